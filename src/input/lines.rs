@@ -1,0 +1,150 @@
+//! The lines of a text file as editors and spreadsheets save it: UTF-8 or UTF-16, with or without
+//! a byte-order mark, and with any line end.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The longest line accepted, in bytes.
+const LONGEST_LINE: usize = 1 << 20;
+
+/// Yields each line as soon as it has arrived, with its number from 1. A bad line is an error of
+/// its own and reading goes on; after a failed read nothing follows.
+pub(crate) struct Lines {
+    reader: Box<dyn BufRead + Send>,
+    name: PathBuf,
+    number: u64,
+    after_carriage_return: bool,
+    inside_long_line: bool,
+}
+
+impl Lines {
+    /// Opens a file, or standard input for `-`.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Self::new(io::stdin(), Path::new("standard input"));
+        }
+        Self::new(File::open(path).map_err(|cause| unreadable(path, cause))?, path)
+    }
+
+    /// Reads from `source`, which messages call `name`.
+    pub(crate) fn new(source: impl Read + Send + 'static, name: &Path) -> Result<Self> {
+        let mut source = BufReader::with_capacity(1 << 16, source);
+        let start = source.fill_buf().map_err(|cause| unreadable(name, cause))?;
+        let implied_mark: Option<&[u8]> = match *start {
+            [0xef | 0xfe | 0xff, ..] => Some(&[]),
+            [1..=0x7f, 0, ..] => Some(&[0xff, 0xfe]),
+            [0, 1..=0x7f, ..] => Some(&[0xfe, 0xff]),
+            _ => None,
+        };
+        // The decoder waits for three bytes, so plain text, which may be typed live, goes round it.
+        let reader: Box<dyn BufRead + Send> = match implied_mark {
+            None => Box::new(source),
+            Some(mark) => Box::new(BufReader::new(
+                DecodeReaderBytesBuilder::new()
+                    .utf8_passthru(true)
+                    .strip_bom(true)
+                    .build(Cursor::new(mark).chain(source)),
+            )),
+        };
+        let name = name.to_owned();
+        Ok(Self { reader, name, number: 0, after_carriage_return: false, inside_long_line: false })
+    }
+
+    /// The next line's bytes; of an overlong line, just enough to show that it is.
+    fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let Some(&first) = buffer.first() else {
+                return Ok((!line.is_empty()).then_some(line));
+            };
+            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let length = end.unwrap_or(buffer.len());
+            if !self.inside_long_line {
+                line.extend_from_slice(&buffer[..length]);
+            }
+            self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
+            self.reader.consume(length + usize::from(end.is_some()));
+            if end.is_some() && !std::mem::take(&mut self.inside_long_line) {
+                return Ok(Some(line));
+            }
+            if line.len() > LONGEST_LINE {
+                self.inside_long_line = true;
+                return Ok(Some(line));
+            }
+        }
+    }
+}
+
+impl Iterator for Lines {
+    type Item = (u64, Result<String>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let line = match self.read_line() {
+            Ok(bytes) => text_of(bytes?),
+            Err(cause) => {
+                self.reader = Box::new(io::empty());
+                Err(Error::io("read", &self.name, cause))
+            }
+        };
+        self.number += 1;
+        Some((self.number, line))
+    }
+}
+
+fn text_of(line: Vec<u8>) -> Result<String> {
+    if line.len() > LONGEST_LINE {
+        return Err(Error::bad_input(format!(
+            "the line is longer than the limit of {LONGEST_LINE} bytes; write one item a line"
+        )));
+    }
+    String::from_utf8(line)
+        .ok()
+        .filter(|text| !text.contains('\0'))
+        .ok_or_else(|| Error::bad_input("the line is not UTF-8 text; save the file as UTF-8"))
+}
+
+/// A file that the user named and that cannot be opened is bad input, not a failure of ours.
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    Error::new(ErrorKind::BadInput, Error::io("read", path, cause).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(bytes: Vec<u8>) -> Vec<Option<String>> {
+        let lines = Lines::new(Cursor::new(bytes), Path::new("test")).unwrap();
+        lines.map(|(_, line)| line.ok()).collect()
+    }
+
+    #[test]
+    fn every_encoding_and_line_end_reads_alike() {
+        let expected = ["a×", "", "b"].map(|line| Some(line.to_owned()));
+        for end in ["\n", "\r\n", "\r"] {
+            for mark in ["", "\u{feff}"] {
+                let text = format!("{mark}a×{end}{end}b{end}");
+                let wide =
+                    |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+                for bytes in [text.clone().into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+                    assert_eq!(read(bytes), expected, "{text:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_bad_line_spoils_only_itself() {
+        let bytes = [b"a\n\xe8\n".to_vec(), vec![b'1'; 3 * LONGEST_LINE], b"\nb".to_vec()].concat();
+        assert_eq!(read(bytes), [Some("a".to_owned()), None, None, Some("b".to_owned())]);
+    }
+}

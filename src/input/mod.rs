@@ -1,0 +1,8 @@
+//! Text as people type and save it. Every parser in the crate starts from these helpers, so that
+//! ordinary variations are forgiven in one place.
+
+mod lines;
+mod words;
+
+pub(crate) use lines::Lines;
+pub(crate) use words::{dimensions, nearest, normalise, number, numbers, quote};
