@@ -1,0 +1,19 @@
+//! Bit arrays, 512 bits at a time, on whatever vector unit the processor has.
+//!
+//! Bit `i` of an array is bit `i % 64` of word `i / 64`, on disk as in memory.
+
+mod packing;
+mod planes;
+mod simd;
+mod subsets;
+mod turn;
+
+pub(crate) use packing::{Packer, Unpacker, count_ones, ones};
+pub(crate) use planes::Planes;
+pub use simd::VectorWidth;
+pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
+pub(crate) use subsets::{Cell, Pattern, keep_sets_of_size, sets_of_size, subsets};
+pub(crate) use turn::Turn;
+
+#[cfg(target_endian = "big")]
+compile_error!("tables are little-endian, and are read and written without swapping bytes");

@@ -1,0 +1,106 @@
+//! Streams of bit fields, and the scans that the codings and kernels share.
+
+use super::simd::{Simd, Vector, words};
+
+#[inline(always)]
+pub(crate) fn count_ones(words: &[u64]) -> u64 {
+    let mut count = 0;
+    for word in words {
+        count += u64::from(word.count_ones());
+    }
+    count
+}
+
+/// Replaces `places` by the places of the bits that differ from `background`, in order.
+#[inline(always)]
+pub(crate) fn ones(simd: impl Simd, bits: &[Vector], background: u64, places: &mut Vec<u32>) {
+    places.clear();
+    // Listing the busy words first keeps the empty ones from costing a branch each.
+    for (group, vectors) in bits.chunks(8).enumerate() {
+        let mut busy = 0;
+        for (i, &vector) in vectors.iter().enumerate() {
+            busy |= u64::from(simd.differing_words(vector, Vector([background; 8]))) << (8 * i);
+        }
+        while busy != 0 {
+            let at = busy.trailing_zeros();
+            let mut word = words(vectors)[at as usize] ^ background;
+            let (first, end) =
+                (group as u32 * 4096 + at * 64, places.len() + word.count_ones() as usize);
+            // Taking four at a time and dropping the excess is cheaper than a branch for each.
+            while word != 0 {
+                let mut four = [0; 4];
+                for place in &mut four {
+                    *place = first + word.trailing_zeros();
+                    word &= word.wrapping_sub(1);
+                }
+                places.extend_from_slice(&four);
+            }
+            places.truncate(end);
+            busy &= busy - 1;
+        }
+    }
+}
+
+/// Writes bit fields one after another. The buffer needs one word more than they fill.
+pub(crate) struct Packer<'a> {
+    words: &'a mut [u64],
+    current: u64,
+    length: usize,
+}
+
+impl<'a> Packer<'a> {
+    #[inline(always)]
+    pub(crate) fn new(words: &'a mut [u64]) -> Self {
+        Self { words, current: 0, length: 0 }
+    }
+
+    /// Appends `field`, which has no bit set from `width` up.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, field: u64, width: u32) {
+        let used = (self.length % 64) as u32;
+        let filled = self.current | field << used;
+        self.words[self.length / 64] = filled;
+        let overflow = field >> 1 >> (63 - used);
+        self.current = std::hint::select_unpredictable(used + width >= 64, overflow, filled);
+        self.length += width as usize;
+    }
+
+    /// Appends the bits of `bits` that lie under `mask`.
+    #[inline(always)]
+    pub(crate) fn push_masked(&mut self, simd: impl Simd, bits: &Vector, mask: &Vector) {
+        for i in 0..8 {
+            self.push(simd.extract(bits.0[i], mask.0[i]), mask.0[i].count_ones());
+        }
+    }
+
+    /// The number of bits written. The rest of the last word is zero.
+    #[inline(always)]
+    pub(crate) fn finish(self) -> usize {
+        self.words[self.length / 64] = self.current;
+        self.length
+    }
+}
+
+/// Reads what a [`Packer`] wrote. The buffer needs two words more than the fields fill.
+pub(crate) struct Unpacker<'a> {
+    words: &'a [u64],
+    place: usize,
+}
+
+impl<'a> Unpacker<'a> {
+    #[inline(always)]
+    pub(crate) fn new(words: &'a [u64]) -> Self {
+        Self { words, place: 0 }
+    }
+
+    /// The next bits, spread out under `mask`.
+    #[inline(always)]
+    pub(crate) fn pop_masked(&mut self, simd: impl Simd, mask: &Vector, bits: &mut Vector) {
+        for i in 0..8 {
+            let pair = &self.words[self.place / 64..self.place / 64 + 2];
+            let field = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (self.place % 64);
+            bits.0[i] = simd.deposit(field as u64, mask.0[i]);
+            self.place += mask.0[i].count_ones() as usize;
+        }
+    }
+}

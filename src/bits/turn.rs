@@ -1,0 +1,135 @@
+//! Renumbering the cells of an array indexed by sets, which is how a board is turned or mirrored.
+//!
+//! Renumbering the cells that select the vector only reorders vectors. A cell within the vector is
+//! put right by an *exchange* with one of those, which trades half the bits of two vectors. The
+//! array is taken in *tiles*, small enough for the first-level cache, that hold every pair of
+//! vectors which the exchanges mix.
+
+use smallvec::SmallVec;
+
+use super::simd::{Simd, VECTOR_CELLS, Vector};
+use super::subsets::{Cell, subsets};
+
+/// A tile spans at least this many cells, so that its loops are long enough to pay for themselves.
+const LEAST_TILE_CELLS: u32 = 5;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Turn {
+    /// A cell within the vector, and the distance in the tile between the vectors that trade.
+    exchanges: SmallVec<[(u8, u16); 16]>,
+    /// The bits of a vector's number that vary within a tile.
+    tile: usize,
+    /// Where each bit of a vector's number goes once the exchanges are done.
+    targets: SmallVec<[usize; 24]>,
+}
+
+impl Turn {
+    /// The turn that sends cell `i` to cell `to[i]`. There must be ten cells or more.
+    pub(crate) fn new(to: &[u8]) -> Self {
+        let mut bound_for = SmallVec::<[u8; 32]>::from_slice(to);
+        let mut pairs = SmallVec::<[(usize, usize); 16]>::new();
+        let outer = VECTOR_CELLS..to.len();
+        loop {
+            let inward = outer.clone().find(|&at| usize::from(bound_for[at]) < VECTOR_CELLS);
+            let misplaced = (0..VECTOR_CELLS).find(|&at| usize::from(bound_for[at]) != at);
+            let (inner, outer) = match (inward, misplaced) {
+                (Some(outer), _) => (usize::from(bound_for[outer]), outer),
+                // Cells that only trade places within the vector go by way of an outer one.
+                (None, Some(inner)) => (inner, VECTOR_CELLS),
+                (None, None) => break,
+            };
+            bound_for.swap(inner, outer);
+            pairs.push((inner, outer - VECTOR_CELLS));
+        }
+        let mut tile: usize = pairs.iter().fold(0, |tile, &(_, outer)| tile | 1 << outer);
+        while tile.count_ones() < LEAST_TILE_CELLS.min(outer.len() as u32) {
+            tile |= tile + 1;
+        }
+        let distance = |outer: usize| 1 << (tile & ((1 << outer) - 1)).count_ones();
+        Self {
+            exchanges: pairs.iter().map(|&(inner, outer)| (inner as u8, distance(outer))).collect(),
+            tile,
+            targets: outer.map(|at| 1 << (usize::from(bound_for[at]) - VECTOR_CELLS)).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn target(&self, mut vector: usize) -> usize {
+        let mut target = 0;
+        while vector != 0 {
+            target |= self.targets[vector.trailing_zeros() as usize];
+            vector &= vector - 1;
+        }
+        target
+    }
+
+    /// ORs the turned `source` into `target`. If `source` is half as long, the sets with its last
+    /// cell count as zero.
+    #[inline(always)]
+    pub(crate) fn or_into(
+        &self,
+        simd: impl Simd,
+        target: &mut [Vector],
+        source: &[Vector],
+        tile: &mut Vec<Vector>,
+    ) {
+        let offsets: SmallVec<[(usize, usize); 128]> =
+            subsets(self.tile).map(|from| (from, self.target(from))).collect();
+        tile.resize(offsets.len(), Vector::ZEROS);
+        for first in subsets((source.len() - 1) & !self.tile) {
+            let mut any = Vector::ZEROS;
+            for (vector, &(from, _)) in tile.iter_mut().zip(&offsets) {
+                *vector = *source.get(first | from).unwrap_or(&Vector::ZEROS);
+                any = simd.or(any, *vector);
+            }
+            if simd.differing_words(any, Vector::ZEROS) == 0 {
+                continue;
+            }
+            for &(cell, distance) in &self.exchanges {
+                exchange(simd, tile, Cell::new(cell.into()), distance.into());
+            }
+            let first = self.target(first);
+            for (&vector, &(_, to)) in tile.iter().zip(&offsets) {
+                target[first | to] = simd.or(target[first | to], vector);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn exchange(simd: impl Simd, tile: &mut [Vector], cell: Cell, distance: usize) {
+    for pair in 0..tile.len() / 2 {
+        let without = pair + (pair & distance.wrapping_neg());
+        let (low, high) = (tile[without], tile[without + distance]);
+        tile[without] = simd.select(cell.holding(), cell.add(simd, high), low);
+        tile[without + distance] = simd.select(cell.holding(), high, cell.remove(simd, low));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitvec::{order::Lsb0, view::BitView};
+
+    use super::*;
+    use crate::bits::{VectorWidth, vectorised, words};
+
+    #[test]
+    fn a_turn_moves_every_set_to_its_image() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for width in VectorWidth::available().into_iter().cycle().take(60) {
+            let mut to: Vec<u8> = (0..random.u8(10..18)).collect();
+            random.shuffle(&mut to);
+            let mut target = vec![Vector::ZEROS; 1 << (to.len() - VECTOR_CELLS)];
+            let mut source = vec![Vector::ZEROS; target.len() >> random.usize(..2)];
+            random.fill(bytemuck::cast_slice_mut(&mut source));
+            let turn = Turn::new(&to);
+            vectorised!(width, |simd| turn.or_into(simd, &mut target, &source, &mut Vec::new()));
+
+            let image = |set: usize| (0..to.len()).map(|i| (set >> i & 1) << to[i]).sum();
+            let mut expected: Vec<usize> =
+                words(&source).view_bits::<Lsb0>().iter_ones().map(image).collect();
+            expected.sort_unstable();
+            assert!(words(&target).view_bits::<Lsb0>().iter_ones().eq(expected), "{to:?}");
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The codings of one bit plane of one block, and the choice between them.
+//!
+//! | Tag | Coding | Then |
+//! |---|---|---|
+//! | 0, 1 | every bit is 0, or 1 | nothing |
+//! | 2 | raw | the bits |
+//! | 3, 4 | gaps between the ones, or the zeros | low bits, count, length, code |
+//! | 5 | zstd | length, one frame of the bits |
+
+use zstd::bulk::{Compressor, Decompressor};
+
+use super::gaps;
+use crate::bits::{Simd, VECTOR_BITS, Vector, count_ones, ones, words, words_mut};
+
+const ALL_ZEROS: u8 = 0;
+const ALL_ONES: u8 = 1;
+const RAW: u8 = 2;
+const RARE_ONES: u8 = 3;
+const RARE_ZEROS: u8 = 4;
+const ZSTD: u8 = 5;
+
+const ZSTD_LEVEL: i32 = 1;
+/// Gaps are tried when at most one bit in this many is of the rarer kind.
+const RARE_ENOUGH_FOR_GAPS: usize = 12;
+/// Below one rare bit in this many, zstd wins too seldom to be worth its time.
+const TOO_RARE_FOR_ZSTD: usize = 40;
+
+/// Buffers and zstd contexts, kept from block to block.
+#[derive(Default)]
+pub(super) struct PlaneCoder {
+    places: Vec<u32>,
+    code: Vec<u64>,
+    bytes: Vec<u8>,
+    compressor: Option<Compressor<'static>>,
+    decompressor: Option<Decompressor<'static>>,
+}
+
+impl PlaneCoder {
+    /// Appends the shortest coding tried for the first `length` of `bits`. The rest must be zero.
+    #[inline(always)]
+    pub(super) fn encode(
+        &mut self,
+        simd: impl Simd,
+        bits: &[Vector],
+        length: usize,
+        out: &mut Vec<u8>,
+    ) {
+        let bits = &bits[..length.div_ceil(VECTOR_BITS)];
+        let set = count_ones(words(bits)) as usize;
+        let (rare, mostly_ones) = (set.min(length - set), set > length - set);
+        if rare == 0 {
+            return out.push(if mostly_ones { ALL_ONES } else { ALL_ZEROS });
+        }
+        let raw = &bytemuck::cast_slice(bits)[..length.div_ceil(8)];
+        let start = out.len();
+        if rare * RARE_ENOUGH_FOR_GAPS <= length {
+            ones(simd, bits, if mostly_ones { !0 } else { 0 }, &mut self.places);
+            let places = &self.places[..rare];
+            let (low_bits, code_bits) = gaps::fit(places);
+            self.code.resize(code_bits / 64 + 2, 0);
+            gaps::write(places, low_bits, &mut self.code);
+            out.extend([if mostly_ones { RARE_ZEROS } else { RARE_ONES }, low_bits as u8]);
+            write_number(out, rare);
+            write_field(out, &bytemuck::cast_slice(&self.code)[..code_bits.div_ceil(8)]);
+        } else {
+            out.push(RAW);
+            out.extend_from_slice(raw);
+        }
+        if rare * TOO_RARE_FOR_ZSTD > length {
+            self.try_zstd(raw, out, start);
+        }
+    }
+
+    /// Replaces `out[start..]` by a zstd frame of `raw`, if that is shorter.
+    #[inline(never)]
+    fn try_zstd(&mut self, raw: &[u8], out: &mut Vec<u8>, start: usize) {
+        let compressor = self.compressor.get_or_insert_with(|| {
+            Compressor::new(ZSTD_LEVEL).expect("the level is one that zstd has")
+        });
+        self.bytes.clear();
+        self.bytes.reserve(zstd::zstd_safe::compress_bound(raw.len()));
+        let length = compressor.compress_to_buffer(raw, &mut self.bytes);
+        if length.is_ok_and(|length| length + 3 < out.len() - start) {
+            out.truncate(start);
+            out.push(ZSTD);
+            write_field(out, &self.bytes);
+        }
+    }
+
+    /// Takes one plane of `length` bits off the front of `coded`, into `bits`, which are zero.
+    /// `None` if it is malformed.
+    #[inline(always)]
+    pub(super) fn decode(
+        &mut self,
+        coded: &mut &[u8],
+        length: usize,
+        bits: &mut [Vector],
+    ) -> Option<()> {
+        let raw: &mut [u8] = &mut bytemuck::cast_slice_mut(bits)[..length.div_ceil(8)];
+        match *coded.split_off_first()? {
+            ALL_ZEROS => {}
+            ALL_ONES => raw.fill(!0),
+            RAW => raw.copy_from_slice(coded.split_off(..raw.len())?),
+            tag @ (RARE_ONES | RARE_ZEROS) => {
+                if tag == RARE_ZEROS {
+                    raw.fill(!0);
+                }
+                for &place in self.read_gaps(coded, length)? {
+                    raw[place as usize / 8] ^= 1 << (place % 8);
+                }
+            }
+            ZSTD => self.read_zstd(read_field(coded)?, raw)?,
+            _ => return None,
+        }
+        if !length.is_multiple_of(64) {
+            words_mut(bits)[length / 64] &= (1 << (length % 64)) - 1;
+        }
+        Some(())
+    }
+
+    /// The places of the ones of a plane, if it is coded as just those.
+    #[inline(always)]
+    pub(super) fn listed_ones(&mut self, mut coded: &[u8], length: usize) -> Option<&[u32]> {
+        (*coded.split_off_first()? == RARE_ONES).then_some(())?;
+        self.read_gaps(&mut coded, length)
+    }
+
+    #[inline(always)]
+    fn read_gaps(&mut self, coded: &mut &[u8], length: usize) -> Option<&[u32]> {
+        let (low_bits, count) = (*coded.split_off_first()?, read_number(coded)?);
+        self.bytes.clear();
+        self.bytes.extend_from_slice(read_field(coded)?);
+        self.bytes.extend([0; 8]);
+        gaps::read(&self.bytes, count, low_bits.into(), length, &mut self.places)?;
+        Some(&self.places)
+    }
+
+    #[inline(never)]
+    fn read_zstd(&mut self, frame: &[u8], raw: &mut [u8]) -> Option<()> {
+        let decompressor = self.decompressor.get_or_insert_default();
+        (decompressor.decompress_to_buffer(frame, raw).ok()? == raw.len()).then_some(())
+    }
+}
+
+/// Seven bits a byte, lowest first, with the top bit set on all bytes but the last.
+pub(super) fn write_number(out: &mut Vec<u8>, mut number: usize) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+fn read_number(coded: &mut &[u8]) -> Option<usize> {
+    let mut number = 0;
+    for shift in [0, 7, 14, 21] {
+        let byte = *coded.split_off_first()?;
+        number |= usize::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
+/// Bytes, after their number.
+pub(super) fn write_field(out: &mut Vec<u8>, bytes: &[u8]) {
+    write_number(out, bytes.len());
+    out.extend_from_slice(bytes);
+}
+
+pub(super) fn read_field<'a>(coded: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = read_number(coded)?;
+    coded.split_off(..length)
+}

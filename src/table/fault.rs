@@ -1,0 +1,38 @@
+//! What can be wrong with a table's bytes.
+
+use crate::error::{Error, ErrorKind};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("it is not a tablebase table")]
+    Foreign,
+    #[error("it has format version {0}, which this release cannot read; upgrade tablebase")]
+    Newer(u32),
+    #[error("it is cut off within its header")]
+    NoHeader,
+    #[error("it has {found} bytes where its header says {expected}")]
+    Length { found: u64, expected: u64 },
+    #[error("its header is damaged")]
+    Header,
+    #[error("it holds {holds}, not {asked}, so it has been renamed")]
+    OtherTable { holds: String, asked: String },
+    #[error("its slots are not numbered as this release numbers them")]
+    OtherIndex,
+    #[error("{part} {number} fails its checksum")]
+    Checksum { part: &'static str, number: u64 },
+    #[error("{part} {number} is malformed")]
+    Malformed { part: &'static str, number: u64 },
+    #[error("it has no {part} {number}")]
+    Missing { part: &'static str, number: u64 },
+}
+
+impl Fault {
+    /// The error for this fault in the table called `name`.
+    pub(crate) fn in_table(self, name: &str) -> Error {
+        let remedy = match self {
+            Self::Newer(_) => ", or replace it with `tablebase generate --force`",
+            _ => "; copy it again, or replace it with `tablebase generate --force`",
+        };
+        Error::new(ErrorKind::Damaged, format!("cannot use {name}: {self}{remedy}"))
+    }
+}

@@ -1,0 +1,87 @@
+//! A Rice code for the gaps between rare bits, with its parameter fitted to the block.
+//!
+//! Each gap is split into its `k` low bits and the rest. All the low parts come first, as fixed
+//! fields, and then all the rests, each as that many zeros and a one. Keeping the two apart lets
+//! both be read without a chain of dependent shifts.
+
+use crate::bits::Packer;
+
+const MOST_LOW_BITS: u32 = 17;
+
+#[inline(always)]
+fn gaps(places: &[u32]) -> impl Iterator<Item = u32> {
+    let later = places.iter().zip(places.get(1..).unwrap_or_default());
+    places.first().copied().into_iter().chain(later.map(|(before, place)| place - before - 1))
+}
+
+/// The best number of low bits for increasing `places`, and the length of their code in bits.
+#[inline(always)]
+pub(super) fn fit(places: &[u32]) -> (u32, usize) {
+    let mean = places.last().map_or(1, |last| (last + 1) / places.len() as u32);
+    let guess = mean.ilog2().saturating_sub(1);
+    let mut rests = [0; 2];
+    gaps(places).for_each(
+        #[inline(always)]
+        |gap| rests = [rests[0] + (gap >> guess), rests[1] + (gap >> (guess + 1))],
+    );
+    let bits = |low_bits: u32, rest: u32| places.len() * (low_bits as usize + 1) + rest as usize;
+    let (fewer, more) = (bits(guess, rests[0]), bits(guess + 1, rests[1]));
+    if fewer <= more { (guess, fewer) } else { (guess + 1, more) }
+}
+
+/// Writes the code into `words`, which needs one word to spare.
+#[inline(always)]
+pub(super) fn write(places: &[u32], low_bits: u32, words: &mut [u64]) {
+    let mut code = Packer::new(words);
+    gaps(places).for_each(
+        #[inline(always)]
+        |gap| code.push(u64::from(gap) & ((1 << low_bits) - 1), low_bits),
+    );
+    gaps(places).for_each(
+        #[inline(always)]
+        |gap| {
+            let mut rest = gap >> low_bits;
+            while rest >= 64 {
+                code.push(0, 64);
+                rest -= 64;
+            }
+            code.push(1 << rest, rest + 1);
+        },
+    );
+    code.finish();
+}
+
+/// Replaces `places` by the `count` places that `code` holds, which ends in eight bytes of zeros.
+/// `None` if the code is malformed or a place is not below `limit`.
+#[inline(always)]
+pub(super) fn read(
+    code: &[u8],
+    count: usize,
+    low_bits: u32,
+    limit: usize,
+    places: &mut Vec<u32>,
+) -> Option<()> {
+    /// The bits that one unaligned load is sure to give.
+    const WINDOW: usize = 56;
+    let window =
+        |at: usize| Some(u64::from_le_bytes(*code.get(at / 8..)?.first_chunk()?) >> (at % 8));
+    if low_bits > MOST_LOW_BITS || count > limit {
+        return None;
+    }
+    places.resize(count, 0);
+    let first_rest = count * low_bits as usize;
+    let (mut at, mut stops) = (first_rest, window(first_rest)? & ((1 << WINDOW) - 1));
+    let (mut lows, mut place) = (0, 0);
+    for (before, found) in places.iter_mut().enumerate() {
+        while stops == 0 {
+            at += WINDOW;
+            stops = window(at)? & ((1 << WINDOW) - 1);
+        }
+        let rests = (at - first_rest + stops.trailing_zeros() as usize - before) as u64;
+        stops &= stops - 1;
+        lows += window(before * low_bits as usize)? & ((1 << low_bits) - 1);
+        place = (rests << low_bits) + lows + before as u64;
+        *found = place as u32;
+    }
+    (place < limit as u64).then_some(())
+}

@@ -1,0 +1,102 @@
+//! A section: bytes that an index needs, stored beside the values in checksummed pages.
+
+use std::sync::Arc;
+
+use super::cache::Cache;
+use super::fault::Fault;
+use super::header::CHECKSUM_BYTES;
+use super::reader::TableFile;
+use crate::error::{Error, ErrorKind, Result};
+
+pub(super) const PAGE_BYTES: usize = 2048;
+const CACHE_BYTES: u64 = 2 << 20;
+
+/// The bytes that a section of this length takes in the file.
+pub(super) fn stored_bytes(length: u64) -> u64 {
+    length + length.div_ceil(PAGE_BYTES as u64) * CHECKSUM_BYTES as u64
+}
+
+/// In memory while a table is generated; read page by page once it is stored.
+pub(crate) struct Section(Home);
+
+enum Home {
+    Memory(Vec<u8>),
+    Stored { file: Arc<TableFile>, offset: u64, length: u64, cache: Cache<Vec<u8>> },
+}
+
+impl Section {
+    pub(crate) fn new(content: Vec<u8>) -> Self {
+        Self(Home::Memory(content))
+    }
+
+    /// Section `number` of a table.
+    pub(crate) fn open(file: &Arc<TableFile>, number: usize) -> Result<Self> {
+        let missing = || file.fault(Fault::Missing { part: "section", number: number as u64 });
+        let length = *file.header().sections.get(number).ok_or_else(missing)?;
+        let cache = Cache::new(length.div_ceil(PAGE_BYTES as u64), PAGE_BYTES as u64, CACHE_BYTES);
+        let offset = file.header().section_offset(number);
+        Ok(Self(Home::Stored { file: file.clone(), offset, length, cache }))
+    }
+
+    pub(crate) fn length(&self) -> u64 {
+        match &self.0 {
+            Home::Memory(content) => content.len() as u64,
+            Home::Stored { length, .. } => *length,
+        }
+    }
+
+    /// The content to store in a new table. Empty for a section that is stored already.
+    pub(crate) fn content(&self) -> &[u8] {
+        match &self.0 {
+            Home::Memory(content) => content,
+            Home::Stored { .. } => &[],
+        }
+    }
+
+    /// A copy of `length` bytes from `start` on.
+    pub(crate) fn read(&self, start: u64, length: u64) -> Result<Vec<u8>> {
+        let end = start.saturating_add(length);
+        if end > self.length() {
+            return Err(self.missing("section byte", end));
+        }
+        let mut bytes = Vec::with_capacity(length as usize);
+        while (bytes.len() as u64) < length {
+            let at = start + bytes.len() as u64;
+            self.with_page(at / PAGE_BYTES as u64, |page| {
+                let rest = &page[at as usize % PAGE_BYTES..];
+                bytes.extend_from_slice(&rest[..rest.len().min((end - at) as usize)]);
+            })?;
+        }
+        Ok(bytes)
+    }
+
+    /// Calls `read` on a page, which must exist.
+    #[inline]
+    pub(super) fn with_page<T>(&self, number: u64, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let start = number * PAGE_BYTES as u64;
+        let end = self.length().min(start + PAGE_BYTES as u64);
+        match &self.0 {
+            Home::Memory(content) => Ok(read(&content[start as usize..end as usize])),
+            Home::Stored { file, offset, cache, .. } => {
+                let load = |page: &mut Vec<u8>| {
+                    let place = offset + stored_bytes(start)..offset + stored_bytes(end);
+                    file.read_sealed(place, ("section page", number), |content| {
+                        content.clone_into(page);
+                        Ok(Some(()))
+                    })
+                };
+                cache.with(number, load, |page| read(page))
+            }
+        }
+    }
+
+    /// The error for asking this section for what it lacks.
+    pub(crate) fn missing(&self, part: &'static str, number: u64) -> Error {
+        match &self.0 {
+            Home::Memory(_) => {
+                Error::new(ErrorKind::Damaged, format!("the index has no {part} {number}"))
+            }
+            Home::Stored { file, .. } => file.fault(Fault::Missing { part, number }),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A stripe: 2^17 slots, the unit in which values are hashed and handed to the writer.
+//!
+//! The digest of a table's values is a hash of its stripes' hashes. So it is computed on all cores
+//! while the values are still in cache, and does not depend on blocks or codings.
+
+use std::ops::Range;
+
+use super::block::{Coder, Layout};
+use super::coding::{read_field, write_field};
+use crate::bits::{Planes, VECTOR_BITS};
+use crate::error::Result;
+
+pub(crate) const STRIPE_SLOTS: usize = 1 << 17;
+
+/// A coded stripe: the hash of its values, its width, and its blocks, each after its length.
+#[derive(Clone, Copy)]
+pub(crate) struct Stripe<'a> {
+    pub(crate) number: u64,
+    pub(crate) bytes: &'a [u8],
+}
+
+const HASH_BYTES: usize = 32;
+
+impl<'a> Stripe<'a> {
+    /// Appends stripe `number`, given its values. Zeroes those that are not stored.
+    pub(crate) fn encode(
+        coder: &mut Coder,
+        layout: &dyn Layout,
+        number: u64,
+        values: &mut Planes,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        let start = out.len();
+        out.extend([0; HASH_BYTES + 1]);
+        let mut block = Vec::with_capacity(layout.block_slots() / 8 + 8);
+        for (slots, at) in blocks_of(layout, number) {
+            block.clear();
+            coder.encode(layout, slots, values, at, &mut block)?;
+            write_field(out, &block);
+        }
+        out[start..start + HASH_BYTES].copy_from_slice(&ValuesDigest::hash_stripe(values));
+        out[start + HASH_BYTES] = values.width() as u8;
+        Ok(())
+    }
+
+    pub(super) fn hash(self) -> &'a [u8] {
+        &self.bytes[..HASH_BYTES]
+    }
+
+    pub(super) fn width(self) -> u8 {
+        self.bytes[HASH_BYTES]
+    }
+
+    pub(super) fn blocks(self) -> impl Iterator<Item = &'a [u8]> {
+        let mut rest = self.bytes.get(HASH_BYTES + 1..).unwrap_or_default();
+        std::iter::from_fn(move || read_field(&mut rest))
+    }
+
+    /// Replaces `values` by the stripe's. Returns whether it was well formed.
+    pub(crate) fn decode(
+        self,
+        coder: &mut Coder,
+        layout: &dyn Layout,
+        values: &mut Planes,
+    ) -> Result<bool> {
+        values.reset(STRIPE_SLOTS);
+        let mut blocks = self.blocks();
+        for (slots, at) in blocks_of(layout, self.number) {
+            let Some(coded) = blocks.next() else { return Ok(false) };
+            if !coder.decode(layout, slots, coded, values, at)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The places of the ones, if the stripe is one block that is coded as a list of them.
+    pub(crate) fn listed_ones<'c>(
+        self,
+        coder: &'c mut Coder,
+        layout: &dyn Layout,
+    ) -> Option<&'c [u32]> {
+        (layout.block_slots() == STRIPE_SLOTS && !layout.has_unstored_slots()).then_some(())?;
+        coder.listed_ones(self.blocks().next()?, STRIPE_SLOTS)
+    }
+}
+
+/// The slots of each block of stripe `number`, and the vector at which they start within it.
+fn blocks_of(layout: &dyn Layout, number: u64) -> impl Iterator<Item = (Range<u64>, usize)> {
+    let (first, size) = (number * STRIPE_SLOTS as u64, layout.block_slots());
+    let within = (layout.slots() - first).min(STRIPE_SLOTS as u64) as usize;
+    let slots = move |at: usize| first + at as u64..first + (at + size) as u64;
+    (0..within).step_by(size).map(move |at| (slots(at), at / VECTOR_BITS))
+}
+
+/// The digest of a table's values, built from its stripes' hashes in order.
+pub(crate) struct ValuesDigest(blake3::Hasher);
+
+impl ValuesDigest {
+    pub(crate) fn new(slots: u64) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&slots.to_le_bytes());
+        Self(hasher)
+    }
+
+    /// The hash of a stripe's planes, up to the last that is not all zeros.
+    pub(crate) fn hash_stripe(values: &mut Planes) -> [u8; HASH_BYTES] {
+        values.trim();
+        blake3::hash(bytemuck::cast_slice(values.vectors())).into()
+    }
+
+    pub(crate) fn push(&mut self, stripe_hash: &[u8]) {
+        self.0.update(stripe_hash);
+    }
+
+    pub(crate) fn finish(&self) -> String {
+        self.0.finalize().to_hex().to_string()
+    }
+}

@@ -1,0 +1,188 @@
+//! The table file as a whole: what is written is read back, and damage never passes.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::bits::{Planes, Vector, VectorWidth};
+use crate::error::{ErrorKind, Result};
+
+/// Stores the slots whose bits are set in `stored`, repeated every 64 slots.
+struct Repeating {
+    slots: u64,
+    block_slots: usize,
+    stored: u64,
+}
+
+impl Layout for Repeating {
+    fn slots(&self) -> u64 {
+        self.slots
+    }
+
+    fn block_slots(&self) -> usize {
+        self.block_slots
+    }
+
+    fn has_unstored_slots(&self) -> bool {
+        self.stored != !0
+    }
+
+    fn mark_stored(&self, _: VectorWidth, _: u64, mask: &mut [Vector]) -> Result<()> {
+        mask.fill(Vector([self.stored; 8]));
+        Ok(())
+    }
+}
+
+fn layout(values: &[u64], block_slots: usize, stored: u64) -> Arc<Repeating> {
+    Arc::new(Repeating { slots: values.len() as u64, block_slots, stored })
+}
+
+fn write(values: &[u64], layout: &Repeating, section: &[u8], width: VectorWidth) -> Vec<u8> {
+    let identity = Identity { game: "test".into(), metric: "any".into(), index_version: 1 };
+    let medium = Medium::memory();
+    let mut writer = TableWriter::new(&medium, identity, layout, &[section]).unwrap();
+    for (number, values) in (0..).zip(values.chunks(STRIPE_SLOTS)) {
+        let (mut planes, mut bytes) = (Planes::new(STRIPE_SLOTS), Vec::new());
+        planes.insert_run(0, values.iter().copied());
+        Stripe::encode(&mut Coder::new(width), layout, number, &mut planes, &mut bytes).unwrap();
+        writer.push(Stripe { number, bytes: &bytes }).unwrap();
+    }
+    writer.finish(Counts::default()).unwrap();
+    medium.into_bytes().unwrap()
+}
+
+fn read(bytes: Vec<u8>, layout: Arc<Repeating>) -> Result<(Vec<u64>, Vec<u8>)> {
+    let file = TableFile::new(Box::new(bytes), "the test table".into())?;
+    let section = Section::open(&file, 0)?;
+    let table = Table::new(file, layout.clone())?;
+    let values = (0..layout.slots).map(|slot| table.get(slot)).collect::<Result<_>>()?;
+    Ok((values, section.read(0, section.length())?))
+}
+
+/// Values in stretches of every density, some repeating, so that each coding has its turn.
+fn varied_values(seed: u64, length: usize, width: u32) -> Vec<u64> {
+    let (mut random, mut values) = (fastrand::Rng::with_seed(seed), Vec::new());
+    while values.len() < length {
+        let (background, odds) = ([0, !0][random.usize(..2)], 1 << random.u32(..14));
+        let period: Vec<u64> = (0..random.choice([24, 5000]).unwrap())
+            .map(|_| if random.u32(..odds) == 0 { random.u64(..) } else { background } >> (64 - width))
+            .collect();
+        values.extend(period.iter().cycle().take(5000));
+    }
+    values.truncate(length);
+    values
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn every_value_comes_back_from_the_same_bytes_at_every_width(
+        seed: u64,
+        length in prop_oneof![1..30_000usize, 131_000..140_000usize],
+        width in prop_oneof![1..3u32, 1..=64u32],
+        block_bits in 9..=17usize,
+        stored in prop_oneof![Just(!0), any::<u64>()],
+    ) {
+        let values = varied_values(seed, length, width);
+        let layout = layout(&values, 1 << block_bits, stored);
+        let bytes = write(&values, &layout, &[], VectorWidth::widest());
+        for width in VectorWidth::available() {
+            prop_assert!(write(&values, &layout, &[], width) == bytes);
+        }
+        let kept = |(slot, value): (usize, &u64)| value * (stored >> (slot % 64) & 1);
+        let expected: Vec<u64> = values.iter().enumerate().map(kept).collect();
+        prop_assert!(read(bytes, layout).unwrap().0 == expected);
+    }
+
+    #[test]
+    fn a_mangled_block_decodes_or_is_refused_without_a_panic(seed: u64, at: usize, byte: u8) {
+        let values = varied_values(seed, 4096, 3);
+        let (layout, mut planes, mut coded) = (layout(&values, 4096, !0), Planes::new(4096), vec![]);
+        planes.insert_run(0, values.iter().copied());
+        let mut coder = Coder::new(VectorWidth::widest());
+        coder.encode(&*layout, 0..4096, &mut planes, 0, &mut coded).unwrap();
+        prop_assume!(coded.len() > 1);
+        let at = at % coded.len().min(12);
+        let mut decode = |coded: &[u8]| coder.decode(&*layout, 0..4096, coded, &mut Planes::new(4096), 0);
+        prop_assert!(!decode(&coded[..coded.len() - 1]).unwrap());
+        coded[at] = byte;
+        prop_assert!(decode(&coded).is_ok());
+    }
+}
+
+#[test]
+fn the_digest_follows_the_values_and_not_the_blocks() {
+    let digest = |values: &[u64], block_slots| {
+        let bytes = write(values, &layout(values, block_slots, !0), &[], VectorWidth::widest());
+        TableFile::new(Box::new(bytes), String::new()).unwrap().header().values_digest.clone()
+    };
+    let mut values = varied_values(5, 140_000, 3);
+    let before = digest(&values, 512);
+    assert_eq!(before, digest(&values, STRIPE_SLOTS));
+    values[139_999] ^= 4;
+    assert_ne!(before, digest(&values, 512));
+}
+
+#[test]
+fn every_flipped_byte_and_every_cut_is_caught() {
+    let values = varied_values(6, 1500, 2);
+    let layout = layout(&values, 512, !0);
+    let bytes = write(&values, &layout, b"section", VectorWidth::widest());
+    assert_eq!(read(bytes.clone(), layout.clone()).unwrap(), (values, b"section".to_vec()));
+    for at in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 1 << (at % 8);
+        for damaged in [flipped, bytes[..at].to_vec()] {
+            let error = read(damaged, layout.clone()).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Damaged, "byte {at}");
+            assert!(error.to_string().contains("the test table"));
+        }
+    }
+}
+
+#[test]
+fn a_probe_reads_the_header_one_page_and_one_block() {
+    struct Counted(Vec<u8>, Arc<AtomicUsize>);
+    impl ReadAt for Counted {
+        fn length(&self) -> u64 {
+            self.0.length()
+        }
+
+        fn read_at(&self, offset: u64, length: usize) -> Result<std::borrow::Cow<'_, [u8]>> {
+            self.1.fetch_add(length, Relaxed);
+            self.0.read_at(offset, length)
+        }
+    }
+    fn shared_between_threads(_: &(impl Send + Sync)) {}
+
+    let values = varied_values(7, 500_000, 1);
+    let (layout, bytes_read) = (layout(&values, 4096, !0), Arc::new(AtomicUsize::new(0)));
+    let source = Counted(write(&values, &layout, &[], VectorWidth::widest()), bytes_read.clone());
+    let table =
+        Table::new(TableFile::new(Box::new(source), String::new()).unwrap(), layout).unwrap();
+    shared_between_threads(&table);
+    assert_eq!(table.get(400_000).unwrap(), values[400_000]);
+    assert!(bytes_read.swap(0, Relaxed) <= 1024 + 256 + 512 + 10);
+    assert_eq!(table.get(400_001).unwrap(), values[400_001]);
+    assert_eq!(bytes_read.load(Relaxed), 0);
+}
+
+#[test]
+fn stored_keys_are_ranked_across_pages() {
+    let sorted: Vec<u64> = (0..1000).map(|rank| rank * 3).collect();
+    let content = Keys::new(&sorted).section().content().to_vec();
+    let bytes = write(&[0], &layout(&[0], 512, !0), &content, VectorWidth::widest());
+    let file = TableFile::new(Box::new(bytes), String::new()).unwrap();
+    let keys = Keys::from_section(Section::open(&file, 0).unwrap());
+    for key in 0..3005 {
+        assert_eq!(keys.rank(key).unwrap(), (key % 3 == 0 && key < 3000).then_some(key / 3));
+    }
+    assert_eq!(keys.key(999).unwrap(), 2997);
+    assert!(keys.key(1000).is_err());
+}

@@ -1,0 +1,125 @@
+//! Lays coded stripes out as a table, in constant memory.
+
+use super::block::Layout;
+use super::directory::{self, PAGE_BLOCKS};
+use super::header::{Counts, Header, Identity, Seal};
+use super::section;
+use super::source::Medium;
+use super::stripe::{Stripe, ValuesDigest};
+use crate::error::{Error, Result};
+
+const FLUSH_BYTES: usize = 1 << 19;
+
+/// Bytes on their way to one stretch of the file.
+struct Output {
+    offset: u64,
+    pending: Vec<u8>,
+}
+
+impl Output {
+    fn end(&self) -> u64 {
+        self.offset + self.pending.len() as u64
+    }
+
+    /// Appends what `write` adds to the buffer, and its checksum.
+    fn append(
+        &mut self,
+        seal: Seal,
+        medium: &Medium,
+        write: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<()> {
+        let (from, offset) = (self.pending.len(), self.end());
+        write(&mut self.pending);
+        seal.append(&mut self.pending, from, offset);
+        if self.pending.len() >= FLUSH_BYTES { self.flush(medium) } else { Ok(()) }
+    }
+
+    fn flush(&mut self, medium: &Medium) -> Result<()> {
+        medium.write_at(self.offset, &self.pending)?;
+        self.offset = self.end();
+        self.pending.clear();
+        Ok(())
+    }
+}
+
+pub(crate) struct TableWriter<'a> {
+    medium: &'a Medium,
+    header: Header,
+    seal: Seal,
+    digest: ValuesDigest,
+    directory: Output,
+    body: Output,
+    /// The offsets between the blocks of the directory page in hand.
+    bounds: Vec<u64>,
+}
+
+impl<'a> TableWriter<'a> {
+    pub(crate) fn new(
+        medium: &'a Medium,
+        identity: Identity,
+        layout: &dyn Layout,
+        sections: &[&[u8]],
+    ) -> Result<Self> {
+        let header = Header {
+            identity,
+            counts: Counts::default(),
+            slots: layout.slots(),
+            block_slots: layout.block_slots() as u64,
+            width: 0,
+            sections: sections.iter().map(|content| content.len() as u64).collect(),
+            bytes: 0,
+            values_digest: String::new(),
+        };
+        let seal = header.seal();
+        let mut body = Output { offset: header.section_offset(0), pending: Vec::new() };
+        for page in sections.iter().flat_map(|content| content.chunks(section::PAGE_BYTES)) {
+            body.append(seal, medium, |bytes| bytes.extend_from_slice(page))?;
+        }
+        Ok(Self {
+            medium,
+            seal,
+            digest: ValuesDigest::new(header.slots),
+            directory: Output { offset: directory::page_offset(0), pending: Vec::new() },
+            bounds: vec![body.end()],
+            body,
+            header,
+        })
+    }
+
+    /// Adds the next stripe.
+    pub(crate) fn push(&mut self, stripe: Stripe) -> Result<()> {
+        self.digest.push(stripe.hash());
+        self.header.width = self.header.width.max(stripe.width());
+        for block in stripe.blocks() {
+            if !block.is_empty() {
+                self.body.append(self.seal, self.medium, |bytes| bytes.extend_from_slice(block))?;
+            }
+            self.bounds.push(self.body.end());
+            if self.bounds.len() as u64 > PAGE_BLOCKS {
+                self.close_page()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn close_page(&mut self) -> Result<()> {
+        let bounds = &self.bounds;
+        self.directory
+            .append(self.seal, self.medium, |bytes| directory::append_page(bytes, bounds))?;
+        self.bounds.drain(..self.bounds.len() - 1);
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, counts: Counts) -> Result<()> {
+        if self.bounds.len() > 1 {
+            self.close_page()?;
+        }
+        self.directory.flush(self.medium)?;
+        self.body.flush(self.medium)?;
+        let (bytes, values_digest) = (self.body.end(), self.digest.finish());
+        let header = Header { counts, bytes, values_digest, ..self.header }.to_bytes();
+        let header =
+            header.ok_or_else(|| Error::bad_input("the game's name is too long; shorten it"))?;
+        self.medium.write_at(0, &header)
+    }
+}
