@@ -10,7 +10,7 @@ mod turn;
 
 pub(crate) use packing::{Packer, Unpacker, count_ones, ones};
 pub(crate) use planes::Planes;
-pub use simd::VectorWidth;
+pub(crate) use simd::VectorWidth;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
 pub(crate) use subsets::{Cell, Pattern, keep_sets_of_size, sets_of_size, subsets};
 pub(crate) use turn::Turn;

@@ -2,7 +2,9 @@
 //! ordinary variations are forgiven in one place.
 
 mod lines;
+mod positions;
 mod words;
 
 pub(crate) use lines::Lines;
+pub(crate) use positions::PositionList;
 pub(crate) use words::{dimensions, nearest, normalise, number, numbers, quote};

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 /// Lower case with ASCII in place of the look-alikes that keyboards and word processors produce,
 /// and without the spaces, quotes and brackets around the whole.
 pub(crate) fn normalise(text: &str) -> String {
+    let text = text.replace('…', "...");
     let plain: String = text.chars().filter_map(ascii_twin).flat_map(char::to_lowercase).collect();
     let mut inner = plain.trim();
     while let Some(unwrapped) = unwrap_once(inner) {

@@ -19,6 +19,7 @@ use super::bench::Workbench;
 use super::journal::{Entry, Journals};
 use super::kept::KeptSlabs;
 use super::kernel::Kernel;
+use super::rules::Index;
 use super::team::Team;
 use crate::bits::VectorWidth;
 use crate::error::{Error, ErrorKind, Result};
@@ -56,6 +57,28 @@ pub(crate) struct Job<'a> {
     pub(crate) width: VectorWidth,
     /// The most that solved slabs may hold in memory.
     pub(crate) kept_budget: u64,
+}
+
+impl<'a> Job<'a> {
+    /// A job with no folder and no memory cap.
+    pub(crate) fn in_memory(
+        identity: &'a Identity,
+        index: &'a impl Index,
+        output: &'a Medium,
+        pool: &'a ThreadPool,
+    ) -> Self {
+        let (sections, width) = (index.sections(), VectorWidth::widest());
+        Self {
+            identity,
+            layout: index,
+            sections,
+            folder: None,
+            output,
+            pool,
+            width,
+            kept_budget: u64::MAX,
+        }
+    }
 }
 
 pub(super) struct Shared<'a, K: Kernel> {

@@ -40,6 +40,10 @@ impl Outcome {
         }
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        ["win", "loss", "draw"][self as usize]
+    }
+
     /// `positions` positions, all with this outcome.
     pub(crate) fn counted(self, positions: u64) -> Counts {
         let those = |outcome| if self == outcome { positions } else { 0 };
@@ -49,7 +53,7 @@ impl Outcome {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(["win", "loss", "draw"][*self as usize])
+        out.pad(self.name())
     }
 }
 
@@ -77,6 +81,10 @@ impl Metric {
 
     pub(crate) fn name(self) -> &'static str {
         ["outcome", "distance", "nimber"][self as usize]
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|metric| metric.name() == name)
     }
 
     #[inline]
@@ -140,6 +148,15 @@ impl Value {
             Outcome::Win => (0, distance),
             Outcome::Draw => (1, 0),
             Outcome::Loss => (2, !distance),
+        }
+    }
+
+    /// Without what `metric` does not ask for, so that an answer is the same from any table.
+    pub(crate) fn only(self, metric: Metric) -> Self {
+        Self {
+            outcome: self.outcome,
+            distance: self.distance.filter(|_| metric == Metric::Distance),
+            nimber: self.nimber.filter(|_| metric == Metric::Nimber),
         }
     }
 

@@ -16,7 +16,7 @@ const MAGIC: &[u8; 8] = b"\x89TBL\r\n\x1a\n";
 pub(super) const HEADER_BYTES: usize = 1024;
 pub(super) const CHECKSUM_BYTES: usize = 8;
 const BLOCK_SLOTS: RangeInclusive<u64> = 512..=STRIPE_SLOTS as u64;
-const MOST_SLOTS: u64 = 1 << 56;
+pub(crate) const MOST_SLOTS: u64 = 1 << 56;
 
 /// What makes two tables the same table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

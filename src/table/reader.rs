@@ -62,10 +62,15 @@ impl TableFile {
     pub(crate) fn expect(&self, asked: &Identity) -> Result<()> {
         let holds = &self.header.identity;
         if (&holds.game, &holds.metric) != (&asked.game, &asked.metric) {
-            let [holds, asked] = [holds, asked].map(|it| format!("{} by {}", it.game, it.metric));
-            return Err(self.fault(Fault::OtherTable { holds, asked }));
+            return Err(self.misnamed(format!("{} by {}", asked.game, asked.metric)));
         }
         if holds == asked { Ok(()) } else { Err(self.fault(Fault::OtherIndex)) }
+    }
+
+    /// The error for a table whose file name promises `asked`.
+    pub(crate) fn misnamed(&self, asked: String) -> Error {
+        let Identity { game, metric, .. } = &self.header.identity;
+        self.fault(Fault::OtherTable { holds: format!("{game} by {metric}"), asked })
     }
 
     /// The error for a table whose sections or slots do not suit its game.

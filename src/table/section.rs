@@ -70,6 +70,12 @@ impl Section {
         Ok(bytes)
     }
 
+    /// Checks the checksum of every page.
+    pub(crate) fn check(&self) -> Result<()> {
+        (0..self.length().div_ceil(PAGE_BYTES as u64))
+            .try_for_each(|page| self.with_page(page, |_| ()))
+    }
+
     /// Calls `read` on a page, which must exist.
     #[inline]
     pub(super) fn with_page<T>(&self, number: u64, read: impl FnOnce(&[u8]) -> T) -> Result<T> {

@@ -90,7 +90,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
 /// Portable code. The compiler turns it into SSE2 or NEON, which need no detection.
 #[derive(Clone, Copy, Debug)]
-pub struct Plain;
+pub(crate) struct Plain;
 
 impl Simd for Plain {
     #[inline(always)]
@@ -162,7 +162,7 @@ mod x86;
 
 /// The instruction set that the kernels run on. Every width gives the same bytes.
 #[derive(Clone, Copy, Debug)]
-pub enum VectorWidth {
+pub(crate) enum VectorWidth {
     /// 512 bits at once.
     #[cfg(target_arch = "x86_64")]
     Avx512(pulp::x86::V4),
@@ -175,7 +175,7 @@ pub enum VectorWidth {
 
 impl VectorWidth {
     /// Every width that this processor has, widest first.
-    pub fn available() -> Vec<Self> {
+    pub(crate) fn available() -> Vec<Self> {
         let widths = [
             #[cfg(target_arch = "x86_64")]
             pulp::x86::V4::try_new().map(Self::Avx512),
@@ -187,13 +187,13 @@ impl VectorWidth {
     }
 
     /// The widest that this processor has.
-    pub fn widest() -> Self {
+    pub(crate) fn widest() -> Self {
         static WIDEST: OnceLock<VectorWidth> = OnceLock::new();
         *WIDEST.get_or_init(|| Self::available()[0])
     }
 
     /// The name that `--vectors` takes.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",

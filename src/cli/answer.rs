@@ -1,0 +1,106 @@
+//! An answer as text for people.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde_json::{Map, Value as Json};
+
+use crate::games::{Answer, Move, Source};
+use crate::solve::Outcome;
+
+/// A longer position is left out of the lists of moves.
+const LONGEST_LISTED: usize = 120;
+
+/// Text that may come from a user's file, with nothing left in it that could drive a terminal.
+pub(super) fn visible(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+/// `win, distance 3`.
+fn worth(
+    outcome: Outcome,
+    distance: Option<u64>,
+    nimber: Option<u64>,
+    extra: &Map<String, Json>,
+) -> String {
+    let mut text = format!("{outcome:4}");
+    let mut add = |name: &str, fact: &dyn Display| text += &format!("  {name} {fact}");
+    distance.inspect(|distance| add("distance", distance));
+    nimber.inspect(|nimber| add("nimber", nimber));
+    for (name, fact) in extra {
+        match fact {
+            Json::String(fact) => add(name, fact),
+            Json::Number(fact) => add(name, fact),
+            _ => {}
+        }
+    }
+    text
+}
+
+fn worth_of_move(step: &Move) -> String {
+    worth(step.outcome, step.distance, step.nimber, &step.extra)
+}
+
+fn listed(position: &str) -> &str {
+    if position.len() <= LONGEST_LISTED { position } else { "" }
+}
+
+fn print_line(out: &mut impl Write, text: &str) -> io::Result<()> {
+    writeln!(out, "{}", visible(text.trim_end()))
+}
+
+pub(super) fn print_answer(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
+    print_line(out, &format!("{}  {}", answer.game, listed(&answer.position)))?;
+    if !answer.drawing.is_empty() {
+        print_line(out, &format!("\n{}", answer.drawing))?;
+    }
+    let mover = answer.to_move.unwrap_or("the player to move");
+    let source = match answer.source {
+        Source::Table => "from the table",
+        Source::Solved => "solved on the spot",
+        Source::Theory => "by theory",
+    };
+    let to_move = if answer.to_move.is_some() { ", to move" } else { "" };
+    let worth = worth(answer.outcome, answer.distance, answer.nimber, &answer.extra);
+    let (outcome, details) = worth.split_at(4);
+    print_line(out, &format!("\n{} for {mover}{to_move} ({source}){details}", outcome.trim_end()))?;
+    match answer.winner {
+        Some(winner) => writeln!(out, "the game is finished, and {winner} has won")?,
+        None if answer.finished => writeln!(out, "the game is finished")?,
+        None => {}
+    }
+    answer.notes.iter().try_for_each(|note| print_line(out, note))?;
+
+    let names = answer.moves.iter().map(|it| &it.name).chain(answer.line.iter().map(|it| &it.name));
+    let width = names.map(|name| name.chars().count()).max().unwrap_or(0).min(LONGEST_LISTED);
+    if !answer.moves.is_empty() {
+        writeln!(out, "\nmoves, best first:")?;
+    }
+    for step in &answer.moves {
+        print_line(
+            out,
+            &format!("  {:width$}  {}  {}", step.name, worth_of_move(step), listed(&step.position)),
+        )?;
+    }
+    if !answer.line.is_empty() {
+        writeln!(out, "\nbest play:")?;
+    }
+    for (number, step) in (1..).zip(&answer.line) {
+        print_line(out, &format!("{number:4}. {:width$}  {}", step.name, listed(&step.position)))?;
+    }
+    Ok(())
+}
+
+/// One line, with tabs between the position, its worth, the moves and the line.
+pub(super) fn print_brief(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
+    let worth = worth(answer.outcome, answer.distance, answer.nimber, &answer.extra);
+    let mut fields = vec![answer.position.clone(), worth.trim_end().to_owned()];
+    if answer.request.moves {
+        let moves = answer.moves.iter().map(|step| format!("{}={}", step.name, step.outcome));
+        fields.push(moves.collect::<Vec<_>>().join(" "));
+    }
+    if answer.request.line {
+        fields.push(answer.line.iter().map(|step| &*step.name).collect::<Vec<_>>().join(" "));
+    }
+    writeln!(out, "{}", fields.iter().map(|field| visible(field)).collect::<Vec<_>>().join("\t"))
+}

@@ -1,0 +1,48 @@
+//! `tablebase probe --batch`: one answer for each line of positions, in order, as each arrives.
+
+use std::io::Write;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::answer::{print_brief, visible};
+use super::context::Context;
+use crate::engine::AnyOracle;
+use crate::error::Result;
+use crate::games::Request;
+use crate::input::{Lines, PositionList};
+
+pub(super) fn run(
+    file: &Path,
+    oracle: &dyn AnyOracle,
+    request: &Request,
+    context: &mut Context,
+) -> Result<()> {
+    oracle.check(request)?;
+    let (mut list, is_live) = (PositionList::default(), !file.is_file());
+    let reads = |text: &str| oracle.position(Some(text)).is_ok();
+    for (number, line) in Lines::open(file)? {
+        let Some(position) = line.and_then(|line| list.position_in(&line, reads)).transpose()
+        else {
+            continue;
+        };
+        match position.and_then(|position| oracle.probe(Some(&position), request)) {
+            Ok(answer) if context.json => context.print_json(&answer)?,
+            Ok(answer) => print_brief(&mut context.out, &answer)?,
+            Err(error) => {
+                context.count_error(&error);
+                // On standard output, so that its lines go on matching the input's.
+                if context.json {
+                    context
+                        .print_json(&json!({"input_line": number, "error": error.to_string()}))?;
+                } else {
+                    writeln!(context.out, "error: line {number}: {}", visible(&error.to_string()))?;
+                }
+            }
+        }
+        if is_live {
+            context.out.flush()?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! `tablebase generate`.
+
+use std::io::Write;
+use std::time::Instant;
+
+use clap::Args;
+
+use super::context::Context;
+use super::info::print_info;
+use super::progress::Progress;
+use crate::bits::VectorWidth;
+use crate::engine::{AnyGame, Generated, Settings, bytes, duration, grouped, rounded};
+use crate::error::Result;
+
+/// Solve games and store their tables
+///
+/// A run that is interrupted goes on where it stopped when the same command is given again.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablebase generate chomp:18x18
+  tablebase generate cram:5x6 chomp:12x12 --metric nimber
+  tablebase generate cram:6x6 --dry-run
+  tablebase generate chomp:20x20 --memory 256M --threads 8")]
+pub(super) struct Arguments {
+    /// The games, such as chomp:16x16; `tablebase games` lists them
+    #[arg(required = true, value_name = "SPEC")]
+    specs: Vec<String>,
+    /// Solve again even if the table is there; it stays until the new one is whole
+    #[arg(long)]
+    force: bool,
+    /// Print the positions, memory, disk and a rough time, and solve nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// How many threads to use; 0 takes all cores
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    threads: usize,
+    /// A cap on resident memory, such as 512M or 2G [default: 80% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<u64>,
+    /// The vector instructions to use: avx512, avx2 or plain [default: the widest there is]
+    #[arg(long, value_name = "WIDTH", value_parser = parse_width)]
+    vectors: Option<VectorWidth>,
+}
+
+/// `K`, `M` and `G` are powers of 1024, as in Slurm and Docker; `kB`, `MB` and `GB` are powers of 1000.
+fn parse_memory(typed: &str) -> Result<u64, String> {
+    let is_decimal = typed.trim().ends_with(['b', 'B']);
+    let sizes = if is_decimal {
+        parse_size::Config::new()
+    } else {
+        parse_size::Config::new().with_binary()
+    };
+    sizes
+        .parse_size(typed.trim())
+        .map_err(|cause| format!("{cause}; write a size such as 512M or 2G"))
+}
+
+fn parse_width(typed: &str) -> Result<VectorWidth, String> {
+    let widths = VectorWidth::available();
+    let names: Vec<&str> = widths.iter().map(|width| width.name()).collect();
+    let found = widths.into_iter().find(|width| width.name().eq_ignore_ascii_case(typed));
+    found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
+}
+
+pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let Arguments { force, threads, memory, .. } = *arguments;
+    let width = arguments.vectors.unwrap_or_else(VectorWidth::widest);
+    let settings =
+        Settings { metric: context.metric, threads, memory, force, width, ..Settings::default() };
+    // A mistake in the last spec should not come to light hours later.
+    let games = arguments.specs.iter().map(|spec| context.catalogue.find(spec));
+    let games: Vec<_> = games.collect::<Result<_>>()?;
+    games.iter().try_for_each(|game| game.plan(&settings).map(drop))?;
+    for (number, game) in games.iter().enumerate() {
+        if number > 0 && !context.json && (arguments.dry_run || !context.quiet) {
+            writeln!(context.out)?;
+        }
+        if arguments.dry_run {
+            print_plan(&**game, &settings, context)?;
+        } else {
+            generate(&**game, &settings, context)?;
+        }
+        context.out.flush()?;
+    }
+    Ok(())
+}
+
+fn print_plan(game: &dyn AnyGame, settings: &Settings, context: &mut Context) -> Result<()> {
+    let plan = game.plan(settings)?;
+    if context.json {
+        context.print_json(&plan)?;
+    } else {
+        let least = bytes(plan.least_memory_bytes);
+        context.print_facts(&[
+            ("game", format!("{}, by {}", plan.game, plan.metric)),
+            ("positions", grouped(plan.positions)),
+            ("memory", format!("about {} (at least {least})", bytes(plan.memory_bytes))),
+            (
+                "disk",
+                format!("about {} at the peak, and half that afterwards", bytes(plan.disk_bytes)),
+            ),
+            ("time", format!("roughly {} on {} threads", duration(plan.seconds), plan.threads)),
+        ])?;
+    }
+    if let Err(refusal) = plan.check(context.folder()?.path(), 0) {
+        context.complain(&refusal);
+    }
+    Ok(())
+}
+
+fn generate(game: &dyn AnyGame, settings: &Settings, context: &mut Context) -> Result<()> {
+    let (started, progress) = (Instant::now(), Progress::new(game.spec(), context.quiet));
+    let generated = game.generate(&context.folder()?, settings, &|event| progress.show(event))?;
+    drop(progress);
+    let info = match generated {
+        Generated::Now(info) => {
+            let seconds = started.elapsed().as_secs_f64();
+            let rate = rounded(info.positions as f64 / seconds);
+            context.say(format!(
+                "{}: done in {}, {rate} positions/s",
+                info.game,
+                duration(seconds)
+            ));
+            info
+        }
+        Generated::Before(info) => {
+            context
+                .say(format!("{}: the table is there already; --force solves it again", info.game));
+            info
+        }
+        Generated::Elsewhere => return Ok(()),
+    };
+    match (context.json, context.quiet) {
+        (true, _) => context.print_json(&info),
+        (false, true) => Ok(()),
+        (false, false) => print_info(&info, &[], context),
+    }
+}

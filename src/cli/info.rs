@@ -1,0 +1,87 @@
+//! `tablebase info`.
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::json;
+
+use super::context::Context;
+use crate::engine::{Info, bytes, grouped};
+use crate::error::Result;
+
+/// Hashing a larger file would keep `info` from answering at once. `verify` hashes any.
+const LARGEST_HASHED: u64 = 1 << 30;
+
+/// Show a table's counts, size and digests, or list the tables at hand
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablebase info
+  tablebase info chomp:16x16
+  tablebase info cram:4x5 --metric nimber --json")]
+pub(super) struct Arguments {
+    /// The game; without one, every table in the folder is listed
+    spec: Option<String>,
+}
+
+pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let Some(spec) = &arguments.spec else { return list(context) };
+    let (game, shelf) = (context.catalogue.find(spec)?, context.shelf()?);
+    let file = game.table(&*shelf, context.metric)?;
+    let info = Info::new(&file, game.spec());
+    let mut more = Vec::new();
+    if info.bytes <= LARGEST_HASHED && !shelf.place().contains("://") {
+        more.push(("sha256", file.sha256()?));
+    }
+    if !context.json {
+        return print_info(&info, &more, context);
+    }
+    let mut object = json!(info);
+    object["bits_per_position"] = json!(info.bits_a_position());
+    more.into_iter().for_each(|(field, fact)| object[field] = json!(fact));
+    context.print_json(&object)
+}
+
+pub(super) fn print_info(
+    info: &Info,
+    more: &[(&str, String)],
+    context: &mut Context,
+) -> Result<()> {
+    let facts = [
+        ("game", format!("{}, by {}", info.game, info.metric)),
+        ("positions", grouped(info.positions)),
+        ("wins", grouped(info.wins)),
+        ("losses", grouped(info.losses)),
+        ("draws", grouped(info.draws)),
+        ("file", format!("{} (format {})", info.file, info.format_version)),
+        ("size", format!("{}, {:.4} bits a position", bytes(info.bytes), info.bits_a_position())),
+        ("values digest", info.values_digest.clone()),
+    ];
+    context.print_facts(&[&facts, more].concat())
+}
+
+fn list(context: &mut Context) -> Result<()> {
+    let (shelf, mut tables) = (context.shelf()?, Vec::new());
+    for table in Info::list(&*shelf)? {
+        table.map_or_else(|damage| context.complain(&damage), |info| tables.push(info));
+    }
+    if context.json {
+        return context.print_json(&tables);
+    }
+    let Some(width) = tables.iter().map(|info| info.game.chars().count()).max() else {
+        context.say(format!("no tables in {}; try: tablebase generate chomp:16x16", shelf.place()));
+        return Ok(());
+    };
+    let heading = ["game", "metric", "positions", "losses", "size"].map(String::from);
+    let row =
+        |it: Info| [it.game, it.metric, grouped(it.positions), grouped(it.losses), bytes(it.bytes)];
+    for [game, metric, positions, losses, size] in
+        [heading].into_iter().chain(tables.into_iter().map(row))
+    {
+        writeln!(
+            context.out,
+            "{game:width$}  {metric:8}  {positions:>17}  {losses:>15}  {size:>9}"
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! The command line. Each command parses its arguments, calls the engine and prints.
+
+mod answer;
+mod batch;
+mod context;
+mod export;
+mod games;
+mod generate;
+mod info;
+mod probe;
+mod progress;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::context::{Common, Context};
+use crate::engine::Catalogue;
+
+/// Solves bounded games exhaustively and answers lookups from compressed tables.
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  tablebase games
+  tablebase generate chomp:18x18
+  tablebase probe chomp:18x18 18,18,7,3
+
+Exit status: 0 done, 1 failed, 2 bad usage or input."
+)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten, next_help_heading = "Common options")]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(generate::Arguments),
+    Probe(probe::Arguments),
+    Info(info::Arguments),
+    Verify(verify::Arguments),
+    Export(export::Arguments),
+    Games(games::Arguments),
+}
+
+/// Runs the `tablebase` program. Not part of the library's interface.
+pub fn main() -> ExitCode {
+    run(Catalogue::built_in())
+}
+
+pub(crate) fn run(catalogue: Catalogue) -> ExitCode {
+    let Program { command, common } = Program::parse();
+    let context = &mut Context::new(common, catalogue);
+    let result = match command {
+        Command::Generate(arguments) => generate::run(&arguments, context),
+        Command::Probe(arguments) => probe::run(&arguments, context),
+        Command::Info(arguments) => info::run(&arguments, context),
+        Command::Verify(arguments) => verify::run(&arguments, context),
+        Command::Export(arguments) => export::run(&arguments, context),
+        Command::Games(arguments) => games::run(&arguments, context),
+    };
+    context.finish(result)
+}

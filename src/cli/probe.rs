@@ -1,0 +1,66 @@
+//! `tablebase probe`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::answer::print_answer;
+use super::batch;
+use super::context::Context;
+use crate::error::Result;
+use crate::games::Request;
+
+/// Look up a position: its outcome, and every move, best first
+///
+/// Any table at hand that holds the position will do. Without one, a small game is solved on the
+/// spot.
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+Examples:
+  tablebase probe chomp:8x10
+  tablebase probe chomp:4x7 7,7,3 --line --metric distance
+  tablebase probe cram:3x3 ..x/.../xx. --json
+  tablebase probe knight-tour:8x8 --line --closed --no-moves
+  printf '3,2\\n7,7,3\\n' | tablebase probe chomp:4x7 --batch - --no-moves"
+)]
+pub(super) struct Arguments {
+    /// The game
+    spec: String,
+    /// The position, as `tablebase games` describes [default: the start]
+    position: Vec<String>,
+    /// Answer one position a line from FILE, or from standard input for -
+    #[arg(long, value_name = "FILE", conflicts_with = "position")]
+    batch: Option<PathBuf>,
+    /// Add best play to the end
+    #[arg(long)]
+    line: bool,
+    /// Leave the moves out
+    #[arg(long)]
+    no_moves: bool,
+    /// For knight-tour: count the tours that remain
+    #[arg(long)]
+    count: bool,
+    /// For knight-tour: only tours that end a knight's move from their first square
+    #[arg(long)]
+    closed: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let Arguments { line, no_moves, count, closed, .. } = *arguments;
+    let drawing = !context.json && arguments.batch.is_none();
+    let request =
+        Request { metric: context.metric, moves: !no_moves, line, drawing, count, closed };
+    let oracle = context.catalogue.find(&arguments.spec)?.oracle(context.shelf()?);
+    if let Some(file) = &arguments.batch {
+        return batch::run(file, &*oracle, &request, context);
+    }
+    let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
+    let answer = oracle.probe(position.as_deref(), &request)?;
+    if context.json {
+        context.print_json(&answer)
+    } else {
+        Ok(print_answer(&mut context.out, &answer)?)
+    }
+}

@@ -1,0 +1,88 @@
+//! Progress on standard error: a bar on a terminal, and elsewhere a plain line now and then.
+
+use std::cell::RefCell;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::engine::{Event, duration, rounded};
+
+/// The wait between plain lines doubles from the first of these to the second.
+const LINE_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];
+const BAR_STEPS: u64 = 1000;
+
+pub(super) struct Progress {
+    title: String,
+    quiet: bool,
+    bar: Option<ProgressBar>,
+    stage: RefCell<Option<Stage>>,
+}
+
+struct Stage {
+    name: &'static str,
+    started: Instant,
+    done_at_start: u64,
+    next_line: Duration,
+}
+
+impl Progress {
+    pub(super) fn new(title: String, quiet: bool) -> Self {
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}");
+        let bar = style.ok().filter(|_| !quiet && io::stderr().is_terminal());
+        let bar = bar.map(|style| ProgressBar::new(BAR_STEPS).with_style(style));
+        Self { title, quiet, bar, stage: RefCell::default() }
+    }
+
+    fn say(&self, message: &str) {
+        let print = || _ = writeln!(io::stderr(), "{}: {message}", self.title);
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None if self.quiet => {}
+            None => print(),
+        }
+    }
+
+    pub(super) fn show(&self, event: Event) {
+        let Event::Progress { stage: name, unit, done, total } = event else {
+            return self.say("another run is generating this table; waiting for it");
+        };
+        let share = done as f64 / total.max(1) as f64;
+        let mut current = self.stage.borrow_mut();
+        if current.is_none() && done > 0 {
+            self.say(&format!("resuming at {:.1}%", share * 100.0));
+        } else if current.is_none() && self.bar.is_none() {
+            self.say(&format!("{name} {} {unit}", rounded(total as f64)));
+        }
+        current.take_if(|stage| stage.name != name);
+        let started = || Stage {
+            name,
+            started: Instant::now(),
+            done_at_start: done,
+            next_line: LINE_PAUSES[0],
+        };
+        let stage = current.get_or_insert_with(started);
+
+        let elapsed = stage.started.elapsed();
+        let rate = done.saturating_sub(stage.done_at_start) as f64 / elapsed.as_secs_f64();
+        let mut status = format!("{:3.0}%", share * 100.0);
+        if rate > 0.0 {
+            let left = duration(total.saturating_sub(done) as f64 / rate);
+            status += &format!(", {} {unit}/s, {left} left", rounded(rate));
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_position((share * BAR_STEPS as f64) as u64);
+            bar.set_prefix(format!("{}: {name}", self.title));
+            bar.set_message(status);
+        } else if elapsed >= stage.next_line {
+            stage.next_line = elapsed + elapsed.min(LINE_PAUSES[1]);
+            self.say(&format!("{name} {}", status.trim_start()));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,70 @@
+//! `tablebase verify`.
+
+use clap::Args;
+
+use super::context::Context;
+use super::progress::Progress;
+use crate::engine::{Checks, grouped};
+use crate::error::Result;
+use crate::input::{normalise, number};
+
+/// Check a table's checksums, and its values against the plain rules
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablebase verify chomp:12x12
+  tablebase verify cram:6x6 --sample 1000000
+  tablebase verify cram:6x6 --sample 1000000 --seed 7 --json > receipt.json")]
+pub(super) struct Arguments {
+    /// The game
+    spec: String,
+    /// Check N random positions, wins and losses alike, in place of all
+    #[arg(long, value_name = "N", value_parser = parse_sample)]
+    sample: Option<u64>,
+    /// The seed of the random positions, to repeat a check [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many threads to use; 0 takes all cores
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    threads: usize,
+}
+
+fn parse_sample(typed: &str) -> Result<u64, String> {
+    match number(&normalise(typed)) {
+        Ok(0) => Err("a sample needs at least one position".to_owned()),
+        parsed => parsed.map_err(|error| error.to_string()),
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let Arguments { sample, seed, threads, .. } = *arguments;
+    let game = context.catalogue.find(&arguments.spec)?;
+    // Small enough for any reader of JSON to hold exactly.
+    let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let checks = Checks { metric: context.metric, sample, seed, threads };
+    let progress = Progress::new(format!("{} (seed {seed})", game.spec()), context.quiet);
+    let receipt = game.verify(&*context.shelf()?, &checks, &|event| progress.show(event))?;
+    drop(progress);
+    if context.json {
+        return context.print_json(&receipt);
+    }
+    let values = match sample {
+        None => format!(
+            "all {} agree with the rules, the digest and the counts",
+            grouped(receipt.stored_values)
+        ),
+        Some(_) => "only a sample was checked".to_owned(),
+    };
+    let [positions, losses] = [receipt.random_positions, receipt.random_losses].map(grouped);
+    context.print_facts(&[
+        ("verified", format!("{}, by {}", receipt.table.game, receipt.table.metric)),
+        ("checksums", "all right".to_owned()),
+        ("stored values", values),
+        (
+            "random positions",
+            format!("{positions} agree with the rules ({losses} losses; seed {seed})"),
+        ),
+        ("values digest", receipt.table.values_digest),
+        ("sha256", receipt.sha256),
+    ])
+}

@@ -1,0 +1,123 @@
+//! A game of any type behind a pointer, with everything that can be done with it.
+
+use std::any::Any;
+use std::io::Write;
+use std::sync::Arc;
+
+use super::export::{Selection, export};
+use super::generate::{Event, Generated, Settings, generate};
+use super::host::Host;
+use super::oracle::Oracle;
+use super::resources::Plan;
+use super::shelf::{Folder, Shelf, missing_table};
+use super::verify::{Checks, Receipt, verify};
+use crate::error::Result;
+use crate::games::{About, Answer, Game, Request, Spec};
+use crate::solve::{Metric, Outcome};
+use crate::table::TableFile;
+
+pub(crate) trait AnyGame: Send + Sync {
+    fn about(&self) -> &'static About;
+    fn spec(&self) -> String;
+    /// What its tables are stored under.
+    fn table_name(&self) -> String;
+    fn check_metric(&self, metric: Metric) -> Result<()>;
+    /// What generating would take, whether or not the machine has it.
+    fn plan(&self, settings: &Settings) -> Result<Plan>;
+    fn generate(
+        &self,
+        folder: &Folder,
+        settings: &Settings,
+        report: &dyn Fn(Event),
+    ) -> Result<Generated>;
+    /// The table of exactly this game and metric, with its header checked.
+    fn table(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Arc<TableFile>>;
+    fn oracle(&self, shelf: Arc<dyn Shelf>) -> Box<dyn AnyOracle>;
+    fn verify(&self, shelf: &dyn Shelf, checks: &Checks, report: &dyn Fn(Event))
+    -> Result<Receipt>;
+    fn export(&self, shelf: &dyn Shelf, selection: &Selection, out: &mut dyn Write) -> Result<()>;
+}
+
+/// Answers probes of one game, keeping the tables it opens.
+pub(crate) trait AnyOracle: Send + Sync {
+    /// Reads a position, or gives the start for `None`.
+    fn position(&self, text: Option<&str>) -> Result<Box<dyn Any + Send + Sync>>;
+    /// `position` must come from this oracle.
+    fn outcome(&self, position: &dyn Any) -> Result<Outcome>;
+    /// Refuses a request that no position of this game could satisfy.
+    fn check(&self, request: &Request) -> Result<()>;
+    fn probe(&self, text: Option<&str>, request: &Request) -> Result<Answer>;
+}
+
+#[derive(Clone)]
+pub(super) struct Erased<G> {
+    pub(super) game: G,
+    pub(super) about: &'static About,
+    /// Makes the same game at another size.
+    pub(super) sibling: fn(&Spec) -> Result<G>,
+}
+
+impl<G: Game> Erased<G> {
+    fn host(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Host<G>> {
+        self.game.check_metric(metric)?;
+        let missing = || {
+            self.game
+                .estimate(metric)
+                .err()
+                .unwrap_or_else(|| missing_table(shelf, &self.game.spec(), metric))
+        };
+        Host::open(&self.game, metric, shelf)?.ok_or_else(missing)
+    }
+}
+
+impl<G: Game> AnyGame for Erased<G> {
+    fn about(&self) -> &'static About {
+        self.about
+    }
+
+    fn spec(&self) -> String {
+        self.game.spec()
+    }
+
+    fn table_name(&self) -> String {
+        self.game.table_name()
+    }
+
+    fn check_metric(&self, metric: Metric) -> Result<()> {
+        self.game.check_metric(metric)
+    }
+
+    fn plan(&self, settings: &Settings) -> Result<Plan> {
+        Plan::new(&self.game, settings)
+    }
+
+    fn generate(
+        &self,
+        folder: &Folder,
+        settings: &Settings,
+        report: &dyn Fn(Event),
+    ) -> Result<Generated> {
+        generate(&self.game, folder, settings, report)
+    }
+
+    fn table(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Arc<TableFile>> {
+        Ok(self.host(shelf, metric)?.table.file().clone())
+    }
+
+    fn oracle(&self, shelf: Arc<dyn Shelf>) -> Box<dyn AnyOracle> {
+        Box::new(Oracle::new(self.clone(), shelf))
+    }
+
+    fn verify(
+        &self,
+        shelf: &dyn Shelf,
+        checks: &Checks,
+        report: &dyn Fn(Event),
+    ) -> Result<Receipt> {
+        verify(&self.host(shelf, checks.metric)?, checks, report)
+    }
+
+    fn export(&self, shelf: &dyn Shelf, selection: &Selection, out: &mut dyn Write) -> Result<()> {
+        export(&self.host(shelf, selection.metric)?, selection, out)
+    }
+}

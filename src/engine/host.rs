@@ -1,0 +1,45 @@
+//! A table together with the game and the index that give its slots a meaning.
+
+use std::sync::Arc;
+
+use super::shelf::{Shelf, file_name};
+use crate::error::Result;
+use crate::games::Game;
+use crate::solve::{Index, Metric, Value};
+use crate::table::{Identity, Table, TableFile};
+
+pub(super) struct Host<G: Game> {
+    pub(super) game: G,
+    pub(super) metric: Metric,
+    pub(super) index: Arc<G::Index>,
+    pub(super) table: Table,
+}
+
+pub(super) fn identity<G: Game>(game: &G, metric: Metric) -> Identity {
+    Identity {
+        game: game.table_name(),
+        metric: metric.to_string(),
+        index_version: G::Index::VERSION,
+    }
+}
+
+impl<G: Game> Host<G> {
+    /// Opens the game's table, if the shelf has one.
+    pub(super) fn open(game: &G, metric: Metric, shelf: &dyn Shelf) -> Result<Option<Self>> {
+        let file = shelf.open(&file_name(&game.table_name(), metric))?;
+        file.map(|file| Self::new(game, metric, file)).transpose()
+    }
+
+    pub(super) fn new(game: &G, metric: Metric, file: Arc<TableFile>) -> Result<Self> {
+        file.expect(&identity(game, metric))?;
+        let index = Arc::new(game.index(Some(&file))?);
+        Ok(Self { game: game.clone(), metric, table: Table::new(file, index.clone())?, index })
+    }
+
+    #[inline]
+    pub(super) fn value(&self, position: &G::Position) -> Result<Value> {
+        let code =
+            self.index.look_up(&self.game, self.metric, position, &|slot| self.table.get(slot))?;
+        Ok(self.game.read(self.metric, position, code))
+    }
+}

@@ -1,0 +1,28 @@
+//! What is done with a game and a folder: generating, probing, verifying and exporting.
+//!
+//! The work is generic over [`Game`](crate::games::Game), and so compiled for each one.
+//! [`AnyGame`] puts it behind a pointer, for callers that only have a spec.
+
+mod any_game;
+mod catalogue;
+mod export;
+mod generate;
+mod host;
+mod info;
+mod oracle;
+mod resources;
+mod shelf;
+mod units;
+mod verify;
+mod workspace;
+
+pub(crate) use any_game::{AnyGame, AnyOracle};
+pub(crate) use catalogue::Catalogue;
+pub(crate) use export::Selection;
+pub(crate) use generate::{Event, Generated, Settings};
+pub use info::Info;
+pub(crate) use resources::Plan;
+pub(crate) use shelf::{Folder, Shelf};
+pub(crate) use units::{bytes, duration, grouped, rounded};
+pub(crate) use verify::Checks;
+pub use verify::Receipt;

@@ -1,0 +1,92 @@
+//! Chomp's slots: shapes in the lexicographic order of their row lengths.
+//!
+//! All shapes with the same first rows then form one run, and every bite lowers the slot. Slot 0 is
+//! the empty bar, which is no position. A bar with more rows than columns is transposed first.
+
+use super::rules::{Chomp, Shape, transposed};
+use crate::error::Result;
+use crate::solve::Index;
+use crate::table::{Layout, STRIPE_SLOTS};
+
+pub(crate) struct ChompIndex {
+    /// After transposing, so no more than `columns`.
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    transposes: bool,
+    /// By rows and then by length: the shapes of at most so many rows that are all shorter.
+    shorter: Vec<u64>,
+}
+
+impl ChompIndex {
+    /// The number of shapes must fit in 64 bits.
+    pub(super) fn new(game: &Chomp) -> Self {
+        let (rows, columns) = (game.rows.min(game.columns), game.rows.max(game.columns));
+        let stride = columns + 2;
+        let mut shorter = vec![0; (rows + 1) * stride];
+        shorter[1..stride].fill(1);
+        for at in (stride..shorter.len()).filter(|at| at % stride > 0) {
+            shorter[at] = shorter[at - 1] + shorter[at - stride];
+        }
+        Self { rows, columns, transposes: game.rows > game.columns, shorter }
+    }
+
+    /// The shapes of at most `rows` rows, each shorter than `length`. That is also the rank of the
+    /// first shape whose first row has that length.
+    #[inline(always)]
+    pub(super) fn shorter_than(&self, rows: usize, length: usize) -> u64 {
+        self.shorter[rows * (self.columns + 2) + length]
+    }
+
+    /// The shapes of at most `rows` rows of at most `length` squares, the empty one included.
+    #[inline(always)]
+    pub(super) fn shapes(&self, rows: usize, length: usize) -> u64 {
+        self.shorter_than(rows, length + 1)
+    }
+
+    /// The rank of the first shape of `rows` rows that begins with `lengths`.
+    #[inline(always)]
+    pub(super) fn rank(&self, rows: usize, lengths: impl Iterator<Item = u32>) -> u64 {
+        lengths
+            .enumerate()
+            .map(|(row, length)| self.shorter_than(rows - row, length as usize))
+            .sum()
+    }
+
+    /// The shape of at most `rows` rows with this rank.
+    pub(super) fn unrank(&self, rows: usize, mut rank: u64) -> Shape {
+        let mut shape = Shape::new();
+        while rank > 0 {
+            let starts =
+                &self.shorter[(rows - shape.len()) * (self.columns + 2)..][..=self.columns];
+            let length = starts.partition_point(|&start| start <= rank) - 1;
+            rank -= starts[length];
+            shape.push(length as u32);
+        }
+        shape
+    }
+}
+
+impl Layout for ChompIndex {
+    fn slots(&self) -> u64 {
+        self.shapes(self.rows, self.columns)
+    }
+
+    fn block_slots(&self) -> usize {
+        STRIPE_SLOTS
+    }
+}
+
+impl Index for ChompIndex {
+    type Position = Shape;
+
+    #[inline]
+    fn slot(&self, shape: &Shape) -> Result<Option<u64>> {
+        let rank = |shape: &Shape| self.rank(self.rows, shape.iter().copied());
+        Ok(Some(if self.transposes { rank(&transposed(shape)) } else { rank(shape) }))
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<Shape>> {
+        let shape = (slot > 0).then(|| self.unrank(self.rows, slot));
+        Ok(shape.map(|shape| if self.transposes { transposed(&shape) } else { shape }))
+    }
+}

@@ -1,0 +1,102 @@
+//! Chomp.
+
+mod index;
+mod rules;
+
+use std::sync::Arc;
+
+use self::index::ChompIndex;
+use self::rules::transposed;
+pub(crate) use self::rules::{Chomp, Shape};
+use super::{About, Game, Listed, Spec};
+use crate::error::{Error, ErrorKind, Result};
+use crate::solve::{Estimate, Metric};
+use crate::table::{MOST_SLOTS, TableFile};
+
+const LONGEST_SIDE: u64 = 100_000;
+/// Bounds the moves of a position, which a probe lists.
+const MOST_SQUARES: usize = 1_000_000;
+
+impl Listed for Chomp {
+    const ABOUT: &'static [About] = &[About {
+        name: "chomp",
+        aliases: &[],
+        spec: "chomp:RxC",
+        rules: "A move eats a square of the bar and all that lies beyond it in both directions. \
+                The corner square is poisoned: whoever has only that left has lost.",
+        notation: "A position is its row lengths, the poisoned row first. A move is the bitten \
+                   square, such as r3c4.",
+        limits: "Sides up to 100,000 and a million squares. A table takes any bar that the disk holds.",
+        example_spec: "chomp:4x7",
+        example_position: "7,7,3",
+    }];
+
+    fn from_spec(spec: &Spec) -> Result<Self> {
+        spec.flags([])?;
+        let (rows, columns) = spec.board(LONGEST_SIDE)?;
+        if rows * columns > MOST_SQUARES {
+            return Err(Error::bad_input(format!("a bar is limited to {MOST_SQUARES} squares")));
+        }
+        Ok(Self { rows, columns })
+    }
+}
+
+impl Chomp {
+    /// The number of shapes as a power of ten, which unlike the number itself never overflows.
+    fn shapes_log10(&self) -> f64 {
+        let (short, long) = (self.rows.min(self.columns), self.rows.max(self.columns));
+        (1..=short).map(|row| ((long + row) as f64 / row as f64).log10()).sum()
+    }
+
+    fn checked_index(&self) -> Result<ChompIndex> {
+        let digits = self.shapes_log10();
+        if digits < (MOST_SLOTS as f64).log10() {
+            return Ok(ChompIndex::new(self));
+        }
+        let (leading, power) = (10f64.powf(digits.fract()), digits.floor());
+        let message = format!(
+            "{} has {leading:.1}e{power} positions, too many for any machine's memory or disk \
+             (a table holds at most {MOST_SLOTS:.1e}); choose a smaller bar",
+            self.spec()
+        );
+        Err(Error::new(ErrorKind::TooLarge, message))
+    }
+}
+
+impl Game for Chomp {
+    type Index = ChompIndex;
+
+    fn spec(&self) -> String {
+        format!("chomp:{}x{}", self.rows, self.columns)
+    }
+
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        let index = self.checked_index()?;
+        let slots = index.shapes(index.rows, index.columns);
+        Ok(Estimate::general(slots - 1, slots, 50.0, self.largest_code(metric)))
+    }
+
+    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<ChompIndex> {
+        self.checked_index()
+    }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code((self.rows * self.columns) as u64)
+    }
+
+    fn nesting_size(&self) -> Option<u64> {
+        Some((self.shapes_log10() * 1e6) as u64)
+    }
+
+    fn fit(&self, shape: &Shape, host: &Self) -> Option<Shape> {
+        let (rows, columns) = (shape.len(), shape[0] as usize);
+        if rows <= host.rows && columns <= host.columns {
+            return Some(shape.clone());
+        }
+        (columns <= host.rows && rows <= host.columns).then(|| transposed(shape))
+    }
+
+    fn smallest_holding(&self, shape: &Shape) -> Self {
+        Self { rows: shape.len(), columns: shape[0] as usize }
+    }
+}

@@ -1,0 +1,14 @@
+//! The games. Each has plain rules, an index, and perhaps a tuned kernel; [`Game`] ties them together.
+
+mod answer;
+mod game;
+pub(crate) mod grid;
+mod spec;
+
+pub(crate) mod chomp;
+
+pub use answer::{Answer, Move, Source, Step};
+pub(crate) use answer::{Request, best_line, standard_answer};
+pub use game::About;
+pub(crate) use game::{Found, Game, Listed, Lookup, Notation, refuse_metric};
+pub(crate) use spec::Spec;

@@ -1,0 +1,5 @@
+//! The `tablebase` program.
+
+fn main() -> std::process::ExitCode {
+    tablebase::program()
+}
