@@ -12,7 +12,7 @@ pub(crate) use packing::{Packer, Unpacker, count_ones, ones};
 pub(crate) use planes::Planes;
 pub(crate) use simd::VectorWidth;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
-pub(crate) use subsets::{Cell, Pattern, keep_sets_of_size, sets_of_size, subsets};
+pub(crate) use subsets::{Cell, Pattern, keep_sets_of_size, or_adding, sets_of_size};
 pub(crate) use turn::Turn;
 
 #[cfg(target_endian = "big")]

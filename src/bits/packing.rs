@@ -68,6 +68,9 @@ impl<'a> Packer<'a> {
     /// Appends the bits of `bits` that lie under `mask`.
     #[inline(always)]
     pub(crate) fn push_masked(&mut self, simd: impl Simd, bits: &Vector, mask: &Vector) {
+        if simd.differing_words(*mask, Vector::ZEROS) == 0 {
+            return;
+        }
         for i in 0..8 {
             self.push(simd.extract(bits.0[i], mask.0[i]), mask.0[i].count_ones());
         }
@@ -96,6 +99,9 @@ impl<'a> Unpacker<'a> {
     /// The next bits, spread out under `mask`.
     #[inline(always)]
     pub(crate) fn pop_masked(&mut self, simd: impl Simd, mask: &Vector, bits: &mut Vector) {
+        if simd.differing_words(*mask, Vector::ZEROS) == 0 {
+            return *bits = Vector::ZEROS;
+        }
         for i in 0..8 {
             let pair = &self.words[self.place / 64..self.place / 64 + 2];
             let field = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (self.place % 64);

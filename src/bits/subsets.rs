@@ -90,6 +90,32 @@ impl Cell {
     }
 }
 
+/// ORs into `target` the bit of each set of `source`, at that set with `added` (no cell or one).
+#[inline(always)]
+pub(crate) fn or_adding(simd: impl Simd, target: &mut [Vector], source: &[Vector], added: u64) {
+    #[inline(always)]
+    fn or_all(simd: impl Simd, target: &mut [Vector], source: &[Vector]) {
+        for (target, &source) in target.iter_mut().zip(source) {
+            *target = simd.or(*target, source);
+        }
+    }
+    let distance = added as usize / VECTOR_BITS;
+    if added == 0 {
+        or_all(simd, target, source);
+    } else if distance == 0 {
+        let cell = Cell::new(added.ilog2() as usize);
+        for (target, &source) in target.iter_mut().zip(source) {
+            *target = simd.or(*target, cell.add(simd, source));
+        }
+    } else {
+        let mut first = 0;
+        while first < target.len() {
+            or_all(simd, &mut target[first + distance..][..distance], &source[first..]);
+            first += 2 * distance;
+        }
+    }
+}
+
 /// The sets that hold all of the cells `with` and none of the cells `without`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pattern {
@@ -102,14 +128,14 @@ impl Pattern {
         Self { with, without: 0 }
     }
 
-    pub(crate) fn matches(self, set: u64) -> bool {
-        set & (self.with | self.without) == self.with
+    pub(crate) fn lacking(without: u64) -> Self {
+        Self { with: 0, without }
     }
 
     /// Calls `visit` with the place of each vector that has matching sets, and those sets, in an
     /// array of `vectors` vectors (a power of two) that starts at the set `first`.
     #[inline(always)]
-    pub(crate) fn visit(
+    fn visit(
         self,
         simd: impl Simd,
         first: u64,
@@ -133,6 +159,36 @@ impl Pattern {
         for rest in subsets(!(named >> VECTOR_CELLS) as usize & (vectors - 1)) {
             visit(rest | with, matching);
         }
+    }
+
+    /// Sets the bits of the matching sets in `bits`, which starts at the set `first`.
+    #[inline(always)]
+    pub(crate) fn set(self, simd: impl Simd, bits: &mut [Vector], first: u64) {
+        self.visit(
+            simd,
+            first,
+            bits.len(),
+            #[inline(always)]
+            |at, matching| bits[at] = simd.or(bits[at], matching),
+        );
+    }
+
+    /// ORs the bit of each matching set that lacks `cell` into that of the set with it. `bits`
+    /// starts at the set `first`, and the pattern must not name the cell.
+    #[inline(always)]
+    pub(crate) fn copy_adding(self, simd: impl Simd, bits: &mut [Vector], first: u64, cell: usize) {
+        let (inner, distance) = (Cell::new(cell.min(VECTOR_CELLS - 1)), (1 << cell) / VECTOR_BITS);
+        Self { without: self.without | 1 << cell, ..self }.visit(
+            simd,
+            first,
+            bits.len(),
+            #[inline(always)]
+            |at, matching| {
+                let copied = simd.and(bits[at], matching);
+                let copied = if distance == 0 { inner.add(simd, copied) } else { copied };
+                bits[at + distance] = simd.or(bits[at + distance], copied);
+            },
+        );
     }
 
     /// Clears the bits of the matching sets in `bits`, which starts at the set `first`.
@@ -164,7 +220,7 @@ mod tests {
             let (first, mut bits) = (random.u64(..4) << 12, [Vector::ONES; 8]);
             vectorised!(width, |simd| pattern.clear(simd, &mut bits, first));
             for (set, bit) in (first..).zip(words(&bits).view_bits::<Lsb0>()) {
-                assert_eq!(*bit, !pattern.matches(set), "{pattern:?} at {set}");
+                assert_eq!(*bit, set & named != pattern.with, "{pattern:?} at {set}");
             }
         }
     }

@@ -14,7 +14,12 @@ pub(crate) struct Catalogue(Vec<(&'static About, Maker)>);
 
 impl Catalogue {
     pub(crate) fn built_in() -> Self {
-        Self(Vec::new()).with::<games::chomp::Chomp>()
+        Self(Vec::new())
+            .with::<games::chomp::Chomp>()
+            .with::<games::dominoes::Dominoes>()
+            .with::<games::tictactoe::TicTacToe>()
+            .with::<games::divisor::Divisor>()
+            .with::<games::knight::Knight>()
     }
 
     fn with<G: Listed>(mut self) -> Self {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 
 use super::game::{Game, Lookup};
 use crate::error::Result;
-use crate::solve::{Metric, Outcome, Value};
+use crate::solve::{Metric, Outcome, Rules, Value};
 
 /// What a probe is asked for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -171,7 +171,17 @@ pub(crate) fn standard_answer<G: Game>(
     Ok(answer)
 }
 
-type Ranked<G> = ((<G as crate::solve::Rules>::Move, <G as crate::solve::Rules>::Position), Value);
+/// The value of each option, found one by one.
+pub(crate) fn option_values<G: Game>(
+    game: &G,
+    metric: Metric,
+    options: &[(G::Move, G::Position)],
+    lookup: &impl Lookup<G>,
+) -> Result<Vec<Value>> {
+    options.iter().map(|(_, child)| Ok(game.value(metric, child, lookup)?.0)).collect()
+}
+
+type Ranked<G> = ((<G as Rules>::Move, <G as Rules>::Position), Value);
 
 /// The options with their values for the mover, best first. Equals stay in the rules' order.
 fn ranked_options<G: Game>(

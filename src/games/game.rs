@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::answer::{Answer, Request, Source, Step, best_line, standard_answer};
+use super::answer::{Answer, Request, Source, Step, best_line, option_values, standard_answer};
 use super::spec::Spec;
 use crate::error::{Error, Result};
 use crate::solve::{Estimate, General, Index, Metric, Rules, Solver, Value};
@@ -153,7 +153,7 @@ pub(crate) trait Game: Notation + Clone {
         options: &[(Self::Move, Self::Position)],
         lookup: &impl Lookup<Self>,
     ) -> Result<Vec<Value>> {
-        options.iter().map(|(_, child)| Ok(self.value(metric, child, lookup)?.0)).collect()
+        option_values(self, metric, options, lookup)
     }
 
     /// Best play to the end.

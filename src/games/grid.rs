@@ -53,6 +53,12 @@ impl Board {
         (row + column).is_multiple_of(2)
     }
 
+    /// The square of twice a cell's distance from the centre.
+    pub(crate) fn off_centre(self, cell: usize) -> usize {
+        let Square { row, column } = self.square(cell);
+        (2 * row + 1).abs_diff(self.rows).pow(2) + (2 * column + 1).abs_diff(self.columns).pow(2)
+    }
+
     /// The cell so many rows down and columns right, if it is on the board.
     pub(crate) fn step(self, cell: usize, (down, right): (isize, isize)) -> Option<usize> {
         let from = self.square(cell);

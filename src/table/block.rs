@@ -99,9 +99,7 @@ impl Coder {
         } else {
             let mut packer = Packer::new(words_mut(&mut self.packed));
             for (bits, mask) in bits.iter_mut().zip(&self.mask) {
-                if simd.differing_words(*mask, Vector::ZEROS) != 0 {
-                    packer.push_masked(simd, bits, mask);
-                }
+                packer.push_masked(simd, bits, mask);
                 *bits = simd.and(*bits, *mask);
             }
             let length = packer.finish();
@@ -150,9 +148,7 @@ impl Coder {
         self.planes.decode(coded, length, &mut self.packed)?;
         let mut unpacker = Unpacker::new(words(&self.packed));
         for (bits, mask) in bits.iter_mut().zip(&self.mask) {
-            if simd.differing_words(*mask, Vector::ZEROS) != 0 {
-                unpacker.pop_masked(simd, mask, bits);
-            }
+            unpacker.pop_masked(simd, mask, bits);
         }
         Some(())
     }

@@ -1,0 +1,170 @@
+//! Cram, misère Cram and Domineering.
+
+mod parts;
+mod rules;
+
+use std::sync::Arc;
+
+pub(crate) use self::rules::{Domino, Dominoes};
+use super::grid::{Board, Cells};
+use super::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
+use super::{About, Found, Game, Listed, Lookup, Source, Spec, option_values, refuse_metric};
+use crate::error::{ErrorKind, Result};
+use crate::solve::{Estimate, Metric, Solver, Value};
+use crate::table::TableFile;
+
+/// A table may be one row of 36 cells.
+const LONGEST_SIDE: u64 = 36;
+
+impl Listed for Dominoes {
+    const ABOUT: &'static [About] = &[
+        About {
+            name: "cram",
+            aliases: &["domination"],
+            spec: "cram:RxC[,misere]",
+            rules: "A move lays a domino, either way round, on two free neighbouring cells. Whoever \
+                    cannot move loses, or with misere wins.",
+            notation: "Rows joined by / or |, with . for a free cell and x or # for a covered one. \
+                       A move is its two cells, such as r1c1-r1c2.",
+            limits: "Tables up to 36 cells. Under normal play, endgames on boards up to 36x36 are \
+                     split into connected parts; each must fit a nimber table or be small enough \
+                     to solve on the spot.",
+            example_spec: "cram:3x3",
+            example_position: "..x/.../xx.",
+        },
+        About {
+            name: "domineering",
+            aliases: &[],
+            spec: "domineering:RxC",
+            rules: "Cram in which one side lays only vertical dominoes and the other only \
+                    horizontal ones. Vertical starts.",
+            notation: "As for Cram, followed by :v or :h for the side to move.",
+            limits: "Tables up to 36 cells. A position on a board up to 36x36 is answered if its \
+                     free cells fit such a table.",
+            example_spec: "domineering:3x3",
+            example_position: "..x/.../xx.:h",
+        },
+    ];
+
+    fn from_spec(spec: &Spec) -> Result<Self> {
+        let kind = if spec.name == "domineering" {
+            spec.flags([])?;
+            Kind::Domineering
+        } else {
+            let [misere] = spec.flags(["misere"])?;
+            if misere { Kind::MisereCram } else { Kind::Cram }
+        };
+        let (rows, columns) = spec.board(LONGEST_SIDE)?;
+        Ok(Self::new(kind, Board { rows, columns }))
+    }
+}
+
+impl Dominoes {
+    /// The free cells that a domino could still cover.
+    fn playable(&self, field: &Field) -> Cells {
+        let is_playable = |&cell: &usize| self.scheme.neighbours(cell).any(|it| field.free.has(it));
+        Cells::of(self.board(), field.free.iter().filter(is_playable))
+    }
+
+    fn adds_parts(&self, metric: Metric) -> bool {
+        self.scheme.kind == Kind::Cram && metric != Metric::Distance
+    }
+
+    #[cold]
+    fn value_of_parts(
+        &self,
+        metric: Metric,
+        field: &Field,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Found> {
+        match self.nimber_of_sum(&field.free, lookup) {
+            Ok(nimber) => Ok((Metric::Nimber.decode(nimber), Source::Theory)),
+            // One part needs no nimber, so the smaller table will do.
+            Err(error)
+                if error.kind() == ErrorKind::NoTable && self.parts(&field.free).len() == 1 =>
+            {
+                Err(lookup.missing(metric, field))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl Game for Dominoes {
+    type Index = SubsetIndex;
+
+    fn spec(&self) -> String {
+        match self.scheme.kind {
+            Kind::Domineering => format!("domineering:{}", self.board()),
+            Kind::MisereCram => format!("cram:{},misere", self.board()),
+            _ => format!("cram:{}", self.board()),
+        }
+    }
+
+    fn check_metric(&self, metric: Metric) -> Result<()> {
+        let reason = match self.scheme.kind {
+            Kind::Domineering => "its sides have different moves",
+            Kind::MisereCram => "nimbers hold for normal play only",
+            _ => return Ok(()),
+        };
+        refuse_metric(metric, Metric::Nimber, &self.spec(), reason)
+    }
+
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        subset::estimate(self.scheme, metric)
+    }
+
+    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {
+        SubsetIndex::new(self.scheme)
+    }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(self.scheme.longest_game())
+    }
+
+    fn solver<'a>(&'a self, index: &'a SubsetIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(SubsetKernel::new(index, metric))
+    }
+
+    fn nesting_size(&self) -> Option<u64> {
+        Some(self.board().cells() as u64)
+    }
+
+    fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
+        let playable = self.playable(field);
+        let (transposes, place) = self
+            .board()
+            .placement(&playable, host.board())
+            .filter(|_| host.scheme.kind == self.scheme.kind)?;
+        let plane = field.plane.map(|side| side ^ usize::from(transposes && self.has_sides()));
+        Some(Field { free: Cells::of(host.board(), playable.iter().map(place)), plane })
+    }
+
+    fn smallest_holding(&self, field: &Field) -> Self {
+        Self::new(self.scheme.kind, self.board().bounds(&self.playable(field)).1)
+    }
+
+    #[inline]
+    fn value(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Result<Found> {
+        match lookup.stored_or_solved(metric, field)? {
+            Some(found) => Ok(found),
+            None if self.adds_parts(metric) => self.value_of_parts(metric, field, lookup),
+            None => Err(lookup.missing(metric, field)),
+        }
+    }
+
+    fn option_values(
+        &self,
+        metric: Metric,
+        field: &Field,
+        options: &[(Domino, Field)],
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Vec<Value>> {
+        if self.value(metric, field, lookup)?.1 != Source::Theory {
+            return option_values(self, metric, options, lookup);
+        }
+        let nimbers =
+            self.nimbers_after(&field.free, options.iter().map(|&(domino, _)| domino), lookup)?;
+        Ok(nimbers.into_iter().map(|nimber| Metric::Nimber.decode(nimber)).collect())
+    }
+}

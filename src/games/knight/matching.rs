@@ -1,0 +1,73 @@
+//! The knight game on any board, by maximum matching.
+//!
+//! Take the graph of knight's moves on the unvisited squares. Moving to a square wins exactly when
+//! some maximum matching leaves that square out: the opponent can then only reach matched squares,
+//! and the winner answers each by going to its partner.
+
+use petgraph::algo::maximum_matching;
+use petgraph::graph::{NodeIndex, UnGraph};
+
+use super::rules::Knight;
+use crate::games::Step;
+use crate::games::grid::Cells;
+use crate::games::subset::Field;
+use crate::solve::Rules;
+
+impl Knight {
+    /// Each square's partner in a maximum matching of `squares`.
+    fn partners(&self, squares: &Cells) -> Vec<Option<usize>> {
+        let mut graph = UnGraph::<(), ()>::default();
+        let nodes: Vec<NodeIndex> = (0..self.board().cells()).map(|_| graph.add_node(())).collect();
+        for from in squares.iter() {
+            for &to in self.jumps[from].iter().filter(|&&to| to > from && squares.has(to)) {
+                graph.add_edge(nodes[from], nodes[to], ());
+            }
+        }
+        let matching = maximum_matching(&graph);
+        nodes.into_iter().map(|node| matching.mate(node).map(NodeIndex::index)).collect()
+    }
+
+    /// The squares on which it wins to arrive: those that one maximum matching leaves out, and
+    /// those that can trade places with them along an alternating path.
+    pub(super) fn winning_squares(&self, field: &Field) -> Cells {
+        let unvisited = Self::unvisited(field);
+        let partners = self.partners(&unvisited);
+        let mut pending: Vec<usize> =
+            unvisited.iter().filter(|&it| partners[it].is_none()).collect();
+        let mut winning = Cells::of(self.board(), []);
+        while let Some(square) = pending.pop() {
+            if !winning.has(square) {
+                winning.toggle(square);
+                pending.extend(self.jumps[square].iter().filter_map(|&next| partners[next]));
+            }
+        }
+        winning
+    }
+
+    pub(super) fn first_move(
+        &self,
+        field: &Field,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        self.options(field).into_iter().map(|(square, _)| square).find(|&square| wanted(square))
+    }
+
+    /// Best play to the end: one matching serves the winner for the whole game.
+    pub(super) fn matched_line(&self, field: &Field) -> Vec<Step> {
+        let (winning, mut field, mut line) =
+            (self.winning_squares(field), field.clone(), Vec::new());
+        let mut play = |field: &mut Field, square: usize| {
+            *field = Self::moved(field, square);
+            line.push(Step::new(self, &square, field));
+        };
+        if let Some(square) = self.first_move(&field, |square| winning.has(square)) {
+            play(&mut field, square);
+        }
+        let partners = self.partners(&Self::unvisited(&field));
+        while let Some(square) = self.first_move(&field, |_| true) {
+            play(&mut field, square);
+            play(&mut field, partners[square].expect("the loser reaches only matched squares"));
+        }
+        line
+    }
+}

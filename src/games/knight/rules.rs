@@ -1,0 +1,135 @@
+//! The knight games. The first move puts a knight on any free square, and each later move is a
+//! knight's move to a square not yet visited. In the knight game two players take turns, and one
+//! with no move loses. In a tour one player makes every move, and wins by visiting every square.
+//!
+//! ```text
+//! 1  x . . .
+//! 2  . . N .      x.../..N./....
+//! 3  . . . .
+//! ```
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::games::Notation;
+use crate::games::grid::{Board, Cells};
+use crate::games::subset::{Field, Kind, Scheme};
+use crate::input::normalise;
+use crate::solve::{Outcome, Rules};
+
+/// In a [`Field`], the plane is the knight's square, which counts as free.
+#[derive(Clone)]
+pub(crate) struct Knight {
+    pub(super) scheme: Scheme,
+    /// For each square, those a knight's move away.
+    pub(super) jumps: Arc<[SmallVec<[usize; 8]>]>,
+}
+
+impl Knight {
+    pub(super) fn new(kind: Kind, board: Board) -> Self {
+        let scheme = Scheme { kind, board };
+        Self {
+            scheme,
+            jumps: (0..board.cells()).map(|square| scheme.neighbours(square).collect()).collect(),
+        }
+    }
+
+    pub(super) fn board(&self) -> Board {
+        self.scheme.board
+    }
+
+    /// The squares not yet visited.
+    pub(super) fn unvisited(field: &Field) -> Cells {
+        let mut unvisited = field.free.clone();
+        field.plane.into_iter().for_each(|knight| unvisited.toggle(knight));
+        unvisited
+    }
+
+    pub(super) fn moved(field: &Field, square: usize) -> Field {
+        Field { free: Self::unvisited(field), plane: Some(square) }
+    }
+
+    pub(super) fn letter(field: &Field, square: usize) -> char {
+        match field.free.has(square) {
+            true if field.plane == Some(square) => 'N',
+            true => '.',
+            false => 'x',
+        }
+    }
+}
+
+impl Rules for Knight {
+    type Position = Field;
+    /// The square moved to.
+    type Move = usize;
+
+    fn start(&self) -> Field {
+        Field { free: Cells::of(self.board(), 0..self.board().cells()), plane: None }
+    }
+
+    #[inline]
+    fn moves(
+        &self,
+        field: &Field,
+        mut visit: impl FnMut(usize, &Field) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut after = Field { free: Self::unvisited(field), plane: None };
+        let go_to = |square| {
+            after.plane = Some(square);
+            visit(square, &after)
+        };
+        match field.plane {
+            Some(knight) => self.jumps[knight]
+                .iter()
+                .copied()
+                .filter(|&it| field.free.has(it))
+                .try_for_each(go_to),
+            None => field.free.iter().try_for_each(go_to),
+        }
+    }
+
+    fn ending(&self, field: &Field) -> Outcome {
+        if self.is_solitaire() && field.free.count() <= 1 { Outcome::Win } else { Outcome::Loss }
+    }
+
+    fn is_solitaire(&self) -> bool {
+        self.scheme.kind == Kind::Tour
+    }
+}
+
+impl Notation for Knight {
+    fn parse(&self, text: &str) -> Result<Field> {
+        let legend = "`.` is free, `x` is visited, and `N` is the knight";
+        let letters = self.board().read(&normalise(text), ".x#n", legend)?;
+        let squares = |wanted: &'static str| {
+            (0..letters.len()).filter(|&it| wanted.contains(letters[it])).collect::<Vec<_>>()
+        };
+        match squares("n")[..] {
+            [first, second, ..] => {
+                let [first, second] = [first, second].map(|it| self.board().square(it));
+                Err(Error::bad_input(format!(
+                    "it has two knights, on {first} and {second}, and the game has one"
+                )))
+            }
+            ref knight => Ok(Field {
+                free: Cells::of(self.board(), squares(".n")),
+                plane: knight.first().copied(),
+            }),
+        }
+    }
+
+    fn write(&self, field: &Field) -> String {
+        self.board().write(|square| Self::letter(field, square))
+    }
+
+    fn write_move(&self, &square: &usize) -> String {
+        self.board().square(square).to_string()
+    }
+
+    fn draw(&self, field: &Field) -> String {
+        self.board().draw(|square| Self::letter(field, square))
+    }
+}

@@ -1,0 +1,334 @@
+//! The slots of tic-tac-toe.
+//!
+//! The board is turned so that the set of X is as small a number as it can be. That set is the
+//! *class*, and has a run of slots to itself: one for each set of O on the other cells. The classes
+//! are the line-free sets up to symmetry, by size and then by number; they are stored with the table.
+//!
+//! Only the positions with X to move are stored. O's moves stay within the class, so one of O's
+//! positions is answered from its children, which lie in the same few blocks.
+
+use std::array::from_fn;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::rules::{Marks, TicTacToe};
+use crate::bits::{
+    Pattern, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, count_ones, keep_sets_of_size,
+    sets_of_size, vectorised, words,
+};
+use crate::error::Result;
+use crate::games::grid::members;
+use crate::solve::Index;
+use crate::table::{Keys, Layout, STRIPE_SLOTS, Section, TableFile};
+
+/// The symmetries of the cube. A square's eight are listed six times each.
+pub(super) const TURNS: usize = 48;
+
+/// A set of cells under every symmetry, from tables of four cells each.
+pub(super) struct Turns(Vec<[[u32; TURNS]; 16]>);
+
+impl Turns {
+    fn new(game: &TicTacToe) -> Self {
+        const ORDERS: [[u32; 3]; 6] =
+            [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
+        let (side, axes) = (game.side, game.dimensions);
+        let mut tables = vec![[[0; TURNS]; 16]; game.cells().div_ceil(4)];
+        for cell in 0..game.cells() {
+            let at: [usize; 3] = from_fn(|axis| cell / side.pow(axis as u32) % side);
+            let image = |turn: usize| -> usize {
+                let order = ORDERS[turn / 8 % if axes == 2 { 2 } else { 6 }];
+                let coordinate = |axis: u32| {
+                    let from = at[order[axis as usize] as usize];
+                    if turn >> axis & 1 == 0 { from } else { side - 1 - from }
+                };
+                (0..axes).map(|axis| coordinate(axis) * side.pow(axis)).sum()
+            };
+            let (images, table): ([u32; TURNS], _) =
+                (from_fn(|turn| 1 << image(turn)), &mut tables[cell / 4]);
+            for set in 0..1 << (cell % 4) {
+                table[set | 1 << (cell % 4)] = from_fn(|turn| table[set][turn] | images[turn]);
+            }
+        }
+        Self(tables)
+    }
+
+    #[inline(always)]
+    pub(super) fn images(&self, set: u32) -> [u32; TURNS] {
+        let mut images = [0; TURNS];
+        for (nibble, table) in self.0.iter().enumerate() {
+            for (image, part) in images.iter_mut().zip(&table[(set >> (4 * nibble)) as usize % 16])
+            {
+                *image |= part;
+            }
+        }
+        images
+    }
+
+    #[inline(always)]
+    pub(super) fn least(images: &[u32; TURNS]) -> u32 {
+        images.iter().fold(u32::MAX, |least, &image| least.min(image))
+    }
+
+    /// How many different images a set has.
+    pub(super) fn copies(&self, set: u32) -> u64 {
+        (TURNS / self.images(set).iter().filter(|&&image| image == set).count()) as u64
+    }
+
+    /// The least image of the marks, by X and then by O.
+    #[inline(always)]
+    fn fold(&self, marks: &Marks) -> Marks {
+        let (xs, os) = (self.images(marks.x), self.images(marks.o));
+        let x = Self::least(&xs);
+        Marks {
+            x,
+            o: Self::least(&from_fn(|turn| if xs[turn] == x { os[turn] } else { u32::MAX })),
+        }
+    }
+}
+
+/// The classes of one size.
+#[derive(Clone)]
+pub(super) struct Level {
+    pub(super) classes: Range<u64>,
+    pub(super) first_slot: u64,
+    /// A class has two to the power of this many slots, and at least a vector of them.
+    pub(super) bits: usize,
+}
+
+impl Level {
+    pub(super) fn slot_of(&self, class: u64) -> u64 {
+        self.first_slot + ((class - self.classes.start) << self.bits)
+    }
+}
+
+pub(crate) struct TicTacToeIndex {
+    pub(super) game: TicTacToe,
+    pub(super) turns: Turns,
+    /// Each class as its size times 2^32 plus its set.
+    keys: Keys,
+    /// For each size, the classes up to and including it.
+    level_ends: Keys,
+    pub(super) levels: Vec<Level>,
+    width: VectorWidth,
+}
+
+fn key_of(set: u32) -> u64 {
+    u64::from(set.count_ones()) << 32 | u64::from(set)
+}
+
+impl TicTacToeIndex {
+    pub(super) fn new(game: &TicTacToe) -> Result<Self> {
+        let (turns, width) = (Turns::new(game), VectorWidth::widest());
+        let (mut keys, mut level_ends, mut level) = (Vec::new(), Vec::new(), vec![0]);
+        // Every line-free set is a smaller one, up to symmetry, and one more cell.
+        let grown = |&set: &u32| {
+            let larger = members((game.all_cells() ^ set).into()).map(move |cell| set | 1 << cell);
+            let least = |set| vectorised!(width, |_simd| Turns::least(&turns.images(set)));
+            larger.filter(|&set| !game.has_line(set)).map(least)
+        };
+        for _ in 0..=game.cells().div_ceil(2) {
+            keys.extend(level.iter().copied().map(key_of));
+            level_ends.push(keys.len() as u64);
+            level = level.par_iter().flat_map_iter(grown).collect();
+            level.par_sort_unstable();
+            level.dedup();
+        }
+        Self::with_classes(game, turns, Keys::new(&keys), Keys::new(&level_ends))
+    }
+
+    pub(super) fn open(game: &TicTacToe, file: &Arc<TableFile>) -> Result<Self> {
+        let keys = |number| Section::open(file, number).map(Keys::from_section);
+        Self::with_classes(game, Turns::new(game), keys(0)?, keys(1)?)
+    }
+
+    fn with_classes(game: &TicTacToe, turns: Turns, keys: Keys, level_ends: Keys) -> Result<Self> {
+        let (mut levels, mut first_class, mut first_slot) = (Vec::new(), 0, 0);
+        for size in 0..=game.cells().div_ceil(2) {
+            let end = level_ends.key(size as u64)?.clamp(first_class, keys.count());
+            let level = Level {
+                classes: first_class..end,
+                first_slot,
+                bits: (game.cells() - size).max(VECTOR_CELLS),
+            };
+            (first_class, first_slot) = (end, level.slot_of(end));
+            levels.push(level);
+        }
+        Ok(Self {
+            game: game.clone(),
+            turns,
+            keys,
+            level_ends,
+            levels,
+            width: VectorWidth::widest(),
+        })
+    }
+
+    /// The set of X of a class of this size.
+    pub(super) fn set_of_class(&self, size: usize, class: u64) -> Result<u32> {
+        let set = self.keys.key(class)? as u32 & self.game.all_cells();
+        if set.count_ones() as usize == size {
+            Ok(set)
+        } else {
+            Err(self.keys.section().missing("sound class", class))
+        }
+    }
+
+    /// The class of a line-free set that is the least of its images.
+    #[inline]
+    pub(super) fn class_of_set(&self, set: u32) -> Result<u64> {
+        let class = self
+            .keys
+            .rank(key_of(set))?
+            .filter(|it| self.levels[set.count_ones() as usize].classes.contains(it));
+        class.ok_or_else(|| self.keys.section().missing("class", set.into()))
+    }
+
+    /// The set of X of the class that a slot lies in, the slot's place in it, and the class's length.
+    fn class_at(&self, slot: u64) -> Result<(u32, u64, u64)> {
+        let size = self.levels.partition_point(|level| level.first_slot <= slot) - 1;
+        let Level { classes, first_slot, bits } = &self.levels[size];
+        let set = self.set_of_class(size, classes.start + ((slot - first_slot) >> bits))?;
+        Ok((set, (slot - first_slot) % (1 << bits), 1 << bits))
+    }
+
+    /// The positions in the table, counted without solving any.
+    pub(super) fn positions(&self) -> Result<u64> {
+        let classes = self
+            .levels
+            .iter()
+            .enumerate()
+            .flat_map(|(size, level)| level.classes.clone().map(move |it| (size, it)));
+        let count = |mask: &mut Vec<Vector>, (size, class): (usize, u64)| {
+            let x = self.set_of_class(size, class)?;
+            mask.resize((1 << self.levels[size].bits) / VECTOR_BITS, Vector::ZEROS);
+            let sets = vectorised!(self.width, |simd| {
+                for (vector, bits) in mask.iter_mut().enumerate() {
+                    *bits = simd.or(
+                        *sets_of_size(size as u32, vector),
+                        *sets_of_size((size as u32).wrapping_sub(1), vector),
+                    );
+                }
+                self.clear_lines(simd, x, 0, mask);
+                count_ones(words(mask))
+            });
+            Ok(sets * self.turns.copies(x))
+        };
+        classes.collect::<Vec<_>>().into_par_iter().map_init(Vec::new, count).sum()
+    }
+
+    /// The lines that `x` does not block, as sets of the other cells.
+    #[inline(always)]
+    pub(super) fn open_lines(&self, simd: impl Simd, x: u32) -> impl Iterator<Item = u64> {
+        let open = self.game.lines.iter().filter(move |&&line| line & x == 0);
+        open.map(
+            #[inline(always)]
+            move |&line| simd.extract(line.into(), (!x).into()),
+        )
+    }
+
+    /// Overwrites `mask`, the slots of the class of `x` from `first` on, with a bit for each
+    /// line-free set of `os` O.
+    #[inline(always)]
+    pub(super) fn mark_positions(
+        &self,
+        simd: impl Simd,
+        x: u32,
+        os: u32,
+        first: u64,
+        mask: &mut [Vector],
+    ) {
+        keep_sets_of_size(mask, first, os);
+        self.clear_lines(simd, x, first, mask);
+    }
+
+    /// Clears the sets of O that have a line, or a bit that is no cell.
+    #[inline(always)]
+    fn clear_lines(&self, simd: impl Simd, x: u32, first: u64, mask: &mut [Vector]) {
+        for line in self.open_lines(simd, x) {
+            Pattern::holding(line).clear(simd, mask, first);
+        }
+        for no_cell in self.game.cells() - x.count_ones() as usize..VECTOR_CELLS {
+            Pattern::holding(1 << no_cell).clear(simd, mask, first);
+        }
+    }
+}
+
+impl Layout for TicTacToeIndex {
+    fn slots(&self) -> u64 {
+        self.levels.last().map_or(0, |last| last.slot_of(last.classes.end))
+    }
+
+    fn block_slots(&self) -> usize {
+        STRIPE_SLOTS.min(1 << (self.game.cells() - 1).max(VECTOR_CELLS))
+    }
+
+    fn has_unstored_slots(&self) -> bool {
+        true
+    }
+
+    fn mark_stored(
+        &self,
+        width: VectorWidth,
+        mut first: u64,
+        mut mask: &mut [Vector],
+    ) -> Result<()> {
+        while first < self.slots() && !mask.is_empty() {
+            let (x, place, length) = self.class_at(first)?;
+            let (class, rest) = mask.split_at_mut(mask.len().min(length as usize / VECTOR_BITS));
+            vectorised!(width, |simd| self.mark_positions(simd, x, x.count_ones(), place, class));
+            (first, mask) = (first + length, rest);
+        }
+        mask.fill(Vector::ZEROS);
+        Ok(())
+    }
+}
+
+impl Index for TicTacToeIndex {
+    type Position = Marks;
+    const MOVES_GO_UP: bool = true;
+
+    #[inline]
+    fn slot(&self, marks: &Marks) -> Result<Option<u64>> {
+        vectorised!(self.width, |simd| {
+            if self.game.is_decided(marks) {
+                return Ok(None);
+            }
+            let Marks { x, o } = self.turns.fold(marks);
+            let first = self.levels[x.count_ones() as usize].slot_of(self.class_of_set(x)?);
+            Ok(Some(first + simd.extract(o.into(), (!x).into())))
+        })
+    }
+
+    #[inline]
+    fn stored_slot(&self, marks: &Marks) -> Result<Option<u64>> {
+        if marks.is_x_to_move() { self.slot(marks) } else { Ok(None) }
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<Marks>> {
+        let (x, place, _) = self.class_at(slot)?;
+        if x.count_ones().wrapping_sub(place.count_ones()) > 1 {
+            return Ok(None);
+        }
+        let o = vectorised!(self.width, |simd| simd.deposit(place, (!x).into())) as u32;
+        Ok((o <= self.game.all_cells() && !self.game.has_line(o)).then_some(Marks { x, o }))
+    }
+
+    fn copies(&self, marks: &Marks) -> Vec<Marks> {
+        let images = self.turns.images(marks.x).into_iter().zip(self.turns.images(marks.o));
+        let mut copies: Vec<Marks> = images.map(|(x, o)| Marks { x, o }).collect();
+        copies.sort_unstable();
+        copies.dedup();
+        copies
+    }
+
+    fn copy_count(&self, marks: &Marks) -> u64 {
+        let images = self.turns.images(marks.x).into_iter().zip(self.turns.images(marks.o));
+        (TURNS / images.filter(|&image| image == (marks.x, marks.o)).count()) as u64
+    }
+
+    fn sections(&self) -> Vec<&[u8]> {
+        vec![self.keys.section().content(), self.level_ends.section().content()]
+    }
+}
