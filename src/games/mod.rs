@@ -17,3 +17,6 @@ pub(crate) use answer::{Request, best_line, option_values, standard_answer};
 pub use game::About;
 pub(crate) use game::{Found, Game, Listed, Lookup, Notation, refuse_metric};
 pub(crate) use spec::Spec;
+
+#[cfg(test)]
+mod tests;

@@ -52,6 +52,31 @@ impl ChompIndex {
             .sum()
     }
 
+    /// For the kernels: calls `visit` with the rank after each bite, that of the corner included.
+    #[inline]
+    pub(super) fn each_bite(
+        &self,
+        rows: usize,
+        shape: &Shape,
+        rank: u64,
+        mut visit: impl FnMut(u64),
+    ) {
+        let mut longer = shape.as_slice();
+        for kept in 0..shape.first().map_or(0, |&length| length) {
+            while let [rest @ .., last] = longer
+                && *last <= kept
+            {
+                longer = rest;
+            }
+            let mut bitten = rank;
+            for (row, &length) in longer.iter().enumerate().rev() {
+                bitten -= self.shorter_than(rows - row, length as usize)
+                    - self.shorter_than(rows - row, kept as usize);
+                visit(bitten);
+            }
+        }
+    }
+
     /// The shape of at most `rows` rows with this rank.
     pub(super) fn unrank(&self, rows: usize, mut rank: u64) -> Shape {
         let mut shape = Shape::new();

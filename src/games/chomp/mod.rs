@@ -1,17 +1,26 @@
 //! Chomp.
 
 mod index;
+mod kernel;
+mod leaf;
+mod losses;
+mod numbers;
+mod piece;
+mod plan;
 mod rules;
+mod sheet;
 
 use std::sync::Arc;
 
 use self::index::ChompIndex;
+use self::kernel::ChompKernel;
+use self::numbers::NumberKernel;
 use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 use super::{About, Game, Listed, Spec};
 use crate::error::{Error, ErrorKind, Result};
-use crate::solve::{Estimate, Metric};
-use crate::table::{MOST_SLOTS, TableFile};
+use crate::solve::{Estimate, Metric, Solver};
+use crate::table::{Layout, MOST_SLOTS, TableFile};
 
 const LONGEST_SIDE: u64 = 100_000;
 /// Bounds the moves of a position, which a probe lists.
@@ -72,8 +81,18 @@ impl Game for Chomp {
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         let index = self.checked_index()?;
-        let slots = index.shapes(index.rows, index.columns);
-        Ok(Estimate::general(slots - 1, slots, 50.0, self.largest_code(metric)))
+        if metric == Metric::Outcome {
+            return Ok(kernel::estimate(&index));
+        }
+        let (slots, bites) = (index.slots(), (self.rows * self.columns) as f64 / 2.0);
+        Ok(Estimate::general(slots - 1, slots, bites / 5.0, self.largest_code(metric)))
+    }
+
+    fn solver<'a>(&'a self, index: &'a ChompIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        match metric {
+            Metric::Outcome => Box::new(ChompKernel::new(index)),
+            _ => Box::new(NumberKernel::new(index, metric, self.largest_code(metric))),
+        }
     }
 
     fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<ChompIndex> {

@@ -225,7 +225,7 @@ impl SubsetIndex {
     }
 
     fn empty_board(&self) -> Field {
-        self.field(!0, None)
+        self.field((1 << self.neighbours.len()) - 1, None)
     }
 }
 

@@ -1,0 +1,69 @@
+//! Chomp's kernel for nimbers and distances, which look at every bite of every shape.
+
+use std::ops::Range;
+
+use super::index::ChompIndex;
+use super::plan::Plan;
+use crate::error::Result;
+use crate::solve::{Backup, Kernel, Memo, Metric, Outcome, ReadBack, Workbench};
+use crate::table::{Counts, Layout};
+
+pub(super) struct NumberKernel<'a> {
+    index: &'a ChompIndex,
+    metric: Metric,
+    memo: Memo,
+    plan: Plan,
+}
+
+impl<'a> NumberKernel<'a> {
+    pub(super) fn new(index: &'a ChompIndex, metric: Metric, largest_code: u64) -> Self {
+        let plan = Plan::new(index, (index.slots() >> 8).clamp(1 << 10, 1 << 20));
+        Self { index, metric, memo: Memo::new(index.slots(), largest_code), plan }
+    }
+
+    fn area(&self, slab: usize) -> u32 {
+        self.index.unrank(self.index.rows, self.plan.slots[slab].start).iter().sum()
+    }
+}
+
+impl Kernel for NumberKernel<'_> {
+    type Kept = ();
+    /// The slabs that this thread has seen solved.
+    type Scratch = usize;
+    const HOLDS_EVERYTHING: bool = true;
+
+    fn slabs(&self) -> &[Range<u64>] {
+        &self.plan.slots
+    }
+
+    fn solve(
+        &self,
+        slab: usize,
+        solved: &mut usize,
+        bench: &mut Workbench<Self>,
+    ) -> Result<((), Counts)> {
+        while self.area(*solved) < self.area(slab) {
+            bench.wait_for(*solved)?;
+            *solved += 1;
+        }
+        let (rows, slots, mut counts) =
+            (self.index.rows, &self.plan.slots[slab], Counts::default());
+        for slot in slots.start.max(1)..slots.end {
+            let mut backup = Backup::new(self.metric, false);
+            self.index.each_bite(rows, &self.index.unrank(rows, slot), slot, |child| {
+                if child > 0 {
+                    let _ = backup.add(self.memo.solved(child));
+                }
+            });
+            let code = backup.finish(|| Outcome::Loss);
+            self.memo.set(slot, code);
+            counts = counts + self.metric.decode(code).outcome.counted(1);
+        }
+        self.memo.emit(bench)?;
+        Ok(((), counts))
+    }
+
+    fn restore(&self, _slab: usize, stored: &mut ReadBack, (): ()) -> Result<()> {
+        self.memo.restore(stored, |_| Ok(true))
+    }
+}

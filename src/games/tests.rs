@@ -1,0 +1,180 @@
+//! Every kernel against the general solver, and every index against itself.
+
+use std::sync::Arc;
+
+use super::chomp::Chomp;
+use super::divisor::Divisor;
+use super::dominoes::Dominoes;
+use super::knight::Knight;
+use super::tictactoe::TicTacToe;
+use super::{Game, Listed, Spec};
+use crate::bits::VectorWidth;
+use crate::solve::{Alone, Index, Job, Metric, Run, Solver};
+use crate::table::{Identity, Layout, Medium, Table, TableFile};
+
+pub(super) fn game<G: Listed>(spec: &str) -> G {
+    let (name, spec) = (spec.split(':').next().unwrap().to_owned(), Spec::parse(spec).unwrap());
+    G::from_spec(&Spec { name, ..spec }).unwrap()
+}
+
+fn table_bytes(
+    solver: &dyn Solver,
+    index: &impl Index,
+    width: VectorWidth,
+    threads: usize,
+    kept_budget: u64,
+) -> Vec<u8> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let identity = Identity { game: "test".into(), metric: "test".into(), index_version: 1 };
+    let output = Medium::memory();
+    let job = Job { width, kept_budget, ..Job::in_memory(&identity, index, &output, &pool) };
+    solver.run(&Run { job, team: &Alone, report: &|_, _| () }).unwrap();
+    output.into_bytes().unwrap()
+}
+
+/// Equal bytes mean equal values in every stored slot and equal counts over every position. With
+/// no memory to keep slabs in, each one read is rebuilt from the journal.
+fn kernel_equals_general_solver<G: Listed>(specs: &[&str]) {
+    for (spec, metric) in specs.iter().flat_map(|spec| Metric::ALL.map(|metric| (spec, metric))) {
+        let game: G = game(spec);
+        if game.check_metric(metric).is_err() {
+            continue;
+        }
+        let index = game.index(None).unwrap();
+        let general = table_bytes(
+            &*game.general_solver(&index, metric),
+            &index,
+            VectorWidth::widest(),
+            2,
+            u64::MAX,
+        );
+        for (width, threads) in VectorWidth::available().into_iter().zip([2, 1, 3]) {
+            for kept_budget in [u64::MAX, 0] {
+                let tuned =
+                    table_bytes(&*game.solver(&index, metric), &index, width, threads, kept_budget);
+                assert!(
+                    tuned == general,
+                    "{spec} by {metric}, {} within {kept_budget}",
+                    width.name()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn chomp_kernels_equal_the_general_solver() {
+    let sizes = [
+        "1x1", "1x9", "9x1", "2x2", "2x300", "3x70", "4x30", "5x3", "6x12", "12x5", "9x9", "10x10",
+    ];
+    let specs = sizes.map(|size| format!("chomp:{size}"));
+    kernel_equals_general_solver::<Chomp>(&specs.each_ref().map(String::as_str));
+}
+
+#[test]
+fn the_subset_kernel_equals_the_general_solver_on_dominoes() {
+    for size in ["1x1", "1x2", "2x2", "1x17", "17x1", "2x9", "3x3", "3x5", "6x3", "4x4", "4x5"] {
+        let specs =
+            [format!("cram:{size}"), format!("cram:{size},misere"), format!("domineering:{size}")];
+        kernel_equals_general_solver::<Dominoes>(&specs.each_ref().map(String::as_str));
+    }
+}
+
+#[test]
+fn the_subset_kernel_equals_the_general_solver_on_knights() {
+    for size in ["1x1", "1x5", "2x2", "2x7", "3x3", "3x4", "5x3", "4x4"] {
+        kernel_equals_general_solver::<Knight>(&[
+            &format!("knight:{size}"),
+            &format!("knight-tour:{size}"),
+        ]);
+    }
+}
+
+#[test]
+fn the_divisor_kernel_equals_the_general_solver() {
+    kernel_equals_general_solver::<Divisor>(&[
+        "divisor:2",
+        "divisor:3",
+        "divisor:100",
+        "divisor:140000",
+    ]);
+}
+
+/// Follows random play, checking that text and slots round-trip, and that symmetric copies share
+/// their slot and have the same moves.
+fn index_is_consistent<G: Listed>(specs: &[&str]) {
+    let mut random = fastrand::Rng::with_seed(8);
+    for spec in specs {
+        let game: G = game(spec);
+        let (index, mut position) = (game.index(None).unwrap(), game.start());
+        let slots_after = |position: &G::Position| {
+            let mut slots: Vec<_> =
+                game.options(position).iter().map(|(_, it)| index.slot(it).unwrap()).collect();
+            slots.sort_unstable();
+            slots
+        };
+        for _ in 0..300 {
+            let text = game.write(&position);
+            assert!(game.parse(&text).unwrap() == position, "{spec} {text}");
+            if let Some(slot) = index.slot(&position).unwrap() {
+                let copies = index.copies(&position);
+                assert!(slot < index.slots() && copies.contains(&position), "{spec} {text}");
+                assert!(copies.contains(&index.position(slot).unwrap().unwrap()), "{spec} {text}");
+                assert_eq!(copies.len() as u64, index.copy_count(&position), "{spec} {text}");
+                let copy = random.choice(copies).unwrap();
+                assert_eq!(index.slot(&copy).unwrap(), Some(slot), "{spec} {text}");
+                assert_eq!(slots_after(&copy), slots_after(&position), "{spec} {text}");
+            }
+            position =
+                random.choice(game.options(&position)).map_or(game.start(), |(_, after)| after);
+        }
+    }
+}
+
+#[test]
+fn text_slots_and_symmetries_agree_in_every_game() {
+    index_is_consistent::<Chomp>(&["chomp:1x1", "chomp:23x23", "chomp:4x100", "chomp:40x6"]);
+    index_is_consistent::<Dominoes>(&[
+        "cram:6x6",
+        "cram:1x36",
+        "cram:5x7,misere",
+        "domineering:5x5",
+        "domineering:9x4",
+    ]);
+    index_is_consistent::<Knight>(&["knight:5x6", "knight:5x5", "knight-tour:3x10", "knight:2x2"]);
+    index_is_consistent::<TicTacToe>(&["tictactoe:3x3", "tictactoe:4x4,misere", "tictactoe:3x3x3"]);
+    index_is_consistent::<Divisor>(&["divisor:12345"]);
+}
+
+/// Every position, stored or not and in every orientation, follows from its children.
+#[test]
+fn unstored_positions_get_their_own_values() {
+    fn check<G: Listed>(spec: &str, metric: Metric) {
+        let game: G = game(spec);
+        let index = Arc::new(game.index(None).unwrap());
+        let bytes =
+            table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
+        let table =
+            Table::new(TableFile::new(Box::new(bytes), spec.into()).unwrap(), index.clone())
+                .unwrap();
+        let code = |position: &G::Position| {
+            index.look_up(&game, metric, position, &|slot| table.get(slot))
+        };
+        for position in (0..index.slots())
+            .filter_map(|slot| index.position(slot).unwrap())
+            .flat_map(|it| index.copies(&it))
+        {
+            assert_eq!(
+                code(&position).unwrap(),
+                game.back_up(metric, &position, code).unwrap(),
+                "{spec} {}",
+                game.write(&position)
+            );
+        }
+    }
+    check::<Dominoes>("cram:4x4", Metric::Nimber);
+    check::<Dominoes>("cram:3x5,misere", Metric::Distance);
+    check::<Dominoes>("domineering:4x4", Metric::Distance);
+    check::<Knight>("knight:3x4", Metric::Distance);
+    check::<TicTacToe>("tictactoe:3x3,misere", Metric::Distance);
+}
