@@ -27,6 +27,8 @@ mod engine;
 mod error;
 mod games;
 mod input;
+#[doc(hidden)]
+pub mod internals;
 mod solve;
 mod table;
 

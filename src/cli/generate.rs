@@ -71,7 +71,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     // A mistake in the last spec should not come to light hours later.
     let games = arguments.specs.iter().map(|spec| context.catalogue.find(spec));
     let games: Vec<_> = games.collect::<Result<_>>()?;
-    games.iter().try_for_each(|game| game.plan(&settings).map(drop))?;
+    games[1..].iter().try_for_each(|game| game.plan(&settings).map(drop))?;
     for (number, game) in games.iter().enumerate() {
         if number > 0 && !context.json && (arguments.dry_run || !context.quiet) {
             writeln!(context.out)?;

@@ -88,7 +88,9 @@ impl<G: Game> AnyGame for Erased<G> {
     }
 
     fn plan(&self, settings: &Settings) -> Result<Plan> {
-        Plan::new(&self.game, settings)
+        let mut plan = Plan::new(&self.game, settings)?;
+        plan.positions = self.game.positions(settings.metric)?;
+        Ok(plan)
     }
 
     fn generate(

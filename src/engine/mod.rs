@@ -21,8 +21,10 @@ pub(crate) use catalogue::Catalogue;
 pub(crate) use export::Selection;
 pub(crate) use generate::{Event, Generated, Settings};
 pub use info::Info;
-pub(crate) use resources::Plan;
 pub(crate) use shelf::{Folder, Shelf};
 pub(crate) use units::{bytes, duration, grouped, rounded};
 pub(crate) use verify::Checks;
 pub use verify::Receipt;
+
+#[cfg(test)]
+mod tests;

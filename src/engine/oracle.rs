@@ -154,6 +154,10 @@ impl<G: Game> Lookup<G> for Oracle<G> {
     }
 
     fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+        if self.game.is_finished(position) {
+            let code = self.game.back_up(metric, position, |_| Ok(0))?;
+            return Ok(Some((self.game.read(metric, position, code), Source::Solved)));
+        }
         let mut solved = self.solved.lock();
         let mut suitable = solved.iter().filter(|host| serves(host.metric, metric));
         let (host, fitted) =

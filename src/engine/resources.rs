@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 
 use super::generate::Settings;
-use super::units::{bytes, grouped};
+use super::units::{bytes, rounded};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Game;
 
@@ -110,7 +110,7 @@ impl Plan {
             return Ok(());
         }
         let (game, positions, faults) =
-            (&self.game, grouped(self.positions), faults.join("; and "));
+            (&self.game, rounded(self.positions as f64), faults.join("; and "));
         let message = format!(
             "{game} has {positions} positions and needs {faults}. Give it more room, or choose a smaller game"
         );

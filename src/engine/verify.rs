@@ -168,10 +168,9 @@ impl<G: Game> Checker<'_, G> {
             (stored, counts) = (stored + block.0, counts + block.1);
         })?;
         if counts != header.counts {
-            return Err(values.wrong(&format!(
-                "its header has {:?} and its values have {counts:?}",
-                header.counts
-            )));
+            let [claimed, found] = [header.counts, counts]
+                .map(|it| format!("{} wins, {} losses and {} draws", it.wins, it.losses, it.draws));
+            return Err(values.wrong(&format!("its header counts {claimed}, and it holds {found}")));
         }
         Ok(stored)
     }

@@ -100,6 +100,11 @@ pub(crate) trait Game: Notation + Clone {
     /// What generating takes, or why this size can have no table. Called before [`Game::index`].
     fn estimate(&self, metric: Metric) -> Result<Estimate>;
 
+    /// The number of positions, for a game whose estimate gives it only roughly.
+    fn positions(&self, metric: Metric) -> Result<u64> {
+        Ok(self.estimate(metric)?.positions)
+    }
+
     /// The index of a new table, or of a `stored` one, whose sections it may read.
     fn index(&self, stored: Option<&Arc<TableFile>>) -> Result<Self::Index>;
 

@@ -17,7 +17,7 @@ pub(super) fn game<G: Listed>(spec: &str) -> G {
     G::from_spec(&Spec { name, ..spec }).unwrap()
 }
 
-fn table_bytes(
+pub(super) fn table_bytes(
     solver: &dyn Solver,
     index: &impl Index,
     width: VectorWidth,

@@ -157,7 +157,7 @@ impl Coder {
     /// its ones: their places. `None` for any other block.
     pub(super) fn listed_ones(&mut self, coded: &[u8], length: usize) -> Option<&[u32]> {
         let (plane, planes) = (coded.strip_prefix(&[1])?, &mut self.planes);
-        vectorised!(self.width, |_simd| PlaneCoder::listed_ones({ planes }, plane, length))
+        vectorised!(self.width, |_simd| PlaneCoder::listed_ones(planes, plane, length))
     }
 }
 

@@ -149,6 +149,8 @@ impl Seal {
     /// The content of `sealed`, found at `offset`, if its checksum is right.
     pub(super) fn open(self, sealed: &[u8], offset: u64) -> Option<&[u8]> {
         let (content, checksum) = sealed.split_last_chunk()?;
-        (xxh3_64_with_seed(content, self.0 ^ offset).to_le_bytes() == *checksum).then_some(content)
+        let is_right = xxh3_64_with_seed(content, self.0 ^ offset).to_le_bytes() == *checksum;
+        // A fuzzer cannot guess checksums, and should reach the code behind them.
+        (is_right || cfg!(fuzzing)).then_some(content)
     }
 }

@@ -22,7 +22,7 @@ mod stripe;
 mod writer;
 
 pub(crate) use block::{Coder, Layout};
-pub(crate) use header::{Counts, FORMAT_VERSION, Header, Identity, MOST_SLOTS};
+pub(crate) use header::{Counts, FORMAT_VERSION, Identity, MOST_SLOTS};
 pub(crate) use keys::Keys;
 pub(crate) use reader::{Table, TableFile};
 pub(crate) use section::Section;

@@ -171,10 +171,6 @@ impl Table {
         self.cache.with(block, load, |values| values.get((slot & (block_slots - 1)) as usize))
     }
 
-    pub(crate) fn stripes(&self) -> u64 {
-        self.file.header.slots.div_ceil(STRIPE_SLOTS as u64)
-    }
-
     /// The values of stripe `number`, decoded without the cache.
     pub(crate) fn stripe(&self, number: u64) -> Result<Planes> {
         let header = &self.file.header;

@@ -42,10 +42,7 @@ pub(super) struct Scratch {
 
 /// Large pieces read fewer earlier ones, and small pieces give more threads work at once.
 fn piece_slots(index: &ChompIndex) -> u64 {
-    if let Ok(v) = std::env::var("PIECE") {
-        return 1 << v.parse::<u32>().unwrap();
-    }
-    (index.slots() >> 10).clamp(1 << 12, 1 << 24)
+    (index.slots() >> 9).clamp(1 << 12, 1 << 24)
 }
 
 pub(super) fn estimate(index: &ChompIndex) -> Estimate {

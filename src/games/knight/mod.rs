@@ -3,6 +3,8 @@
 mod matching;
 mod rules;
 mod search;
+#[cfg(test)]
+mod tests;
 mod tours;
 
 use std::sync::Arc;

@@ -134,7 +134,7 @@ impl Knight {
         Ok(answer)
     }
 
-    fn count_tours(&self, field: &Field, closed: bool) -> u64 {
+    pub(super) fn count_tours(&self, field: &Field, closed: bool) -> u64 {
         if self.is_finished(field) {
             return matches!(self.find_tour(field, closed), Finding::Tour(_)).into();
         }

@@ -123,7 +123,12 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     let stored_share = members(index.may_idle).map(not_idle).product::<f64>()
         * if scheme.has_knight() { 0.5 } else { 1.0 }
         / 2f64.powi(index.padding.count_ones() as i32);
-    let coded_share = if scheme.kind == Kind::Tour { 0.02 } else { 0.9 * coded_planes };
+    let coded_share = coded_planes
+        * match scheme.kind {
+            Kind::Tour => 0.02,
+            Kind::Knight => 0.25,
+            _ => 0.5,
+        };
     Ok(Estimate {
         positions: scheme.positions(),
         table_bytes: (index.slots() as f64 / 8.0 * stored_share * coded_share) as u64

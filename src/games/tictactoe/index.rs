@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::{
     Pattern, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, count_ones, keep_sets_of_size,
-    sets_of_size, vectorised, words,
+    vectorised, words,
 };
 use crate::error::Result;
 use crate::games::grid::members;
@@ -25,6 +25,9 @@ use crate::table::{Keys, Layout, STRIPE_SLOTS, Section, TableFile};
 
 /// The symmetries of the cube. A square's eight are listed six times each.
 pub(super) const TURNS: usize = 48;
+
+/// Positions are counted in runs of two to the power of this many slots.
+const COUNTED_BITS: usize = 16;
 
 /// A set of cells under every symmetry, from tables of four cells each.
 pub(super) struct Turns(Vec<[[u32; TURNS]; 16]>);
@@ -193,29 +196,36 @@ impl TicTacToeIndex {
         Ok((set, (slot - first_slot) % (1 << bits), 1 << bits))
     }
 
-    /// The positions in the table, counted without solving any.
-    pub(super) fn positions(&self) -> Result<u64> {
-        let classes = self
-            .levels
-            .iter()
-            .enumerate()
-            .flat_map(|(size, level)| level.classes.clone().map(move |it| (size, it)));
-        let count = |mask: &mut Vec<Vector>, (size, class): (usize, u64)| {
-            let x = self.set_of_class(size, class)?;
-            mask.resize((1 << self.levels[size].bits) / VECTOR_BITS, Vector::ZEROS);
-            let sets = vectorised!(self.width, |simd| {
-                for (vector, bits) in mask.iter_mut().enumerate() {
-                    *bits = simd.or(
-                        *sets_of_size(size as u32, vector),
-                        *sets_of_size((size as u32).wrapping_sub(1), vector),
-                    );
-                }
-                self.clear_lines(simd, x, 0, mask);
-                count_ones(words(mask))
-            });
-            Ok(sets * self.turns.copies(x))
+    /// The positions in the table, counted without solving any, from at most `samples` classes of
+    /// each size and in proportion for the rest.
+    pub(super) fn positions(&self, samples: u64) -> Result<u64> {
+        let of_level = |(size, level): (usize, &Level)| {
+            let classes = level.classes.end - level.classes.start;
+            let samples = samples.min(classes);
+            let count = |mask: &mut Vec<Vector>, sample: u64| {
+                let x =
+                    self.set_of_class(size, level.classes.start + sample * classes / samples)?;
+                mask.resize((1 << level.bits.min(COUNTED_BITS)) / VECTOR_BITS, Vector::ZEROS);
+                Ok(self.turns.copies(x)
+                    * vectorised!(self.width, |simd| self.count_sets(simd, x, level.bits, mask)))
+            };
+            let counted: Result<u64> = (0..samples).into_par_iter().map_init(Vec::new, count).sum();
+            Ok(counted? * classes / samples.max(1))
         };
-        classes.collect::<Vec<_>>().into_par_iter().map_init(Vec::new, count).sum()
+        self.levels.iter().enumerate().map(of_level).sum()
+    }
+
+    /// The line-free sets of O that go with `x`, for either side to move.
+    #[inline(always)]
+    fn count_sets(&self, simd: impl Simd, x: u32, bits: usize, mask: &mut [Vector]) -> u64 {
+        let mut sets = 0;
+        for first in (0..1u64 << bits).step_by(mask.len() * VECTOR_BITS) {
+            for os in x.count_ones().saturating_sub(1).max(first.count_ones())..=x.count_ones() {
+                self.mark_positions(simd, x, os, first, mask);
+                sets += count_ones(words(mask));
+            }
+        }
+        sets
     }
 
     /// The lines that `x` does not block, as sets of the other cells.
@@ -240,12 +250,6 @@ impl TicTacToeIndex {
         mask: &mut [Vector],
     ) {
         keep_sets_of_size(mask, first, os);
-        self.clear_lines(simd, x, first, mask);
-    }
-
-    /// Clears the sets of O that have a line, or a bit that is no cell.
-    #[inline(always)]
-    fn clear_lines(&self, simd: impl Simd, x: u32, first: u64, mask: &mut [Vector]) {
         for line in self.open_lines(simd, x) {
             Pattern::holding(line).clear(simd, mask, first);
         }
@@ -330,5 +334,19 @@ impl Index for TicTacToeIndex {
 
     fn sections(&self) -> Vec<&[u8]> {
         vec![self.keys.section().content(), self.level_ends.section().content()]
+    }
+}
+
+#[cfg(test)]
+impl TicTacToeIndex {
+    /// The index of the last plies only: those with at least `least` X.
+    pub(super) fn last_plies(game: &TicTacToe, least: usize) -> Self {
+        let whole = Self::new(game).unwrap();
+        let first = whole.levels[least].classes.start;
+        let keys: Vec<u64> =
+            (first..whole.keys.count()).map(|it| whole.keys.key(it).unwrap()).collect();
+        let ends: Vec<u64> =
+            whole.levels.iter().map(|it| it.classes.end.saturating_sub(first)).collect();
+        Self::with_classes(game, whole.turns, Keys::new(&keys), Keys::new(&ends)).unwrap()
     }
 }

@@ -100,7 +100,7 @@ impl<'a> CubeKernel<'a> {
         let (slots, scratch) = (self.index.slots(), arrays << (self.index.levels[1].bits - 3));
         Estimate {
             positions,
-            table_bytes: slots / 350 * (planes / 2).max(1),
+            table_bytes: slots / 450 * (planes / 2).max(1),
             seconds: slots as f64 * rungs * 0.25e-9,
             fixed_bytes: scratch + 400 * self.slots.len() as u64,
             thread_bytes: scratch,

@@ -3,6 +3,8 @@
 mod index;
 mod kernel;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -14,6 +16,9 @@ use crate::error::{Error, Result};
 use crate::input::dimensions;
 use crate::solve::{Estimate, Metric, Solver};
 use crate::table::{Layout, TableFile};
+
+/// An estimate counts the positions of so many classes of each size.
+const ESTIMATE_SAMPLES: u64 = 100;
 
 impl Listed for TicTacToe {
     const ABOUT: &'static [About] = &[About {
@@ -60,12 +65,16 @@ impl Game for TicTacToe {
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         let index = self.index(None)?;
-        let (positions, slots) = (index.positions()?, index.slots());
+        let (positions, slots) = (index.positions(ESTIMATE_SAMPLES)?, index.slots());
         if self.is_cube() {
             return Ok(CubeKernel::new(&index, metric).estimate(positions));
         }
         let general = Estimate::general(positions, slots, 4.0, self.largest_code(metric));
         Ok(Estimate { table_bytes: general.table_bytes / 2, ..general })
+    }
+
+    fn positions(&self, _metric: Metric) -> Result<u64> {
+        self.index(None)?.positions(u64::MAX)
     }
 
     fn index(&self, stored: Option<&Arc<TableFile>>) -> Result<TicTacToeIndex> {

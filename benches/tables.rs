@@ -1,0 +1,112 @@
+//! Solving, packing and probing. Tables go in the system's temporary folder.
+#![allow(missing_docs, reason = "criterion's macros define public items")]
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use fastrand::Rng;
+use tablebase::internals::Packing;
+use tablebase::{Metric, Position, Tablebase};
+
+fn solving(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut group = criterion.benchmark_group("solve");
+    group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(1));
+    for (spec, metric) in [
+        ("chomp:16x16", Metric::Outcome),
+        ("chomp:4x300", Metric::Outcome),
+        ("chomp:12x12", Metric::Nimber),
+        ("cram:5x6", Metric::Nimber),
+        ("cram:6x6", Metric::Outcome),
+        ("domineering:6x6", Metric::Outcome),
+        ("knight:5x6", Metric::Outcome),
+        ("tictactoe:4x4", Metric::Outcome),
+        ("divisor:123456", Metric::Outcome),
+    ] {
+        let tables = Tablebase::new(folder.path()).metric(metric).force(true);
+        group.throughput(Throughput::Elements(tablebase::internals::positions(spec).unwrap()));
+        group.bench_function(format!("{spec} {metric}"), |bencher| {
+            bencher.iter(|| tables.generate(spec).unwrap())
+        });
+    }
+}
+
+fn packing(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("pack");
+    group.throughput(Throughput::Elements(Packing::VALUES));
+    for (name, odds, width) in [("rare", 200, 1), ("dense", 4, 1), ("wide", 1, 8)] {
+        let mut random = Rng::with_seed(1);
+        let mut stripe =
+            Packing::new(|| if random.u32(..odds) == 0 { random.u64(1..1 << width) } else { 0 });
+        stripe.pack().unwrap();
+        group.bench_function(format!("encode {name}"), |bencher| {
+            bencher.iter(|| stripe.pack().unwrap())
+        });
+        group.bench_function(format!("decode {name}"), |bencher| {
+            bencher.iter(|| assert!(stripe.unpack().unwrap()))
+        });
+    }
+}
+
+/// Uniform over the table's positions. The cube's include impossible ones, which are passed over.
+fn random_position(spec: &str, random: &mut Rng) -> String {
+    let mut shuffled = |letters: String| {
+        let mut letters: Vec<char> = letters.chars().collect();
+        random.shuffle(&mut letters);
+        letters.into_iter()
+    };
+    if spec.starts_with("chomp") {
+        let edge = shuffled("|".repeat(18) + &"_".repeat(18)).collect::<String>();
+        let lengths =
+            edge.match_indices('|').map(|(at, _)| edge[at..].matches('_').count().to_string());
+        return lengths.collect::<Vec<_>>().join(",");
+    }
+    let letters = if spec.starts_with("cram") { &['.', 'x'][..] } else { &['.', 'X', 'O'] };
+    (0..if spec.starts_with("cram") { 36 } else { 27 })
+        .map(|_| letters[random.usize(..letters.len())])
+        .collect()
+}
+
+/// `cached` asks for one of a few positions again and again. `random` seldom meets a cached
+/// block, and reports the median probe.
+fn probing(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let tables = Tablebase::new(folder.path());
+    let mut group = criterion.benchmark_group("probe");
+    group.sample_size(20).sampling_mode(SamplingMode::Flat);
+    for spec in ["chomp:18x18", "cram:6x6", "tictactoe:3x3x3,misere"] {
+        let positions = std::cell::LazyCell::new(|| -> Vec<Position> {
+            tables.generate(spec).unwrap();
+            let (prober, mut random) = (tables.open(spec).unwrap(), Rng::with_seed(2));
+            let typed = std::iter::repeat_with(|| random_position(spec, &mut random));
+            let is_in_play =
+                |text: &String| prober.probe(text).is_ok_and(|answer| !answer.finished);
+            typed
+                .filter(is_in_play)
+                .take(20_000)
+                .map(|text| prober.position(&text).unwrap())
+                .collect()
+        });
+        group.bench_function(format!("{spec} cached"), |bencher| {
+            let mut few = positions[..8].iter().cycle();
+            bencher.iter(|| few.next().map(Position::outcome));
+        });
+        group.bench_function(format!("{spec} random"), |bencher| {
+            let mut all = positions.iter().cycle();
+            bencher.iter_custom(|probes| {
+                let time = |position: &Position| {
+                    let started = Instant::now();
+                    black_box(position.outcome().unwrap());
+                    started.elapsed()
+                };
+                let mut times: Vec<Duration> =
+                    all.by_ref().take(probes as usize).map(time).collect();
+                *times.select_nth_unstable(probes as usize / 2).1 * probes as u32
+            });
+        });
+    }
+}
+
+criterion_group!(benches, solving, packing, probing);
+criterion_main!(benches);

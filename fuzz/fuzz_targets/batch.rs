@@ -1,0 +1,15 @@
+//! Any bytes as a batch file: each position comes from one line.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use libfuzzer_sys::fuzz_target;
+use tablebase::internals::batch_positions;
+use tablebase::{Prober, Tablebase};
+
+static GAME: LazyLock<Prober> = LazyLock::new(|| Tablebase::new("no such folder").open("cram:2x2").unwrap());
+
+fuzz_target!(|file: &[u8]| {
+    let positions = batch_positions(file.to_vec(), |text| GAME.position(text).is_ok());
+    assert!(positions.iter().all(|position| !position.contains(['\r', '\n'])));
+});

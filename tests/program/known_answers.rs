@@ -1,0 +1,99 @@
+//! Answers that are published, or were computed by independent programs.
+
+use crate::support::Folder;
+
+#[test]
+fn counts_of_positions_and_losses() {
+    let folder = Folder::new();
+    for (spec, positions, losses) in [
+        ("chomp:8x10", 43_757, 1_000),
+        ("chomp:10x8", 43_757, 1_000),
+        ("chomp:10x10", 184_755, 2_612),
+        ("chomp:12x12", 2_704_155, 26_838),
+        ("chomp:16x16", 601_080_389, 3_317_972),
+        // Published by Garg.
+        ("chomp:4x40", 135_750, 2_770),
+        ("chomp:4x120", 9_381_250, 59_501),
+        ("cram:4x5", 1 << 20, 314_178),
+        ("cram:5x5", 1 << 25, 9_129_683),
+        ("divisor:12345", 12_344, 6_172),
+    ] {
+        folder.assert_counts(spec, positions, losses);
+    }
+    assert!(folder.json("info chomp:16x16")["bytes"].as_u64().unwrap() <= 3_700_000);
+    assert_eq!(folder.json("generate tictactoe:3x3,misere")["positions"], 4_536);
+}
+
+#[test]
+fn who_wins_from_the_start() {
+    let folder = Folder::new();
+    for (specs, outcome) in [
+        ("divisor:12345 divisor:123456", "win"),
+        ("tictactoe:3x3 tictactoe:3x3,misere", "draw"),
+        // Published by Bullock.
+        ("domineering:2x2 domineering:3x3 domineering:4x4", "win"),
+        ("domineering:5x5", "loss"),
+        ("knight:3x3 knight:3x5 knight:5x5", "win"),
+        ("knight:3x4 knight:4x4 knight:4x5", "loss"),
+    ] {
+        for spec in specs.split(' ') {
+            assert_eq!(
+                folder.json(&format!("probe {spec}"))["outcome"],
+                outcome,
+                "{spec}, with no table"
+            );
+            folder.generate(spec);
+            let answer = folder.json(&format!("probe {spec}"));
+            assert_eq!([&answer["outcome"], &answer["source"]], [outcome, "table"], "{spec}");
+        }
+    }
+    assert_eq!(folder.json("probe domineering:5x5 start:h")["outcome"], "loss");
+    assert_eq!(folder.json("probe domineering:4x4 start:h")["outcome"], "win");
+    assert_eq!(folder.json("probe knight:8x8")["outcome"], "loss");
+    folder.generate("tictactoe:4x4");
+    assert_eq!(folder.json("probe tictactoe:4x4")["outcome"], "draw");
+}
+
+#[test]
+fn the_best_first_moves() {
+    let folder = Folder::new();
+    // Published by Padhi.
+    assert_eq!(folder.moves("chomp:8x10", "win"), ["r4c9", "r5c6"]);
+    assert_eq!(folder.moves("chomp:10x14", "win"), ["r5c13", "r7c9"]);
+    assert_eq!(folder.moves("chomp:14x10", "win"), ["r13c5", "r9c7"]);
+    assert_eq!(folder.moves("tictactoe:3x3,misere", "draw"), ["r2c2"]);
+}
+
+#[test]
+fn cram_nimbers_of_the_empty_board() {
+    let folder = Folder::new();
+    for (size, nimber) in
+        [("3x3", 0), ("3x4", 1), ("3x5", 1), ("3x6", 4), ("4x4", 0), ("4x5", 2), ("5x5", 0)]
+    {
+        assert_eq!(
+            folder.json(&format!("probe cram:{size} --metric nimber"))["nimber"],
+            nimber,
+            "{size}"
+        );
+    }
+}
+
+#[test]
+fn numbers_of_knights_tours() {
+    let folder = Folder::new();
+    for (words, tours) in [
+        ("3x4", 16),
+        ("4x4", 0),
+        ("4x5", 164),
+        ("5x5", 1_728),
+        ("5x5 N..../...../...../...../.....", 304),
+        // Eight, from each of 30 squares in each of two directions.
+        ("5x6 --closed", 8 * 30 * 2),
+    ] {
+        assert_eq!(
+            folder.json(&format!("probe knight-tour:{words} --count"))["tours"],
+            tours,
+            "{words}"
+        );
+    }
+}

@@ -1,0 +1,36 @@
+//! Known answers that take too long for every run: `cargo test --release -- --ignored`.
+
+use crate::support::Folder;
+
+#[test]
+#[ignore = "a large table"]
+fn chomp_squares() {
+    let folder = Folder::new();
+    folder.assert_counts("chomp:18x18", 9_075_135_299, 37_993_832);
+    // Also published by the chomp-fast project.
+    folder.assert_counts("chomp:20x20", 137_846_528_819, 451_253_296);
+}
+
+#[test]
+#[ignore = "a large table"]
+fn chomp_with_three_winning_bites() {
+    // Published by Padhi, arXiv:2608.11290.
+    let folder = Folder::new();
+    folder.assert_counts("chomp:10x42", 15_820_024_219, 107_342_199);
+    assert_eq!(folder.moves("chomp:10x42", "win"), ["r5c36", "r7c30", "r8c26"]);
+}
+
+#[test]
+#[ignore = "a large table"]
+fn cram_6x6() {
+    Folder::new().assert_counts("cram:6x6", 1 << 36, 16_119_739_204);
+}
+
+#[test]
+#[ignore = "a large table"]
+fn the_misere_cube() {
+    let folder = Folder::new();
+    folder.assert_counts("tictactoe:3x3x3,misere", 106_843_710_289, 45_386_715_082);
+    assert_eq!(folder.json("info tictactoe:3x3x3,misere")["draws"], 0);
+    assert_eq!(folder.moves("tictactoe:3x3x3,misere", "win"), ["l2r2c2"]);
+}

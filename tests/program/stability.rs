@@ -1,0 +1,66 @@
+//! What must never change: the values of each game, and the reading of old files.
+
+use std::fs;
+
+use crate::support::Folder;
+
+const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
+
+#[test]
+fn every_game_and_metric_keeps_its_digest_and_verifies() {
+    let folder = Folder::new();
+    let digests = fs::read_to_string(format!("{DATA}/digests.txt")).unwrap();
+    for line in digests.lines().filter(|line| !line.starts_with('#')) {
+        let [spec, metric, digest] = line.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let words = format!("{} --metric {metric}", spec.replace("DATA", DATA));
+        folder.generate(&words);
+        assert_eq!(folder.json(&format!("verify {words}"))["values_digest"], digest, "{words}");
+    }
+    for game in folder.json("games").as_array().unwrap() {
+        assert!(
+            digests.contains(&format!("\n{}:", game["name"].as_str().unwrap())),
+            "no digest of {}",
+            game["name"]
+        );
+    }
+}
+
+#[test]
+fn threads_vector_width_and_memory_leave_no_trace() {
+    let folder = Folder::new();
+    for spec in ["chomp:14x14", "domineering:5x5"] {
+        let first = fs::read(folder.generate(spec)).unwrap();
+        let least =
+            folder.json(&format!("generate {spec} --dry-run --threads 2"))["least_memory_bytes"]
+                .take();
+        for options in
+            ["--threads 1", "--threads 7 --vectors plain", &format!("--threads 2 --memory {least}")]
+        {
+            assert!(
+                fs::read(folder.generate(&format!("{spec} --force {options}"))).unwrap() == first,
+                "{spec} {options}"
+            );
+        }
+    }
+}
+
+/// These files were written by the first release. They are never to be made again.
+#[test]
+fn tables_of_format_1_still_open_whole() {
+    let (folder, old) = (Folder::new(), format!("--dir {DATA}/format-1"));
+    let tables = folder.json(&format!("info {old}"));
+    assert!(tables.as_array().unwrap().len() >= 4);
+    for table in tables.as_array().unwrap() {
+        let words = format!(
+            "{} --metric {}",
+            table["game"].as_str().unwrap(),
+            table["metric"].as_str().unwrap()
+        );
+        assert_eq!(
+            folder.json(&format!("verify {words} {old}"))["values_digest"],
+            table["values_digest"]
+        );
+    }
+}

@@ -1,0 +1,102 @@
+//! A folder of tables, and the program pointed at it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tablebase");
+
+pub struct Folder(TempDir);
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8(bytes.to_vec()).unwrap()
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// The program, with `words` split at spaces. A `~` stands for a space within one word.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command
+            .args(words.split(' ').map(|word| word.replace('~', " ")))
+            .env("TABLEBASE_DIR", self.path());
+        command
+    }
+
+    /// Runs the program under a shell's `ulimit` option.
+    pub fn run_limited(&self, limit: &str, words: &str) -> Output {
+        let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {words}");
+        Command::new("sh")
+            .args(["-c", &script, PROGRAM])
+            .env("TABLEBASE_DIR", self.path())
+            .output()
+            .unwrap()
+    }
+
+    pub fn run(&self, words: &str) -> Output {
+        self.command(words).output().unwrap()
+    }
+
+    /// What a command that must succeed prints.
+    pub fn stdout(&self, words: &str) -> String {
+        let output = self.run(words);
+        assert!(output.status.success(), "{words}: {}", text(&output.stderr));
+        text(&output.stdout)
+    }
+
+    pub fn json(&self, words: &str) -> Value {
+        serde_json::from_str(&self.stdout(&format!("{words} --json"))).unwrap()
+    }
+
+    /// Asserts that a command ends with `status` and an error that has each of `phrases`.
+    pub fn refuses(&self, words: &str, status: i32, phrases: &[&str]) {
+        let output = self.run(words);
+        let message = text(&output.stderr);
+        assert_eq!(output.status.code(), Some(status), "{words}: {message}");
+        for phrase in phrases {
+            assert!(message.contains(phrase), "{words}: no {phrase:?} in {message}");
+        }
+    }
+
+    /// Generates a table and returns its path.
+    pub fn generate(&self, words: &str) -> PathBuf {
+        self.json(&format!("generate {words}"))["file"].as_str().unwrap().into()
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let files = fs::read_dir(self.path()).unwrap();
+        let mut names: Vec<_> =
+            files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// The moves with this outcome, sorted.
+    pub fn moves(&self, words: &str, outcome: &str) -> Vec<String> {
+        let answer = self.json(&format!("probe {words}"));
+        let moves =
+            answer["moves"].as_array().unwrap().iter().filter(|it| it["outcome"] == outcome);
+        let mut names: Vec<_> = moves.map(|it| it["move"].as_str().unwrap().to_owned()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn assert_counts(&self, spec: &str, positions: u64, losses: u64) {
+        let info = self.json(&format!("generate {spec}"));
+        assert_eq!(
+            (info["positions"].as_u64(), info["losses"].as_u64()),
+            (Some(positions), Some(losses)),
+            "{spec}"
+        );
+    }
+}
