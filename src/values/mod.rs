@@ -1,0 +1,149 @@
+//! Exact values of short games, in canonical form.
+//!
+//! Every short game equals exactly one game with no dominated or reversible option, so two
+//! [`Value`]s are equal just when they are written alike. Positive values favour Left (Blue in
+//! Hackenbush, Vertical in Domineering).
+//!
+//! ```
+//! use tablebase::values::Value;
+//!
+//! let switch: Value = "{2|-1/2}".parse()?;
+//! let stalk: Value = "BRRB".parse()?;
+//! assert_eq!(switch.plus(&-stalk)?.to_string(), "{13/8|-7/8}");
+//! assert_eq!(switch.compare(&"0".parse()?)?, None);
+//! # Ok::<(), tablebase::Error>(())
+//! ```
+
+mod arena;
+mod arithmetic;
+mod binary;
+mod canonical;
+mod dyadic;
+mod order;
+mod parse;
+mod sides;
+mod simple;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Neg;
+use std::str::FromStr;
+
+pub(crate) use arena::{Arena, Bounded, Id, Limit};
+pub(crate) use binary::{Binary, stalk_for};
+pub(crate) use dyadic::Dyadic;
+pub(crate) use sides::{Class, Colour, Side};
+use simple::Simple;
+
+use crate::error::{Error, Result};
+
+/// The value of a short game.
+///
+/// It is parsed from a sum or difference of numbers (`-5/4`, `0.375`), nimbers (`*`, `*2`), ups and
+/// downs (`^`, `v*`), forms (`{2|-1/2}`) and Hackenbush stalks (`BRRB`), and prints in a form that
+/// parses again.
+///
+/// Canonical forms can grow exponentially, so work that would take more than a few seconds ends in
+/// an error that names the limit.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Value(Form);
+
+/// A canonical form written out in full, with its options in the derived order.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Form {
+    Simple(Simple),
+    Options([Vec<Form>; 2]),
+}
+
+impl Value {
+    /// The value of the two games played side by side.
+    pub fn plus(&self, other: &Self) -> Result<Self> {
+        let mut arena = Arena::new();
+        let (first, second) = (arena.import(&self.0)?, arena.import(&other.0)?);
+        let sum = arena.add(first, second)?;
+        Ok(arena.value(sum)?)
+    }
+
+    /// How the two compare; `None` if they are confused, so that the first player wins their
+    /// difference.
+    pub fn compare(&self, other: &Self) -> Result<Option<Ordering>> {
+        let mut arena = Arena::new();
+        let (first, second) = (arena.import(&self.0)?, arena.import(&other.0)?);
+        Ok(arena.compare(first, second)?)
+    }
+
+    /// Whether this is a number, which for a short game means a dyadic fraction.
+    pub fn is_number(&self) -> bool {
+        matches!(&self.0, Form::Simple(simple) if simple.is_number())
+    }
+
+    /// Who wins a game of this value.
+    pub(crate) fn class(&self) -> Result<Class> {
+        self.compare(&Self(Form::Simple(Simple::default()))).map(Class::from_sign)
+    }
+}
+
+impl FromStr for Value {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut arena = Arena::new();
+        let sum = parse::expression(&mut arena, text)?;
+        Ok(arena.value(sum)?)
+    }
+}
+
+/// The same game with the players' roles swapped.
+impl Neg for Value {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.negated())
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{self}")
+    }
+}
+
+impl Form {
+    fn with_options(mut options: [Vec<Self>; 2]) -> Self {
+        options.iter_mut().for_each(|list| list.sort_unstable());
+        Self::Options(options)
+    }
+
+    fn negated(&self) -> Self {
+        match self {
+            Self::Simple(simple) => Self::Simple(simple.negated()),
+            Self::Options([left, right]) => Self::with_options(
+                [right, left].map(|list| list.iter().map(Self::negated).collect()),
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let options = match self {
+            Self::Simple(simple) => return simple.fmt(out),
+            Self::Options(options) => options,
+        };
+        for (opening, list) in ["{", "|"].into_iter().zip(options) {
+            for (place, option) in list.iter().enumerate() {
+                out.write_str(if place == 0 { opening } else { "," })?;
+                option.fmt(out)?;
+            }
+        }
+        out.write_str("}")
+    }
+}
