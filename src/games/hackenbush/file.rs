@@ -1,0 +1,94 @@
+//! Reads a drawing from a file with one edge a line: `end end colour`.
+
+use foldhash::HashMap;
+
+use super::drawing::{Drawing, GROUND};
+use crate::error::{Error, Result};
+use crate::input::{Lines, Record, normalise, quote, read_records};
+use crate::values::Colour;
+
+const END_TITLES: &[&str] = &[
+    "from", "to", "source", "target", "src", "dst", "start", "end", "tail", "head", "u", "v", "a",
+    "b", "end1", "end2", "node", "node1", "node2", "vertex1", "vertex2",
+];
+const COLOUR_TITLES: &[&str] = &["colour", "color", "type", "kind", "style", "player"];
+
+pub(super) fn read(lines: Lines) -> Result<Drawing> {
+    let mut reader = Reader::default();
+    read_records(lines, &[END_TITLES, END_TITLES, COLOUR_TITLES], |record| reader.add(record))?;
+    let Some((first, last)) = reader.lines else {
+        return Err(Error::bad_input("the file has no edges; write one a line, like `G a blue`"));
+    };
+    if !reader.drawing.edges().iter().any(|edge| edge.ends.contains(&GROUND)) {
+        return Err(Error::bad_input(format!(
+            "no edge from line {first} to line {last} touches the ground; name it `G` or `ground`"
+        )));
+    }
+    Ok(reader.drawing)
+}
+
+#[derive(Default)]
+struct Reader {
+    drawing: Drawing,
+    nodes: HashMap<Box<str>, u32>,
+    /// The first and the last line with an edge.
+    lines: Option<(u64, u64)>,
+    line_with_b: Option<u64>,
+    line_with_black: Option<u64>,
+}
+
+impl Reader {
+    fn add(&mut self, record: &Record) -> Result<()> {
+        let [first, second, colour] = record.fields.as_slice() else {
+            let (text, count) = (quote(record.text), record.fields.len());
+            return Err(Error::bad_input(if count < 3 {
+                format!(
+                    "{text} is too short; an edge is `end end colour`, and a comment starts with #"
+                )
+            } else {
+                format!(
+                    "{text} has {count} fields; an edge is `end end colour`, so quote a name with spaces"
+                )
+            }));
+        };
+        let ends = [self.node(first), self.node(second)];
+        let colour = self.colour(colour, record.line)?;
+        self.lines.get_or_insert((record.line, record.line)).1 = record.line;
+        self.drawing.add(ends, colour)
+    }
+
+    fn node(&mut self, name: &str) -> u32 {
+        if name.eq_ignore_ascii_case("g") || name.eq_ignore_ascii_case("ground") {
+            return GROUND;
+        }
+        self.nodes.get(name).copied().unwrap_or_else(|| {
+            let node = self.nodes.len() as u32 + 1;
+            self.nodes.insert(name.into(), node);
+            node
+        })
+    }
+
+    fn colour(&mut self, typed: &str, line: u64) -> Result<Colour> {
+        let word = normalise(typed);
+        let (colour, doubtful_use) = match word.as_str() {
+            "blue" | "straight" => (Colour::Blue, None),
+            "b" => (Colour::Blue, Some(&mut self.line_with_b)),
+            "red" | "r" | "wavy" => (Colour::Red, None),
+            "green" | "g" | "k" | "thick" => (Colour::Green, None),
+            "black" => (Colour::Green, Some(&mut self.line_with_black)),
+            _ => {
+                let typed = quote(typed);
+                return Err(Error::bad_input(format!(
+                    "{typed} is an unknown colour; write blue, red or green"
+                )));
+            }
+        };
+        doubtful_use.map(|first_use| first_use.get_or_insert(line));
+        match self.line_with_b.zip(self.line_with_black) {
+            None => Ok(colour),
+            Some((b, black)) => Err(Error::bad_input(format!(
+                "`b` on line {b} is ambiguous beside `black` on line {black}; write `blue` or `black`"
+            ))),
+        }
+    }
+}
