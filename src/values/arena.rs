@@ -10,7 +10,7 @@ use super::{Colour, Dyadic, Form, Side, Simple, Value};
 use crate::error::Error;
 
 /// A step is about one comparison of two values; this many take a few seconds.
-const MOST_STEPS: u64 = 200_000_000;
+const MOST_STEPS: u64 = 60_000_000;
 /// Charged for each value stored, so that the steps bound the memory too.
 const STEPS_TO_STORE: u64 = 60;
 /// Keeps the recursion within a thread's default stack, even without optimisation.

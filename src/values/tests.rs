@@ -86,7 +86,7 @@ fn bad_expressions_are_refused_with_the_cause() {
         ("1/0", "zero"),
         ("1/2^3", "power"),
         ("*99999999999", "limit"),
-        ("*4000000000 + {1|-1}", "limit of 200000000 steps"),
+        ("*4000000000 + {1|-1}", "limit of 60000000 steps"),
         ("^4000000000 + ^4000000000", "ups"),
         (&deep, "500 levels"),
         (&flower, "500 levels"),
