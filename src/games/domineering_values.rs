@@ -13,26 +13,98 @@
 
 use foldhash::HashMap;
 
+use super::grid::Board;
+use super::{Answer, Game, Lookup, Request, Source, Step, exact, standard_answer};
+use crate::error::{Error, Result};
+use crate::solve::Metric;
 use crate::values::{Arena, Bounded, Id, Side};
 
 type Cells = u128;
 
 /// With a spare cell for each row, any board of this size fits in `Cells`.
-pub(crate) const MOST_CELLS: usize = 64;
+const MOST_CELLS: usize = 64;
 
-pub(crate) struct Regions<'a> {
+/// The answer to `probe --value`, which needs no table. `read` gives a position's free cells, as
+/// bits row by row, and the side to move.
+pub(crate) fn answer_with_value<G: Game>(
+    game: &G,
+    board: Board,
+    read: impl Fn(&G::Position) -> (u64, Side),
+    position: &G::Position,
+    request: &Request,
+    lookup: &impl Lookup<G>,
+) -> Result<Answer> {
+    if board.cells() > MOST_CELLS {
+        return Err(Error::bad_input(format!(
+            "--value is limited to boards of {MOST_CELLS} cells; cut the board down to its free cells"
+        )));
+    }
+    let mut arena = Arena::new();
+    let mut regions = Regions::new(&mut arena, board.columns);
+    let (free, side) = read(position);
+    let value = regions.value(free)?;
+    let ranked = regions.ranked_options(game, position, &read)?;
+
+    let mut answer;
+    if request.metric == Metric::Outcome {
+        let worth = exact::worth(regions.arena, value, side)?;
+        answer = Answer::new(game, position, request, (worth, Source::Theory));
+        let mut next = ranked.first().filter(|_| request.line).map(|(best, _)| best.clone());
+        while let Some((step, reached)) = next {
+            answer.line.push(step);
+            next = regions
+                .ranked_options(game, &reached, &read)?
+                .into_iter()
+                .next()
+                .map(|best| best.0);
+        }
+        for ((step, _), left) in ranked.into_iter().filter(|_| request.moves) {
+            answer.moves.push(exact::move_leaving(&mut arena, left, side, step, request.metric)?);
+        }
+    } else {
+        answer = standard_answer(game, position, request, lookup)?;
+        let left: Vec<_> = ranked.into_iter().map(|((step, _), left)| (step.name, left)).collect();
+        exact::add_values_left(&mut answer.moves, &mut arena, &left);
+    }
+    answer
+        .extra
+        .insert("class".into(), arena.class(value)?.name(["vertical", "horizontal"]).into());
+    answer.extra.insert("value".into(), arena.value(value)?.to_string().into());
+    Ok(answer)
+}
+
+/// A move with the position it reaches, and that position's value.
+type Valued<Position> = ((Step, Position), Id);
+
+struct Regions<'a> {
     arena: &'a mut Arena,
     columns: usize,
     known: HashMap<Cells, Id>,
 }
 
 impl<'a> Regions<'a> {
-    pub(crate) fn new(arena: &'a mut Arena, columns: usize) -> Self {
+    fn new(arena: &'a mut Arena, columns: usize) -> Self {
         Self { arena, columns, known: HashMap::default() }
     }
 
+    /// Best first.
+    fn ranked_options<G: Game>(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        read: impl Fn(&G::Position) -> (u64, Side),
+    ) -> Bounded<Vec<Valued<G::Position>>> {
+        let mut ranked = Vec::new();
+        for (step, reached) in game.options(position) {
+            let value = self.value(read(&reached).0)?;
+            ranked.push(((Step::new(game, &step, &reached), reached), value));
+        }
+        self.arena.sort_best_first(read(position).1, &mut ranked)?;
+        Ok(ranked)
+    }
+
     /// The value of the position whose free cells are these bits, row by row with no gaps.
-    pub(crate) fn value(&mut self, free: u64) -> Bounded<Id> {
+    fn value(&mut self, free: u64) -> Bounded<Id> {
         let cells = (0..MOST_CELLS).filter(|cell| free >> cell & 1 == 1);
         self.sum_of_regions(
             cells.fold(0, |spaced, cell| spaced | 1 << (cell + cell / self.columns)),

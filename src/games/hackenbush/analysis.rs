@@ -113,6 +113,11 @@ impl Analysis {
         Ok(Self { arena, parts, value, simple_sum, forms })
     }
 
+    /// Whether any part needed a search.
+    pub(super) fn searched(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part.method, Method::RedBlueSearch | Method::Search))
+    }
+
     /// The number of each edge that `side` may cut, with the value it leaves, best first.
     pub(super) fn cuts(&mut self, side: Side) -> Bounded<Vec<(u32, Id)>> {
         let cuts = self.cuts_open_to(side, |_| true).into_iter();

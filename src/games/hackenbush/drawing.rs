@@ -1,11 +1,10 @@
-//! A drawing: coloured edges between numbered nodes, and the text form of a set of its edges.
+//! A drawing: coloured edges between numbered nodes.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use super::file;
 use crate::error::{Error, Result};
-use crate::input::{self, Lines, normalise, quote};
+use crate::input::{Lines, normalise};
 use crate::values::Colour;
 
 pub(super) const GROUND: u32 = 0;
@@ -21,10 +20,24 @@ pub(super) struct Edge {
     pub(super) colour: Colour,
 }
 
-/// Nodes are numbered as they first appear, so their names leave no trace.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+impl Edge {
+    /// Its index in the drawing.
+    pub(super) fn place(&self) -> usize {
+        self.number as usize - 1
+    }
+
+    pub(super) fn end_indices(&self) -> [usize; 2] {
+        self.ends.map(|node| node as usize)
+    }
+}
+
+/// Nodes are numbered as they first appear.
+#[derive(Default)]
 pub(super) struct Drawing {
+    title: String,
     edges: Vec<Edge>,
+    /// None for stalks.
+    pub(super) node_names: Vec<Box<str>>,
 }
 
 impl Drawing {
@@ -36,11 +49,17 @@ impl Drawing {
         let lines = Lines::open(Path::new(text)).map_err(|error| {
             Error::bad_input(format!("{error}, or write stalks of B, R and G, such as BRR+GB"))
         })?;
-        file::read(lines).map_err(|error| error.at(quote(text)))
+        Ok(Self { title: text.to_owned(), ..file::read(lines)? })
     }
 
     fn from_stalks(stalks: &[Vec<Colour>]) -> Result<Self> {
-        let mut drawing = Self::default();
+        let stalks = stalks.iter().filter(|stalk| !stalk.is_empty());
+        let letters = |stalk: &Vec<Colour>| stalk.iter().map(|colour| colour.letter()).collect();
+        let title = stalks.clone().map(letters).collect::<Vec<String>>().join("+");
+        if title.is_empty() {
+            return Err(Error::bad_input("the drawing is missing; give stalks or a file"));
+        }
+        let mut drawing = Self { title, ..Self::default() };
         for stalk in stalks {
             let mut below = GROUND;
             for &colour in stalk {
@@ -66,78 +85,29 @@ impl Drawing {
         &self.edges
     }
 
+    pub(super) fn edge(&self, number: u32) -> Edge {
+        self.edges[number as usize - 1]
+    }
+
+    /// The stalks in capitals, or the path as typed.
+    pub(super) fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub(super) fn is_stalks(&self) -> bool {
+        self.node_names.is_empty()
+    }
+
     /// Changes with any edge's ends, colour or place in the list, and with nothing else.
-    pub(super) fn digest(&self) -> blake3::Hash {
+    pub(super) fn digest(&self) -> String {
         let words = |edge: &Edge| [edge.ends[0], edge.ends[1], edge.colour.letter().into()];
         let bytes: Vec<u8> = self.edges.iter().flat_map(words).flat_map(u32::to_le_bytes).collect();
-        blake3::hash(&bytes)
+        blake3::hash(&bytes).to_string()
     }
-
-    /// The edges that `start`, `empty` or a list like `1,2,5-9` names, in the order of the drawing.
-    pub(super) fn edges_named(&self, text: &str) -> Result<Vec<Edge>> {
-        let text = normalise(text);
-        match text.as_str() {
-            "start" | "" => return Ok(self.edges.clone()),
-            "empty" => return Ok(Vec::new()),
-            _ => {}
-        }
-        let mut is_named = vec![false; self.edges.len()];
-        for word in text.split([',', ';', ' ', '\n']).filter(|word| !word.is_empty()) {
-            let (first, last) = word.split_once('-').unwrap_or((word, word));
-            let run = self.place(first).zip(self.place(last)).filter(|(first, last)| first <= last);
-            let (first, last) = run.ok_or_else(|| {
-                Error::bad_input(format!(
-                    "{} is not an edge of this drawing; a position is `start`, `empty`, or the \
-                     numbers of the edges left, from 1 to {}",
-                    quote(word),
-                    self.edges.len()
-                ))
-            })?;
-            if let Some(place) = (first..=last).find(|&place| is_named[place]) {
-                let twice = format!("edge {} is listed twice; list each edge once", place + 1);
-                return Err(Error::bad_input(twice));
-            }
-            is_named[first..=last].fill(true);
-        }
-        Ok(self
-            .edges
-            .iter()
-            .zip(is_named)
-            .filter(|&(_, named)| named)
-            .map(|(&edge, _)| edge)
-            .collect())
-    }
-
-    fn place(&self, number: &str) -> Option<usize> {
-        let place = usize::try_from(input::number(number).ok()?).ok()?.checked_sub(1)?;
-        (place < self.edges.len()).then_some(place)
-    }
-
-    /// The text that names the edges with these rising numbers.
-    pub(super) fn name_of(&self, numbers: &[u32]) -> String {
-        match numbers.len() {
-            0 => "empty".to_owned(),
-            _ if self.edges.len() > MOST_EDGES_LISTED => ranges(numbers),
-            _ => numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(","),
-        }
-    }
-}
-
-/// Rising numbers, with each run of three or more written as a range: `1,2,5-9`.
-pub(super) fn ranges(numbers: &[u32]) -> String {
-    let mut text = String::new();
-    for run in numbers.chunk_by(|number, next| number + 1 == *next) {
-        let _ = match run {
-            [first, _, .., last] => write!(text, "{first}-{last},"),
-            _ => run.iter().try_for_each(|number| write!(text, "{number},")),
-        };
-    }
-    text.pop();
-    text
 }
 
 /// The colours of each stalk, if `text` is a sum of stalks.
-pub(super) fn stalks_in(text: &str) -> Option<Vec<Vec<Colour>>> {
+fn stalks_in(text: &str) -> Option<Vec<Vec<Colour>>> {
     let colours = |stalk: &str| stalk.trim().chars().map(Colour::from_letter).collect();
     normalise(text).split('+').map(colours).collect()
 }

@@ -24,7 +24,12 @@ pub(super) fn read(lines: Lines) -> Result<Drawing> {
             "no edge from line {first} to line {last} touches the ground; name it `G` or `ground`"
         )));
     }
-    Ok(reader.drawing)
+    let Reader { mut drawing, nodes, .. } = reader;
+    drawing.node_names = vec![Box::default(); nodes.len() + 1];
+    for (name, node) in nodes.into_iter().chain([("ground".into(), GROUND)]) {
+        drawing.node_names[node as usize] = name;
+    }
+    Ok(drawing)
 }
 
 #[derive(Default)]

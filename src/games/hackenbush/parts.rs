@@ -18,10 +18,6 @@ impl Edge {
     pub(super) fn climbs(&self) -> bool {
         self.ends[1] > self.ends[0]
     }
-
-    pub(super) fn end_indices(&self) -> [usize; 2] {
-        self.ends.map(|node| node as usize)
-    }
 }
 
 impl Part {

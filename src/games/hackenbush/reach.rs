@@ -1,6 +1,7 @@
 //! Which edges of a small drawing still stand, found a byte of edges at a time.
 
 use super::drawing::{Edge, GROUND};
+use crate::games::grid::members;
 use crate::values::Side;
 
 /// For up to 32 edges. Bit `i` of a set stands for the edge at place `i`.
@@ -45,11 +46,6 @@ impl Reach {
 
     /// `set` without each edge in turn that `side` may cut. What should fall is still there.
     pub(super) fn cuts(&self, set: u32, side: Side) -> impl Iterator<Item = u32> + use<> {
-        let mut left = set & self.cut_by[side as usize];
-        std::iter::from_fn(move || {
-            let edge = left & left.wrapping_neg();
-            left ^= edge;
-            (edge != 0).then_some(set ^ edge)
-        })
+        members((set & self.cut_by[side as usize]).into()).map(move |place| set ^ 1 << place)
     }
 }

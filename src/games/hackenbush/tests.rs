@@ -7,7 +7,8 @@ use super::analysis::Analysis;
 use super::drawing::{Drawing, Edge};
 use super::fusion::Fused;
 use super::parts::{Part, parts};
-use super::{red_blue, rules, search, tree};
+use super::{kernel, red_blue, rules, search, tree};
+use crate::Tablebase;
 use crate::values::Colour::{self, Blue, Green, Red};
 use crate::values::{Arena, Id, Side};
 
@@ -31,7 +32,7 @@ fn random_drawing(
     drawing
 }
 
-pub(super) fn small_drawings(colours: &[Colour], count: usize) -> impl Iterator<Item = Drawing> {
+fn small_drawings(colours: &[Colour], count: usize) -> impl Iterator<Item = Drawing> {
     let mut random = Rng::with_seed(5);
     (0..count).map(move |_| {
         let (branches, spread, others) = (random.u32(0..8), random.u32(1..5), random.u32(0..4));
@@ -39,7 +40,7 @@ pub(super) fn small_drawings(colours: &[Colour], count: usize) -> impl Iterator<
     })
 }
 
-pub(super) fn plain_wins(
+fn plain_wins(
     edges: &[Edge],
     known: &mut HashMap<(u32, Side), bool>,
     set: u32,
@@ -178,5 +179,29 @@ fn deep_drawings_need_no_stack_and_get_a_winning_cut() {
                 class.is_won_by_starting(side)
             );
         }
+    }
+}
+
+#[test]
+fn the_kernel_agrees_with_plain_search_on_every_set_of_edges() {
+    let folder = tempfile::tempdir().unwrap();
+    let (tables, file) = (Tablebase::new(folder.path()).threads(1), folder.path().join("drawing"));
+    let drawings = small_drawings(&[Blue, Red, Green], 400);
+    for drawing in drawings.filter(|drawing| drawing.edges().len() >= kernel::FEWEST_EDGES) {
+        let line =
+            |edge: &Edge| format!("{} {} {}\n", edge.ends[0], edge.ends[1], edge.colour.letter());
+        let text: String = drawing.edges().iter().map(line).collect();
+        std::fs::write(&file, text.replace('0', "G")).unwrap();
+        let spec = format!("hackenbush:{}", file.display());
+        if tables.generate(&spec).is_err_and(|error| error.to_string().contains("the ground")) {
+            continue;
+        }
+        let (mut rows, mut known) = (Vec::new(), HashMap::default());
+        tables.export(&spec, &mut rows).unwrap();
+        let wins = str::from_utf8(&rows).unwrap().lines().skip(1).map(|row| row.ends_with("win"));
+        let plain = (0..2 << drawing.edges().len()).map(|slot| {
+            plain_wins(drawing.edges(), &mut known, slot >> 1, Side::BOTH[slot as usize & 1])
+        });
+        assert!(wins.eq(plain), "{text}");
     }
 }

@@ -1,0 +1,239 @@
+//! What a probe says of a drawing. Outcomes come from a table if there is one, and otherwise from
+//! the exact values. Where a value is out of reach, a small drawing still gets its outcomes.
+
+use serde_json::{Value as Json, json};
+
+use super::Hackenbush;
+use super::analysis::Analysis;
+use super::drawing::MOST_EDGES_LISTED;
+use super::notation::{SIDES, runs};
+use super::parts::{edge_numbers, parts};
+use super::rules::Position;
+use crate::error::{Error, Result};
+use crate::games::exact::{self, outcome_for};
+use crate::games::{Answer, Found, Game, Lookup, Request, Source, Step};
+use crate::games::{best_line, standard_answer};
+use crate::solve::Metric;
+use crate::values::{Bounded, Class, Id, Side};
+
+/// The notes for people name this many parts; JSON has them all.
+const MOST_PARTS_NOTED: usize = 20;
+/// Above this many edges, a line of play takes any winning cut, which is quicker than the best.
+const MOST_EDGES_RANKED_IN_A_LINE: usize = 200;
+
+pub(super) fn value(
+    game: &Hackenbush,
+    metric: Metric,
+    position: &Position,
+    lookup: &impl Lookup<Hackenbush>,
+) -> Result<Found> {
+    if game.fits_a_table()
+        && let Some(found) = lookup.stored_or_solved(metric, position)?
+    {
+        return Ok(found);
+    }
+    if metric == Metric::Distance {
+        return Err(lookup.missing(metric, position));
+    }
+    let mut analysis = Analysis::new(&game.edges_left(position))?;
+    Ok(found_by(&mut analysis, position.side)?)
+}
+
+pub(super) fn answer(
+    game: &Hackenbush,
+    position: &Position,
+    request: &Request,
+    lookup: &impl Lookup<Hackenbush>,
+) -> Result<Answer> {
+    let by_table = request.metric == Metric::Distance
+        || (game.fits_a_table() && lookup.stored(request.metric, position)?.is_some());
+    let tabled = by_table.then(|| standard_answer(game, position, request, lookup)).transpose()?;
+    let mut answer = match Analysis::new(&game.edges_left(position)) {
+        Ok(mut analysis) => {
+            let mut answer = match tabled {
+                Some(answer) => with_cut_values(answer, position.side, &mut analysis),
+                None => by_values(game, position, request, &mut analysis, lookup)?,
+            };
+            add_values(&mut answer, &mut analysis)?;
+            answer
+        }
+        Err(limit) => {
+            let mut answer = tabled
+                .map_or_else(|| without_values(game, position, request, &limit, lookup), Ok)?;
+            let other = Position { side: position.side.other(), ..position.clone() };
+            let other = game.value(request.metric, &other, lookup)?.0.outcome;
+            let class = exact::class_with(position.side, answer.outcome, other);
+            add_class(&mut answer, class);
+            answer.notes.push(format!("no value is given: {limit}"));
+            answer
+        }
+    };
+    add_loose_edges(&mut answer, game, position);
+    Ok(answer)
+}
+
+pub(super) fn line(
+    game: &Hackenbush,
+    metric: Metric,
+    position: &Position,
+    lookup: &impl Lookup<Hackenbush>,
+) -> Result<Vec<Step>> {
+    if game.fits_a_table() && lookup.stored_or_solved(metric, position)?.is_some() {
+        return best_line(game, metric, position, lookup);
+    }
+    line_by_values(game, position.clone())
+}
+
+fn line_by_values(game: &Hackenbush, mut position: Position) -> Result<Vec<Step>> {
+    if position.numbers().len() > MOST_EDGES_LISTED {
+        return Err(Error::bad_input(format!(
+            "a line of play is limited to {MOST_EDGES_LISTED} edges; leave out --line"
+        )));
+    }
+    let mut line = Vec::new();
+    while let Some(&any_cut) = game.open_cuts(&position).last() {
+        let edges = game.edges_left(&position);
+        let mut analysis = Analysis::new(&edges)?;
+        let best = match edges.len() <= MOST_EDGES_RANKED_IN_A_LINE {
+            true => analysis.cuts(position.side)?.first().copied(),
+            false => analysis.winning_cut(position.side)?,
+        };
+        let cut = best.map_or(any_cut, |(cut, _)| cut);
+        position = game.after_cut(&position, cut);
+        line.push(Step::new(game, &cut, &position));
+    }
+    Ok(line)
+}
+
+fn found_by(analysis: &mut Analysis, side: Side) -> Bounded<Found> {
+    let is_one_search = analysis.parts.len() == 1 && analysis.searched();
+    let source = if is_one_search { Source::Solved } else { Source::Theory };
+    Ok((exact::worth(&mut analysis.arena, analysis.value, side)?, source))
+}
+
+fn by_values(
+    game: &Hackenbush,
+    position: &Position,
+    request: &Request,
+    analysis: &mut Analysis,
+    lookup: &impl Lookup<Hackenbush>,
+) -> Result<Answer> {
+    let mut answer = Answer::new(game, position, request, found_by(analysis, position.side)?);
+    if request.line {
+        answer.line = match line_by_values(game, position.clone()) {
+            Err(limit) => return without_values(game, position, request, &limit, lookup),
+            Ok(line) => line,
+        };
+    }
+    if !request.moves {
+        return Ok(answer);
+    }
+    let lists_all = position.numbers().len() <= MOST_EDGES_LISTED;
+    let cuts = match lists_all {
+        true => analysis.cuts(position.side),
+        false => analysis.winning_cut(position.side).map(Vec::from_iter),
+    };
+    let to_move = |(cut, left): (u32, Id)| {
+        let step = Step::new(game, &cut, &game.after_cut(position, cut));
+        exact::move_leaving(&mut analysis.arena, left, position.side, step, request.metric)
+    };
+    answer.moves = match cuts.and_then(|cuts| cuts.into_iter().map(to_move).collect()) {
+        Ok(moves) => moves,
+        Err(limit) => {
+            let limit = Error::bad_input(format!("for the cuts, {limit}; add --no-moves"));
+            return without_values(game, position, request, &limit, lookup);
+        }
+    };
+    if !lists_all {
+        let shown = if answer.moves.is_empty() { "there is none" } else { "others may win too" };
+        answer
+            .notes
+            .push(format!("above {MOST_EDGES_LISTED} edges, one winning cut is shown; {shown}"));
+    }
+    Ok(answer)
+}
+
+/// The outcomes alone, for a drawing small enough for a table; for any other, the `limit` passed.
+fn without_values(
+    game: &Hackenbush,
+    position: &Position,
+    request: &Request,
+    limit: &Error,
+    lookup: &impl Lookup<Hackenbush>,
+) -> Result<Answer> {
+    if !game.fits_a_table() {
+        return Err(limit.clone());
+    }
+    if lookup.stored_or_solved(request.metric, position)?.is_none() {
+        return Err(lookup.missing(request.metric, position).at("the exact value is out of reach"));
+    }
+    standard_answer(game, position, request, lookup)
+}
+
+/// Adds to a table's moves the values they leave, where those can be had.
+fn with_cut_values(mut answer: Answer, side: Side, analysis: &mut Analysis) -> Answer {
+    if !answer.moves.is_empty() {
+        let cuts = analysis.cuts(side).unwrap_or_default().into_iter();
+        let cuts: Vec<_> = cuts.map(|(cut, left)| (cut.to_string(), left)).collect();
+        exact::add_values_left(&mut answer.moves, &mut analysis.arena, &cuts);
+    }
+    answer
+}
+
+fn add_class(answer: &mut Answer, class: Class) {
+    let [blue, red] = Side::BOTH.map(|side| outcome_for(class, side));
+    answer.extra.insert("class".into(), class.name(SIDES).into());
+    answer.extra.insert("outcomes".into(), json!({"blue": blue, "red": red}));
+    answer.notes.push(format!("moving first, blue has a {blue} and red has a {red}"));
+}
+
+fn add_values(answer: &mut Answer, analysis: &mut Analysis) -> Result<()> {
+    let Analysis { arena, parts, value, .. } = analysis;
+    add_class(answer, arena.class(*value)?);
+    match arena.value(*value) {
+        Ok(value) => {
+            answer.extra.insert("value".into(), value.to_string().into());
+            answer.extra.insert("is_number".into(), value.is_number().into());
+            if !value.is_number() {
+                answer.notes.push("because of the green edges, the value is not a number".into());
+            }
+        }
+        Err(limit) => answer.notes.push(format!("the value is not a number, and {limit}")),
+    }
+    let mut listed = Vec::new();
+    for solved in parts.iter() {
+        let numbers = edge_numbers([&solved.part]);
+        let value = arena.value(solved.value).ok().map(|value| value.to_string());
+        if parts.len() > 1 && listed.len() < MOST_PARTS_NOTED {
+            let value = value.as_deref().unwrap_or("too long to print");
+            answer.notes.push(format!("part with {}: {value}", edges_named(&numbers)));
+        }
+        listed.push(json!({"edges": numbers, "value": value}));
+    }
+    if parts.len() > MOST_PARTS_NOTED {
+        let more = parts.len() - MOST_PARTS_NOTED;
+        answer.notes.push(format!("and {more} more parts, which --json lists"));
+    }
+    answer.extra.insert("parts".into(), Json::Array(listed));
+    Ok(())
+}
+
+fn add_loose_edges(answer: &mut Answer, game: &Hackenbush, position: &Position) {
+    let standing = edge_numbers(&parts(&game.edges_left(position)));
+    let mut loose = position.numbers().to_vec();
+    loose.retain(|number| standing.binary_search(number).is_err());
+    if !loose.is_empty() {
+        let named = edges_named(&loose);
+        answer.notes.insert(0, format!("warning: left out, having no path to the ground: {named}"));
+        answer.extra.insert("ungrounded".into(), loose.into());
+    }
+}
+
+/// `edge 3`, `edges 1-4,7`, or a count where the list would be long.
+fn edges_named(numbers: &[u32]) -> String {
+    match (numbers, runs(numbers, 3)) {
+        ([number], _) => format!("edge {number}"),
+        (_, list) if list.len() <= 100 => format!("edges {list}"),
+        _ => format!("{} edges, from edge {}", numbers.len(), numbers[0]),
+    }
+}

@@ -1,0 +1,120 @@
+//! Positions as text: `start`, `empty` or edge numbers such as `1,2,5-9`, then `:blue` or `:red`.
+
+use std::fmt::Write;
+
+use super::Hackenbush;
+use super::drawing::{Edge, GROUND, MOST_EDGES_LISTED};
+use super::rules::Position;
+use crate::error::{Error, Result};
+use crate::games::Notation;
+use crate::input::{normalise, number, quote};
+use crate::values::{Colour, Side};
+
+pub(super) const SIDES: [&str; 2] = ["blue", "red"];
+const MOST_EDGES_DRAWN: usize = 64;
+
+impl Notation for Hackenbush {
+    fn parse(&self, text: &str) -> Result<Position> {
+        let text = normalise(text);
+        let (edges, side) = match text.rsplit_once(':').or_else(|| text.rsplit_once(' ')) {
+            Some((edges, side)) if text.contains(':') || SIDES.contains(&side) => {
+                (edges, side.trim())
+            }
+            _ if SIDES.contains(&&*text) => ("start", &*text),
+            _ => (&*text, SIDES[0]),
+        };
+        let side = match side {
+            "blue" | "b" => Side::Left,
+            "red" | "r" => Side::Right,
+            _ => return Err(Error::bad_input(format!("{} is not blue or red", quote(side)))),
+        };
+        let numbers = match normalise(edges).as_str() {
+            "" if text.is_empty() => return Err(Error::bad_input("it is blank")),
+            "start" | "" => (1..=self.edge_count() as u32).collect(),
+            "empty" => Vec::new(),
+            list => edges_in(list, self.edge_count())?,
+        };
+        Ok(self.position(numbers, side))
+    }
+
+    fn write(&self, position: &Position) -> String {
+        let numbers = position.numbers();
+        let edges = match numbers.len() {
+            0 => "empty".to_owned(),
+            count if count == self.edge_count() => "start".to_owned(),
+            _ if self.edge_count() > MOST_EDGES_LISTED => runs(&numbers, 3),
+            _ => runs(&numbers, usize::MAX),
+        };
+        format!("{edges}:{}", SIDES[position.side as usize])
+    }
+
+    fn write_move(&self, number: &u32) -> String {
+        number.to_string()
+    }
+
+    /// A file's edges one a line, or each stalk on a line from the ground up.
+    fn draw(&self, position: &Position) -> String {
+        let edges = self.edges_left(position);
+        if edges.len() > MOST_EDGES_DRAWN {
+            return String::new();
+        }
+        if self.drawing.is_stalks() {
+            let stalks = edges.chunk_by(|edge, next| edge.ends[1] == next.ends[0]);
+            return stalks.map(draw_stalk).collect();
+        }
+        let line = |edge: &Edge| {
+            let [first, second] = edge.end_indices().map(|node| &self.drawing.node_names[node]);
+            format!("{:4}  {:5}  {first} - {second}\n", edge.number, colour_name(edge.colour))
+        };
+        edges.iter().map(line).collect()
+    }
+
+    fn sides(&self, position: &Position) -> Option<[&'static str; 2]> {
+        Some([position.side, position.side.other()].map(|side| SIDES[side as usize]))
+    }
+}
+
+fn draw_stalk(edges: &[Edge]) -> String {
+    let foot = if edges[0].ends[0] == GROUND { "  ground" } else { "  (loose)" };
+    let edges = edges.iter().map(|edge| format!(" - {} {}", edge.number, colour_name(edge.colour)));
+    format!("{foot}{}\n", edges.collect::<String>())
+}
+
+fn colour_name(colour: Colour) -> &'static str {
+    colour.owner().map_or("green", |side| SIDES[side as usize])
+}
+
+/// The numbers in a list like `1,2,5-9`, rising.
+fn edges_in(list: &str, edge_count: usize) -> Result<Vec<u32>> {
+    let edge = |text: &str| number(text).ok().filter(|edge| (1..=edge_count as u64).contains(edge));
+    let mut is_listed = vec![false; edge_count + 1];
+    for word in list.split([',', ';', ' ', '\n']).filter(|word| !word.is_empty()) {
+        let (first, last) = word.split_once('-').unwrap_or((word, word));
+        let run = edge(first).zip(edge(last)).filter(|(first, last)| first <= last);
+        let (first, last) = run.ok_or_else(|| {
+            Error::bad_input(format!(
+                "{} is not an edge's number, from 1 to {edge_count}",
+                quote(word)
+            ))
+        })?;
+        for edge in first..=last {
+            if std::mem::replace(&mut is_listed[edge as usize], true) {
+                return Err(Error::bad_input(format!("edge {edge} is listed twice")));
+            }
+        }
+    }
+    Ok((1..=edge_count as u32).filter(|&edge| is_listed[edge as usize]).collect())
+}
+
+/// Rising numbers, with each run of at least `shortest` written as a range.
+pub(super) fn runs(numbers: &[u32], shortest: usize) -> String {
+    let mut text = String::new();
+    for run in numbers.chunk_by(|number, next| number + 1 == *next) {
+        let _ = match run {
+            [first, .., last] if run.len() >= shortest => write!(text, "{first}-{last},"),
+            _ => run.iter().try_for_each(|number| write!(text, "{number},")),
+        };
+    }
+    text.pop();
+    text
+}
