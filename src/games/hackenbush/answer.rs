@@ -16,8 +16,9 @@ use crate::games::{best_line, standard_answer};
 use crate::solve::Metric;
 use crate::values::{Bounded, Class, Id, Side};
 
-/// The notes for people name this many parts; JSON has them all.
+/// How many parts are named in the notes for people, and in JSON.
 const MOST_PARTS_NOTED: usize = 20;
+const MOST_PARTS_LISTED: usize = 100_000;
 /// Above this many edges, a line of play takes any winning cut, which is quicker than the best.
 const MOST_EDGES_RANKED_IN_A_LINE: usize = 200;
 
@@ -48,26 +49,42 @@ pub(super) fn answer(
     let by_table = request.metric == Metric::Distance
         || (game.fits_a_table() && lookup.stored(request.metric, position)?.is_some());
     let tabled = by_table.then(|| standard_answer(game, position, request, lookup)).transpose()?;
-    let mut answer = match Analysis::new(&game.edges_left(position)) {
-        Ok(mut analysis) => {
-            let mut answer = match tabled {
-                Some(answer) => with_cut_values(answer, position.side, &mut analysis),
-                None => by_values(game, position, request, &mut analysis, lookup)?,
-            };
-            add_values(&mut answer, &mut analysis)?;
-            answer
+    let outcomes_only = |limit: Error| {
+        if !game.fits_a_table() {
+            return Err(limit);
         }
-        Err(limit) => {
-            let mut answer = tabled
-                .map_or_else(|| without_values(game, position, request, &limit, lookup), Ok)?;
-            let other = Position { side: position.side.other(), ..position.clone() };
-            let other = game.value(request.metric, &other, lookup)?.0.outcome;
-            let class = exact::class_with(position.side, answer.outcome, other);
-            add_class(&mut answer, class);
-            answer.notes.push(format!("no value is given: {limit}"));
-            answer
+        if lookup.stored_or_solved(request.metric, position)?.is_none() {
+            return Err(lookup
+                .missing(request.metric, position)
+                .at("the exact value is out of reach"));
         }
+        standard_answer(game, position, request, lookup)
     };
+    let mut answer;
+    match (Analysis::new(&game.edges_left(position)), tabled) {
+        (Ok(mut analysis), Some(tabled)) => {
+            answer = tabled;
+            add_values(&mut answer, &mut analysis)?;
+            add_values_left(&mut answer, position.side, &mut analysis);
+        }
+        (Ok(mut analysis), None) => {
+            answer = Answer::new(game, position, request, found_by(&mut analysis, position.side)?);
+            // First, since the cuts may use up the steps allowed.
+            add_values(&mut answer, &mut analysis)?;
+            if let Err(limit) = add_play(&mut answer, game, position, &mut analysis) {
+                Answer { moves: answer.moves, line: answer.line, .. } = outcomes_only(limit)?;
+            }
+        }
+        (Err(limit), tabled) => {
+            let note = format!("no value is given: {limit}");
+            answer = tabled.map_or_else(|| outcomes_only(limit), Ok)?;
+            let turned = Position { side: position.side.other(), ..position.clone() };
+            let for_other = game.value(request.metric, &turned, lookup)?.0.outcome;
+            let class = exact::class_with(position.side, answer.outcome, for_other);
+            add_class(&mut answer, class);
+            answer.notes.push(note);
+        }
+    }
     add_loose_edges(&mut answer, game, position);
     Ok(answer)
 }
@@ -111,73 +128,44 @@ fn found_by(analysis: &mut Analysis, side: Side) -> Bounded<Found> {
     Ok((exact::worth(&mut analysis.arena, analysis.value, side)?, source))
 }
 
-fn by_values(
+/// Adds the line and the moves, if asked for.
+fn add_play(
+    answer: &mut Answer,
     game: &Hackenbush,
     position: &Position,
-    request: &Request,
     analysis: &mut Analysis,
-    lookup: &impl Lookup<Hackenbush>,
-) -> Result<Answer> {
-    let mut answer = Answer::new(game, position, request, found_by(analysis, position.side)?);
-    if request.line {
-        answer.line = match line_by_values(game, position.clone()) {
-            Err(limit) => return without_values(game, position, request, &limit, lookup),
-            Ok(line) => line,
-        };
+) -> Result<()> {
+    let Request { metric, moves, line, .. } = answer.request;
+    if line {
+        answer.line = line_by_values(game, position.clone())?;
     }
-    if !request.moves {
-        return Ok(answer);
+    if !moves {
+        return Ok(());
     }
-    let lists_all = position.numbers().len() <= MOST_EDGES_LISTED;
-    let cuts = match lists_all {
-        true => analysis.cuts(position.side),
-        false => analysis.winning_cut(position.side).map(Vec::from_iter),
+    let cuts = if position.numbers().len() <= MOST_EDGES_LISTED {
+        analysis.cuts(position.side)
+    } else {
+        let note = format!("above {MOST_EDGES_LISTED} edges, the only cut shown is one that wins");
+        answer.notes.push(note);
+        analysis.winning_cut(position.side).map(Vec::from_iter)
     };
     let to_move = |(cut, left): (u32, Id)| {
         let step = Step::new(game, &cut, &game.after_cut(position, cut));
-        exact::move_leaving(&mut analysis.arena, left, position.side, step, request.metric)
+        exact::move_leaving(&mut analysis.arena, left, position.side, step, metric)
     };
-    answer.moves = match cuts.and_then(|cuts| cuts.into_iter().map(to_move).collect()) {
-        Ok(moves) => moves,
-        Err(limit) => {
-            let limit = Error::bad_input(format!("for the cuts, {limit}; add --no-moves"));
-            return without_values(game, position, request, &limit, lookup);
-        }
-    };
-    if !lists_all {
-        let shown = if answer.moves.is_empty() { "there is none" } else { "others may win too" };
-        answer
-            .notes
-            .push(format!("above {MOST_EDGES_LISTED} edges, one winning cut is shown; {shown}"));
-    }
-    Ok(answer)
-}
-
-/// The outcomes alone, for a drawing small enough for a table; for any other, the `limit` passed.
-fn without_values(
-    game: &Hackenbush,
-    position: &Position,
-    request: &Request,
-    limit: &Error,
-    lookup: &impl Lookup<Hackenbush>,
-) -> Result<Answer> {
-    if !game.fits_a_table() {
-        return Err(limit.clone());
-    }
-    if lookup.stored_or_solved(request.metric, position)?.is_none() {
-        return Err(lookup.missing(request.metric, position).at("the exact value is out of reach"));
-    }
-    standard_answer(game, position, request, lookup)
+    answer.moves = cuts
+        .and_then(|cuts| cuts.into_iter().map(to_move).collect())
+        .map_err(|limit| Error::bad_input(format!("for the cuts, {limit}; add --no-moves")))?;
+    Ok(())
 }
 
 /// Adds to a table's moves the values they leave, where those can be had.
-fn with_cut_values(mut answer: Answer, side: Side, analysis: &mut Analysis) -> Answer {
+fn add_values_left(answer: &mut Answer, side: Side, analysis: &mut Analysis) {
     if !answer.moves.is_empty() {
         let cuts = analysis.cuts(side).unwrap_or_default().into_iter();
         let cuts: Vec<_> = cuts.map(|(cut, left)| (cut.to_string(), left)).collect();
         exact::add_values_left(&mut answer.moves, &mut analysis.arena, &cuts);
     }
-    answer
 }
 
 fn add_class(answer: &mut Answer, class: Class) {
@@ -201,7 +189,7 @@ fn add_values(answer: &mut Answer, analysis: &mut Analysis) -> Result<()> {
         Err(limit) => answer.notes.push(format!("the value is not a number, and {limit}")),
     }
     let mut listed = Vec::new();
-    for solved in parts.iter() {
+    for solved in parts.iter().take(MOST_PARTS_LISTED) {
         let numbers = edge_numbers([&solved.part]);
         let value = arena.value(solved.value).ok().map(|value| value.to_string());
         if parts.len() > 1 && listed.len() < MOST_PARTS_NOTED {
@@ -212,7 +200,10 @@ fn add_values(answer: &mut Answer, analysis: &mut Analysis) -> Result<()> {
     }
     if parts.len() > MOST_PARTS_NOTED {
         let more = parts.len() - MOST_PARTS_NOTED;
-        answer.notes.push(format!("and {more} more parts, which --json lists"));
+        answer.notes.push(format!("and {more} more parts; --json lists up to {MOST_PARTS_LISTED}"));
+    }
+    if listed.len() < parts.len() {
+        answer.extra.insert("part_count".into(), parts.len().into());
     }
     answer.extra.insert("parts".into(), Json::Array(listed));
     Ok(())
