@@ -188,3 +188,28 @@ fn the_calculator_prints_values_comparisons_and_stalks() {
     );
     assert!(desk.run(2, &["stalk", "1/3"]).contains("no finite stalk"));
 }
+
+#[test]
+fn domineering_values_agree_with_the_outcomes_of_its_tables() {
+    let desk = Desk::with("");
+    let answer = desk.json(&["probe", "domineering:2x3", "start:h", "--value", "--line"]);
+    assert_eq!((&answer["value"], &answer["class"]), (&json!("{2|-1/2}"), &json!("first")));
+    assert_eq!(answer["moves"][0]["value"], "-1/2");
+    assert_eq!(answer["line"][0]["move"], answer["moves"][0]["move"]);
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut row =
+        || (0..5).map(|_| if random.u8(..4) == 0 { 'x' } else { '.' }).collect::<String>();
+    let position = |side| format!("{}:{side}\n", [row(), row(), row(), row()].join("/"));
+    desk.save(["v", "h"].repeat(100).into_iter().map(position).collect::<String>());
+    let classes = |flags: &[&str]| -> Vec<Json> {
+        let batch = ["probe", "domineering:4x5", "--json", "--batch", "drawing"];
+        let lines = desk.run(0, &[&batch, flags].concat());
+        lines
+            .lines()
+            .map(|line| serde_json::from_str::<Json>(line).unwrap()["class"].take())
+            .collect()
+    };
+    assert_eq!(classes(&["--value"]), classes(&[]));
+    assert!(desk.run(2, &["probe", "domineering:9x9", "--value"]).contains("64 cells"));
+}

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::{Colour, Dyadic, Form, Side, Simple, Value};
 use crate::error::Error;
 
-/// A step is about one comparison of two values; this many take one to three seconds.
+/// A step is about one comparison of two values; this many take a few seconds at most.
 const MOST_STEPS: u64 = 60_000_000;
 /// Charged for each value stored, so that the steps bound the memory too.
 const STEPS_TO_STORE: u64 = 60;

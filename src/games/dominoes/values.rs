@@ -13,10 +13,13 @@
 
 use foldhash::HashMap;
 
-use super::grid::Board;
-use super::{Answer, Game, Lookup, Request, Source, Step, exact, standard_answer};
+use super::Dominoes;
+use super::rules::{HORIZONTAL, SIDE_NAMES};
 use crate::error::{Error, Result};
-use crate::solve::Metric;
+use crate::games::grid::members;
+use crate::games::subset::Field;
+use crate::games::{Answer, Game, Lookup, Request, Source, Step, exact, standard_answer};
+use crate::solve::{Metric, Rules};
 use crate::values::{Arena, Bounded, Id, Side};
 
 type Cells = u128;
@@ -24,57 +27,67 @@ type Cells = u128;
 /// With a spare cell for each row, any board of this size fits in `Cells`.
 const MOST_CELLS: usize = 64;
 
-/// The answer to `probe --value`, which needs no table. `read` gives a position's free cells, as
-/// bits row by row, and the side to move.
-pub(crate) fn answer_with_value<G: Game>(
-    game: &G,
-    board: Board,
-    read: impl Fn(&G::Position) -> (u64, Side),
-    position: &G::Position,
+/// A probe of Domineering, which gives the class too, and the value if asked.
+pub(super) fn answer(
+    game: &Dominoes,
+    field: &Field,
     request: &Request,
-    lookup: &impl Lookup<G>,
+    lookup: &impl Lookup<Dominoes>,
 ) -> Result<Answer> {
-    if board.cells() > MOST_CELLS {
+    if request.value {
+        return answer_with_value(game, field, request, lookup);
+    }
+    let mut answer = standard_answer(game, field, request, lookup)?;
+    let turned = Field { plane: field.plane.map(|side| 1 - side), ..field.clone() };
+    let for_other = game.value(request.metric, &turned, lookup)?.0.outcome;
+    let class = exact::class_with(side_to_move(field), answer.outcome, for_other);
+    answer.extra.insert("class".into(), class.name(SIDE_NAMES).into());
+    Ok(answer)
+}
+
+/// Needs a table only for distances.
+fn answer_with_value(
+    game: &Dominoes,
+    field: &Field,
+    request: &Request,
+    lookup: &impl Lookup<Dominoes>,
+) -> Result<Answer> {
+    if game.board().cells() > MOST_CELLS {
         return Err(Error::bad_input(format!(
             "--value is limited to boards of {MOST_CELLS} cells; cut the board down to its free cells"
         )));
     }
-    let mut arena = Arena::new();
-    let mut regions = Regions::new(&mut arena, board.columns);
-    let (free, side) = read(position);
-    let value = regions.value(free)?;
-    let ranked = regions.ranked_options(game, position, &read)?;
+    let (mut arena, side) = (Arena::new(), side_to_move(field));
+    let mut regions = Regions::new(&mut arena, game.board().columns);
+    let value = regions.value(field.free.bits())?;
+    let ranked = if request.moves { regions.ranked_options(game, field)? } else { Vec::new() };
 
     let mut answer;
     if request.metric == Metric::Outcome {
         let worth = exact::worth(regions.arena, value, side)?;
-        answer = Answer::new(game, position, request, (worth, Source::Theory));
-        let mut next = ranked.first().filter(|_| request.line).map(|(best, _)| best.clone());
-        while let Some((step, reached)) = next {
-            answer.line.push(step);
-            next = regions
-                .ranked_options(game, &reached, &read)?
-                .into_iter()
-                .next()
-                .map(|best| best.0);
+        answer = Answer::new(game, field, request, (worth, Source::Theory));
+        if request.line {
+            answer.line = regions.best_line(game, field.clone())?;
         }
-        for ((step, _), left) in ranked.into_iter().filter(|_| request.moves) {
+        for ((step, _), left) in ranked {
             answer.moves.push(exact::move_leaving(&mut arena, left, side, step, request.metric)?);
         }
     } else {
-        answer = standard_answer(game, position, request, lookup)?;
+        answer = standard_answer(game, field, request, lookup)?;
         let left: Vec<_> = ranked.into_iter().map(|((step, _), left)| (step.name, left)).collect();
         exact::add_values_left(&mut answer.moves, &mut arena, &left);
     }
-    answer
-        .extra
-        .insert("class".into(), arena.class(value)?.name(["vertical", "horizontal"]).into());
+    answer.extra.insert("class".into(), arena.class(value)?.name(SIDE_NAMES).into());
     answer.extra.insert("value".into(), arena.value(value)?.to_string().into());
     Ok(answer)
 }
 
+fn side_to_move(field: &Field) -> Side {
+    if field.plane == Some(HORIZONTAL) { Side::Right } else { Side::Left }
+}
+
 /// A move with the position it reaches, and that position's value.
-type Valued<Position> = ((Step, Position), Id);
+type Valued = ((Step, Field), Id);
 
 struct Regions<'a> {
     arena: &'a mut Arena,
@@ -88,24 +101,29 @@ impl<'a> Regions<'a> {
     }
 
     /// Best first.
-    fn ranked_options<G: Game>(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        read: impl Fn(&G::Position) -> (u64, Side),
-    ) -> Bounded<Vec<Valued<G::Position>>> {
+    fn ranked_options(&mut self, game: &Dominoes, field: &Field) -> Bounded<Vec<Valued>> {
         let mut ranked = Vec::new();
-        for (step, reached) in game.options(position) {
-            let value = self.value(read(&reached).0)?;
-            ranked.push(((Step::new(game, &step, &reached), reached), value));
+        for (domino, reached) in game.options(field) {
+            let value = self.value(reached.free.bits())?;
+            ranked.push(((Step::new(game, &domino, &reached), reached), value));
         }
-        self.arena.sort_best_first(read(position).1, &mut ranked)?;
+        self.arena.sort_best_first(side_to_move(field), &mut ranked)?;
         Ok(ranked)
+    }
+
+    fn best_line(&mut self, game: &Dominoes, mut field: Field) -> Bounded<Vec<Step>> {
+        let mut line = Vec::new();
+        while let Some(((step, reached), _)) = self.ranked_options(game, &field)?.into_iter().next()
+        {
+            line.push(step);
+            field = reached;
+        }
+        Ok(line)
     }
 
     /// The value of the position whose free cells are these bits, row by row with no gaps.
     fn value(&mut self, free: u64) -> Bounded<Id> {
-        let cells = (0..MOST_CELLS).filter(|cell| free >> cell & 1 == 1);
+        let cells = members(free);
         self.sum_of_regions(
             cells.fold(0, |spaced, cell| spaced | 1 << (cell + cell / self.columns)),
         )
