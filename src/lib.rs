@@ -31,6 +31,7 @@ mod input;
 pub mod internals;
 mod solve;
 mod table;
+pub mod values;
 
 pub use api::{Position, Prober, Tablebase};
 #[doc(hidden)]

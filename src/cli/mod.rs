@@ -9,6 +9,8 @@ mod generate;
 mod info;
 mod probe;
 mod progress;
+mod stalk;
+mod value;
 mod verify;
 
 use std::process::ExitCode;
@@ -46,6 +48,8 @@ enum Command {
     Verify(verify::Arguments),
     Export(export::Arguments),
     Games(games::Arguments),
+    Value(value::Arguments),
+    Stalk(stalk::Arguments),
 }
 
 /// Runs the `tablebase` program. Not part of the library's interface.
@@ -63,6 +67,8 @@ pub(crate) fn run(catalogue: Catalogue) -> ExitCode {
         Command::Verify(arguments) => verify::run(&arguments, context),
         Command::Export(arguments) => export::run(&arguments, context),
         Command::Games(arguments) => games::run(&arguments, context),
+        Command::Value(arguments) => value::run(&arguments, context),
+        Command::Stalk(arguments) => stalk::run(&arguments, context),
     };
     context.finish(result)
 }

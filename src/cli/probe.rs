@@ -45,13 +45,16 @@ pub(super) struct Arguments {
     /// For knight-tour: only tours that end a knight's move from their first square
     #[arg(long)]
     closed: bool,
+    /// For domineering: add the exact value, in canonical form
+    #[arg(long)]
+    value: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let Arguments { line, no_moves, count, closed, .. } = *arguments;
+    let Arguments { line, no_moves, count, closed, value, .. } = *arguments;
     let drawing = !context.json && arguments.batch.is_none();
     let request =
-        Request { metric: context.metric, moves: !no_moves, line, drawing, count, closed };
+        Request { metric: context.metric, moves: !no_moves, line, drawing, count, closed, value };
     let oracle = context.catalogue.find(&arguments.spec)?.oracle(context.shelf()?);
     if let Some(file) = &arguments.batch {
         return batch::run(file, &*oracle, &request, context);

@@ -20,6 +20,7 @@ impl Catalogue {
             .with::<games::tictactoe::TicTacToe>()
             .with::<games::divisor::Divisor>()
             .with::<games::knight::Knight>()
+            .with::<games::hackenbush::Hackenbush>()
     }
 
     fn with<G: Listed>(mut self) -> Self {

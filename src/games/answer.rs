@@ -19,12 +19,13 @@ pub(crate) struct Request {
     pub(crate) drawing: bool,
     pub(crate) count: bool,
     pub(crate) closed: bool,
+    pub(crate) value: bool,
 }
 
 impl Request {
     /// The flags asked for that only some games take.
     pub(crate) fn special_flags(&self) -> impl Iterator<Item = &'static str> {
-        let flags = [("--count", self.count), ("--closed", self.closed)];
+        let flags = [("--count", self.count), ("--closed", self.closed), ("--value", self.value)];
         flags.into_iter().filter_map(|(flag, asked)| asked.then_some(flag))
     }
 }

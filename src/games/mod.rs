@@ -1,6 +1,7 @@
 //! The games. Each has plain rules, an index, and perhaps a tuned kernel; [`Game`] ties them together.
 
 mod answer;
+mod exact;
 mod game;
 pub(crate) mod grid;
 mod spec;
@@ -8,6 +9,7 @@ mod spec;
 pub(crate) mod chomp;
 pub(crate) mod divisor;
 pub(crate) mod dominoes;
+pub(crate) mod hackenbush;
 pub(crate) mod knight;
 pub(crate) mod subset;
 pub(crate) mod tictactoe;

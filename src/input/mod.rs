@@ -3,8 +3,10 @@
 
 mod lines;
 mod positions;
+mod records;
 mod words;
 
 pub(crate) use lines::Lines;
 pub(crate) use positions::PositionList;
-pub(crate) use words::{dimensions, nearest, normalise, number, numbers, quote};
+pub(crate) use records::{Record, read_records};
+pub(crate) use words::{dimensions, nearest, normalise, number, numbers, plain, quote};

@@ -6,12 +6,17 @@ use crate::error::{Error, Result};
 /// and without the spaces, quotes and brackets around the whole.
 pub(crate) fn normalise(text: &str) -> String {
     let text = text.replace('…', "...");
-    let plain: String = text.chars().filter_map(ascii_twin).flat_map(char::to_lowercase).collect();
+    let plain = plain(&text);
     let mut inner = plain.trim();
     while let Some(unwrapped) = unwrap_once(inner) {
         inner = unwrapped.trim();
     }
     inner.to_owned()
+}
+
+/// Like `normalise`, for text in which brackets have a meaning.
+pub(crate) fn plain(text: &str) -> String {
+    text.chars().filter_map(ascii_twin).flat_map(char::to_lowercase).collect()
 }
 
 fn ascii_twin(letter: char) -> Option<char> {

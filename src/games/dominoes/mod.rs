@@ -2,6 +2,7 @@
 
 mod parts;
 mod rules;
+mod values;
 
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ pub(crate) use self::rules::{Domino, Dominoes};
 use super::grid::{Board, Cells};
 use super::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
 use super::{About, Found, Game, Listed, Lookup, Source, Spec, option_values, refuse_metric};
+use super::{Answer, Request, standard_answer};
 use crate::error::{ErrorKind, Result};
 use crate::solve::{Estimate, Metric, Solver, Value};
 use crate::table::TableFile;
@@ -38,7 +40,8 @@ impl Listed for Dominoes {
             spec: "domineering:RxC",
             rules: "Cram in which one side lays only vertical dominoes and the other only \
                     horizontal ones. Vertical starts.",
-            notation: "As for Cram, followed by :v or :h for the side to move.",
+            notation: "As for Cram, followed by :v or :h for the side to move. --value adds the \
+                       exact value.",
             limits: "Tables up to 36 cells. A position on a board up to 36x36 is answered if its \
                      free cells fit such a table.",
             example_spec: "domineering:3x3",
@@ -151,6 +154,20 @@ impl Game for Dominoes {
             None if self.adds_parts(metric) => self.value_of_parts(metric, field, lookup),
             None => Err(lookup.missing(metric, field)),
         }
+    }
+
+    fn answer(
+        &self,
+        field: &Field,
+        request: &Request,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Answer> {
+        let answer = if self.has_sides() { values::answer } else { standard_answer };
+        answer(self, field, request, lookup)
+    }
+
+    fn probe_flags(&self) -> &'static [&'static str] {
+        if self.has_sides() { &["--value"] } else { &[] }
     }
 
     fn option_values(

@@ -23,7 +23,7 @@ use crate::solve::{Outcome, Rules};
 /// Domineering's planes.
 pub(crate) const VERTICAL: usize = 0;
 pub(crate) const HORIZONTAL: usize = 1;
-const SIDE_NAMES: [&str; 2] = ["vertical", "horizontal"];
+pub(super) const SIDE_NAMES: [&str; 2] = ["vertical", "horizontal"];
 
 /// Its two cells, the lower first.
 pub(crate) type Domino = [usize; 2];
