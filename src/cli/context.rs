@@ -98,6 +98,10 @@ impl Context {
         self.status = if error.kind() == ErrorKind::BadInput && self.status != 1 { 2 } else { 1 };
     }
 
+    pub(super) fn status(&self) -> u8 {
+        self.status
+    }
+
     /// Reports an error after which the command goes on.
     pub(super) fn complain(&mut self, error: &Error) {
         let _ = self.out.flush();

@@ -11,6 +11,7 @@ use super::progress::Progress;
 use crate::bits::VectorWidth;
 use crate::engine::{AnyGame, Generated, Settings, bytes, duration, grouped, rounded};
 use crate::error::Result;
+use crate::solve::{Team, join_team};
 
 /// Solve games and store their tables
 ///
@@ -64,10 +65,28 @@ fn parse_width(typed: &str) -> Result<VectorWidth, String> {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let team = join_team()?;
+    if team.rank() > 0 {
+        if arguments.dry_run {
+            return Ok(());
+        }
+        context.quiet = true;
+    }
+    let result = run_in(&*team, arguments, context);
+    if let Err(error) = &result
+        && team.size() > 1
+        && !arguments.dry_run
+    {
+        context.complain(error);
+        team.abandon(context.status());
+    }
+    result
+}
+
+fn run_in(team: &dyn Team, arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Arguments { force, threads, memory, .. } = *arguments;
     let width = arguments.vectors.unwrap_or_else(VectorWidth::widest);
-    let settings =
-        Settings { metric: context.metric, threads, memory, force, width, ..Settings::default() };
+    let settings = Settings { metric: context.metric, threads, memory, force, width, team };
     // A mistake in the last spec should not come to light hours later.
     let games = arguments.specs.iter().map(|spec| context.catalogue.find(spec));
     let games: Vec<_> = games.collect::<Result<_>>()?;

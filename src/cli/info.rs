@@ -6,7 +6,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::context::Context;
-use crate::engine::{Info, bytes, grouped};
+use super::openings;
+use crate::engine::{Info, Opening, bytes, grouped};
 use crate::error::Result;
 
 /// Hashing a larger file would keep `info` from answering at once. `verify` hashes any.
@@ -18,15 +19,25 @@ const LARGEST_HASHED: u64 = 1 << 30;
 Examples:
   tablebase info
   tablebase info chomp:16x16
+  tablebase info chomp:10x14 --openings
   tablebase info cram:4x5 --metric nimber --json")]
 pub(super) struct Arguments {
     /// The game; without one, every table in the folder is listed
     spec: Option<String>,
+    /// For Chomp: list the winning first bites of every rectangle in the box
+    #[arg(long, requires = "spec")]
+    openings: bool,
+    /// Print the openings as CSV
+    #[arg(long, requires = "openings", conflicts_with = "json")]
+    csv: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Some(spec) = &arguments.spec else { return list(context) };
     let (game, shelf) = (context.catalogue.find(spec)?, context.shelf()?);
+    if arguments.openings {
+        return openings::print(&Opening::list(&*game, shelf)?, arguments.csv, context);
+    }
     let file = game.table(&*shelf, context.metric)?;
     let info = Info::new(&file, game.spec());
     let mut more = Vec::new();

@@ -7,6 +7,7 @@ mod export;
 mod games;
 mod generate;
 mod info;
+mod openings;
 mod probe;
 mod progress;
 mod stalk;

@@ -87,6 +87,10 @@ pub(super) fn generate<G: Game>(
         before = finished()?;
     }
     if team.all_agree(before.is_none()) {
+        if !leads {
+            // The disk is the leader's concern.
+            plan.check(folder.path(), u64::MAX)?;
+        }
         let index = pool.install(|| game.index(None))?;
         let draft = if leads { Medium::open(&workspace.draft())? } else { Medium::memory() };
         draft.truncate(0)?;

@@ -49,7 +49,7 @@ impl Plan {
     pub(super) fn new(game: &impl Game, settings: &Settings) -> Result<Self> {
         game.check_metric(settings.metric)?;
         let estimate = game.estimate(settings.metric)?;
-        let usable = usable_memory();
+        let usable = usable_memory() / settings.team.size_on_this_machine() as u64;
         let cap = settings
             .memory
             .filter(|&asked| asked <= usable)
@@ -102,7 +102,7 @@ impl Plan {
         }
         let free =
             folder.ancestors().chain([Path::new(".")]).find_map(|it| fs4::available_space(it).ok());
-        if let Some(free) = free.filter(|free| free + written < self.disk_bytes) {
+        if let Some(free) = free.filter(|free| free.saturating_add(written) < self.disk_bytes) {
             let (needed, folder) = (bytes(self.disk_bytes), folder.display());
             faults.push(format!("about {needed} of disk, and {folder} has {} free", bytes(free)));
         }

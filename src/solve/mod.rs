@@ -10,6 +10,8 @@
 
 mod assemble;
 mod bench;
+#[cfg(feature = "mpi")]
+mod cluster;
 mod general;
 mod journal;
 mod kept;
@@ -28,6 +30,6 @@ pub(crate) use ladder::{Ladder, Rung};
 pub(crate) use memo::Memo;
 pub(crate) use rules::{Index, Rules};
 pub(crate) use schedule::{Job, Run, Stage};
-pub(crate) use team::{Alone, Team};
+pub(crate) use team::{Alone, Team, join_team};
 pub(crate) use value::{Backup, Value};
 pub use value::{Metric, Outcome};

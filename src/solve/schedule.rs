@@ -189,6 +189,7 @@ impl<K: Kernel> Shared<'_, K> {
     /// Returns when this process's threads have ended and every slab is accounted for.
     fn oversee(&self, run: &Run, solved_here: &Receiver<Entry>) -> Result<()> {
         let pause = if run.team.size() > 1 { LISTEN_EVERY } else { REPORT_EVERY };
+        let is_on_one_machine = run.team.size_on_this_machine() == run.team.size();
         let (mut reported, mut synced) = (Instant::now(), Instant::now());
         loop {
             let news: Vec<Entry> = match solved_here.recv_timeout(pause) {
@@ -200,8 +201,7 @@ impl<K: Kernel> Shared<'_, K> {
                     Vec::new()
                 }
             };
-            if synced.elapsed() >= SYNC_EVERY || !(news.is_empty() || run.team.is_on_one_machine())
-            {
+            if synced.elapsed() >= SYNC_EVERY || !(news.is_empty() || is_on_one_machine) {
                 synced = Instant::now();
                 self.journals.sync()?;
             }

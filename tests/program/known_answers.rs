@@ -97,3 +97,17 @@ fn numbers_of_knights_tours() {
         );
     }
 }
+
+#[test]
+fn openings_mark_the_bars_with_two_winning_bites() {
+    let folder = Folder::new();
+    let rows = folder.stdout("info chomp:9x10 --openings --csv");
+    let several: Vec<&str> = rows.lines().filter(|row| row.contains("true")).collect();
+    assert_eq!(several[0], "8,10,true,r4c9 r5c6");
+    assert_eq!(
+        (several.len(), rows.lines().count(), rows.lines().nth(1)),
+        (2, 91, Some("1,1,false,"))
+    );
+    assert_eq!(folder.json("info chomp:2x2 --openings")[3]["bites"][0], "r2c2");
+    folder.refuses("info cram:3x3 --openings", 2, &["Chomp"]);
+}

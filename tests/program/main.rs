@@ -1,5 +1,7 @@
 //! The program and the library, used as people use them.
 
+#[cfg(feature = "mpi")]
+mod cluster;
 mod commands;
 mod damage;
 mod input;

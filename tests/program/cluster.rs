@@ -1,0 +1,68 @@
+//! Three MPI ranks on this machine.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use crate::support::{Folder, PROGRAM, text};
+
+fn on_ranks(folder: &Folder, ranks: &str, words: &str) -> Output {
+    let mut mpirun = Command::new("mpirun");
+    // Shared memory only, so that nothing listens on the network.
+    mpirun.args([
+        "--allow-run-as-root",
+        "--oversubscribe",
+        "--mca",
+        "btl",
+        "self,vader",
+        "--mca",
+        "oob_tcp_if_include",
+        "lo",
+    ]);
+    mpirun.args(["--timeout", "120", "-n", ranks, PROGRAM, "generate"]).args(words.split(' '));
+    mpirun.env("TABLEBASE_DIR", folder.path()).output().unwrap()
+}
+
+#[test]
+fn three_ranks_write_the_same_bytes_as_one_process() {
+    let (alone, shared) = (Folder::new(), Folder::new());
+    let specs = "chomp:14x14 cram:5x5 domineering:4x6 knight:4x5 knight-tour:4x5";
+    alone.stdout(&format!("generate {specs}"));
+    for expected in ["done in", "there already"] {
+        let output = on_ranks(&shared, "3", specs);
+        assert!(output.status.success(), "{}", text(&output.stderr));
+        assert_eq!(text(&output.stderr).matches(expected).count(), 5);
+    }
+    assert_eq!(alone.files(), shared.files());
+    for file in alone.files() {
+        assert!(
+            fs::read(alone.path().join(&file)).unwrap()
+                == fs::read(shared.path().join(&file)).unwrap(),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_job_resumes_with_another_number_of_ranks() {
+    let folder = Folder::new();
+    let file = folder.generate("chomp:14x14");
+    let whole = fs::read(&file).unwrap();
+    // A folder in the table's place makes the job fail at the very end, and leave its journals.
+    fs::remove_file(&file).and_then(|()| fs::create_dir(&file)).unwrap();
+    assert_eq!(on_ranks(&folder, "3", "chomp:14x14 --force").status.code(), Some(1));
+    fs::remove_dir(&file).unwrap();
+    for (rank, quarters) in [(0, 3), (1, 1), (2, 2)] {
+        let journal = file.with_extension("tb.partial").join(format!("journal-{rank}"));
+        let journal = fs::File::options().write(true).open(journal).unwrap();
+        journal.set_len(journal.metadata().unwrap().len() * quarters / 4).unwrap();
+    }
+    assert!(text(&on_ranks(&folder, "2", "chomp:14x14").stderr).contains("resuming at"));
+    assert!(fs::read(&file).unwrap() == whole);
+}
+
+#[test]
+fn a_game_that_cannot_be_spread_says_so() {
+    let output = on_ranks(&Folder::new(), "3", "divisor:1000");
+    assert_eq!(output.status.code(), Some(2));
+    assert!(text(&output.stderr).contains("cannot be spread"));
+}
