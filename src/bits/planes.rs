@@ -1,15 +1,42 @@
 //! Small integers as bit planes: plane `p` holds bit `p` of every value.
 
-use bitvec::{slice::BitSlice, view::BitView};
+use bitvec::slice::BitSlice;
+use bitvec::view::BitView;
 
 use super::simd::{VECTOR_BITS, Vector, words, words_mut};
 
+/// Vectors cut from a plain allocation with seven words to spare. The C library's aligned
+/// allocations cannot reuse a hole of their own size, which would break a memory cap.
+#[derive(Debug)]
+struct Plane(Box<[u64]>);
+
+impl Plane {
+    fn zeros(vectors: usize) -> Self {
+        Self(vec![0; 8 * vectors + 7].into())
+    }
+
+    fn capacity(&self) -> usize {
+        self.0.len() / 8
+    }
+
+    #[inline(always)]
+    fn vectors(&self, length: usize) -> &[Vector] {
+        &bytemuck::pod_align_to(&self.0).1[..length]
+    }
+
+    #[inline(always)]
+    fn vectors_mut(&mut self, length: usize) -> &mut [Vector] {
+        &mut bytemuck::pod_align_to_mut(&mut self.0).1[..length]
+    }
+}
+
 /// An array of values up to 64 bits wide, which is as wide as its largest value needs.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(crate) struct Planes {
-    vectors: Vec<Vector>,
-    plane_vectors: usize,
+    /// Those beyond `width` wait to be used again.
+    planes: Vec<Plane>,
     width: usize,
+    plane_vectors: usize,
 }
 
 impl Planes {
@@ -22,8 +49,8 @@ impl Planes {
 
     /// Starts afresh as [`Planes::new`] does, keeping the memory.
     pub(crate) fn reset(&mut self, length: usize) {
-        self.vectors.clear();
         (self.plane_vectors, self.width) = (length.div_ceil(VECTOR_BITS), 0);
+        self.planes.retain(|plane| plane.capacity() >= self.plane_vectors);
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -32,41 +59,37 @@ impl Planes {
 
     /// The vectors for which memory is held.
     pub(crate) fn capacity(&self) -> usize {
-        self.vectors.capacity()
-    }
-
-    /// Every plane, one after another.
-    pub(crate) fn vectors(&self) -> &[Vector] {
-        &self.vectors
+        self.planes.iter().map(Plane::capacity).sum()
     }
 
     #[inline(always)]
     pub(crate) fn plane(&self, plane: usize) -> &[Vector] {
-        &self.vectors[plane * self.plane_vectors..][..self.plane_vectors]
+        self.planes[..self.width][plane].vectors(self.plane_vectors)
     }
 
     /// A plane to write in, added with those below it if the values were narrower.
     #[inline(always)]
     pub(crate) fn plane_mut(&mut self, plane: usize) -> &mut [Vector] {
-        if plane >= self.width {
-            self.widen(plane + 1);
+        while plane >= self.width {
+            self.widen();
         }
-        &mut self.vectors[plane * self.plane_vectors..][..self.plane_vectors]
+        self.planes[plane].vectors_mut(self.plane_vectors)
     }
 
     #[inline(never)]
-    fn widen(&mut self, width: usize) {
-        self.width = width;
-        self.vectors.reserve_exact(width * self.plane_vectors - self.vectors.len());
-        self.vectors.resize(width * self.plane_vectors, Vector::ZEROS);
+    fn widen(&mut self) {
+        match self.planes.get_mut(self.width) {
+            Some(used) => used.vectors_mut(self.plane_vectors).fill(Vector::ZEROS),
+            None => self.planes.push(Plane::zeros(self.plane_vectors)),
+        }
+        self.width += 1;
     }
 
     /// Drops the top planes that hold only zeros.
     pub(crate) fn trim(&mut self) {
-        while self.width > 0 && self.plane(self.width - 1).iter().all(|&v| v == Vector::ZEROS) {
+        while self.width > 0 && self.plane(self.width - 1).iter().all(|&it| it == Vector::ZEROS) {
             self.width -= 1;
         }
-        self.vectors.truncate(self.width * self.plane_vectors);
     }
 
     #[inline]

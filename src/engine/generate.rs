@@ -98,7 +98,7 @@ pub(super) fn generate<G: Game>(
         let job = Job {
             folder: Some(&workspace.folder),
             width: settings.width,
-            kept_budget: plan.kept_budget,
+            budget: plan.budget,
             ..Job::in_memory(&identity, &index, &draft, &pool)
         };
         let report = |stage, share: f64| {

@@ -10,9 +10,10 @@ use super::generate::Settings;
 use super::units::{bytes, rounded};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Game;
+use crate::solve::Budget;
 
 /// The program's code and libraries, and the buffers that write the table.
-const PROGRAM_BYTES: u64 = 7 << 20;
+const PROGRAM_BYTES: u64 = 6 << 20;
 /// A thread's stack, coder and share of the assembly.
 const THREAD_BYTES: u64 = 1 << 20;
 const MOST_THREADS: usize = 4096;
@@ -32,7 +33,7 @@ pub(crate) struct Plan {
     pub(crate) seconds: f64,
     pub(crate) threads: usize,
     #[serde(skip)]
-    pub(super) kept_budget: u64,
+    pub(super) budget: Budget,
     #[serde(skip)]
     pub(super) spreadable: bool,
     #[serde(skip)]
@@ -64,19 +65,22 @@ impl Plan {
             asked => checked_threads(asked)?,
         };
         let least = fixed.saturating_add(each * threads as u64);
-        // The allocator holds somewhat more than it has handed out.
-        let kept_budget = limit.saturating_sub(least) / 8 * 7;
+        // Both leave room for what the threads allocate between two looks at the budget.
+        let budget = Budget {
+            kept_bytes: limit.saturating_sub(least) / 8 * 7,
+            resident_bytes: (limit / 16 * 15).saturating_sub(each * threads as u64 / 2),
+        };
         Ok(Self {
             game: game.spec(),
             metric: settings.metric.name(),
             positions: estimate.positions,
-            memory_bytes: least.saturating_add(estimate.kept_bytes.min(kept_budget)),
+            memory_bytes: least.saturating_add(estimate.kept_bytes.min(budget.kept_bytes)),
             least_memory_bytes: least,
             disk_bytes: estimate.table_bytes.saturating_add(1300).saturating_mul(2),
             seconds: estimate.seconds
                 / if estimate.spreadable { threads.min(cores()) as f64 } else { 1.0 },
             threads,
-            kept_budget,
+            budget,
             spreadable: estimate.spreadable,
             cap,
         })

@@ -9,7 +9,7 @@ use super::knight::Knight;
 use super::tictactoe::TicTacToe;
 use super::{Game, Listed, Spec};
 use crate::bits::VectorWidth;
-use crate::solve::{Alone, Index, Job, Metric, Run, Solver};
+use crate::solve::{Alone, Budget, Index, Job, Metric, Run, Solver};
 use crate::table::{Identity, Layout, Medium, Table, TableFile};
 
 pub(super) fn game<G: Listed>(spec: &str) -> G {
@@ -27,7 +27,8 @@ pub(super) fn table_bytes(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let identity = Identity { game: "test".into(), metric: "test".into(), index_version: 1 };
     let output = Medium::memory();
-    let job = Job { width, kept_budget, ..Job::in_memory(&identity, index, &output, &pool) };
+    let budget = Budget { kept_bytes: kept_budget, ..Budget::UNLIMITED };
+    let job = Job { width, budget, ..Job::in_memory(&identity, index, &output, &pool) };
     solver.run(&Run { job, team: &Alone, report: &|_, _| () }).unwrap();
     output.into_bytes().unwrap()
 }

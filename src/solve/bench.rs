@@ -187,7 +187,7 @@ impl ReadBack<'_> {
             if let Some(listed) = stripe.listed_ones(coder, self.layout) {
                 visit(first, listed);
             } else if stripe.decode(coder, self.layout, values)? {
-                vectorised!(self.width, |simd| ones(simd, values.vectors(), 0, places));
+                vectorised!(self.width, |simd| ones(simd, values.plane_mut(0), 0, places));
                 visit(first, places);
             } else {
                 return Err(self.journals.damaged(&self.entry));

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fs;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -11,9 +12,30 @@ use super::kernel::Kept;
 /// Dropped slabs whose memory waits to be used again, since fresh pages are slow to come by.
 const MOST_SPARES: usize = 2;
 
+const WATCH_EVERY_BYTES: u64 = 1 << 19;
+
+/// How much memory solved slabs may take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    pub(crate) kept_bytes: u64,
+    /// They give way when the whole process grows beyond this.
+    pub(crate) resident_bytes: u64,
+}
+
+impl Budget {
+    pub(crate) const UNLIMITED: Self = Self { kept_bytes: u64::MAX, resident_bytes: u64::MAX };
+}
+
+/// Known on Linux only.
+fn resident_bytes() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes: u64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kilobytes * 1024)
+}
+
 pub(super) struct KeptSlabs<K> {
     slabs: Box<[Mutex<Option<Arc<K>>>]>,
-    budget: u64,
+    resident_limit: u64,
     ledger: Mutex<Ledger<K>>,
 }
 
@@ -22,13 +44,21 @@ struct Ledger<K> {
     /// or is the oldest of those, and so is the one to give up for room.
     held: BTreeMap<(Reverse<usize>, usize), u64>,
     bytes: u64,
+    budget: u64,
+    /// The bytes taken in since the process's resident memory was last read.
+    unwatched: u64,
+    /// The most resident memory seen.
+    highest: u64,
     spares: Vec<K>,
 }
 
 impl<K: Kept> KeptSlabs<K> {
-    pub(super) fn new(slabs: usize, budget: u64) -> Self {
-        let ledger = Mutex::new(Ledger { held: BTreeMap::new(), bytes: 0, spares: Vec::new() });
-        Self { slabs: (0..slabs).map(|_| Mutex::default()).collect(), budget, ledger }
+    pub(super) fn new(slabs: usize, Budget { kept_bytes, resident_bytes }: Budget) -> Self {
+        let (held, spares) = (BTreeMap::new(), Vec::new());
+        let ledger =
+            Ledger { held, bytes: 0, budget: kept_bytes, unwatched: 0, highest: 0, spares };
+        let slabs = (0..slabs).map(|_| Mutex::default()).collect();
+        Self { slabs, resident_limit: resident_bytes, ledger: Mutex::new(ledger) }
     }
 
     pub(super) fn get(&self, slab: usize) -> Option<Arc<K>> {
@@ -37,7 +67,8 @@ impl<K: Kept> KeptSlabs<K> {
 
     /// Whether the budget is far from spent.
     pub(super) fn has_room(&self) -> bool {
-        self.ledger.lock().bytes < self.budget / 8 * 7
+        let ledger = self.ledger.lock();
+        ledger.bytes < ledger.budget / 8 * 7
     }
 
     pub(super) fn spare(&self) -> K {
@@ -49,11 +80,26 @@ impl<K: Kept> KeptSlabs<K> {
         ledger.bytes += bytes;
         ledger.bytes -= ledger.held.insert((Reverse(last_reader), slab), bytes).unwrap_or(0);
         *self.slabs[slab].lock() = Some(kept);
-        while ledger.bytes > self.budget
+        ledger.unwatched += bytes;
+        if ledger.unwatched >= WATCH_EVERY_BYTES {
+            self.watch_resident_memory(&mut ledger);
+        }
+        while ledger.bytes > ledger.budget
             && let Some(((_, slab), bytes)) = ledger.held.pop_first()
         {
             self.drop_slab(&mut ledger, slab, bytes);
         }
+    }
+
+    /// The allocator holds more than it has handed out, by an amount that only the system knows.
+    /// Whenever the process grows past its limit, the budget shrinks, so that memory is reused.
+    fn watch_resident_memory(&self, ledger: &mut Ledger<K>) {
+        let resident = resident_bytes().unwrap_or(0);
+        let growth = resident.saturating_sub(ledger.highest.max(self.resident_limit));
+        if growth > 0 {
+            ledger.budget = ledger.budget.min(ledger.bytes).saturating_sub(2 * growth);
+        }
+        (ledger.unwatched, ledger.highest) = (0, ledger.highest.max(resident));
     }
 
     /// Drops the slabs that no slab from `first_unsolved` on will read.

@@ -25,6 +25,7 @@ mod value;
 
 pub(crate) use bench::{ReadBack, Workbench};
 pub(crate) use general::General;
+pub(crate) use kept::Budget;
 pub(crate) use kernel::{Estimate, Kept, Kernel, Solver, peak_kept_bytes};
 pub(crate) use ladder::{Ladder, Rung};
 pub(crate) use memo::Memo;

@@ -17,7 +17,7 @@ use rayon::ThreadPool;
 use super::assemble::assemble;
 use super::bench::Workbench;
 use super::journal::{Entry, Journals};
-use super::kept::KeptSlabs;
+use super::kept::{Budget, KeptSlabs};
 use super::kernel::Kernel;
 use super::rules::Index;
 use super::team::Team;
@@ -55,8 +55,7 @@ pub(crate) struct Job<'a> {
     pub(crate) output: &'a Medium,
     pub(crate) pool: &'a ThreadPool,
     pub(crate) width: VectorWidth,
-    /// The most that solved slabs may hold in memory.
-    pub(crate) kept_budget: u64,
+    pub(crate) budget: Budget,
 }
 
 impl<'a> Job<'a> {
@@ -76,7 +75,7 @@ impl<'a> Job<'a> {
             output,
             pool,
             width,
-            kept_budget: u64::MAX,
+            budget: Budget::UNLIMITED,
         }
     }
 }
@@ -103,7 +102,7 @@ pub(super) fn run<K: Kernel>(kernel: &K, run: &Run) -> Result<()> {
         kernel,
         job,
         journals: &journals,
-        kept: KeptSlabs::new(slabs.len(), job.kept_budget),
+        kept: KeptSlabs::new(slabs.len(), job.budget),
         solved: slabs.iter().map(|_| OnceLock::new()).collect(),
         first_unsolved: 0.into(),
         solved_slots: 0.into(),

@@ -55,10 +55,11 @@ impl PlaneCoder {
         let start = out.len();
         if rare * RARE_ENOUGH_FOR_GAPS <= length {
             ones(simd, bits, if mostly_ones { !0 } else { 0 }, &mut self.places);
-            let places = &self.places[..rare];
-            let (low_bits, code_bits) = gaps::fit(places);
+            let gaps = &mut self.places[..rare];
+            gaps::from_places(gaps);
+            let (low_bits, code_bits) = gaps::fit(gaps);
             self.code.resize(code_bits / 64 + 2, 0);
-            gaps::write(places, low_bits, &mut self.code);
+            gaps::write(gaps, low_bits, &mut self.code);
             out.extend([if mostly_ones { RARE_ZEROS } else { RARE_ONES }, low_bits as u8]);
             write_number(out, rare);
             write_field(out, &bytemuck::cast_slice(&self.code)[..code_bits.div_ceil(8)]);

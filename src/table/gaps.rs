@@ -8,46 +8,46 @@ use crate::bits::Packer;
 
 const MOST_LOW_BITS: u32 = 17;
 
+/// Replaces increasing `places` by the gaps before them.
 #[inline(always)]
-fn gaps(places: &[u32]) -> impl Iterator<Item = u32> {
-    let later = places.iter().zip(places.get(1..).unwrap_or_default());
-    places.first().copied().into_iter().chain(later.map(|(before, place)| place - before - 1))
+pub(super) fn from_places(places: &mut [u32]) {
+    let mut next = 0;
+    for place in places {
+        (*place, next) = (*place - next, *place + 1);
+    }
 }
 
-/// The best number of low bits for increasing `places`, and the length of their code in bits.
+/// The best number of low bits for some `gaps`, and the length of their code in bits.
 #[inline(always)]
-pub(super) fn fit(places: &[u32]) -> (u32, usize) {
-    let mean = places.last().map_or(1, |last| (last + 1) / places.len() as u32);
-    let guess = mean.ilog2().saturating_sub(1);
-    let mut rests = [0; 2];
-    gaps(places).for_each(
-        #[inline(always)]
-        |gap| rests = [rests[0] + (gap >> guess), rests[1] + (gap >> (guess + 1))],
-    );
-    let bits = |low_bits: u32, rest: u32| places.len() * (low_bits as usize + 1) + rest as usize;
-    let (fewer, more) = (bits(guess, rests[0]), bits(guess + 1, rests[1]));
+pub(super) fn fit(gaps: &[u32]) -> (u32, usize) {
+    let total = |low_bits: u32| {
+        let mut total = 0;
+        for gap in gaps {
+            total += gap >> low_bits;
+        }
+        total as usize
+    };
+    let guess = (total(0) / gaps.len() + 1).ilog2().saturating_sub(1);
+    let bits = |low_bits: u32| gaps.len() * (low_bits as usize + 1) + total(low_bits);
+    let (fewer, more) = (bits(guess), bits(guess + 1));
     if fewer <= more { (guess, fewer) } else { (guess + 1, more) }
 }
 
 /// Writes the code into `words`, which needs one word to spare.
 #[inline(always)]
-pub(super) fn write(places: &[u32], low_bits: u32, words: &mut [u64]) {
+pub(super) fn write(gaps: &[u32], low_bits: u32, words: &mut [u64]) {
     let mut code = Packer::new(words);
-    gaps(places).for_each(
-        #[inline(always)]
-        |gap| code.push(u64::from(gap) & ((1 << low_bits) - 1), low_bits),
-    );
-    gaps(places).for_each(
-        #[inline(always)]
-        |gap| {
-            let mut rest = gap >> low_bits;
-            while rest >= 64 {
-                code.push(0, 64);
-                rest -= 64;
-            }
-            code.push(1 << rest, rest + 1);
-        },
-    );
+    for &gap in gaps {
+        code.push(u64::from(gap) & ((1 << low_bits) - 1), low_bits);
+    }
+    for gap in gaps {
+        let mut rest = gap >> low_bits;
+        while rest >= 64 {
+            code.push(0, 64);
+            rest -= 64;
+        }
+        code.push(1 << rest, rest + 1);
+    }
     code.finish();
 }
 

@@ -106,7 +106,10 @@ impl ValuesDigest {
     /// The hash of a stripe's planes, up to the last that is not all zeros.
     pub(crate) fn hash_stripe(values: &mut Planes) -> [u8; HASH_BYTES] {
         values.trim();
-        blake3::hash(bytemuck::cast_slice(values.vectors())).into()
+        let mut hasher = blake3::Hasher::new();
+        (0..values.width())
+            .for_each(|plane| _ = hasher.update(bytemuck::cast_slice(values.plane(plane))));
+        hasher.finalize().into()
     }
 
     pub(crate) fn push(&mut self, stripe_hash: &[u8]) {

@@ -47,17 +47,17 @@ fn piece_slots(index: &ChompIndex) -> u64 {
 
 pub(super) fn estimate(index: &ChompIndex) -> Estimate {
     let (slots, rows, columns) = (index.slots() as f64, index.rows as f64, index.columns as f64);
-    // Within a fifth of every count known, from 4x40 to 20x20.
-    let spacing = (0.335 * rows * (rows + columns)).max(2.0);
+    // The mean gap between losses, fitted to the counts from 4x40 to 20x20.
+    let spacing = ((0.27 + 0.1 * rows / columns) * rows * (rows + columns)).max(2.0);
     let (losses, piece) = (slots / spacing, piece_slots(index).min(index.slots()));
     let slabs = index.slots() / piece * 2;
     Estimate {
         positions: index.slots() - 1,
         table_bytes: (losses * (spacing.log2() + 1.6) / 8.0) as u64
             + index.slots() / STRIPE_SLOTS as u64 * 20,
-        seconds: slots * 0.1e-9 + losses * (30e-9 + 0.4e-9 * columns),
-        fixed_bytes: slabs * 200 + index.rows as u64 * 200_000,
-        thread_bytes: piece + (piece as f64 / spacing * 32.0) as u64,
+        seconds: slots * 0.1e-9 + losses * (45e-9 + 0.7e-9 * columns),
+        fixed_bytes: slabs * 200 + index.rows as u64 * 150_000,
+        thread_bytes: piece / 8 * 5 + (piece as f64 / spacing * 16.0) as u64,
         kept_bytes: (2.0 * losses) as u64 + index.slots() / (1 << 14) + slabs * 200,
         spreadable: true,
     }

@@ -85,7 +85,8 @@ impl Game for Chomp {
             return Ok(kernel::estimate(&index));
         }
         let (slots, bites) = (index.slots(), (self.rows * self.columns) as f64 / 2.0);
-        Ok(Estimate::general(slots - 1, slots, bites / 5.0, self.largest_code(metric)))
+        let general = Estimate::general(slots - 1, slots, bites / 4.0, self.largest_code(metric));
+        Ok(Estimate { table_bytes: slots / 4 * 3, ..general })
     }
 
     fn solver<'a>(&'a self, index: &'a ChompIndex, metric: Metric) -> Box<dyn Solver + 'a> {

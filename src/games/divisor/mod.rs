@@ -55,13 +55,13 @@ impl Game for Divisor {
         let (slots, small_divisors) = (self.slots(), f64::from(self.limit).ln() / 2.0 + 1.0);
         let general = Estimate::general(slots, slots, 0.0, self.largest_code(metric));
         let (table_bytes, moves) = match metric {
-            Metric::Outcome => (slots / 400, 1.0),
+            Metric::Outcome => (slots / 800, 1.0),
             Metric::Nimber => (slots / 4, 3.0),
             Metric::Distance => (slots, 3.0),
         };
         Ok(Estimate {
             table_bytes,
-            seconds: slots as f64 * small_divisors * moves * 3e-9,
+            seconds: slots as f64 * small_divisors * moves * 10e-9,
             thread_bytes: (slots.min(STRIPE_SLOTS as u64) as f64 * (2.0 * small_divisors + 4.0))
                 as u64
                 + general.thread_bytes,

@@ -112,10 +112,13 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     // Nimbers stay far below the length of the game, and distances rather below it.
     let (rungs, planes, coded_planes, scratch_planes) = match metric {
         Metric::Outcome => (1, 1, 1.0, 0),
-        Metric::Nimber => (scheme.longest_game() / 2 + 1, 4, 2.8, 3),
-        Metric::Distance => {
-            (scheme.longest_game(), u64::from(scheme.longest_game().max(1).ilog2()) + 2, 2.8, 4)
-        }
+        Metric::Nimber => (scheme.longest_game() / 2 + 1, 4, 3.7, 3),
+        Metric::Distance => (
+            scheme.longest_game(),
+            u64::from(metric.largest_code(scheme.longest_game() * 3 / 4).ilog2()) + 1,
+            3.7,
+            4,
+        ),
     };
     let kept =
         |slab: &Slab| (if slab.weight > 0 { planes * plane_bytes } else { 0 }, slab.last_reader);
@@ -125,7 +128,7 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         / 2f64.powi(index.padding.count_ones() as i32);
     let coded_share = coded_planes
         * match scheme.kind {
-            Kind::Tour => 0.02,
+            Kind::Tour => 0.04,
             Kind::Knight => 0.25,
             _ => 0.5,
         };

@@ -101,7 +101,7 @@ impl<'a> CubeKernel<'a> {
         Estimate {
             positions,
             table_bytes: slots / 450 * (planes / 2).max(1),
-            seconds: slots as f64 * rungs * 0.25e-9,
+            seconds: slots as f64 * rungs * 0.35e-9,
             fixed_bytes: scratch + 400 * self.slots.len() as u64,
             thread_bytes: scratch,
             kept_bytes: peak_kept_bytes(self.classes.iter().enumerate().map(kept))

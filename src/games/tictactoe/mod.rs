@@ -69,8 +69,8 @@ impl Game for TicTacToe {
         if self.is_cube() {
             return Ok(CubeKernel::new(&index, metric).estimate(positions));
         }
-        let general = Estimate::general(positions, slots, 4.0, self.largest_code(metric));
-        Ok(Estimate { table_bytes: general.table_bytes / 2, ..general })
+        let general = Estimate::general(positions, slots, 10.0, self.largest_code(metric));
+        Ok(Estimate { table_bytes: general.table_bytes / 3, ..general })
     }
 
     fn positions(&self, _metric: Metric) -> Result<u64> {
