@@ -1,0 +1,146 @@
+//! Finds every position that play can reach, in parallel, knowing only how positions compare.
+//!
+//! The positions seen so far lie in a few sorted runs, each far shorter than the one before. The
+//! children of a batch are sorted too, so one forward walk along each run weeds out the known
+//! ones. Nothing is stored but the positions themselves.
+
+use std::hint::select_unpredictable;
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+
+/// Positions expanded by one task: few enough that their children are sorted in cache.
+const TASK: usize = 1 << 9;
+/// Positions expanded between two updates of the runs.
+const BATCH: usize = 1 << 18;
+/// Each run is more than this many times as long as the next.
+const RUN_RATIO: usize = 4;
+
+/// Everything reachable from `starts`, sorted. `children` appends the positions one move away.
+/// `watch` hears the count so far, and stops the search by failing.
+pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
+    starts: Vec<P>,
+    children: impl Fn(&P, &mut Vec<P>) + Sync,
+    mut watch: impl FnMut(usize) -> Result<()>,
+) -> Result<Vec<P>> {
+    let mut seen = Runs(Vec::new());
+    let mut unexpanded = Vec::new();
+    let mut fresh = starts;
+    while !(fresh.is_empty() && unexpanded.is_empty()) {
+        fresh.par_sort();
+        fresh.dedup();
+        unexpanded.extend_from_slice(&fresh);
+        seen.add(fresh);
+        watch(seen.0.iter().map(Vec::len).sum())?;
+
+        let kept = unexpanded.len().saturating_sub(BATCH);
+        let tasks = unexpanded[kept..].par_chunks(TASK).map(|parents| {
+            let mut found = Vec::new();
+            parents.iter().for_each(|parent| children(parent, &mut found));
+            seen.unseen_among(found)
+        });
+        fresh = tasks.flatten_iter().collect();
+        unexpanded.truncate(kept);
+    }
+    drop(unexpanded);
+    Ok(seen.into_sorted())
+}
+
+/// Appends the place of each of `wanted` in `sorted`, which must hold them all. The binary searches
+/// advance together and never branch, so their waits for memory overlap.
+pub(crate) fn locate<P: Ord>(sorted: &[P], wanted: &[P], places: &mut Vec<u32>) {
+    let first = places.len();
+    places.resize(first + wanted.len(), 0);
+    let mut span = sorted.len() as u32;
+    while span > 1 {
+        let half = span / 2;
+        for (place, item) in places[first..].iter_mut().zip(wanted) {
+            let middle = *place + half;
+            *place = select_unpredictable(sorted[middle as usize] <= *item, middle, *place);
+        }
+        span -= half;
+    }
+}
+
+/// A set, as disjoint sorted runs from the longest to the shortest.
+struct Runs<P>(Vec<Vec<P>>);
+
+impl<P: Ord + Send> Runs<P> {
+    fn add(&mut self, mut run: Vec<P>) {
+        while let Some(longer) = self.0.pop_if(|last| last.len() <= RUN_RATIO * run.len()) {
+            run = merged(longer, run);
+        }
+        if !run.is_empty() {
+            self.0.push(run);
+        }
+    }
+
+    fn unseen_among(&self, mut candidates: Vec<P>) -> Vec<P> {
+        candidates.sort_unstable();
+        candidates.dedup();
+        for run in &self.0 {
+            let mut rest = run.as_slice();
+            candidates.retain(|candidate| {
+                rest = skip_below(rest, candidate);
+                rest.first() != Some(candidate)
+            });
+        }
+        candidates
+    }
+
+    fn into_sorted(self) -> Vec<P> {
+        self.0.into_iter().rev().fold(Vec::new(), |run, longer| merged(longer, run))
+    }
+}
+
+/// A stable sort notices the two sorted halves, so this takes linear time.
+fn merged<P: Ord + Send>(mut longer: Vec<P>, mut shorter: Vec<P>) -> Vec<P> {
+    longer.reserve_exact(shorter.len());
+    longer.append(&mut shorter);
+    drop(shorter);
+    longer.par_sort();
+    longer
+}
+
+/// `sorted` from its first item not below `bound`, in time logarithmic in the distance skipped.
+fn skip_below<'a, P: Ord>(sorted: &'a [P], bound: &P) -> &'a [P] {
+    let mut reach = 1;
+    while sorted.get(reach - 1).is_some_and(|item| item < bound) {
+        reach *= 2;
+    }
+    let (from, to) = (reach / 2, (reach - 1).min(sorted.len()));
+    &sorted[from + sorted[from..to].partition_point(|item| item < bound)..]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::error::Error;
+
+    #[test]
+    fn finds_what_a_plain_search_finds() {
+        for modulus in [1, 2, 97, 1024, 300_007_u64] {
+            let children = |&n: &u64, found: &mut Vec<u64>| {
+                found.extend([n * 4 % modulus, n * n % modulus, n * 9 % modulus]);
+            };
+            let (mut expected, mut stack) = (BTreeSet::new(), vec![1]);
+            while let Some(n) = stack.pop() {
+                if expected.insert(n) {
+                    children(&n, &mut stack);
+                }
+            }
+            let found = discover(vec![1, 1], children, |_| Ok(())).unwrap();
+            assert_eq!(found, Vec::from_iter(expected), "modulo {modulus}");
+        }
+    }
+
+    #[test]
+    fn the_watcher_stops_an_endless_game() {
+        let watch = |found| if found < 1000 { Ok(()) } else { Err(Error::bad_input("enough")) };
+        let result = discover(vec![0_u64], |&n, found| found.push(n + 1), watch);
+        assert_eq!(result.unwrap_err().to_string(), "enough");
+    }
+}
