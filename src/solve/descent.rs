@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use rayon::prelude::*;
 
 use super::network::Network;
+use super::whole::Task;
 
 const UNSEEN: u32 = u32::MAX;
 /// Words below this are values; the rest are `UNSEEN` and one mark for each thread.
@@ -23,7 +24,7 @@ const ROOTS: usize = 1 << 12;
 pub(super) fn descend(
     network: &impl Network,
     value: impl Fn(u32, &[u32]) -> u32 + Sync,
-    advance: &(impl Fn(u64) + Sync),
+    task: &Task,
 ) -> Option<Vec<u32>> {
     let words: Vec<AtomicU32> = (0..network.len()).map(|_| AtomicU32::new(UNSEEN)).collect();
     let (next_root, cyclic) = (AtomicUsize::new(0), AtomicBool::new(false));
@@ -44,7 +45,7 @@ pub(super) fn descend(
             }
             let mut roots = (first..(first + ROOTS).min(words.len()))
                 .map(|nth| if from_the_top { words.len() - 1 - nth } else { nth } as u32);
-            if roots.try_for_each(|root| walk.solve(root, &value, advance)).is_err() {
+            if roots.try_for_each(|root| walk.solve(root, &value, task)).is_err() {
                 cyclic.store(true, Relaxed);
             }
         }
@@ -87,7 +88,7 @@ impl<N: Network> Walk<'_, N> {
         &mut self,
         root: u32,
         value: &impl Fn(u32, &[u32]) -> u32,
-        advance: &impl Fn(u64),
+        task: &Task,
     ) -> Result<(), Cycle> {
         // A root that another thread holds will be finished by that thread.
         self.enter(root, UNSEEN);
@@ -112,7 +113,7 @@ impl<N: Network> Walk<'_, N> {
             self.path.pop();
             self.solved += 1;
             if self.solved.is_multiple_of(ROOTS as u64) {
-                advance(ROOTS as u64);
+                task.advance(ROOTS as u64);
             }
         }
         Ok(())

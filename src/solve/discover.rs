@@ -17,16 +17,16 @@ const BATCH: usize = 1 << 18;
 /// Each run is more than this many times as long as the next.
 const RUN_RATIO: usize = 4;
 
-/// Everything reachable from `starts`, sorted. `children` appends the positions one move away.
+/// Everything reachable from `start`, sorted. `children` appends the positions one move away.
 /// `watch` hears the count so far, and stops the search by failing.
 pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
-    starts: Vec<P>,
+    start: P,
     children: impl Fn(&P, &mut Vec<P>) + Sync,
     mut watch: impl FnMut(usize) -> Result<()>,
 ) -> Result<Vec<P>> {
     let mut seen = Runs(Vec::new());
     let mut unexpanded = Vec::new();
-    let mut fresh = starts;
+    let mut fresh = vec![start];
     while !(fresh.is_empty() && unexpanded.is_empty()) {
         fresh.par_sort();
         fresh.dedup();
@@ -132,15 +132,18 @@ mod tests {
                     children(&n, &mut stack);
                 }
             }
-            let found = discover(vec![1, 1], children, |_| Ok(())).unwrap();
+            let found = discover(1, children, |_| Ok(())).unwrap();
             assert_eq!(found, Vec::from_iter(expected), "modulo {modulus}");
+            let mut places = Vec::new();
+            locate(&found, &found, &mut places);
+            assert_eq!(places, Vec::from_iter(0..found.len() as u32));
         }
     }
 
     #[test]
     fn the_watcher_stops_an_endless_game() {
         let watch = |found| if found < 1000 { Ok(()) } else { Err(Error::bad_input("enough")) };
-        let result = discover(vec![0_u64], |&n, found| found.push(n + 1), watch);
+        let result = discover(0_u64, |&n, found| found.push(n + 1), watch);
         assert_eq!(result.unwrap_err().to_string(), "enough");
     }
 }

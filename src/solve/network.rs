@@ -3,13 +3,16 @@
 //! Depth-first search is tried first, since it stores no moves. It gives up at the first cycle,
 //! and retrograde analysis takes over.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::descent::descend;
 use super::retrograde;
-use crate::error::Result;
-use crate::game::Outcome;
+use super::value::{Backup, Metric, Outcome};
+use super::whole::Task;
+use crate::error::{Error, Result};
 
-/// The most positions in a network: a [`Score`] has 30 bits for a distance.
-pub(crate) const MOST_POSITIONS: usize = 1_000_000_000;
+/// The most positions in a network, so that the code of any distance fits in 32 bits.
+pub(crate) const MOST_POSITIONS: u64 = 1_000_000_000;
 
 pub(crate) trait Network: Sync {
     /// The number of positions, which are numbered from 0.
@@ -24,69 +27,50 @@ pub(crate) trait Network: Sync {
     }
 }
 
-/// An outcome, and the moves until the end when the winner hurries and the loser delays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Score {
-    pub(crate) outcome: Outcome,
-    pub(crate) distance: u32,
-}
-
-impl Score {
-    pub(super) const DRAW: Self = Self { outcome: Outcome::Draw, distance: 0 };
-
-    pub(super) fn one_move_earlier(self) -> Self {
-        match self.outcome {
-            Outcome::Loss => Self { outcome: Outcome::Win, distance: self.distance + 1 },
-            Outcome::Win => Self { outcome: Outcome::Loss, distance: self.distance + 1 },
-            Outcome::Draw => Self::DRAW,
-        }
-    }
-
-    fn merit(self) -> i64 {
-        match self.outcome {
-            Outcome::Loss => i64::MIN + i64::from(self.distance),
-            Outcome::Draw => 0,
-            Outcome::Win => i64::MAX - i64::from(self.distance),
-        }
-    }
-
-    pub(super) fn pack(self) -> u32 {
-        self.distance << 2 | self.outcome as u32
-    }
-
-    pub(super) fn unpack(word: u32) -> Self {
-        let outcome = match word & 3 {
-            0 => Outcome::Loss,
-            1 => Outcome::Win,
-            _ => Outcome::Draw,
-        };
-        Self { outcome, distance: word >> 2 }
-    }
-}
-
-pub(crate) fn scores(
+/// The code of every slot: its nimber for that metric, and otherwise its distance's.
+pub(crate) fn solve_network(
     network: &impl Network,
-    make_room: impl FnOnce(u64) -> Result<()>,
-    advance: &(impl Fn(u64) + Sync),
+    metric: Metric,
+    task: &Task,
 ) -> Result<Vec<u32>> {
-    let best = |slot, children: &[u32]| {
-        let moves = children.iter().map(|&child| Score::unpack(child).one_move_earlier());
-        let ending = || Score { outcome: network.ending(slot), distance: 0 };
-        moves.max_by_key(|score| score.merit()).unwrap_or_else(ending).pack()
+    let no_nimbers = |reason: &str| {
+        Error::bad_input(format!(
+            "this game has no nimbers, because {reason}; use --metric outcome"
+        ))
     };
-    match descend(network, best, advance) {
-        Some(scores) => Ok(scores),
-        None => retrograde::analyse(network, make_room, advance),
+    let (stored, is_normal_play) = (with_distances(metric), AtomicBool::new(true));
+    let back_up = |slot, children: &[u32]| {
+        let mut backup = Backup::new(stored, false);
+        let _ = children.iter().try_for_each(|&child| backup.add(child.into()));
+        if children.is_empty() && network.ending(slot) != Outcome::Loss {
+            is_normal_play.store(false, Relaxed);
+        }
+        backup.finish(|| network.ending(slot)) as u32
+    };
+    match (descend(network, back_up, task), metric) {
+        (None, Metric::Nimber) => Err(no_nimbers("a position can repeat")),
+        (None, _) => retrograde::analyse(network, task),
+        (_, Metric::Nimber) if !is_normal_play.into_inner() => {
+            Err(no_nimbers("a player with no move does not always lose"))
+        }
+        (Some(codes), _) => Ok(codes),
     }
+}
+
+/// What a game that may have cycles stores for `metric`. Outcomes alone would not do: a ring of
+/// false wins agrees with itself, and a winner who only keeps the win may circle for ever.
+pub(crate) fn with_distances(metric: Metric) -> Metric {
+    if metric == Metric::Outcome { Metric::Distance } else { metric }
 }
 
 pub(crate) fn has_cycle(network: &impl Network) -> bool {
-    descend(network, |_, _| 0, &|_| ()).is_none()
+    descend(network, |_, _| 0, &Task::within(0)).is_none()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::solve::Value;
 
     /// Moves and ending for each position.
     struct Listed(Vec<(Vec<u32>, Outcome)>);
@@ -120,25 +104,37 @@ mod tests {
     }
 
     /// Round `distance` decides what the earlier rounds force.
-    fn by_definition(network: &Listed) -> Vec<u32> {
-        let mut known: Vec<Option<Score>> = vec![None; network.len()];
+    fn by_definition(network: &Listed) -> Vec<Value> {
+        let mut values = vec![Value::from(Outcome::Draw); network.len()];
         for distance in 0.. {
-            let is =
-                |slot: &u32, outcome| known[*slot as usize].is_some_and(|s| s.outcome == outcome);
-            let decide = |(moves, ending): &(Vec<u32>, Outcome)| match moves {
-                _ if moves.is_empty() => Some(*ending),
-                _ if moves.iter().any(|child| is(child, Outcome::Loss)) => Some(Outcome::Win),
-                _ => moves.iter().all(|child| is(child, Outcome::Win)).then_some(Outcome::Loss),
+            let is = |outcome| {
+                let values = &values;
+                move |slot: &u32| values[*slot as usize].outcome == outcome
             };
-            let next: Vec<_> = (known.iter().zip(&network.0))
-                .map(|(old, at)| old.or(decide(at).map(|outcome| Score { outcome, distance })))
-                .collect();
-            if next == known {
+            let decided = |outcome| Value { outcome, distance: Some(distance), nimber: None };
+            let decide = |(&old, (moves, ending)): (&Value, &(Vec<u32>, Outcome))| match moves {
+                _ if old.outcome != Outcome::Draw => old,
+                _ if moves.is_empty() && *ending == Outcome::Draw => old,
+                _ if moves.is_empty() => decided(*ending),
+                _ if moves.iter().any(is(Outcome::Loss)) => decided(Outcome::Win),
+                _ if moves.iter().all(is(Outcome::Win)) => decided(Outcome::Loss),
+                _ => old,
+            };
+            let next: Vec<_> = values.iter().zip(&network.0).map(decide).collect();
+            if next == values {
                 break;
             }
-            known = next;
+            values = next;
         }
-        known.into_iter().map(|score| score.unwrap_or(Score::DRAW).pack()).collect()
+        values
+    }
+
+    fn decoded(codes: Result<Vec<u32>>) -> Vec<Value> {
+        codes.unwrap().into_iter().map(|code| Metric::Distance.decode(code.into())).collect()
+    }
+
+    fn solve(network: &Listed, metric: Metric) -> Result<Vec<u32>> {
+        solve_network(network, metric, &Task::within(u64::MAX))
     }
 
     #[test]
@@ -151,9 +147,9 @@ mod tests {
                 let expected = by_definition(&network);
                 threads.install(|| {
                     assert!(cycles || !has_cycle(&network));
-                    assert_eq!(scores(&network, |_| Ok(()), &|_| ()).unwrap(), expected);
-                    let backward = retrograde::analyse(&network, |_| Ok(()), &|_| ());
-                    assert_eq!(backward.unwrap(), expected);
+                    assert_eq!(decoded(solve(&network, Metric::Outcome)), expected);
+                    let backward = retrograde::analyse(&network, &Task::within(u64::MAX));
+                    assert_eq!(decoded(backward), expected);
                 });
             }
         }
@@ -164,9 +160,18 @@ mod tests {
         let length = 300_000;
         let mut chain = Listed((1..=length).map(|next| (vec![next], Outcome::Loss)).collect());
         chain.0.push((Vec::new(), Outcome::Loss));
-        let start = |network: &Listed| scores(network, |_| Ok(()), &|_| ()).unwrap()[0];
-        assert_eq!(start(&chain), Score { outcome: Outcome::Loss, distance: length }.pack());
+        assert_eq!(decoded(solve(&chain, Metric::Distance))[0].distance, Some(length.into()));
         chain.0[length as usize].0.push(0);
-        assert_eq!(start(&chain), Score::DRAW.pack());
+        assert_eq!(decoded(solve(&chain, Metric::Distance))[0].outcome, Outcome::Draw);
+        let refusal = solve_network(&chain, Metric::Distance, &Task::within(1000)).unwrap_err();
+        assert!(refusal.to_string().contains("not enough memory"), "{refusal}");
+    }
+
+    #[test]
+    fn nimbers_need_normal_play_and_no_cycle() {
+        let heaps = |ending| Listed((0..5).map(|heap| ((0..heap).collect(), ending)).collect());
+        assert_eq!(solve(&heaps(Outcome::Loss), Metric::Nimber).unwrap(), [0, 1, 2, 3, 4]);
+        assert!(solve(&heaps(Outcome::Win), Metric::Nimber).is_err());
+        assert!(solve(&Listed(vec![(vec![0], Outcome::Loss)]), Metric::Nimber).is_err());
     }
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use rayon::prelude::*;
 
 use super::network::Network;
+use super::whole::Task;
 use crate::error::{Error, Result};
 
 /// At five bytes a move, the offsets of this many still fit in 32 bits.
@@ -23,11 +24,8 @@ pub(super) struct Parents {
 }
 
 impl Parents {
-    /// Reverses the moves, and counts those out of each slot. `make_room` may refuse the bytes.
-    pub(super) fn of(
-        network: &impl Network,
-        make_room: impl FnOnce(u64) -> Result<()>,
-    ) -> Result<(Self, Vec<u32>)> {
+    /// Reverses the moves, and counts those out of each slot.
+    pub(super) fn of(network: &impl Network, task: &Task) -> Result<(Self, Vec<u32>)> {
         let slots = || (0..network.len() as u32).into_par_iter();
         let mut starts: Vec<_> = (0..=network.len()).map(|_| AtomicU32::new(0)).collect();
         let measure = |children: &mut Vec<u32>, parent| {
@@ -53,7 +51,7 @@ impl Parents {
             total += *cursor;
             *cursor = total;
         }
-        make_room(total.into())?;
+        task.make_room(u64::from(total) + 8 * starts.len() as u64, "the reversed moves")?;
         let bytes: Vec<_> = (0..total).into_par_iter().map(|_| AtomicU8::new(0)).collect();
         slots().for_each_init(Vec::new, |children, parent| {
             children.clear();

@@ -9,57 +9,61 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::network::{Network, Score};
+use super::network::Network;
 use super::parents::Parents;
+use super::value::{Metric, Outcome, Value};
+use super::whole::Task;
 use crate::error::Result;
-use crate::game::Outcome;
 
 /// A round smaller than this is not worth sharing between threads.
 const SMALLEST_TASK: usize = 1 << 10;
 
-/// The packed [`Score`] of every slot.
-pub(super) fn analyse(
-    network: &impl Network,
-    make_room: impl FnOnce(u64) -> Result<()>,
-    advance: &impl Fn(u64),
-) -> Result<Vec<u32>> {
-    let (parents, mut words) = Parents::of(network, make_room)?;
-    // Until a position is decided it is a draw, whose distance field counts its open moves.
-    let mut decided: Vec<u32> = (words.par_iter_mut().enumerate())
-        .filter_map(|(slot, word)| {
-            let outcome = if *word == 0 { network.ending(slot as u32) } else { Outcome::Draw };
-            *word = Score { outcome, distance: *word }.pack();
-            (outcome != Outcome::Draw).then_some(slot as u32)
-        })
-        .collect();
-    let words: Vec<AtomicU32> = words.into_iter().map(AtomicU32::new).collect();
-    while !decided.is_empty() {
-        advance(decided.len() as u64);
-        decided = (decided.par_iter().with_min_len(SMALLEST_TASK))
-            .flat_map_iter(|&child| {
-                let (words, score) = (&words, Score::unpack(words[child as usize].load(Relaxed)));
-                parents.get(child).filter(move |&parent| decides(&words[parent as usize], score))
-            })
-            .collect();
-    }
-    let settled = words.into_iter().map(|word| match Score::unpack(word.into_inner()) {
-        Score { outcome: Outcome::Draw, .. } => Score::DRAW.pack(),
-        score => score.pack(),
-    });
-    Ok(settled.collect())
+/// Until a position is decided it has a draw's code, plus `ONE_MOVE` for each move not yet refuted.
+const DRAW: u32 = Outcome::Draw as u32;
+const ONE_MOVE: u32 = 4;
+
+fn is_open(word: u32) -> bool {
+    word % ONE_MOVE == DRAW
 }
 
-/// Tells a parent of one child's score. True for the one call that decides the parent.
-fn decides(parent: &AtomicU32, child: Score) -> bool {
-    let settles = |open_moves: u32| child.outcome == Outcome::Loss || open_moves == 1;
-    let before = parent.fetch_update(Relaxed, Relaxed, |word| match Score::unpack(word) {
-        Score { outcome: Outcome::Draw, distance } if settles(distance) => {
-            Some(child.one_move_earlier().pack())
-        }
-        Score { outcome: Outcome::Draw, distance } => {
-            Some(Score { outcome: Outcome::Draw, distance: distance - 1 }.pack())
-        }
-        _ => None,
-    });
-    before.is_ok_and(|word| settles(Score::unpack(word).distance))
+fn code(outcome: Outcome, distance: u64) -> u32 {
+    Metric::Distance.encode(Value { distance: Some(distance), ..outcome.into() }) as u32
+}
+
+/// The code of every slot under [`Metric::Distance`].
+pub(super) fn analyse(network: &impl Network, task: &Task) -> Result<Vec<u32>> {
+    let (parents, mut words) = Parents::of(network, task)?;
+    let begin = |(slot, word): (usize, &mut u32)| {
+        *word = match *word {
+            0 => code(network.ending(slot as u32), 0),
+            moves => DRAW + moves * ONE_MOVE,
+        };
+        (!is_open(*word)).then_some(slot as u32)
+    };
+    let mut decided: Vec<u32> = words.par_iter_mut().enumerate().filter_map(begin).collect();
+    let words: Vec<AtomicU32> = words.into_iter().map(AtomicU32::new).collect();
+    let mut distance = 0;
+    while !decided.is_empty() {
+        task.advance(decided.len() as u64);
+        distance += 1;
+        let decided_by = |&child: &u32| {
+            let (words, word) = (&words, words[child as usize].load(Relaxed));
+            let outcome = Metric::Distance.decode(word.into()).outcome.reversed();
+            let decides = move |&parent: &u32| offer(&words[parent as usize], outcome, distance);
+            parents.get(child).filter(decides)
+        };
+        decided =
+            decided.par_iter().with_min_len(SMALLEST_TASK).flat_map_iter(decided_by).collect();
+    }
+    let settled = |word: u32| if is_open(word) { DRAW } else { word };
+    Ok(words.into_iter().map(|word| settled(word.into_inner())).collect())
+}
+
+/// Tells a position what one of its moves is worth. True for the one call that decides it.
+fn offer(position: &AtomicU32, outcome: Outcome, distance: u64) -> bool {
+    let decides = |word: u32| outcome == Outcome::Win || word == DRAW + ONE_MOVE;
+    let next = |word: u32| if decides(word) { code(outcome, distance) } else { word - ONE_MOVE };
+    position
+        .fetch_update(Relaxed, Relaxed, |word| is_open(word).then(|| next(word)))
+        .is_ok_and(decides)
 }
