@@ -1,0 +1,175 @@
+//! Coins: the first move takes some but not all of a heap, and each later move at most as many as
+//! the last. Taking the last coin wins.
+//!
+//! Allowing one coin more adds one move, so each value follows from its neighbour's in one step.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::counting::{pair, plain_size, triangular_cell, triangular_slot, within};
+use super::{About, Game, Listed, Notation, Spec};
+use crate::error::Result;
+use crate::solve::{Backup, Estimate, Index, Metric, Outcome, Rules, Solver, Task, Whole};
+use crate::table::{Layout, TableFile};
+
+/// Keeps the code of any distance within 16 bits.
+const MOST_COINS: u64 = 10_000;
+
+#[derive(Clone)]
+pub(crate) struct Coins {
+    heap: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Turn {
+    left: u64,
+    most: u64,
+}
+
+impl Turn {
+    fn after_taking(self, taken: u64) -> Self {
+        Self { left: self.left - taken, most: taken }
+    }
+
+    /// Being allowed more coins than there are changes nothing.
+    fn slot(self) -> u64 {
+        triangular_slot(self.left, self.most.min(self.left))
+    }
+}
+
+impl Listed for Coins {
+    const ABOUT: &'static [About] = &[About {
+        name: "coins",
+        aliases: &[],
+        spec: "coins:N",
+        rules: "From a heap of N coins, the first move takes 1 to N-1, and each later move 1 up to \
+                what the last move took. Taking the last coin wins.",
+        notation: "A position is left,most: the coins left and the most that may be taken. A move \
+                   is the number taken.",
+        limits: "Up to 10,000 coins.",
+        example_spec: "coins:20",
+        example_position: "12,4",
+    }];
+
+    fn from_spec(spec: &Spec) -> Result<Self> {
+        Ok(Self { heap: plain_size(spec, "the number of coins", 1, MOST_COINS)? })
+    }
+}
+
+impl Rules for Coins {
+    type Position = Turn;
+    type Move = u64;
+
+    fn start(&self) -> Turn {
+        Turn { left: self.heap, most: self.heap - 1 }
+    }
+
+    fn moves(
+        &self,
+        turn: &Turn,
+        mut visit: impl FnMut(u64, &Turn) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        (1..=turn.most.min(turn.left)).try_for_each(|taken| visit(taken, &turn.after_taking(taken)))
+    }
+}
+
+impl Notation for Coins {
+    fn parse(&self, text: &str) -> Result<Turn> {
+        let (left, most) = pair(text, "left,most")?;
+        Ok(Turn { left: within("the coins left", left, 0, self.heap)?, most })
+    }
+
+    fn write(&self, turn: &Turn) -> String {
+        format!("{},{}", turn.left, turn.most)
+    }
+
+    fn write_move(&self, taken: &u64) -> String {
+        taken.to_string()
+    }
+}
+
+impl Layout for Coins {
+    fn slots(&self) -> u64 {
+        triangular_slot(self.heap + 1, 0)
+    }
+
+    fn block_slots(&self) -> usize {
+        1 << 16
+    }
+}
+
+impl Index for Coins {
+    type Position = Turn;
+
+    fn slot(&self, turn: &Turn) -> Result<Option<u64>> {
+        Ok(Some(turn.slot()))
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<Turn>> {
+        let (left, most) = triangular_cell(slot);
+        Ok(Some(Turn { left, most }))
+    }
+}
+
+impl Coins {
+    fn codes(&self, metric: Metric, task: &Task) -> Vec<u16> {
+        let mut codes: Vec<u16> = Vec::with_capacity(self.slots() as usize);
+        for left in 0..=self.heap {
+            let (mut backup, mut is_settled) = (Backup::new(metric, false), false);
+            for most in 0..=left {
+                if most > 0 && !is_settled {
+                    let child = Turn { left, most }.after_taking(most).slot();
+                    is_settled = backup.add(codes[child as usize].into()).is_break();
+                }
+                codes.push(backup.finish(|| Outcome::Loss) as u16);
+            }
+            task.advance(left + 1);
+        }
+        codes
+    }
+}
+
+impl Game for Coins {
+    type Index = Self;
+
+    fn spec(&self) -> String {
+        format!("coins:{}", self.heap)
+    }
+
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        let slots = self.slots();
+        let is_outcome = metric == Metric::Outcome;
+        Ok(Estimate {
+            positions: slots,
+            table_bytes: self.heap * if is_outcome { 4 } else { 40 },
+            seconds: slots as f64 * if is_outcome { 12e-9 } else { 25e-9 },
+            fixed_bytes: 2 * slots,
+            ..Estimate::default()
+        })
+    }
+
+    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(self.heap)
+    }
+
+    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+        let solve = move |task: &Task| Ok(self.codes(metric, task));
+        Box::new(Whole { rules: self, index, metric, solve })
+    }
+
+    fn nesting_size(&self) -> Option<u64> {
+        Some(self.heap)
+    }
+
+    fn fit(&self, turn: &Turn, host: &Self) -> Option<Turn> {
+        (turn.left <= host.heap).then_some(*turn)
+    }
+
+    fn smallest_holding(&self, turn: &Turn) -> Self {
+        Self { heap: turn.left.max(1) }
+    }
+}

@@ -1,0 +1,174 @@
+//! A user's own game, as a list of moves between named positions. Endless play is a draw.
+//!
+//! A position's slot is its place in the order of first appearance, so the start is slot 0.
+
+mod file;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use self::file::MoveList;
+use super::{About, Game, Listed, Notation, Spec, digest_name, refuse_metric};
+use crate::error::{Error, Result};
+use crate::input::{Lines, nearest, quote};
+use crate::solve::{
+    Estimate, Index, Metric, Network, Outcome, Rules, Solver, Task, Whole, has_cycle,
+    solve_network, with_distances,
+};
+use crate::table::{Layout, TableFile};
+
+/// A mistyped name is compared with at most this many.
+const NAMES_SUGGESTED_FROM: usize = 100_000;
+
+#[derive(Clone)]
+pub(crate) struct Graph(Arc<Loaded>);
+
+struct Loaded {
+    path: String,
+    table_name: String,
+    list: MoveList,
+    has_cycle: OnceLock<bool>,
+}
+
+impl Listed for Graph {
+    const ABOUT: &'static [About] = &[About {
+        name: "graph",
+        aliases: &[],
+        spec: "graph:FILE",
+        rules: "The file has one move a line, `from to`, and play starts at its first name. A \
+                position with no move is a loss, unless a line `name = win` or `name = draw` says \
+                otherwise. Cycles are allowed, and endless play is a draw.",
+        notation: "A position is its name. A move is the name moved to.",
+        limits: "100,000,000 moves. Nimbers only without cycles and without other endings.",
+        example_spec: "graph:examples/detour.txt",
+        example_position: "fork",
+    }];
+
+    fn from_spec(spec: &Spec) -> Result<Self> {
+        let path = spec.raw.trim_start_matches(['"', '\'', '“']).to_owned();
+        if path.is_empty() {
+            return Err(Error::bad_input("the file's name is missing"));
+        }
+        let list = MoveList::read(Lines::open(Path::new(&path))?)?;
+        let table_name = digest_name("graph", list.digest());
+        Ok(Self(Arc::new(Loaded { path, table_name, list, has_cycle: OnceLock::new() })))
+    }
+}
+
+impl Rules for Graph {
+    type Position = u32;
+    type Move = u32;
+
+    fn start(&self) -> u32 {
+        0
+    }
+
+    fn moves(
+        &self,
+        &position: &u32,
+        mut visit: impl FnMut(u32, &u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.0.list.targets(position).iter().try_for_each(|target| visit(*target, target))
+    }
+
+    fn ending(&self, &position: &u32) -> Outcome {
+        self.0.list.ending(position)
+    }
+
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        with_distances(metric)
+    }
+}
+
+impl Notation for Graph {
+    fn parse(&self, text: &str) -> Result<u32> {
+        let (names, name) = (&self.0.list.names, text.trim());
+        let unquoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+        let unquoted = unquoted.map_or_else(|| name.to_owned(), |name| name.replace("\"\"", "\""));
+        // An export puts an apostrophe before a name that looks like a formula.
+        let spellings = [name, &unquoted, unquoted.strip_prefix('\'').unwrap_or(name)];
+        if let Some(position) = spellings.into_iter().find_map(|name| names.get_index_of(name)) {
+            return Ok(position as u32);
+        }
+        let known = || names.iter().take(NAMES_SUGGESTED_FROM).map(|name| &**name);
+        let guess = known().find(|known| known.eq_ignore_ascii_case(name));
+        let guess = guess.or_else(|| nearest(name, known().filter(|known| known.len() <= 64)));
+        let hint = guess.map(|guess| format!(" (did you mean {}?)", quote(guess)));
+        Err(Error::bad_input(format!("the file has no such name{}", hint.unwrap_or_default())))
+    }
+
+    fn write(&self, &position: &u32) -> String {
+        self.0.list.names[position as usize].to_string()
+    }
+
+    fn write_move(&self, target: &u32) -> String {
+        self.write(target)
+    }
+}
+
+impl Layout for Graph {
+    fn slots(&self) -> u64 {
+        self.0.list.len() as u64
+    }
+}
+
+impl Index for Graph {
+    type Position = u32;
+
+    fn slot(&self, &position: &u32) -> Result<Option<u64>> {
+        Ok(Some(position.into()))
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<u32>> {
+        Ok(Some(slot as u32))
+    }
+}
+
+impl Game for Graph {
+    type Index = Self;
+
+    fn spec(&self) -> String {
+        format!("graph:{}", self.0.path)
+    }
+
+    fn table_name(&self) -> String {
+        self.0.table_name.clone()
+    }
+
+    fn check_metric(&self, metric: Metric) -> Result<()> {
+        let Loaded { list, has_cycle: known, .. } = &*self.0;
+        let reason = match metric {
+            Metric::Nimber if !list.is_normal_play() => {
+                "a player with no move does not always lose"
+            }
+            Metric::Nimber if *known.get_or_init(|| has_cycle(list)) => "a position can repeat",
+            _ => return Ok(()),
+        };
+        refuse_metric(metric, Metric::Nimber, &self.spec(), reason)
+    }
+
+    fn estimate(&self, _metric: Metric) -> Result<Estimate> {
+        let (positions, moves) = (self.slots(), self.0.list.move_count() as u64);
+        Ok(Estimate {
+            positions,
+            table_bytes: positions,
+            seconds: (positions + moves) as f64 * 50e-9,
+            fixed_bytes: 90 * positions + 12 * moves,
+            ..Estimate::default()
+        })
+    }
+
+    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        with_distances(metric).largest_code(self.slots())
+    }
+
+    fn general_solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+        let solve = move |task: &Task| solve_network(&self.0.list, metric, task);
+        Box::new(Whole { rules: self, index, metric, solve })
+    }
+}

@@ -1,0 +1,155 @@
+//! Subtraction games: a move takes one of the listed amounts from a heap, which is its own slot.
+//!
+//! A heap's value depends only on as many heaps below it as the largest amount. Once a run of that
+//! many values repeats, all later ones do.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::period::Period;
+use super::{LARGEST_HEAP, heap_and_setting};
+use crate::error::{Error, Result};
+use crate::games::counting::within;
+use crate::games::{About, Game, Listed, Notation, Spec, stored_name};
+use crate::input::{normalise, number};
+use crate::solve::{Estimate, Index, Metric, Rules, Value};
+use crate::table::{Layout, TableFile};
+
+const MOST_AMOUNTS: usize = 1000;
+
+#[derive(Clone)]
+pub(crate) struct Subtraction {
+    heap: u32,
+    /// Rising, and not empty.
+    amounts: Arc<[u32]>,
+}
+
+/// Reads `1+3+4`, `1,3,4` or `1-3+7`.
+fn amounts_in(text: &str) -> Result<Arc<[u32]>> {
+    let amount = |text| Ok::<_, Error>(within("an amount", number(text)?, 1, LARGEST_HEAP)? as u32);
+    let mut amounts = std::collections::BTreeSet::new();
+    for item in text.split(['+', ',', ';', ' ']).filter(|item| !item.is_empty()) {
+        let range =
+            item.split_once('-').filter(|(first, last)| !first.is_empty() && !last.is_empty());
+        let (first, last) = range.unwrap_or((item, item));
+        let (first, last) = (amount(first)?, amount(last)?);
+        amounts.extend(first.min(last)..=first.max(last));
+        if amounts.len() > MOST_AMOUNTS {
+            break;
+        }
+    }
+    within("the number of amounts", amounts.len() as u64, 1, MOST_AMOUNTS as u64)?;
+    Ok(amounts.into_iter().collect())
+}
+
+impl Listed for Subtraction {
+    const ABOUT: &'static [About] = &[About {
+        name: "subtraction",
+        aliases: &["subtract"],
+        spec: "subtraction:N,take=A+B+...",
+        rules: "A move takes one of the listed amounts from a heap of N. Whoever cannot move loses.",
+        notation: "A position is the heap's size. A move is the amount taken.",
+        limits: "Heaps up to 100,000, and 1,000 amounts; take=1-9 stands for a run of them.",
+        example_spec: "subtraction:100,take=1+3+4",
+        example_position: "10",
+    }];
+
+    fn from_spec(spec: &Spec) -> Result<Self> {
+        let (heap, amounts) = heap_and_setting(spec, "take")?;
+        Ok(Self { heap, amounts: amounts_in(&amounts)? })
+    }
+}
+
+impl Rules for Subtraction {
+    type Position = u32;
+    type Move = u32;
+
+    fn start(&self) -> u32 {
+        self.heap
+    }
+
+    fn moves(
+        &self,
+        &heap: &u32,
+        mut visit: impl FnMut(u32, &u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut possible = self.amounts.iter().take_while(|&&amount| amount <= heap);
+        possible.try_for_each(|&amount| visit(amount, &(heap - amount)))
+    }
+}
+
+impl Notation for Subtraction {
+    fn parse(&self, text: &str) -> Result<u32> {
+        Ok(within("the heap", number(&normalise(text))?, 0, self.heap.into())? as u32)
+    }
+
+    fn write(&self, heap: &u32) -> String {
+        heap.to_string()
+    }
+
+    fn write_move(&self, amount: &u32) -> String {
+        amount.to_string()
+    }
+}
+
+impl Layout for Subtraction {
+    fn slots(&self) -> u64 {
+        u64::from(self.heap) + 1
+    }
+}
+
+impl Index for Subtraction {
+    type Position = u32;
+
+    fn slot(&self, &heap: &u32) -> Result<Option<u64>> {
+        Ok(Some(heap.into()))
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<u32>> {
+        Ok(Some(slot as u32))
+    }
+}
+
+impl Game for Subtraction {
+    type Index = Self;
+
+    fn spec(&self) -> String {
+        let amounts: Vec<_> = self.amounts.iter().map(u32::to_string).collect();
+        format!("subtraction:{},take={}", self.heap, amounts.join("+"))
+    }
+
+    fn table_name(&self) -> String {
+        stored_name(self.spec())
+    }
+
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        let moves = self.amounts.len() as f64 / 2.0;
+        Ok(Estimate::general(self.slots(), self.slots(), moves, self.largest_code(metric)))
+    }
+
+    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(self.heap.into())
+    }
+
+    fn nesting_size(&self) -> Option<u64> {
+        Some(self.heap.into())
+    }
+
+    fn fit(&self, &heap: &u32, host: &Self) -> Option<u32> {
+        (heap <= host.heap && self.amounts == host.amounts).then_some(heap)
+    }
+
+    fn facts(&self, value_of: impl Fn(&u32) -> Result<Value>) -> Result<Vec<(&'static str, Json)>> {
+        let worth = |heap| value_of(&heap).map(|value| (value.outcome, value.nimber));
+        let values: Vec<_> = (0..=self.heap).map(worth).collect::<Result<_>>()?;
+        let largest = self.amounts[self.amounts.len() - 1] as usize;
+        let period = Period::proved_by(&values, |period| period.start + period.length + largest);
+        Ok(Period::facts(period, if values[0].1.is_some() { "nimbers" } else { "outcomes" }))
+    }
+}

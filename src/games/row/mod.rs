@@ -1,0 +1,303 @@
+//! Coins in a row: a move takes the coin at either end, and the larger total wins.
+//!
+//! A position is the stretch left and the mover's lead. Best play does not depend on the lead, so
+//! the table holds each stretch's *margin*: by how much the player to move wins what is left. The
+//! outcome is the sign of lead plus margin.
+
+mod values;
+
+use std::cmp::{Ordering, Reverse};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+pub(crate) use self::values::coins_in;
+use super::counting::{triangular_cell, triangular_slot, within};
+use super::{About, Answer, Game, Listed, Lookup, Move, Notation, Request, Spec, Step};
+use super::{refuse_metric, stored_name};
+use crate::error::{Error, Result};
+use crate::input::{normalise, number};
+use crate::solve::{Estimate, Index, Metric, Outcome, Rules, Value};
+use crate::table::{Layout, TableFile};
+
+const LARGEST_LEAD: u64 = 1_000_000_000_000_000_000;
+
+#[derive(Clone)]
+pub(crate) struct Row {
+    coins: Arc<[i64]>,
+    total: i64,
+    spec: Arc<str>,
+    table_name: Arc<str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Stretch {
+    /// Counted from 0, and 0 for an empty stretch.
+    first: usize,
+    length: usize,
+    /// Of the player to move.
+    lead: i64,
+}
+
+/// The end taken from, and the coin's value.
+pub(crate) struct Take(&'static str, i64);
+
+/// Margins 0, -1, 1, -2 and so on have the codes 0, 1, 2, 3.
+fn code_of_margin(margin: i64) -> u64 {
+    ((margin << 1) ^ (margin >> 63)) as u64
+}
+
+fn margin_of_code(code: u64) -> i64 {
+    (code >> 1) as i64 ^ -((code & 1) as i64)
+}
+
+fn outcome_of(final_lead: i64) -> Outcome {
+    match final_lead.cmp(&0) {
+        Ordering::Greater => Outcome::Win,
+        Ordering::Less => Outcome::Loss,
+        Ordering::Equal => Outcome::Draw,
+    }
+}
+
+impl Listed for Row {
+    const ABOUT: &'static [About] = &[About {
+        name: "row",
+        aliases: &["coins-in-a-row"],
+        spec: "row:V1,V2,... or row:FILE",
+        rules: "Coins of these values lie in a row, and a move takes the coin at either end. The \
+                larger total wins, and equal totals draw.",
+        notation: "A position is the places of the first and last coins left, or `empty`, then the \
+                   lead of the player to move unless it is 0: 2..4,-8. A move is left or right.",
+        limits: "5,000 coins, of whole values from 0 to 10^14. No nimbers.",
+        example_spec: "row:8,15,3,7",
+        example_position: "2..4,-8",
+    }];
+
+    fn from_spec(spec: &Spec) -> Result<Self> {
+        let coins = coins_in(&spec.raw)?;
+        let listed =
+            format!("row:{}", coins.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
+        let spec =
+            if values::is_path(&spec.raw) { format!("row:{}", spec.raw) } else { listed.clone() };
+        let (total, table_name) = (coins.iter().sum(), stored_name(listed).into());
+        Ok(Self { coins: coins.into(), total, spec: spec.into(), table_name })
+    }
+}
+
+impl Rules for Row {
+    type Position = Stretch;
+    type Move = Take;
+
+    fn start(&self) -> Stretch {
+        Stretch { first: 0, length: self.coins.len(), lead: 0 }
+    }
+
+    fn moves(
+        &self,
+        &Stretch { first, length, lead }: &Stretch,
+        mut visit: impl FnMut(Take, &Stretch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut take = |end, coin: i64, first| {
+            let first = if length > 1 { first } else { 0 };
+            visit(Take(end, coin), &Stretch { first, length: length - 1, lead: -lead - coin })
+        };
+        if length > 0 {
+            take("left", self.coins[first], first + 1)?;
+        }
+        if length > 1 {
+            take("right", self.coins[first + length - 1], first)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn ending(&self, stretch: &Stretch) -> Outcome {
+        outcome_of(stretch.lead)
+    }
+
+    fn back_up(
+        &self,
+        _metric: Metric,
+        stretch: &Stretch,
+        mut code_of: impl FnMut(&Stretch) -> Result<u64>,
+    ) -> Result<u64> {
+        let mut margins = SmallVec::<[Result<i64>; 2]>::new();
+        let _ = self.moves(stretch, |Take(_, coin), rest| {
+            margins.push(code_of(rest).map(|code| coin.saturating_sub(margin_of_code(code))));
+            ControlFlow::Continue(())
+        });
+        let best = margins.into_iter().reduce(|left, right| Ok(left?.max(right?)));
+        best.unwrap_or(Ok(0)).map(code_of_margin)
+    }
+
+    fn read(&self, metric: Metric, stretch: &Stretch, code: u64) -> Value {
+        let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
+        let distance = (outcome != Outcome::Draw).then_some(stretch.length as u64);
+        Value { distance, ..outcome.into() }.only(metric)
+    }
+}
+
+impl Notation for Row {
+    fn parse(&self, text: &str) -> Result<Stretch> {
+        let text = normalise(text).replace("...", "..").replace(" ..", "..").replace(".. ", "..");
+        let (places, lead) = text.split_once([',', ';', ' ', '\n']).unwrap_or((&text, "0"));
+        let lead = lead.trim_start_matches([',', ';', ' ']);
+        let size =
+            within("the lead", number(lead.strip_prefix('-').unwrap_or(lead))?, 0, LARGEST_LEAD)?;
+        let lead = if lead.starts_with('-') { -(size as i64) } else { size as i64 };
+        if places == "empty" {
+            return Ok(Stretch { first: 0, length: 0, lead });
+        }
+        let (first, last) = (places.split_once("..").or_else(|| places.split_once('-')))
+            .ok_or_else(|| {
+                Error::bad_input("the coins left are written FIRST..LAST, or `empty`")
+            })?;
+        let first = within("the first place", number(first)?, 1, self.coins.len() as u64)?;
+        let last = within("the last place", number(last)?, first, self.coins.len() as u64)?;
+        Ok(Stretch { first: first as usize - 1, length: (last - first) as usize + 1, lead })
+    }
+
+    fn write(&self, &Stretch { first, length, lead }: &Stretch) -> String {
+        let places = match length {
+            0 => "empty".to_owned(),
+            _ => format!("{}..{}", first + 1, first + length),
+        };
+        if lead == 0 { places } else { format!("{places},{lead:+}") }
+    }
+
+    fn write_move(&self, Take(end, _): &Take) -> String {
+        (*end).to_owned()
+    }
+
+    fn draw(&self, &Stretch { first, length, .. }: &Stretch) -> String {
+        const MOST_DRAWN: usize = 50;
+        let coins = self.coins[first..first + length].iter().map(|coin| format!("({coin})"));
+        if length > MOST_DRAWN { String::new() } else { coins.collect::<Vec<_>>().join(" ") }
+    }
+}
+
+impl Layout for Row {
+    fn slots(&self) -> u64 {
+        triangular_slot(self.coins.len() as u64, 0)
+    }
+
+    fn block_slots(&self) -> usize {
+        1 << 10
+    }
+}
+
+/// A stretch's row is the number of coins gone, and its column the number gone from the left.
+impl Index for Row {
+    type Position = Stretch;
+    const MOVES_GO_UP: bool = true;
+
+    fn slot(&self, &Stretch { first, length, .. }: &Stretch) -> Result<Option<u64>> {
+        Ok((length > 0).then(|| triangular_slot((self.coins.len() - length) as u64, first as u64)))
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<Stretch>> {
+        let (gone, first) = triangular_cell(slot);
+        Ok(Some(Stretch {
+            first: first as usize,
+            length: self.coins.len() - gone as usize,
+            lead: 0,
+        }))
+    }
+}
+
+impl Row {
+    /// Lookups give outcomes only, so the margin is found as the handicap that makes a draw.
+    fn margin(&self, metric: Metric, stretch: &Stretch, lookup: &impl Lookup<Self>) -> Result<i64> {
+        let (mut least, mut most) = (-self.total, self.total);
+        while least < most {
+            let middle = (least + most) >> 1;
+            match self.value(metric, &Stretch { lead: -middle, ..*stretch }, lookup)?.0.outcome {
+                Outcome::Win => least = middle + 1,
+                _ => most = middle,
+            }
+        }
+        Ok(least)
+    }
+
+    /// The moves with the margin that each gives its maker, largest first.
+    fn ranked(
+        &self,
+        metric: Metric,
+        stretch: &Stretch,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Vec<(Step, Stretch, i64)>> {
+        let mut ranked = Vec::new();
+        for (take, rest) in self.options(stretch) {
+            let margin = take.1 - self.margin(metric, &rest, lookup)?;
+            ranked.push((Step::new(self, &take, &rest), rest, margin));
+        }
+        ranked.sort_by_key(|&(.., margin)| Reverse(margin));
+        Ok(ranked)
+    }
+}
+
+impl Game for Row {
+    type Index = Self;
+
+    fn spec(&self) -> String {
+        self.spec.to_string()
+    }
+
+    fn table_name(&self) -> String {
+        self.table_name.to_string()
+    }
+
+    fn check_metric(&self, metric: Metric) -> Result<()> {
+        refuse_metric(metric, Metric::Nimber, "row", "it is won on points")
+    }
+
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        Ok(Estimate::general(self.slots(), self.slots(), 1.0, self.largest_code(metric)))
+    }
+
+    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn largest_code(&self, _metric: Metric) -> u64 {
+        code_of_margin(self.total)
+    }
+
+    fn answer(
+        &self,
+        stretch: &Stretch,
+        request: &Request,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Answer> {
+        let metric = request.metric;
+        let mut answer = Answer::new(self, stretch, request, self.value(metric, stretch, lookup)?);
+        answer.extra.insert("margin".into(), self.margin(metric, stretch, lookup)?.into());
+        if request.moves {
+            for (step, rest, margin) in self.ranked(metric, stretch, lookup)? {
+                let value = self.value(metric, &rest, lookup)?.0.for_mover(false);
+                let mut step = Move::new(step, metric, value);
+                step.extra.insert("margin".into(), margin.into());
+                answer.moves.push(step);
+            }
+        }
+        if request.line {
+            answer.line = self.line(metric, stretch, lookup)?;
+        }
+        Ok(answer)
+    }
+
+    fn line(
+        &self,
+        metric: Metric,
+        stretch: &Stretch,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Vec<Step>> {
+        let (mut line, mut stretch) = (Vec::new(), *stretch);
+        while let Some((step, rest, _)) = self.ranked(metric, &stretch, lookup)?.into_iter().next()
+        {
+            line.push(step);
+            stretch = rest;
+        }
+        Ok(line)
+    }
+}

@@ -1,0 +1,193 @@
+//! Ukodus: a move writes a number into a Sudoku grid that repeats in no row, column or box.
+//!
+//! On 4x4, renaming the numbers and moving rows and columns so that boxes stay boxes gives 24 times
+//! 128 symmetries. The least image has its numbers named in order of first appearance.
+
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+
+use super::grid::{Board, Square};
+use super::reachable::Reachable;
+use super::{About, Listed, Notation, Spec};
+use crate::error::{Error, Result};
+use crate::input::{dimensions, normalise};
+use crate::solve::Rules;
+
+const BOARD: Board = Board { rows: 4, columns: 4 };
+
+/// Row by row, with 0 for an empty cell.
+type Grid = [u8; 16];
+
+/// For each way to move the cells, the cell that each is filled from.
+static SHUFFLES: LazyLock<Vec<[u8; 16]>> = LazyLock::new(|| {
+    // Bits 0 and 1 swap the two lines of either half, and bit 2 swaps the halves.
+    let line = |swaps: usize, line: usize| line ^ (swaps >> (line / 2) & 1) ^ (swaps >> 1 & 2);
+    let source = |way: usize, cell: usize| {
+        let (row, column) = (line(way & 7, cell / 4), line(way >> 3 & 7, cell % 4));
+        (if way < 64 { 4 * row + column } else { 4 * column + row }) as u8
+    };
+    (0..128).map(|way| std::array::from_fn(|cell| source(way, cell))).collect()
+});
+
+#[derive(Clone)]
+pub(crate) struct Ukodus;
+
+fn can_write(grid: &Grid, cell: usize, number: u8) -> bool {
+    let units = |cell: usize| [cell / 4, cell % 4, cell / 8 * 2 + cell % 4 / 2];
+    let meets = |other: usize| units(cell).iter().zip(units(other)).any(|(&a, b)| a == b);
+    grid[cell] == 0 && !(0..16).any(|other| grid[other] == number && meets(other))
+}
+
+/// The shuffled grid with its numbers renamed in order of first appearance, cell by cell.
+fn renamed(grid: &Grid, shuffle: &[u8; 16]) -> impl Iterator<Item = u8> {
+    let (mut names, mut named) = ([0; 5], 0);
+    shuffle.iter().map(move |&source| {
+        let number = usize::from(grid[usize::from(source)]);
+        if number != 0 && names[number] == 0 {
+            named += 1;
+            names[number] = named;
+        }
+        names[number]
+    })
+}
+
+fn grid_of(mut cells: impl Iterator<Item = u8>) -> Grid {
+    std::array::from_fn(|_| cells.next().unwrap_or(0))
+}
+
+impl Listed for Ukodus {
+    const ABOUT: &'static [About] = &[About {
+        name: "ukodus",
+        aliases: &[],
+        spec: "ukodus:4",
+        rules: "A move writes a number into a Sudoku grid that repeats in no row, column or box. \
+                Whoever cannot move loses.",
+        notation: "A position is its rows joined by /, with . for an empty cell. A move is a cell \
+                   and a number, such as r1c2=3.",
+        limits: "Only 4x4 has a table. For 16x16, see `tablebase prove ukodus-mirror:16`.",
+        example_spec: "ukodus:4",
+        example_position: "12../..../..3./....",
+    }];
+
+    fn from_spec(spec: &Spec) -> Result<Self> {
+        spec.flags([])?;
+        match dimensions(spec.size()?)?[..] {
+            [4] | [4, 4] => Ok(Self),
+            _ => Err(Error::bad_input(
+                "only the grid of side 4 has a table; `tablebase prove ukodus-mirror:16` settles \
+                 side 16, and side 9 is out of reach",
+            )),
+        }
+    }
+}
+
+impl Rules for Ukodus {
+    type Position = Grid;
+    type Move = (Square, u8);
+
+    fn start(&self) -> Grid {
+        [0; 16]
+    }
+
+    fn moves(
+        &self,
+        grid: &Grid,
+        mut visit: impl FnMut((Square, u8), &Grid) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        for cell in 0..16 {
+            for number in (1..=4).filter(|&number| can_write(grid, cell, number)) {
+                let mut after = *grid;
+                after[cell] = number;
+                visit((BOARD.square(cell), number), &after)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+fn letter(number: u8) -> char {
+    if number == 0 { '.' } else { char::from(b'0' + number) }
+}
+
+impl Notation for Ukodus {
+    fn parse(&self, text: &str) -> Result<Grid> {
+        let letters =
+            BOARD.read(&normalise(text), ".01234", "use 1 to 4, and . for an empty cell")?;
+        let mut grid = self.start();
+        for (cell, letter) in letters.into_iter().enumerate() {
+            let number = letter.to_digit(10).unwrap_or(0) as u8;
+            if number != 0 && !can_write(&grid, cell, number) {
+                return Err(Error::bad_input(format!(
+                    "the {number} in {} repeats one in its row, column or box",
+                    BOARD.square(cell)
+                )));
+            }
+            grid[cell] = number;
+        }
+        Ok(grid)
+    }
+
+    fn write(&self, grid: &Grid) -> String {
+        BOARD.write(|cell| letter(grid[cell]))
+    }
+
+    fn write_move(&self, (square, number): &(Square, u8)) -> String {
+        format!("{square}={number}")
+    }
+
+    fn draw(&self, grid: &Grid) -> String {
+        BOARD.draw(|cell| letter(grid[cell]))
+    }
+}
+
+impl Reachable for Ukodus {
+    fn name_and_size(&self) -> String {
+        "ukodus:4".to_owned()
+    }
+
+    fn images(&self, grid: &Grid) -> Vec<Grid> {
+        let namings =
+            (0..=255_u8).map(|digits| [0, 2, 4, 6].map(|shift| (digits >> shift & 3) + 1));
+        let namings = namings.filter(|names| (1..=4).all(|name| names.contains(&name)));
+        let image = |[a, b, c, d]: [u8; 4], shuffle: &[u8; 16]| {
+            shuffle.map(|source| [0, a, b, c, d][usize::from(grid[usize::from(source)])])
+        };
+        namings
+            .flat_map(|names| SHUFFLES.iter().map(move |shuffle| image(names, shuffle)))
+            .collect()
+    }
+
+    fn least_image(&self, grid: &Grid) -> Grid {
+        SHUFFLES.iter().fold(*grid, |least, shuffle| {
+            if renamed(grid, shuffle).lt(least) { grid_of(renamed(grid, shuffle)) } else { least }
+        })
+    }
+
+    fn image_count(&self, grid: &Grid) -> u64 {
+        let own = grid_of(renamed(grid, &SHUFFLES[0]));
+        let keeping_it = SHUFFLES.iter().filter(|shuffle| renamed(grid, shuffle).eq(own)).count();
+        let numbers_used = own.into_iter().max().unwrap_or(0);
+        let namings: u64 = (0..numbers_used).map(|named| u64::from(4 - named)).product();
+        (SHUFFLES.len() / keeping_it) as u64 * namings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcuts_agree_with_the_list_of_images() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..8 {
+            let mut next = Some(Ukodus.start());
+            while let Some(grid) = next {
+                let (images, options) = (Ukodus.distinct_images(&grid), Ukodus.options(&grid));
+                assert_eq!(Ukodus.least_image(&grid), images[0]);
+                assert_eq!(Ukodus.image_count(&grid), images.len() as u64);
+                assert_eq!(Ukodus.options(&random.choice(images).unwrap()).len(), options.len());
+                next = random.choice(options).map(|(_, child)| child);
+            }
+        }
+    }
+}
