@@ -7,7 +7,7 @@
 
 use super::Verdict;
 use crate::error::Result;
-use crate::solve::{Network, discover, has_cycle};
+use crate::solve::{Network, discover, has_cycle, locate};
 
 /// Every order of play is tried for up to this many people and cards.
 const MOST_FOR_EVERY_ORDER: usize = 12;
@@ -49,7 +49,7 @@ pub(super) fn check(people: usize, cards: u32, ends: bool) -> Result<Verdict> {
 
 fn every_order(start: Hands, ends: bool) -> Result<Verdict> {
     let children = |hands: &Hands, found: &mut Vec<Hands>| found.extend(next_hands(hands));
-    let deals = Deals(discover(vec![start], children, |_| Ok(()))?);
+    let deals = Deals(discover(start, children, |_| Ok(()))?);
     let count = deals.0.len();
     let ending = deals.0.iter().find(|hands| next_hands(hands).next().is_none());
     Ok(match ending {
@@ -138,8 +138,7 @@ impl Network for Deals {
     }
 
     fn children(&self, slot: u32, found: &mut Vec<u32>) {
-        let slot_of = |next: Hands| self.0.partition_point(|hands| *hands < next) as u32;
-        found.extend(next_hands(&self.0[slot as usize]).map(slot_of));
+        locate(&self.0, &Vec::from_iter(next_hands(&self.0[slot as usize])), found);
     }
 }
 

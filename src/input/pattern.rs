@@ -1,0 +1,103 @@
+//! A spec with ranges in place of numbers, such as `cram:3x1..9`.
+
+use std::ops::RangeInclusive;
+
+use super::{number, quote};
+use crate::error::{Error, Result};
+
+const MOST_SIZES: u64 = 1_000_000;
+
+pub(crate) struct Pattern {
+    /// The text around the ranges, so one more than there are of those.
+    between: Vec<String>,
+    pub(crate) ranges: Vec<RangeInclusive<u64>>,
+}
+
+impl Pattern {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let bad = |fault: &str| {
+            Error::bad_input(format!(
+                "bad pattern {}: {fault}. A good one is coins:2..64",
+                quote(text)
+            ))
+        };
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let plain = text.replace('…', "..").replace("...", "..").replace("..=", "..");
+        let mut pieces = plain.split("..");
+        let (mut between, mut ranges) = (Vec::new(), Vec::new());
+        let mut before = pieces.next().unwrap_or_default().to_owned();
+        for after in pieces {
+            let (left, right) = (before.trim_end(), after.trim_start());
+            let (kept, rest) =
+                (left.trim_end_matches(is_digit), right.trim_start_matches(is_digit));
+            let (first, last) = (&left[kept.len()..], &right[..right.len() - rest.len()]);
+            if first.is_empty() || last.is_empty() {
+                // Not a range, but perhaps part of a path.
+                before = format!("{before}..{after}");
+                continue;
+            }
+            let end = |digits| number(digits).map_err(|cause| bad(&cause.to_string()));
+            ranges.push(end(first)?..=end(last)?);
+            between.push(kept.to_owned());
+            before = rest.to_owned();
+        }
+        between.push(before);
+        let count = |range: &RangeInclusive<u64>| (range.end() - range.start()).saturating_add(1);
+        if !(1..=2).contains(&ranges.len()) {
+            return Err(bad("it needs one or two ranges, each written FIRST..LAST"));
+        } else if ranges.iter().any(RangeInclusive::is_empty) {
+            return Err(bad("a range runs from the smaller number to the larger"));
+        } else if ranges.iter().map(count).fold(1, u64::saturating_mul) > MOST_SIZES {
+            return Err(bad(&format!("a scan is limited to {MOST_SIZES} sizes")));
+        }
+        Ok(Self { between, ranges })
+    }
+
+    /// Every choice of a number from each range, with the last changing fastest.
+    pub(crate) fn sizes(&self) -> Vec<Vec<u64>> {
+        self.ranges.iter().fold(vec![Vec::new()], |sizes, range| {
+            let longer = |size: &Vec<u64>| {
+                range.clone().map(|it| [&size[..], &[it]].concat()).collect::<Vec<_>>()
+            };
+            sizes.iter().flat_map(longer).collect()
+        })
+    }
+
+    pub(crate) fn spec(&self, size: &[u64]) -> String {
+        let filled =
+            size.iter().zip(&self.between[1..]).map(|(number, after)| format!("{number}{after}"));
+        self.between[0].clone() + &filled.collect::<String>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn specs(text: &str) -> Result<String> {
+        let pattern = Pattern::parse(text)?;
+        Ok(pattern.sizes().iter().map(|size| pattern.spec(size)).collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn ranges_are_filled_in_order() {
+        for (pattern, expected) in [
+            ("coins:9..11", "coins:9 coins:10 coins:11"),
+            ("coins:9 … 10", "coins:9 coins:10"),
+            ("cram:1..2x3..4", "cram:1x3 cram:1x4 cram:2x3 cram:2x4"),
+            ("octal:1..2,code=0.77", "octal:1,code=0.77 octal:2,code=0.77"),
+            ("graph:../g1..2.txt", "graph:../g1.txt graph:../g2.txt"),
+        ] {
+            assert_eq!(specs(pattern).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn a_pattern_that_is_empty_or_vast_is_refused() {
+        for pattern in
+            ["coins:5", "coins:5..", "coins:9..2", "a:1..2x1..2x1..2", "a:0..18446744073709551615"]
+        {
+            assert!(specs(pattern).is_err(), "{pattern}");
+        }
+    }
+}
