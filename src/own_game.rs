@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 
 use crate::api::Tablebase;
-use crate::engine::{Catalogue, Selection};
+use crate::engine::{Catalogue, PROGRAM, Selection, as_text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Own, Rules};
 use crate::input::quote;
@@ -22,6 +22,9 @@ impl Tablebase {
 /// Runs the whole `tablebase` command line with your game added. Return its result from `main`.
 #[must_use]
 pub fn run<G: Rules>() -> ExitCode {
+    if let Some(program) = std::env::args_os().next() {
+        PROGRAM.get_or_init(|| program.to_string_lossy().into_owned());
+    }
     crate::cli::run(Catalogue::built_in().preferring::<Own<G>>())
 }
 
@@ -54,7 +57,7 @@ fn check_table(tables: &Tablebase, spec: &str) -> Result<()> {
         let (listed, shown) = (&row[0], quote(&row[0]));
         let at_fault = |error: Error| error.at(format_args!("at the position or copy {shown}"));
         let answer = prober.probe(listed).map_err(at_fault)?;
-        if crate::engine::as_text(&answer.position) != listed {
+        if as_text(&answer.position) != listed {
             return failure(format!("{shown} reads back as {}", quote(&answer.position)));
         }
         if !seen.insert(answer.position) {

@@ -137,7 +137,7 @@ impl Reachable for Triangle {
 
     /// Fitted to measured counts.
     fn extent(&self) -> Extent {
-        let classes = u64::from(self.side).pow(3) / 4 + 1;
-        Extent { classes, positions: 12 * classes, moves: 2 * classes, is_partial: false }
+        let classes = u64::from(self.side).pow(3) / 8 + 1;
+        Extent { classes, positions: 11 * classes, moves: 2 * classes, is_partial: false }
     }
 }

@@ -27,20 +27,20 @@ pub(crate) trait Network: Sync {
     }
 }
 
-/// The code of every slot: its nimber for that metric, and otherwise its distance's.
+/// The code of every slot under `metric`. Only distances can be had where there are cycles.
 pub(crate) fn solve_network(
     network: &impl Network,
     metric: Metric,
     task: &Task,
 ) -> Result<Vec<u32>> {
-    let no_nimbers = |reason: &str| {
+    let refusal = |reason: &str| {
         Error::bad_input(format!(
-            "this game has no nimbers, because {reason}; use --metric outcome"
+            "this game has no {metric}s, because {reason}; use --metric distance"
         ))
     };
-    let (stored, is_normal_play) = (with_distances(metric), AtomicBool::new(true));
+    let is_normal_play = AtomicBool::new(true);
     let back_up = |slot, children: &[u32]| {
-        let mut backup = Backup::new(stored, false);
+        let mut backup = Backup::new(metric, false);
         let _ = children.iter().try_for_each(|&child| backup.add(child.into()));
         if children.is_empty() && network.ending(slot) != Outcome::Loss {
             is_normal_play.store(false, Relaxed);
@@ -48,10 +48,10 @@ pub(crate) fn solve_network(
         backup.finish(|| network.ending(slot)) as u32
     };
     match (descend(network, back_up, task), metric) {
-        (None, Metric::Nimber) => Err(no_nimbers("a position can repeat")),
-        (None, _) => retrograde::analyse(network, task),
+        (None, Metric::Distance) => retrograde::analyse(network, task),
+        (None, _) => Err(refusal("a position can repeat")),
         (_, Metric::Nimber) if !is_normal_play.into_inner() => {
-            Err(no_nimbers("a player with no move does not always lose"))
+            Err(refusal("a player with no move does not always lose"))
         }
         (Some(codes), _) => Ok(codes),
     }
@@ -147,7 +147,7 @@ mod tests {
                 let expected = by_definition(&network);
                 threads.install(|| {
                     assert!(cycles || !has_cycle(&network));
-                    assert_eq!(decoded(solve(&network, Metric::Outcome)), expected);
+                    assert_eq!(decoded(solve(&network, Metric::Distance)), expected);
                     let backward = retrograde::analyse(&network, &Task::within(u64::MAX));
                     assert_eq!(decoded(backward), expected);
                 });

@@ -168,7 +168,7 @@ impl Game for Graph {
     }
 
     fn general_solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        let solve = move |task: &Task| solve_network(&self.0.list, metric, task);
+        let solve = move |task: &Task| solve_network(&self.0.list, with_distances(metric), task);
         Box::new(Whole { rules: self, index, metric, solve })
     }
 }

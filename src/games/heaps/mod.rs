@@ -1,5 +1,6 @@
 //! Heap games that a spec describes in full: subtraction games and octal games.
 
+mod nimbers;
 mod octal;
 mod period;
 mod subtraction;

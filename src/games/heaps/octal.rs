@@ -2,8 +2,6 @@
 //! nothing (1), one heap (2) or two (4). In Kayles, `0.77`, taking one or two may leave any of these.
 //!
 //! A position's nimber is the XOR of its heaps', so the table holds one nimber for each heap.
-//! By the Guy-Smith theorem, nimbers that have period `p` from heap `s` up to heap
-//! `2s + 2p + t - 1` keep it for ever, where `t` is the most that a move takes.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -26,18 +24,18 @@ const MOST_HEAPS: u64 = 100;
 const MOST_COUNTERS: u64 = 300_000;
 const MOST_COUNTERS_IN_A_LINE: u32 = 2000;
 
-const LEAVES_NONE: u8 = 1;
-const LEAVES_ONE: u8 = 2;
-const LEAVES_TWO: u8 = 4;
+pub(super) const LEAVES_NONE: u8 = 1;
+pub(super) const LEAVES_ONE: u8 = 2;
+pub(super) const LEAVES_TWO: u8 = 4;
 
 /// None is empty.
 type Heaps = SmallVec<[u32; 4]>;
 
 #[derive(Clone)]
 pub(crate) struct Octal {
-    heap: u32,
+    pub(super) heap: u32,
     /// From the digit before the point, without trailing zeros.
-    digits: Arc<[u8]>,
+    pub(super) digits: Arc<[u8]>,
 }
 
 /// A heap, and the heaps left in its place.
@@ -177,54 +175,8 @@ impl Index for Octal {
 
 impl Octal {
     /// What is left of a heap after taking none, one and so on, each with its digit.
-    fn rests(&self, heap: u32) -> impl Iterator<Item = (u32, &u8)> {
+    pub(super) fn rests(&self, heap: u32) -> impl Iterator<Item = (u32, &u8)> {
         (0..=heap).rev().zip(&*self.digits)
-    }
-
-    fn period(&self, nimbers: &[u32]) -> Option<Period> {
-        // The theorem's halves must not be empty heaps, so a start of 0 counts as 1.
-        let most_taken = self.digits.len() - 1;
-        Period::proved_by(nimbers, |it| 2 * (it.start.max(1) + it.length) + most_taken)
-    }
-
-    /// The nimber of every heap. Once a period is proved, the rest are copies.
-    fn nimbers(&self, task: &Task) -> Vec<u32> {
-        let (mut nimbers, mut period) = (vec![0], None);
-        // The last heap with an option of each nimber. Its length is a power of two above them all.
-        let mut offered_by = vec![0; 2];
-        for heap in 1..=self.heap {
-            let nimber = match period {
-                Some(Period { length, .. }) => nimbers[nimbers.len() - length],
-                None => self.next_nimber(&nimbers, &mut offered_by),
-            };
-            nimbers.push(nimber);
-            if period.is_none() && heap.is_multiple_of(256) {
-                period = self.period(&nimbers);
-            }
-            task.advance(1);
-        }
-        nimbers
-    }
-
-    fn next_nimber(&self, nimbers: &[u32], offered_by: &mut Vec<u32>) -> u32 {
-        let heap = nimbers.len() as u32;
-        for (rest, &digit) in self.rests(heap) {
-            let rest = rest as usize;
-            if digit & if rest == 0 { LEAVES_NONE } else { LEAVES_ONE } != 0 {
-                offered_by[nimbers[rest] as usize] = heap;
-            }
-            if digit & LEAVES_TWO != 0 && rest > 1 {
-                for (part, other) in nimbers[1..=rest / 2].iter().zip(nimbers[..rest].iter().rev())
-                {
-                    offered_by[(part ^ other) as usize] = heap;
-                }
-            }
-        }
-        let nimber = offered_by.iter().take_while(|&&by| by == heap).count();
-        if nimber == offered_by.len() {
-            offered_by.resize(2 * nimber, 0);
-        }
-        nimber as u32
     }
 }
 

@@ -47,7 +47,7 @@ impl<G: Reachable> Slots<G> {
     /// The code of every slot.
     pub(super) fn solve(&self, metric: Metric, task: &Task) -> Result<Vec<u32>> {
         let moves = Moves { slots: self, failure: OnceLock::new() };
-        let codes = solve_network(&moves, metric, task);
+        let codes = solve_network(&moves, self.game.stored_metric(metric), task);
         moves.failure.into_inner().map_or(codes, Err)
     }
 

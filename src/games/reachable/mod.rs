@@ -4,13 +4,14 @@
 mod dictionary;
 mod index;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use self::index::Slots;
 use super::{Game, Notation};
 use crate::error::{Error, Result};
-use crate::solve::{Estimate, Metric, Solver, Task, Whole, discover};
+use crate::solve::{Estimate, MOST_POSITIONS, Metric, Solver, Task, Whole, discover};
 use crate::table::TableFile;
 
 /// An estimate looks at no more moves than this.
@@ -85,7 +86,7 @@ pub(crate) trait Reachable: Notation<Position: Ord> + Clone {
     fn least_children(&self, position: &Self::Position, found: &mut Vec<Self::Position>) {
         let _ = self.moves(position, |_, child| {
             found.push(self.least_image(child));
-            std::ops::ControlFlow::Continue(())
+            ControlFlow::Continue(())
         });
     }
 }
@@ -160,7 +161,6 @@ impl<G: Reachable> Game for G {
 }
 
 fn check_count(positions: u64) -> Result<()> {
-    use crate::solve::MOST_POSITIONS;
     if positions <= MOST_POSITIONS {
         return Ok(());
     }
