@@ -4,36 +4,80 @@
 //! free when that domino is laid, unless the two overlap. So the answer is always legal exactly
 //! when no domino overlaps its image, leaving aside those that the centre domino blocks.
 
+use std::ops::ControlFlow;
+
 use super::Verdict;
-use crate::error::Result;
-use crate::games::grid::Board;
+use super::strategy::{Player, against_every_reply};
+use crate::games::Notation;
+use crate::games::dominoes::{Domino, Dominoes};
+use crate::games::grid::{Board, Cells};
+use crate::games::subset::{Field, Kind};
+use crate::solve::Rules;
 
-pub(super) fn mirror((rows, columns): (usize, usize)) -> Result<Verdict> {
-    let board = Board { rows, columns };
-    let image = |cell: usize| board.cells() - 1 - cell;
-    let name = |[a, b]: [usize; 2]| format!("{}-{}", board.square(a), board.square(b));
-    let from = |cell| [(0, 1), (1, 0)].map(|step| Some([cell, board.step(cell, step)?]));
-    let dominoes: Vec<[usize; 2]> = (0..board.cells()).flat_map(from).flatten().collect();
+/// On a board up to this size, the strategy is played out as well.
+const MOST_CELLS_PLAYED: usize = 24;
 
-    let centre = dominoes.iter().copied().find(|&[a, b]| image(a) == b);
-    let is_free = |cell: &usize| centre.is_none_or(|centre| !centre.contains(cell));
-    let replies: Vec<_> =
-        dominoes.into_iter().filter(|domino| domino.iter().all(is_free)).collect();
-    let overlaps = |domino: &&[usize; 2]| domino.iter().any(|&cell| domino.contains(&image(cell)));
-    if let Some(&[a, b]) = replies.iter().find(overlaps) {
-        return Ok(Verdict::not_shown(format!(
-            "After {}, the answer {} overlaps it, and no centre domino can prevent that.",
-            name([a, b]),
-            name([image(b), image(a)])
-        )));
+pub(super) fn mirror(board: Board) -> Verdict {
+    let (cram, mut dominoes) = (Dominoes::new(Kind::Cram, board), Vec::new());
+    let _ = cram.moves(&cram.start(), |domino, _| {
+        dominoes.push(domino);
+        ControlFlow::Continue(())
+    });
+    let turned = |&[a, b]: &Domino| [image(board, b), image(board, a)];
+    let overlap = |a: &Domino, b: &Domino| a.iter().any(|cell| b.contains(cell));
+
+    let centre = dominoes.iter().copied().find(|domino| turned(domino) == *domino);
+    dominoes.retain(|domino| centre.is_none_or(|centre| !overlap(domino, &centre)));
+    if let Some(domino) = dominoes.iter().find(|domino| overlap(domino, &turned(domino))) {
+        return Verdict::not_shown(format!(
+            "After {}, the answer {} overlaps it, and this board has no centre domino.",
+            cram.write_move(domino),
+            cram.write_move(&turned(domino))
+        ));
     }
-    let (opening, winner) = match centre {
-        Some(centre) => (format!("once {} is laid in the centre, ", name(centre)), "first"),
-        None => (String::new(), "second"),
-    };
-    Ok(Verdict::shown(format!(
-        "On this board, {opening}none of the {} places for a domino overlaps its image. So the \
-         answer is legal and restores the symmetry in every play, and the {winner} player wins.",
-        replies.len()
-    )))
+    let opening = centre.map(|it| format!("Once {} is laid in the centre", cram.write_move(&it)));
+    let certified = format!(
+        "{}, none of the {} places for a domino overlaps its image, so the {} player's answer is \
+         legal and restores the symmetry in every play.",
+        opening.as_deref().unwrap_or("On the empty board"),
+        dominoes.len(),
+        if centre.is_some() { "first" } else { "second" }
+    );
+    if board.cells() > MOST_CELLS_PLAYED {
+        return Verdict::shown(certified);
+    }
+    match play_out(&cram, centre) {
+        Verdict { shown: true, grounds, .. } => Verdict::shown(format!("{certified} {grounds}")),
+        refuted => refuted,
+    }
+}
+
+fn image(board: Board, cell: usize) -> usize {
+    board.cells() - 1 - cell
+}
+
+fn play_out(cram: &Dominoes, centre: Option<Domino>) -> Verdict {
+    let (board, player) = (cram.board(), centre.map_or(Player::Second, |_| Player::First));
+    against_every_reply(cram, player, |field| {
+        let stays_free = |&cell: &usize| {
+            field.free.has(image(board, cell)) && centre.is_none_or(|it| !it.contains(&cell))
+        };
+        Field { free: Cells::of(board, field.free.iter().filter(stays_free)), plane: field.plane }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_half_turn_wins_unless_both_sides_are_odd() {
+        for (rows, columns) in (1..=4).flat_map(|rows| (2..=5).map(move |columns| (rows, columns)))
+        {
+            let (board, expected) = (Board { rows, columns }, rows * columns % 2 == 0);
+            assert_eq!(mirror(board).shown, expected, "{rows}x{columns}");
+            let for_second = play_out(&Dominoes::new(Kind::Cram, board), None);
+            assert_eq!(for_second.shown, rows % 2 == 0 && columns % 2 == 0, "{rows}x{columns}");
+        }
+    }
 }

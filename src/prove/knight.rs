@@ -2,10 +2,10 @@
 //! moving to the partner of the knight's square. A maximum matching finds the pairs, and plain
 //! arithmetic checks them.
 
-use petgraph::algo::maximum_matching;
-use petgraph::graph::UnGraph;
-
 use super::Verdict;
+use crate::games::grid::{Board, Cells};
+use crate::games::knight::Knight;
+use crate::games::subset::Kind;
 
 type Square = (usize, usize);
 
@@ -13,8 +13,8 @@ pub(super) fn pairing(rows: usize, columns: usize) -> Verdict {
     let pairs = most_pairs(rows, columns);
     match numbered_board(rows, columns, &pairs) {
         Ok(board) => Verdict::shown(format!(
-            "On this board, each of the {} squares lies in exactly one of the {} pairs numbered \
-             below, and each pair is a knight's move apart. So the second player can always move \
+            "On this board, each of the {} squares lies in exactly one of the {} pairs, \
+             and each pair is a knight's move apart. So the second player can always move \
              to the partner of the knight's square.",
             rows * columns,
             pairs.len()
@@ -29,19 +29,12 @@ pub(super) fn pairing(rows: usize, columns: usize) -> Verdict {
 }
 
 fn most_pairs(rows: usize, columns: usize) -> Vec<[Square; 2]> {
-    let mut graph = UnGraph::<Square, ()>::default();
-    let nodes: Vec<_> =
-        (0..rows * columns).map(|at| graph.add_node((at / columns, at % columns))).collect();
-    for &node in &nodes {
-        let (row, column) = graph[node];
-        for (down, right) in [(1, -2), (1, 2), (2, -1), (2, 1)] {
-            let (row, column) = (row + down, column.wrapping_add_signed(right));
-            if row < rows && column < columns {
-                graph.add_edge(node, nodes[row * columns + column], ());
-            }
-        }
-    }
-    maximum_matching(&graph).edges().map(|(a, b)| [graph[a], graph[b]]).collect()
+    let board = Board { rows, columns };
+    let partners = Knight::new(Kind::Knight, board).partners(&Cells::of(board, 0..board.cells()));
+    let pair =
+        |(cell, partner): (usize, Option<usize>)| Some([cell, partner.filter(|&it| it > cell)?]);
+    let pairs = partners.into_iter().enumerate().filter_map(pair);
+    pairs.map(|pair| pair.map(|cell| (cell / columns, cell % columns))).collect()
 }
 
 /// The check: the number of each square's pair, or the first flaw.

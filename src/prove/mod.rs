@@ -21,6 +21,8 @@ use crate::engine::{Catalogue, Shelf};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Spec;
 use crate::games::counting::{pair, plain_size, within};
+use crate::games::grid::Board;
+use crate::games::hackenbush::prove_mirror;
 use crate::games::row::coins_in;
 use crate::input::{nearest, quote};
 
@@ -71,7 +73,9 @@ pub(crate) const CLAIMS: &[Claim] = &[
         example: "4x5",
         says: "answering by half-turn wins: for the second player, or for the first after a centre \
                domino",
-        check: |spec, _| cram::mirror(board(spec, 1000)?),
+        check: |spec, _| {
+            board(spec, 1000).map(|(rows, columns)| cram::mirror(Board { rows, columns }))
+        },
     },
     Claim {
         name: "knight-pairing",
@@ -118,6 +122,19 @@ pub(crate) const CLAIMS: &[Claim] = &[
         check: |spec, _| match size(spec, 1, 64)? {
             side if side.isqrt().pow(2) == side => Ok(ukodus::mirror(side.isqrt())),
             _ => Err(Error::bad_input("a grid's side is a square number, such as 4, 9 or 16")),
+        },
+    },
+    Claim {
+        name: "hackenbush-mirror",
+        form: "DRAWING",
+        example: "BRR+GB",
+        says: "beside its copy with blue and red swapped, copying each cut wins for the second player",
+        check: |spec, _| match prove_mirror(&spec.raw) {
+            Ok(covered) => Ok(Verdict::shown(format!("In this drawing, {covered}."))),
+            Err(flaw) if flaw.kind() == ErrorKind::NotShown => {
+                Ok(Verdict::not_shown(flaw.to_string()))
+            }
+            Err(error) => Err(error),
         },
     },
 ];

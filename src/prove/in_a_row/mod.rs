@@ -34,7 +34,7 @@ pub(super) fn pairing(length: usize, deadline: Instant) -> Verdict {
     match check::lines_blocked(&tile, length) {
         Err(flaw) => Verdict::not_shown(flaw),
         Ok(lines) => Verdict::shown(format!(
-            "The pairing below has period {}, so every line of {length} on the endless grid is a \
+            "The pairing found has period {}, so every line of {length} on the endless grid is a \
              copy of one of {lines}. Each of those holds both cells of a pair.",
             tile.len()
         ))

@@ -1,0 +1,81 @@
+//! `tablebase puzzles`.
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::json;
+
+use super::context::Context;
+use super::prove::hanging;
+use super::scan::generate_aloud;
+use crate::error::{ErrorKind, Result};
+use crate::prove::{Means, PATIENCE};
+use crate::puzzles::{CUBE, PUZZLES, Puzzle, Solution};
+use crate::solve::Metric;
+
+/// Compute the answer to each puzzle, with the winning first move and the method
+///
+/// Only misère 3x3x3 needs a stored table. Without it, that answer is left open.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablebase puzzles
+  tablebase puzzles --generate
+  tablebase puzzles --json")]
+pub(super) struct Arguments {
+    /// Generate the table of misère 3x3x3 if it is missing
+    #[arg(long)]
+    generate: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let (catalogue, shelf) = (context.catalogue.clone(), context.shelf()?);
+    let means = Means { catalogue: &catalogue, shelf, patience: PATIENCE };
+    let is_missing = |solution: &Result<Solution>| {
+        solution.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoTable)
+    };
+    for puzzle in PUZZLES {
+        let mut solution = puzzle.solve(&means);
+        if is_missing(&solution) && arguments.generate {
+            solution =
+                generate_aloud(CUBE, Metric::Outcome, context).and_then(|()| puzzle.solve(&means));
+        }
+        match &solution {
+            Ok(solution) => print_solution(puzzle, solution, context)?,
+            Err(error) if is_missing(&solution) => print_open(puzzle, &error.to_string(), context)?,
+            Err(error) => context.complain(&error.clone().at(puzzle.name)),
+        }
+        context.out.flush()?;
+    }
+    Ok(())
+}
+
+fn print_solution(puzzle: &Puzzle, solution: &Solution, context: &mut Context) -> Result<()> {
+    let Solution { answer, first_move, method } = solution;
+    if context.json {
+        return context.print_json(&json!({
+            "puzzle": puzzle.name, "question": puzzle.question,
+            "answer": answer, "first_move": first_move, "method": method,
+        }));
+    }
+    writeln!(context.out, "{}", puzzle.question)?;
+    for (label, text) in
+        [("answer", Some(answer)), ("first move", first_move.as_ref()), ("method", Some(method))]
+    {
+        if let Some(text) = text {
+            write!(context.out, "{}", hanging(&format!("  {label:12}"), text))?;
+        }
+    }
+    Ok(writeln!(context.out)?)
+}
+
+/// The command stays on one line, to be copied.
+fn print_open(puzzle: &Puzzle, missing: &str, context: &mut Context) -> Result<()> {
+    if context.json {
+        return context.print_json(&json!({
+            "puzzle": puzzle.name, "question": puzzle.question, "answer": null, "missing": missing,
+        }));
+    }
+    let (question, offer) = (puzzle.question, "or run `tablebase puzzles --generate`");
+    Ok(writeln!(context.out, "{question}\n  {:12}{missing}\n  {:12}{offer}\n", "open", "")?)
+}
