@@ -1,0 +1,46 @@
+use crate::Folder;
+
+#[test]
+fn a_b_file_has_the_nimbers_of_kayles() {
+    let nimbers = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6].iter().enumerate();
+    let expected: String = nimbers.map(|(heap, nimber)| format!("{heap} {nimber}\n")).collect();
+    assert_eq!(Folder::new().run("scan octal:0..11,code=0.77 --metric nimber --b-file"), expected);
+}
+
+#[test]
+fn two_ranges_make_a_grid() {
+    let grid = Folder::new().run("scan cram:3..4x4..5 --metric nimber");
+    assert_eq!(grid, "   4  5\n3  1  1\n4  0  2\n");
+}
+
+#[test]
+fn each_size_answers_as_a_probe_would() {
+    let folder = Folder::new();
+    for (game, first) in [("coins:", 1), ("multiply:", 15), ("triangle:", 1), ("chomp:2x", 1)] {
+        let answers = folder.json_lines(&format!("scan {game}{first}..{}", first + 7));
+        let probes: Vec<_> =
+            (first..first + 8).map(|it| folder.json(&format!("probe {game}{it}"))).collect();
+        assert_eq!(answers, probes);
+    }
+}
+
+#[test]
+fn one_stored_table_answers_every_size() {
+    let folder = Folder::new();
+    folder.run("generate coins:70");
+    for (size, answer) in (2_u32..).zip(folder.json_lines("scan coins:2..69 --no-moves")) {
+        assert_eq!(answer["source"], "table");
+        assert_eq!(answer["outcome"] == "loss", size.is_power_of_two());
+    }
+}
+
+#[test]
+fn a_size_without_a_table_is_marked_and_the_rest_go_on() {
+    let folder = Folder::new();
+    let [output, message] = folder.streams(1, "scan multiply:999999999..1000000000");
+    assert_eq!(output.matches('?').count(), 2);
+    assert!(message.contains("tablebase generate multiply:1000000000"), "{message}");
+    folder.refuses("scan coins:5", "FIRST..LAST");
+    folder.refuses("scan coins:0..5", "from 1");
+    folder.refuses("scan cram:1..2x1..2 --b-file", "one range");
+}
