@@ -60,6 +60,7 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("a b\nb = won\n", "line 2: `b = won` is neither"),
         ("a b\na = win\n", "line 2: `a` has moves"),
         ("a b\nb = win\nb = draw\n", "line 3: `b` is already a win on line 2"),
+        ("My game\nfrom,to\na,b\n", "line 2: `from,to` is a header"),
         ("# nothing\n", "no moves"),
     ] {
         folder.save("bad", content);

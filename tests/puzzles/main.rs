@@ -6,7 +6,8 @@ mod graphs;
 mod own_game;
 mod scans;
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use std::process::Command;
+
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -24,9 +25,11 @@ impl Folder {
 
     /// Standard output and standard error of a command that must exit with `status`.
     fn streams(&self, status: i32, command: &str) -> [String; 2] {
-        let mut program = cargo_bin_cmd!("tablebase");
+        let mut program = Command::new(env!("CARGO_BIN_EXE_tablebase"));
         program.current_dir(self.0.path()).env_remove("TABLEBASE_DIR").args(command.split(' '));
-        let output = program.assert().code(status).get_output().clone();
+        let output = program.output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(status), "{command}: {message}");
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
     }
 

@@ -11,6 +11,9 @@ use crate::solve::{Network, Outcome};
 
 const MOST_MOVES: usize = 100_000_000;
 
+/// A title of two words reads as a move, but a header this soon after gives it away.
+const MOST_TITLES: usize = 3;
+
 const COLUMNS: [&[&str]; 2] = [
     &["from", "source", "src", "parent", "position", "before", "tail", "fromposition", "fromnode"],
     &[
@@ -51,6 +54,11 @@ fn outcome_named(word: &str) -> Option<Outcome> {
     outcomes.into_iter().find(|outcome| word.eq_ignore_ascii_case(outcome.name()))
 }
 
+fn is_plain_header(from: &str, to: &str) -> bool {
+    let is = |(a, b): (&str, &str)| from.eq_ignore_ascii_case(a) && to.eq_ignore_ascii_case(b);
+    is(("from", "to")) || is(("source", "target"))
+}
+
 impl Reader {
     fn number(&mut self, name: &str) -> u32 {
         self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.into()).0)
@@ -66,6 +74,9 @@ impl Reader {
             assignment.as_ref().and_then(|(name, word)| Some((name, outcome_named(word)?)));
         let fault = match (&record.fields[..], ending) {
             (_, Some((name, outcome))) => return self.end_at(name, outcome, record.line),
+            ([from, to], _) if self.moves.len() <= MOST_TITLES && is_plain_header(from, to) => {
+                "is a header, but not the first line; put # before the lines above it"
+            }
             ([from, to], _) if from != "=" && to != "=" => {
                 let step = (self.number(from), self.number(to));
                 self.moves.push(step);
