@@ -29,6 +29,9 @@ mod games;
 mod input;
 #[doc(hidden)]
 pub mod internals;
+mod own_game;
+mod prove;
+mod puzzles;
 mod solve;
 mod table;
 pub mod values;
@@ -39,4 +42,6 @@ pub use cli::main as program;
 pub use engine::{Info, Receipt};
 pub use error::{Error, ErrorKind, Result};
 pub use games::{About, Answer, Move, Source, Step};
+pub use games::{Index, Rules};
+pub use own_game::{run, self_test};
 pub use solve::{Metric, Outcome};

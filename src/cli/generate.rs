@@ -122,6 +122,9 @@ fn print_plan(game: &dyn AnyGame, settings: &Settings, context: &mut Context) ->
             ("time", format!("roughly {} on {} threads", duration(plan.seconds), plan.threads)),
         ])?;
     }
+    if plan.is_lower_bound {
+        context.say("these are lower bounds: only solving this game will tell its size");
+    }
     if let Err(refusal) = plan.check(context.folder()?.path(), 0) {
         context.complain(&refusal);
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::context::Context;
 use super::openings;
@@ -40,16 +40,22 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     }
     let file = game.table(&*shelf, context.metric)?;
     let info = Info::new(&file, game.spec());
-    let mut more = Vec::new();
+    let mut more = game.facts(&*shelf, context.metric)?;
     if info.bytes <= LARGEST_HASHED && !shelf.place().contains("://") {
-        more.push(("sha256", file.sha256()?));
+        more.push(("sha256", json!(file.sha256()?)));
     }
     if !context.json {
+        let text = |fact: Json| match fact {
+            Json::String(text) => text,
+            Json::Null => "none proved".to_owned(),
+            number => number.to_string(),
+        };
+        let more: Vec<_> = more.into_iter().map(|(label, fact)| (label, text(fact))).collect();
         return print_info(&info, &more, context);
     }
     let mut object = json!(info);
     object["bits_per_position"] = json!(info.bits_a_position());
-    more.into_iter().for_each(|(field, fact)| object[field] = json!(fact));
+    more.into_iter().for_each(|(field, fact)| object[field] = fact);
     context.print_json(&object)
 }
 

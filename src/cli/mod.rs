@@ -10,6 +10,9 @@ mod info;
 mod openings;
 mod probe;
 mod progress;
+mod prove;
+mod puzzles;
+mod scan;
 mod stalk;
 mod value;
 mod verify;
@@ -48,9 +51,12 @@ enum Command {
     Info(info::Arguments),
     Verify(verify::Arguments),
     Export(export::Arguments),
+    Scan(scan::Arguments),
     Games(games::Arguments),
     Value(value::Arguments),
     Stalk(stalk::Arguments),
+    Prove(prove::Arguments),
+    Puzzles(puzzles::Arguments),
 }
 
 /// Runs the `tablebase` program. Not part of the library's interface.
@@ -67,9 +73,12 @@ pub(crate) fn run(catalogue: Catalogue) -> ExitCode {
         Command::Info(arguments) => info::run(&arguments, context),
         Command::Verify(arguments) => verify::run(&arguments, context),
         Command::Export(arguments) => export::run(&arguments, context),
+        Command::Scan(arguments) => scan::run(&arguments, context),
         Command::Games(arguments) => games::run(&arguments, context),
         Command::Value(arguments) => value::run(&arguments, context),
         Command::Stalk(arguments) => stalk::run(&arguments, context),
+        Command::Prove(arguments) => prove::run(&arguments, context),
+        Command::Puzzles(arguments) => puzzles::run(&arguments, context),
     };
     context.finish(result)
 }

@@ -4,6 +4,8 @@ use std::any::Any;
 use std::io::Write;
 use std::sync::Arc;
 
+use serde_json::Value as Json;
+
 use super::export::{Selection, export};
 use super::generate::{Event, Generated, Settings, generate};
 use super::host::Host;
@@ -32,6 +34,8 @@ pub(crate) trait AnyGame: Send + Sync {
     ) -> Result<Generated>;
     /// The table of exactly this game and metric, with its header checked.
     fn table(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Arc<TableFile>>;
+    /// What that table shows beyond its header, such as a period.
+    fn facts(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Vec<(&'static str, Json)>>;
     fn oracle(&self, shelf: Arc<dyn Shelf>) -> Box<dyn AnyOracle>;
     fn verify(&self, shelf: &dyn Shelf, checks: &Checks, report: &dyn Fn(Event))
     -> Result<Receipt>;
@@ -44,6 +48,8 @@ pub(crate) trait AnyOracle: Send + Sync {
     fn position(&self, text: Option<&str>) -> Result<Box<dyn Any + Send + Sync>>;
     /// `position` must come from this oracle.
     fn outcome(&self, position: &dyn Any) -> Result<Outcome>;
+    /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
+    fn resized(&self, spec: &str) -> Result<Box<dyn AnyOracle>>;
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, text: Option<&str>, request: &Request) -> Result<Answer>;
@@ -104,6 +110,11 @@ impl<G: Game> AnyGame for Erased<G> {
 
     fn table(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Arc<TableFile>> {
         Ok(self.host(shelf, metric)?.table.file().clone())
+    }
+
+    fn facts(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Vec<(&'static str, Json)>> {
+        let host = self.host(shelf, metric)?;
+        self.game.facts(|position| host.value(position))
     }
 
     fn oracle(&self, shelf: Arc<dyn Shelf>) -> Box<dyn AnyOracle> {

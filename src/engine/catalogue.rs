@@ -21,6 +21,21 @@ impl Catalogue {
             .with::<games::divisor::Divisor>()
             .with::<games::knight::Knight>()
             .with::<games::hackenbush::Hackenbush>()
+            .with::<games::multiply::Multiply>()
+            .with::<games::coins::Coins>()
+            .with::<games::blackboard::Blackboard>()
+            .with::<games::triangle::Triangle>()
+            .with::<games::row::Row>()
+            .with::<games::ukodus::Ukodus>()
+            .with::<games::heaps::Subtraction>()
+            .with::<games::heaps::Octal>()
+            .with::<games::graph::Graph>()
+    }
+
+    /// With `G` at the head of the list, where it hides any game of the same name.
+    pub(crate) fn preferring<G: Listed>(self) -> Self {
+        let others = self.0.into_iter().filter(|(about, _)| about.name != G::ABOUT[0].name);
+        Self(Self(Vec::new()).with::<G>().0.into_iter().chain(others).collect())
     }
 
     fn with<G: Listed>(mut self) -> Self {

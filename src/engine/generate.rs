@@ -10,7 +10,7 @@ use crate::bits::VectorWidth;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Game;
 use crate::solve::{Alone, Job, Metric, Run, Stage, Team};
-use crate::table::{Medium, TableFile};
+use crate::table::{Layout, Medium, TableFile};
 
 /// How to generate. Only the metric affects the table's bytes.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ pub(super) fn generate<G: Game>(
             // The disk is the leader's concern.
             plan.check(folder.path(), u64::MAX)?;
         }
-        let index = pool.install(|| game.index(None))?;
+        let index = pool.install(|| game.index_within(plan.budget.resident_bytes))?;
         let draft = if leads { Medium::open(&workspace.draft())? } else { Medium::memory() };
         draft.truncate(0)?;
         let identity = identity(game, metric);
@@ -103,7 +103,8 @@ pub(super) fn generate<G: Game>(
         };
         let report = |stage, share: f64| {
             let stage = if stage == Stage::Solving { "solving" } else { "writing" };
-            let (done, total) = ((share * plan.positions as f64) as u64, plan.positions);
+            let total = if plan.is_lower_bound { index.slots() } else { plan.positions };
+            let done = (share * total as f64) as u64;
             report(Event::Progress { stage, unit: "positions", done, total });
         };
         game.solver(&index, metric).run(&Run { job, team, report: &report })?;

@@ -19,11 +19,11 @@ mod workspace;
 
 pub(crate) use any_game::{AnyGame, AnyOracle};
 pub(crate) use catalogue::Catalogue;
-pub(crate) use export::Selection;
+pub(crate) use export::{Selection, as_text};
 pub(crate) use generate::{Event, Generated, Settings};
 pub use info::Info;
 pub(crate) use openings::Opening;
-pub(crate) use shelf::{Folder, Shelf};
+pub(crate) use shelf::{Folder, PROGRAM, Shelf};
 pub(crate) use units::{bytes, duration, grouped, rounded};
 pub(crate) use verify::Checks;
 pub use verify::Receipt;

@@ -59,14 +59,14 @@ pub(super) struct Oracle<G: Game> {
     own: Vec<Candidate<G>>,
     /// Tables of other sizes, smallest first. Listed only if the game's own do not answer.
     others: OnceLock<Result<Vec<Candidate<G>>>>,
-    solved: Mutex<Vec<Arc<Host<G>>>>,
+    solved: Arc<Mutex<Vec<Arc<Host<G>>>>>,
 }
 
 impl<G: Game> Oracle<G> {
     pub(super) fn new(Erased { game, about, sibling }: Erased<G>, shelf: Arc<dyn Shelf>) -> Self {
         let metrics = Metric::ALL.into_iter().filter(|&metric| game.check_metric(metric).is_ok());
         let own = metrics.map(|metric| Candidate::new(game.clone(), metric)).collect();
-        Self { game, about, sibling, shelf, own, others: OnceLock::new(), solved: Mutex::default() }
+        Self { game, about, sibling, shelf, own, others: OnceLock::new(), solved: Arc::default() }
     }
 
     fn list_others(&self) -> Result<Vec<Candidate<G>>> {
@@ -166,7 +166,9 @@ impl<G: Game> Lookup<G> for Oracle<G> {
                 None => {
                     let game = self.game.smallest_holding(position);
                     let is_small = game.estimate(metric).is_ok_and(|it| {
-                        it.seconds <= SPOT_SECONDS && it.fixed_bytes + it.kept_bytes <= SPOT_BYTES
+                        !it.is_lower_bound
+                            && it.seconds <= SPOT_SECONDS
+                            && it.fixed_bytes + it.kept_bytes <= SPOT_BYTES
                     });
                     let Some(fitted) = self.fit(position, &game).filter(|_| is_small) else {
                         return Ok(None);
@@ -200,6 +202,16 @@ impl<G: Game> AnyOracle for Oracle<G> {
     fn outcome(&self, position: &dyn Any) -> Result<Outcome> {
         let position = position.downcast_ref().expect("the position comes from this oracle");
         Ok(self.game.value(Metric::Outcome, position, self)?.0.outcome)
+    }
+
+    fn resized(&self, spec: &str) -> Result<Box<dyn AnyOracle>> {
+        let Self { about, sibling, .. } = *self;
+        let game = sibling(&Spec { name: about.name.to_owned(), ..Spec::parse(spec)? })?;
+        let mut oracle = Self::new(Erased { game, about, sibling }, self.shelf.clone());
+        if oracle.game.nesting_size().is_some() {
+            oracle.solved = self.solved.clone();
+        }
+        Ok(Box::new(oracle))
     }
 
     fn check(&self, request: &Request) -> Result<()> {

@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     pub(crate) disk_bytes: u64,
     pub(crate) seconds: f64,
     pub(crate) threads: usize,
+    #[serde(rename = "lower_bound", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_lower_bound: bool,
     #[serde(skip)]
     pub(super) budget: Budget,
     #[serde(skip)]
@@ -80,6 +82,7 @@ impl Plan {
             seconds: estimate.seconds
                 / if estimate.spreadable { threads.min(cores()) as f64 } else { 1.0 },
             threads,
+            is_lower_bound: estimate.is_lower_bound,
             budget,
             spreadable: estimate.spreadable,
             cap,

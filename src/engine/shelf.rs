@@ -4,7 +4,7 @@
 //! table that holds a position is found without opening the others.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -12,6 +12,9 @@ use crate::solve::Metric;
 use crate::table::TableFile;
 
 const LONGEST_PLAIN_NAME: usize = 100;
+
+/// How the program was called, if it is a user's own and not `tablebase`.
+pub(crate) static PROGRAM: OnceLock<String> = OnceLock::new();
 
 pub(crate) trait Shelf: Send + Sync {
     /// The folder or URL, as `--dir` takes it.
@@ -42,7 +45,11 @@ pub(crate) fn table_of(file_name: &str) -> Option<(String, Metric)> {
 /// The error for a table that is not there, with the command that makes it.
 pub(super) fn missing_table(shelf: &dyn Shelf, spec: &str, metric: Metric) -> Error {
     let place = shelf.place();
-    let mut command = format!("tablebase generate {}", shell_word(spec));
+    let mut command = format!(
+        "{} generate {}",
+        shell_word(PROGRAM.get().map_or("tablebase", |it| it)),
+        shell_word(spec)
+    );
     if metric != Metric::Outcome {
         command += &format!(" --metric {metric}");
     }

@@ -193,6 +193,7 @@ fn ranked_options<G: Game>(
 ) -> Result<Vec<Ranked<G>>> {
     let options = game.options(position);
     let values = game.option_values(metric, position, &options, lookup)?.into_iter();
+    let metric = game.stored_metric(metric);
     let values = values.map(|value| value.only(metric).for_mover(game.is_solitaire()));
     let mut ranked: Vec<_> = options.into_iter().zip(values).collect();
     ranked.sort_by_key(|(_, value)| value.rank());

@@ -108,6 +108,19 @@ pub(crate) trait Game: Notation + Clone {
     /// The index of a new table, or of a `stored` one, whose sections it may read.
     fn index(&self, stored: Option<&Arc<TableFile>>) -> Result<Self::Index>;
 
+    /// The index of a new table, for a game that must search for it within `bytes` of memory.
+    fn index_within(&self, _bytes: u64) -> Result<Self::Index> {
+        self.index(None)
+    }
+
+    /// What `info` adds for this game, given a way to read its table.
+    fn facts(
+        &self,
+        _value_of: impl Fn(&Self::Position) -> Result<Value>,
+    ) -> Result<Vec<(&'static str, serde_json::Value)>> {
+        Ok(Vec::new())
+    }
+
     /// A bound on the stored codes; see [`Metric::largest_code`].
     fn largest_code(&self, metric: Metric) -> u64;
 

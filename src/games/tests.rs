@@ -7,7 +7,7 @@ use super::divisor::Divisor;
 use super::dominoes::Dominoes;
 use super::knight::Knight;
 use super::tictactoe::TicTacToe;
-use super::{Game, Listed, Spec};
+use super::{Listed, Spec};
 use crate::bits::VectorWidth;
 use crate::solve::{Alone, Budget, Index, Job, Metric, Run, Solver};
 use crate::table::{Identity, Layout, Medium, Table, TableFile};

@@ -2,11 +2,13 @@
 //! ordinary variations are forgiven in one place.
 
 mod lines;
+mod pattern;
 mod positions;
 mod records;
 mod words;
 
 pub(crate) use lines::Lines;
+pub(crate) use pattern::Pattern;
 pub(crate) use positions::PositionList;
 pub(crate) use records::{Record, read_records};
 pub(crate) use words::{dimensions, nearest, normalise, number, numbers, plain, quote};

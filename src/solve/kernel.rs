@@ -83,6 +83,8 @@ pub(crate) struct Estimate {
     pub(crate) kept_bytes: u64,
     /// Whether several machines can share the work.
     pub(crate) spreadable: bool,
+    /// Whether the game is larger than these figures, by an amount that only solving will tell.
+    pub(crate) is_lower_bound: bool,
 }
 
 /// The most memory that solved slabs hold at once, given each one's bytes and last reader.

@@ -31,6 +31,12 @@ pub(crate) trait Rules: Send + Sync + 'static {
         false
     }
 
+    /// The metric whose codes a table of `metric` holds, for a game that needs more than is asked.
+    #[inline]
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        metric
+    }
+
     /// The code to store for a position, given a way to get those of its children.
     /// With [`Rules::read`], this is the place to store something other than a metric's own code.
     #[inline]
@@ -40,6 +46,7 @@ pub(crate) trait Rules: Send + Sync + 'static {
         position: &Self::Position,
         mut code_of: impl FnMut(&Self::Position) -> Result<u64>,
     ) -> Result<u64> {
+        let metric = self.stored_metric(metric);
         let (mut backup, mut failure) = (Backup::new(metric, self.is_solitaire()), None);
         let _ = self.moves(position, |_, child| match code_of(child) {
             Ok(code) => backup.add(code),
@@ -54,7 +61,7 @@ pub(crate) trait Rules: Send + Sync + 'static {
     /// What a position's stored code means.
     #[inline]
     fn read(&self, metric: Metric, _position: &Self::Position, code: u64) -> Value {
-        metric.decode(code)
+        self.stored_metric(metric).decode(code)
     }
 
     fn is_finished(&self, position: &Self::Position) -> bool {

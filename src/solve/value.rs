@@ -207,7 +207,7 @@ impl Backup {
 
     /// The code. `ending` gives the outcome if there were no children.
     #[inline]
-    pub(crate) fn finish(self, ending: impl FnOnce() -> Outcome) -> u64 {
+    pub(crate) fn finish(&self, ending: impl FnOnce() -> Outcome) -> u64 {
         if self.metric == Metric::Nimber {
             let full = self.nimbers_seen.iter().take_while(|&&word| word == !0).count();
             let rest = self.nimbers_seen.get(full).map_or(0, |word| word.trailing_ones());

@@ -62,7 +62,7 @@ where
 {
     fn run(&self, run: &Run) -> Result<()> {
         let Self { rules, index, metric, .. } = *self;
-        let (task, slots) = (&Task::within(run.job.kept_budget), index.slots());
+        let (task, slots) = (&Task::within(run.job.budget.kept_bytes), index.slots());
         let (sender, receiver) = mpsc::channel();
         let codes = run.job.pool.in_place_scope(|scope| {
             (run.report)(Stage::Solving, 0.0);

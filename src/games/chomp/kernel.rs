@@ -60,6 +60,7 @@ pub(super) fn estimate(index: &ChompIndex) -> Estimate {
         thread_bytes: piece / 8 * 5 + (piece as f64 / spacing * 16.0) as u64,
         kept_bytes: (2.0 * losses) as u64 + index.slots() / (1 << 14) + slabs * 200,
         spreadable: true,
+        is_lower_bound: false,
     }
 }
 

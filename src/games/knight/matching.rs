@@ -15,7 +15,7 @@ use crate::solve::Rules;
 
 impl Knight {
     /// Each square's partner in a maximum matching of `squares`.
-    fn partners(&self, squares: &Cells) -> Vec<Option<usize>> {
+    pub(crate) fn partners(&self, squares: &Cells) -> Vec<Option<usize>> {
         let mut graph = UnGraph::<(), ()>::default();
         let nodes: Vec<NodeIndex> = (0..self.board().cells()).map(|_| graph.add_node(())).collect();
         for from in squares.iter() {

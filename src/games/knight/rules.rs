@@ -29,7 +29,7 @@ pub(crate) struct Knight {
 }
 
 impl Knight {
-    pub(super) fn new(kind: Kind, board: Board) -> Self {
+    pub(crate) fn new(kind: Kind, board: Board) -> Self {
         let scheme = Scheme { kind, board };
         Self {
             scheme,

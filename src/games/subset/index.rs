@@ -205,14 +205,15 @@ impl SubsetIndex {
             .fold(u64::MAX, |least, (set, plane)| least.min(set << 8 | plane as u64));
         let (set, plane) = (least >> 8, least & 0xff);
         self.class_of(set) as u64 * self.slab_slots()
-            + (plane << self.local_bits | set % (1 << self.local_bits))
+            + (plane << self.local_bits)
+            + set % (1 << self.local_bits)
     }
 
     /// The set and the plane that a slot spells.
     #[inline]
     fn spelled_by(&self, slot: u64) -> (u64, usize) {
         let (run, planes) = ((slot >> self.local_bits) as usize, self.plane_images.len());
-        (self.classes[run / planes] | slot % (1 << self.local_bits), run % planes)
+        (self.classes[run / planes] + slot % (1 << self.local_bits), run % planes)
     }
 
     fn field(&self, set: u64, plane: Option<usize>) -> Field {

@@ -16,7 +16,7 @@ pub(crate) use self::plan::estimate;
 pub(crate) use self::scheme::{Kind, Scheme};
 use super::grid::Cells;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Field {
     pub(crate) free: Cells,
     /// `None` before the knight is placed.

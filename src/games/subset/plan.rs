@@ -112,6 +112,7 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     // Nimbers stay far below the length of the game, and distances rather below it.
     let (rungs, planes, coded_planes, scratch_planes) = match metric {
         Metric::Outcome => (1, 1, 1.0, 0),
+        Metric::Nimber if scheme.has_knight() => (4, 2, 3.7, 3),
         Metric::Nimber => (scheme.longest_game() / 2 + 1, 4, 3.7, 3),
         Metric::Distance => (
             scheme.longest_game(),
@@ -129,7 +130,7 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     let coded_share = coded_planes
         * match scheme.kind {
             Kind::Tour => 0.04,
-            Kind::Knight => 0.25,
+            Kind::Knight if metric != Metric::Distance => 0.25,
             _ => 0.5,
         };
     Ok(Estimate {
@@ -139,7 +140,10 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         seconds: index.slots() as f64 * (0.15e-9 * planes as f64 + 0.25e-9 * rungs as f64),
         fixed_bytes: 2 * planes * plane_bytes,
         thread_bytes: (2 * planes + scratch_planes + 1) * plane_bytes,
-        kept_bytes: peak_kept_bytes(plan.slabs.iter().map(kept)),
+        // The room for slabs in hand, above, holds these too while there is no need to restore any.
+        kept_bytes: peak_kept_bytes(plan.slabs.iter().map(kept))
+            .saturating_sub(6 * planes * plane_bytes),
         spreadable: true,
+        is_lower_bound: false,
     })
 }

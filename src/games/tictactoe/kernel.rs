@@ -107,6 +107,7 @@ impl<'a> CubeKernel<'a> {
             kept_bytes: peak_kept_bytes(self.classes.iter().enumerate().map(kept))
                 .saturating_sub(2 * scratch),
             spreadable: true,
+            is_lower_bound: false,
         }
     }
 
