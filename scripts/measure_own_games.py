@@ -36,8 +36,10 @@ def rules() -> None:
     for threads in (1, 2):
         positions, seconds, peak = generate(RELEASE / "examples" / "pursuit", spec, threads)
         times.append(seconds)
-        print(f"{positions:,} positions, {threads} threads: {seconds:.2f} s, "
-              f"{peak / positions:.1f} bytes a position")
+        print(
+            f"{positions:,} positions, {threads} threads: {seconds:.2f} s, "
+            f"{peak / positions:.1f} bytes a position"
+        )
     print(f"two threads are {times[0] / times[1]:.2f} times as fast")
 
 

@@ -7,7 +7,9 @@ use super::divisor::Divisor;
 use super::dominoes::Dominoes;
 use super::knight::Knight;
 use super::tictactoe::TicTacToe;
-use super::{Listed, Spec};
+use super::{
+    Listed, Spec, blackboard, coins, graph, hackenbush, heaps, multiply, triangle, ukodus,
+};
 use crate::bits::VectorWidth;
 use crate::solve::{Alone, Budget, Index, Job, Metric, Run, Solver};
 use crate::table::{Identity, Layout, Medium, Table, TableFile};
@@ -145,6 +147,15 @@ fn text_slots_and_symmetries_agree_in_every_game() {
     index_is_consistent::<Knight>(&["knight:5x6", "knight:5x5", "knight-tour:3x10", "knight:2x2"]);
     index_is_consistent::<TicTacToe>(&["tictactoe:3x3", "tictactoe:4x4,misere", "tictactoe:3x3x3"]);
     index_is_consistent::<Divisor>(&["divisor:12345"]);
+    index_is_consistent::<hackenbush::Hackenbush>(&["hackenbush:BRRGB+GGBR+B"]);
+    index_is_consistent::<multiply::Multiply>(&["multiply:100000"]);
+    index_is_consistent::<coins::Coins>(&["coins:300"]);
+    index_is_consistent::<blackboard::Blackboard>(&["blackboard:30,41"]);
+    index_is_consistent::<triangle::Triangle>(&["triangle:20"]);
+    index_is_consistent::<ukodus::Ukodus>(&["ukodus:4"]);
+    index_is_consistent::<heaps::Subtraction>(&["subtraction:500,take=1+3+4"]);
+    index_is_consistent::<heaps::Octal>(&["octal:60,code=0.77"]);
+    index_is_consistent::<graph::Graph>(&["graph:tests/data/graph.txt"]);
 }
 
 /// Every position, stored or not and in every orientation, follows from its children.

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, text};
+use crate::support::{Folder, streams, text};
 
 fn positions_of(line: &Value) -> Vec<&str> {
     line.as_array().unwrap().iter().map(|step| step["position"].as_str().unwrap()).collect()
@@ -317,8 +317,11 @@ fn every_command_shows_examples_and_every_game_has_one_that_works() {
     for game in folder.json("games").as_array().unwrap() {
         let [spec, position] =
             ["example_spec", "example_position"].map(|it| game[it].as_str().unwrap());
-        if game["name"] != "graph" {
-            assert_eq!(folder.json(&format!("probe {spec} {position}"))["position"], position);
-        }
+        let mut probe = folder.program();
+        probe.current_dir(env!("CARGO_MANIFEST_DIR")).args(["probe", spec, position, "--json"]);
+        assert_eq!(
+            serde_json::from_str::<Value>(&streams(0, &mut probe)[0]).unwrap()["position"],
+            position
+        );
     }
 }

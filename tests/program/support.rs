@@ -15,6 +15,12 @@ pub fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.to_vec()).unwrap()
 }
 
+pub fn streams(status: i32, command: &mut Command) -> [String; 2] {
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(status), "{command:?}: {}", text(&output.stderr));
+    [text(&output.stdout), text(&output.stderr)]
+}
+
 impl Folder {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -24,12 +30,21 @@ impl Folder {
         self.0.path()
     }
 
+    pub fn save(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path().join(name), content).unwrap();
+    }
+
+    /// The program, working in this folder and keeping its tables there.
+    pub fn program(&self) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.current_dir(self.path()).env("TABLEBASE_DIR", self.path());
+        command
+    }
+
     /// The program, with `words` split at spaces. A `~` stands for a space within one word.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
-        command
-            .args(words.split(' ').map(|word| word.replace('~', " ")))
-            .env("TABLEBASE_DIR", self.path());
+        let mut command = self.program();
+        command.args(words.split(' ').map(|word| word.replace('~', " ")));
         command
     }
 
@@ -47,25 +62,39 @@ impl Folder {
         self.command(words).output().unwrap()
     }
 
+    /// Standard output and standard error of a command that must end with `status`.
+    pub fn streams(&self, status: i32, words: &str) -> [String; 2] {
+        streams(status, &mut self.command(words))
+    }
+
     /// What a command that must succeed prints.
     pub fn stdout(&self, words: &str) -> String {
-        let output = self.run(words);
-        assert!(output.status.success(), "{words}: {}", text(&output.stderr));
-        text(&output.stdout)
+        let [printed, _] = self.streams(0, words);
+        printed
+    }
+
+    pub fn json_lines(&self, words: &str) -> Vec<Value> {
+        self.stdout(&format!("{words} --json"))
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn json(&self, words: &str) -> Value {
-        serde_json::from_str(&self.stdout(&format!("{words} --json"))).unwrap()
+        self.json_lines(words).remove(0)
     }
 
     /// Asserts that a command ends with `status` and an error that has each of `phrases`.
     pub fn refuses(&self, words: &str, status: i32, phrases: &[&str]) {
-        let output = self.run(words);
-        let message = text(&output.stderr);
-        assert_eq!(output.status.code(), Some(status), "{words}: {message}");
+        let [_, message] = self.streams(status, words);
         for phrase in phrases {
             assert!(message.contains(phrase), "{words}: no {phrase:?} in {message}");
         }
+    }
+
+    /// The same, for bad input.
+    pub fn rejects(&self, words: &str, cause: &str) {
+        self.refuses(words, 2, &[cause]);
     }
 
     /// Generates a table and returns its path.

@@ -1,15 +1,18 @@
-use crate::Folder;
+use crate::support::Folder;
 
 #[test]
 fn a_b_file_has_the_nimbers_of_kayles() {
     let nimbers = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6].iter().enumerate();
     let expected: String = nimbers.map(|(heap, nimber)| format!("{heap} {nimber}\n")).collect();
-    assert_eq!(Folder::new().run("scan octal:0..11,code=0.77 --metric nimber --b-file"), expected);
+    assert_eq!(
+        Folder::new().stdout("scan octal:0..11,code=0.77 --metric nimber --b-file"),
+        expected
+    );
 }
 
 #[test]
 fn two_ranges_make_a_grid() {
-    let grid = Folder::new().run("scan cram:3..4x4..5 --metric nimber");
+    let grid = Folder::new().stdout("scan cram:3..4x4..5 --metric nimber");
     assert_eq!(grid, "   4  5\n3  1  1\n4  0  2\n");
 }
 
@@ -27,7 +30,7 @@ fn each_size_answers_as_a_probe_would() {
 #[test]
 fn one_stored_table_answers_every_size() {
     let folder = Folder::new();
-    folder.run("generate coins:70");
+    folder.stdout("generate coins:70");
     for (size, answer) in (2_u32..).zip(folder.json_lines("scan coins:2..69 --no-moves")) {
         assert_eq!(answer["source"], "table");
         assert_eq!(answer["outcome"] == "loss", size.is_power_of_two());
@@ -40,7 +43,7 @@ fn a_size_without_a_table_is_marked_and_the_rest_go_on() {
     let [output, message] = folder.streams(1, "scan multiply:999999999..1000000000");
     assert_eq!(output.matches('?').count(), 2);
     assert!(message.contains("tablebase generate multiply:1000000000"), "{message}");
-    folder.refuses("scan coins:5", "FIRST..LAST");
-    folder.refuses("scan coins:0..5", "from 1");
-    folder.refuses("scan cram:1..2x1..2 --b-file", "one range");
+    folder.rejects("scan coins:5", "FIRST..LAST");
+    folder.rejects("scan coins:0..5", "from 1");
+    folder.rejects("scan cram:1..2x1..2 --b-file", "one range");
 }

@@ -1,33 +1,31 @@
 //! Hackenbush and the calculator of values, run as a user would.
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::{Value as Json, json};
-use tempfile::TempDir;
+
+use crate::support::{Folder, streams};
 
 /// Two legs, a body, an arm each way and a loop for a head.
 const FIGURE: &str = "G hip blue\nG hip red\nhip neck blue\nneck left red\nneck right red\n\
                       neck neck blue\n";
 
 /// A folder to work in, with the file `drawing`.
-struct Desk(TempDir);
+struct Desk(Folder);
 
 impl Desk {
     fn with(drawing: impl AsRef<[u8]>) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let desk = Self(Folder::new());
         desk.save(drawing);
         desk
     }
 
     fn save(&self, drawing: impl AsRef<[u8]>) {
-        std::fs::write(self.0.path().join("drawing"), drawing).unwrap();
+        self.0.save("drawing", drawing);
     }
 
     /// What the program prints, on standard error if it is meant to fail.
     fn run(&self, status: i32, arguments: &[&str]) -> String {
-        let mut program = cargo_bin_cmd!("tablebase");
-        program.current_dir(self.0.path()).env_remove("TABLEBASE_DIR").args(arguments);
-        let output = program.assert().code(status).get_output().clone();
-        String::from_utf8(if status == 0 { output.stdout } else { output.stderr }).unwrap()
+        let [printed, message] = streams(status, self.0.program().args(arguments));
+        if status == 0 { printed } else { message }
     }
 
     fn json(&self, arguments: &[&str]) -> Json {

@@ -1,4 +1,4 @@
-use crate::Folder;
+use crate::support::Folder;
 
 #[test]
 fn true_claims_are_shown() {
@@ -45,10 +45,10 @@ fn false_claims_exit_with_a_counter_example_or_the_reason() {
 #[test]
 fn malformed_claims_are_bad_input() {
     let folder = Folder::new();
-    folder.refuses("prove knight-paring:8x8", "did you mean `knight-pairing`");
-    folder.refuses("prove cards-end:2,5", "from 3");
-    folder.refuses("prove ukodus-mirror:10", "square number");
-    folder.refuses("prove chomp-square", "size is missing");
+    folder.rejects("prove knight-paring:8x8", "did you mean `knight-pairing`");
+    folder.rejects("prove cards-end:2,5", "from 3");
+    folder.rejects("prove ukodus-mirror:10", "square number");
+    folder.rejects("prove chomp-square", "size is missing");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::Folder;
+use crate::support::Folder;
 
 #[test]
 fn every_game_generates_verifies_and_reads_its_export_back() {
@@ -19,12 +19,12 @@ fn every_game_generates_verifies_and_reads_its_export_back() {
         for metric in ["outcome", "distance", "nimber"] {
             let game = format!("{spec} --metric {metric}");
             if metric == refused {
-                folder.refuses(&format!("generate {game}"), "because");
+                folder.rejects(&format!("generate {game}"), "because");
                 continue;
             }
             let positions = folder.json(&format!("generate {game}"))["positions"].take();
-            folder.run(&format!("verify {game}"));
-            let rows = folder.run(&format!("export {game} --all"));
+            folder.stdout(&format!("verify {game}"));
+            let rows = folder.stdout(&format!("export {game} --all"));
             folder.save("rows.csv", &rows);
             let answers = folder.json_lines(&format!("probe {game} --batch rows.csv --no-moves"));
             assert_eq!(positions, answers.len(), "{game}");
@@ -44,7 +44,7 @@ fn every_game_generates_verifies_and_reads_its_export_back() {
 fn ukodus_has_every_legal_grid() {
     let folder = Folder::new();
     assert_eq!(folder.json("generate ukodus:4")["positions"], 61_556_225);
-    folder.run("verify ukodus:4 --sample 500");
+    folder.stdout("verify ukodus:4 --sample 500");
     assert_eq!(folder.json("probe ukodus:4")["outcome"], "loss");
     let answer = folder.json("probe ukodus:4 0300|0000|0000|0000");
     let half_turn = answer["moves"].as_array().unwrap().iter().find(|it| it["move"] == "r4c3=3");
@@ -74,7 +74,7 @@ fn a_row_has_the_margin_of_plain_search() {
         assert_eq!(level["outcome"], "draw");
     }
     folder.save("Coins.csv", "5\n1,250\n7\n");
-    folder.refuses("probe row:Coins.csv", "line 2");
+    folder.rejects("probe row:Coins.csv", "line 2");
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn info_reports_a_period_once_the_table_proves_it() {
         ("subtraction:10,take=1+3+4", json!(7), json!(0)),
         ("subtraction:9,take=1+3+4", json!(null), json!(null)),
     ] {
-        folder.run(&format!("generate {spec} --metric nimber"));
+        folder.stdout(&format!("generate {spec} --metric nimber"));
         let info = folder.json(&format!("info {spec} --metric nimber"));
         assert_eq!((&info["period"], &info["period_from"]), (&period, &from), "{spec}");
     }
@@ -102,8 +102,8 @@ fn random_octal_games_agree_with_their_rules() {
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(7));
     for _ in 0..20 {
         let spec = format!("octal:400,code={}.{:03o}", 4 * random.u8(..2), random.u16(..512));
-        folder.run(&format!("generate {spec}"));
-        folder.run(&format!("verify {spec}"));
+        folder.stdout(&format!("generate {spec}"));
+        folder.stdout(&format!("verify {spec}"));
     }
 }
 
@@ -130,7 +130,7 @@ fn known_starts_and_finished_games() {
 
 #[test]
 fn settings_are_read_however_they_are_typed() {
-    let tables = tablebase::Tablebase::new(Folder::new().0.path());
+    let tables = tablebase::Tablebase::new(Folder::new().path());
     for (typed, standard) in [
         ("Subtraction: 20, take = 4 3 1", "subtraction:20,take=1+3+4"),
         ("subtraction:20,take={1,3-4}", "subtraction:20,take=1+3+4"),
@@ -162,6 +162,6 @@ fn bad_input_names_its_cause() {
         ("octal:100001,code=0.77", "to 100000"),
         ("octal:9,code=0.78", "digits 0 to 7"),
     ] {
-        folder.refuses(&format!("probe {probe}"), cause);
+        folder.rejects(&format!("probe {probe}"), cause);
     }
 }

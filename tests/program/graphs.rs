@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::Folder;
+use crate::support::Folder;
 
 /// From `a`, going round by `b` keeps the win, but only `c` makes progress.
 const RING: &str = "a b\nb a\na c\nc d\nd end\nstuck stuck\n";
@@ -16,19 +16,19 @@ fn a_line_follows_distances_and_a_drawn_one_stops_at_a_repeat() {
     assert_eq!(moves("a"), ["c", "d", "end"]);
     assert_eq!(moves("stuck"), ["stuck"]);
     assert_eq!(folder.json("probe graph:ring b --metric distance")["distance"], 4);
-    folder.refuses("probe graph:ring --metric nimber", "can repeat");
+    folder.rejects("probe graph:ring --metric nimber", "can repeat");
 }
 
 #[test]
 fn a_table_is_tied_to_the_content_of_its_file() {
     let folder = Folder::new();
     folder.save("ring", RING);
-    folder.run("generate graph:ring");
+    folder.stdout("generate graph:ring");
     folder.save(
         "saved",
         format!("\u{feff}From;To\r\n{}a;b\r\n", RING.replace(' ', ";").replace('\n', "\r\n")),
     );
-    folder.run("verify graph:saved");
+    folder.stdout("verify graph:saved");
     folder.save("ring", format!("{RING}end = win\n"));
     folder.streams(1, "info graph:ring");
     let answer = folder.json("probe graph:ring d");
@@ -39,8 +39,8 @@ fn a_table_is_tied_to_the_content_of_its_file() {
 fn names_are_free_text_and_stay_text() {
     let folder = Folder::new();
     folder.save("names", "始め,=1+1\n=1+1,\"a, \"\"b\"\"\"\n始め,@Конец\n@Конец = draw\n");
-    folder.run("generate graph:names");
-    let rows = folder.run("export graph:names");
+    folder.stdout("generate graph:names");
+    let rows = folder.stdout("export graph:names");
     assert_eq!(
         rows,
         "position,outcome\n始め,draw\n'=1+1,win\n\"a, \"\"b\"\"\",loss\n'@Конец,draw\n"
@@ -64,6 +64,6 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("# nothing\n", "no moves"),
     ] {
         folder.save("bad", content);
-        folder.refuses("probe graph:bad", cause);
+        folder.rejects("probe graph:bad", cause);
     }
 }
