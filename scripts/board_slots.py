@@ -1,0 +1,208 @@
+"""The slots of Cram, Domineering and the knight games."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from numbering import (
+    Derived,
+    Numbering,
+    Outcome,
+    PositionError,
+    cells_of,
+    set_of,
+    with_each_free_cell,
+)
+from table_file import TableFile
+
+LEAST_EVEN_BITS = 9
+LEAST_LOCAL_BITS = 10
+
+
+class SetMap:
+    """Takes a set to the union of its bits' targets, a byte at a time for speed."""
+
+    def __init__(self, targets: Sequence[int]) -> None:
+        self.unions: list[list[int]] = []
+        for first in range(0, len(targets), 8):
+            unions = [0]
+            for target in targets[first : first + 8]:
+                unions += [union | target for union in unions]
+            self.unions.append(unions)
+
+    def __call__(self, bits: int) -> int:
+        union = 0
+        for unions in self.unions:
+            union |= unions[bits & 0xFF]
+            bits >>= 8
+        return union
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    images: list[int]
+    transposes: bool
+
+
+def symmetries_of(rows: int, columns: int) -> list[Symmetry]:
+    orders = product((range(rows), range(rows)[::-1]), (range(columns), range(columns)[::-1]))
+    mirrors = [list(product(*order)) for order in orders]
+    found = [Symmetry([r * columns + c for r, c in cells], False) for cells in mirrors]
+    if rows == columns:
+        found += [Symmetry([c * columns + r for r, c in cells], True) for cells in mirrors]
+    return found
+
+
+class Board(Numbering):
+    """A position is a set of free cells and a plane."""
+
+    # The rows and columns between cells that touch, the lesser first.
+    step: tuple[int, int]
+    planes: int
+
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.rows, self.columns = map(int, self.size.split("x"))
+        self.start = self.shape = "/".join(["." * self.columns] * self.rows)
+        self.cells = range(self.rows * self.columns)
+        self.symmetries = symmetries_of(self.rows, self.columns)
+        self.slab = self._slab_cells()
+        self.local = [cell for cell in self.cells if cell not in self.slab]
+        self.cell_at_bit = self._cells_by_bit()
+        self.bit_of = [self.cell_at_bit.index(cell) for cell in self.cells]
+        self.local_bits = len(self.cell_at_bit) - len(self.slab)
+        self.padding = ~self.set_of_cells(self.cells)
+        self.neighbours = self._set_map([self.touching(cell) for cell in self.cells])
+        self.movers = [
+            self._set_map([[image] for image in symmetry.images]) for symmetry in self.symmetries
+        ]
+        patterns = range(0, 1 << len(self.cell_at_bit), 1 << self.local_bits)
+        self.classes = [bits for bits in patterns if all(m(bits) >= bits for m in self.movers)]
+        self.class_of = {bits: number for number, bits in enumerate(self.classes)}
+        self.idlers = self.set_of_cells(cell for cell in self.cells if self.may_idle(cell))
+
+    @abstractmethod
+    def may_idle(self, cell: int) -> bool:
+        """Whether the cell is idle when it is free and touches no free cell."""
+
+    def moved_plane(self, plane: int, symmetry: Symmetry) -> int:
+        return plane
+
+    def required(self, plane: int) -> int:
+        """The cells that every set of the plane has, and that are never idle in it."""
+        return 0
+
+    def touching(self, cell: int) -> list[int]:
+        def step_to(other: int) -> tuple[int, ...]:
+            ends = zip(divmod(cell, self.columns), divmod(other, self.columns), strict=True)
+            return tuple(sorted(abs(here - there) for here, there in ends))
+
+        return [other for other in self.cells if step_to(other) == self.step]
+
+    def set_of_cells(self, cells: Iterable[int]) -> int:
+        return set_of(self.bit_of[cell] for cell in cells)
+
+    def slot(self, marks: str, plane: int) -> int:
+        free = self.set_of_cells(cell for cell, mark in enumerate(marks) if mark != "x")
+        free &= ~self._idle(free, plane)
+        free, plane = min(
+            (move(free), self.moved_plane(plane, symmetry))
+            for move, symmetry in zip(self.movers, self.symmetries, strict=True)
+        )
+        local = free % (1 << self.local_bits)
+        return (self.class_of[free - local] * self.planes + plane << self.local_bits) + local
+
+    def stored(self, slots: range) -> list[int]:
+        return [slot for slot in slots if self._is_stored(slot)]
+
+    def _is_stored(self, slot: int) -> bool:
+        run, local = divmod(slot, 1 << self.local_bits)
+        number, plane = divmod(run, self.planes)
+        free = self.classes[number] + local
+        return not (free & self.padding or self.required(plane) & ~free or self._idle(free, plane))
+
+    def _idle(self, free: int, plane: int) -> int:
+        return free & self.idlers & ~self.neighbours(free) & ~self.required(plane)
+
+    def _slab_cells(self) -> set[int]:
+        def remoteness(cell: int) -> int:
+            row, column = divmod(cell, self.columns)
+            return (2 * row + 1 - self.rows) ** 2 + (2 * column + 1 - self.columns) ** 2
+
+        slab: set[int] = set()
+        for cell in sorted(self.cells, key=remoteness):
+            grown = slab | {symmetry.images[cell] for symmetry in self.symmetries}
+            if len(grown) <= len(self.cells) // 3:
+                slab = grown
+        return slab
+
+    def _cells_by_bit(self) -> list[int | None]:
+        """Each bit's cell, or None for padding."""
+        even = [cell for cell in self.local if sum(divmod(cell, self.columns)) % 2 == 0]
+        odd = [cell for cell in self.local if cell not in even]
+        padding = max(0, LEAST_EVEN_BITS - len(even), LEAST_LOCAL_BITS - len(self.local))
+        return [*even, *[None] * padding, *odd, *sorted(self.slab)]
+
+    def _set_map(self, targets: Sequence[Iterable[int]]) -> SetMap:
+        return SetMap(
+            [0 if cell is None else self.set_of_cells(targets[cell]) for cell in self.cell_at_bit]
+        )
+
+
+class Cram(Board):
+    step = (0, 1)
+    planes = 1
+
+    def may_idle(self, cell: int) -> bool:
+        return cell in self.local or self.slab.issuperset(self.touching(cell))
+
+    def locate(self, position: str) -> int:
+        return self.slot(cells_of(position, self.shape, ".x"), 0)
+
+
+class Domineering(Cram):
+    planes = 2
+
+    def moved_plane(self, plane: int, symmetry: Symmetry) -> int:
+        return plane ^ symmetry.transposes
+
+    def locate(self, position: str) -> int:
+        board, _, side = position.partition(":")
+        if side not in ("", "v", "h"):
+            raise PositionError(f"expected the side v or h, not {side!r}")
+        return self.slot(cells_of(board, self.shape, ".x"), int(side == "h"))
+
+
+class Knight(Board):
+    step = (1, 2)
+    with_all_visited = Outcome.LOSS
+
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.planes = len(self.cells)
+
+    def may_idle(self, cell: int) -> bool:
+        return cell in self.local
+
+    def moved_plane(self, plane: int, symmetry: Symmetry) -> int:
+        return symmetry.images[plane]
+
+    def required(self, plane: int) -> int:
+        return 1 << self.bit_of[plane]
+
+    def locate(self, position: str) -> int | Derived:
+        marks = cells_of(position, self.shape, ".xN")
+        if marks.count("N") > 1:
+            raise PositionError("expected at most one knight")
+        if "N" not in marks:
+            return Derived(with_each_free_cell(position, "N"), self.with_all_visited)
+        return self.slot(marks, marks.index("N"))
+
+
+class KnightTour(Knight):
+    players_alternate = False
+    with_all_visited = Outcome.WIN
+
+    def may_idle(self, cell: int) -> bool:
+        return False

@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Print a table's header, or the value of a position, as JSON.
+
+This reader follows docs/format.md and shares no code with the program.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+from blake3 import blake3
+from board_slots import Cram, Domineering, Knight, KnightTour
+from counted_slots import Chomp, Divisor, Hackenbush
+from numbering import Derived, Numbering, Outcome, PositionError
+from table_file import TableError, TableFile
+from tictactoe_slots import TicTacToe
+
+INDEX_VERSION = 1
+METRICS = ("outcome", "distance", "nimber")
+STRIPE_SLOTS = 131_072
+CACHED_BLOCKS = 256
+NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
+    "chomp": Chomp,
+    "cram": Cram,
+    "divisor": Divisor,
+    "domineering": Domineering,
+    "hackenbush": Hackenbush,
+    "knight": Knight,
+    "knight-tour": KnightTour,
+    "tictactoe": TicTacToe,
+}
+
+
+@dataclass(frozen=True)
+class Value:
+    outcome: Outcome
+    # The distance or the nimber. None in a table of outcomes, and in a draw.
+    measure: int | None = None
+
+
+class Table:
+    def __init__(self, path: Path) -> None:
+        self.file = TableFile(path)
+        self.header = header = self.file.header
+        game = header.game.partition(":")[0]
+        if game not in NUMBERINGS or header.index_version != INDEX_VERSION:
+            raise TableError(
+                f"numbering {header.index_version} of {game} is unknown to this reader"
+            )
+        if header.metric not in METRICS:
+            raise TableError(f"the metric {header.metric} is unknown to this reader")
+        self.numbering = NUMBERINGS[game](self.file)
+        self.codes_by_slot = lru_cache(CACHED_BLOCKS)(self._read_block)
+
+    def value(self, position: str) -> Value:
+        slot = self.numbering.locate(self.numbering.start if position == "start" else position)
+        if isinstance(slot, Derived):
+            return self._derive(slot)
+        code = self.codes_by_slot(slot // self.header.block_slots).get(slot)
+        if code is None:
+            raise TableError(f"slot {slot} is not stored")
+        return self._decode(code)
+
+    def describe(self, position: str) -> dict[str, str | int | None]:
+        """The value in the fields that `probe --json` gives it."""
+        value = self.value(position)
+        measure = {} if self.header.metric == "outcome" else {self.header.metric: value.measure}
+        return {"outcome": value.outcome.name.lower(), **measure}
+
+    def values_digest(self) -> str:
+        digest = blake3(self.header.slots.to_bytes(8, "little"))
+        blocks_per_stripe = STRIPE_SLOTS // self.header.block_slots
+        for first in range(0, self.file.blocks, blocks_per_stripe):
+            blocks = range(first, min(first + blocks_per_stripe, self.file.blocks))
+            digest.update(blake3(self._stripe_planes(blocks)).digest())
+        return digest.hexdigest()
+
+    def _stripe_planes(self, blocks: range) -> bytes:
+        codes = [entry for block in blocks for entry in self.codes_by_slot(block).items()]
+        width = max((code for _, code in codes), default=0).bit_length()
+        planes = [bytearray(STRIPE_SLOTS // 8) for _ in range(width)]
+        for slot, code in codes:
+            byte, bit = divmod(slot % STRIPE_SLOTS, 8)
+            for plane in range(code.bit_length()):
+                planes[plane][byte] |= (code >> plane & 1) << bit
+        return b"".join(planes)
+
+    def _read_block(self, block: int) -> dict[int, int]:
+        first = block * self.header.block_slots
+        end = min(first + self.header.block_slots, self.header.slots)
+        stored = self.numbering.stored(range(first, end))
+        return dict(zip(stored, self.file.block_codes(block, len(stored)), strict=True))
+
+    def _decode(self, code: int) -> Value:
+        if self.header.metric == "nimber":
+            return Value(Outcome.WIN if code else Outcome.LOSS, code)
+        outcome = Outcome(code & 3)
+        if self.header.metric == "outcome" or outcome == Outcome.DRAW:
+            return Value(outcome)
+        return Value(outcome, (code >> 2) - (outcome == Outcome.WIN))
+
+    def _derive(self, position: Derived) -> Value:
+        children = [self.value(child) for child in position.children]
+        goal = Outcome.LOSS if self.numbering.players_alternate else Outcome.WIN
+        winning = [child for child in children if child.outcome == goal]
+        if not children:
+            outcome = position.at_end
+        elif winning:
+            outcome = Outcome.WIN
+        elif any(child.outcome == Outcome.DRAW for child in children):
+            outcome = Outcome.DRAW
+        else:
+            outcome = Outcome.LOSS
+
+        if self.header.metric == "outcome" or outcome == Outcome.DRAW:
+            return Value(outcome)
+        if self.header.metric == "nimber":
+            reached = {child.measure for child in children}
+            return Value(outcome, next(nimber for nimber in count() if nimber not in reached))
+        distances = [1 + c.measure for c in winning or children if c.measure is not None]
+        return Value(outcome, min(distances) if winning else max(distances, default=0))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path, help="a .tb file")
+    parser.add_argument("position", nargs="?", help="start, or a position as the program prints it")
+    parser.add_argument(
+        "--check-digest",
+        action="store_true",
+        help="first recompute the values digest, which is slow beyond some millions of slots",
+    )
+    arguments = parser.parse_args()
+    try:
+        table = Table(arguments.file)
+        if arguments.check_digest and table.values_digest() != table.header.values_digest:
+            raise TableError("the values do not have the header's digest")
+        if arguments.position is None:
+            print(json.dumps(asdict(table.header)))
+        else:
+            print(json.dumps(table.describe(arguments.position)))
+    except (OSError, TableError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        print(f"error: {arguments.file}: {reason}", file=sys.stderr)
+        return 1
+    except PositionError as error:
+        print(f"error: bad position {arguments.position!r}: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
