@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Compare read_table.py with the program, on small tables of every game and metric."""
+
+import argparse
+import csv
+import json
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from numbering import PositionError
+from read_table import METRICS, STRIPE_SLOTS, Table
+from table_file import BLOCKS_PER_PAGE, HEADER_BYTES, Coding, TableError
+
+OUTCOME = ("outcome",)
+NO_NIMBER = ("outcome", "distance")
+
+# Each spec with the metrics that apply. The program must refuse the others.
+CASES: dict[str, tuple[str, ...]] = {
+    "chomp:7x3": METRICS,
+    "chomp:6x9": METRICS,
+    "cram:1x5": METRICS,
+    "cram:4x4": METRICS,
+    "cram:5x3": METRICS,
+    "cram:3x6,misere": NO_NIMBER,
+    "divisor:2": METRICS,
+    "divisor:20000": METRICS,
+    "domineering:3x3": NO_NIMBER,
+    "domineering:4x3": NO_NIMBER,
+    "domineering:4x4": NO_NIMBER,
+    "hackenbush:BRR+GB+RBGRB": NO_NIMBER,
+    "hackenbush:GGG+GGGGG": METRICS,
+    "hackenbush:drawing.txt": NO_NIMBER,
+    "knight:3x3": METRICS,
+    "knight:3x4": METRICS,
+    "knight-tour:3x4": OUTCOME,
+    "knight-tour:4x4": OUTCOME,
+    "tictactoe:3x3": NO_NIMBER,
+    "tictactoe:3x3,misere": NO_NIMBER,
+}
+INPUT_FILES = {
+    "drawing.txt": "G hip blue\nG hip red\nhip neck green\nneck neck blue\nneck arm red\n",
+}
+# Its file has every kind of part, so each kind can be damaged.
+SPEC_TO_DAMAGE = "tictactoe:3x3"
+SAMPLE_SIZE = 5000
+SEED = 1
+BAD_USAGE = 2
+
+
+class Mismatch(Exception):
+    pass
+
+
+def expect_equal(what: str, reader: object, program: object) -> None:
+    if reader != program:
+        raise Mismatch(f"{what}: the reader has {reader}, the program {program}")
+
+
+class Comparison:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program = program
+        self.folder = folder
+        self.covered: set[str] = set()
+        for name, content in INPUT_FILES.items():
+            (folder / name).write_text(content)
+
+    def checks(self) -> Iterator[tuple[str, Callable[[], None]]]:
+        yield "every game has a case", self.check_games
+        for spec, metrics in CASES.items():
+            for metric in metrics:
+                yield f"{spec} {metric}", partial(self.check_table, spec, metric)
+        yield "no case leaves out a metric", self.check_metrics
+        yield "the cases cover the format", self.check_coverage
+        yield "damage is noticed", self.check_damage
+
+    def run(self, *arguments: str) -> str:
+        command = [str(self.program), *arguments, "--dir", str(self.folder), "--quiet"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=True)
+        return done.stdout
+
+    def generate(self, spec: str, metric: str) -> Path:
+        report = json.loads(self.run("generate", spec, "--metric", metric, "--json"))
+        return Path(report["file"])
+
+    def check_games(self) -> None:
+        listed = {game["name"] for game in json.loads(self.run("games", "--json"))}
+        if missing := listed - {spec.partition(":")[0] for spec in CASES}:
+            raise Mismatch(f"no case for {', '.join(sorted(missing))}")
+
+    def check_table(self, spec: str, metric: str) -> None:
+        table = Table(self.generate(spec, metric))
+        expect_equal("the values digest", table.values_digest(), table.header.values_digest)
+
+        columns, *lines = self.run("export", spec, "--metric", metric, "--all").splitlines()
+        header = table.header
+        expect_equal("the positions", header.wins + header.losses + header.draws, len(lines))
+        sample = random.Random(SEED).sample(lines, min(len(lines), SAMPLE_SIZE))
+        for row in csv.DictReader([columns, *sample]):
+            position = row.pop("position").removeprefix("'")
+            value = table.describe(position).items()
+            cells = {name: "" if field is None else str(field) for name, field in value}
+            expect_equal(position, cells, row)
+
+        # The start may be a derived position that no sample holds.
+        probe = json.loads(self.run("probe", spec, "--metric", metric, "--json", "--no-moves"))
+        expect_equal("start", table.describe("start"), {n: probe[n] for n in ("outcome", metric)})
+
+        self.covered |= {coding.name for coding in table.file.codings_met}
+        if header.slots > STRIPE_SLOTS:
+            self.covered.add("several stripes")
+        if table.file.blocks > BLOCKS_PER_PAGE:
+            self.covered.add("several directory pages")
+
+    def check_metrics(self) -> None:
+        for spec, metrics in CASES.items():
+            for metric in set(METRICS) - set(metrics):
+                try:
+                    self.generate(spec, metric)
+                except subprocess.CalledProcessError as refusal:
+                    if refusal.returncode != BAD_USAGE:
+                        raise
+                else:
+                    raise Mismatch(f"{spec} also has the metric {metric}")
+
+    def check_coverage(self) -> None:
+        wanted = {*Coding.__members__, "several stripes", "several directory pages"}
+        if missing := wanted - self.covered:
+            raise Mismatch(f"never met: {', '.join(sorted(missing))}")
+
+    def check_damage(self) -> None:
+        sound = self.generate(SPEC_TO_DAMAGE, "outcome")
+        copy = self.folder / "damaged" / sound.name
+        copy.parent.mkdir()
+        section_starts = Table(sound).file.section_starts
+        # The last byte of each part is in its seal, where nothing else could notice a change.
+        for end in (HEADER_BYTES, *section_starts, sound.stat().st_size):
+            content = bytearray(sound.read_bytes())
+            content[end - 1] ^= 1
+            copy.write_bytes(content)
+            try:
+                Table(copy).values_digest()
+            except TableError:
+                continue
+            raise Mismatch(f"the reader took a file with byte {end - 1} changed")
+
+
+def failure_of(check: Callable[[], None]) -> str | None:
+    try:
+        check()
+    except subprocess.CalledProcessError as error:
+        return f"the program exited with {error.returncode}: {error.stderr.strip()}"
+    except (Mismatch, OSError, PositionError, TableError) as error:
+        return str(error)
+    return None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="the path of the tablebase executable")
+    program = parser.parse_args().program.resolve()
+    if not program.is_file():
+        parser.error(f"there is no program at {program}")
+    passed = failed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for name, check in Comparison(program, Path(folder)).checks():
+            if (failure := failure_of(check)) is None:
+                passed += 1
+                print(f"ok    {name}", flush=True)
+            else:
+                failed += 1
+                print(f"FAIL  {name}: {failure}", flush=True)
+    print(f"{passed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
