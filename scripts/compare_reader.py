@@ -23,7 +23,7 @@ NO_NIMBER = ("outcome", "distance")
 CASES: dict[str, tuple[str, ...]] = {
     "chomp:7x3": METRICS,
     "chomp:6x9": METRICS,
-    "cram:1x5": METRICS,
+    "cram:1x3": METRICS,
     "cram:4x4": METRICS,
     "cram:5x3": METRICS,
     "cram:3x6,misere": NO_NIMBER,
@@ -45,6 +45,9 @@ CASES: dict[str, tuple[str, ...]] = {
 INPUT_FILES = {
     "drawing.txt": "G hip blue\nG hip red\nhip neck green\nneck neck blue\nneck arm red\n",
 }
+# Play reaches boards with a line, which export leaves out, and 4x4 has a section of many pages.
+SPECS_TO_PLAY = ("tictactoe:3x3", "tictactoe:3x3,misere", "tictactoe:4x4")
+GAMES_PLAYED = 4
 # Its file has every kind of part, so each kind can be damaged.
 SPEC_TO_DAMAGE = "tictactoe:3x3"
 SAMPLE_SIZE = 5000
@@ -74,6 +77,8 @@ class Comparison:
         for spec, metrics in CASES.items():
             for metric in metrics:
                 yield f"{spec} {metric}", partial(self.check_table, spec, metric)
+        for spec in SPECS_TO_PLAY:
+            yield f"{spec} in random play", partial(self.check_play, spec, "distance")
         yield "no case leaves out a metric", self.check_metrics
         yield "the cases cover the format", self.check_coverage
         yield "damage is noticed", self.check_damage
@@ -106,15 +111,29 @@ class Comparison:
             cells = {name: "" if field is None else str(field) for name, field in value}
             expect_equal(position, cells, row)
 
-        # The start may be a derived position that no sample holds.
-        probe = json.loads(self.run("probe", spec, "--metric", metric, "--json", "--no-moves"))
-        expect_equal("start", table.describe("start"), {n: probe[n] for n in ("outcome", metric)})
+        self.compare_probe(table, spec, "start")
 
         self.covered |= {coding.name for coding in table.file.codings_met}
         if header.slots > STRIPE_SLOTS:
             self.covered.add("several stripes")
         if table.file.blocks > BLOCKS_PER_PAGE:
             self.covered.add("several directory pages")
+
+    def check_play(self, spec: str, metric: str) -> None:
+        table = Table(self.generate(spec, metric))
+        chance = random.Random(SEED)
+        for _ in range(GAMES_PLAYED):
+            position = "start"
+            while children := self.compare_probe(table, spec, position):
+                position = chance.choice(children)
+
+    def compare_probe(self, table: Table, spec: str, position: str) -> list[str]:
+        """Compares one position's value, and returns the positions that it moves to."""
+        metric = table.header.metric
+        probe = json.loads(self.run("probe", spec, position, "--metric", metric, "--json"))
+        value = {field: probe[field] for field in ("outcome", metric)}
+        expect_equal(position, table.describe(position), value)
+        return [move["position"] for move in probe["moves"]]
 
     def check_metrics(self) -> None:
         for spec, metrics in CASES.items():
