@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -17,6 +17,25 @@ class Outcome(IntEnum):
     WIN = 0
     LOSS = 1
     DRAW = 2
+
+
+@dataclass(frozen=True)
+class Value:
+    outcome: Outcome
+    # The distance or the nimber, where there is one.
+    measure: int | None = None
+
+    @staticmethod
+    def of_nimber(nimber: int) -> "Value":
+        return Value(Outcome.WIN if nimber else Outcome.LOSS, nimber)
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A position whose value is a function, of the game's own, of the codes in some slots."""
+
+    slots: Sequence[int]
+    value_of: Callable[[list[int]], Value]
 
 
 @dataclass(frozen=True)
@@ -35,9 +54,10 @@ class Numbering(ABC):
 
     def __init__(self, file: TableFile) -> None:
         self.size, *self.options = file.header.game.partition(":")[2].split(",")
+        self.slots = file.header.slots
 
     @abstractmethod
-    def locate(self, position: str) -> int | Derived:
+    def locate(self, position: str) -> int | Computed | Derived:
         """The position's slot, if it has one."""
 
     def stored(self, slots: range) -> Sequence[int]:
@@ -46,7 +66,7 @@ class Numbering(ABC):
 
 
 def number_in(text: str, least: int, most: int) -> int:
-    if not re.fullmatch(r"[0-9]{1,30}", text) or not least <= int(text) <= most:
+    if not re.fullmatch(r"[-+]?[0-9]{1,30}", text) or not least <= int(text) <= most:
         raise PositionError(f"expected a number from {least} to {most}, not {text!r}")
     return int(text)
 

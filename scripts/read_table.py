@@ -1,22 +1,35 @@
 #!/usr/bin/env python3
 """Print a table's header, or the value of a position, as JSON.
 
-This reader follows docs/format.md and shares no code with the program.
+This reader follows docs/format.md and docs/more-games.md, and shares no code with the program.
+A graph's table holds no names, so give the position's slot instead.
 """
 
 import argparse
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
 from blake3 import blake3
 from board_slots import Cram, Domineering, Knight, KnightTour
-from counted_slots import Chomp, Divisor, Hackenbush
-from numbering import Derived, Numbering, Outcome, PositionError
+from formula_slots import (
+    Blackboard,
+    Chomp,
+    Coins,
+    Divisor,
+    Graph,
+    Hackenbush,
+    Multiply,
+    Octal,
+    Row,
+    Subtraction,
+)
+from listed_slots import Triangle, Ukodus
+from numbering import Computed, Derived, Numbering, Outcome, PositionError, Value
 from table_file import TableError, TableFile
 from tictactoe_slots import TicTacToe
 
@@ -25,22 +38,24 @@ METRICS = ("outcome", "distance", "nimber")
 STRIPE_SLOTS = 131_072
 CACHED_BLOCKS = 256
 NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
+    "blackboard": Blackboard,
     "chomp": Chomp,
+    "coins": Coins,
     "cram": Cram,
     "divisor": Divisor,
     "domineering": Domineering,
+    "graph": Graph,
     "hackenbush": Hackenbush,
     "knight": Knight,
     "knight-tour": KnightTour,
+    "multiply": Multiply,
+    "octal": Octal,
+    "row": Row,
+    "subtraction": Subtraction,
     "tictactoe": TicTacToe,
+    "triangle": Triangle,
+    "ukodus": Ukodus,
 }
-
-
-@dataclass(frozen=True)
-class Value:
-    outcome: Outcome
-    # The distance or the nimber. None in a table of outcomes, and in a draw.
-    measure: int | None = None
 
 
 class Table:
@@ -58,13 +73,18 @@ class Table:
         self.codes_by_slot = lru_cache(CACHED_BLOCKS)(self._read_block)
 
     def value(self, position: str) -> Value:
-        slot = self.numbering.locate(self.numbering.start if position == "start" else position)
-        if isinstance(slot, Derived):
-            return self._derive(slot)
+        found = self.numbering.locate(self.numbering.start if position == "start" else position)
+        if isinstance(found, Derived):
+            return self._derive(found)
+        if isinstance(found, Computed):
+            return found.value_of([self.code(slot) for slot in found.slots])
+        return self._decode(self.code(found))
+
+    def code(self, slot: int) -> int:
         code = self.codes_by_slot(slot // self.header.block_slots).get(slot)
         if code is None:
             raise TableError(f"slot {slot} is not stored")
-        return self._decode(code)
+        return code
 
     def describe(self, position: str) -> dict[str, str | int | None]:
         """The value in the fields that `probe --json` gives it."""
@@ -98,7 +118,7 @@ class Table:
 
     def _decode(self, code: int) -> Value:
         if self.header.metric == "nimber":
-            return Value(Outcome.WIN if code else Outcome.LOSS, code)
+            return Value.of_nimber(code)
         outcome = Outcome(code & 3)
         if self.header.metric == "outcome" or outcome == Outcome.DRAW:
             return Value(outcome)

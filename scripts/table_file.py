@@ -69,6 +69,14 @@ def bits_of(data: bytes) -> str:
     return "".join(f"{byte:08b}"[::-1] for byte in data)
 
 
+def decompress(frame: bytes) -> bytes:
+    try:
+        # As a stream, because a frame need not say how long its content is.
+        return zstandard.ZstdDecompressor().decompressobj().decompress(frame)
+    except zstandard.ZstdError as error:
+        raise TableError(f"a frame does not decompress: {error}") from error
+
+
 class BlockDecoder:
     """Decodes the content of one block that has `places` stored slots."""
 
@@ -139,13 +147,8 @@ class BlockDecoder:
         return "".join(plane)
 
     def _decompressed(self) -> bytes:
-        frame = self._take(self._number())
-        length = ceil_div(self.places, 8)
-        try:
-            raw = zstandard.ZstdDecompressor().stream_reader(frame).read(length + 1)
-        except zstandard.ZstdError as error:
-            raise TableError(f"a plane does not decompress: {error}") from error
-        if len(raw) != length:
+        raw = decompress(self._take(self._number()))
+        if len(raw) != ceil_div(self.places, 8):
             raise TableError("a compressed plane has the wrong length")
         return raw
 
@@ -183,11 +186,13 @@ class TableFile:
         self.codings_met |= decoder.codings
         return codes
 
-    def keys(self, section: int) -> list[int]:
-        """A whole section of keys."""
+    def section(self, section: int) -> bytes:
         if section >= len(self.header.sections):
             raise TableError(f"section {section} is missing")
-        return [key for page in self._pages(section) for (key,) in struct.iter_unpack("<Q", page)]
+        return b"".join(self._pages(section))
+
+    def keys(self, section: int) -> list[int]:
+        return [key for (key,) in struct.iter_unpack("<Q", self.section(section))]
 
     def _pages(self, section: int) -> Iterator[bytes]:
         length = self.header.sections[section]
