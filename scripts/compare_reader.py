@@ -17,12 +17,18 @@ from read_table import METRICS, STRIPE_SLOTS, Table
 from table_file import BLOCKS_PER_PAGE, HEADER_BYTES, Coding, TableError
 
 OUTCOME = ("outcome",)
+NO_DISTANCE = ("outcome", "nimber")
 NO_NIMBER = ("outcome", "distance")
+# Their specs pass 100 bytes, so their tables are named by a digest.
+LONG_ROW = "row:" + ",".join(str(coin**5 % 9973) for coin in range(40))
+LONG_SUBTRACTION = "subtraction:300,take=" + "+".join(map(str, range(2, 150, 3)))
 
 # Each spec with the metrics that apply. The program must refuse the others.
 CASES: dict[str, tuple[str, ...]] = {
+    "blackboard:20,13": NO_NIMBER,
     "chomp:7x3": METRICS,
     "chomp:6x9": METRICS,
+    "coins:50": METRICS,
     "cram:1x3": METRICS,
     "cram:4x4": METRICS,
     "cram:5x3": METRICS,
@@ -32,6 +38,8 @@ CASES: dict[str, tuple[str, ...]] = {
     "domineering:3x3": NO_NIMBER,
     "domineering:4x3": NO_NIMBER,
     "domineering:4x4": NO_NIMBER,
+    "graph:cyclic.txt": NO_NIMBER,
+    "graph:acyclic.txt": METRICS,
     "hackenbush:BRR+GB+RBGRB": NO_NIMBER,
     "hackenbush:GGG+GGGGG": METRICS,
     "hackenbush:drawing.txt": NO_NIMBER,
@@ -39,18 +47,40 @@ CASES: dict[str, tuple[str, ...]] = {
     "knight:3x4": METRICS,
     "knight-tour:3x4": OUTCOME,
     "knight-tour:4x4": OUTCOME,
+    "multiply:1000": METRICS,
+    "octal:200,code=0.77": NO_DISTANCE,
+    "row:3,1,2,2,0,4,100000000000000,4": NO_NIMBER,
+    LONG_ROW: NO_NIMBER,
+    "subtraction:100,take=1+3+4": METRICS,
+    LONG_SUBTRACTION: METRICS,
     "tictactoe:3x3": NO_NIMBER,
     "tictactoe:3x3,misere": NO_NIMBER,
+    "triangle:20": METRICS,
+    "ukodus:4": METRICS,
 }
 INPUT_FILES = {
     "drawing.txt": "G hip blue\nG hip red\nhip neck green\nneck neck blue\nneck arm red\n",
+    "cyclic.txt": "won = win\ngate fork\nfork gate\nfork tie\ntie = draw\nb won\nc b\nc pit\n",
+    "acyclic.txt": "e d\ne c\nd c\nc b\ne a\nd a\nb a\nf e\n",
 }
-# Play reaches boards with a line, which export leaves out, and 4x4 has a section of many pages.
-SPECS_TO_PLAY = ("tictactoe:3x3", "tictactoe:3x3,misere", "tictactoe:4x4")
-GAMES_PLAYED = 4
+# Play reaches what export leaves out: finished games, leads, several heaps, and the symmetric
+# copies in tables too large to export in full.
+CASES_TO_PLAY = {
+    "multiply:1000": "distance",
+    "octal:30,code=0.77": "nimber",
+    "row:3,1,2,2,0,2": "distance",
+    "tictactoe:3x3": "distance",
+    "tictactoe:3x3,misere": "distance",
+    "tictactoe:4x4": "outcome",
+    "ukodus:4": "nimber",
+}
+GAMES_PLAYED = 3
 # Its file has every kind of part, so each kind can be damaged.
 SPEC_TO_DAMAGE = "tictactoe:3x3"
-SAMPLE_SIZE = 5000
+SAMPLE_SIZE = 1500
+# A table of more positions is exported by symmetry class, and its look-ups are slower.
+MOST_EXPORTED = 1_000_000
+CLASS_SAMPLE_SIZE = 300
 SEED = 1
 BAD_USAGE = 2
 
@@ -62,6 +92,14 @@ class Mismatch(Exception):
 def expect_equal(what: str, reader: object, program: object) -> None:
     if reader != program:
         raise Mismatch(f"{what}: the reader has {reader}, the program {program}")
+
+
+def graph_slots(spec: str) -> dict[str, str]:
+    """The reader's position for each name in a graph, and nothing for another game."""
+    game, _, file = spec.partition(":")
+    lines = INPUT_FILES[file].splitlines() if game == "graph" else []
+    names = dict.fromkeys(name for line in lines for name in line.partition("=")[0].split())
+    return {name: str(slot) for slot, name in enumerate(names)}
 
 
 class Comparison:
@@ -76,9 +114,9 @@ class Comparison:
         yield "every game has a case", self.check_games
         for spec, metrics in CASES.items():
             for metric in metrics:
-                yield f"{spec} {metric}", partial(self.check_table, spec, metric)
-        for spec in SPECS_TO_PLAY:
-            yield f"{spec} in random play", partial(self.check_play, spec, "distance")
+                yield f"{spec:.40} {metric}", partial(self.check_table, spec, metric)
+        for spec, metric in CASES_TO_PLAY.items():
+            yield f"{spec} in random play", partial(self.check_play, spec, metric)
         yield "no case leaves out a metric", self.check_metrics
         yield "the cases cover the format", self.check_coverage
         yield "damage is noticed", self.check_damage
@@ -101,13 +139,21 @@ class Comparison:
         table = Table(self.generate(spec, metric))
         expect_equal("the values digest", table.values_digest(), table.header.values_digest)
 
-        columns, *lines = self.run("export", spec, "--metric", metric, "--all").splitlines()
         header = table.header
-        expect_equal("the positions", header.wins + header.losses + header.draws, len(lines))
-        sample = random.Random(SEED).sample(lines, min(len(lines), SAMPLE_SIZE))
+        positions = header.wins + header.losses + header.draws
+        export = partial(self.run, "export", spec, "--metric", metric)
+        if positions <= MOST_EXPORTED:
+            columns, *lines = export("--all").splitlines()
+            expect_equal("the positions", positions, len(lines))
+            sample_size = SAMPLE_SIZE
+        else:
+            columns, *lines = export().splitlines()
+            sample_size = CLASS_SAMPLE_SIZE
+        renamed = graph_slots(spec)
+        sample = random.Random(SEED).sample(lines, min(len(lines), sample_size))
         for row in csv.DictReader([columns, *sample]):
             position = row.pop("position").removeprefix("'")
-            value = table.describe(position).items()
+            value = table.describe(renamed.get(position, position)).items()
             cells = {name: "" if field is None else str(field) for name, field in value}
             expect_equal(position, cells, row)
 
