@@ -8,25 +8,30 @@ use super::simd::{VECTOR_BITS, Vector, words, words_mut};
 /// Vectors cut from a plain allocation with seven words to spare. The C library's aligned
 /// allocations cannot reuse a hole of their own size, which would break a memory cap.
 #[derive(Debug)]
-struct Plane(Box<[u64]>);
+struct Plane {
+    words: Box<[u64]>,
+    /// The words before the first that is aligned for a vector.
+    skipped: usize,
+}
 
 impl Plane {
     fn zeros(vectors: usize) -> Self {
-        Self(vec![0; 8 * vectors + 7].into())
+        let words: Box<[u64]> = vec![0; 8 * vectors + 7].into();
+        Self { skipped: words.as_ptr().addr().wrapping_neg() % align_of::<Vector>() / 8, words }
     }
 
     fn capacity(&self) -> usize {
-        self.0.len() / 8
+        self.words.len() / 8
     }
 
     #[inline(always)]
     fn vectors(&self, length: usize) -> &[Vector] {
-        &bytemuck::pod_align_to(&self.0).1[..length]
+        bytemuck::cast_slice(&self.words[self.skipped..][..8 * length])
     }
 
     #[inline(always)]
     fn vectors_mut(&mut self, length: usize) -> &mut [Vector] {
-        &mut bytemuck::pod_align_to_mut(&mut self.0).1[..length]
+        bytemuck::cast_slice_mut(&mut self.words[self.skipped..][..8 * length])
     }
 }
 
@@ -92,9 +97,13 @@ impl Planes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, place: usize) -> u64 {
-        (0..self.width).fold(0, |value, plane| value | u64::from(self.bits(plane)[place]) << plane)
+        let bit = |plane: &Plane| plane.words[plane.skipped + place / 64] >> (place % 64) & 1;
+        match &self.planes[..self.width] {
+            [only] => bit(only),
+            planes => planes.iter().rev().fold(0, |value, plane| value << 1 | bit(plane)),
+        }
     }
 
     /// ORs `values` into those from place `first` on.

@@ -33,7 +33,7 @@ impl Opening {
             let moves = oracle
                 .probe(Some(&position), &Request { moves: true, ..Request::default() })?
                 .moves;
-            let winning = moves.into_iter().rev().filter(|bite| bite.outcome == Outcome::Win);
+            let winning = moves.into_iter().filter(|bite| bite.outcome == Outcome::Win);
             let bites: Vec<String> = winning.map(|bite| bite.name).collect();
             Ok(Self { rows, columns, several: bites.len() > 1, bites })
         };

@@ -196,15 +196,20 @@ struct Values<'a, G: Game> {
 }
 
 impl<G: Game> Values<'_, G> {
-    #[inline]
+    #[inline(always)]
     fn in_slot(&self, slot: u64) -> Result<u64> {
         match self.decoded.get(slot as usize / STRIPE_SLOTS) {
             Some(stripe) => Ok(stripe.get(slot as usize % STRIPE_SLOTS)),
-            None => self.host.table.get(slot),
+            None => self.through_cache(slot),
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn through_cache(&self, slot: u64) -> Result<u64> {
+        self.host.table.get(slot)
+    }
+
+    #[inline(always)]
     fn code(&self, position: &G::Position) -> Result<u64> {
         let Host { game, metric, index, .. } = self.host;
         index.look_up(game, *metric, position, &|slot| self.in_slot(slot))

@@ -95,7 +95,7 @@ pub(crate) trait Index: Layout + 'static {
 
     /// The slot that stores the position's value: its own, or that of a simpler position known to
     /// be worth the same. `None` if its value comes from its children.
-    #[inline]
+    #[inline(always)]
     fn stored_slot(&self, position: &Self::Position) -> Result<Option<u64>> {
         self.slot(position)
     }
@@ -119,7 +119,7 @@ pub(crate) trait Index: Layout + 'static {
     }
 
     /// The code of any position, given a way to read slots.
-    #[inline]
+    #[inline(always)]
     fn look_up<R: Rules<Position = Self::Position>>(
         &self,
         rules: &R,
@@ -129,9 +129,19 @@ pub(crate) trait Index: Layout + 'static {
     ) -> Result<u64> {
         match self.stored_slot(position)? {
             Some(slot) => read(slot),
-            None => {
-                rules.back_up(metric, position, |child| self.look_up(rules, metric, child, read))
-            }
+            None => self.derive(rules, metric, position, read),
         }
+    }
+
+    /// Apart from [`Index::look_up`], which could not be inlined if it called itself.
+    #[inline(never)]
+    fn derive<R: Rules<Position = Self::Position>>(
+        &self,
+        rules: &R,
+        metric: Metric,
+        position: &Self::Position,
+        read: &impl Fn(u64) -> Result<u64>,
+    ) -> Result<u64> {
+        rules.back_up(metric, position, |child| self.look_up(rules, metric, child, read))
     }
 }

@@ -87,7 +87,7 @@ impl Metric {
         Self::ALL.into_iter().find(|metric| metric.name() == name)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decode(self, code: u64) -> Value {
         let outcome = match (self, code) {
             (Self::Nimber, 0) => Outcome::Loss,
@@ -185,24 +185,33 @@ impl Backup {
     }
 
     /// Takes in one child. Breaks once the others cannot matter.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, code: u64) -> ControlFlow<()> {
-        if self.metric == Metric::Nimber {
-            let word = (code.min(Self::NIMBERS_THAT_MATTER) / 64) as usize;
-            if word >= self.nimbers_seen.len() {
-                self.nimbers_seen.resize(word + 1, 0);
+        match self.metric {
+            Metric::Outcome => {
+                let outcome = Metric::Outcome.decode(code).for_mover(self.solitaire).outcome;
+                if outcome != Outcome::Loss || self.best.is_none() {
+                    self.best = Some(outcome.into());
+                }
+                if outcome == Outcome::Win {
+                    return ControlFlow::Break(());
+                }
             }
-            self.nimbers_seen[word] |= 1 << (code % 64);
-            return ControlFlow::Continue(());
+            Metric::Distance => {
+                let value = Metric::Distance.decode(code).for_mover(self.solitaire);
+                if self.best.is_none_or(|best| value.rank() < best.rank()) {
+                    self.best = Some(value);
+                }
+            }
+            Metric::Nimber => {
+                let word = (code.min(Self::NIMBERS_THAT_MATTER) / 64) as usize;
+                if word >= self.nimbers_seen.len() {
+                    self.nimbers_seen.resize(word + 1, 0);
+                }
+                self.nimbers_seen[word] |= 1 << (code % 64);
+            }
         }
-        let value = self.metric.decode(code).for_mover(self.solitaire);
-        if self.best.is_none_or(|best| value.rank() < best.rank()) {
-            self.best = Some(value);
-        }
-        match (self.metric, value.outcome) {
-            (Metric::Outcome, Outcome::Win) => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        }
+        ControlFlow::Continue(())
     }
 
     /// The code. `ending` gives the outcome if there were no children.

@@ -46,10 +46,13 @@ impl ChompIndex {
     /// The rank of the first shape of `rows` rows that begins with `lengths`.
     #[inline(always)]
     pub(super) fn rank(&self, rows: usize, lengths: impl Iterator<Item = u32>) -> u64 {
-        lengths
-            .enumerate()
-            .map(|(row, length)| self.shorter_than(rows - row, length as usize))
-            .sum()
+        let (stride, mut rank) = (self.columns + 2, 0);
+        let mut row_start = (rows + 1) * stride;
+        for length in lengths {
+            row_start -= stride;
+            rank += self.shorter[row_start + length as usize];
+        }
+        rank
     }
 
     /// For the kernels: calls `visit` with the rank after each bite, that of the corner included.
@@ -79,11 +82,14 @@ impl ChompIndex {
 
     /// The shape of at most `rows` rows with this rank.
     pub(super) fn unrank(&self, rows: usize, mut rank: u64) -> Shape {
-        let mut shape = Shape::new();
+        let (mut shape, mut length) = (Shape::new(), self.columns);
         while rank > 0 {
-            let starts =
-                &self.shorter[(rows - shape.len()) * (self.columns + 2)..][..=self.columns];
-            let length = starts.partition_point(|&start| start <= rank) - 1;
+            let starts = &self.shorter[(rows - shape.len()) * (self.columns + 2)..][..=length];
+            // Most rows are about as long as the one before.
+            length = match starts.iter().rev().take(4).position(|&start| start <= rank) {
+                Some(shorter_by) => length - shorter_by,
+                None => starts.partition_point(|&start| start <= rank) - 1,
+            };
             rank -= starts[length];
             shape.push(length as u32);
         }
@@ -104,7 +110,7 @@ impl Layout for ChompIndex {
 impl Index for ChompIndex {
     type Position = Shape;
 
-    #[inline]
+    #[inline(always)]
     fn slot(&self, shape: &Shape) -> Result<Option<u64>> {
         let rank = |shape: &Shape| self.rank(self.rows, shape.iter().copied());
         Ok(Some(if self.transposes { rank(&transposed(shape)) } else { rank(shape) }))

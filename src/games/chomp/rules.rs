@@ -33,6 +33,7 @@ pub(crate) struct Chomp {
 }
 
 /// The shape with its rows and columns swapped, which is worth the same.
+#[inline(never)]
 pub(super) fn transposed(shape: &Shape) -> Shape {
     (0..shape[0]).map(|column| shape.partition_point(|&length| length > column) as u32).collect()
 }
@@ -51,16 +52,19 @@ impl Rules for Chomp {
         shape: &Shape,
         mut visit: impl FnMut(Square, &Shape) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for row in (0..shape.len()).rev() {
-            let mut bitten = shape.clone();
-            for column in (1..shape[row]).rev() {
-                bitten[row..].iter_mut().for_each(|length| *length = column.min(*length));
+        // Winning bites are likeliest in the first rows, so this order ends a search soonest.
+        let mut bitten = Shape::from_slice(shape);
+        for (row, &length) in shape.iter().enumerate() {
+            if row > 0 {
+                visit(Square { row, column: 0 }, &Shape::from_slice(&shape[..row]))?;
+            }
+            for column in 1..length {
+                for (left, &before) in bitten[row..].iter_mut().zip(&shape[row..]) {
+                    *left = before.min(column);
+                }
                 visit(Square { row, column: column as usize }, &bitten)?;
             }
-            if row > 0 {
-                bitten.truncate(row);
-                visit(Square { row, column: 0 }, &bitten)?;
-            }
+            bitten[row] = length;
         }
         ControlFlow::Continue(())
     }
