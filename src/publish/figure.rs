@@ -1,0 +1,34 @@
+//! A result shown on a table's page: a picture, and the figures behind it as CSV.
+
+use std::io;
+
+use askama::Template;
+
+use super::picture::Picture;
+use crate::engine::as_text;
+use crate::error::Result;
+
+pub(super) struct Figure {
+    /// What its files are called after the table's name.
+    pub(super) name: &'static str,
+    pub(super) caption: String,
+    pub(super) picture: Picture,
+    pub(super) csv: String,
+}
+
+pub(super) fn csv<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in [header.map(String::from)].into_iter().chain(rows) {
+        let fields = row.iter().map(|field| as_text(field).into_owned());
+        writer.write_record(fields).map_err(io::Error::from)?;
+    }
+    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub(super) fn render(template: &impl Template) -> Result<String> {
+    Ok(template.render().map_err(askama::Error::into_io_error)? + "\n")
+}

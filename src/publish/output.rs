@@ -1,0 +1,155 @@
+//! Bringing a site's folder up to date without harming what else is in it.
+//!
+//! A hidden ledger lists the files that publishing wrote, with their digests. Only those are ever
+//! replaced, and they are removed only while they still hold what was written.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::manifest::Entry;
+use crate::error::{Error, ErrorKind, Result};
+use crate::table::TableFile;
+
+const LEDGER: &str = ".tablebase-published";
+/// Each file is written under this name and then renamed, so a visitor never gets half of one.
+const DRAFT: &str = ".tablebase-draft";
+
+pub(super) struct File {
+    pub(super) name: String,
+    sha256: String,
+    content: Content,
+}
+
+enum Content {
+    Text(String),
+    Table(Arc<TableFile>),
+}
+
+/// How many files an update wrote, left as they were, and removed.
+#[derive(Serialize)]
+pub(crate) struct Changes {
+    pub(crate) written: usize,
+    pub(crate) unchanged: usize,
+    pub(crate) removed: usize,
+}
+
+impl File {
+    pub(super) fn text(name: impl Into<String>, text: String) -> Self {
+        let sha256 = hex(Sha256::new_with_prefix(&text));
+        Self { name: name.into(), sha256, content: Content::Text(text) }
+    }
+
+    pub(super) fn table(entry: &Entry, table: Arc<TableFile>) -> Self {
+        let (name, sha256) = (entry.file.clone(), entry.sha256.clone());
+        Self { name, sha256, content: Content::Table(table) }
+    }
+
+    /// As `sha256sum` prints it.
+    pub(super) fn digest_line(&self) -> String {
+        format!("{}  {}\n", self.sha256, self.name)
+    }
+
+    fn write_in(&self, folder: &Path) -> Result<()> {
+        let (draft, path) = (folder.join(DRAFT), folder.join(&self.name));
+        let failed = |cause| Error::io("write", &path, cause);
+        let _ = fs::remove_file(&draft);
+        let mut file = fs::File::create_new(&draft).map_err(failed)?;
+        match &self.content {
+            Content::Text(text) => file.write_all(text.as_bytes()).map_err(failed)?,
+            Content::Table(table) => table.stream(|piece| file.write_all(piece).map_err(failed))?,
+        }
+        fs::rename(&draft, &path).map_err(failed)
+    }
+}
+
+fn hex(hasher: Sha256) -> String {
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The digest of the regular file at `path`, if there is one to read.
+pub(crate) fn sha256_of(path: &Path) -> Option<String> {
+    let mut file = path.is_file().then(|| fs::File::open(path))?.ok()?;
+    let (mut hasher, mut piece) = (Sha256::new(), vec![0; 1 << 18]);
+    loop {
+        match io::Read::read(&mut file, &mut piece).ok()? {
+            0 => return Some(hex(hasher)),
+            length => hasher.update(&piece[..length]),
+        }
+    }
+}
+
+struct Ledger {
+    folder: PathBuf,
+    /// Name and digest. During an update a name may stand twice, with its old digest and its new.
+    written: BTreeSet<(String, String)>,
+}
+
+impl Ledger {
+    fn read(folder: &Path) -> Self {
+        let text = fs::read_to_string(folder.join(LEDGER)).unwrap_or_default();
+        let lines = text.lines().filter_map(|line| line.split_once("  "));
+        let written = lines
+            .filter(|(_, name)| !name.contains('/'))
+            .map(|(sha256, name)| (name.to_owned(), sha256.to_owned()));
+        Self { folder: folder.to_owned(), written: written.collect() }
+    }
+
+    fn has(&self, name: &str) -> bool {
+        let mut from_name = self.written.range((name.to_owned(), String::new())..);
+        from_name.next().is_some_and(|(first, _)| first == name)
+    }
+
+    fn save(&self) -> Result<()> {
+        let lines = self.written.iter().map(|(name, sha256)| format!("{sha256}  {name}\n"));
+        let file = File::text(LEDGER, lines.collect());
+        if is_current(&self.folder, &file) { Ok(()) } else { file.write_in(&self.folder) }
+    }
+}
+
+fn is_current(folder: &Path, file: &File) -> bool {
+    sha256_of(&folder.join(&file.name)).is_some_and(|found| found == file.sha256)
+}
+
+/// Makes `folder` hold `files`, writing those that differ in the order given.
+pub(super) fn update(folder: &Path, files: &[File]) -> Result<Changes> {
+    let lock = fs::create_dir_all(folder).and_then(|()| fs::File::open(folder));
+    let lock = lock.map_err(|cause| Error::io("create", folder, cause))?;
+    // Some network file systems cannot lock a folder, which matters only if two runs overlap.
+    let _ = lock.lock();
+
+    let mut ledger = Ledger::read(folder);
+    let due: Vec<&File> = files.iter().filter(|file| !is_current(folder, file)).collect();
+    let mut unclaimed =
+        due.iter().filter(|it| !ledger.has(&it.name)).map(|it| folder.join(&it.name));
+    if let Some(path) = unclaimed.find(|path| path.symlink_metadata().is_ok()) {
+        let message = format!(
+            "{} is in the way, and publish did not write it; move it, or choose another folder",
+            path.display()
+        );
+        return Err(Error::new(ErrorKind::Io, message));
+    }
+
+    // Entered first, so that a run that is cut short leaves no file of unknown origin.
+    let key = |file: &File| (file.name.clone(), file.sha256.clone());
+    ledger.written.extend(due.iter().map(|file| key(file)));
+    ledger.save()?;
+    due.iter().try_for_each(|file| file.write_in(folder))?;
+
+    let (wanted, mut removed) = (BTreeSet::from_iter(files.iter().map(key)), 0);
+    for (name, sha256) in ledger.written.difference(&wanted) {
+        let path = folder.join(name);
+        if sha256_of(&path).as_ref() == Some(sha256) {
+            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
+            removed += 1;
+        }
+    }
+    ledger.written.retain(|entry| wanted.contains(entry));
+    ledger.save()?;
+    Ok(Changes { written: due.len(), unchanged: files.len() - due.len(), removed })
+}

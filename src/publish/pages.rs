@@ -1,0 +1,154 @@
+//! The site's pages, and the files that they show or link to.
+
+use std::sync::Arc;
+
+use askama::Template;
+
+use super::figure::{Figure, csv, render};
+use super::manifest::{Entry, link};
+use super::output::File;
+use super::{sizes, stages};
+use crate::engine::{self, Catalogue, Shelf};
+use crate::error::Result;
+use crate::games::{About, Answer, Request};
+use crate::solve::Metric;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const MOST_MOVES_NAMED: usize = 24;
+
+#[derive(Template)]
+#[template(path = "index.html", config = "src/publish/askama.toml")]
+struct Index<'a> {
+    entries: &'a [Entry],
+}
+
+#[derive(Template)]
+#[template(path = "table.html", config = "src/publish/askama.toml")]
+struct Page<'a> {
+    entry: &'a Entry,
+    about: Option<&'static About>,
+    /// The spec and metric as a command takes them.
+    arguments: String,
+    /// None for a game that was read from a file, since the table does not hold its rules.
+    start: Option<Answer>,
+    figures: Vec<Figure>,
+}
+
+/// What the templates show of a table.
+impl Entry {
+    fn stem(&self) -> &str {
+        self.file.trim_end_matches(".tb")
+    }
+
+    fn size(&self) -> String {
+        engine::bytes(self.bytes)
+    }
+
+    fn counts(&self) -> [String; 4] {
+        [self.positions, self.wins, self.losses, self.draws].map(engine::grouped)
+    }
+
+    fn bits_a_position(&self) -> String {
+        format!("{:.4}", self.bytes as f64 * 8.0 / self.positions.max(1) as f64)
+    }
+}
+
+/// The moves that keep the start's outcome, by name.
+fn best_moves(start: &Answer) -> String {
+    let best = start.moves.iter().filter(|step| step.outcome == start.outcome);
+    let names: Vec<&str> = best.map(|step| &*step.name).collect();
+    match names.len() {
+        0 => "none".to_owned(),
+        count if count == start.moves.len() && count > 1 => format!("all {count}"),
+        count if count > MOST_MOVES_NAMED => format!("{count} of {}", start.moves.len()),
+        _ => names.join(", "),
+    }
+}
+
+/// A table's page, after the pictures and CSV files that it needs.
+pub(super) fn of_table(
+    entry: &Entry,
+    catalogue: &Catalogue,
+    shelf: Arc<dyn Shelf>,
+) -> Result<Vec<File>> {
+    let metric = Metric::named(&entry.metric).unwrap_or_default();
+    let (about, mut start, mut figures) = (catalogue.about(&entry.game).ok(), None, Vec::new());
+    let mut arguments = String::from("SPEC");
+    let game = catalogue.find_inline(&entry.game).ok().filter(|it| it.table_name() == entry.game);
+    if let Some(game) = game {
+        let request = Request { metric, moves: true, ..Request::default() };
+        arguments = game.spec();
+        start = Some(game.oracle(shelf.clone()).probe(None, &request)?);
+        figures.push(stages::figure(&*game, &*shelf, metric)?);
+        figures.extend(sizes::figures(&*game, catalogue, &shelf, metric)?);
+    }
+    if metric != Metric::Outcome {
+        arguments += &format!(" --metric {metric}");
+    }
+    let (page, stem, mut files) =
+        (Page { entry, about, arguments, start, figures }, entry.stem(), Vec::new());
+    for Figure { name, picture, csv, .. } in &page.figures {
+        files.push(File::text(format!("{stem}.{name}.svg"), render(picture)?));
+        files.push(File::text(format!("{stem}.{name}.csv"), csv.clone()));
+    }
+    files.push(File::text(format!("{stem}.html"), render(&page)?));
+    Ok(files)
+}
+
+/// The list of tables, as CSV and as the front page.
+pub(super) fn of_site(entries: &[Entry]) -> Result<[File; 2]> {
+    let mut rows = Vec::new();
+    for entry in entries.iter().cloned() {
+        let Entry { game, metric, file, values_digest, sha256, .. } = entry;
+        let [bytes, positions, wins, losses, draws] =
+            [entry.bytes, entry.positions, entry.wins, entry.losses, entry.draws]
+                .map(|number| number.to_string());
+        rows.push([
+            game,
+            metric,
+            file,
+            bytes,
+            positions,
+            wins,
+            losses,
+            draws,
+            values_digest,
+            sha256,
+        ]);
+    }
+    #[rustfmt::skip]
+    let header = [
+        "game", "metric", "file", "bytes", "positions", "wins", "losses", "draws", "values_digest",
+        "sha256",
+    ];
+    Ok([
+        File::text("tables.csv", csv(header, rows)?),
+        File::text("index.html", render(&Index { entries })?),
+    ])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Folder;
+
+    #[test]
+    fn a_name_in_a_header_stays_text() {
+        let entry: Entry = serde_json::from_value(serde_json::json!({
+            "game": "=<script>\"", "metric": "outcome", "file": "a.tb", "bytes": 1, "positions": 1,
+            "wins": 1, "losses": 0, "draws": 0, "format_version": 1, "values_digest": "00",
+            "sha256": "0123456789",
+        }))
+        .unwrap();
+        let shelf = Arc::new(Folder("none".into()));
+        let mut files = of_table(&entry, &Catalogue::built_in(), shelf).unwrap();
+        files.extend(of_site(&[entry]).unwrap());
+        let site = tempfile::tempdir().unwrap();
+        crate::publish::output::update(site.path(), &files).unwrap();
+        let text = |name| std::fs::read_to_string(site.path().join(name)).unwrap();
+        for page in ["a.html", "index.html"].map(text) {
+            assert!(page.contains("script") && !page.contains("<script"), "{page}");
+        }
+        assert!(text("tables.csv").contains("\n\"'=<script>\"\"\","));
+    }
+}
