@@ -1,0 +1,54 @@
+//! `tablebase serve`.
+
+use std::io::Write;
+use std::net::TcpListener;
+
+use clap::Args;
+use serde_json::json;
+
+use super::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::input::quote;
+use crate::serve::serve;
+
+/// Serve the JSON API, and an explorer for the browser
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablebase serve
+  tablebase serve --port 9000 --dir https://example.org/tables
+  curl 'http://127.0.0.1:8080/api/probe?game=chomp:4x7&position=7,7,3'")]
+pub(super) struct Arguments {
+    /// The port; 0 takes any that is free
+    #[arg(long, default_value_t = 8080, value_name = "N")]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets other machines in
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+}
+
+pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -> Result<()> {
+    let shelf = context.shelf()?;
+    let tables = shelf.file_names()?;
+    let listener =
+        TcpListener::bind((host.trim_matches([' ', '[', ']']), *port)).map_err(|cause| {
+            let message = format!(
+                "cannot listen on port {port} of {}: {cause}; choose another --port or --host",
+                quote(host)
+            );
+            Error::new(ErrorKind::Io, message)
+        })?;
+    let url = format!("http://{}/", listener.local_addr()?);
+    if context.json {
+        context.print_json(&json!({"url": url}))?
+    } else {
+        writeln!(context.out, "{url}")?
+    }
+    context.out.flush()?;
+    context.say(format!(
+        "serving the tables in {} ({}); Ctrl-C stops",
+        shelf.place(),
+        tables.len()
+    ));
+    serve(listener, context.catalogue.clone(), shelf, context.metric)
+}

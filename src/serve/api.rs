@@ -1,0 +1,146 @@
+//! The handlers of the JSON API.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::rejection::{BytesRejection, QueryRejection};
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Server;
+use super::failure::Failure;
+use super::games::Game;
+use super::lanes::Question;
+use crate::engine::Info;
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::{About, Request};
+use crate::input::{normalise, quote};
+use crate::solve::Metric;
+
+pub(super) const LONGEST_BODY: usize = 1 << 20;
+const MOST_POSITIONS: usize = 10_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Probe {
+    game: String,
+    position: Option<String>,
+    metric: Option<String>,
+    moves: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Batch {
+    game: String,
+    positions: Vec<Value>,
+    metric: Option<String>,
+    moves: Option<bool>,
+}
+
+/// The sound tables. A damaged one shows itself when it is probed.
+pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec<Value>>, Failure> {
+    let shared = server.clone();
+    let list = move || -> Result<_> {
+        let describe = |info: Info| {
+            let is_served = shared.games.find(&info.game).is_ok();
+            let mut object = json!(Info { file: info.file_name(), ..info });
+            object["served"] = is_served.into();
+            object
+        };
+        Ok(Info::list(&*shared.games.shelf)?.flatten().map(describe).collect())
+    };
+    Ok(Json(server.lanes.read(list).await??))
+}
+
+pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Vec<&'static About>> {
+    let is_served = |about: &&About| server.games.find(about.example_spec).is_ok();
+    Json(server.games.catalogue.games().filter(is_served).collect())
+}
+
+pub(super) async fn probe(
+    State(server): State<Arc<Server>>,
+    query: Result<Query<Probe>, QueryRejection>,
+) -> Result<Response, Failure> {
+    let Query(Probe { game, position, metric, moves }) = query.map_err(|cause| {
+        Failure::bad_request(format!("{cause}. A good query is ?game=chomp:4x7&position=7,7,3"))
+    })?;
+    // A plus typed into a query arrives as a space: `take=1+3` must not be read as `take=13`.
+    let game = server.games.open(&game.replace(' ', "+")).or_else(|_| server.games.open(&game))?;
+    let question = Ok(position.filter(|text| !text.trim().is_empty()));
+    let mut answers = server.answer(&game, metric, moves, vec![question]).await?;
+    Ok(json_reply(answers.remove(0)?))
+}
+
+pub(super) async fn probe_batch(
+    State(server): State<Arc<Server>>,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Response, Failure> {
+    let body = body.map_err(|cause| {
+        let message = format!("{cause}; a body is limited to {LONGEST_BODY} bytes");
+        Failure::new(cause.status(), message)
+    })?;
+    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
+    let Batch { game, positions, metric, moves } =
+        serde_json::from_slice(body).map_err(|cause| {
+            let example = r#"{"game": "chomp:4x7", "positions": ["7,7,3", "3,2"]}"#;
+            Failure::bad_request(format!("bad body: {cause}. A good one is {example}"))
+        })?;
+    if positions.len() > MOST_POSITIONS {
+        let message = format!("a batch is limited to {MOST_POSITIONS} positions; send it in parts");
+        return Err(Failure::bad_request(message));
+    }
+    let (game, questions) = (server.games.open(&game)?, positions.into_iter().map(question));
+    let answers = server.answer(&game, metric, moves, questions.collect()).await?;
+
+    let mut list = vec![b'['];
+    for answer in answers {
+        list.extend((list.len() > 1).then_some(b','));
+        list.extend(answer.unwrap_or_else(|it| json!(Failure::from(it)).to_string().into()));
+    }
+    list.push(b']');
+    Ok(json_reply(list))
+}
+
+fn question(position: Value) -> Question {
+    match position {
+        Value::Null => Ok(None),
+        Value::String(text) => Ok(Some(text)),
+        Value::Number(number) => Ok(Some(number.to_string())),
+        _ => Err(Error::bad_input("a position must be a string, such as \"7,7,3\"")),
+    }
+}
+
+fn json_reply(json: Vec<u8>) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], json).into_response()
+}
+
+impl Server {
+    async fn answer(
+        &self,
+        game: &Arc<Game>,
+        metric: Option<String>,
+        moves: Option<bool>,
+        questions: Vec<Question>,
+    ) -> Result<Vec<Result<Vec<u8>>>, Failure> {
+        let metric = match metric.as_deref().map(normalise).filter(|name| !name.is_empty()) {
+            None => self.metric,
+            Some(name) => Metric::named(&name).ok_or_else(|| {
+                let known = Metric::ALL.map(Metric::name).join(", ");
+                Error::bad_input(format!("there is no metric {}; there are {known}", quote(&name)))
+            })?,
+        };
+        let request = Request { metric, moves: moves.unwrap_or(true), ..Request::default() };
+        game.oracle.check(&request)?;
+        let answers = self.lanes.probe(game, request, questions).await?;
+        let mut faults = answers.iter().filter_map(|answer| answer.as_ref().err().map(Error::kind));
+        if faults.any(|kind| matches!(kind, ErrorKind::Damaged | ErrorKind::Io)) {
+            self.games.close(game);
+        }
+        Ok(answers)
+    }
+}

@@ -1,0 +1,96 @@
+//! The games that requests name, kept open between requests.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+
+use crate::engine::{AnyGame, AnyOracle, Catalogue, Shelf};
+use crate::error::{Error, Result};
+use crate::games::Spec;
+
+const MOST_OPEN: usize = 32;
+const LONGEST_SPEC: usize = 1000;
+/// A Chomp position has a move for each square, and each move a length for each row. These keep
+/// one answer to some megabytes; the other games' own limits do that already.
+const MOST_CHOMP_ROWS: usize = 1000;
+const MOST_CHOMP_SQUARES: usize = 20_000;
+/// How soon a table that is added while the server runs comes into use.
+const LISTING_LIFE: Duration = Duration::from_secs(1);
+
+pub(super) struct Game {
+    spec: String,
+    pub(super) oracle: Box<dyn AnyOracle>,
+    /// Held while solving, so that requests for one game cannot take every place in that lane.
+    pub(super) turn: Arc<Semaphore>,
+}
+
+pub(super) struct Games {
+    pub(super) catalogue: Catalogue,
+    pub(super) shelf: Arc<dyn Shelf>,
+    open: Mutex<Open>,
+}
+
+struct Open {
+    /// The latest used last.
+    games: Vec<Arc<Game>>,
+    listing: Vec<String>,
+    listed: Instant,
+}
+
+impl Games {
+    pub(super) fn new(catalogue: Catalogue, shelf: Arc<dyn Shelf>) -> Self {
+        let listing = shelf.file_names().unwrap_or_default();
+        let open = Mutex::new(Open { games: Vec::new(), listing, listed: Instant::now() });
+        Self { catalogue, shelf, open }
+    }
+
+    /// The game that `spec` names, if it is one that may be served.
+    pub(super) fn find(&self, spec: &str) -> Result<Arc<dyn AnyGame>> {
+        let past = |limit: String| {
+            Error::bad_input(format!("the server takes {limit}; use `tablebase probe` for more"))
+        };
+        if spec.len() > LONGEST_SPEC {
+            return Err(past(format!("specs of up to {LONGEST_SPEC} bytes")));
+        }
+        let game = self.catalogue.find_inline(spec)?;
+        if game.about().name == "chomp" {
+            let (rows, columns) = Spec::parse(spec)?.board(u64::MAX)?;
+            if rows > MOST_CHOMP_ROWS || rows * columns > MOST_CHOMP_SQUARES {
+                let most = format!("{MOST_CHOMP_ROWS} rows and {MOST_CHOMP_SQUARES} squares");
+                return Err(past(format!("bars of up to {most}")));
+            }
+        }
+        Ok(game)
+    }
+
+    pub(super) fn open(&self, spec: &str) -> Result<Arc<Game>> {
+        let found = self.find(spec)?;
+        let (spec, mut open) = (found.spec(), self.open.lock());
+        if open.listed.elapsed() > LISTING_LIFE {
+            let listing = self.shelf.file_names()?;
+            if listing != open.listing {
+                open.games.clear();
+            }
+            (open.listing, open.listed) = (listing, Instant::now());
+        }
+        let game = match open.games.iter().rposition(|game| game.spec == spec) {
+            Some(place) => open.games.remove(place),
+            None => {
+                let (oracle, turn) = (found.oracle(self.shelf.clone()), Semaphore::new(1).into());
+                Arc::new(Game { spec, oracle, turn })
+            }
+        };
+        if open.games.len() == MOST_OPEN {
+            open.games.remove(0);
+        }
+        open.games.push(game.clone());
+        Ok(game)
+    }
+
+    /// Makes the next request open the game's tables afresh, in case they have been mended.
+    pub(super) fn close(&self, game: &Game) {
+        self.open.lock().games.retain(|open| open.spec != game.spec);
+    }
+}

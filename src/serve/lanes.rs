@@ -1,0 +1,159 @@
+//! Sharing the machine between requests.
+//!
+//! Reading a table takes microseconds and solving on the spot takes up to seconds, so each has a
+//! lane of its own, and a lookup never queues behind a solve. A batch gives up its place after every
+//! slice of time and joins the queue again.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::http::StatusCode;
+use tokio::sync::Semaphore;
+
+use super::failure::Failure;
+use super::games::Game;
+use crate::error::{Error, Result};
+use crate::games::Request;
+
+const READERS_A_CORE: usize = 2;
+/// Each may take the half gigabyte that solving on the spot allows.
+const SOLVERS: usize = 4;
+const SLICE: Duration = Duration::from_millis(10);
+/// No work on a request starts later than this.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+const LONGEST_REPLY: usize = 32 << 20;
+
+/// A position as typed, `None` for the start, or what is wrong with it.
+pub(super) type Question = Result<Option<String>>;
+
+pub(super) struct Lanes {
+    reading: Arc<Semaphore>,
+    solving: Arc<Semaphore>,
+}
+
+impl Lanes {
+    pub(super) fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let lane = |places| Arc::new(Semaphore::new(places));
+        Self { reading: lane(READERS_A_CORE * cores), solving: lane(SOLVERS) }
+    }
+
+    /// Runs `work`, which may wait for a disk or a site but does not solve.
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Failure> {
+        run_in(&[&self.reading], Instant::now() + TIME_LIMIT, work).await
+    }
+
+    /// The JSON of each answer, in order.
+    pub(super) async fn probe(
+        &self,
+        game: &Arc<Game>,
+        request: Request,
+        questions: Vec<Question>,
+    ) -> Result<Vec<Result<Vec<u8>>>, Failure> {
+        let deadline = Instant::now() + TIME_LIMIT;
+        let (answers, game_in_batch) = (Vec::new(), game.clone());
+        let mut batch =
+            Batch { game: game_in_batch, request, questions, answers, bytes: 0, must_solve: false };
+        while batch.answers.len() < batch.questions.len() {
+            let lanes: &[_] =
+                if batch.must_solve { &[&game.turn, &self.solving] } else { &[&self.reading] };
+            batch = run_in(lanes, deadline, || batch.after_slice()).await?;
+            if batch.bytes > LONGEST_REPLY {
+                return Err(Failure::bad_request(format!(
+                    "the answers pass the limit of {LONGEST_REPLY} bytes; send fewer positions, or \
+                     add \"moves\": false"
+                )));
+            }
+        }
+        Ok(batch.answers)
+    }
+}
+
+/// Runs `work` on a thread of its own, once it has a place in each of `lanes`.
+async fn run_in<T: Send + 'static>(
+    lanes: &[&Arc<Semaphore>],
+    deadline: Instant,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Failure> {
+    let mut places = Vec::new();
+    for &lane in lanes {
+        match tokio::time::timeout_at(deadline.into(), lane.clone().acquire_owned()).await {
+            Ok(Ok(place)) if Instant::now() < deadline => places.push(place),
+            _ => {
+                let message = format!(
+                    "the request was not done within {} s; send fewer positions, or try again later",
+                    TIME_LIMIT.as_secs()
+                );
+                return Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, message));
+            }
+        }
+    }
+    // The places go with the work, which runs on even if the client hangs up.
+    let task = tokio::task::spawn_blocking(move || (work(), places).0);
+    task.await.map_err(|cause| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string()))
+}
+
+struct Batch {
+    game: Arc<Game>,
+    request: Request,
+    questions: Vec<Question>,
+    answers: Vec<Result<Vec<u8>>>,
+    bytes: usize,
+    /// No table holds the next position.
+    must_solve: bool,
+}
+
+impl Batch {
+    /// Answers questions until the slice is over, or until one belongs in the other lane.
+    fn after_slice(mut self) -> Self {
+        let (started, may_solve) = (Instant::now(), std::mem::take(&mut self.must_solve));
+        let (oracle, metric) = (&self.game.oracle, self.request.metric);
+        for question in &self.questions[self.answers.len()..] {
+            let position = question.as_ref().map(Option::as_deref).map_err(Error::clone);
+            let is_unstored = |&position| matches!(oracle.is_stored(position, metric), Ok(false));
+            if !may_solve && position.as_ref().is_ok_and(is_unstored) {
+                self.must_solve = true;
+                break;
+            }
+            let answer = position.and_then(|position| oracle.probe(position, &self.request));
+            let json =
+                answer.and_then(|it| Ok(serde_json::to_vec(&it).map_err(std::io::Error::from)?));
+            self.bytes += json.as_ref().map_or(0, Vec::len);
+            self.answers.push(json);
+            if started.elapsed() > SLICE {
+                break;
+            }
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Catalogue, Folder};
+    use crate::serve::games::Games;
+
+    #[test]
+    fn tables_are_read_while_every_solver_is_taken() {
+        let folder = tempfile::tempdir().unwrap();
+        crate::Tablebase::new(folder.path()).generate("chomp:3x3").unwrap();
+        let games = Games::new(Catalogue::built_in(), Arc::new(Folder(folder.path().into())));
+        let (lanes, game) = (Lanes::new(), games.open("chomp:4x4").unwrap());
+        let probe = |position: &str| {
+            lanes.probe(&game, Request::default(), vec![Ok(Some(position.to_owned()))])
+        };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        runtime.block_on(async {
+            let taken = lanes.solving.acquire_many(SOLVERS as u32).await.unwrap();
+            let mut unstored = Box::pin(probe("4,4"));
+            assert!(tokio::time::timeout(Duration::from_millis(100), &mut unstored).await.is_err());
+            assert!(probe("3,3").await.is_ok_and(|answers| answers[0].is_ok()));
+            drop(taken);
+            assert!(unstored.await.is_ok_and(|answers| answers[0].is_ok()));
+        });
+    }
+}

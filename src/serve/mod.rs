@@ -1,0 +1,76 @@
+//! The JSON API and the explorer. `docs/explorer.md` gives the routes and their limits.
+
+mod api;
+mod assets;
+mod failure;
+mod games;
+mod lanes;
+
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::Response;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+
+use self::failure::Failure;
+use self::games::Games;
+use self::lanes::Lanes;
+use crate::engine::{Catalogue, Shelf};
+use crate::error::{Error, ErrorKind, Result};
+use crate::solve::Metric;
+
+struct Server {
+    games: Games,
+    lanes: Lanes,
+    /// For a request that names none.
+    metric: Metric,
+}
+
+/// Answers requests until the process ends.
+pub(crate) fn serve(
+    listener: TcpListener,
+    catalogue: Catalogue,
+    shelf: Arc<dyn Shelf>,
+    metric: Metric,
+) -> Result<()> {
+    let server = Server { games: Games::new(catalogue, shelf), lanes: Lanes::new(), metric };
+    let run = async {
+        listener.set_nonblocking(true)?;
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), routes(server)).await
+    };
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build();
+    runtime.and_then(|runtime| runtime.block_on(run)).map_err(|cause| {
+        Error::new(ErrorKind::Io, format!("cannot run the server: {cause}; check `ulimit -a`"))
+    })
+}
+
+fn routes(server: Server) -> Router {
+    let refuse = |status| {
+        let routes = "GET /api/tables, GET /api/games, and GET or POST /api/probe";
+        move || async move { Failure::new(status, format!("no such route; there are {routes}")) }
+    };
+    assets::routes()
+        .route("/api/tables", get(api::tables))
+        .route("/api/games", get(api::games))
+        .route("/api/probe", get(api::probe).post(api::probe_batch))
+        .fallback(refuse(StatusCode::NOT_FOUND))
+        .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED))
+        .layer(DefaultBodyLimit::max(api::LONGEST_BODY))
+        .layer(middleware::map_response(confine))
+        .with_state(Arc::new(server))
+}
+
+/// Has the browser load nothing from elsewhere, and run nothing that was sent as data.
+async fn confine(mut response: Response) -> Response {
+    let policy = HeaderValue::from_static("default-src 'self'; base-uri 'none'");
+    response.headers_mut().extend([
+        (header::CONTENT_SECURITY_POLICY, policy),
+        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+    ]);
+    response
+}
