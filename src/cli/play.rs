@@ -1,0 +1,213 @@
+//! `tablebase play`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use clap::Args;
+
+use super::answer::{print_answer, visible};
+use super::context::Context;
+use crate::engine::AnyOracle;
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::{Answer, Request};
+use crate::input::{Lines, move_named, normalise, quote};
+use crate::solve::Outcome;
+
+const COMMANDS: &str = "Type a move, or: moves, hint, undo, rules, quit.";
+const MOST_MOVES_NAMED: usize = 12;
+
+/// Play a game against the table
+///
+/// At the prompt, type a move, or: moves, hint, undo, rules, quit.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablebase play chomp:4x7
+  tablebase play tictactoe:3x3,misere --second
+  tablebase play cram:4x5 --hints --metric distance")]
+pub(super) struct Arguments {
+    /// The game
+    spec: String,
+    /// The position to start from [default: the start]
+    position: Vec<String>,
+    /// Let the table move first
+    #[arg(long)]
+    second: bool,
+    /// Show what every move is worth, at each of your turns
+    #[arg(long)]
+    hints: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let game = context.catalogue.find(&arguments.spec)?;
+    let (about, alone) = (game.about(), game.about().name == "knight-tour");
+    if context.json {
+        return Err(Error::bad_input(
+            "play prints no JSON; for that, use `tablebase probe --json`",
+        ));
+    }
+    if alone && arguments.second {
+        return Err(Error::bad_input("a tour has only one player; leave out --second"));
+    }
+    let oracle = game.oracle(context.shelf()?);
+    let request =
+        Request { metric: context.metric, moves: true, drawing: true, ..Request::default() };
+    let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
+    let now = oracle.probe(position.as_deref(), &request)?;
+    let mut play = Play {
+        oracle,
+        request,
+        now,
+        is_yours: !arguments.second,
+        earlier: Vec::new(),
+        alone,
+        hints: arguments.hints,
+        rules: textwrap::fill(&format!("{}\n{}", about.rules, about.notation), 100),
+        input: None,
+        out: &mut context.out,
+    };
+    play.say(&format!("{}\n{}\n{COMMANDS}", game.spec(), play.rules))?;
+    play.play_out()
+}
+
+struct Play<'a, Out> {
+    oracle: Box<dyn AnyOracle>,
+    request: Request,
+    now: Answer,
+    is_yours: bool,
+    /// The positions so far, and whether it was your turn in each.
+    earlier: Vec<(String, bool)>,
+    /// One player makes all the moves.
+    alone: bool,
+    hints: bool,
+    rules: String,
+    /// Opened after the first prompt, since opening waits for input.
+    input: Option<Lines>,
+    out: &'a mut Out,
+}
+
+impl<Out: Write> Play<'_, Out> {
+    fn play_out(&mut self) -> Result<()> {
+        loop {
+            let Answer { drawing, position, .. } = &self.now;
+            let board = if drawing.is_empty() { position } else { drawing };
+            self.say(&format!("\n{}\n", board.trim_end()))?;
+            if self.now.finished {
+                let yours =
+                    if self.is_yours { self.now.outcome } else { self.now.outcome.reversed() };
+                return self.say(match (yours, self.alone) {
+                    (Outcome::Win, _) => "You win.",
+                    (Outcome::Loss, false) => "You lose: the table wins.",
+                    (Outcome::Loss, true) => "You lose: no move is left.",
+                    (Outcome::Draw, _) => "The game is a draw.",
+                });
+            }
+            if !self.is_yours {
+                self.table_moves()?;
+            } else if !self.you_move()? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn table_moves(&mut self) -> Result<()> {
+        // Winning moves can go round a cycle for ever, which a line of best play never does.
+        let is_repeat = self.earlier.iter().any(|(position, _)| *position == self.now.position);
+        let best = if is_repeat {
+            let request = Request { line: true, ..self.request };
+            let line = self.oracle.probe(Some(&self.now.position), &request)?.line;
+            line.into_iter().next().map(|step| (step.name, step.position))
+        } else {
+            self.now.moves.first().map(|step| (step.name.clone(), step.position.clone()))
+        };
+        let (name, position) = best.ok_or_else(|| {
+            Error::new(ErrorKind::NotShown, "no move could be valued; try a smaller game")
+        })?;
+        self.say(&format!("The table plays {name}."))?;
+        self.advance(&position)
+    }
+
+    /// Asks until the position changes. Tells whether you want to go on.
+    fn you_move(&mut self) -> Result<bool> {
+        if self.hints {
+            self.hint()?;
+        }
+        while let Some(typed) = self.ask()? {
+            if let Some(chosen) = move_named(&typed, self.now.moves.iter().map(|it| &*it.name)) {
+                let position = self.now.moves[chosen].position.clone();
+                return self.advance(&position).map(|()| true);
+            }
+            match normalise(&typed).trim_start_matches([':', '/']) {
+                "quit" | "q" | "exit" | "resign" => break,
+                "undo" | "u" | "back" if self.undo()? => return Ok(true),
+                "undo" | "u" | "back" => self.say("There is no move of yours to undo.")?,
+                "hint" | "hints" | "h" => self.hint()?,
+                "moves" | "m" => self.say(&textwrap::fill(&self.move_names(usize::MAX), 100))?,
+                "rules" | "help" | "?" => self.say(&format!("{}\n{COMMANDS}", self.rules))?,
+                "" => self.say(COMMANDS)?,
+                _ => self.say(&format!(
+                    "{} is not a legal move here. Try one of: {}\n{COMMANDS}",
+                    quote(typed.trim()),
+                    self.move_names(MOST_MOVES_NAMED)
+                ))?,
+            }
+        }
+        Ok(false)
+    }
+
+    /// The next line typed, or `None` at the end of the input.
+    fn ask(&mut self) -> Result<Option<String>> {
+        let side = self.now.to_move.map(|side| format!(" ({side})")).unwrap_or_default();
+        write!(self.out, "Your move{side}: ")?;
+        self.out.flush()?;
+        if self.input.is_none() {
+            self.input = Some(Lines::open(Path::new("-"))?);
+        }
+        let line = self.input.as_mut().and_then(Lines::next);
+        // A terminal has echoed the end of the line already.
+        if line.is_none() || !io::stdin().is_terminal() {
+            writeln!(self.out)?;
+        }
+        match line {
+            Some((_, Err(error))) if error.kind() == ErrorKind::BadInput => {
+                self.say(&error.to_string()).map(|()| Some(String::new()))
+            }
+            line => line.map(|(_, text)| text).transpose(),
+        }
+    }
+
+    fn advance(&mut self, position: &str) -> Result<()> {
+        let next = self.oracle.probe(Some(position), &self.request)?;
+        self.earlier.push((std::mem::replace(&mut self.now, next).position, self.is_yours));
+        self.is_yours = self.alone || !self.is_yours;
+        Ok(())
+    }
+
+    /// Goes back to your last turn, if you have had one.
+    fn undo(&mut self) -> Result<bool> {
+        let Some(turn) = self.earlier.iter().rposition(|&(_, was_yours)| was_yours) else {
+            return Ok(false);
+        };
+        self.now = self.oracle.probe(Some(&self.earlier[turn].0), &self.request)?;
+        self.earlier.truncate(turn);
+        Ok(true)
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        Ok(print_answer(self.out, &Answer { drawing: String::new(), ..self.now.clone() })?)
+    }
+
+    /// In an order that does not give the best away.
+    fn move_names(&self, most: usize) -> String {
+        let mut names: Vec<&str> = self.now.moves.iter().map(|step| &*step.name).collect();
+        names.sort_unstable_by_key(|name| (name.len(), *name));
+        if names.len() > most {
+            names.splice(most.., ["..."]);
+        }
+        names.join("  ")
+    }
+
+    fn say(&mut self, text: &str) -> Result<()> {
+        Ok(writeln!(self.out, "{}", visible(text))?)
+    }
+}
