@@ -7,7 +7,7 @@ use crate::engine::file_name;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::quote;
 use crate::solve::Metric;
-use crate::table::{FORMAT_VERSION, Header, TableFile};
+use crate::table::{FORMAT_VERSION, TableFile};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
@@ -36,26 +36,27 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub(super) fn new(table: &TableFile) -> Result<Self> {
-        let Header { identity, counts, bytes, values_digest, .. } = table.header().clone();
+        let header = table.header().clone();
+        let (identity, counts) = (header.identity, header.counts);
         Ok(Self {
             file: file_name(&identity.game, Metric::named(&identity.metric).unwrap_or_default()),
             game: identity.game,
             metric: identity.metric,
-            bytes,
+            bytes: header.bytes,
             positions: counts.positions(),
             wins: counts.wins,
             losses: counts.losses,
             draws: counts.draws,
             format_version: FORMAT_VERSION,
-            values_digest,
+            values_digest: header.values_digest,
             sha256: table.sha256()?,
         })
     }
 
     /// Whether the file is the table that this entry promises, as far as its header tells.
     pub(crate) fn describes(&self, table: &TableFile) -> bool {
-        let Header { identity, values_digest, .. } = table.header();
-        (&identity.game, &identity.metric, values_digest)
+        let header = table.header();
+        (&header.identity.game, &header.identity.metric, &header.values_digest)
             == (&self.game, &self.metric, &self.values_digest)
     }
 

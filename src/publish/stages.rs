@@ -29,6 +29,10 @@ fn measure(game: &str) -> (&'static str, Stage) {
     let free_cells = Stage::Written(|position| position.matches('.').count() as u64);
     let sum = Stage::Written(|position| numbers(position).sum());
     let first = Stage::Written(|position| numbers(position).next().unwrap_or(0));
+    let stretch = Stage::Written(|position| {
+        let mut ends = numbers(position);
+        ends.next().map_or(0, |first| ends.next().unwrap_or(first) + 1 - first)
+    });
     match game {
         "chomp" => ("squares left", sum),
         "cram" | "domineering" | "tictactoe" | "ukodus" => ("free cells", free_cells),
@@ -36,6 +40,7 @@ fn measure(game: &str) -> (&'static str, Stage) {
         "divisor" | "multiply" => ("number reached", first),
         "coins" | "subtraction" | "octal" => ("size of the heap", first),
         "blackboard" => ("numbers left", sum),
+        "row" => ("coins left", stretch),
         _ => ("moves open", Stage::Moves),
     }
 }

@@ -47,8 +47,9 @@ pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec
     let shared = server.clone();
     let list = move || -> Result<_> {
         let describe = |info: Info| {
-            let is_served = shared.games.find(&info.game).is_ok();
-            let mut object = json!(Info { file: info.file_name(), ..info });
+            let spec = shared.games.find(&info.game).map(|game| game.spec());
+            let (is_served, file) = (spec.is_ok(), info.file_name());
+            let mut object = json!(Info { file, game: spec.unwrap_or(info.game), ..info });
             object["served"] = is_served.into();
             object
         };
