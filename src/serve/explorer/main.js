@@ -45,10 +45,11 @@ function act(action) {
     try {
       await action();
       part("error").textContent = "";
-      if (match) draw(match);
+      if (match) fill({ ...match.query, position: draft ?? match.now.position });
     } catch (error) {
       part("error").textContent = error instanceof Error ? error.message : String(error);
     }
+    if (match) draw(match);
     pending -= 1;
     part("main").ariaBusy = String(pending > 0);
   });
@@ -110,6 +111,7 @@ function draw(match) {
   part("notation").textContent = about?.notation ?? "";
 
   button("undo").disabled = !isSettingUp && !match.canUndo;
+  button("undo").textContent = isSettingUp ? "Cancel" : "Undo";
   button("best").disabled = moves.length === 0;
   button("set-up").textContent = isSettingUp ? "Done" : "Set up";
   button("set-up").hidden = !board;
@@ -117,7 +119,6 @@ function draw(match) {
   button("share").textContent = "Copy link";
   opponent.disabled = match.isSolitaire;
 
-  fill({ ...query, position });
   picker.value = `${now.game} ${query.metric}`;
   picker.selectedIndex = Math.max(picker.selectedIndex, 0);
   document.title = `${now.game} · tablebase`;
@@ -129,7 +130,9 @@ function offer(label, tables) {
   const options = tables.map(({ game, metric }) => {
     return new Option(metric === "outcome" ? game : `${game} by ${metric}`, `${game} ${metric}`);
   });
-  if (options.length > 0) picker.append(Object.assign(element("optgroup", "", ...options), { label }));
+  const group = element("optgroup", "", ...options);
+  group.label = label;
+  if (options.length > 0) picker.append(group);
 }
 
 async function start() {

@@ -61,6 +61,7 @@ export function drawKnight(view) {
    * A visited square becomes the knight's, which leaves the one it was on.
    * @param {number} index
    */
-  const edited = (index) => cycled(text[index] === "x" ? text.replace("N", "x") : text, index, ".xN");
+  const edited = (index) =>
+    cycled(text[index] === "x" ? text.replace("N", "x") : text, index, ".xN");
   return drawLayer(view, { className: "knight", text, prefix: "", edited });
 }

@@ -48,7 +48,12 @@ export function drawStalks(view) {
     const node = shape("circle", { cx: "20", cy: "0", r: "3.5" });
     const edge = spot(
       view,
-      { name: String(number), className: `edge ${state}`, state, edited: () => edited(numbers[stalk], number) },
+      {
+        name: String(number),
+        className: `edge ${state}`,
+        state,
+        edited: () => edited(numbers[stalk], number),
+      },
       shape("svg", { viewBox: "0 0 40 40" }, shape("path", { d: path }), node),
       element("small", "", String(number)),
     );
