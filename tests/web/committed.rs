@@ -1,0 +1,27 @@
+//! The tables in `tables/`. After a change of format or coding, run `scripts/rebuild-tables`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::scratch::Scratch;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tables");
+
+#[test]
+fn the_committed_tables_are_sound_small_and_in_the_manifest() {
+    let scratch = Scratch::with(&[]);
+    std::os::unix::fs::symlink(FOLDER, scratch.path("tables")).unwrap();
+    let manifest: Value = serde_json::from_str(&scratch.text("tables/manifest.json")).unwrap();
+    let (not_ignored, mut total) = (scratch.text("tables/.gitignore"), 0);
+    for entry in manifest["tables"].as_array().unwrap() {
+        let [game, metric, file] = ["game", "metric", "file"].map(|it| entry[it].as_str().unwrap());
+        if not_ignored.lines().any(|line| line == format!("!{file}")) {
+            let receipt =
+                scratch.run(&format!("verify {game} --metric {metric} --sample 200 --json"));
+            assert_eq!(receipt.json()["sha256"], entry["sha256"], "{file}");
+            total += fs::metadata(format!("{FOLDER}/{file}")).unwrap().len();
+        }
+    }
+    assert!((1..5_000_000).contains(&total), "{total}");
+}

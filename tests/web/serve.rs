@@ -1,0 +1,179 @@
+//! The JSON API. `tests/browser` covers the explorer.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use ureq::http::Response;
+use ureq::{Agent, Body};
+
+use crate::scratch::Scratch;
+
+struct Server {
+    process: Child,
+    url: String,
+    agent: Agent,
+}
+
+impl Server {
+    fn start(scratch: &Scratch) -> Self {
+        let process = scratch.command("serve --port 0 --quiet").stdout(Stdio::piped()).spawn();
+        let mut process = process.unwrap();
+        let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
+        Self { process, url, agent }
+    }
+
+    fn get(&self, path: &str) -> (u16, Value) {
+        reply(self.agent.get(self.url.clone() + path).call().unwrap())
+    }
+
+    fn post(&self, body: impl ToString) -> (u16, Value) {
+        reply(self.agent.post(self.url.clone() + "api/probe").send(body.to_string()).unwrap())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn reply(mut response: Response<Body>) -> (u16, Value) {
+    assert_eq!(response.headers()["content-type"], "application/json");
+    (response.status().as_u16(), serde_json::from_reader(response.body_mut().as_reader()).unwrap())
+}
+
+#[track_caller]
+fn assert_refused((status, body): (u16, Value), expected: u16, saying: &str) {
+    assert_eq!(status, expected, "{body}");
+    assert!(body["error"].as_str().unwrap().contains(saying), "{body}");
+}
+
+#[test]
+fn the_api_answers_as_the_command_line_does() {
+    let scratch = Scratch::with(&["chomp:5x5"]);
+    let server = Server::start(&scratch);
+    assert!(server.url.starts_with("http://127.0.0.1:"));
+    for (query, arguments) in [
+        ("game=chomp:4x5&position=5,5,3", "chomp:4x5 5,5,3"),
+        ("game=Chomp:4+x+5&position=5+5+3&moves=false", "chomp:4x5 5,5,3 --no-moves"),
+        ("game=cram:3x3&position=&metric=Nimber", "cram:3x3 --metric nimber"),
+        ("game=subtraction:20,take=1+3", "subtraction:20,take=1+3"),
+        ("game=row:8,+15,+3", "row:8,15,3"),
+        ("game=hackenbush:BRR+GB", "hackenbush:BRR+GB"),
+        ("game=hackenbush:BRR%2BGB", "hackenbush:BRR+GB"),
+    ] {
+        let expected = scratch.run(&format!("probe {arguments} --json")).json();
+        assert_eq!(server.get(&format!("api/probe?{query}")), (200, expected));
+    }
+    let (_, tables) = server.get("api/tables");
+    assert_eq!(tables[0]["file"], "chomp_5x5.outcome.tb");
+    assert_eq!(tables[0]["positions"], 251);
+}
+
+#[test]
+fn a_batch_keeps_its_order_across_tables_solving_and_errors() {
+    let scratch = Scratch::with(&["chomp:3x3"]);
+    let positions = json!(["3,2", "4,3", "9", 1, [], null, "2,2"]);
+    let body = json!({"game": "chomp:4x4", "positions": positions, "moves": false});
+    let (status, answers) = Server::start(&scratch).post(body);
+    let brief = |answer: &Value| match answer.get("error") {
+        Some(_) => "error".to_owned(),
+        None => format!("{} {}", answer["outcome"], answer["source"]).replace('"', ""),
+    };
+    let briefs: Vec<_> = answers.as_array().unwrap().iter().map(brief).collect();
+    let expected = "loss table, loss solved, error, loss table, error, win solved, win table";
+    assert_eq!((status, &*briefs.join(", ")), (200, expected));
+    assert!(answers[0].get("moves").is_none());
+}
+
+#[test]
+fn each_kind_of_failure_has_its_status() {
+    let scratch = Scratch::with(&["tictactoe:3x3"]);
+    scratch.damage("tables/tictactoe_3x3.outcome.tb");
+    let server = Server::start(&scratch);
+    for (path, status, saying) in [
+        ("api/probe", 400, "missing field `game`"),
+        ("api/probe?game=chimp:3x3", 400, "did you mean"),
+        ("api/probe?game=chomp:3x3&position=4", 400, "bad position"),
+        ("api/probe?game=chomp:3x3&postion=1", 400, "unknown field"),
+        ("api/probe?game=chomp:3x3&metric=speed", 400, "no metric"),
+        ("api/probe?game=chomp:20x20", 404, "tablebase generate"),
+        ("api/probe?game=tictactoe:3x3", 500, "checksum"),
+        ("tables/tictactoe_3x3.outcome.tb", 404, "no such route"),
+    ] {
+        assert_refused(server.get(path), status, saying);
+    }
+    assert_refused(server.post("{"), 400, "bad body");
+
+    scratch.run("generate tictactoe:3x3 --force").ok();
+    assert_eq!(server.get("api/probe?game=tictactoe:3x3").1["outcome"], "draw");
+}
+
+#[test]
+fn requests_past_a_limit_are_refused() {
+    let server = Server::start(&Scratch::with(&[]));
+    let batch = |game: &str, count| json!({"game": game, "positions": vec!["start"; count]});
+    assert_refused(server.post(batch("chomp:2x2", 10_001)), 400, "10000 positions");
+    assert_refused(server.post(batch("chomp:100000x1", 1)), 400, "1000 rows");
+    assert_refused(server.post(batch(&"b".repeat(1001), 1)), 400, "1000 bytes");
+    assert_refused(server.post(batch("knight:40x40", 100)), 400, "answers pass the limit");
+    assert_refused(server.post(" ".repeat((1 << 20) + 1)), 413, "1048576 bytes");
+    assert_eq!(server.post(batch("chomp:2x2", 10_000)).1.as_array().unwrap().len(), 10_000);
+}
+
+#[test]
+fn no_request_reads_a_file() {
+    let scratch = Scratch::with(&[]);
+    let server = Server::start(&scratch);
+    let files = [
+        ("hackenbush", "G a blue", ["drawing", "./brr", "B R"]),
+        ("row", "1 2", ["coins", "./12", "e1"]),
+        ("graph", "a b", ["moves", "12", "brr"]),
+    ];
+    for (game, content, names) in files {
+        for name in names {
+            scratch.write(name, content);
+            let spec = format!("{game}:{name}");
+            assert!(scratch.command("probe").arg(&spec).output().unwrap().status.success());
+            let batch = json!({"game": spec, "positions": ["start"]});
+            assert_refused(server.post(batch), 400, "none is read");
+        }
+        assert_refused(
+            server.get(&format!("api/probe?game={game}:{}", names[0])),
+            400,
+            "none is read",
+        );
+    }
+}
+
+#[test]
+fn every_built_in_game_but_graphs_is_served() {
+    let scratch = Scratch::with(&[]);
+    let mut games = scratch.run("games --json").json();
+    games.as_array_mut().unwrap().retain(|about| about["name"] != "graph");
+    assert_eq!(Server::start(&scratch).get("api/games"), (200, games));
+}
+
+#[test]
+fn a_table_generated_meanwhile_comes_into_use() {
+    let scratch = Scratch::with(&[]);
+    let server = Server::start(&scratch);
+    let source = || server.get("api/probe?game=chomp:3x3").1["source"].clone();
+    assert_eq!(source(), "solved");
+    scratch.run("generate chomp:4x4").ok();
+    let mut tries = (0..100).inspect(|_| thread::sleep(Duration::from_millis(100)));
+    assert!(tries.any(|_| source() == "table"));
+}
+
+#[test]
+fn a_port_in_use_is_explained() {
+    let scratch = Scratch::with(&[]);
+    let server = Server::start(&scratch);
+    let port = server.url.trim_end_matches('/').rsplit(':').next().unwrap();
+    scratch.run(&format!("serve --port {port}")).fails(1, "choose another --port");
+}
