@@ -13,11 +13,12 @@ use serde::Serialize;
 
 use crate::engine::{Catalogue, Folder, Shelf};
 use crate::error::{Error, ErrorKind, Result};
+use crate::remote::{Site, url_in};
 use crate::solve::Metric;
 
 #[derive(Args)]
 pub(super) struct Common {
-    /// The folder of tables [default: $TABLEBASE_DIR, else ./tables]
+    /// The folder of tables, or the URL of a published site [default: $TABLEBASE_DIR, else ./tables]
     #[arg(long, global = true)]
     dir: Option<PathBuf>,
     /// What to store or look up; each metric has a file of its own
@@ -64,12 +65,20 @@ impl Context {
 
     /// Where tables are read from.
     pub(super) fn shelf(&self) -> Result<Arc<dyn Shelf>> {
-        Ok(Arc::new(self.folder()?))
+        match url_in(&self.dir) {
+            Some(url) => Ok(Arc::new(Site::new(url)?)),
+            None => Ok(Arc::new(self.folder()?)),
+        }
     }
 
     /// Where tables are written to.
     pub(super) fn folder(&self) -> Result<Folder> {
-        Ok(Folder(self.dir.clone()))
+        match url_in(&self.dir) {
+            Some(url) => Err(Error::bad_input(format!(
+                "this command needs a folder, and {url} is a URL; name one with --dir"
+            ))),
+            None => Ok(Folder(self.dir.clone())),
+        }
     }
 
     /// Prints one line of JSON.

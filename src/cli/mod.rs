@@ -4,15 +4,19 @@ mod answer;
 mod batch;
 mod context;
 mod export;
+mod fetch;
 mod games;
 mod generate;
 mod info;
 mod openings;
+mod play;
 mod probe;
 mod progress;
 mod prove;
+mod publish;
 mod puzzles;
 mod scan;
+mod serve;
 mod stalk;
 mod value;
 mod verify;
@@ -57,6 +61,10 @@ enum Command {
     Stalk(stalk::Arguments),
     Prove(prove::Arguments),
     Puzzles(puzzles::Arguments),
+    Play(play::Arguments),
+    Serve(serve::Arguments),
+    Publish(publish::Arguments),
+    Fetch(fetch::Arguments),
 }
 
 /// Runs the `tablebase` program. Not part of the library's interface.
@@ -79,6 +87,10 @@ pub(crate) fn run(catalogue: Catalogue) -> ExitCode {
         Command::Stalk(arguments) => stalk::run(&arguments, context),
         Command::Prove(arguments) => prove::run(&arguments, context),
         Command::Puzzles(arguments) => puzzles::run(&arguments, context),
+        Command::Play(arguments) => play::run(&arguments, context),
+        Command::Serve(arguments) => serve::run(&arguments, context),
+        Command::Publish(arguments) => publish::run(&arguments, context),
+        Command::Fetch(arguments) => fetch::run(&arguments, context),
     };
     context.finish(result)
 }

@@ -12,6 +12,7 @@ use super::host::Host;
 use super::oracle::Oracle;
 use super::resources::Plan;
 use super::shelf::{Folder, Shelf, missing_table};
+use super::survey::{Stage, Survey, survey};
 use super::verify::{Checks, Receipt, verify};
 use crate::error::Result;
 use crate::games::{About, Answer, Game, Request, Spec};
@@ -40,6 +41,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn verify(&self, shelf: &dyn Shelf, checks: &Checks, report: &dyn Fn(Event))
     -> Result<Receipt>;
     fn export(&self, shelf: &dyn Shelf, selection: &Selection, out: &mut dyn Write) -> Result<()>;
+    fn survey(&self, shelf: &dyn Shelf, metric: Metric, stage: Stage) -> Result<Survey>;
 }
 
 /// Answers probes of one game, keeping the tables it opens.
@@ -53,6 +55,8 @@ pub(crate) trait AnyOracle: Send + Sync {
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, text: Option<&str>, request: &Request) -> Result<Answer>;
+    /// Whether a table at hand holds the position, so that a probe needs no solving.
+    fn is_stored(&self, text: Option<&str>, metric: Metric) -> Result<bool>;
 }
 
 #[derive(Clone)]
@@ -132,5 +136,9 @@ impl<G: Game> AnyGame for Erased<G> {
 
     fn export(&self, shelf: &dyn Shelf, selection: &Selection, out: &mut dyn Write) -> Result<()> {
         export(&self.host(shelf, selection.metric)?, selection, out)
+    }
+
+    fn survey(&self, shelf: &dyn Shelf, metric: Metric, stage: Stage) -> Result<Survey> {
+        survey(&self.host(shelf, metric)?, stage)
     }
 }

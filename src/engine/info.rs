@@ -65,6 +65,11 @@ impl Info {
         Ok(shelf.file_names()?.into_iter().filter_map(move |name| describe(name).transpose()))
     }
 
+    /// The name of the file, without its folder or site.
+    pub(crate) fn file_name(&self) -> String {
+        self.file.rsplit('/').next().unwrap_or_default().to_owned()
+    }
+
     pub(crate) fn bits_a_position(&self) -> f64 {
         self.bytes as f64 * 8.0 / self.positions.max(1) as f64
     }

@@ -9,10 +9,12 @@ mod export;
 mod generate;
 mod host;
 mod info;
+mod inline;
 mod openings;
 mod oracle;
 mod resources;
 mod shelf;
+mod survey;
 mod units;
 mod verify;
 mod workspace;
@@ -23,10 +25,12 @@ pub(crate) use export::{Selection, as_text};
 pub(crate) use generate::{Event, Generated, Settings};
 pub use info::Info;
 pub(crate) use openings::Opening;
-pub(crate) use shelf::{Folder, PROGRAM, Shelf};
+pub(crate) use shelf::{Folder, PROGRAM, Shelf, file_name};
+pub(crate) use survey::{Stage, Survey};
 pub(crate) use units::{bytes, duration, grouped, rounded};
-pub(crate) use verify::Checks;
 pub use verify::Receipt;
+
+pub(crate) use verify::{Checks, check_bytes};
 
 #[cfg(test)]
 mod tests;

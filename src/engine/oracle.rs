@@ -228,4 +228,8 @@ impl<G: Game> AnyOracle for Oracle<G> {
         self.check(request)?;
         self.game.answer(&self.parse(text)?, request, self)
     }
+
+    fn is_stored(&self, text: Option<&str>, metric: Metric) -> Result<bool> {
+        Ok(self.stored(metric, &self.parse(text)?)?.is_some())
+    }
 }

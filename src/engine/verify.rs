@@ -63,7 +63,7 @@ pub struct Receipt {
 }
 
 /// Checks every checksum in the file.
-pub(super) fn check_bytes(file: &std::sync::Arc<TableFile>) -> Result<()> {
+pub(crate) fn check_bytes(file: &std::sync::Arc<TableFile>) -> Result<()> {
     (0..file.header().sections.len())
         .try_for_each(|number| Section::open(file, number)?.check())?;
     let blocks = (0..file.header().blocks()).into_par_iter();

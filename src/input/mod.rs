@@ -2,12 +2,14 @@
 //! ordinary variations are forgiven in one place.
 
 mod lines;
+mod moves;
 mod pattern;
 mod positions;
 mod records;
 mod words;
 
 pub(crate) use lines::Lines;
+pub(crate) use moves::move_named;
 pub(crate) use pattern::Pattern;
 pub(crate) use positions::PositionList;
 pub(crate) use records::{Record, read_records};

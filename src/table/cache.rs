@@ -7,8 +7,11 @@ use crate::error::Result;
 /// Item `n` can only sit in entry `n % entries`. A hit is then one uncontended lock, and a miss
 /// reuses the memory of the item it displaces.
 pub(super) struct Cache<Item> {
-    entries: Box<[Mutex<(Option<u64>, Item)>]>,
+    entries: Box<[Mutex<Entry<Item>>]>,
 }
+
+/// The number of the item held, if any, and the item.
+type Entry<Item> = (Option<u64>, Item);
 
 impl<Item: Default> Cache<Item> {
     const MOST_ENTRIES: u64 = 1024;
