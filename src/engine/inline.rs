@@ -45,8 +45,8 @@ impl Catalogue {
             return self.find(text);
         }
         Err(Error::bad_input(format!(
-            "this {game} spec could name a file, and none is read on request; use `tablebase \
-             probe` for it. Stalks such as hackenbush:BRR+GB and rows such as row:8,15,3,7 will do"
+            "only built-in games that name no file are answered on request; use the `probe` \
+             command for this {game}. Stalks such as hackenbush:BRR+GB and rows such as row:8,15,3,7 will do"
         )))
     }
 }
