@@ -141,12 +141,12 @@ fn no_request_reads_a_file() {
             let spec = format!("{game}:{name}");
             assert!(scratch.command("probe").arg(&spec).output().unwrap().status.success());
             let batch = json!({"game": spec, "positions": ["start"]});
-            assert_refused(server.post(batch), 400, "none is read");
+            assert_refused(server.post(batch), 400, "name no file");
         }
         assert_refused(
             server.get(&format!("api/probe?game={game}:{}", names[0])),
             400,
-            "none is read",
+            "name no file",
         );
     }
 }
