@@ -16,7 +16,9 @@ struct Plane {
 
 impl Plane {
     fn zeros(vectors: usize) -> Self {
-        let words: Box<[u64]> = vec![0; 8 * vectors + 7].into();
+        let mut words: Box<[u64]> = vec![0; 8 * vectors + 7].into();
+        // A fresh page that is read before it is written faults twice, and stops the other cores.
+        std::hint::black_box(&mut *words).fill(0);
         Self { skipped: words.as_ptr().addr().wrapping_neg() % align_of::<Vector>() / 8, words }
     }
 

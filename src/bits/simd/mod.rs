@@ -2,7 +2,8 @@
 //!
 //! A kernel is generic over [`Simd`] and enters through [`vectorised!`], which compiles it once
 //! for each width and picks one at run time. Whatever it calls in its loops must be
-//! `#[inline(always)]`, or that call falls back to the baseline instruction set.
+//! `#[inline(always)]`, or that call falls back to the baseline instruction set. That
+//! rules out passing vector work to `array::from_fn` or an iterator's `fold`; write a plain loop.
 
 use std::array::from_fn;
 use std::sync::OnceLock;

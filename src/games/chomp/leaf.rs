@@ -3,8 +3,6 @@
 //! The first shape not known to be a win is a loss. A precomputed mask then marks every shape of
 //! the leaf that can bite to it, and so on until none is left.
 
-use std::array::from_fn;
-
 use bitvec::order::Lsb0;
 use bitvec::view::BitView;
 
@@ -66,23 +64,22 @@ impl Masks {
         Self { longest, parents, sheets }
     }
 
-    /// Appends the losses among the first `shapes` shapes, counted from `first`, given the `wins`
-    /// by bites in earlier rows.
+    /// Appends the losses among the first `shapes` shapes, counted from `first`, given the wins
+    /// by bites in earlier rows, 512 at a time.
     #[inline(always)]
     pub(super) fn solve(
         &self,
         simd: impl Simd,
-        wins: Leaf,
+        wins: impl Fn(usize) -> Vector,
         shapes: usize,
         first: u32,
         losses: &mut Vec<u32>,
     ) {
-        let mut settled: Leaf = from_fn(
-            #[inline(always)]
-            |at| {
-                simd.or(wins[at], simd.bits_at(words(&STEP), LEAF_BITS - shapes + at * VECTOR_BITS))
-            },
-        );
+        let mut settled = EMPTY;
+        for (at, settled) in settled.iter_mut().enumerate() {
+            let beyond = simd.bits_at(words(&STEP), LEAF_BITS - shapes + at * VECTOR_BITS);
+            *settled = simd.or(wins(at * VECTOR_BITS), beyond);
+        }
         loop {
             let mut open = 0;
             for (at, &vector) in settled.iter().enumerate() {

@@ -4,8 +4,6 @@
 //! wins handed down, ORed with that row's [sheet](super::sheet), and is solved the same way with one
 //! row fewer, down to the [leaves](super::leaf). Only the rare losses cost more than a copy.
 
-use std::array::from_fn;
-
 use super::index::ChompIndex;
 use super::leaf::{LEAF_VECTORS, Masks};
 use super::sheet::{mark, vectors_for, widen};
@@ -74,11 +72,7 @@ impl<'a> PieceSolver<'a> {
                 }
             }
         } else if piece.longest <= self.masks[piece.rows - 2].longest {
-            let leaf = from_fn(
-                #[inline(always)]
-                |at| wins(at * VECTOR_BITS),
-            );
-            self.masks[piece.rows - 2].solve(simd, leaf, shapes, piece.first, losses);
+            self.masks[piece.rows - 2].solve(simd, wins, shapes, piece.first, losses);
         } else {
             let (gathered, stack) = stack.split_at_mut(vectors_for(shapes as u64) + LEAF_VECTORS);
             for (at, gathered) in gathered[..shapes.div_ceil(VECTOR_BITS)].iter_mut().enumerate() {
@@ -107,7 +101,7 @@ impl<'a> PieceSolver<'a> {
                     .split_at_mut(vectors_for(index.shapes(rows, piece.longest)) + LEAF_VECTORS);
                 let (before, in_leaf) =
                     (losses.len(), index.shapes(piece.rows, masks.longest) as usize);
-                masks.solve(simd, from_fn(|at| wins[at]), in_leaf, piece.first, losses);
+                masks.solve(simd, |place| wins[place / VECTOR_BITS], in_leaf, piece.first, losses);
                 sheet[..LEAF_VECTORS].copy_from_slice(&masks.sheet(
                     simd,
                     &losses[before..],
