@@ -7,7 +7,8 @@ use libfuzzer_sys::fuzz_target;
 use tablebase::internals::batch_positions;
 use tablebase::{Prober, Tablebase};
 
-static GAME: LazyLock<Prober> = LazyLock::new(|| Tablebase::new("no such folder").open("cram:2x2").unwrap());
+static GAME: LazyLock<Prober> =
+    LazyLock::new(|| Tablebase::new("no such folder").open("cram:2x2").unwrap());
 
 fuzz_target!(|file: &[u8]| {
     let positions = batch_positions(file.to_vec(), |text| GAME.position(text).is_ok());
