@@ -86,7 +86,8 @@ impl Game for Chomp {
         }
         let (slots, bites) = (index.slots(), (self.rows * self.columns) as f64 / 2.0);
         let general = Estimate::general(slots - 1, slots, bites / 4.0, self.largest_code(metric));
-        Ok(Estimate { table_bytes: slots / 4 * 3, ..general })
+        let table_bytes = slots / 4 * if metric == Metric::Nimber { 3 } else { 1 };
+        Ok(Estimate { table_bytes, ..general })
     }
 
     fn solver<'a>(&'a self, index: &'a ChompIndex, metric: Metric) -> Box<dyn Solver + 'a> {

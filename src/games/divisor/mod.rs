@@ -56,8 +56,8 @@ impl Game for Divisor {
         let general = Estimate::general(slots, slots, 0.0, self.largest_code(metric));
         let (table_bytes, moves) = match metric {
             Metric::Outcome => (slots / 800, 1.0),
-            Metric::Nimber => (slots / 4, 3.0),
-            Metric::Distance => (slots, 3.0),
+            Metric::Nimber => (slots / 32, 3.0),
+            Metric::Distance => (slots / 5 * 2, 3.0),
         };
         Ok(Estimate {
             table_bytes,

@@ -112,12 +112,12 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     // Nimbers stay far below the length of the game, and distances rather below it.
     let (rungs, planes, coded_planes, scratch_planes) = match metric {
         Metric::Outcome => (1, 1, 1.0, 0),
-        Metric::Nimber if scheme.has_knight() => (4, 2, 3.7, 3),
-        Metric::Nimber => (scheme.longest_game() / 2 + 1, 4, 3.7, 3),
+        Metric::Nimber if scheme.has_knight() => (4, 2, 3.2, 3),
+        Metric::Nimber => (scheme.longest_game() / 2 + 1, 4, 3.2, 3),
         Metric::Distance => (
             scheme.longest_game(),
             u64::from(metric.largest_code(scheme.longest_game() * 3 / 4).ilog2()) + 1,
-            3.7,
+            3.2,
             4,
         ),
     };
@@ -129,9 +129,9 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         / 2f64.powi(index.padding.count_ones() as i32);
     let coded_share = coded_planes
         * match scheme.kind {
-            Kind::Tour => 0.04,
+            Kind::Tour => 0.03,
             Kind::Knight if metric != Metric::Distance => 0.25,
-            _ => 0.5,
+            _ => 0.58,
         };
     Ok(Estimate {
         positions: scheme.positions(),

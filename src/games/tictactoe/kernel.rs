@@ -96,11 +96,13 @@ impl<'a> CubeKernel<'a> {
                 self.last_reader(slab),
             )
         };
+        // In normal play nearly every position is won at once, which packs very well.
+        let slots_a_byte = if self.index.game.misere { 450 } else { 10_000 };
         // The largest classes come last, when next to nothing is kept.
         let (slots, scratch) = (self.index.slots(), arrays << (self.index.levels[1].bits - 3));
         Estimate {
             positions,
-            table_bytes: slots / 450 * (planes / 2).max(1),
+            table_bytes: slots / slots_a_byte * (planes / 2).max(1),
             seconds: slots as f64 * rungs * 0.35e-9,
             fixed_bytes: scratch + 400 * self.slots.len() as u64,
             thread_bytes: scratch,

@@ -70,7 +70,7 @@ impl Game for TicTacToe {
             return Ok(CubeKernel::new(&index, metric).estimate(positions));
         }
         let general = Estimate::general(positions, slots, 10.0, self.largest_code(metric));
-        Ok(Estimate { table_bytes: general.table_bytes / 3, ..general })
+        Ok(Estimate { table_bytes: slots / 40, ..general })
     }
 
     fn positions(&self, _metric: Metric) -> Result<u64> {
