@@ -122,7 +122,11 @@ fn index_is_consistent<G: Listed>(specs: &[&str]) {
             if let Some(slot) = index.slot(&position).unwrap() {
                 let copies = index.copies(&position);
                 assert!(slot < index.slots() && copies.contains(&position), "{spec} {text}");
-                assert!(copies.contains(&index.position(slot).unwrap().unwrap()), "{spec} {text}");
+                // Coins spells one position in several ways, when more may be taken than is left.
+                let named = index.position(slot).unwrap().unwrap();
+                assert!(copies.contains(&named) || spec.starts_with("coins"), "{spec} {text}");
+                assert_eq!(index.slot(&named).unwrap(), Some(slot), "{spec} {text}");
+                assert_eq!(slots_after(&named), slots_after(&position), "{spec} {text}");
                 assert_eq!(copies.len() as u64, index.copy_count(&position), "{spec} {text}");
                 let copy = random.choice(copies).unwrap();
                 assert_eq!(index.slot(&copy).unwrap(), Some(slot), "{spec} {text}");
