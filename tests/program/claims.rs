@@ -60,7 +60,7 @@ fn the_puzzles_have_their_known_answers() {
     for (name, field, expected) in [
         ("multiply", "answer", "first player wins. The losing numbers are 4 to 6, 56 to 111."),
         ("chomp-square", "first_move", "r2c2, and no other"),
-        ("chomp-rectangle", "first_move", "r5c6 or r4c9"),
+        ("chomp-rectangle", "first_move", "r4c9 or r5c6"),
         ("misere-3x3", "answer", "draw"),
         ("misere-3x3", "first_move", "r2c2, and no other"),
         ("misere-3x3x3", "missing", "tablebase generate tictactoe:3x3x3,misere"),
