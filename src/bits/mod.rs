@@ -8,7 +8,7 @@ mod simd;
 mod subsets;
 mod turn;
 
-pub(crate) use packing::{Packer, Unpacker, count_ones, ones};
+pub(crate) use packing::{Packer, Unpacker, count_ones, ones, set_bit, set_bits, word_at};
 pub(crate) use planes::Planes;
 pub(crate) use simd::VectorWidth;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};

@@ -11,6 +11,27 @@ pub(crate) fn count_ones(words: &[u64]) -> u64 {
     count
 }
 
+/// The 64 bits from place `first` on. Reads one word beyond them.
+#[inline(always)]
+pub(crate) fn word_at(words: &[u64], first: usize) -> u64 {
+    let pair = &words[first / 64..first / 64 + 2];
+    ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (first % 64)) as u64
+}
+
+/// Sets the bits at `places`, counted from `first`.
+#[inline(always)]
+pub(crate) fn set_bits(bits: &mut [Vector], places: &[u32], first: u32) {
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(bits);
+    places.iter().for_each(|place| set_bit(bytes, place.wrapping_sub(first) as usize));
+}
+
+#[inline(always)]
+pub(crate) fn set_bit(bytes: &mut [u8], place: usize) {
+    // Looking the bit up takes fewer instructions than shifting it.
+    static BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
+    bytes[place / 8] |= BITS[place % 8];
+}
+
 /// Replaces `places` by the places of the bits that differ from `background`, in order.
 #[inline(always)]
 pub(crate) fn ones(simd: impl Simd, bits: &[Vector], background: u64, places: &mut Vec<u32>) {
@@ -52,6 +73,12 @@ impl<'a> Packer<'a> {
     #[inline(always)]
     pub(crate) fn new(words: &'a mut [u64]) -> Self {
         Self { words, current: 0, length: 0 }
+    }
+
+    /// Goes on after the first `length` bits of `words`.
+    #[inline(always)]
+    pub(crate) fn resume(words: &'a mut [u64], length: usize) -> Self {
+        Self { current: words[length / 64] & ((1 << (length % 64)) - 1), words, length }
     }
 
     /// Appends `field`, which has no bit set from `width` up.
@@ -103,9 +130,7 @@ impl<'a> Unpacker<'a> {
             return *bits = Vector::ZEROS;
         }
         for i in 0..8 {
-            let pair = &self.words[self.place / 64..self.place / 64 + 2];
-            let field = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (self.place % 64);
-            bits.0[i] = simd.deposit(field as u64, mask.0[i]);
+            bits.0[i] = simd.deposit(word_at(self.words, self.place), mask.0[i]);
             self.place += mask.0[i].count_ones() as usize;
         }
     }

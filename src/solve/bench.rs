@@ -109,6 +109,27 @@ impl<'a, K: Kernel> Workbench<'a, K> {
         Ok(())
     }
 
+    /// Stores the slab in hand from the increasing `offsets` of its ones. All else is zero.
+    pub(crate) fn emit_ones(&mut self, mut offsets: &[u32]) -> Result<()> {
+        let Shared { kernel, journals, job, .. } = self.shared;
+        let (slots, Buffers { coder, values, places, .. }) =
+            (&kernel.slabs()[self.slab], &mut self.buffers);
+        self.record.begin(self.slab, slots);
+        for number in stripes_of(slots) {
+            let end = within_stripe(slots, number).end - slots.start;
+            let inside;
+            (inside, offsets) =
+                offsets.split_at(offsets.partition_point(|&it| u64::from(it) < end));
+            let shift = slots.start.wrapping_sub(number * STRIPE_SLOTS as u64) as u32;
+            places.clear();
+            places.extend(inside.iter().map(|offset| offset.wrapping_add(shift)));
+            self.record.push(journals, number, |out| {
+                Stripe::encode_ones(coder, job.layout, number, (places, values), out)
+            })?;
+        }
+        Ok(())
+    }
+
     /// Stores the slab in hand from all its values. Its ends must fall between vectors.
     pub(crate) fn emit_planes(&mut self, values: &Planes) -> Result<()> {
         let first = self.shared.kernel.slabs()[self.slab].start;

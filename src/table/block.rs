@@ -153,6 +153,13 @@ impl Coder {
         Some(())
     }
 
+    /// Appends a block of one-bit values that [`is_listed`](super::coding::is_listed), from the
+    /// `places` of its ones, which are used up.
+    pub(super) fn encode_ones(&mut self, places: &mut [u32], out: &mut Vec<u8>) {
+        out.push(1);
+        vectorised!(self.width, |_simd| self.planes.encode_ones(places, out));
+    }
+
     /// A short cut for a block of `length` one-bit values, all stored, that is coded as a list of
     /// its ones: their places. `None` for any other block.
     pub(super) fn listed_ones(&mut self, coded: &[u8], length: usize) -> Option<&[u32]> {

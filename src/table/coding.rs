@@ -55,14 +55,8 @@ impl PlaneCoder {
         let start = out.len();
         if rare * RARE_ENOUGH_FOR_GAPS <= length {
             ones(simd, bits, if mostly_ones { !0 } else { 0 }, &mut self.places);
-            let gaps = &mut self.places[..rare];
-            gaps::from_places(gaps);
-            let (low_bits, code_bits) = gaps::fit(gaps);
-            self.code.resize(code_bits / 64 + 2, 0);
-            gaps::write(gaps, low_bits, &mut self.code);
-            out.extend([if mostly_ones { RARE_ZEROS } else { RARE_ONES }, low_bits as u8]);
-            write_number(out, rare);
-            write_field(out, &bytemuck::cast_slice(&self.code)[..code_bits.div_ceil(8)]);
+            let tag = if mostly_ones { RARE_ZEROS } else { RARE_ONES };
+            write_gaps(tag, &mut self.places[..rare], &mut self.code, out);
         } else {
             out.push(RAW);
             out.extend_from_slice(raw);
@@ -70,6 +64,12 @@ impl PlaneCoder {
         if rare * TOO_RARE_FOR_ZSTD > length {
             self.try_zstd(raw, out, start);
         }
+    }
+
+    /// Appends a plane that [`is_listed`], from the `places` of its ones, which are used up.
+    #[inline(always)]
+    pub(super) fn encode_ones(&mut self, places: &mut [u32], out: &mut Vec<u8>) {
+        write_gaps(RARE_ONES, places, &mut self.code, out);
     }
 
     /// Replaces `out[start..]` by a zstd frame of `raw`, if that is shorter.
@@ -141,6 +141,22 @@ impl PlaneCoder {
         let decompressor = self.decompressor.get_or_insert_default();
         (decompressor.decompress_to_buffer(frame, raw).ok()? == raw.len()).then_some(())
     }
+}
+
+/// Whether a plane of `length` bits with so many `ones` is sure to be coded as a list of them.
+pub(super) fn is_listed(ones: usize, length: usize) -> bool {
+    ones > 0 && ones * TOO_RARE_FOR_ZSTD <= length
+}
+
+#[inline(always)]
+fn write_gaps(tag: u8, places: &mut [u32], code: &mut Vec<u64>, out: &mut Vec<u8>) {
+    gaps::from_places(places);
+    let (low_bits, code_bits) = gaps::fit(places);
+    code.resize(code_bits / 64 + 2, 0);
+    gaps::write(places, low_bits, code);
+    out.extend([tag, low_bits as u8]);
+    write_number(out, places.len());
+    write_field(out, &bytemuck::cast_slice(code)[..code_bits.div_ceil(8)]);
 }
 
 /// Seven bits a byte, lowest first, with the top bit set on all bytes but the last.

@@ -68,20 +68,36 @@ pub(super) fn read(
     if low_bits > MOST_LOW_BITS || count > limit {
         return None;
     }
-    places.resize(count, 0);
-    let first_rest = count * low_bits as usize;
-    let (mut at, mut stops) = (first_rest, window(first_rest)? & ((1 << WINDOW) - 1));
-    let (mut lows, mut place) = (0, 0);
-    for (before, found) in places.iter_mut().enumerate() {
-        while stops == 0 {
-            at += WINDOW;
-            stops = window(at)? & ((1 << WINDOW) - 1);
+    // Both passes take several at a time and drop the excess, which is cheaper than counting.
+    places.resize(count + WINDOW, 0);
+    let (mut found, mut at) = (0, 0);
+    while found < count {
+        let mut stops = window(count * low_bits as usize + at)? & ((1 << WINDOW) - 1);
+        let in_window = stops.count_ones() as usize;
+        for eight in places[found..][..in_window.next_multiple_of(8)].as_chunks_mut::<8>().0 {
+            for stop in eight {
+                *stop = at as u32 + stops.trailing_zeros();
+                stops &= stops.wrapping_sub(1);
+            }
         }
-        let rests = (at - first_rest + stops.trailing_zeros() as usize - before) as u64;
-        stops &= stops - 1;
-        lows += window(before * low_bits as usize)? & ((1 << low_bits) - 1);
-        place = (rests << low_bits) + lows + before as u64;
-        *found = place as u32;
+        (found, at) = (found + in_window, at + WINDOW);
     }
-    (place < limit as u64).then_some(())
+    let zeros = places[..count].last().map_or(0, |&stop| stop as usize + 1 - count);
+    if zeros << low_bits >= limit {
+        return None;
+    }
+    // Place `i` is `((stop - i) << low_bits) + i` and all the low parts so far. `sum` has all of
+    // that but the stop.
+    let (mut sum, mask) = ((1 << low_bits) - 1i64, (1 << low_bits) - 1);
+    let threes = places[..count.next_multiple_of(3)].as_chunks_mut::<3>().0;
+    for (number, three) in threes.iter_mut().enumerate() {
+        let mut lows = window(3 * number * low_bits as usize)? as i64;
+        for place in three {
+            sum += (lows & mask) - mask;
+            *place = ((i64::from(*place) << low_bits) + sum) as u32;
+            lows >>= low_bits;
+        }
+    }
+    places.truncate(count);
+    places.iter().fold(true, |within, &place| within & ((place as usize) < limit)).then_some(())
 }

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::block::{Coder, Layout};
-use super::coding::{read_field, write_field};
-use crate::bits::{Planes, VECTOR_BITS};
+use super::coding::{is_listed, read_field, write_field};
+use crate::bits::{Planes, VECTOR_BITS, set_bits};
 use crate::error::Result;
 
 pub(crate) const STRIPE_SLOTS: usize = 1 << 17;
@@ -30,14 +30,48 @@ impl<'a> Stripe<'a> {
         values: &mut Planes,
         out: &mut Vec<u8>,
     ) -> Result<()> {
+        Self::around_blocks(values, out, |values, out| {
+            let mut block = Vec::with_capacity(layout.block_slots() / 8 + 8);
+            for (slots, at) in blocks_of(layout, number) {
+                block.clear();
+                coder.encode(layout, slots, values, at, &mut block)?;
+                write_field(out, &block);
+            }
+            Ok(())
+        })
+    }
+
+    /// The same bytes from the increasing `places` of a stripe's ones, with no search for them.
+    /// Uses up `places`, and `values` is only a buffer.
+    pub(crate) fn encode_ones(
+        coder: &mut Coder,
+        layout: &dyn Layout,
+        number: u64,
+        (places, values): (&mut [u32], &mut Planes),
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        values.reset(STRIPE_SLOTS);
+        set_bits(values.plane_mut(0), places, 0);
+        let is_whole = (number + 1) * STRIPE_SLOTS as u64 <= layout.slots();
+        if !(is_whole && is_one_block(layout) && is_listed(places.len(), STRIPE_SLOTS)) {
+            return Self::encode(coder, layout, number, values, out);
+        }
+        Self::around_blocks(values, out, |_, out| {
+            let mut block = Vec::with_capacity(2 * places.len() + 64);
+            coder.encode_ones(places, &mut block);
+            write_field(out, &block);
+            Ok(())
+        })
+    }
+
+    fn around_blocks(
+        values: &mut Planes,
+        out: &mut Vec<u8>,
+        append_blocks: impl FnOnce(&mut Planes, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
         let start = out.len();
         out.extend([0; HASH_BYTES + 1]);
-        let mut block = Vec::with_capacity(layout.block_slots() / 8 + 8);
-        for (slots, at) in blocks_of(layout, number) {
-            block.clear();
-            coder.encode(layout, slots, values, at, &mut block)?;
-            write_field(out, &block);
-        }
+        append_blocks(values, out)?;
         out[start..start + HASH_BYTES].copy_from_slice(&ValuesDigest::hash_stripe(values));
         out[start + HASH_BYTES] = values.width() as u8;
         Ok(())
@@ -80,9 +114,14 @@ impl<'a> Stripe<'a> {
         coder: &'c mut Coder,
         layout: &dyn Layout,
     ) -> Option<&'c [u32]> {
-        (layout.block_slots() == STRIPE_SLOTS && !layout.has_unstored_slots()).then_some(())?;
+        is_one_block(layout).then_some(())?;
         coder.listed_ones(self.blocks().next()?, STRIPE_SLOTS)
     }
+}
+
+/// Whether a stripe is a single block that stores every slot.
+fn is_one_block(layout: &dyn Layout) -> bool {
+    layout.block_slots() == STRIPE_SLOTS && !layout.has_unstored_slots()
 }
 
 /// The slots of each block of stripe `number`, and the vector at which they start within it.

@@ -64,6 +64,10 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// The bottom bits of `word`, spread out under `mask`.
     fn deposit(self, word: u64, mask: u64) -> u64;
 
+    /// Asks for the memory at `address`, which may be anywhere, to be brought into the cache.
+    #[inline(always)]
+    fn prefetch<T>(self, _address: *const T) {}
+
     #[inline(always)]
     fn not(self, a: Vector) -> Vector {
         self.xor(a, Vector::ONES)

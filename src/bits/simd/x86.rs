@@ -1,6 +1,6 @@
 //! [`Simd`] for AVX-512 and AVX2, on pulp's checked wrappers of the intrinsics.
 
-use std::arch::x86_64::{__m256i, __m512i, _pdep_u64, _pext_u64};
+use std::arch::x86_64::{__m256i, __m512i, _MM_HINT_T0, _pdep_u64, _pext_u64};
 
 use pulp::cast;
 use pulp::x86::{V3, V4};
@@ -13,6 +13,11 @@ macro_rules! scalar_methods {
         #[inline(always)]
         fn run<R>(self, work: impl FnOnce() -> R) -> R {
             self.vectorize(work)
+        }
+
+        #[inline(always)]
+        fn prefetch<T>(self, address: *const T) {
+            self.sse._mm_prefetch::<_MM_HINT_T0>(address.cast());
         }
 
         #[inline(always)]

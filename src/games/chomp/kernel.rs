@@ -14,18 +14,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::index::ChompIndex;
-use super::leaf::LEAF_VECTORS;
 use super::losses::{Cursor, Losses};
 use super::piece::{Piece, PieceSolver};
 use super::plan::{Plan, Slab};
-use super::sheet::{mark, vectors_for, widen};
-use crate::bits::{Simd, VECTOR_BITS, Vector, vectorised};
+use super::sheet::{vectors_for, widen};
+use crate::bits::{Simd, VECTOR_BITS, Vector, set_bits, vectorised};
 use crate::error::Result;
 use crate::solve::{Estimate, Kernel, ReadBack, Workbench};
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
 
-/// Wins are marked in windows of this many, which stay in the first-level cache for all the bites.
-const WINDOW_BITS: usize = 1 << 18;
+/// Wins are marked in windows of this many, which stay in the second-level cache for all the bites.
+const WINDOW_BITS: usize = 1 << 20;
 
 pub(super) struct ChompKernel<'a> {
     index: &'a ChompIndex,
@@ -111,7 +110,7 @@ impl<'a> ChompKernel<'a> {
         let (index, own_row, Range { start: shortest, end }) =
             (self.index, slab.shared.len(), slab.lengths.clone());
         let (rows, Scratch { stack, losses, read_back }) = (index.rows - own_row - 1, scratch);
-        let room = vectors_for(index.shapes(rows, end - 1)) + LEAF_VECTORS;
+        let room = vectors_for(index.shapes(rows, end - 1));
         let needed = 2 * room + PieceSolver::stack_for(index, rows, end - 1);
         stack.resize(needed.max(stack.len()), Vector::ZEROS);
         let (sheet, stack) = stack.split_at_mut(room);
@@ -138,12 +137,12 @@ impl<'a> ChompKernel<'a> {
             if length < shortest {
                 for row in 0..=own_row {
                     self.losses_after(slab, (row, length), length..length + 1, read_back, bench)?
-                        .mark(sheet, 0..shapes);
+                        .mark(simd, sheet, 0..shapes);
                 }
                 continue;
             }
             while let Some((_, mut cursor)) = unclipped.pop_if(|(kept, _)| *kept == length) {
-                cursor.mark(sheet, 0..shapes);
+                cursor.mark(simd, sheet, 0..shapes);
             }
             if own_row + length == 0 {
                 // The empty bar is no position.
@@ -154,21 +153,15 @@ impl<'a> ChompKernel<'a> {
                 let vectors = first / VECTOR_BITS..window.end.div_ceil(VECTOR_BITS);
                 wins[vectors.clone()].copy_from_slice(&sheet[vectors]);
                 for (_, cursor) in &mut unclipped {
-                    cursor.mark(wins, window.clone());
+                    cursor.mark(simd, wins, window.clone());
                 }
             }
             let first = (index.shorter_than(rows + 1, length)
                 - index.shorter_than(rows + 1, shortest)) as u32;
             let before = losses.len();
-            self.pieces.solve_gathered(
-                simd,
-                Piece { rows, longest: length, first },
-                wins,
-                stack,
-                losses,
-            );
+            self.pieces.solve(simd, Piece { rows, longest: length, first }, wins, stack, losses);
             if length + 1 < end {
-                mark(sheet, &losses[before..], first);
+                set_bits(sheet, &losses[before..], first);
             }
         }
         Ok(())
@@ -216,18 +209,7 @@ impl Kernel for ChompKernel<'_> {
         let (slab, Range { start, end }) =
             (self.plan.slab(self.index, number), self.plan.slots[number].clone());
         vectorised!(bench.width(), |simd| self.find_losses(simd, &slab, scratch, bench))?;
-        let mut unstored = scratch.losses.as_slice();
-        bench.emit(|slots, values| {
-            let count = unstored.partition_point(|&offset| start + u64::from(offset) < slots.end);
-            let stripe_start =
-                (slots.start - slots.start % STRIPE_SLOTS as u64).wrapping_sub(start);
-            mark(
-                values.plane_mut(0),
-                unstored.split_off(..count).unwrap_or_default(),
-                stripe_start as u32,
-            );
-            Ok(())
-        })?;
+        bench.emit_ones(&scratch.losses)?;
         let counts = Counts::decided(end - start.max(1), scratch.losses.len() as u64);
         Ok((Losses::new(&scratch.losses, end - start), counts))
     }

@@ -1,4 +1,4 @@
-//! A leaf: a run of shapes short enough to be finished in registers.
+//! A leaf: a run of shapes short enough to be finished in one vector.
 //!
 //! The first shape not known to be a win is a loss. A precomputed mask then marks every shape of
 //! the leaf that can bite to it, and so on until none is left.
@@ -7,108 +7,76 @@ use bitvec::order::Lsb0;
 use bitvec::view::BitView;
 
 use super::index::ChompIndex;
-use crate::bits::{Simd, VECTOR_BITS, Vector, words, words_mut};
+use crate::bits::{Simd, VECTOR_BITS, Vector, words};
 
-pub(super) const LEAF_VECTORS: usize = 2;
-const LEAF_BITS: usize = LEAF_VECTORS * VECTOR_BITS;
-
-pub(super) type Leaf = [Vector; LEAF_VECTORS];
-const EMPTY: Leaf = [Vector::ZEROS; LEAF_VECTORS];
+/// Bounds [`Masks::sheets`], which is only quick while it stays in the second-level cache.
+const MOST_SHEET_MASKS: u64 = 2048;
 
 /// Zeros and then ones, to cut from it a mask of the bits beyond any length.
-static STEP: [Vector; 2 * LEAF_VECTORS + 1] = {
-    let mut step = [Vector::ONES; 2 * LEAF_VECTORS + 1];
-    let mut zeroed = 0;
-    while zeroed < LEAF_VECTORS {
-        step[zeroed] = Vector::ZEROS;
-        zeroed += 1;
-    }
-    step
-};
+static STEP: [Vector; 3] = [Vector::ZEROS, Vector::ONES, Vector::ONES];
 
 /// The masks for the shapes of some number of rows.
 pub(super) struct Masks {
     /// The greatest length of row for which all shapes fit in a leaf.
     pub(super) longest: usize,
-    /// For each shape: itself, and the shapes that can bite to it.
-    parents: Vec<Leaf>,
-    /// For each shape: what a loss there adds to the sheet of the first row, at `longest`.
-    sheets: Vec<Leaf>,
+    /// For each of those shapes: itself, and the shapes that can bite to it.
+    parents: Vec<Vector>,
+    /// The greatest length of the first row for which its sheet comes from masks.
+    pub(super) longest_masked: usize,
+    /// For each shape up to that length: what a loss there adds to the first row's sheet.
+    pub(super) sheets: Vec<Vector>,
 }
 
 impl Masks {
     pub(super) fn new(index: &ChompIndex, rows: usize) -> Self {
-        let longest = (0..=index.columns)
-            .take_while(|&it| index.shapes(rows, it) <= LEAF_BITS as u64)
-            .count()
-            - 1;
-        let set = |leaf: &mut Leaf, place: u64| {
-            words_mut(leaf).view_bits_mut::<Lsb0>().set(place as usize, true)
+        let longest_within = |rows: usize, shapes: u64| {
+            (1..=index.columns).take_while(|&it| index.shapes(rows, it) <= shapes).count()
         };
-        let mut parents = vec![EMPTY; index.shapes(rows, longest) as usize];
-        let mut sheets = parents.clone();
+        let set = |mask: &mut Vector, place: u64| {
+            mask.0.view_bits_mut::<Lsb0>().set(place as usize, true)
+        };
+        let longest = longest_within(rows, VECTOR_BITS as u64);
+        let mut parents = vec![Vector::ZEROS; index.shapes(rows, longest) as usize];
         for rank in 0..index.shapes(rows, longest) {
             set(&mut parents[rank as usize], rank);
             index.each_bite(rows, &index.unrank(rows, rank), rank, |child| {
                 set(&mut parents[child as usize], rank)
             });
         }
-        for rank in 0..index.shapes(rows - 1, longest) {
+        let longest_masked = longest_within(rows - 1, VECTOR_BITS as u64)
+            .min(longest_within(rows, MOST_SHEET_MASKS));
+        let mut sheets = vec![Vector::ZEROS; index.shapes(rows, longest_masked) as usize];
+        for rank in 0..index.shapes(rows - 1, longest_masked) {
             let later_rows = index.unrank(rows - 1, rank);
-            for kept in 0..=longest as u32 {
+            for kept in 0..=longest_masked as u32 {
                 let bitten =
                     [kept].into_iter().chain(later_rows.iter().map(|&length| length.min(kept)));
                 set(&mut sheets[index.rank(rows, bitten) as usize], rank);
             }
         }
-        Self { longest, parents, sheets }
+        Self { longest, parents, longest_masked, sheets }
     }
 
-    /// Appends the losses among the first `shapes` shapes, counted from `first`, given the wins
-    /// by bites in earlier rows, 512 at a time.
+    /// Calls `found` with each loss among the first `shapes` shapes, in order, given the `wins` by
+    /// bites in earlier rows.
     #[inline(always)]
     pub(super) fn solve(
         &self,
         simd: impl Simd,
-        wins: impl Fn(usize) -> Vector,
+        wins: Vector,
         shapes: usize,
-        first: u32,
-        losses: &mut Vec<u32>,
+        mut found: impl FnMut(usize),
     ) {
-        let mut settled = EMPTY;
-        for (at, settled) in settled.iter_mut().enumerate() {
-            let beyond = simd.bits_at(words(&STEP), LEAF_BITS - shapes + at * VECTOR_BITS);
-            *settled = simd.or(wins(at * VECTOR_BITS), beyond);
+        let mut settled = simd.or(wins, simd.bits_at(words(&STEP), VECTOR_BITS - shapes));
+        while let Some(loss) = first_zero(simd, settled) {
+            settled = simd.or(settled, self.parents[loss]);
+            found(loss);
         }
-        loop {
-            let mut open = 0;
-            for (at, &vector) in settled.iter().enumerate() {
-                open |= u64::from(simd.differing_words(vector, Vector::ONES)) << (8 * at);
-            }
-            if open == 0 {
-                return;
-            }
-            let word = open.trailing_zeros() as usize % (LEAF_BITS / 64);
-            let loss = 64 * word + words(&settled)[word].trailing_ones() as usize;
-            losses.push(first + loss as u32);
-            or_into(simd, &mut settled, &self.parents[loss]);
-        }
-    }
-
-    /// The first row's sheet after a full leaf with these `losses`, counted from `first`.
-    #[inline(always)]
-    pub(super) fn sheet(&self, simd: impl Simd, losses: &[u32], first: u32) -> Leaf {
-        let mut sheet = EMPTY;
-        for &loss in losses {
-            or_into(simd, &mut sheet, &self.sheets[(loss - first) as usize]);
-        }
-        sheet
     }
 }
 
 #[inline(always)]
-fn or_into(simd: impl Simd, leaf: &mut Leaf, other: &Leaf) {
-    for (vector, &other) in leaf.iter_mut().zip(other) {
-        *vector = simd.or(*vector, other);
-    }
+pub(super) fn first_zero(simd: impl Simd, bits: Vector) -> Option<usize> {
+    let word = simd.differing_words(bits, Vector::ONES).trailing_zeros() as usize;
+    Some(64 * word + bits.0.get(word)?.trailing_ones() as usize)
 }

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::bits::Vector;
+use crate::bits::{Simd, Vector, set_bit};
 use crate::solve::Kept;
 
 const CHUNK_BITS: u32 = 16;
+/// How many losses ahead of the one being marked are asked for from memory.
+const AHEAD: usize = 256;
 
 /// Increasing offsets, split into chunks of 2^16 slots so that only the low bits are stored.
 #[derive(Default)]
@@ -50,20 +52,30 @@ impl Cursor {
 
     /// Lays the next slots over the `places` of `bits`, and sets those that are losses.
     #[inline(always)]
-    pub(super) fn mark(&mut self, bits: &mut [Vector], places: Range<usize>) {
+    pub(super) fn mark(&mut self, simd: impl Simd, bits: &mut [Vector], places: Range<usize>) {
         let (bytes, Losses { lows, starts }): (&mut [u8], _) =
             (bytemuck::cast_slice_mut(bits), &*self.losses);
         let (end, mut next) = (self.offset + places.len(), self.next);
         for chunk in self.offset >> CHUNK_BITS..end.div_ceil(1 << CHUNK_BITS) {
             let shift = (places.start + (chunk << CHUNK_BITS)).wrapping_sub(self.offset);
-            for &low in &lows[next..starts[chunk + 1] as usize] {
-                let place = shift.wrapping_add(low.into());
-                if place >= places.end {
-                    break;
+            let is_due = |low: u16| usize::from(low) < end - (chunk << CHUNK_BITS);
+            let mut unmarked = &lows[next..starts[chunk + 1] as usize];
+            while let Some((eight, rest)) = unmarked.split_first_chunk::<8>()
+                && is_due(eight[7])
+            {
+                simd.prefetch(eight.as_ptr().wrapping_add(AHEAD));
+                for &low in eight {
+                    set_bit(bytes, shift.wrapping_add(low.into()));
                 }
-                bytes[place / 8] |= 1 << (place % 8);
-                next += 1;
+                unmarked = rest;
             }
+            while let [low, rest @ ..] = unmarked
+                && is_due(*low)
+            {
+                set_bit(bytes, shift.wrapping_add((*low).into()));
+                unmarked = rest;
+            }
+            next = starts[chunk + 1] as usize - unmarked.len();
         }
         (self.offset, self.next) = (end, next);
     }

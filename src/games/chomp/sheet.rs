@@ -5,7 +5,7 @@
 //! order, the bits of the new shapes are copies of the sheet's own suffixes.
 
 use super::index::ChompIndex;
-use crate::bits::{Simd, VECTOR_BITS, Vector, words_mut};
+use crate::bits::{Packer, Simd, VECTOR_BITS, Vector, word_at, words_mut};
 
 /// The vectors to hold so many bits, with room for whole vectors to be read and written past them.
 #[inline(always)]
@@ -23,33 +23,29 @@ pub(super) fn widen(
     length: usize,
 ) {
     let (sheet, old) = (words_mut(sheet), index.shapes(rows, length) as usize);
-    let mut end = old;
-    for short_rows in (0..rows).rev() {
-        let suffix = index.shapes(short_rows, length) as usize;
-        append(simd, sheet, end, old - suffix, suffix);
-        end += suffix;
+    let (mut end, mut short_rows) = (old, rows);
+    let suffix = |short_rows: usize| index.shapes(short_rows - 1, length) as usize;
+    while short_rows > 0 && suffix(short_rows) > 64 {
+        append(simd, sheet, end, old - suffix(short_rows), suffix(short_rows));
+        (end, short_rows) = (end + suffix(short_rows), short_rows - 1);
     }
+    // The rest all come from the last word's worth of bits.
+    let last = if old < 64 { sheet[0] << (64 - old) } else { word_at(sheet, old - 64) };
+    let mut packer = Packer::resume(sheet, end);
+    for short_rows in (1..short_rows + 1).rev() {
+        packer.push(last >> (64 - suffix(short_rows)), suffix(short_rows) as u32);
+    }
+    packer.finish();
 }
 
 /// Copies `length` bits from place `from` to place `end`, and leaves anything after them.
 #[inline(always)]
 fn append(simd: impl Simd, sheet: &mut [u64], end: usize, from: usize, length: usize) {
     let (word, used) = (end / 64, end % 64);
-    let first_bits =
-        (u128::from(sheet[from / 64 + 1]) << 64 | u128::from(sheet[from / 64])) >> (from % 64);
-    sheet[word] = sheet[word] & ((1 << used) - 1) | (first_bits as u64) << used;
+    sheet[word] = sheet[word] & ((1 << used) - 1) | word_at(sheet, from) << used;
     let mut copied = 64 - used;
     while copied < length {
         simd.bits_at(sheet, from + copied).store(sheet, (end + copied) / 64);
         copied += VECTOR_BITS;
-    }
-}
-
-/// Sets the bits at `offsets`, counted from `first`.
-#[inline(always)]
-pub(super) fn mark(sheet: &mut [Vector], offsets: &[u32], first: u32) {
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(sheet);
-    for place in offsets.iter().map(|offset| offset.wrapping_sub(first) as usize) {
-        bytes[place / 8] |= 1 << (place % 8);
     }
 }
