@@ -54,6 +54,17 @@ def symmetries_of(rows: int, columns: int) -> list[Symmetry]:
     return found
 
 
+def orbits_of(rows: int, columns: int) -> list[set[int]]:
+    """Each cell's orbit, from the centre outward."""
+
+    def remoteness(cell: int) -> int:
+        row, column = divmod(cell, columns)
+        return (2 * row + 1 - rows) ** 2 + (2 * column + 1 - columns) ** 2
+
+    symmetries, cells = symmetries_of(rows, columns), sorted(range(rows * columns), key=remoteness)
+    return [{symmetry.images[cell] for symmetry in symmetries} for cell in cells]
+
+
 class Board(Numbering):
     """A position is a set of free cells and a plane."""
 
@@ -126,13 +137,9 @@ class Board(Numbering):
         return free & self.idlers & ~self.neighbours(free) & ~self.required(plane)
 
     def _slab_cells(self) -> set[int]:
-        def remoteness(cell: int) -> int:
-            row, column = divmod(cell, self.columns)
-            return (2 * row + 1 - self.rows) ** 2 + (2 * column + 1 - self.columns) ** 2
-
         slab: set[int] = set()
-        for cell in sorted(self.cells, key=remoteness):
-            grown = slab | {symmetry.images[cell] for symmetry in self.symmetries}
+        for orbit in orbits_of(self.rows, self.columns):
+            grown = slab | orbit
             if len(grown) <= len(self.cells) // 3:
                 slab = grown
         return slab

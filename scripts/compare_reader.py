@@ -33,6 +33,8 @@ CASES: dict[str, tuple[str, ...]] = {
     "cram:4x4": METRICS,
     "cram:5x3": METRICS,
     "cram:3x6,misere": NO_NIMBER,
+    "cram:3x5,reachable": METRICS,
+    "cram:4x4,misere,reachable": NO_NIMBER,
     "divisor:2": METRICS,
     "divisor:20000": METRICS,
     "domineering:3x3": NO_NIMBER,

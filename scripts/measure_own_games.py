@@ -6,29 +6,20 @@ Build first, with `cargo build --release --bins --examples`.
 """
 
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
+from timing import RELEASE, run
 
 
 def generate(program: Path, spec: str, threads: int) -> tuple[int, float, int]:
     """The positions, the seconds and the peak resident bytes of one run."""
     with tempfile.TemporaryDirectory() as folder:
         options = ["--threads", str(threads), "--dir", folder, "--json", "--quiet"]
-        started = time.perf_counter()
-        run = subprocess.Popen([str(program), "generate", spec, *options], stdout=subprocess.PIPE)
-        _, status, usage = os.wait4(run.pid, 0)
-        seconds = time.perf_counter() - started
-        if status != 0 or run.stdout is None:
-            sys.exit(f"{spec} failed")
-        unit = 1 if sys.platform == "darwin" else 1024
-        return json.load(run.stdout)["positions"], seconds, usage.ru_maxrss * unit
+        made = run([str(program), "generate", spec, *options])
+        return json.loads(made.output)["positions"], made.seconds, made.memory_bytes
 
 
 def rules() -> None:

@@ -14,6 +14,7 @@ from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
+from balanced_slots import ReachableCram
 from blake3 import blake3
 from board_slots import Cram, Domineering, Knight, KnightTour
 from formula_slots import (
@@ -41,7 +42,7 @@ NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
     "blackboard": Blackboard,
     "chomp": Chomp,
     "coins": Coins,
-    "cram": Cram,
+    "cram": lambda file: (ReachableCram if "reachable" in file.header.game else Cram)(file),
     "divisor": Divisor,
     "domineering": Domineering,
     "graph": Graph,

@@ -4,16 +4,18 @@
 
 mod packing;
 mod planes;
+mod set_map;
 mod simd;
 mod subsets;
 mod turn;
 
 pub(crate) use packing::{Packer, Unpacker, count_ones, ones, set_bit, set_bits, word_at};
 pub(crate) use planes::Planes;
+pub(crate) use set_map::SetMap;
 pub(crate) use simd::VectorWidth;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
 pub(crate) use subsets::{Cell, Pattern, keep_sets_of_size, or_adding, sets_of_size};
-pub(crate) use turn::Turn;
+pub(crate) use turn::{Turn, transpose};
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are little-endian, and are read and written without swapping bytes");

@@ -86,7 +86,7 @@ impl Turn {
                 continue;
             }
             for &(cell, distance) in &self.exchanges {
-                exchange(simd, tile, Cell::new(cell.into()), distance.into());
+                exchange(simd, tile, cell.into(), distance.into());
             }
             let first = self.target(first);
             for (&vector, &(_, to)) in tile.iter().zip(&offsets) {
@@ -96,13 +96,57 @@ impl Turn {
     }
 }
 
+/// Transposes a square of 512 vectors.
 #[inline(always)]
-fn exchange(simd: impl Simd, tile: &mut [Vector], cell: Cell, distance: usize) {
-    for pair in 0..tile.len() / 2 {
-        let without = pair + (pair & distance.wrapping_neg());
-        let (low, high) = (tile[without], tile[without + distance]);
-        tile[without] = simd.select(cell.holding(), cell.add(simd, high), low);
-        tile[without + distance] = simd.select(cell.holding(), high, cell.remove(simd, low));
+pub(crate) fn transpose(simd: impl Simd, square: &mut [Vector]) {
+    for cell in 0..VECTOR_CELLS {
+        exchange(simd, square, cell, 1 << cell);
+    }
+}
+
+/// Trades the sets with `cell` in each vector for those without it, `distance` vectors further on.
+#[inline(always)]
+fn exchange(simd: impl Simd, tile: &mut [Vector], cell: usize, distance: usize) {
+    let (holding, step) = (Cell::new(cell).holding(), 1u64 << cell);
+    if step < 64 {
+        each_pair(
+            tile,
+            distance,
+            #[inline(always)]
+            |low, high| {
+                let change = simd.and_not(simd.xor(simd.shift_down(*low, step), *high), holding);
+                (*low, *high) =
+                    (simd.xor(*low, simd.shift_up(change, step)), simd.xor(*high, change));
+            },
+        );
+    } else {
+        each_pair(
+            tile,
+            distance,
+            #[inline(always)]
+            |low, high| {
+                let change =
+                    simd.and_not(simd.xor(simd.swap_words(*low, step / 64), *high), holding);
+                (*low, *high) =
+                    (simd.xor(*low, simd.swap_words(change, step / 64)), simd.xor(*high, change));
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn each_pair(
+    tile: &mut [Vector],
+    distance: usize,
+    mut trade: impl FnMut(&mut Vector, &mut Vector),
+) {
+    let mut rest = tile;
+    while let Some((lows, after)) = rest.split_at_mut_checked(distance) {
+        let highs;
+        (highs, rest) = after.split_at_mut(distance);
+        for (low, high) in lows.iter_mut().zip(highs) {
+            trade(low, high);
+        }
     }
 }
 

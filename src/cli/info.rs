@@ -6,8 +6,8 @@ use clap::Args;
 use serde_json::{Value as Json, json};
 
 use super::context::Context;
-use super::openings;
-use crate::engine::{Info, Opening, bytes, grouped};
+use super::rectangles::{print_counts, print_openings};
+use crate::engine::{Info, Opening, bytes, count_rectangles, grouped};
 use crate::error::Result;
 
 /// Hashing a larger file would keep `info` from answering at once. `verify` hashes any.
@@ -20,15 +20,19 @@ Examples:
   tablebase info
   tablebase info chomp:16x16
   tablebase info chomp:10x14 --openings
+  tablebase info chomp:14x14 --counts --csv
   tablebase info cram:4x5 --metric nimber --json")]
 pub(super) struct Arguments {
     /// The game; without one, every table in the folder is listed
     spec: Option<String>,
     /// For Chomp: list the winning first bites of every rectangle in the box
-    #[arg(long, requires = "spec")]
+    #[arg(long, requires = "spec", group = "rectangles")]
     openings: bool,
-    /// Print the openings as CSV
-    #[arg(long, requires = "openings", conflicts_with = "json")]
+    /// For Chomp: count the positions and losses of every rectangle in the box, from its table
+    #[arg(long, requires = "spec", group = "rectangles")]
+    counts: bool,
+    /// Print the openings or the counts as CSV
+    #[arg(long, requires = "rectangles", conflicts_with = "json")]
     csv: bool,
 }
 
@@ -36,7 +40,10 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Some(spec) = &arguments.spec else { return list(context) };
     let (game, shelf) = (context.catalogue.find(spec)?, context.shelf()?);
     if arguments.openings {
-        return openings::print(&Opening::list(&*game, shelf)?, arguments.csv, context);
+        return print_openings(&Opening::list(&*game, shelf)?, arguments.csv, context);
+    }
+    if arguments.counts {
+        return print_counts(&count_rectangles(&*game, &*shelf)?, arguments.csv, context);
     }
     let file = game.table(&*shelf, context.metric)?;
     let info = Info::new(&file, game.spec());

@@ -10,8 +10,8 @@ mod generate;
 mod host;
 mod info;
 mod inline;
-mod openings;
 mod oracle;
+mod rectangles;
 mod resources;
 mod shelf;
 mod survey;
@@ -24,12 +24,11 @@ pub(crate) use catalogue::Catalogue;
 pub(crate) use export::{Selection, as_text};
 pub(crate) use generate::{Event, Generated, Settings};
 pub use info::Info;
-pub(crate) use openings::Opening;
+pub(crate) use rectangles::{Opening, count_rectangles};
 pub(crate) use shelf::{Folder, PROGRAM, Shelf, file_name};
 pub(crate) use survey::{Stage, Survey};
 pub(crate) use units::{bytes, duration, grouped, rounded};
 pub use verify::Receipt;
-
 pub(crate) use verify::{Checks, check_bytes};
 
 #[cfg(test)]

@@ -84,6 +84,18 @@ impl Board {
         })
     }
 
+    /// Each cell with its images, from the centre outward.
+    pub(crate) fn orbits(self) -> impl Iterator<Item = Vec<usize>> {
+        let mut cells: Vec<usize> = (0..self.cells()).collect();
+        cells.sort_by_key(|&cell| self.off_centre(cell));
+        cells.into_iter().filter_map(move |cell| {
+            let mut orbit: Vec<_> = (0..self.symmetries()).map(|it| self.image(it, cell)).collect();
+            orbit.sort_unstable();
+            orbit.dedup();
+            (orbit[0] == cell).then_some(orbit)
+        })
+    }
+
     /// The first square and the size of the smallest rectangle that holds `cells`.
     pub(crate) fn bounds(self, cells: &Cells) -> (Square, Self) {
         let mut squares = cells.iter().map(|cell| self.square(cell));
@@ -135,13 +147,18 @@ impl Board {
         } else if cells.len() == self.cells() && (rows.len() == 1 || uneven.is_none()) {
             return Ok(cells);
         } else if let Some(row) = uneven.filter(|_| rows.len() == self.rows) {
-            format!("row {} has {} cells, not {}", row + 1, rows[row].len(), self.columns)
+            format!(
+                "row {} has {}, not {}",
+                row + 1,
+                counted(rows[row].len(), "cell"),
+                self.columns
+            )
         } else {
             format!(
-                "it has {} cells in {} rows, not {} rows of {}",
-                cells.len(),
-                rows.len(),
-                self.rows,
+                "it has {} in {}, not {} of {}",
+                counted(cells.len(), "cell"),
+                counted(rows.len(), "row"),
+                counted(self.rows, "row"),
                 self.columns
             )
         };
@@ -161,6 +178,10 @@ impl Board {
     pub(crate) fn draw<Mark: Display>(self, mark: impl Fn(usize) -> Mark) -> String {
         draw_grid(0..self.rows, self.columns, |square| mark(self.cell(square)))
     }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A picture of these rows, from the top down, with rows and columns numbered.

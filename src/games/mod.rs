@@ -1,6 +1,7 @@
 //! The games. Each has plain rules, an index, and perhaps a tuned kernel; [`Game`] ties them together.
 
 mod answer;
+mod balanced;
 pub(crate) mod counting;
 mod exact;
 mod game;

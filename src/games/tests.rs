@@ -84,6 +84,16 @@ fn the_subset_kernel_equals_the_general_solver_on_dominoes() {
 }
 
 #[test]
+fn the_balanced_kernel_equals_the_general_solver() {
+    for size in ["1x1", "1x2", "1x3", "2x2", "1x17", "2x9", "3x3", "3x5", "6x3", "4x4", "4x5"] {
+        kernel_equals_general_solver::<Dominoes>(&[
+            &format!("cram:{size},reachable"),
+            &format!("cram:{size},misere,reachable"),
+        ]);
+    }
+}
+
+#[test]
 fn the_subset_kernel_equals_the_general_solver_on_knights() {
     for size in ["1x1", "1x5", "2x2", "2x7", "3x3", "3x4", "5x3", "4x4"] {
         kernel_equals_general_solver::<Knight>(&[
@@ -145,6 +155,9 @@ fn text_slots_and_symmetries_agree_in_every_game() {
         "cram:6x6",
         "cram:1x36",
         "cram:5x7,misere",
+        "cram:6x7,reachable",
+        "cram:5x9,reachable",
+        "cram:6x6,misere,reachable",
         "domineering:5x5",
         "domineering:9x4",
     ]);
@@ -190,6 +203,7 @@ fn unstored_positions_get_their_own_values() {
     }
     check::<Dominoes>("cram:4x4", Metric::Nimber);
     check::<Dominoes>("cram:3x5,misere", Metric::Distance);
+    check::<Dominoes>("cram:4x4,reachable", Metric::Nimber);
     check::<Dominoes>("domineering:4x4", Metric::Distance);
     check::<Knight>("knight:3x4", Metric::Distance);
     check::<TicTacToe>("tictactoe:3x3,misere", Metric::Distance);

@@ -14,14 +14,18 @@ use super::directory;
 use super::fault::Fault;
 use super::header::{HEADER_BYTES, Header, Identity, Seal};
 use super::source::{self, ReadAt};
-use super::stripe::STRIPE_SLOTS;
-use crate::bits::{Planes, VECTOR_BITS, VectorWidth};
+use super::stripe::{STRIPE_SLOTS, is_one_block};
+use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised};
 use crate::error::{Error, Result};
 
 /// The most that one table keeps of decoded blocks.
 const CACHE_BYTES: u64 = 16 << 20;
 /// No sound block is longer: 64 raw planes and their tags.
 const LONGEST_BLOCK: u64 = 64 * (STRIPE_SLOTS as u64 / 8 + 16);
+
+thread_local! {
+    static CODER: RefCell<Coder> = RefCell::new(Coder::new(VectorWidth::widest()));
+}
 
 /// A table whose header has been read and checked. Nothing else is read until it is asked for.
 pub(crate) struct TableFile {
@@ -184,11 +188,27 @@ impl Table {
         Ok(values)
     }
 
+    /// For a table of one-bit values: replaces `places` by those of the ones in stripe `number`.
+    pub(crate) fn ones(&self, number: u64, places: &mut Vec<u32>) -> Result<()> {
+        let mut is_listed = false;
+        if is_one_block(&*self.layout) && number < self.layout.slots() / STRIPE_SLOTS as u64 {
+            self.file.read_block(number, |coded| {
+                CODER.with_borrow_mut(|coder| {
+                    let listed = coder.listed_ones(coded, STRIPE_SLOTS);
+                    is_listed = listed.inspect(|&listed| listed.clone_into(places)).is_some();
+                });
+                Ok(true)
+            })?;
+        }
+        if !is_listed {
+            let mut values = self.stripe(number)?;
+            vectorised!(VectorWidth::widest(), |simd| ones(simd, values.plane_mut(0), 0, places));
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn decode(&self, block: u64, values: &mut Planes, at: usize) -> Result<()> {
-        thread_local! {
-            static CODER: RefCell<Coder> = RefCell::new(Coder::new(VectorWidth::widest()));
-        }
         let size = self.file.header.block_slots;
         self.file.read_block(block, |coded| {
             let slots = block * size..(block + 1) * size;

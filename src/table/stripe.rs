@@ -120,7 +120,7 @@ impl<'a> Stripe<'a> {
 }
 
 /// Whether a stripe is a single block that stores every slot.
-fn is_one_block(layout: &dyn Layout) -> bool {
+pub(super) fn is_one_block(layout: &dyn Layout) -> bool {
     layout.block_slots() == STRIPE_SLOTS && !layout.has_unstored_slots()
 }
 

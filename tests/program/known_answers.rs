@@ -111,3 +111,43 @@ fn openings_mark_the_bars_with_two_winning_bites() {
     assert_eq!(folder.json("info chomp:2x2 --openings")[3]["bites"][0], "r2c2");
     folder.refuses("info cram:3x3 --openings", 2, &["Chomp"]);
 }
+
+#[test]
+fn a_table_gives_the_counts_of_every_bar_within_it() {
+    let folder = Folder::new();
+    folder.refuses("info chomp:14x12 --counts", 1, &["generate chomp:14x12"]);
+    for (bar, within) in [("14x12", &["12x12", "14x12", "8x10", "13x1"][..]), ("3x400", &["2x399"])]
+    {
+        folder.generate(&format!("chomp:{bar}"));
+        let rows = folder.stdout(&format!("info chomp:{bar} --counts --csv"));
+        for size in within {
+            let own = folder.json(&format!("generate chomp:{size}"));
+            let row = format!("{},{},{}", size.replace('x', ","), own["positions"], own["losses"]);
+            assert!(rows.lines().any(|it| it == row), "{row} in {bar}");
+        }
+    }
+    assert_eq!(folder.json("info chomp:8x10 --counts")[79]["losses"], 1000);
+    assert!(folder.stdout("info chomp:8x10 --counts").ends_with(" 1,000\n"));
+    folder.refuses("info cram:3x3 --counts", 2, &["Chomp"]);
+}
+
+#[test]
+fn reachable_cram_holds_the_balanced_positions_and_refuses_the_rest() {
+    let folder = Folder::new();
+    // The nimbers of the empty boards are published.
+    for (size, positions, nimber) in [("3x6", 48_620, 4), ("4x5", 184_756, 2), ("3x5", 6435, 1)] {
+        let words = format!("cram:{size},reachable --metric nimber");
+        assert_eq!(folder.json(&format!("generate {words}"))["positions"], positions);
+        assert_eq!(folder.json(&format!("probe {words}"))["nimber"], nimber);
+    }
+    let (balanced, unbalanced) = ("xx../..../..../..../....", "x.x./..../..../..../....");
+    assert_eq!(folder.json(&format!("probe cram:5x4 {balanced} --no-moves"))["source"], "table");
+    assert_eq!(folder.json(&format!("probe cram:5x4 {unbalanced} --no-moves"))["source"], "solved");
+    let reason = ["cannot reach", "2 black and 0 white"];
+    folder.refuses(&format!("probe cram:5x4,reachable {unbalanced}"), 2, &reason);
+    folder.refuses("probe cram:6x7,reachable", 1, &["generate cram:6x7,reachable"]);
+    folder.refuses("probe cram:6x7", 1, &["generate cram:6x7,reachable"]);
+    folder.refuses("generate cram:6x7", 2, &["36 cells", "cram:6x7,reachable"]);
+    folder.refuses("generate cram:8x8,reachable", 2, &["limited to 49 cells"]);
+    folder.refuses("generate domineering:4x4,reachable", 2, &["no option"]);
+}

@@ -28,6 +28,17 @@ fn cram_6x6() {
 
 #[test]
 #[ignore = "a large table"]
+fn reachable_cram_has_the_published_nimbers() {
+    let folder = Folder::new();
+    for (size, nimber) in [("4x7", 3), ("5x6", 2), ("5x7", 1)] {
+        let words = format!("cram:{size},reachable --metric nimber");
+        folder.generate(&words);
+        assert_eq!(folder.json(&format!("probe {words}"))["nimber"], nimber, "{size}");
+    }
+}
+
+#[test]
+#[ignore = "a large table"]
 fn the_misere_cube() {
     let folder = Folder::new();
     folder.assert_counts("tictactoe:3x3x3,misere", 106_843_710_289, 45_386_715_082);

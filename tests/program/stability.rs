@@ -30,7 +30,7 @@ fn every_game_and_metric_keeps_its_digest_and_verifies() {
 #[test]
 fn threads_vector_width_and_memory_leave_no_trace() {
     let folder = Folder::new();
-    for spec in ["chomp:14x14", "domineering:5x5"] {
+    for spec in ["chomp:14x14", "domineering:5x5", "cram:4x5,reachable"] {
         let first = fs::read(folder.generate(spec)).unwrap();
         let least =
             folder.json(&format!("generate {spec} --dry-run --threads 2"))["least_memory_bytes"]

@@ -78,12 +78,6 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         self.and(a, self.not(b))
     }
 
-    /// `a` where `mask` is set, and `b` elsewhere.
-    #[inline(always)]
-    fn select(self, mask: Vector, a: Vector, b: Vector) -> Vector {
-        self.xor(b, self.and(mask, self.xor(a, b)))
-    }
-
     /// The 512 bits from bit `first` on. Reads one word beyond them.
     #[inline(always)]
     fn bits_at(self, words: &[u64], first: usize) -> Vector {

@@ -12,7 +12,7 @@ pub(crate) struct ChompIndex {
     /// After transposing, so no more than `columns`.
     pub(super) rows: usize,
     pub(super) columns: usize,
-    transposes: bool,
+    pub(super) transposes: bool,
     /// By rows and then by length: the shapes of at most so many rows that are all shorter.
     shorter: Vec<u64>,
 }
@@ -80,17 +80,23 @@ impl ChompIndex {
         }
     }
 
+    /// The first row of the shape of at most `rows` rows with this rank, known to be `longest` at most.
+    #[inline]
+    pub(super) fn first_row(&self, rows: usize, rank: u64, longest: usize) -> usize {
+        let starts = &self.shorter[rows * (self.columns + 2)..][..=longest];
+        // Most rows are about as long as the one before.
+        match starts.iter().rev().take(4).position(|&start| start <= rank) {
+            Some(shorter_by) => longest - shorter_by,
+            None => starts.partition_point(|&start| start <= rank) - 1,
+        }
+    }
+
     /// The shape of at most `rows` rows with this rank.
     pub(super) fn unrank(&self, rows: usize, mut rank: u64) -> Shape {
         let (mut shape, mut length) = (Shape::new(), self.columns);
         while rank > 0 {
-            let starts = &self.shorter[(rows - shape.len()) * (self.columns + 2)..][..=length];
-            // Most rows are about as long as the one before.
-            length = match starts.iter().rev().take(4).position(|&start| start <= rank) {
-                Some(shorter_by) => length - shorter_by,
-                None => starts.partition_point(|&start| start <= rank) - 1,
-            };
-            rank -= starts[length];
+            length = self.first_row(rows - shape.len(), rank, length);
+            rank -= self.shorter_than(rows - shape.len(), length);
             shape.push(length as u32);
         }
         shape

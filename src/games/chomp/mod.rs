@@ -1,5 +1,6 @@
 //! Chomp.
 
+mod census;
 mod index;
 mod kernel;
 mod leaf;
@@ -12,6 +13,7 @@ mod sheet;
 
 use std::sync::Arc;
 
+pub(crate) use self::census::{Census, Rectangle};
 use self::index::ChompIndex;
 use self::kernel::ChompKernel;
 use self::numbers::NumberKernel;

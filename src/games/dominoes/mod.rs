@@ -1,18 +1,21 @@
 //! Cram, misère Cram and Domineering.
 
+mod index;
 mod parts;
 mod rules;
 mod values;
 
 use std::sync::Arc;
 
+use self::index::DominoIndex;
 pub(crate) use self::rules::{Domino, Dominoes};
+use super::balanced::{self, BalancedIndex, BalancedKernel};
 use super::grid::{Board, Cells};
 use super::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
 use super::{About, Found, Game, Listed, Lookup, Source, Spec, option_values, refuse_metric};
 use super::{Answer, Request, standard_answer};
-use crate::error::{ErrorKind, Result};
-use crate::solve::{Estimate, Metric, Solver, Value};
+use crate::error::{Error, ErrorKind, Result};
+use crate::solve::{Estimate, Metric, Rules, Solver, Value};
 use crate::table::TableFile;
 
 /// A table may be one row of 36 cells.
@@ -23,14 +26,15 @@ impl Listed for Dominoes {
         About {
             name: "cram",
             aliases: &["domination"],
-            spec: "cram:RxC[,misere]",
+            spec: "cram:RxC[,misere][,reachable]",
             rules: "A move lays a domino, either way round, on two free neighbouring cells. Whoever \
                     cannot move loses, or with misere wins.",
             notation: "Rows joined by / or |, with . for a free cell and x or # for a covered one. \
                        A move is its two cells, such as r1c1-r1c2.",
-            limits: "Tables up to 36 cells. Under normal play, endgames on boards up to 36x36 are \
-                     split into connected parts; each must fit a nimber table or be small enough \
-                     to solve on the spot.",
+            limits: "Tables up to 36 cells, or 49 with reachable, which keeps only the positions \
+                     that have as many black cells covered as white. Under normal play, endgames \
+                     on boards up to 36x36 are split into connected parts; each must fit a nimber \
+                     table or be small enough to solve on the spot.",
             example_spec: "cram:3x3",
             example_position: "..x/.../xx.",
         },
@@ -50,15 +54,15 @@ impl Listed for Dominoes {
     ];
 
     fn from_spec(spec: &Spec) -> Result<Self> {
-        let kind = if spec.name == "domineering" {
+        let (kind, is_reachable_only) = if spec.name == "domineering" {
             spec.flags([])?;
-            Kind::Domineering
+            (Kind::Domineering, false)
         } else {
-            let [misere] = spec.flags(["misere"])?;
-            if misere { Kind::MisereCram } else { Kind::Cram }
+            let [misere, reachable] = spec.flags(["misere", "reachable"])?;
+            (if misere { Kind::MisereCram } else { Kind::Cram }, reachable)
         };
         let (rows, columns) = spec.board(LONGEST_SIDE)?;
-        Ok(Self::new(kind, Board { rows, columns }))
+        Ok(Self { is_reachable_only, ..Self::new(kind, Board { rows, columns }) })
     }
 }
 
@@ -67,6 +71,21 @@ impl Dominoes {
     fn playable(&self, field: &Field) -> Cells {
         let is_playable = |&cell: &usize| self.scheme.neighbours(cell).any(|it| field.free.has(it));
         Cells::of(self.board(), field.free.iter().filter(is_playable))
+    }
+
+    /// The same board with only the reachable positions, if that can have a table.
+    fn reachable_only(&self) -> Option<Self> {
+        let has_table = !self.has_sides() && self.board().cells() <= balanced::MOST_CELLS;
+        has_table.then(|| Self { is_reachable_only: true, ..self.clone() })
+    }
+
+    /// A position as a table of reachable positions has it, which takes the same board, or its
+    /// transpose.
+    fn fit_reachable(&self, field: &Field, host: &Self) -> Option<Field> {
+        let (_, place) = self.board().placement(&self.start().free, host.board())?;
+        let free = Cells::of(host.board(), field.free.iter().map(place));
+        let fits = host.board().cells() == self.board().cells() && host.is_balanced(&free);
+        fits.then_some(Field { free, plane: field.plane })
     }
 
     fn adds_parts(&self, metric: Metric) -> bool {
@@ -94,13 +113,14 @@ impl Dominoes {
 }
 
 impl Game for Dominoes {
-    type Index = SubsetIndex;
+    type Index = DominoIndex;
 
     fn spec(&self) -> String {
+        let reachable = if self.is_reachable_only { ",reachable" } else { "" };
         match self.scheme.kind {
             Kind::Domineering => format!("domineering:{}", self.board()),
-            Kind::MisereCram => format!("cram:{},misere", self.board()),
-            _ => format!("cram:{}", self.board()),
+            Kind::MisereCram => format!("cram:{},misere{reachable}", self.board()),
+            _ => format!("cram:{}{reachable}", self.board()),
         }
     }
 
@@ -114,19 +134,31 @@ impl Game for Dominoes {
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        subset::estimate(self.scheme, metric)
+        if self.is_reachable_only {
+            return balanced::estimate(self.scheme, metric);
+        }
+        subset::estimate(self.scheme, metric).map_err(|too_large| match self.reachable_only() {
+            Some(game) => Error::bad_input(format!("{too_large}, or {}", game.spec())),
+            None => too_large,
+        })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {
-        SubsetIndex::new(self.scheme)
+    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<DominoIndex> {
+        if self.is_reachable_only {
+            return BalancedIndex::new(self.scheme).map(DominoIndex::Balanced);
+        }
+        SubsetIndex::new(self.scheme).map(DominoIndex::Every)
     }
 
     fn largest_code(&self, metric: Metric) -> u64 {
         metric.largest_code(self.scheme.longest_game())
     }
 
-    fn solver<'a>(&'a self, index: &'a SubsetIndex, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(SubsetKernel::new(index, metric))
+    fn solver<'a>(&'a self, index: &'a DominoIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        match index {
+            DominoIndex::Every(index) => Box::new(SubsetKernel::new(index, metric)),
+            DominoIndex::Balanced(index) => Box::new(BalancedKernel::new(index, metric)),
+        }
     }
 
     fn nesting_size(&self) -> Option<u64> {
@@ -134,17 +166,25 @@ impl Game for Dominoes {
     }
 
     fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
+        if host.scheme.kind != self.scheme.kind {
+            return None;
+        }
+        if host.is_reachable_only {
+            return self.fit_reachable(field, host);
+        }
         let playable = self.playable(field);
-        let (transposes, place) = self
-            .board()
-            .placement(&playable, host.board())
-            .filter(|_| host.scheme.kind == self.scheme.kind)?;
+        let (transposes, place) = self.board().placement(&playable, host.board())?;
         let plane = field.plane.map(|side| side ^ usize::from(transposes && self.has_sides()));
         Some(Field { free: Cells::of(host.board(), playable.iter().map(place)), plane })
     }
 
     fn smallest_holding(&self, field: &Field) -> Self {
-        Self::new(self.scheme.kind, self.board().bounds(&self.playable(field)).1)
+        let (_, bounds) = self.board().bounds(&self.playable(field));
+        let is_better = bounds.cells() > self.scheme.most_table_cells()
+            || self.is_reachable_only && bounds == self.board();
+        let reachable =
+            self.reachable_only().filter(|_| is_better && self.is_balanced(&field.free));
+        reachable.unwrap_or_else(|| Self::new(self.scheme.kind, bounds))
     }
 
     #[inline]

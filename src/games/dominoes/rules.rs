@@ -15,6 +15,7 @@ use std::sync::Arc;
 use super::parts::PartValues;
 use crate::error::{Error, Result};
 use crate::games::Notation;
+use crate::games::balanced::excess;
 use crate::games::grid::{Board, Cells};
 use crate::games::subset::{Field, Kind, Scheme};
 use crate::input::{normalise, quote};
@@ -31,7 +32,9 @@ pub(crate) type Domino = [usize; 2];
 #[derive(Clone)]
 pub(crate) struct Dominoes {
     pub(crate) scheme: Scheme,
-    dominoes: Arc<[Domino]>,
+    /// Whether the positions are only those with the balance of colours that play keeps.
+    pub(super) is_reachable_only: bool,
+    pub(super) dominoes: Arc<[Domino]>,
     pub(super) parts: Arc<PartValues>,
 }
 
@@ -41,7 +44,8 @@ impl Dominoes {
             [(0, 1), (1, 0)].into_iter().filter_map(move |it| Some([cell, board.step(cell, it)?]))
         };
         let dominoes = (0..board.cells()).flat_map(lying).collect();
-        Self { scheme: Scheme { kind, board }, dominoes, parts: Arc::default() }
+        let scheme = Scheme { kind, board };
+        Self { scheme, is_reachable_only: false, dominoes, parts: Arc::default() }
     }
 
     pub(crate) fn board(&self) -> Board {
@@ -50,6 +54,23 @@ impl Dominoes {
 
     pub(super) fn has_sides(&self) -> bool {
         self.scheme.kind == Kind::Domineering
+    }
+
+    /// Whether as many cells of each colour are covered, as they are in play.
+    pub(super) fn is_balanced(&self, free: &Cells) -> bool {
+        excess(self.board(), free.iter()) == excess(self.board(), 0..self.board().cells())
+    }
+
+    fn unreachable(&self, free: &Cells) -> Error {
+        let covered = (0..self.board().cells()).filter(|&cell| !free.has(cell));
+        let (black, white): (Vec<_>, Vec<_>) = covered.partition(|&it| self.board().is_even(it));
+        Error::bad_input(format!(
+            "play cannot reach it, since every domino covers one black cell and one white, and it \
+             has {} black and {} white covered (r1c1 is black); leave `,reachable` out of the spec \
+             to probe it",
+            black.len(),
+            white.len()
+        ))
     }
 }
 
@@ -113,6 +134,9 @@ impl Notation for Dominoes {
         }
         let letters = self.board().read(board, ".x#", "`.` is free, and `x` or `#` is covered")?;
         let free = Cells::of(self.board(), (0..letters.len()).filter(|&cell| letters[cell] == '.'));
+        if self.is_reachable_only && !self.is_balanced(&free) {
+            return Err(self.unreachable(&free));
+        }
         Ok(Field { free, plane: Some(side) })
     }
 

@@ -21,43 +21,17 @@
 use std::array::from_fn;
 
 use super::Field;
+use super::numbering::Numbering;
 use super::scheme::{Kind, Scheme};
 use crate::bits::{Pattern, VECTOR_CELLS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::games::grid::{Cells, members};
+use crate::games::grid::{Board, members};
 use crate::solve::Index;
 use crate::table::Layout;
 
 /// Turning a slab needs one cell beyond the vector's. Smaller boards get bits that are no cell.
 const LEAST_LOCAL_BITS: usize = VECTOR_CELLS + 1;
 const BLOCK_BITS: usize = 16;
-
-/// A map from sets to the OR of a value for each member, four members at a time.
-struct SetMap<const N: usize>(Vec<[[u64; N]; 16]>);
-
-impl<const N: usize> SetMap<N> {
-    fn new(size: usize, of_member: impl Fn(usize) -> [u64; N]) -> Self {
-        let table = |first: usize| {
-            let mut table = [[0; N]; 16];
-            for (member, value) in (first..size.min(first + 4)).map(&of_member).enumerate() {
-                for set in 0..1 << member {
-                    table[set | 1 << member] = from_fn(|i| table[set][i] | value[i]);
-                }
-            }
-            table
-        };
-        Self((0..size).step_by(4).map(table).collect())
-    }
-
-    #[inline(always)]
-    fn get(&self, set: u64) -> [u64; N] {
-        let mut found = [0; N];
-        for (nibble, table) in self.0.iter().enumerate() {
-            found = from_fn(|i| found[i] | table[(set >> (4 * nibble)) as usize % 16][i]);
-        }
-        found
-    }
-}
 
 /// Unless a name says "cell", sets here are in the numbering by bits.
 pub(crate) struct SubsetIndex {
@@ -67,42 +41,30 @@ pub(crate) struct SubsetIndex {
     pub(super) even_bits: usize,
     /// The local bits that are no cell.
     pub(super) padding: u64,
-    pub(super) bit_of_cell: Vec<usize>,
-    /// For each bit, the bits that it touches.
-    pub(super) neighbours: Vec<u64>,
+    pub(super) numbering: Numbering,
     /// The bits that are dropped when they have no free neighbour.
     pub(super) may_idle: u64,
     /// The least slab pattern of each class, in order.
     pub(super) classes: Vec<u64>,
-    bits_of_cells: SetMap<1>,
-    cells_of_bits: SetMap<1>,
-    touched: SetMap<1>,
-    /// A set under each symmetry. Those of a board with only four are listed twice.
-    images: SetMap<8>,
     plane_images: Vec<[usize; 8]>,
 }
 
 /// The slab's cells: whole orbits from the centre outward, while they fit in a third of the board.
-fn slab_cells(scheme: Scheme) -> Vec<usize> {
-    let (board, mut chosen) = (scheme.board, Vec::new());
-    let mut cells: Vec<usize> = (0..board.cells()).collect();
-    cells.sort_by_key(|&cell| board.off_centre(cell));
-    for cell in cells {
-        let mut grown = chosen.clone();
-        grown.extend((0..board.symmetries()).map(|symmetry| board.image(symmetry, cell)));
-        grown.sort_unstable();
-        grown.dedup();
-        if grown.len() <= board.cells() / 3 {
-            chosen = grown;
+fn slab_cells(board: Board) -> Vec<usize> {
+    let mut chosen = Vec::new();
+    for orbit in board.orbits() {
+        if chosen.len() + orbit.len() <= board.cells() / 3 {
+            chosen.extend(orbit);
         }
     }
+    chosen.sort_unstable();
     chosen
 }
 
 impl SubsetIndex {
     pub(crate) fn new(scheme: Scheme) -> Result<Self> {
         scheme.check_table_size()?;
-        let (board, slab) = (scheme.board, slab_cells(scheme));
+        let (board, slab) = (scheme.board, slab_cells(scheme.board));
         let local = (0..board.cells()).filter(|cell| !slab.contains(cell)).map(Some);
         let (mut cell_of_bit, odd): (Vec<_>, Vec<_>) =
             local.partition(|cell| cell.is_some_and(|it| board.is_even(it)));
@@ -113,14 +75,7 @@ impl SubsetIndex {
         let local_bits = cell_of_bit.len();
         cell_of_bit.extend(slab.iter().copied().map(Some));
 
-        let bits = cell_of_bit.len();
-        let mut bit_of_cell = vec![0; board.cells()];
-        (0..bits)
-            .for_each(|bit| cell_of_bit[bit].into_iter().for_each(|cell| bit_of_cell[cell] = bit));
-        let set_of = |cell: usize| 1 << bit_of_cell[cell];
-        let touching = |cell: usize| scheme.neighbours(cell).map(set_of).sum();
-        let neighbours: Vec<u64> =
-            cell_of_bit.iter().map(|cell| cell.map_or(0, touching)).collect();
+        let (bits, numbering) = (cell_of_bit.len(), Numbering::new(scheme, &cell_of_bit));
         let bits_where =
             |holds: &dyn Fn(usize) -> bool| (0..bits).map(|bit| u64::from(holds(bit)) << bit).sum();
         let padding: u64 = bits_where(&|bit| cell_of_bit[bit].is_none());
@@ -129,40 +84,23 @@ impl SubsetIndex {
             Kind::Tour => 0,
             Kind::Knight => bits_where(&|bit| bit < local_bits),
             _ => bits_where(&|bit| {
-                bit < local_bits || neighbours[bit].trailing_zeros() as usize >= local_bits
+                bit < local_bits
+                    || numbering.neighbours[bit].trailing_zeros() as usize >= local_bits
             }),
         };
         let symmetry = |number: usize| number % board.symmetries();
-        let image = |bit: usize, number| {
-            cell_of_bit[bit].map_or(1 << bit, |it| set_of(board.image(symmetry(number), it)))
-        };
-        let mut index = Self {
+        Ok(Self {
             scheme,
             local_bits,
             even_bits,
             padding,
             may_idle: may_idle & !padding,
-            classes: Vec::new(),
-            bits_of_cells: SetMap::new(board.cells(), |cell| [set_of(cell)]),
-            cells_of_bits: SetMap::new(bits, |bit| [cell_of_bit[bit].map_or(0, |cell| 1 << cell)]),
-            touched: SetMap::new(bits, |bit| [neighbours[bit]]),
-            images: SetMap::new(bits, |bit| from_fn(|number| image(bit, number))),
+            classes: numbering.classes(local_bits),
             plane_images: (0..scheme.planes())
                 .map(|it| from_fn(|number| scheme.plane_image(symmetry(number), it)))
                 .collect(),
-            neighbours,
-            bit_of_cell,
-        };
-        let of_patterns = SetMap::<8>::new(slab.len(), |bit| index.images(1 << (local_bits + bit)));
-        let is_least =
-            |&pattern: &u64| of_patterns.get(pattern).iter().all(|&it| it >= pattern << local_bits);
-        index.classes = (0..1 << slab.len()).filter(is_least).map(|it| it << local_bits).collect();
-        Ok(index)
-    }
-
-    #[inline(always)]
-    pub(super) fn images(&self, set: u64) -> [u64; 8] {
-        self.images.get(set)
+            numbering,
+        })
     }
 
     pub(super) fn plane_image(&self, symmetry: usize, plane: usize) -> usize {
@@ -172,12 +110,12 @@ impl SubsetIndex {
     /// The knight's bit, which must be free in this plane.
     #[inline]
     pub(super) fn own_bit(&self, plane: usize) -> u64 {
-        if self.scheme.has_knight() { 1 << self.bit_of_cell[plane] } else { 0 }
+        if self.scheme.has_knight() { 1 << self.numbering.bit_of_cell[plane] } else { 0 }
     }
 
     #[inline]
     pub(super) fn without_idle(&self, set: u64, plane: usize) -> u64 {
-        set & (self.touched.get(set)[0] | self.own_bit(plane) | !self.may_idle)
+        set & (self.numbering.touched(set) | self.own_bit(plane) | !self.may_idle)
     }
 
     /// The class of a set whose slab pattern is the least of its images.
@@ -193,7 +131,7 @@ impl SubsetIndex {
 
     #[inline(always)]
     fn copies_of(&self, set: u64, plane: usize) -> [(u64, usize); 8] {
-        let images = self.images(set);
+        let images = self.numbering.images(set);
         from_fn(|symmetry| (images[symmetry], self.plane_image(symmetry, plane)))
     }
 
@@ -217,16 +155,11 @@ impl SubsetIndex {
     }
 
     fn field(&self, set: u64, plane: Option<usize>) -> Field {
-        Field { free: Cells::from_bits(self.cells_of_bits.get(set)[0]), plane }
-    }
-
-    #[inline]
-    fn set_of(&self, field: &Field) -> u64 {
-        self.bits_of_cells.get(field.free.bits())[0]
+        Field { free: self.numbering.cells_of(set), plane }
     }
 
     fn empty_board(&self) -> Field {
-        self.field((1 << self.neighbours.len()) - 1, None)
+        self.field((1 << self.numbering.bits()) - 1, None)
     }
 }
 
@@ -247,7 +180,7 @@ impl Layout for SubsetIndex {
         let (first, plane) = self.spelled_by(first);
         let own = self.own_bit(plane);
         let idle = members(self.may_idle & !own)
-            .map(|bit| Pattern { with: 1 << bit, without: self.neighbours[bit] });
+            .map(|bit| Pattern { with: 1 << bit, without: self.numbering.neighbours[bit] });
         let padded = members(self.padding).map(|bit| Pattern::holding(1 << bit));
         let knightless = (own != 0).then_some(Pattern::lacking(own));
         mask.fill(Vector::ONES);
@@ -265,16 +198,16 @@ impl Index for SubsetIndex {
     #[inline]
     fn slot(&self, field: &Field) -> Result<Option<u64>> {
         Ok(match field.plane {
-            Some(plane) => Some(self.slot_of(self.set_of(field), plane)),
+            Some(plane) => Some(self.slot_of(self.numbering.set_of(&field.free), plane)),
             None => (*field == self.empty_board()).then_some(0),
         })
     }
 
     #[inline]
     fn stored_slot(&self, field: &Field) -> Result<Option<u64>> {
-        Ok(field
-            .plane
-            .map(|plane| self.slot_of(self.without_idle(self.set_of(field), plane), plane)))
+        Ok(field.plane.map(|plane| {
+            self.slot_of(self.without_idle(self.numbering.set_of(&field.free), plane), plane)
+        }))
     }
 
     #[inline]
@@ -288,14 +221,15 @@ impl Index for SubsetIndex {
 
     fn copies(&self, field: &Field) -> Vec<Field> {
         let Some(plane) = field.plane else { return vec![field.clone()] };
-        let mut copies = self.copies_of(self.set_of(field), plane).to_vec();
+        let mut copies = self.copies_of(self.numbering.set_of(&field.free), plane).to_vec();
         copies.sort_unstable();
         copies.dedup();
         copies.into_iter().map(|(set, plane)| self.field(set, Some(plane))).collect()
     }
 
     fn copy_count(&self, field: &Field) -> u64 {
-        let copies = field.plane.map(|plane| self.copies_of(self.set_of(field), plane));
+        let copies =
+            field.plane.map(|plane| self.copies_of(self.numbering.set_of(&field.free), plane));
         copies
             .map_or(1, |copies| 8 / copies.iter().filter(|&&copy| copy == copies[0]).count() as u64)
     }

@@ -58,7 +58,7 @@ impl<'a> SubsetKernel<'a> {
         let turn_back = |symmetry: usize| {
             let mut back = vec![0; index.local_bits];
             (0..index.local_bits).for_each(|bit| {
-                back[index.images(1 << bit)[symmetry].ilog2() as usize] = bit as u8
+                back[index.numbering.images(1 << bit)[symmetry].ilog2() as usize] = bit as u8
             });
             Turn::new(&back)
         };
@@ -321,7 +321,8 @@ impl<'a> SubsetKernel<'a> {
             for (plane, bits) in self.planes(values.plane_mut(value_plane)) {
                 let idle = (index.may_idle | index.padding) & !index.own_bit(plane);
                 for bit in members(idle % (1 << index.local_bits)) {
-                    Pattern::lacking(index.neighbours[bit]).copy_adding(simd, bits, pattern, bit);
+                    Pattern::lacking(index.numbering.neighbours[bit])
+                        .copy_adding(simd, bits, pattern, bit);
                 }
             }
         }

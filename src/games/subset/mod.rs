@@ -7,11 +7,13 @@
 
 mod index;
 mod kernel;
+mod numbering;
 mod plan;
 mod scheme;
 
 pub(crate) use self::index::SubsetIndex;
 pub(crate) use self::kernel::SubsetKernel;
+pub(crate) use self::numbering::Numbering;
 pub(crate) use self::plan::estimate;
 pub(crate) use self::scheme::{Kind, Scheme};
 use super::grid::Cells;

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::index::SubsetIndex;
-use super::scheme::{Kind, Scheme};
+use super::scheme::{Climb, Kind, Scheme};
 use crate::error::Result;
 use crate::games::grid::members;
 use crate::solve::{Estimate, Metric, peak_kept_bytes};
@@ -47,7 +47,7 @@ pub(super) struct Plan {
 
 fn moves(index: &SubsetIndex) -> Vec<Move> {
     let (scheme, mut moves) = (index.scheme, Vec::new());
-    let bit = |cell: usize| 1 << index.bit_of_cell[cell];
+    let bit = |cell: usize| 1 << index.numbering.bit_of_cell[cell];
     for cell in 0..scheme.board.cells() {
         for other in scheme.neighbours(cell) {
             let (from, to, uses) = match scheme.kind {
@@ -74,15 +74,14 @@ impl Plan {
         order.iter().enumerate().for_each(|(slab, &it)| slab_of_class[index.class_of(it)] = slab);
         // The slab that answers for a pattern, and the first symmetry that leads there.
         let home = |pattern: u64| {
-            let images = index.images(index.without_idle(pattern, 0));
-            let symmetry = (0..8).min_by_key(|&symmetry| images[symmetry]).unwrap_or(0);
-            (slab_of_class[index.class_of(images[symmetry])], symmetry)
+            let (least, symmetry) = index.numbering.least_image(index.without_idle(pattern, 0));
+            (slab_of_class[index.class_of(least)], symmetry)
         };
 
         let new_slab =
             |(last_reader, &pattern)| Slab { pattern, weight: 0, exits: Vec::new(), last_reader };
         let mut slabs: Vec<Slab> = order.iter().enumerate().map(new_slab).collect();
-        let patterns = 1 << (index.neighbours.len() - index.local_bits);
+        let patterns = 1 << (index.numbering.bits() - index.local_bits);
         (0..patterns).for_each(|pattern| slabs[home(pattern << index.local_bits).0].weight += 1);
         for number in 0..slabs.len() {
             let Slab { pattern, weight, .. } = slabs[number];
@@ -90,8 +89,10 @@ impl Plan {
             {
                 if (uses | index.own_bit(to)) & !(pattern | local) == 0 {
                     let (slab, symmetry) = home(pattern & !uses);
-                    let (to, uses) =
-                        (index.plane_image(symmetry, to), index.images(uses & local)[symmetry]);
+                    let (to, uses) = (
+                        index.plane_image(symmetry, to),
+                        index.numbering.images(uses & local)[symmetry],
+                    );
                     slabs[number].exits.push(Exit { symmetry, from, slab, to, uses });
                     slabs[slab].last_reader = number;
                 }
@@ -109,21 +110,11 @@ impl Plan {
 pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     let index = SubsetIndex::new(scheme)?;
     let (plan, plane_bytes) = (Plan::new(&index), index.slab_slots() / 8);
-    // Nimbers stay far below the length of the game, and distances rather below it.
-    let (rungs, planes, coded_planes, scratch_planes) = match metric {
-        Metric::Outcome => (1, 1, 1.0, 0),
-        Metric::Nimber if scheme.has_knight() => (4, 2, 3.2, 3),
-        Metric::Nimber => (scheme.longest_game() / 2 + 1, 4, 3.2, 3),
-        Metric::Distance => (
-            scheme.longest_game(),
-            u64::from(metric.largest_code(scheme.longest_game() * 3 / 4).ilog2()) + 1,
-            3.2,
-            4,
-        ),
-    };
+    let Climb { rungs, planes, coded_planes, scratch_planes } = scheme.climb(metric);
     let kept =
         |slab: &Slab| (if slab.weight > 0 { planes * plane_bytes } else { 0 }, slab.last_reader);
-    let not_idle = |bit: usize| 1.0 - 0.44 * 0.5f64.powi(index.neighbours[bit].count_ones() as i32);
+    let not_idle =
+        |bit: usize| 1.0 - 0.44 * 0.5f64.powi(index.numbering.neighbours[bit].count_ones() as i32);
     let stored_share = members(index.may_idle).map(not_idle).product::<f64>()
         * if scheme.has_knight() { 0.5 } else { 1.0 }
         / 2f64.powi(index.padding.count_ones() as i32);

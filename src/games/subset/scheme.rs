@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::games::grid::Board;
+use crate::solve::Metric;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -16,6 +17,15 @@ pub(crate) enum Kind {
 pub(crate) struct Scheme {
     pub(crate) kind: Kind,
     pub(crate) board: Board,
+}
+
+/// Roughly what a metric's [`Ladder`](crate::solve::Ladder) takes, in passes and in bit planes.
+pub(crate) struct Climb {
+    pub(crate) rungs: u64,
+    pub(crate) planes: u64,
+    /// The table's size over that of the outcomes.
+    pub(crate) coded_planes: f64,
+    pub(crate) scratch_planes: u64,
 }
 
 const SIDE_STEPS: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
@@ -68,6 +78,20 @@ impl Scheme {
     pub(super) fn positions(self) -> u64 {
         let sets = (self.planes() as u64) << self.board.cells();
         if self.has_knight() { sets / 2 + 1 } else { sets }
+    }
+
+    /// Nimbers stay far below the length of the game, and distances rather below it.
+    pub(crate) fn climb(self, metric: Metric) -> Climb {
+        let longest = self.longest_game();
+        let (rungs, planes, coded_planes, scratch_planes) = match metric {
+            Metric::Outcome => (1, 1, 1.0, 0),
+            Metric::Nimber if self.has_knight() => (4, 2, 3.2, 3),
+            Metric::Nimber => (longest / 2 + 1, 4, 3.2, 3),
+            Metric::Distance => {
+                (longest, u64::from(metric.largest_code(longest * 3 / 4).ilog2()) + 1, 3.2, 4)
+            }
+        };
+        Climb { rungs, planes, coded_planes, scratch_planes }
     }
 
     pub(crate) fn longest_game(self) -> u64 {

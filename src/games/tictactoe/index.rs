@@ -15,12 +15,12 @@ use rayon::prelude::*;
 
 use super::rules::{Marks, TicTacToe};
 use crate::bits::{
-    Pattern, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, count_ones, keep_sets_of_size,
-    vectorised, words,
+    Pattern, SetMap, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, count_ones,
+    keep_sets_of_size, vectorised, words,
 };
 use crate::error::Result;
 use crate::games::grid::members;
-use crate::solve::Index;
+use crate::solve::{Index, Metric, Rules};
 use crate::table::{Keys, Layout, STRIPE_SLOTS, Section, TableFile};
 
 /// The symmetries of the cube. A square's eight are listed six times each.
@@ -29,16 +29,15 @@ pub(super) const TURNS: usize = 48;
 /// Positions are counted in runs of two to the power of this many slots.
 const COUNTED_BITS: usize = 16;
 
-/// A set of cells under every symmetry, from tables of four cells each.
-pub(super) struct Turns(Vec<[[u32; TURNS]; 16]>);
+/// A set of cells under every symmetry.
+pub(super) struct Turns(SetMap<u32, TURNS>);
 
 impl Turns {
     fn new(game: &TicTacToe) -> Self {
         const ORDERS: [[u32; 3]; 6] =
             [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
         let (side, axes) = (game.side, game.dimensions);
-        let mut tables = vec![[[0; TURNS]; 16]; game.cells().div_ceil(4)];
-        for cell in 0..game.cells() {
+        Self(SetMap::new(game.cells(), |cell| {
             let at: [usize; 3] = from_fn(|axis| cell / side.pow(axis as u32) % side);
             let image = |turn: usize| -> usize {
                 let order = ORDERS[turn / 8 % if axes == 2 { 2 } else { 6 }];
@@ -48,25 +47,13 @@ impl Turns {
                 };
                 (0..axes).map(|axis| coordinate(axis) * side.pow(axis)).sum()
             };
-            let (images, table): ([u32; TURNS], _) =
-                (from_fn(|turn| 1 << image(turn)), &mut tables[cell / 4]);
-            for set in 0..1 << (cell % 4) {
-                table[set | 1 << (cell % 4)] = from_fn(|turn| table[set][turn] | images[turn]);
-            }
-        }
-        Self(tables)
+            from_fn(|turn| 1 << image(turn))
+        }))
     }
 
     #[inline(always)]
     pub(super) fn images(&self, set: u32) -> [u32; TURNS] {
-        let mut images = [0; TURNS];
-        for (nibble, table) in self.0.iter().enumerate() {
-            for (image, part) in images.iter_mut().zip(&table[(set >> (4 * nibble)) as usize % 16])
-            {
-                *image |= part;
-            }
-        }
-        images
+        self.0.get(set.into())
     }
 
     #[inline(always)]
@@ -188,6 +175,11 @@ impl TicTacToeIndex {
         class.ok_or_else(|| self.keys.section().missing("class", set.into()))
     }
 
+    #[inline(always)]
+    fn first_slot_of(&self, set: u32) -> Result<u64> {
+        Ok(self.levels[set.count_ones() as usize].slot_of(self.class_of_set(set)?))
+    }
+
     /// The set of X of the class that a slot lies in, the slot's place in it, and the class's length.
     fn class_at(&self, slot: u64) -> Result<(u32, u64, u64)> {
         let size = self.levels.partition_point(|level| level.first_slot <= slot) - 1;
@@ -300,8 +292,37 @@ impl Index for TicTacToeIndex {
                 return Ok(None);
             }
             let Marks { x, o } = self.turns.fold(marks);
-            let first = self.levels[x.count_ones() as usize].slot_of(self.class_of_set(x)?);
-            Ok(Some(first + simd.extract(o.into(), (!x).into())))
+            Ok(Some(self.first_slot_of(x)? + simd.extract(o.into(), (!x).into())))
+        })
+    }
+
+    /// All of O's moves stay in one class, so the board is turned and its class found only once.
+    #[inline(never)]
+    fn derive<R: Rules<Position = Marks>>(
+        &self,
+        rules: &R,
+        metric: Metric,
+        marks: &Marks,
+        read: &impl Fn(u64) -> Result<u64>,
+    ) -> Result<u64> {
+        let ended = |marks: &Marks| rules.back_up(metric, marks, |_| Ok(0));
+        vectorised!(self.width, |simd| {
+            if self.game.is_decided(marks) {
+                return ended(marks);
+            }
+            let marks = self.turns.fold(marks);
+            let first = self.first_slot_of(marks.x)?;
+            rules.back_up(
+                metric,
+                &marks,
+                #[inline(always)]
+                |child| {
+                    if self.game.has_line(child.o) {
+                        return ended(child);
+                    }
+                    read(first + simd.extract(child.o.into(), (!child.x).into()))
+                },
+            )
         })
     }
 

@@ -1,0 +1,35 @@
+//! A map from sets to the OR of a value for each member, four members at a time.
+
+use std::array::from_fn;
+use std::ops::BitOr;
+
+/// It gives `N` such ORs at once, such as a set's image under each symmetry.
+pub(crate) struct SetMap<T, const N: usize>(Vec<[[T; N]; 16]>);
+
+impl<T: Copy + Default + BitOr<Output = T>, const N: usize> SetMap<T, N> {
+    /// For the sets of the members below `size`.
+    pub(crate) fn new(size: usize, of_member: impl Fn(usize) -> [T; N]) -> Self {
+        let table = |first: usize| {
+            let mut table = [[T::default(); N]; 16];
+            for (member, value) in (first..size.min(first + 4)).map(&of_member).enumerate() {
+                for set in 0..1 << member {
+                    table[set | 1 << member] = from_fn(|i| table[set][i] | value[i]);
+                }
+            }
+            table
+        };
+        Self((0..size).step_by(4).map(table).collect())
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, set: u64) -> [T; N] {
+        let mut found = [T::default(); N];
+        for (nibble, table) in self.0.iter().enumerate() {
+            for (found, &part) in found.iter_mut().zip(&table[(set >> (4 * nibble)) as usize % 16])
+            {
+                *found = *found | part;
+            }
+        }
+        found
+    }
+}
