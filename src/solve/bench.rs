@@ -67,11 +67,19 @@ impl<'a, K: Kernel> Workbench<'a, K> {
         Ok(restored)
     }
 
-    /// An earlier slab, unless restoring it would push another out of memory.
-    pub(crate) fn input_if_room(&mut self, slab: usize) -> Result<Option<Arc<K::Kept>>> {
+    /// An earlier slab, unless it is cheaper to read back just the `wanted` number of its slots.
+    pub(crate) fn input_if_worthwhile(
+        &mut self,
+        slab: usize,
+        wanted: u64,
+    ) -> Result<Option<Arc<K::Kept>>> {
+        let Shared { kernel, kept, .. } = self.shared;
+        let Range { start, end } = kernel.slabs()[slab];
         self.wait_for(slab)?;
-        match self.shared.kept.get(slab) {
-            None if self.shared.kept.has_room() => self.input(slab).map(Some),
+        match kept.get(slab) {
+            None if kept.is_worth_restoring(slab, wanted, end - start) => {
+                self.input(slab).map(Some)
+            }
             held => Ok(held),
         }
     }

@@ -34,15 +34,26 @@ fn resident_bytes() -> Option<u64> {
 }
 
 pub(super) struct KeptSlabs<K> {
-    slabs: Box<[Mutex<Option<Arc<K>>>]>,
+    slabs: Box<[Mutex<Place<K>>]>,
     resident_limit: u64,
     ledger: Mutex<Ledger<K>>,
 }
 
+#[derive(Default)]
+struct Place<K> {
+    kept: Option<Arc<K>>,
+    /// Whether it has been read since it last came up for dropping.
+    is_in_use: bool,
+    /// The slots read from the journal since it was last in memory.
+    slots_read_back: u64,
+}
+
 struct Ledger<K> {
-    /// The bytes of each slab held, by last reader and slab. The first is needed furthest ahead,
-    /// or is the oldest of those, and so is the one to give up for room.
-    held: BTreeMap<(Reverse<usize>, usize), u64>,
+    /// Each slab held and its bytes, by last reader and then by turn. The first is needed furthest
+    /// ahead, or has waited longest of those, and so is the one to give up for room. One that is
+    /// in use gets another turn.
+    held: BTreeMap<(Reverse<usize>, u64), (usize, u64)>,
+    turns: u64,
     bytes: u64,
     budget: u64,
     /// The bytes taken in since the process's resident memory was last read.
@@ -52,23 +63,44 @@ struct Ledger<K> {
     spares: Vec<K>,
 }
 
+impl<K> Ledger<K> {
+    fn enqueue(&mut self, last_reader: usize, slab_and_bytes: (usize, u64)) {
+        self.turns += 1;
+        self.held.insert((Reverse(last_reader), self.turns), slab_and_bytes);
+    }
+}
+
 impl<K: Kept> KeptSlabs<K> {
     pub(super) fn new(slabs: usize, Budget { kept_bytes, resident_bytes }: Budget) -> Self {
         let (held, spares) = (BTreeMap::new(), Vec::new());
-        let ledger =
-            Ledger { held, bytes: 0, budget: kept_bytes, unwatched: 0, highest: 0, spares };
+        let ledger = Ledger {
+            held,
+            turns: 0,
+            bytes: 0,
+            budget: kept_bytes,
+            unwatched: 0,
+            highest: 0,
+            spares,
+        };
         let slabs = (0..slabs).map(|_| Mutex::default()).collect();
         Self { slabs, resident_limit: resident_bytes, ledger: Mutex::new(ledger) }
     }
 
     pub(super) fn get(&self, slab: usize) -> Option<Arc<K>> {
-        self.slabs[slab].lock().clone()
+        let mut place = self.slabs[slab].lock();
+        place.is_in_use = true;
+        place.kept.clone()
     }
 
-    /// Whether the budget is far from spent.
-    pub(super) fn has_room(&self) -> bool {
+    /// Notes that so many of a slab's `slots` are `wanted`, and returns whether to restore all of
+    /// it: if there is room, or if reading it in parts has cost twice as much by now.
+    pub(super) fn is_worth_restoring(&self, slab: usize, wanted: u64, slots: u64) -> bool {
+        let mut place = self.slabs[slab].lock();
+        place.slots_read_back += wanted;
+        let is_dear = place.slots_read_back > 2 * slots;
+        drop(place);
         let ledger = self.ledger.lock();
-        ledger.bytes < ledger.budget / 8 * 7
+        is_dear || ledger.bytes < ledger.budget / 8 * 7
     }
 
     pub(super) fn spare(&self) -> K {
@@ -77,17 +109,25 @@ impl<K: Kept> KeptSlabs<K> {
 
     pub(super) fn insert(&self, slab: usize, last_reader: usize, kept: Arc<K>) {
         let (mut ledger, bytes) = (self.ledger.lock(), kept.bytes());
+        let place = Place { kept: Some(kept), is_in_use: false, slots_read_back: 0 };
+        if std::mem::replace(&mut *self.slabs[slab].lock(), place).kept.is_some() {
+            // Two threads restored it at once.
+            return;
+        }
         ledger.bytes += bytes;
-        ledger.bytes -= ledger.held.insert((Reverse(last_reader), slab), bytes).unwrap_or(0);
-        *self.slabs[slab].lock() = Some(kept);
+        ledger.enqueue(last_reader, (slab, bytes));
         ledger.unwatched += bytes;
         if ledger.unwatched >= WATCH_EVERY_BYTES {
             self.watch_resident_memory(&mut ledger);
         }
         while ledger.bytes > ledger.budget
-            && let Some(((_, slab), bytes)) = ledger.held.pop_first()
+            && let Some(((Reverse(last_reader), _), (slab, bytes))) = ledger.held.pop_first()
         {
-            self.drop_slab(&mut ledger, slab, bytes);
+            if std::mem::take(&mut self.slabs[slab].lock().is_in_use) {
+                ledger.enqueue(last_reader, (slab, bytes));
+            } else {
+                self.drop_slab(&mut ledger, slab, bytes);
+            }
         }
     }
 
@@ -108,14 +148,14 @@ impl<K: Kept> KeptSlabs<K> {
         while let Some(last) =
             ledger.held.last_entry().filter(|last| last.key().0.0 < first_unsolved)
         {
-            let ((_, slab), bytes) = last.remove_entry();
+            let (slab, bytes) = last.remove();
             self.drop_slab(&mut ledger, slab, bytes);
         }
     }
 
     fn drop_slab(&self, ledger: &mut Ledger<K>, slab: usize, bytes: u64) {
         ledger.bytes -= bytes;
-        let unshared = self.slabs[slab].lock().take().and_then(Arc::into_inner);
+        let unshared = self.slabs[slab].lock().kept.take().and_then(Arc::into_inner);
         if ledger.spares.len() < MOST_SPARES {
             ledger.spares.extend(unshared);
         }

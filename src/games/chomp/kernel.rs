@@ -88,7 +88,7 @@ impl<'a> ChompKernel<'a> {
             |length| shared + self.index.shorter_than(self.index.rows - slab.shared.len(), length);
         let wanted = slot(lengths.start)..slot(lengths.end);
         let holder = self.plan.slab_holding(wanted.start);
-        Ok(match bench.input_if_room(holder)? {
+        Ok(match bench.input_if_worthwhile(holder, wanted.end - wanted.start)? {
             Some(losses) => {
                 Cursor::new(losses, (wanted.start - self.plan.slots[holder].start) as usize)
             }
