@@ -9,7 +9,10 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tablebase");
 
-pub struct Folder(TempDir);
+pub struct Folder {
+    root: TempDir,
+    tables: PathBuf,
+}
 
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.to_vec()).unwrap()
@@ -23,21 +26,57 @@ pub fn streams(status: i32, command: &mut Command) -> [String; 2] {
 
 impl Folder {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        let root = TempDir::new().unwrap();
+        Self { tables: root.path().to_owned(), root }
+    }
+
+    /// With these tables, which it keeps apart in `tables`.
+    pub fn with_tables(specs: &[&str]) -> Self {
+        let folder = Self { tables: "tables".into(), ..Self::new() };
+        specs.iter().for_each(|spec| _ = folder.generate(spec));
+        folder
+    }
+
+    /// With these tables published in `site` as well.
+    pub fn published(specs: &[&str]) -> Self {
+        let folder = Self::with_tables(specs);
+        folder.stdout("publish site");
+        folder
     }
 
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.root.path()
+    }
+
+    pub fn at(&self, name: &str) -> PathBuf {
+        self.path().join(name)
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.at(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        text(&self.bytes(name))
     }
 
     pub fn save(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path().join(name), content).unwrap();
+        fs::create_dir_all(self.at(name).parent().unwrap()).unwrap();
+        fs::write(self.at(name), content).unwrap();
     }
 
-    /// The program, working in this folder and keeping its tables there.
+    /// Flips a bit in a table's directory, which any probe of a small table reads.
+    pub fn damage(&self, name: &str) {
+        let mut bytes = self.bytes(name);
+        bytes[1030] ^= 1;
+        self.save(name, bytes);
+    }
+
+    /// The program, working in this folder.
     pub fn program(&self) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.current_dir(self.path()).env("TABLEBASE_DIR", self.path());
+        command.current_dir(self.path()).env("TABLEBASE_DIR", &self.tables);
+        command.env("NO_PROXY", "127.0.0.1");
         command
     }
 
@@ -73,6 +112,12 @@ impl Folder {
         printed
     }
 
+    /// The same, given this standard input.
+    pub fn typing(&self, words: &str, input: impl Into<Vec<u8>>) -> String {
+        let mut command = assert_cmd::Command::from_std(self.command(words));
+        text(&command.write_stdin(input).assert().success().get_output().stdout)
+    }
+
     pub fn json_lines(&self, words: &str) -> Vec<Value> {
         self.stdout(&format!("{words} --json"))
             .lines()
@@ -103,7 +148,11 @@ impl Folder {
     }
 
     pub fn files(&self) -> Vec<String> {
-        let files = fs::read_dir(self.path()).unwrap();
+        self.names_in("")
+    }
+
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let files = fs::read_dir(self.at(folder)).into_iter().flatten();
         let mut names: Vec<_> =
             files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();

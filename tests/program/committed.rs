@@ -4,22 +4,21 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::scratch::Scratch;
+use crate::support::Folder;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tables");
 
 #[test]
 fn the_committed_tables_are_sound_small_and_in_the_manifest() {
-    let scratch = Scratch::with(&[]);
-    std::os::unix::fs::symlink(FOLDER, scratch.path("tables")).unwrap();
-    let manifest: Value = serde_json::from_str(&scratch.text("tables/manifest.json")).unwrap();
-    let (not_ignored, mut total) = (scratch.text("tables/.gitignore"), 0);
+    let folder = Folder::with_tables(&[]);
+    std::os::unix::fs::symlink(FOLDER, folder.at("tables")).unwrap();
+    let manifest: Value = serde_json::from_str(&folder.text("tables/manifest.json")).unwrap();
+    let (not_ignored, mut total) = (folder.text("tables/.gitignore"), 0);
     for entry in manifest["tables"].as_array().unwrap() {
         let [game, metric, file] = ["game", "metric", "file"].map(|it| entry[it].as_str().unwrap());
         if not_ignored.lines().any(|line| line == format!("!{file}")) {
-            let receipt =
-                scratch.run(&format!("verify {game} --metric {metric} --sample 200 --json"));
-            assert_eq!(receipt.json()["sha256"], entry["sha256"], "{file}");
+            let receipt = folder.json(&format!("verify {game} --metric {metric} --sample 200"));
+            assert_eq!(receipt["sha256"], entry["sha256"], "{file}");
             total += fs::metadata(format!("{FOLDER}/{file}")).unwrap().len();
         }
     }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use ureq::http::Response;
 use ureq::{Agent, Body};
 
-use crate::scratch::Scratch;
+use crate::support::Folder;
 
 struct Server {
     process: Child,
@@ -18,8 +18,8 @@ struct Server {
 }
 
 impl Server {
-    fn start(scratch: &Scratch) -> Self {
-        let process = scratch.command("serve --port 0 --quiet").stdout(Stdio::piped()).spawn();
+    fn start(folder: &Folder) -> Self {
+        let process = folder.command("serve --port 0 --quiet").stdout(Stdio::piped()).spawn();
         let mut process = process.unwrap();
         let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
@@ -55,8 +55,8 @@ fn assert_refused((status, body): (u16, Value), expected: u16, saying: &str) {
 
 #[test]
 fn the_api_answers_as_the_command_line_does() {
-    let scratch = Scratch::with(&["chomp:5x5"]);
-    let server = Server::start(&scratch);
+    let folder = Folder::with_tables(&["chomp:5x5"]);
+    let server = Server::start(&folder);
     assert!(server.url.starts_with("http://127.0.0.1:"));
     for (query, arguments) in [
         ("game=chomp:4x5&position=5,5,3", "chomp:4x5 5,5,3"),
@@ -67,7 +67,7 @@ fn the_api_answers_as_the_command_line_does() {
         ("game=hackenbush:BRR+GB", "hackenbush:BRR+GB"),
         ("game=hackenbush:BRR%2BGB", "hackenbush:BRR+GB"),
     ] {
-        let expected = scratch.run(&format!("probe {arguments} --json")).json();
+        let expected = folder.json(&format!("probe {arguments}"));
         assert_eq!(server.get(&format!("api/probe?{query}")), (200, expected));
     }
     let (_, tables) = server.get("api/tables");
@@ -77,10 +77,10 @@ fn the_api_answers_as_the_command_line_does() {
 
 #[test]
 fn a_batch_keeps_its_order_across_tables_solving_and_errors() {
-    let scratch = Scratch::with(&["chomp:3x3"]);
+    let folder = Folder::with_tables(&["chomp:3x3"]);
     let positions = json!(["3,2", "4,3", "9", 1, [], null, "2,2"]);
     let body = json!({"game": "chomp:4x4", "positions": positions, "moves": false});
-    let (status, answers) = Server::start(&scratch).post(body);
+    let (status, answers) = Server::start(&folder).post(body);
     let brief = |answer: &Value| match answer.get("error") {
         Some(_) => "error".to_owned(),
         None => format!("{} {}", answer["outcome"], answer["source"]).replace('"', ""),
@@ -93,9 +93,9 @@ fn a_batch_keeps_its_order_across_tables_solving_and_errors() {
 
 #[test]
 fn each_kind_of_failure_has_its_status() {
-    let scratch = Scratch::with(&["tictactoe:3x3"]);
-    scratch.damage("tables/tictactoe_3x3.outcome.tb");
-    let server = Server::start(&scratch);
+    let folder = Folder::with_tables(&["tictactoe:3x3"]);
+    folder.damage("tables/tictactoe_3x3.outcome.tb");
+    let server = Server::start(&folder);
     for (path, status, saying) in [
         ("api/probe", 400, "missing field `game`"),
         ("api/probe?game=chimp:3x3", 400, "did you mean"),
@@ -110,13 +110,13 @@ fn each_kind_of_failure_has_its_status() {
     }
     assert_refused(server.post("{"), 400, "bad body");
 
-    scratch.run("generate tictactoe:3x3 --force").ok();
+    folder.stdout("generate tictactoe:3x3 --force");
     assert_eq!(server.get("api/probe?game=tictactoe:3x3").1["outcome"], "draw");
 }
 
 #[test]
 fn requests_past_a_limit_are_refused() {
-    let server = Server::start(&Scratch::with(&[]));
+    let server = Server::start(&Folder::with_tables(&[]));
     let batch = |game: &str, count| json!({"game": game, "positions": vec!["start"; count]});
     assert_refused(server.post(batch("chomp:2x2", 10_001)), 400, "10000 positions");
     assert_refused(server.post(batch("chomp:100000x1", 1)), 400, "1000 rows");
@@ -128,8 +128,8 @@ fn requests_past_a_limit_are_refused() {
 
 #[test]
 fn no_request_reads_a_file() {
-    let scratch = Scratch::with(&[]);
-    let server = Server::start(&scratch);
+    let folder = Folder::with_tables(&[]);
+    let server = Server::start(&folder);
     let files = [
         ("hackenbush", "G a blue", ["drawing", "./brr", "B R"]),
         ("row", "1 2", ["coins", "./12", "e1"]),
@@ -137,9 +137,9 @@ fn no_request_reads_a_file() {
     ];
     for (game, content, names) in files {
         for name in names {
-            scratch.write(name, content);
+            folder.save(name, content);
             let spec = format!("{game}:{name}");
-            assert!(scratch.command("probe").arg(&spec).output().unwrap().status.success());
+            assert!(folder.command("probe").arg(&spec).output().unwrap().status.success());
             let batch = json!({"game": spec, "positions": ["start"]});
             assert_refused(server.post(batch), 400, "name no file");
         }
@@ -153,27 +153,27 @@ fn no_request_reads_a_file() {
 
 #[test]
 fn every_built_in_game_but_graphs_is_served() {
-    let scratch = Scratch::with(&[]);
-    let mut games = scratch.run("games --json").json();
+    let folder = Folder::with_tables(&[]);
+    let mut games = folder.json("games");
     games.as_array_mut().unwrap().retain(|about| about["name"] != "graph");
-    assert_eq!(Server::start(&scratch).get("api/games"), (200, games));
+    assert_eq!(Server::start(&folder).get("api/games"), (200, games));
 }
 
 #[test]
 fn a_table_generated_meanwhile_comes_into_use() {
-    let scratch = Scratch::with(&[]);
-    let server = Server::start(&scratch);
+    let folder = Folder::with_tables(&[]);
+    let server = Server::start(&folder);
     let source = || server.get("api/probe?game=chomp:3x3").1["source"].clone();
     assert_eq!(source(), "solved");
-    scratch.run("generate chomp:4x4").ok();
+    folder.stdout("generate chomp:4x4");
     let mut tries = (0..100).inspect(|_| thread::sleep(Duration::from_millis(100)));
     assert!(tries.any(|_| source() == "table"));
 }
 
 #[test]
 fn a_port_in_use_is_explained() {
-    let scratch = Scratch::with(&[]);
-    let server = Server::start(&scratch);
+    let folder = Folder::with_tables(&[]);
+    let server = Server::start(&folder);
     let port = server.url.trim_end_matches('/').rsplit(':').next().unwrap();
-    scratch.run(&format!("serve --port {port}")).fails(1, "choose another --port");
+    folder.refuses(&format!("serve --port {port}"), 1, &["choose another --port"]);
 }

@@ -1,9 +1,9 @@
 //! `play`.
 
-use crate::scratch::Scratch;
+use crate::support::Folder;
 
 fn play(arguments: &str, typed: impl Into<Vec<u8>>) -> String {
-    Scratch::with(&[]).run_typing(&format!("play {arguments}"), typed).ok()
+    Folder::with_tables(&[]).typing(&format!("play {arguments}"), typed)
 }
 
 #[test]
@@ -47,16 +47,16 @@ fn values_are_shown_only_when_asked_for() {
 
 #[test]
 fn the_table_does_not_go_round_a_cycle_when_it_can_win() {
-    let scratch = Scratch::with(&[]);
-    scratch.write("ring", "a b\nb a\na end\n");
-    let transcript = scratch.run_typing("play graph:ring --second", "a\na\na\n").ok();
+    let folder = Folder::with_tables(&[]);
+    folder.save("ring", "a b\nb a\na end\n");
+    let transcript = folder.typing("play graph:ring --second", "a\na\na\n");
     assert!(transcript.ends_with("the table wins.\n"), "{transcript}");
 }
 
 #[test]
 fn a_game_that_cannot_be_played_is_refused() {
-    let scratch = Scratch::with(&[]);
-    scratch.run("play chomp:20x20").fails(1, "tablebase generate");
-    scratch.run("play chomp:2x2 5").fails(2, "bad position");
-    scratch.run("play knight-tour:3x4 --second").fails(2, "one player");
+    let folder = Folder::with_tables(&[]);
+    folder.refuses("play chomp:20x20", 1, &["tablebase generate"]);
+    folder.refuses("play chomp:2x2 5", 2, &["bad position"]);
+    folder.refuses("play knight-tour:3x4 --second", 2, &["one player"]);
 }

@@ -1,0 +1,122 @@
+//! `publish`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::support::Folder;
+
+fn column_sum(csv: &str, column: usize) -> u64 {
+    csv.lines().skip(1).map(|row| row.split(',').nth(column).unwrap().parse::<u64>().unwrap()).sum()
+}
+
+#[test]
+fn every_file_is_listed_with_its_digest_and_every_link_leads_to_one() {
+    let folder = Folder::published(&["chomp:3x4", "cram:3x3,misere", "hackenbush:BRR+GB"]);
+    let names = folder.names_in("site");
+    let sums = folder.text("site/SHA256SUMS");
+    for name in names.iter().filter(|name| !name.starts_with('.') && *name != "SHA256SUMS") {
+        let digest = Sha256::digest(folder.bytes(&format!("site/{name}")));
+        let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        assert!(sums.contains(&format!("{hex}  {name}\n")), "{name}");
+    }
+    for page in names.iter().filter(|name| name.ends_with(".html")) {
+        let page = folder.text(&format!("site/{page}")).replace("src=", "href=");
+        let links = page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+        for link in links.filter(|link| *link != "data:,") {
+            assert!(names.contains(&link.replace("./", "").replace("%2B", "+")), "{link}");
+        }
+    }
+}
+
+#[test]
+fn the_site_tells_the_known_results() {
+    let folder = Folder::published(&["chomp:8x10", "cram:3x4 --metric nimber"]);
+    let manifest: Value = serde_json::from_str(&folder.text("site/manifest.json")).unwrap();
+    let (info, page) = (folder.json("info chomp:8x10"), "site/chomp_8x10.outcome");
+    let html = folder.text(&format!("{page}.html"));
+    for digest in ["values_digest", "sha256"] {
+        assert_eq!(manifest["tables"][0][digest], info[digest]);
+        assert!(html.contains(info[digest].as_str().unwrap()));
+    }
+    assert!(html.contains("43,757") && html.contains("tablebase generate chomp:8x10"));
+
+    let stages = folder.text(&format!("{page}.stages.csv"));
+    assert_eq!((column_sum(&stages, 3), column_sum(&stages, 4)), (42_757, 1_000));
+    let bites = folder.text(&format!("{page}.bites.csv"));
+    let mut largest: Vec<_> =
+        bites.lines().filter_map(|it| it.strip_prefix("chomp:8x10,")).collect();
+    largest.sort();
+    assert_eq!(largest.iter().map(|row| &row[..4]).collect::<Vec<_>>(), ["r4c9", "r5c6"]);
+    let sizes = folder.text("site/cram_3x4.nimber.sizes.csv");
+    assert!(sizes.ends_with("cram:3x3,loss,0\ncram:3x4,win,1\n"), "{sizes}");
+}
+
+#[test]
+fn the_stages_of_a_large_table_are_estimated_closely() {
+    let stages = Folder::published(&["cram:5x5"]).text("site/cram_5x5.outcome.stages.csv");
+    assert!(stages.contains("estimated"));
+    assert!(column_sum(&stages, 4).abs_diff(9_129_683) < 9_129_683 / 50);
+}
+
+#[test]
+fn publishing_again_writes_only_what_changed_and_ends_as_a_fresh_site_does() {
+    let folder = Folder::published(&["chomp:3x4", "tictactoe:3x3"]);
+    let again = folder.json("publish site");
+    assert_eq!((&again["written"], &again["removed"]), (&json!(0), &json!(0)));
+
+    folder.damage("site/chomp_3x4.outcome.tb");
+    assert_eq!(folder.json("publish site")["written"], 1);
+
+    fs::remove_file(folder.at("tables/tictactoe_3x3.outcome.tb")).unwrap();
+    folder.stdout("generate chomp:2x2");
+    folder.stdout("publish site");
+    folder.stdout("publish fresh");
+    assert_eq!(folder.names_in("site"), folder.names_in("fresh"));
+    for name in folder.names_in("site") {
+        let [site, fresh] = ["site", "fresh"].map(|it| folder.bytes(&format!("{it}/{name}")));
+        assert!(site == fresh, "{name}");
+    }
+}
+
+#[test]
+fn files_that_publishing_did_not_write_are_left_alone() {
+    let folder = Folder::with_tables(&["chomp:2x2", "cram:2x2"]);
+    folder.save("site/index.html", "mine");
+    folder.refuses("publish site", 1, &["index.html is in the way"]);
+    assert_eq!(folder.names_in("site"), ["index.html"]);
+
+    fs::rename(folder.at("site/index.html"), folder.at("site/notes.html")).unwrap();
+    folder.save("site/cram_2x2.outcome.tb", folder.bytes("tables/cram_2x2.outcome.tb"));
+    folder.stdout("publish site");
+    folder.save("site/cram_2x2.outcome.html", "edited");
+    fs::remove_file(folder.at("tables/cram_2x2.outcome.tb")).unwrap();
+    folder.stdout("publish site");
+    let mut kept = folder.names_in("site");
+    kept.retain(|name| name.starts_with("cram") || name.starts_with("notes"));
+    assert_eq!(kept, ["cram_2x2.outcome.html", "cram_2x2.outcome.tb", "notes.html"]);
+}
+
+#[test]
+fn nothing_is_published_from_a_damaged_or_an_empty_folder() {
+    let folder = Folder::with_tables(&["chomp:4x4"]);
+    folder.refuses("publish site --dir none", 1, &["no tables"]);
+    folder.damage("tables/chomp_4x4.outcome.tb");
+    folder.refuses("publish site", 1, &["checksum"]);
+    assert!(!folder.at("site").exists());
+}
+
+#[test]
+fn a_table_made_from_a_file_is_published_without_its_names() {
+    let folder = Folder::with_tables(&[]);
+    folder.save("<b>.txt", "G <script> blue\n<script> =sum red\n");
+    folder.stdout("generate hackenbush:<b>.txt");
+    folder.stdout("publish site");
+    let pages: Vec<_> =
+        folder.names_in("site").into_iter().filter(|it| it.ends_with(".html")).collect();
+    assert_eq!(pages.len(), 2);
+    for page in pages.iter().map(|page| folder.text(&format!("site/{page}"))) {
+        assert!(page.contains("hackenbush:") && !page.contains("<script") && !page.contains("<b>"));
+    }
+}

@@ -1,0 +1,133 @@
+//! `--dir URL` and `fetch`.
+
+use std::sync::LazyLock;
+
+use crate::host::{Habit, Host};
+use crate::support::Folder;
+
+/// Too large to be read in one request.
+const SPEC: &str = "chomp:14x14";
+const FILE: &str = "chomp_14x14.outcome.tb";
+
+/// The table and the manifest of a site with that one table.
+static SITE: LazyLock<(Vec<u8>, String)> = LazyLock::new(|| {
+    let folder = Folder::published(&[SPEC]);
+    (folder.bytes(&format!("site/{FILE}")), folder.text("site/manifest.json"))
+});
+
+fn hosted(habit: Habit) -> (Folder, Host) {
+    let folder = Folder::with_tables(&[]);
+    folder.save(&format!("site/{FILE}"), &SITE.0);
+    folder.save("site/manifest.json", &SITE.1);
+    let host = Host::new(folder.at("site"), habit);
+    (folder, host)
+}
+
+fn fetch(folder: &Folder, host: &Host) {
+    folder.stdout(&format!("fetch {} {SPEC}", host.url));
+    assert_eq!(folder.names_in("tables"), [FILE]);
+    assert!(folder.bytes(&format!("tables/{FILE}")) == SITE.0);
+}
+
+#[test]
+fn a_site_answers_as_its_folder_does_on_any_kind_of_host() {
+    for habit in [Habit::Sound, Habit::IgnoresRanges, Habit::Redirects, Habit::Falters] {
+        let (folder, host) = hosted(habit);
+        let probe = |dir: &str| folder.json(&format!("probe chomp:3x9 9,4,1 --dir {dir}"));
+        let answer = probe(&host.url);
+        assert_eq!(answer, probe("site"), "{habit:?}");
+        assert_eq!(answer["source"], "table");
+    }
+}
+
+#[test]
+fn a_probe_reads_a_small_part_of_the_table() {
+    let (folder, host) = hosted(Habit::Sound);
+    let answer = folder.json(&format!("probe {SPEC} --no-moves --dir {}", host.url));
+    assert_eq!(answer["outcome"], "win");
+    assert!(host.take_sent() < 8000);
+    folder.stdout(&format!("probe {SPEC} --dir {}", host.url));
+    assert!(host.take_sent() < SITE.0.len() / 2);
+}
+
+#[test]
+fn a_faulty_host_gives_an_error_and_no_answer() {
+    for (habit, saying) in [
+        (Habit::RedirectsForEver, "redirects without end"),
+        (Habit::MisplacesRanges, "the host sent bytes 0-"),
+        (Habit::HangsUpAfter(10), "cannot read"),
+    ] {
+        let (folder, host) = hosted(habit);
+        folder.refuses(&format!("probe {SPEC} --dir {}", host.url), 1, &[saying]);
+    }
+}
+
+#[test]
+fn a_wrong_address_is_explained() {
+    let (folder, host) = hosted(Habit::Sound);
+    let url = &host.url;
+    folder.refuses(&format!("probe {SPEC} --dir {url}/elsewhere"), 1, &["status 404"]);
+    folder.refuses(&format!("probe {SPEC} --dir ftp://127.0.0.1"), 2, &["not the URL of a site"]);
+    folder.refuses(&format!("generate {SPEC} --dir {url}"), 2, &["needs a folder"]);
+    folder.refuses(&format!("fetch {url} cram:5x5"), 1, &["no table of cram:5x5"]);
+    folder.save("site/manifest.json", "<html>");
+    folder.refuses(&format!("info --dir {url}"), 1, &["not a manifest"]);
+}
+
+#[test]
+fn a_manifest_cannot_name_a_file_elsewhere() {
+    let (folder, host) = hosted(Habit::Sound);
+    for name in ["../x.tb", "/x.tb", r"..\\x.tb", "%2e%2e/x.tb", &format!("{}/x.tb", host.url)] {
+        folder.save("site/manifest.json", SITE.1.replace(FILE, name));
+        for command in ["fetch URL chomp:14x14", "probe chomp:14x14 --dir URL"] {
+            folder.refuses(&command.replace("URL", &host.url), 1, &["outside the site's folder"]);
+        }
+    }
+    assert_eq!(folder.names_in(""), ["site"]);
+}
+
+#[test]
+fn fetching_gives_the_same_bytes_from_any_kind_of_host() {
+    for habit in [Habit::IgnoresRanges, Habit::Redirects, Habit::HangsUpAfter(50_000)] {
+        let (folder, host) = hosted(habit);
+        fetch(&folder, &host);
+    }
+}
+
+#[test]
+fn fetching_asks_only_for_what_is_missing() {
+    let (folder, host) = hosted(Habit::Sound);
+    folder.save(&format!("tables/{FILE}.download"), &SITE.0[..100_000]);
+    fetch(&folder, &host);
+    assert_eq!(host.take_sent(), SITE.1.len() + SITE.0.len() - 100_000);
+    fetch(&folder, &host);
+    assert_eq!(host.take_sent(), SITE.1.len());
+}
+
+#[test]
+fn fetching_recovers_from_whatever_was_left_behind() {
+    let (folder, host) = hosted(Habit::IgnoresRanges);
+    for left in [SITE.0[..999].to_vec(), vec![7; 999], vec![7; SITE.0.len() + 1]] {
+        folder.save(&format!("tables/{FILE}"), "damaged");
+        folder.save(&format!("tables/{FILE}.download"), left);
+        fetch(&folder, &host);
+    }
+}
+
+#[test]
+fn a_damaged_download_is_not_kept() {
+    let (folder, host) = hosted(Habit::Sound);
+    folder.damage(&format!("site/{FILE}"));
+    folder.refuses(&format!("fetch {} {SPEC}", host.url), 1, &["digest differs"]);
+    assert!(folder.names_in("tables").is_empty());
+}
+
+#[test]
+fn a_table_of_other_values_is_replaced_only_by_force() {
+    let (folder, host) = hosted(Habit::Sound);
+    folder.stdout("generate chomp:2x2 --dir other");
+    folder.save(&format!("tables/{FILE}"), folder.bytes("other/chomp_2x2.outcome.tb"));
+    folder.refuses(&format!("fetch {} {SPEC}", host.url), 1, &["--force"]);
+    folder.stdout(&format!("fetch {} {SPEC} --force", host.url));
+    assert!(folder.bytes(&format!("tables/{FILE}")) == SITE.0);
+}
