@@ -1,4 +1,4 @@
-//! Solving, packing and probing. Tables go in the system's temporary folder.
+//! Solving, packing, probing and the speed of memory. Tables go in the system's temporary folder.
 #![allow(missing_docs, reason = "criterion's macros define public items")]
 
 use std::hint::black_box;
@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use fastrand::Rng;
+use rayon::prelude::*;
 use tablebase::internals::Packing;
 use tablebase::{Metric, Position, Tablebase};
 
@@ -47,6 +48,18 @@ fn packing(criterion: &mut Criterion) {
             bencher.iter(|| assert!(stripe.unpack().unwrap()))
         });
     }
+}
+
+/// All cores reading far more than the caches hold, which is the most that a kernel could do.
+fn memory(criterion: &mut Criterion) {
+    const WORDS: usize = 1 << 27;
+    let words = std::cell::LazyCell::new(|| (0..WORDS as u64).collect::<Vec<_>>());
+    let mut group = criterion.benchmark_group("memory");
+    group.sample_size(20).throughput(Throughput::BytesDecimal(8 * WORDS as u64));
+    group.bench_function("read", |bencher| {
+        let runs = words.par_chunks(1 << 20).map(|run| run.iter().fold(0, |all, word| all | word));
+        bencher.iter(|| runs.clone().max())
+    });
 }
 
 /// Uniform over the table's positions. The cube's include impossible ones, which are passed over.
@@ -108,5 +121,5 @@ fn probing(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, solving, packing, probing);
+criterion_group!(benches, solving, packing, memory, probing);
 criterion_main!(benches);

@@ -22,11 +22,11 @@ class ReachableCram(Numbering):
         rows, columns = map(int, self.size.split("x"))
         self.start = "/".join(["." * columns] * rows)
         cells = range(rows * columns)
-        slab: set[int] = set()
-        for orbit in orbits_of(rows, columns):
-            if len(cells) - len(slab) > min(MOST_LOCAL_CELLS, len(cells) - len(cells) // 3):
-                slab |= orbit
         black = {cell for cell in cells if sum(divmod(cell, columns)) % 2 == 0}
+        slab: set[int] = set()
+        while len(cells) - len(slab) > min(MOST_LOCAL_CELLS, len(cells) - len(cells) // 3):
+            wanted = max(black - slab, set(cells) - black - slab, key=len)
+            slab |= next(orbit for orbit in orbits_of(rows, columns) if orbit & wanted)
         odd, even = sorted(set(cells) - black - slab), sorted(black - slab)
         cell_at_bit = [*odd, *even, *sorted(slab)]
         self.odds, self.evens = len(odd), len(even)

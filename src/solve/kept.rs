@@ -161,3 +161,30 @@ impl<K: Kept> KeptSlabs<K> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Default)]
+    struct OneByte;
+
+    impl Kept for OneByte {
+        fn bytes(&self) -> u64 {
+            1
+        }
+    }
+
+    #[test]
+    fn a_slab_in_use_outlasts_newer_ones_and_one_often_read_back_returns() {
+        let kept = KeptSlabs::new(10, Budget { kept_bytes: 3, ..Budget::UNLIMITED });
+        for slab in 0..10 {
+            kept.insert(slab, 9, Arc::new(OneByte));
+            kept.insert(slab, 9, Arc::new(OneByte));
+            assert!(kept.get(0).is_some());
+        }
+        assert_eq!((0..10).filter(|&slab| kept.get(slab).is_some()).count(), 3);
+        let answers = [0; 3].map(|_| kept.is_worth_restoring(1, 80, 100));
+        assert_eq!(answers, [false, false, true]);
+    }
+}

@@ -1,6 +1,6 @@
 //! The slots of the balanced sets.
 //!
-//! The cells nearest the centre select the slab, one of each symmetry class, and have the top bits.
+//! Some cells near the centre select the slab, one of each symmetry class, and have the top bits.
 //! Of the other, *local* cells the odd ones have the lowest bits. A slab's pattern settles by how
 //! many its even local cells outnumber the odd, and so which [`Stack`] of tiers it has.
 
@@ -38,14 +38,15 @@ pub(crate) struct BalancedIndex {
     pub(super) starts: Vec<u64>,
 }
 
-/// The slab's cells: whole orbits from the centre outward, until few enough cells are left.
+/// The slab's cells: whole orbits from the centre outward, until few enough cells are left. Each
+/// has the colour of which more are left, since a matrix with short rows is mostly padding.
 pub(super) fn slab_cells(board: Board) -> Vec<usize> {
     let most_local = MOST_LOCAL_CELLS.min(board.cells() - board.cells() / 3);
-    let mut chosen = Vec::new();
-    for orbit in board.orbits() {
-        if board.cells() - chosen.len() > most_local {
-            chosen.extend(orbit);
-        }
+    let (mut local, mut chosen): (Vec<_>, _) = (board.orbits().collect(), Vec::new());
+    while board.cells() - chosen.len() > most_local {
+        let is_even = excess(board, local.iter().flatten().copied()) >= 0;
+        let suits = |orbit: &Vec<usize>| orbit.iter().any(|&cell| board.is_even(cell) == is_even);
+        chosen.extend(local.remove(local.iter().position(suits).unwrap_or(0)));
     }
     chosen.sort_unstable();
     chosen

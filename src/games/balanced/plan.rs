@@ -76,10 +76,10 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     let folded_bytes = positions / scheme.board.symmetries() as u64 / 8;
     Ok(Estimate {
         positions,
-        table_bytes: (folded_bytes as f64 * 0.5 * climb.coded_planes) as u64
+        table_bytes: (folded_bytes as f64 * 0.75 * climb.coded_planes) as u64
             + index.slots() / index.block_slots() as u64 * 40,
         seconds: index.slots() as f64
-            * (0.3e-9 * climb.planes as f64 + 0.5e-9 * climb.rungs as f64),
+            * (0.6e-9 * climb.planes as f64 + 0.9e-9 * climb.rungs as f64),
         fixed_bytes: 2 * climb.planes * largest + 400 * plan.classes.len() as u64,
         thread_bytes: (2 * climb.planes + climb.scratch_planes + 2) * largest,
         kept_bytes: peak_kept_bytes(kept.map(|(&it, &last)| (climb.planes * bytes(it), last))),

@@ -41,7 +41,7 @@ pub(super) struct Scratch {
 
 /// Large pieces read fewer earlier ones, and small pieces give more threads work at once.
 fn piece_slots(index: &ChompIndex) -> u64 {
-    (index.slots() >> 9).clamp(1 << 12, 1 << 24)
+    (index.slots() >> 9).min(44 * index.slots().isqrt()).clamp(1 << 12, 1 << 24)
 }
 
 pub(super) fn estimate(index: &ChompIndex) -> Estimate {
