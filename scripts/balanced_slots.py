@@ -54,7 +54,11 @@ class ReachableCram(Numbering):
 
     def _shortfall(self, bits: int) -> int:
         """How many more even cells than odd ones the set needs, to be balanced."""
-        return len(self.bit_of) % 2 - (bits & self.black).bit_count() + (bits & ~self.black).bit_count()
+        return (
+            len(self.bit_of) % 2
+            - (bits & self.black).bit_count()
+            + (bits & ~self.black).bit_count()
+        )
 
     def _row_slots(self, odds: int) -> int:
         return -(-comb(self.odds, odds) // ROW_MULTIPLE) * ROW_MULTIPLE
