@@ -81,8 +81,8 @@ fn random_position(spec: &str, random: &mut Rng) -> String {
         .collect()
 }
 
-/// `cached` asks for one of a few positions again and again. `random` seldom meets a cached
-/// block, and reports the median probe.
+/// Both report the median probe. `cached` asks for each position again and again, and `random`
+/// seldom meets a cached block.
 fn probing(criterion: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
     let tables = Tablebase::new(folder.path());
@@ -101,23 +101,26 @@ fn probing(criterion: &mut Criterion) {
                 .map(|text| prober.position(&text).unwrap())
                 .collect()
         });
-        group.bench_function(format!("{spec} cached"), |bencher| {
-            let mut few = positions[..8].iter().cycle();
-            bencher.iter(|| few.next().map(Position::outcome));
-        });
-        group.bench_function(format!("{spec} random"), |bencher| {
-            let mut all = positions.iter().cycle();
-            bencher.iter_custom(|probes| {
-                let time = |position: &Position| {
-                    let started = Instant::now();
-                    black_box(position.outcome().unwrap());
-                    started.elapsed()
-                };
-                let mut times: Vec<Duration> =
-                    all.by_ref().take(probes as usize).map(time).collect();
-                *times.select_nth_unstable(probes as usize / 2).1 * probes as u32
+        for (name, repeats) in [("cached", 100), ("random", 1)] {
+            group.bench_function(format!("{spec} {name}"), |bencher| {
+                let mut all = positions.iter().cycle();
+                bencher.iter_custom(|probes| {
+                    let time = |position: &Position| {
+                        let probe = |_| _ = black_box(black_box(position).outcome().unwrap());
+                        if repeats > 1 {
+                            probe(0);
+                        }
+                        let started = Instant::now();
+                        (0..repeats).for_each(probe);
+                        started.elapsed()
+                    };
+                    let chosen = all.by_ref().take(probes.div_ceil(repeats) as usize);
+                    let mut times: Vec<Duration> = chosen.map(time).collect();
+                    times.sort_unstable();
+                    times[times.len() / 2].mul_f64(probes as f64 / repeats as f64)
+                });
             });
-        });
+        }
     }
 }
 

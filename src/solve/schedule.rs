@@ -2,8 +2,8 @@
 //!
 //! Threads take slabs in the kernel's order and wait only when they ask for one that is still
 //! being solved. The earliest unsolved slab never waits, so there is no deadlock, and there are no
-//! barriers between tiers. Meanwhile the calling thread reports progress, makes the journal
-//! durable and talks to the other processes.
+//! barriers between tiers. Meanwhile the calling thread reports progress and talks to the other
+//! processes, and one more thread makes the journal durable.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
@@ -28,7 +28,9 @@ use crate::table::{Identity, Layout, Medium};
 /// A power cut loses at most this much solving, and the slabs in hand.
 const SYNC_EVERY: Duration = Duration::from_secs(4);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-const LISTEN_EVERY: Duration = Duration::from_micros(250);
+/// Listening for the other processes takes time from the solving threads, unless one is waiting.
+const LISTEN_EVERY: Duration = Duration::from_millis(2);
+const LISTEN_WHILE_WAITING_EVERY: Duration = Duration::from_micros(100);
 
 /// The parts of generating a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +91,7 @@ pub(super) struct Shared<'a, K: Kernel> {
     solved: Box<[OnceLock<Option<Entry>>]>,
     first_unsolved: AtomicUsize,
     solved_slots: AtomicU64,
+    waiting_threads: AtomicUsize,
     failure: OnceLock<Error>,
 }
 
@@ -106,6 +109,7 @@ pub(super) fn run<K: Kernel>(kernel: &K, run: &Run) -> Result<()> {
         solved: slabs.iter().map(|_| OnceLock::new()).collect(),
         first_unsolved: 0.into(),
         solved_slots: 0.into(),
+        waiting_threads: 0.into(),
         failure: OnceLock::new(),
     };
     earlier.into_iter().for_each(|entry| shared.note_solved(entry));
@@ -125,7 +129,11 @@ pub(super) fn run<K: Kernel>(kernel: &K, run: &Run) -> Result<()> {
             let (shared, next, announces) = (&shared, &next, team.size() > 1);
             scope.spawn(move |_| shared.guard(|| shared.work(next, announces.then_some(&sender))));
         }
-        shared.guard(|| shared.oversee(run, &receiver));
+        std::thread::scope(|threads| {
+            let (shared, (_overseeing, ended)) = (&shared, mpsc::channel());
+            threads.spawn(move || shared.guard(|| shared.sync_until(&ended)));
+            shared.guard(|| shared.oversee(run, &receiver));
+        });
     });
     let entries = (0..slabs.len()).map(|slab| shared.wait_for(slab)).collect::<Result<_>>()?;
     drop(shared);
@@ -134,7 +142,13 @@ pub(super) fn run<K: Kernel>(kernel: &K, run: &Run) -> Result<()> {
 
 impl<K: Kernel> Shared<'_, K> {
     pub(super) fn wait_for(&self, slab: usize) -> Result<Entry> {
-        self.solved[slab].wait().ok_or_else(|| self.failure.wait().clone())
+        let entry = self.solved[slab].get().unwrap_or_else(|| {
+            self.waiting_threads.fetch_add(1, Relaxed);
+            let entry = self.solved[slab].wait();
+            self.waiting_threads.fetch_sub(1, Relaxed);
+            entry
+        });
+        entry.ok_or_else(|| self.failure.wait().clone())
     }
 
     fn share_solved(&self) -> f64 {
@@ -185,12 +199,23 @@ impl<K: Kernel> Shared<'_, K> {
         Ok(())
     }
 
+    fn sync_until(&self, ended: &Receiver<()>) -> Result<()> {
+        while ended.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
+            self.journals.sync()?;
+        }
+        Ok(())
+    }
+
     /// Returns when this process's threads have ended and every slab is accounted for.
     fn oversee(&self, run: &Run, solved_here: &Receiver<Entry>) -> Result<()> {
-        let pause = if run.team.size() > 1 { LISTEN_EVERY } else { REPORT_EVERY };
         let is_on_one_machine = run.team.size_on_this_machine() == run.team.size();
-        let (mut reported, mut synced) = (Instant::now(), Instant::now());
+        let mut reported = Instant::now();
         loop {
+            let pause = match (run.team.size(), self.waiting_threads.load(Relaxed)) {
+                (1, _) => REPORT_EVERY,
+                (_, 0) => LISTEN_EVERY,
+                _ => LISTEN_WHILE_WAITING_EVERY,
+            };
             let news: Vec<Entry> = match solved_here.recv_timeout(pause) {
                 Ok(first) => std::iter::once(first).chain(solved_here.try_iter()).collect(),
                 Err(RecvTimeoutError::Timeout) => Vec::new(),
@@ -200,8 +225,8 @@ impl<K: Kernel> Shared<'_, K> {
                     Vec::new()
                 }
             };
-            if synced.elapsed() >= SYNC_EVERY || !(news.is_empty() || is_on_one_machine) {
-                synced = Instant::now();
+            // Another machine can read only what has reached the shared disk.
+            if !(news.is_empty() || is_on_one_machine) {
                 self.journals.sync()?;
             }
             run.team.exchange(&news).into_iter().for_each(|entry| self.note_solved(entry));

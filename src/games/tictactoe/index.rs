@@ -21,10 +21,13 @@ use crate::bits::{
 use crate::error::Result;
 use crate::games::grid::members;
 use crate::solve::{Index, Metric, Rules};
-use crate::table::{Keys, Layout, STRIPE_SLOTS, Section, TableFile};
+use crate::table::{Keys, Layout, Section, TableFile};
 
 /// The symmetries of the cube. A square's eight are listed six times each.
 pub(super) const TURNS: usize = 48;
+
+/// Larger blocks make a smaller table and a slower probe.
+const BLOCK_BITS: usize = 16;
 
 /// Positions are counted in runs of two to the power of this many slots.
 const COUNTED_BITS: usize = 16;
@@ -257,7 +260,7 @@ impl Layout for TicTacToeIndex {
     }
 
     fn block_slots(&self) -> usize {
-        STRIPE_SLOTS.min(1 << (self.game.cells() - 1).max(VECTOR_CELLS))
+        1 << (self.game.cells() - 1).clamp(VECTOR_CELLS, BLOCK_BITS)
     }
 
     fn has_unstored_slots(&self) -> bool {

@@ -97,7 +97,7 @@ impl<'a> CubeKernel<'a> {
             )
         };
         // In normal play nearly every position is won at once, which packs very well.
-        let slots_a_byte = if self.index.game.misere { 450 } else { 10_000 };
+        let slots_a_byte = if self.index.game.misere { 410 } else { 10_000 };
         // The largest classes come last, when next to nothing is kept.
         let (slots, scratch) = (self.index.slots(), arrays << (self.index.levels[1].bits - 3));
         Estimate {
