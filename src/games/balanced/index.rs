@@ -15,7 +15,7 @@ use crate::table::Layout;
 pub(crate) const MOST_CELLS: usize = 49;
 /// This keeps a slab within about 5 MB.
 const MOST_LOCAL_CELLS: usize = 28;
-const BLOCK_SLOTS: usize = 1 << 16;
+pub(super) const BLOCK_SLOTS: usize = 1 << 16;
 
 /// By how many the even cells among these outnumber the odd.
 pub(crate) fn excess(board: Board, cells: impl Iterator<Item = usize>) -> isize {
@@ -52,16 +52,21 @@ pub(super) fn slab_cells(board: Board) -> Vec<usize> {
     chosen
 }
 
+pub(super) fn check_size(board: Board) -> Result<()> {
+    if board.cells() <= MOST_CELLS {
+        return Ok(());
+    }
+    Err(Error::bad_input(format!(
+        "a table of reachable positions is limited to {MOST_CELLS} cells, and {board} has {}; \
+         choose a smaller board",
+        board.cells()
+    )))
+}
+
 impl BalancedIndex {
     pub(crate) fn new(scheme: Scheme) -> Result<Self> {
-        let (board, cells) = (scheme.board, scheme.board.cells());
-        if cells > MOST_CELLS {
-            return Err(Error::bad_input(format!(
-                "a table of reachable positions is limited to {MOST_CELLS} cells, and {board} has \
-                 {cells}; choose a smaller board"
-            )));
-        }
-        Ok(Self::with_slab_cells(scheme, &slab_cells(board)))
+        check_size(scheme.board)?;
+        Ok(Self::with_slab_cells(scheme, &slab_cells(scheme.board)))
     }
 
     pub(super) fn with_slab_cells(scheme: Scheme, slab: &[usize]) -> Self {

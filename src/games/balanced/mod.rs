@@ -4,15 +4,16 @@
 //! even cells outnumber the free odd ones just as on the empty board. On 6x7 that is one set in eight.
 
 mod columns;
+mod estimate;
 mod index;
 mod kernel;
 mod plan;
 mod tiers;
 mod turn;
 
+pub(crate) use self::estimate::estimate;
 pub(crate) use self::index::{BalancedIndex, MOST_CELLS, excess};
 pub(crate) use self::kernel::BalancedKernel;
-pub(crate) use self::plan::estimate;
 
 #[cfg(test)]
 mod tests;

@@ -3,12 +3,7 @@
 use std::ops::Range;
 
 use super::index::BalancedIndex;
-use crate::bits::Vector;
-use crate::error::Result;
 use crate::games::grid::members;
-use crate::games::subset::Scheme;
-use crate::solve::{Estimate, Metric, peak_kept_bytes};
-use crate::table::Layout;
 
 /// A move that uses a slab cell, as it looks in the stored slab that it reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,27 +58,4 @@ impl Plan {
         exits.dedup();
         exits
     }
-}
-
-pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
-    let (index, climb) = (BalancedIndex::new(scheme)?, scheme.climb(metric));
-    let plan = Plan::new(&index);
-    let bytes = |class: usize| (index.stack(class).vectors() * size_of::<Vector>()) as u64;
-    let kept = plan.classes.iter().zip(&plan.last_readers);
-    let largest = (0..index.classes.len()).map(bytes).max().unwrap_or(0);
-    let cells = scheme.board.cells() as u64;
-    let positions = (1..=cells / 2).fold(1, |sets, chosen| sets * (cells + 1 - chosen) / chosen);
-    let folded_bytes = positions / scheme.board.symmetries() as u64 / 8;
-    Ok(Estimate {
-        positions,
-        table_bytes: (folded_bytes as f64 * 0.75 * climb.coded_planes) as u64
-            + index.slots() / index.block_slots() as u64 * 40,
-        seconds: index.slots() as f64
-            * (0.6e-9 * climb.planes as f64 + 0.9e-9 * climb.rungs as f64),
-        fixed_bytes: 2 * climb.planes * largest + 400 * plan.classes.len() as u64,
-        thread_bytes: (2 * climb.planes + climb.scratch_planes + 2) * largest,
-        kept_bytes: peak_kept_bytes(kept.map(|(&it, &last)| (climb.planes * bytes(it), last))),
-        spreadable: true,
-        is_lower_bound: false,
-    })
 }

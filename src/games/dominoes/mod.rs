@@ -99,14 +99,18 @@ impl Dominoes {
         field: &Field,
         lookup: &impl Lookup<Self>,
     ) -> Result<Found> {
+        // A table that holds the whole position needs no nimbers, and so is smaller.
+        let whole_will_do = |kind: ErrorKind| match kind {
+            ErrorKind::NoTable | ErrorKind::BadInput
+                if self.smallest_holding(field).is_reachable_only =>
+            {
+                true
+            }
+            _ => kind == ErrorKind::NoTable && self.parts(&field.free).len() == 1,
+        };
         match self.nimber_of_sum(&field.free, lookup) {
             Ok(nimber) => Ok((Metric::Nimber.decode(nimber), Source::Theory)),
-            // One part needs no nimber, so the smaller table will do.
-            Err(error)
-                if error.kind() == ErrorKind::NoTable && self.parts(&field.free).len() == 1 =>
-            {
-                Err(lookup.missing(metric, field))
-            }
+            Err(error) if whole_will_do(error.kind()) => Err(lookup.missing(metric, field)),
             Err(error) => Err(error),
         }
     }
