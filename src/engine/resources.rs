@@ -14,6 +14,9 @@ use crate::solve::Budget;
 
 /// The program's code and libraries, and the buffers that write the table.
 const PROGRAM_BYTES: u64 = 6 << 20;
+/// What a cap must allow beyond the expected peak, since dropping slabs and reading them back
+/// leaves holes in the heap.
+const SLACK_BYTES: u64 = 8 << 20;
 /// A thread's stack, coder and share of the assembly.
 const THREAD_BYTES: u64 = 1 << 20;
 const MOST_THREADS: usize = 4096;
@@ -63,10 +66,13 @@ impl Plan {
             estimate.thread_bytes + THREAD_BYTES,
         );
         let threads = match settings.threads {
-            0 => cores().min((limit.saturating_sub(fixed) / each).max(1) as usize),
+            0 => cores()
+                .min((limit.saturating_sub(fixed).saturating_sub(SLACK_BYTES) / each).max(1)
+                    as usize),
             asked => checked_threads(asked)?,
         };
-        let least = fixed.saturating_add(each * threads as u64);
+        let in_use = fixed.saturating_add(each * threads as u64);
+        let least = in_use.saturating_add(SLACK_BYTES);
         // Both leave room for what the threads allocate between two looks at the budget.
         let budget = Budget {
             kept_bytes: limit.saturating_sub(least) / 8 * 7,
@@ -76,7 +82,7 @@ impl Plan {
             game: game.spec(),
             metric: settings.metric.name(),
             positions: estimate.positions,
-            memory_bytes: least.saturating_add(estimate.kept_bytes.min(budget.kept_bytes)),
+            memory_bytes: in_use.saturating_add(estimate.kept_bytes.min(budget.kept_bytes)),
             least_memory_bytes: least,
             disk_bytes: estimate.table_bytes.saturating_add(1300).saturating_mul(2),
             seconds: estimate.seconds

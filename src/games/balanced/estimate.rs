@@ -36,7 +36,8 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
             + slots / BLOCK_SLOTS as u64 * 40,
         seconds: slots as f64 * (0.6e-9 * climb.planes as f64 + 0.9e-9 * climb.rungs as f64),
         fixed_bytes: 2 * climb.planes * largest + (400 << slab.len()) / symmetries,
-        thread_bytes: (2 * climb.planes + climb.scratch_planes + 2) * largest,
+        // Slabs differ in size, so the allocator holds a good deal more than is in use.
+        thread_bytes: 3 * (2 * climb.planes + climb.scratch_planes + 2) * largest,
         kept_bytes: climb.planes * kept,
         spreadable: true,
         is_lower_bound: false,

@@ -50,14 +50,16 @@ pub(super) fn estimate(index: &ChompIndex) -> Estimate {
     let spacing = ((0.27 + 0.1 * rows / columns) * rows * (rows + columns)).max(2.0);
     let (losses, piece) = (slots / spacing, piece_slots(index).min(index.slots()));
     let slabs = index.slots() / piece * 2;
+    // A thread holds on to a slab for each bite that leaves the later rows alone, whatever the cap.
+    let in_hand = (rows * columns * piece as f64 / spacing).min(losses) as u64;
     Estimate {
         positions: index.slots() - 1,
         table_bytes: (losses * (spacing.log2() + 1.6) / 8.0) as u64
             + index.slots() / STRIPE_SLOTS as u64 * 20,
         seconds: slots * 0.1e-9 + losses * (45e-9 + 0.7e-9 * columns),
         fixed_bytes: slabs * 200 + index.rows as u64 * 150_000,
-        thread_bytes: piece / 8 * 5 + (piece as f64 / spacing * 16.0) as u64,
-        kept_bytes: (2.0 * losses) as u64 + index.slots() / (1 << 14) + slabs * 200,
+        thread_bytes: piece / 8 * 5 + (piece as f64 / spacing * 16.0) as u64 + in_hand,
+        kept_bytes: (2.0 * losses) as u64 - 2 * in_hand + index.slots() / (1 << 14) + slabs * 200,
         spreadable: true,
         is_lower_bound: false,
     }
