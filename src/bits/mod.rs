@@ -2,6 +2,7 @@
 //!
 //! Bit `i` of an array is bit `i % 64` of word `i / 64`, on disk as in memory.
 
+mod buffer;
 mod packing;
 mod planes;
 mod set_map;
@@ -9,6 +10,7 @@ mod simd;
 mod subsets;
 mod turn;
 
+pub(crate) use buffer::Buffer;
 pub(crate) use packing::{Packer, Unpacker, count_ones, ones, set_bit, set_bits, word_at};
 pub(crate) use planes::Planes;
 pub(crate) use set_map::SetMap;

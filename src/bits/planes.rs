@@ -3,45 +3,14 @@
 use bitvec::slice::BitSlice;
 use bitvec::view::BitView;
 
+use super::buffer::Buffer;
 use super::simd::{VECTOR_BITS, Vector, words, words_mut};
-
-/// Vectors cut from a plain allocation with seven words to spare. The C library's aligned
-/// allocations cannot reuse a hole of their own size, which would break a memory cap.
-#[derive(Debug)]
-struct Plane {
-    words: Box<[u64]>,
-    /// The words before the first that is aligned for a vector.
-    skipped: usize,
-}
-
-impl Plane {
-    fn zeros(vectors: usize) -> Self {
-        let mut words: Box<[u64]> = vec![0; 8 * vectors + 7].into();
-        // A fresh page that is read before it is written faults twice, and stops the other cores.
-        std::hint::black_box(&mut *words).fill(0);
-        Self { skipped: words.as_ptr().addr().wrapping_neg() % align_of::<Vector>() / 8, words }
-    }
-
-    fn capacity(&self) -> usize {
-        self.words.len() / 8
-    }
-
-    #[inline(always)]
-    fn vectors(&self, length: usize) -> &[Vector] {
-        bytemuck::cast_slice(&self.words[self.skipped..][..8 * length])
-    }
-
-    #[inline(always)]
-    fn vectors_mut(&mut self, length: usize) -> &mut [Vector] {
-        bytemuck::cast_slice_mut(&mut self.words[self.skipped..][..8 * length])
-    }
-}
 
 /// An array of values up to 64 bits wide, which is as wide as its largest value needs.
 #[derive(Debug, Default)]
 pub(crate) struct Planes {
     /// Those beyond `width` wait to be used again.
-    planes: Vec<Plane>,
+    planes: Vec<Buffer>,
     width: usize,
     plane_vectors: usize,
 }
@@ -57,7 +26,7 @@ impl Planes {
     /// Starts afresh as [`Planes::new`] does, keeping the memory.
     pub(crate) fn reset(&mut self, length: usize) {
         (self.plane_vectors, self.width) = (length.div_ceil(VECTOR_BITS), 0);
-        self.planes.retain(|plane| plane.capacity() >= self.plane_vectors);
+        self.planes.retain(|plane| plane.len() >= self.plane_vectors);
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -66,12 +35,12 @@ impl Planes {
 
     /// The vectors for which memory is held.
     pub(crate) fn capacity(&self) -> usize {
-        self.planes.iter().map(Plane::capacity).sum()
+        self.planes.iter().map(|plane| plane.len()).sum()
     }
 
     #[inline(always)]
     pub(crate) fn plane(&self, plane: usize) -> &[Vector] {
-        self.planes[..self.width][plane].vectors(self.plane_vectors)
+        &self.planes[..self.width][plane][..self.plane_vectors]
     }
 
     /// A plane to write in, added with those below it if the values were narrower.
@@ -80,15 +49,15 @@ impl Planes {
         while plane >= self.width {
             self.widen();
         }
-        self.planes[plane].vectors_mut(self.plane_vectors)
+        &mut self.planes[plane][..self.plane_vectors]
     }
 
     #[inline(never)]
     fn widen(&mut self) {
-        match self.planes.get_mut(self.width) {
-            Some(used) => used.vectors_mut(self.plane_vectors).fill(Vector::ZEROS),
-            None => self.planes.push(Plane::zeros(self.plane_vectors)),
+        if self.planes.len() == self.width {
+            self.planes.push(Buffer::default());
         }
+        self.planes[self.width].zeros(self.plane_vectors);
         self.width += 1;
     }
 
@@ -101,7 +70,7 @@ impl Planes {
 
     #[inline(always)]
     pub(crate) fn get(&self, place: usize) -> u64 {
-        let bit = |plane: &Plane| plane.words[plane.skipped + place / 64] >> (place % 64) & 1;
+        let bit = |plane: &Buffer| words(plane)[place / 64] >> (place % 64) & 1;
         match &self.planes[..self.width] {
             [only] => bit(only),
             planes => planes.iter().rev().fold(0, |value, plane| value << 1 | bit(plane)),

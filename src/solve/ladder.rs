@@ -11,7 +11,7 @@
 //! The marks of earlier slabs are read off their finished values.
 
 use super::value::{Metric, Outcome, Value};
-use crate::bits::{Planes, Simd, Vector};
+use crate::bits::{Buffer, Planes, Simd, Vector};
 use crate::error::Result;
 
 /// Which positions a pass takes as marked.
@@ -38,12 +38,12 @@ impl Rung {
         simd: impl Simd,
         values: &'a Planes,
         (first, length): (usize, usize),
-        buffer: &'a mut Vec<Vector>,
+        buffer: &'a mut Buffer,
     ) -> &'a [Vector] {
         if matches!(self, Self::Lost) && values.width() > 0 {
             return &values.plane(0)[first..first + length];
         }
-        buffer.resize(length, Vector::ZEROS);
+        let buffer = buffer.room(length);
         for (at, marks) in (first..).zip(buffer.iter_mut()) {
             let lost = if values.width() > 0 { values.plane(0)[at] } else { Vector::ZEROS };
             *marks = match self {
@@ -84,9 +84,9 @@ fn compare(
 /// The buffers for climbing a ladder.
 #[derive(Default)]
 pub(crate) struct Ladder {
-    unsettled: Vec<Vector>,
-    found: Vec<Vector>,
-    previous: Vec<Vector>,
+    unsettled: Buffer,
+    found: Buffer,
+    previous: Buffer,
 }
 
 impl Ladder {
@@ -107,15 +107,13 @@ impl Ladder {
         if metric == Metric::Outcome {
             return pass(Rung::Lost, values.plane_mut(0), None);
         }
-        let Self { unsettled, found, previous } = self;
-        unsettled.clear();
-        unsettled.resize(length, Vector::ONES);
+        let (unsettled, mut found) = (self.unsettled.room(length), self.found.room(length));
+        unsettled.fill(Vector::ONES);
         mark_positions(unsettled);
-        found.resize(length, Vector::ZEROS);
-        if metric == Metric::Distance {
-            // Before the first rung, no position is lost and none is won.
-            previous.clear();
-            previous.extend(unsettled.iter().map(|&all| if misere { Vector::ZEROS } else { all }));
+        // Before the first rung, no position is lost and none is won.
+        let mut previous = self.previous.zeros(if metric == Metric::Distance { length } else { 0 });
+        if metric == Metric::Distance && !misere {
+            previous.copy_from_slice(unsettled);
         }
         for height in 0.. {
             if unsettled.iter().all(|&positions| positions == Vector::ZEROS) {
@@ -137,7 +135,7 @@ impl Ladder {
                 pass(rung, found, Some(previous))?;
                 let code = metric.encode(Value { distance: Some(height), ..outcome.into() });
                 settle(simd, values, unsettled, found, flip, code);
-                std::mem::swap(found, previous);
+                std::mem::swap(&mut found, &mut previous);
             }
         }
         Ok(())

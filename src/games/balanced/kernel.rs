@@ -16,7 +16,9 @@ use super::index::BalancedIndex;
 use super::plan::Plan;
 use super::tiers::{Ranks, Stack, Tier};
 use super::turn::{TurnBack, TurnBuffers};
-use crate::bits::{Planes, Simd, VECTOR_BITS, Vector, count_ones, or_adding, vectorised, words};
+use crate::bits::{
+    Buffer, Planes, Simd, VECTOR_BITS, Vector, count_ones, or_adding, vectorised, words,
+};
 use crate::error::Result;
 use crate::games::grid::members;
 use crate::games::subset::Kind;
@@ -42,8 +44,8 @@ pub(crate) struct Scratch {
 #[derive(Default)]
 struct Buffers {
     bands: Bands,
-    marks: Vec<Vector>,
-    unturned: Vec<Vector>,
+    marks: Buffer,
+    unturned: Buffer,
     turn: TurnBuffers,
 }
 
@@ -140,8 +142,7 @@ impl<'a> BalancedKernel<'a> {
             let symmetry = group[0].symmetry;
             let image = index.numbering.images(self.pattern(slab))[symmetry];
             let stack = index.stack_of(image).expect("symmetries keep the balance");
-            unturned.clear();
-            unturned.resize(if symmetry == 0 { 0 } else { stack.vectors() }, Vector::ZEROS);
+            let unturned = unturned.zeros(if symmetry == 0 { 0 } else { stack.vectors() });
             let target = if symmetry == 0 { &mut *found } else { &mut *unturned };
             for exits in group.chunk_by(|a, b| a.slab == b.slab) {
                 let (values, reached) = (bench.input(exits[0].slab)?, self.stack(exits[0].slab));
@@ -241,13 +242,7 @@ impl<'a> BalancedKernel<'a> {
     }
 
     #[inline(always)]
-    fn count(
-        &self,
-        simd: impl Simd,
-        slab: usize,
-        values: &Planes,
-        buffer: &mut Vec<Vector>,
-    ) -> Counts {
+    fn count(&self, simd: impl Simd, slab: usize, values: &Planes, buffer: &mut Buffer) -> Counts {
         let (vectors, positions) = (self.stack(slab).vectors(), self.stack(slab).positions());
         let marks = Rung::losses(self.metric).marks(simd, values, (0, vectors), buffer);
         // The padding holds zeros, which as nimbers are losses.

@@ -5,12 +5,12 @@
 
 use super::index::BalancedIndex;
 use super::tiers::{Ranks, Stack, Tier};
-use crate::bits::{Simd, VECTOR_BITS, Vector, transpose};
+use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, transpose};
 
 #[derive(Default)]
 pub(super) struct TurnBuffers {
     tile: Vec<Vector>,
-    transposed: Vec<Vector>,
+    transposed: Buffer,
 }
 
 /// Undoes one symmetry.
@@ -35,8 +35,7 @@ impl TurnBack<'_> {
             let (target, image) = (&mut slab[tier.vectors()], &image[image_tier.vectors()]);
             let (rows, columns) = self.places(tier);
             if board.is_even(board.image(self.symmetry, 0)) {
-                transposed.clear();
-                transposed.resize(tier.columns * tier.rows.div_ceil(VECTOR_BITS), Vector::ZEROS);
+                let transposed = transposed.zeros(tier.columns * tier.rows.div_ceil(VECTOR_BITS));
                 or_transposed(simd, (transposed, &inverse(&columns)), (image, &rows), tile);
                 let [rows, columns] = [tier.rows, tier.columns].map(|it| Vec::from_iter(0..it));
                 or_transposed(simd, (target, &rows), (transposed, &columns), tile);

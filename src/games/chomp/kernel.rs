@@ -18,7 +18,7 @@ use super::losses::{Cursor, Losses};
 use super::piece::{Piece, PieceSolver};
 use super::plan::{Plan, Slab};
 use super::sheet::{vectors_for, widen};
-use crate::bits::{Simd, VECTOR_BITS, Vector, set_bits, vectorised};
+use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, set_bits, vectorised};
 use crate::error::Result;
 use crate::solve::{Estimate, Kernel, ReadBack, Workbench};
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
@@ -34,7 +34,7 @@ pub(super) struct ChompKernel<'a> {
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    stack: Vec<Vector>,
+    stack: Buffer,
     losses: Vec<u32>,
     read_back: Vec<u32>,
 }
@@ -114,8 +114,7 @@ impl<'a> ChompKernel<'a> {
         let (rows, Scratch { stack, losses, read_back }) = (index.rows - own_row - 1, scratch);
         let room = vectors_for(index.shapes(rows, end - 1));
         let needed = 2 * room + PieceSolver::stack_for(index, rows, end - 1);
-        stack.resize(needed.max(stack.len()), Vector::ZEROS);
-        let (sheet, stack) = stack.split_at_mut(room);
+        let (sheet, stack) = stack.room(needed).split_at_mut(room);
         let (wins, stack) = stack.split_at_mut(room);
         let rows_longer_than =
             |kept: usize| 0..slab.shared.partition_point(|&length| length as usize > kept);

@@ -19,7 +19,8 @@ use super::index::SubsetIndex;
 use super::plan::{Move, Plan, Slab};
 use super::scheme::Kind;
 use crate::bits::{
-    Pattern, Planes, Simd, Turn, VECTOR_BITS, Vector, count_ones, or_adding, vectorised, words,
+    Buffer, Pattern, Planes, Simd, Turn, VECTOR_BITS, Vector, count_ones, or_adding, vectorised,
+    words,
 };
 use crate::error::Result;
 use crate::games::grid::members;
@@ -47,8 +48,8 @@ pub(crate) struct Scratch {
 
 #[derive(Default)]
 struct ExitBuffers {
-    marks: Vec<Vector>,
-    unturned: Vec<Vector>,
+    marks: Buffer,
+    unturned: Buffer,
     tile: Vec<Vector>,
 }
 
@@ -111,7 +112,7 @@ impl<'a> SubsetKernel<'a> {
         simd: impl Simd,
         rung: Rung,
         (slab, values, plane): (usize, &'b Planes, usize),
-        buffer: &'b mut Vec<Vector>,
+        buffer: &'b mut Buffer,
     ) -> &'b [Vector] {
         let place = (plane * self.plane_vectors, self.plane_vectors);
         if !matches!(rung, Rung::Nimber(0)) {
@@ -119,8 +120,9 @@ impl<'a> SubsetKernel<'a> {
         }
         // What is no position holds a zero too.
         rung.marks(simd, values, place, buffer);
-        self.clear_knightless(simd, plane, buffer, self.plan.slabs[slab].pattern);
-        buffer
+        let marks = buffer.room(self.plane_vectors);
+        self.clear_knightless(simd, plane, marks, self.plan.slabs[slab].pattern);
+        marks
     }
 
     #[inline(always)]
@@ -177,36 +179,26 @@ impl<'a> SubsetKernel<'a> {
         slab: &Slab,
         rung: Rung,
         found: &mut [Vector],
-        buffers: &mut ExitBuffers,
+        ExitBuffers { marks, unturned, tile }: &mut ExitBuffers,
         bench: &mut Workbench<Self>,
     ) -> Result<()> {
         for group in slab.exits.chunk_by(|a, b| (a.symmetry, a.from) == (b.symmetry, b.from)) {
             let (symmetry, from) = (group[0].symmetry, group[0].from);
             let plane = &mut found[from * self.plane_vectors..][..self.plane_vectors];
-            buffers.unturned.clear();
-            buffers.unturned.resize(if symmetry == 0 { 0 } else { plane.len() }, Vector::ZEROS);
-            let target = if symmetry == 0 { &mut *plane } else { &mut buffers.unturned };
+            let unturned = unturned.zeros(if symmetry == 0 { 0 } else { plane.len() });
+            let target = if symmetry == 0 { &mut *plane } else { &mut *unturned };
             for exits in group.chunk_by(|a, b| a.slab == b.slab) {
                 let reached = bench.input(exits[0].slab)?;
                 for exits in exits.chunk_by(|a, b| a.to == b.to) {
-                    let marks = self.marks(
-                        simd,
-                        rung,
-                        (exits[0].slab, &reached, exits[0].to),
-                        &mut buffers.marks,
-                    );
+                    let marks =
+                        self.marks(simd, rung, (exits[0].slab, &reached, exits[0].to), marks);
                     for exit in exits {
                         or_adding(simd, target, marks, exit.uses);
                     }
                 }
             }
             if symmetry != 0 {
-                self.turns_back[symmetry].or_into(
-                    simd,
-                    plane,
-                    &buffers.unturned,
-                    &mut buffers.tile,
-                );
+                self.turns_back[symmetry].or_into(simd, plane, unturned, tile);
             }
         }
         Ok(())
@@ -273,13 +265,7 @@ impl<'a> SubsetKernel<'a> {
     }
 
     #[inline(always)]
-    fn count(
-        &self,
-        simd: impl Simd,
-        slab: usize,
-        values: &Planes,
-        buffer: &mut Vec<Vector>,
-    ) -> Counts {
+    fn count(&self, simd: impl Simd, slab: usize, values: &Planes, buffer: &mut Buffer) -> Counts {
         let (index, Slab { pattern, weight, .. }) = (self.index, &self.plan.slabs[slab]);
         let (mut positions, mut marked, mut opening_wins) = (0, 0, false);
         for plane in 0..index.scheme.planes() {

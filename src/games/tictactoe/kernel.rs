@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::index::{TURNS, TicTacToeIndex, Turns};
 use crate::bits::{
-    Cell, Packer, Pattern, Planes, Simd, Turn, Unpacker, VECTOR_BITS, VECTOR_CELLS, Vector,
+    Buffer, Cell, Packer, Pattern, Planes, Simd, Turn, Unpacker, VECTOR_BITS, VECTOR_CELLS, Vector,
     count_ones, sets_of_size, vectorised, words, words_mut,
 };
 use crate::error::Result;
@@ -48,9 +48,14 @@ pub(super) struct Scratch {
 struct ClassBuffers {
     ladder: Ladder,
     values: Planes,
-    positions: Vec<Vector>,
-    marks: Vec<Vector>,
-    spread: Vec<Vector>,
+    positions: Buffer,
+    gathering: Gathering,
+}
+
+#[derive(Default)]
+struct Gathering {
+    marks: Buffer,
+    spread: Buffer,
     tile: Vec<Vector>,
 }
 
@@ -88,8 +93,9 @@ impl<'a> CubeKernel<'a> {
     }
 
     pub(super) fn estimate(&self, positions: u64) -> Estimate {
+        // A thread's arrays for a class of one X, and those in which it restores a class of two.
         let (planes, rungs, arrays) =
-            if self.metric == Metric::Outcome { (1, 1.0, 3) } else { (7, 12.0, 21) };
+            if self.metric == Metric::Outcome { (1, 1.0, 5) } else { (7, 12.0, 29) };
         let kept = |(slab, (size, classes)): (usize, &(usize, Range<u64>))| {
             (
                 (classes.end - classes.start) * self.kept_vectors(*size) as u64 * 64 * planes,
@@ -98,16 +104,15 @@ impl<'a> CubeKernel<'a> {
         };
         // In normal play nearly every position is won at once, which packs very well.
         let slots_a_byte = if self.index.game.misere { 410 } else { 10_000 };
-        // The largest classes come last, when next to nothing is kept.
-        let (slots, scratch) = (self.index.slots(), arrays << (self.index.levels[1].bits - 3));
+        let (slots, array) = (self.index.slots(), 1 << (self.index.levels[1].bits - 3));
         Estimate {
             positions,
             table_bytes: slots / slots_a_byte * (planes / 2).max(1),
             seconds: slots as f64 * rungs * 0.35e-9,
-            fixed_bytes: scratch + 400 * self.slots.len() as u64,
-            thread_bytes: scratch,
-            kept_bytes: peak_kept_bytes(self.classes.iter().enumerate().map(kept))
-                .saturating_sub(2 * scratch),
+            // The empty board's arrays are twice as long, but its last are made when all else is done.
+            fixed_bytes: (arrays - 2 * planes) * array + 400 * self.slots.len() as u64,
+            thread_bytes: arrays * array,
+            kept_bytes: peak_kept_bytes(self.classes.iter().enumerate().map(kept)),
             spreadable: true,
             is_lower_bound: false,
         }
@@ -149,11 +154,11 @@ impl<'a> CubeKernel<'a> {
         simd: impl Simd,
         (x, os): (u32, u32),
         buffers: &mut ClassBuffers,
-        mut gather: impl FnMut(Rung, &mut [Vector], [&mut Vec<Vector>; 3]) -> Result<()>,
+        mut gather: impl FnMut(Rung, &mut [Vector], &mut Gathering) -> Result<()>,
     ) -> Result<Counts> {
-        let ClassBuffers { ladder, values, positions, marks, spread, tile } = buffers;
+        let ClassBuffers { ladder, values, positions, gathering } = buffers;
         let vectors = self.class_vectors(x.count_ones() as usize);
-        positions.resize(vectors, Vector::ZEROS);
+        let positions = positions.room(vectors);
         self.index.mark_positions(simd, x, os, 0, positions);
         values.reset(vectors * VECTOR_BITS);
         ladder.climb(
@@ -163,7 +168,7 @@ impl<'a> CubeKernel<'a> {
             |unsettled| unsettled.copy_from_slice(positions),
             #[inline(always)]
             |rung, found, _| {
-                gather(rung, found, [marks, spread, tile])?;
+                gather(rung, found, gathering)?;
                 for (found, &positions) in found.iter_mut().zip(&*positions) {
                     *found = simd.and_not(positions, *found);
                 }
@@ -171,7 +176,8 @@ impl<'a> CubeKernel<'a> {
             },
         )?;
         let copies = self.index.turns.copies(x);
-        let losses = count_ones(words(Rung::Lost.marks(simd, values, (0, vectors), marks)));
+        let lost = Rung::Lost.marks(simd, values, (0, vectors), &mut gathering.marks);
+        let losses = count_ones(words(lost));
         Ok(Counts::decided(copies * count_ones(words(positions)), copies * losses))
     }
 
@@ -197,11 +203,11 @@ impl<'a> CubeKernel<'a> {
             (x, size as u32),
             buffers,
             #[inline(always)]
-            |rung, found, [marks, spread, tile]| {
+            |rung, found, Gathering { marks, spread, tile }| {
                 for place in members(finishing) {
                     Pattern::lacking(1 << place).set(simd, found, 0);
                 }
-                spread.resize(found.len() / 2, Vector::ZEROS);
+                let spread = spread.room(found.len() / 2);
                 for exit in &exits {
                     let reached = bench.input(exit.slab)?;
                     let marks = rung.marks(
@@ -236,7 +242,7 @@ impl<'a> CubeKernel<'a> {
             (x, os),
             buffers,
             #[inline(always)]
-            |rung, found, [marks, ..]| {
+            |rung, found, Gathering { marks, .. }| {
                 for line in self.index.open_lines(simd, x).filter(|_| !self.index.game.misere) {
                     for last in members(line) {
                         Pattern::holding(line ^ 1 << last).set(simd, found, 0);
