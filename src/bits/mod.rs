@@ -16,7 +16,7 @@ pub(crate) use planes::Planes;
 pub(crate) use set_map::SetMap;
 pub(crate) use simd::VectorWidth;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
-pub(crate) use subsets::{Cell, Pattern, keep_sets_of_size, or_adding, sets_of_size};
+pub(crate) use subsets::{Cell, Pattern, choose, keep_sets_of_size, or_adding, sets_of_size};
 pub(crate) use turn::{Turn, transpose};
 
 #[cfg(target_endian = "big")]

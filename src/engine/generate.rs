@@ -72,14 +72,17 @@ pub(super) fn generate<G: Game>(
     }
     let pool = thread_pool(plan.threads)?;
     let leads = team.rank() == 0;
+    let path = folder.path().join(file_name(&game.table_name(), metric));
+    let open =
+        || TableFile::open_unmapped(&path)?.map(|file| Host::new(game, metric, file)).transpose();
     let stored = || -> Result<Option<Info>> {
-        let Some(host) = Host::open(game, metric, folder)? else { return Ok(None) };
+        let Some(host) = open()? else { return Ok(None) };
         pool.install(|| check_bytes(host.table.file()))?;
         Ok(Some(Info::new(host.table.file(), game.spec())))
     };
     let finished = || if leads && !settings.force { stored() } else { Ok(None) };
 
-    let workspace = Workspace::of(folder.path().join(file_name(&game.table_name(), metric)));
+    let workspace = Workspace::of(path.clone());
     let (mut before, mut lock) = (finished()?, None);
     if leads && before.is_none() {
         plan.check(folder.path(), workspace.bytes())?;
@@ -121,7 +124,7 @@ pub(super) fn generate<G: Game>(
         None if leads => {
             let gone =
                 || Error::new(ErrorKind::Io, "the new table has been removed; generate it again");
-            let host = Host::open(game, metric, folder)?.ok_or_else(gone)?;
+            let host = open()?.ok_or_else(gone)?;
             Generated::Now(Info::new(host.table.file(), game.spec()))
         }
         None => Generated::Elsewhere,

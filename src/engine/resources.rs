@@ -10,15 +10,15 @@ use super::generate::Settings;
 use super::units::{bytes, rounded};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Game;
-use crate::solve::Budget;
+use crate::solve::{Budget, resident_bytes};
 
 /// The program's code and libraries, and the buffers that write the table.
-const PROGRAM_BYTES: u64 = 6 << 20;
-/// What a cap must allow beyond the expected peak, since dropping slabs and reading them back
-/// leaves holes in the heap.
+const PROGRAM_BYTES: u64 = 10 << 20;
+/// What a cap must allow beyond the expected peak, since the small slabs that are dropped and read
+/// back leave holes in the heap.
 const SLACK_BYTES: u64 = 8 << 20;
 /// A thread's stack, coder and share of the assembly.
-const THREAD_BYTES: u64 = 1 << 20;
+const THREAD_BYTES: u64 = 2 << 20;
 const MOST_THREADS: usize = 4096;
 
 /// What generating a table will take on this machine.
@@ -62,7 +62,7 @@ impl Plan {
             .map_or(Cap::Machine(usable), Cap::Asked);
         let (Cap::Asked(limit) | Cap::Machine(limit)) = cap;
         let (fixed, each) = (
-            estimate.fixed_bytes.saturating_add(PROGRAM_BYTES),
+            estimate.fixed_bytes.saturating_add(PROGRAM_BYTES + settings.team.library_bytes()),
             estimate.thread_bytes + THREAD_BYTES,
         );
         let threads = match settings.threads {
@@ -73,10 +73,12 @@ impl Plan {
         };
         let in_use = fixed.saturating_add(each * threads as u64);
         let least = in_use.saturating_add(SLACK_BYTES);
+        // What is free on the machine is on top of what this process holds already.
+        let held = if matches!(cap, Cap::Machine(_)) { resident_bytes().unwrap_or(0) } else { 0 };
         // Both leave room for what the threads allocate between two looks at the budget.
         let budget = Budget {
             kept_bytes: limit.saturating_sub(least) / 8 * 7,
-            resident_bytes: (limit / 16 * 15).saturating_sub(each * threads as u64 / 2),
+            resident_bytes: (limit / 16 * 15 + held).saturating_sub(each * threads as u64 / 2),
         };
         Ok(Self {
             game: game.spec(),

@@ -66,8 +66,8 @@ pub struct Receipt {
 pub(crate) fn check_bytes(file: &std::sync::Arc<TableFile>) -> Result<()> {
     (0..file.header().sections.len())
         .try_for_each(|number| Section::open(file, number)?.check())?;
-    let blocks = (0..file.header().blocks()).into_par_iter();
-    blocks.find_map_first(|block| file.check_block(block).err()).map_or(Ok(()), Err)
+    let pages = (0..file.directory_pages()).into_par_iter();
+    pages.find_map_first(|page| file.check_page(page).err()).map_or(Ok(()), Err)
 }
 
 pub(super) fn verify<G: Game>(

@@ -6,16 +6,20 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, MatchedReceiveVec, Source};
 
 use super::journal::Entry;
+use super::resident::resident_bytes;
 use super::team::Team;
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::Counts;
 
 const ENTRY_WORDS: usize = 7;
+/// More than Open MPI takes on one machine, so that the least cap is the same in every run there.
+const LEAST_LIBRARY_BYTES: u64 = 16 << 20;
 
 /// Only the thread that joins may use it.
 pub(crate) struct Cluster {
     world: SimpleCommunicator,
     ranks_here: usize,
+    library_bytes: u64,
     /// Ends MPI when dropped.
     _universe: Universe,
 }
@@ -24,11 +28,18 @@ impl Cluster {
     pub(crate) fn join() -> Result<Self> {
         let unable =
             || Error::new(ErrorKind::Io, "cannot start MPI; check the launcher and the library");
+        let before = resident_bytes().unwrap_or(0);
         let (universe, _) =
             mpi::initialize_with_threading(mpi::Threading::Funneled).ok_or_else(unable)?;
         let world = universe.world();
         let ranks_here = world.split_shared(world.rank()).size() as usize;
-        Ok(Self { world, ranks_here, _universe: universe })
+        let growth = resident_bytes().unwrap_or(0).saturating_sub(before);
+        Ok(Self {
+            world,
+            ranks_here,
+            library_bytes: growth.max(LEAST_LIBRARY_BYTES),
+            _universe: universe,
+        })
     }
 
     fn receive(&self, news: &mut Vec<Entry>) {
@@ -61,6 +72,10 @@ impl Team for Cluster {
 
     fn size_on_this_machine(&self) -> usize {
         self.ranks_here
+    }
+
+    fn library_bytes(&self) -> u64 {
+        self.library_bytes
     }
 
     fn all_agree(&self, yes: bool) -> bool {

@@ -5,7 +5,9 @@
 //! ones. Nothing is stored but the positions themselves.
 
 use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -14,6 +16,9 @@ use crate::error::Result;
 const TASK: usize = 1 << 9;
 /// Positions expanded between two updates of the runs.
 const BATCH: usize = 1 << 18;
+/// A batch is cut short once it has found this many, and an eighth as many as were known. So the
+/// memory does not leap between two calls of the watcher.
+const ENOUGH_FOUND: usize = 1 << 17;
 /// Each run is more than this many times as long as the next.
 const RUN_RATIO: usize = 4;
 
@@ -30,18 +35,26 @@ pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
     while !(fresh.is_empty() && unexpanded.is_empty()) {
         fresh.par_sort();
         fresh.dedup();
+        let known = seen.0.iter().map(Vec::len).sum::<usize>() + fresh.len();
+        watch(known)?;
         unexpanded.extend_from_slice(&fresh);
         seen.add(fresh);
-        watch(seen.0.iter().map(Vec::len).sum())?;
 
-        let kept = unexpanded.len().saturating_sub(BATCH);
-        let tasks = unexpanded[kept..].par_chunks(TASK).map(|parents| {
+        let batch = unexpanded.split_off(unexpanded.len().saturating_sub(BATCH));
+        let count = AtomicUsize::new(0);
+        let (found, put_off): (Vec<_>, Vec<_>) = batch.par_chunks(TASK).partition_map(|parents| {
+            if count.load(Relaxed) >= ENOUGH_FOUND.max(known / 8) {
+                return Either::Right(parents);
+            }
             let mut found = Vec::new();
             parents.iter().for_each(|parent| children(parent, &mut found));
-            seen.unseen_among(found)
+            let unseen = seen.unseen_among(found);
+            count.fetch_add(unseen.len(), Relaxed);
+            Either::Left(unseen)
         });
-        fresh = tasks.flatten_iter().collect();
-        unexpanded.truncate(kept);
+        put_off.into_iter().for_each(|parents| unexpanded.extend_from_slice(parents));
+        fresh = Vec::with_capacity(count.into_inner());
+        fresh.extend(found.into_iter().flatten());
     }
     drop(unexpanded);
     Ok(seen.into_sorted())
@@ -86,6 +99,7 @@ impl<P: Ord + Send> Runs<P> {
                 rest.first() != Some(candidate)
             });
         }
+        candidates.shrink_to_fit();
         candidates
     }
 
@@ -138,6 +152,22 @@ mod tests {
             locate(&found, &found, &mut places);
             assert_eq!(places, Vec::from_iter(0..found.len() as u32));
         }
+    }
+
+    #[test]
+    fn a_wide_game_is_found_whole_and_in_small_steps() {
+        let (size, threads) = (2_000_000_u32, rayon::ThreadPoolBuilder::new().num_threads(2));
+        let children = |&n: &u32, found: &mut Vec<u32>| {
+            found.extend(100 * n + 1..size.min(100 * n + 101));
+        };
+        let mut known = 0;
+        let watch = |found: usize| {
+            assert!(found - known <= ENOUGH_FOUND.max(known / 8) + 2 * TASK * 100, "{found}");
+            known = found;
+            Ok(())
+        };
+        let found = threads.build().unwrap().install(|| discover(0, children, watch));
+        assert!(found.unwrap().into_iter().eq(0..size));
     }
 
     #[test]

@@ -40,7 +40,8 @@ impl Estimate {
             table_bytes: slots / 16 * u64::from(bits),
             seconds: slots as f64 * (moves + 2.0) * SECONDS_A_MOVE,
             fixed_bytes: slots.saturating_mul(Memo::bytes_a_slot(largest_code)),
-            thread_bytes: STRIPE_SLOTS as u64 / 4 * u64::from(bits),
+            // A stripe's values and their code, and five coded stripes while the table is assembled.
+            thread_bytes: 7 * STRIPE_SLOTS as u64 / 8 * u64::from(bits),
             ..Self::default()
         }
     }

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 use super::kernel::Kept;
+use super::resident::resident_bytes;
 
 /// Dropped slabs whose memory waits to be used again, since fresh pages are slow to come by.
 const MOST_SPARES: usize = 2;
@@ -24,13 +24,6 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) const UNLIMITED: Self = Self { kept_bytes: u64::MAX, resident_bytes: u64::MAX };
-}
-
-/// Known on Linux only.
-fn resident_bytes() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes: u64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some(kilobytes * 1024)
 }
 
 pub(super) struct KeptSlabs<K> {

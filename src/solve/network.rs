@@ -15,6 +15,9 @@ use crate::error::{Error, Result};
 pub(crate) const MOST_POSITIONS: u64 = 1_000_000_000;
 
 pub(crate) trait Network: Sync {
+    /// Whether the game's estimate has room for its reversed moves. That needs their number.
+    const HAS_ROOM_FOR_PARENTS: bool = false;
+
     /// The number of positions, which are numbered from 0.
     fn len(&self) -> usize;
 

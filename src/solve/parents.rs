@@ -25,7 +25,7 @@ pub(super) struct Parents {
 
 impl Parents {
     /// Reverses the moves, and counts those out of each slot.
-    pub(super) fn of(network: &impl Network, task: &Task) -> Result<(Self, Vec<u32>)> {
+    pub(super) fn of<N: Network>(network: &N, task: &Task) -> Result<(Self, Vec<u32>)> {
         let slots = || (0..network.len() as u32).into_par_iter();
         let mut starts: Vec<_> = (0..=network.len()).map(|_| AtomicU32::new(0)).collect();
         let measure = |children: &mut Vec<u32>, parent| {
@@ -51,7 +51,11 @@ impl Parents {
             total += *cursor;
             *cursor = total;
         }
-        task.make_room(u64::from(total) + 8 * starts.len() as u64, "the reversed moves")?;
+        if !N::HAS_ROOM_FOR_PARENTS {
+            // Two words a position are held, and it takes a third in the round that decides it.
+            let words = 4 * starts.len() as u64;
+            task.make_room(u64::from(total) + words, 2 * words, "the reversed moves")?;
+        }
         let bytes: Vec<_> = (0..total).into_par_iter().map(|_| AtomicU8::new(0)).collect();
         slots().for_each_init(Vec::new, |children, parent| {
             children.clear();

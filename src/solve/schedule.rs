@@ -131,7 +131,9 @@ pub(super) fn run<K: Kernel>(kernel: &K, run: &Run) -> Result<()> {
         }
         std::thread::scope(|threads| {
             let (shared, (_overseeing, ended)) = (&shared, mpsc::channel());
-            threads.spawn(move || shared.guard(|| shared.sync_until(&ended)));
+            if job.folder.is_some() {
+                threads.spawn(move || shared.guard(|| shared.sync_until(&ended)));
+            }
             shared.guard(|| shared.oversee(run, &receiver));
         });
     });

@@ -12,6 +12,10 @@ pub(crate) trait Team {
     fn size(&self) -> usize;
     /// The processes that share this one's memory, and see its writes before the disk has them.
     fn size_on_this_machine(&self) -> usize;
+    /// The memory that the means of talking take in this process.
+    fn library_bytes(&self) -> u64 {
+        0
+    }
     /// Waits for every process, and returns whether all of them passed `true`.
     fn all_agree(&self, yes: bool) -> bool;
     /// Tells the others of `solved`, and returns what they have told since the last call.

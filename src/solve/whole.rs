@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::bench::{ReadBack, Workbench};
 use super::kernel::{Kernel, Solver};
+use super::resident::resident_bytes;
 use super::rules::{Index, Rules};
 use super::schedule::{Job, Run, Stage};
 use super::value::Metric;
@@ -17,29 +18,31 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 /// What the work on a whole table may use, and how far it has come.
 pub(crate) struct Task {
-    spare_bytes: u64,
+    resident_limit: u64,
     solved_slots: AtomicU64,
 }
 
 impl Task {
-    pub(crate) fn within(spare_bytes: u64) -> Self {
-        Self { spare_bytes, solved_slots: 0.into() }
+    pub(crate) fn within(resident_limit: u64) -> Self {
+        Self { resident_limit, solved_slots: 0.into() }
     }
 
     pub(crate) fn advance(&self, slots: u64) {
         self.solved_slots.fetch_add(slots, Relaxed);
     }
 
-    /// Fails unless `bytes` more fit in memory. `purpose` follows "memory for".
-    pub(crate) fn make_room(&self, bytes: u64, purpose: &str) -> Result<()> {
-        if bytes <= self.spare_bytes {
+    /// Fails unless `bytes` more fit in memory, where at least `held` are in use. `purpose` follows
+    /// "memory for".
+    pub(crate) fn make_room(&self, bytes: u64, held: u64, purpose: &str) -> Result<()> {
+        let left = self.resident_limit.saturating_sub(resident_bytes().unwrap_or(held));
+        if bytes <= left {
             return Ok(());
         }
         let message = format!(
-            "there is not enough memory for {purpose}: that takes {} MB or more, and {} MB are \
-             left. Give it more room, or choose a smaller game",
+            "there is not enough memory for {purpose}: that takes at least {} MB more, and {} MB \
+             are left. Give it more room, or choose a smaller game",
             bytes.div_ceil(1_000_000),
-            self.spare_bytes / 1_000_000
+            left / 1_000_000
         );
         Err(Error::new(ErrorKind::TooLarge, message))
     }
@@ -62,7 +65,7 @@ where
 {
     fn run(&self, run: &Run) -> Result<()> {
         let Self { rules, index, metric, .. } = *self;
-        let (task, slots) = (&Task::within(run.job.budget.kept_bytes), index.slots());
+        let (task, slots) = (&Task::within(run.job.budget.resident_bytes), index.slots());
         let (sender, receiver) = mpsc::channel();
         let codes = run.job.pool.in_place_scope(|scope| {
             (run.report)(Stage::Solving, 0.0);

@@ -13,7 +13,7 @@ use super::cache::Cache;
 use super::directory;
 use super::fault::Fault;
 use super::header::{HEADER_BYTES, Header, Identity, Seal};
-use super::source::{self, ReadAt};
+use super::source::{self, ReadAt, Unmapped};
 use super::stripe::{STRIPE_SLOTS, is_one_block};
 use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised};
 use crate::error::{Error, Result};
@@ -38,8 +38,17 @@ pub(crate) struct TableFile {
 impl TableFile {
     /// Maps the file at `path`, if there is one.
     pub(crate) fn open(path: &Path) -> Result<Option<Arc<Self>>> {
-        match source::map(path) {
-            Ok(map) => Self::new(Box::new(map), path.display().to_string()).map(Some),
+        Self::opened(path, source::map(path))
+    }
+
+    /// The same for one pass under a memory cap.
+    pub(crate) fn open_unmapped(path: &Path) -> Result<Option<Arc<Self>>> {
+        Self::opened(path, Unmapped::open(path))
+    }
+
+    fn opened(path: &Path, source: io::Result<impl ReadAt + 'static>) -> Result<Option<Arc<Self>>> {
+        match source {
+            Ok(source) => Self::new(Box::new(source), path.display().to_string()).map(Some),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", path, cause)),
         }
@@ -126,19 +135,42 @@ impl TableFile {
         if number >= self.header.blocks() {
             return Err(self.fault(Fault::Missing { part: "block", number }));
         }
-        let page = number / directory::PAGE_BLOCKS;
-        let page_place = directory::page_offset(page)..directory::page_offset(page + 1);
         let locate = |content: &[u8]| Ok(directory::locate(content, number));
-        let place = self.read_sealed(page_place, ("directory page", page), locate)?;
+        let place = self.read_page(number / directory::PAGE_BLOCKS, locate)?;
+        self.read_block_at(place, number, read)
+    }
+
+    fn read_page<T>(&self, page: u64, read: impl FnOnce(&[u8]) -> Result<Option<T>>) -> Result<T> {
+        let place = directory::page_offset(page)..directory::page_offset(page + 1);
+        self.read_sealed(place, ("directory page", page), read)
+    }
+
+    fn read_block_at(
+        &self,
+        place: Range<u64>,
+        number: u64,
+        read: impl FnOnce(&[u8]) -> Result<bool>,
+    ) -> Result<()> {
         if place.is_empty() {
             return Ok(());
         }
         self.read_sealed(place, ("block", number), |coded| Ok(read(coded)?.then_some(())))
     }
 
-    /// Checks the checksums of block `number` and of its directory page.
-    pub(crate) fn check_block(&self, number: u64) -> Result<()> {
-        self.read_block(number, |_| Ok(true))
+    pub(crate) fn directory_pages(&self) -> u64 {
+        self.header.blocks().div_ceil(directory::PAGE_BLOCKS)
+    }
+
+    /// Checks the checksums of a directory page and of its blocks.
+    pub(crate) fn check_page(&self, page: u64) -> Result<()> {
+        let first = page * directory::PAGE_BLOCKS;
+        self.read_page(page, |content| {
+            for number in first..self.header.blocks().min(first + directory::PAGE_BLOCKS) {
+                let Some(place) = directory::locate(content, number) else { return Ok(None) };
+                self.read_block_at(place, number, |_| Ok(true))?;
+            }
+            Ok(Some(()))
+        })
     }
 }
 
@@ -191,7 +223,7 @@ impl Table {
     /// For a table of one-bit values: replaces `places` by those of the ones in stripe `number`.
     pub(crate) fn ones(&self, number: u64, places: &mut Vec<u32>) -> Result<()> {
         let mut is_listed = false;
-        if is_one_block(&*self.layout) && number < self.layout.slots() / STRIPE_SLOTS as u64 {
+        if is_one_block(&*self.layout, number) {
             self.file.read_block(number, |coded| {
                 CODER.with_borrow_mut(|coder| {
                     let listed = coder.listed_ones(coded, STRIPE_SLOTS);

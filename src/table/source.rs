@@ -11,7 +11,7 @@ use parking_lot::RwLock;
 
 use crate::error::{Error, Result};
 
-/// The bytes of a finished table: a memory map, a buffer, or ranges of a remote file.
+/// The bytes of a finished table: a memory map, a file, a buffer, or ranges of a remote file.
 pub(crate) trait ReadAt: Send + Sync {
     fn length(&self) -> u64;
     /// Exactly `length` bytes, which the caller has checked to lie within [`ReadAt::length`].
@@ -28,16 +28,47 @@ impl<Bytes: AsRef<[u8]> + Send + Sync> ReadAt for Bytes {
     }
 }
 
-/// Maps a file. The map holds no file descriptor, so any number of tables can be open.
-#[allow(unsafe_code, reason = "a memory map")]
-pub(super) fn map(path: &Path) -> io::Result<Mmap> {
+/// A file read piece by piece. That is slower than a map, whose pages count as resident memory.
+pub(super) struct Unmapped {
+    medium: Medium,
+    length: u64,
+}
+
+impl Unmapped {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        let file = open_regular(path)?;
+        let length = file.metadata()?.len();
+        Ok(Self { medium: Medium::Disk { file, path: path.to_owned() }, length })
+    }
+}
+
+impl ReadAt for Unmapped {
+    fn length(&self) -> u64 {
+        self.length
+    }
+
+    fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
+        let mut bytes = vec![0; length];
+        self.medium.read_at(offset, &mut bytes)?;
+        Ok(Cow::Owned(bytes))
+    }
+}
+
+fn open_regular(path: &Path) -> io::Result<File> {
     // Opening a named pipe would wait for a writer.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
+    File::open(path)
+}
+
+/// Maps a file. The map holds no file descriptor, so any number of tables can be open.
+#[allow(unsafe_code, reason = "a memory map")]
+pub(super) fn map(path: &Path) -> io::Result<Mmap> {
+    let file = open_regular(path)?;
     // SAFETY: the bytes must not change while they are mapped. This crate never writes to a
     // finished table; it replaces one by renaming, which leaves the mapped file as it was.
-    unsafe { Mmap::map(&File::open(path)?) }
+    unsafe { Mmap::map(&file) }
 }
 
 /// Bytes that are being written: a file, or memory for a game solved on the spot.

@@ -52,8 +52,7 @@ impl<'a> Stripe<'a> {
     ) -> Result<()> {
         values.reset(STRIPE_SLOTS);
         set_bits(values.plane_mut(0), places, 0);
-        let is_whole = (number + 1) * STRIPE_SLOTS as u64 <= layout.slots();
-        if !(is_whole && is_one_block(layout) && is_listed(places.len(), STRIPE_SLOTS)) {
+        if !(is_one_block(layout, number) && is_listed(places.len(), STRIPE_SLOTS)) {
             return Self::encode(coder, layout, number, values, out);
         }
         Self::around_blocks(values, out, |_, out| {
@@ -114,14 +113,16 @@ impl<'a> Stripe<'a> {
         coder: &'c mut Coder,
         layout: &dyn Layout,
     ) -> Option<&'c [u32]> {
-        is_one_block(layout).then_some(())?;
+        is_one_block(layout, self.number).then_some(())?;
         coder.listed_ones(self.blocks().next()?, STRIPE_SLOTS)
     }
 }
 
-/// Whether a stripe is a single block that stores every slot.
-pub(super) fn is_one_block(layout: &dyn Layout) -> bool {
-    layout.block_slots() == STRIPE_SLOTS && !layout.has_unstored_slots()
+/// Whether stripe `number` is a single, whole block that stores every slot.
+pub(super) fn is_one_block(layout: &dyn Layout, number: u64) -> bool {
+    layout.block_slots() == STRIPE_SLOTS
+        && !layout.has_unstored_slots()
+        && number < layout.slots() / STRIPE_SLOTS as u64
 }
 
 /// The slots of each block of stripe `number`, and the vector at which they start within it.

@@ -62,6 +62,14 @@ fn a_job_resumes_with_another_number_of_ranks() {
 }
 
 #[test]
+fn a_rank_needs_memory_for_mpi_too() {
+    let (folder, words) = (Folder::new(), "cram:5x5 --threads 1");
+    let alone = folder.json(&format!("generate {words} --dry-run"))["least_memory_bytes"].take();
+    let refusal = on_ranks(&folder, "2", &format!("{words} --memory {alone}"));
+    assert!(text(&refusal.stderr).contains("the least that would do"));
+}
+
+#[test]
 fn a_game_that_cannot_be_spread_says_so() {
     let output = on_ranks(&Folder::new(), "3", "divisor:1000");
     assert_eq!(output.status.code(), Some(2));

@@ -67,3 +67,12 @@ fn a_bad_file_gets_its_line_and_cause() {
         folder.rejects("probe graph:bad", cause);
     }
 }
+
+#[test]
+fn a_graph_with_cycles_is_solved_under_the_least_cap_that_is_named() {
+    let folder = Folder::new();
+    folder.save("ring.txt", "a b\nb c\nc a\n");
+    let words = "generate graph:ring.txt --threads 1";
+    let least = folder.json(&format!("{words} --dry-run"))["least_memory_bytes"].take();
+    assert_eq!(folder.json(&format!("{words} --memory {least}"))["draws"], 3);
+}

@@ -105,7 +105,7 @@ fn a_hundred_kills() {
         "chomp:4x300",
         "chomp:11x11 --metric distance",
         "cram:5x6 --metric nimber",
-        "cram:5x6,misere --memory 26M",
+        "cram:5x6,misere --memory 30M",
         "domineering:5x6",
         "knight:4x7",
         "knight-tour:4x7",

@@ -3,14 +3,10 @@
 
 use super::index::{BLOCK_SLOTS, check_size, excess, slab_cells};
 use super::tiers::Stack;
-use crate::bits::Vector;
+use crate::bits::{Vector, choose};
 use crate::error::Result;
 use crate::games::subset::Scheme;
 use crate::solve::{Estimate, Metric};
-
-fn choose(cells: usize, chosen: usize) -> u64 {
-    (1..=chosen).fold(1, |sets, taken| sets * (cells + 1 - taken) as u64 / taken as u64)
-}
 
 pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     let (board, climb) = (scheme.board, scheme.climb(metric));

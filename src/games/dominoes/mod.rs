@@ -100,13 +100,11 @@ impl Dominoes {
         lookup: &impl Lookup<Self>,
     ) -> Result<Found> {
         // A table that holds the whole position needs no nimbers, and so is smaller.
+        let is_held_whole = || self.smallest_holding(field).is_reachable_only;
         let whole_will_do = |kind: ErrorKind| match kind {
-            ErrorKind::NoTable | ErrorKind::BadInput
-                if self.smallest_holding(field).is_reachable_only =>
-            {
-                true
-            }
-            _ => kind == ErrorKind::NoTable && self.parts(&field.free).len() == 1,
+            ErrorKind::NoTable => is_held_whole() || self.parts(&field.free).len() == 1,
+            ErrorKind::BadInput => is_held_whole(),
+            _ => false,
         };
         match self.nimber_of_sum(&field.free, lookup) {
             Ok(nimber) => Ok((Metric::Nimber.decode(nimber), Source::Theory)),

@@ -165,6 +165,8 @@ impl MoveList {
 }
 
 impl Network for MoveList {
+    const HAS_ROOM_FOR_PARENTS: bool = true;
+
     fn len(&self) -> usize {
         self.names.len()
     }

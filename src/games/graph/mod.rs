@@ -150,11 +150,13 @@ impl Game for Graph {
 
     fn estimate(&self, _metric: Metric) -> Result<Estimate> {
         let (positions, moves) = (self.slots(), self.0.list.move_count() as u64);
+        let letters: usize = self.0.list.names.iter().map(|name| name.len()).sum();
         Ok(Estimate {
             positions,
             table_bytes: positions,
             seconds: (positions + moves) as f64 * 50e-9,
-            fixed_bytes: 90 * positions + 12 * moves,
+            // A move takes eight bytes as it is read, and up to five when it is reversed.
+            fixed_bytes: 100 * positions + letters as u64 + 13 * moves,
             ..Estimate::default()
         })
     }

@@ -23,7 +23,7 @@ enum Numbering<Position> {
 
 impl<G: Reachable> Slots<G> {
     /// For a new table. `watch` hears how many positions have been found, and may stop the search.
-    pub(super) fn find(game: &G, watch: impl Fn(u64) -> Result<()>) -> Result<Self> {
+    pub(super) fn find(game: &G, mut watch: impl FnMut(u64) -> Result<()>) -> Result<Self> {
         let start = game.least_image(&game.start());
         if let Some(index) = game.own_index() {
             let slots = Self { game: game.clone(), numbering: Numbering::Own(index) };

@@ -16,6 +16,8 @@ use crate::table::TableFile;
 
 /// An estimate looks at no more moves than this.
 const MOVES_SURVEYED: u64 = 1_000_000;
+/// Asking the system how much memory is in use takes too long to do for every position.
+const FOUND_BETWEEN_LOOKS: u64 = 1 << 12;
 
 /// A numbering of positions of your own, which [`Rules::index`](crate::Rules::index) may offer.
 ///
@@ -102,9 +104,12 @@ pub(crate) struct Extent {
     pub(crate) is_partial: bool,
 }
 
+/// Room for a position's text and value.
+const TEXT_AND_VALUE_BYTES: u64 = 10;
+
 /// Room for each position: twice itself while runs are merged, its text and its value.
 fn bytes_a_position<Position>() -> u64 {
-    2 * size_of::<Position>() as u64 + 10
+    2 * size_of::<Position>() as u64 + TEXT_AND_VALUE_BYTES
 }
 
 impl<G: Reachable> Game for G {
@@ -139,10 +144,17 @@ impl<G: Reachable> Game for G {
     }
 
     fn index_within(&self, bytes: u64) -> Result<Slots<G>> {
+        let (size, mut next_look) = (size_of::<G::Position>() as u64, FOUND_BETWEEN_LOOKS);
         Slots::find(self, |found| {
             check_count(found)?;
+            if found < next_look {
+                return Ok(());
+            }
+            next_look = found + FOUND_BETWEEN_LOOKS;
+            // The copy made in a merge is gone before the text and the value come.
+            let more = found * size.max(TEXT_AND_VALUE_BYTES);
             let purpose = format!("the {found} positions found so far");
-            Task::within(bytes).make_room(found * bytes_a_position::<G::Position>(), &purpose)
+            Task::within(bytes).make_room(more, found * size, &purpose)
         })
     }
 

@@ -252,7 +252,9 @@ impl Game for Row {
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        Ok(Estimate::general(self.slots(), self.slots(), 1.0, self.largest_code(metric)))
+        let general = Estimate::general(self.slots(), self.slots(), 1.0, self.largest_code(metric));
+        // Margins hardly pack at all.
+        Ok(Estimate { table_bytes: 2 * general.table_bytes, ..general })
     }
 
     fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use super::index::{TURNS, TicTacToeIndex, Turns};
 use crate::bits::{
     Buffer, Cell, Packer, Pattern, Planes, Simd, Turn, Unpacker, VECTOR_BITS, VECTOR_CELLS, Vector,
-    count_ones, sets_of_size, vectorised, words, words_mut,
+    choose, count_ones, sets_of_size, vectorised, words, words_mut,
 };
 use crate::error::Result;
 use crate::games::grid::members;
@@ -124,9 +124,8 @@ impl<'a> CubeKernel<'a> {
 
     /// The vectors of a class's kept form: its sets of one O fewer than X, and one to spare.
     fn kept_vectors(&self, size: usize) -> usize {
-        let cells = self.index.game.cells() - size;
-        (1..size).fold(1, |sets, chosen| sets * (cells + 1 - chosen) / chosen).div_ceil(VECTOR_BITS)
-            + 1
+        let sets = choose(self.index.game.cells() - size, size.saturating_sub(1));
+        (sets as usize).div_ceil(VECTOR_BITS) + 1
     }
 
     #[inline(always)]
