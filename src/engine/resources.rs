@@ -55,7 +55,8 @@ impl Plan {
     pub(super) fn new(game: &impl Game, settings: &Settings) -> Result<Self> {
         game.check_metric(settings.metric)?;
         let estimate = game.estimate(settings.metric)?;
-        let usable = usable_memory() / settings.team.size_on_this_machine() as u64;
+        let held = resident_bytes().unwrap_or(0);
+        let usable = usable_memory(held) / settings.team.size_on_this_machine() as u64;
         let cap = settings
             .memory
             .filter(|&asked| asked <= usable)
@@ -73,12 +74,10 @@ impl Plan {
         };
         let in_use = fixed.saturating_add(each * threads as u64);
         let least = in_use.saturating_add(SLACK_BYTES);
-        // What is free on the machine is on top of what this process holds already.
-        let held = if matches!(cap, Cap::Machine(_)) { resident_bytes().unwrap_or(0) } else { 0 };
         // Both leave room for what the threads allocate between two looks at the budget.
         let budget = Budget {
             kept_bytes: limit.saturating_sub(least) / 8 * 7,
-            resident_bytes: (limit / 16 * 15 + held).saturating_sub(each * threads as u64 / 2),
+            resident_bytes: (limit / 16 * 15).saturating_sub(each * threads as u64 / 2),
         };
         Ok(Self {
             game: game.spec(),
@@ -157,11 +156,13 @@ pub(super) fn thread_pool(threads: usize) -> Result<ThreadPool> {
     })
 }
 
-/// A safe share of what is free on the machine and allowed in this container or batch job.
-pub(super) fn usable_memory() -> u64 {
+/// A safe share of what is `held` already and what is free on the machine, within the limit of
+/// this container or batch job.
+pub(super) fn usable_memory(held: u64) -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    let machine = if system.total_memory() == 0 { u64::MAX } else { system.available_memory() };
+    let free = if system.total_memory() == 0 { u64::MAX } else { system.available_memory() };
+    let machine = free.saturating_add(held);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     machine.min(control_group_limit(&groups, Path::new("/sys/fs/cgroup"))) / 10 * 8
 }

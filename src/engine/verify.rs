@@ -137,7 +137,7 @@ impl<G: Game> Checker<'_, G> {
     fn decode(&mut self) -> Result<()> {
         let table = &self.host.table;
         let header = table.file().header();
-        let fits = header.slots / 8 * u64::from(header.width) < usable_memory();
+        let fits = header.slots / 8 * u64::from(header.width) < usable_memory(0);
         let (mut digest, mut decoded) = (ValuesDigest::new(header.slots), Vec::new());
         let decode = |slots: Range<u64>| {
             let mut values = table.stripe(slots.start / STRIPE_SLOTS as u64)?;

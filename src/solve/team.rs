@@ -12,7 +12,7 @@ pub(crate) trait Team {
     fn size(&self) -> usize;
     /// The processes that share this one's memory, and see its writes before the disk has them.
     fn size_on_this_machine(&self) -> usize;
-    /// The memory that the means of talking take in this process.
+    /// The memory that the library which carries the messages takes in this process.
     fn library_bytes(&self) -> u64 {
         0
     }
