@@ -15,6 +15,7 @@ mod large_tables;
 mod own_game;
 mod play;
 mod publish;
+mod release;
 mod remote;
 mod resuming;
 mod scans;

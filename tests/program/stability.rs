@@ -1,4 +1,4 @@
-//! What must never change: the values of each game, and the reading of old files.
+//! What must never change: the values of each game, however they are generated.
 
 use std::fs;
 
@@ -43,24 +43,5 @@ fn threads_vector_width_and_memory_leave_no_trace() {
                 "{spec} {options}"
             );
         }
-    }
-}
-
-/// These files were written by the first release. They are never to be made again.
-#[test]
-fn tables_of_format_1_still_open_whole() {
-    let (folder, old) = (Folder::new(), format!("--dir {DATA}/format-1"));
-    let tables = folder.json(&format!("info {old}"));
-    assert!(tables.as_array().unwrap().len() >= 4);
-    for table in tables.as_array().unwrap() {
-        let words = format!(
-            "{} --metric {}",
-            table["game"].as_str().unwrap(),
-            table["metric"].as_str().unwrap()
-        );
-        assert_eq!(
-            folder.json(&format!("verify {words} {old}"))["values_digest"],
-            table["values_digest"]
-        );
     }
 }
