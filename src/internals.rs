@@ -4,10 +4,11 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use crate::api::Catalogue;
 use crate::bits::{Planes, VectorWidth};
-use crate::engine::{Catalogue, Settings};
-use crate::input::{Lines, PositionList};
+use crate::generate::Settings;
 use crate::table::{Coder, Layout, STRIPE_SLOTS, Stripe};
+use crate::text::{Lines, PositionList};
 
 struct OneStripe;
 

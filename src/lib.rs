@@ -23,28 +23,33 @@
 mod api;
 mod bits;
 mod cli;
-mod engine;
 mod error;
+mod game;
 mod games;
-mod input;
+mod generate;
 #[doc(hidden)]
 pub mod internals;
-mod own_game;
+mod kernels;
+mod probe;
 mod prove;
 mod publish;
 mod puzzles;
+mod query;
 mod remote;
 mod serve;
+mod slabs;
 mod solve;
+mod store;
 mod table;
+mod text;
 pub mod values;
+mod verify;
 
-pub use api::{Position, Prober, Tablebase};
+pub use api::{Position, Prober, Rules, Tablebase, run, self_test};
 #[doc(hidden)]
 pub use cli::main as program;
-pub use engine::{Info, Receipt};
 pub use error::{Error, ErrorKind, Result};
-pub use games::{About, Answer, Move, Source, Step};
-pub use games::{Index, Rules};
-pub use own_game::{run, self_test};
-pub use solve::{Metric, Outcome};
+pub use game::{About, Answer, Metric, Move, Outcome, Source, Step};
+pub use solve::Index;
+pub use store::Info;
+pub use verify::Receipt;

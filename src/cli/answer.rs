@@ -5,8 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value as Json};
 
-use crate::games::{Answer, Move, Source};
-use crate::solve::Outcome;
+use crate::game::{Answer, Move, Outcome, Source};
 
 /// A longer position is left out of the lists of moves.
 const LONGEST_LISTED: usize = 120;

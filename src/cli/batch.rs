@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::answer::{print_brief, visible};
 use super::context::Context;
-use crate::engine::AnyOracle;
+use crate::api::AnyOracle;
 use crate::error::Result;
-use crate::games::Request;
-use crate::input::{Lines, PositionList};
+use crate::game::Request;
+use crate::text::{Lines, PositionList};
 
 pub(super) fn run(
     file: &Path,

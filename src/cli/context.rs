@@ -11,10 +11,11 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use crate::engine::{Catalogue, Folder, Shelf};
+use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Metric;
 use crate::remote::{Site, url_in};
-use crate::solve::Metric;
+use crate::store::{Folder, Shelf};
 
 #[derive(Args)]
 pub(super) struct Common {

@@ -3,9 +3,9 @@
 use clap::Args;
 
 use super::context::{Context, one_of};
-use crate::engine::Selection;
 use crate::error::{Error, Result};
-use crate::solve::Outcome;
+use crate::game::Outcome;
+use crate::query::Selection;
 
 /// Write a table as CSV, in slot order
 #[derive(Args)]

@@ -5,9 +5,9 @@ use clap::Args;
 use super::context::Context;
 use super::info::print_info;
 use super::progress::Progress;
-use crate::engine::Info;
 use crate::error::Result;
 use crate::remote::{Fetched, Site};
+use crate::store::Info;
 
 /// Download tables from a published site, and check their digests
 ///

@@ -8,10 +8,12 @@ use clap::Args;
 use super::context::Context;
 use super::info::print_info;
 use super::progress::Progress;
+use crate::api::AnyGame;
 use crate::bits::VectorWidth;
-use crate::engine::{AnyGame, Generated, Settings, bytes, duration, grouped, rounded};
 use crate::error::Result;
-use crate::solve::{Team, join_team};
+use crate::generate::{Generated, Settings};
+use crate::slabs::{Team, join_team};
+use crate::text::{bytes, duration, grouped, rounded};
 
 /// Solve games and store their tables
 ///

@@ -7,8 +7,10 @@ use serde_json::{Value as Json, json};
 
 use super::context::Context;
 use super::rectangles::{print_counts, print_openings};
-use crate::engine::{Info, Opening, bytes, count_rectangles, grouped};
 use crate::error::Result;
+use crate::query::{Opening, count_rectangles};
+use crate::store::Info;
+use crate::text::{bytes, grouped};
 
 /// Hashing a larger file would keep `info` from answering at once. `verify` hashes any.
 const LARGEST_HASHED: u64 = 1 << 30;

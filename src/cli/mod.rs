@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::context::{Common, Context};
-use crate::engine::Catalogue;
+use crate::api::Catalogue;
 
 /// Solves bounded games exhaustively and answers lookups from compressed tables.
 #[derive(Parser)]

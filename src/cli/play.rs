@@ -7,11 +7,10 @@ use clap::Args;
 
 use super::answer::{print_answer, visible};
 use super::context::Context;
-use crate::engine::AnyOracle;
+use crate::api::AnyOracle;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{Answer, Request};
-use crate::input::{Lines, move_named, normalise, quote};
-use crate::solve::Outcome;
+use crate::game::{Answer, Outcome, Request};
+use crate::text::{Lines, move_named, normalise, quote};
 
 const COMMANDS: &str = "Type a move, or: moves, hint, undo, rules, quit.";
 const MOST_MOVES_NAMED: usize = 12;

@@ -8,7 +8,7 @@ use super::answer::print_answer;
 use super::batch;
 use super::context::Context;
 use crate::error::Result;
-use crate::games::Request;
+use crate::game::Request;
 
 /// Look up a position: its outcome, and every move, best first
 ///

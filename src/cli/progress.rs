@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::{Event, duration, rounded};
+use crate::generate::Event;
+use crate::text::{duration, rounded};
 
 /// The wait between plain lines doubles from the first of these to the second.
 const LINE_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(60)];

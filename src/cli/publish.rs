@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::context::Context;
-use crate::engine::Info;
 use crate::error::{Error, Result};
 use crate::publish::{Changes, publish};
 use crate::remote::url_in;
+use crate::store::Info;
 
 /// Write the tables at hand as a static site for any file host
 ///

@@ -9,9 +9,9 @@ use super::context::Context;
 use super::prove::hanging;
 use super::scan::generate_aloud;
 use crate::error::{ErrorKind, Result};
+use crate::game::Metric;
 use crate::prove::{Means, PATIENCE};
 use crate::puzzles::{CUBE, PUZZLES, Puzzle, Solution};
-use crate::solve::Metric;
 
 /// Compute the answer to each puzzle, with the winning first move and the method
 ///

@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use super::context::Context;
-use crate::engine::{Opening, grouped};
 use crate::error::Result;
 use crate::games::chomp::Rectangle;
+use crate::query::Opening;
+use crate::text::grouped;
 
 pub(super) fn print_openings(
     openings: &[Opening],

@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::context::Context;
 use super::progress::Progress;
-use crate::engine::{AnyOracle, Settings};
+use crate::api::AnyOracle;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{Answer, Request};
-use crate::input::Pattern;
-use crate::solve::{Metric, Outcome};
+use crate::game::{Answer, Metric, Outcome, Request};
+use crate::generate::Settings;
+use crate::text::Pattern;
 
 /// The start's value for each size in a range
 ///

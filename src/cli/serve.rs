@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::context::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::quote;
 use crate::serve::serve;
+use crate::text::quote;
 
 /// Serve the JSON API, and an explorer for the browser
 #[derive(Args)]

@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::context::Context;
 use super::progress::Progress;
-use crate::engine::{Checks, grouped};
 use crate::error::Result;
-use crate::input::{normalise, number};
+use crate::text::{grouped, normalise, number};
+use crate::verify::Checks;
 
 /// Check a table's checksums, and its values against the plain rules
 #[derive(Args)]

@@ -6,10 +6,12 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::counting::{pair, triangular_cell, triangular_slot, within};
-use super::{About, Game, Listed, Notation, Spec, refuse_metric};
 use crate::error::Result;
-use crate::solve::{Estimate, Index, Metric, Outcome, Rules};
+use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
+use crate::game::{
+    About, Game, Index, Listed, Metric, Notation, Outcome, Rules, Spec, refuse_metric,
+};
+use crate::slabs::Estimate;
 use crate::table::{Layout, TableFile};
 
 const MOST_NUMBERS: u64 = 10_000;

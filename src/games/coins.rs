@@ -6,10 +6,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::counting::{pair, plain_size, triangular_cell, triangular_slot, within};
-use super::{About, Game, Listed, Notation, Spec};
 use crate::error::Result;
-use crate::solve::{Backup, Estimate, Index, Metric, Outcome, Rules, Solver, Task, Whole};
+use crate::game::numbers::{pair, plain_size, triangular_cell, triangular_slot, within};
+use crate::game::{About, Backup, Game, Index, Listed, Metric, Notation, Outcome, Rules, Spec};
+use crate::slabs::{Estimate, Solver};
+use crate::solve::{Task, Whole};
 use crate::table::{Layout, TableFile};
 
 /// Keeps the code of any distance within 16 bits.

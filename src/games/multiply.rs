@@ -5,12 +5,12 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
-use super::counting::{plain_size, within};
-use super::{About, Game, Listed, Notation, Spec};
 use crate::error::Result;
-use crate::input::{normalise, number};
-use crate::solve::{Estimate, Index, Metric, Rules};
+use crate::game::numbers::{plain_size, within};
+use crate::game::{About, Game, Index, Listed, Metric, Notation, Rules, Spec};
+use crate::slabs::Estimate;
 use crate::table::{Layout, TableFile};
+use crate::text::{normalise, number};
 
 const FACTORS: RangeInclusive<u64> = 2..=9;
 const LARGEST_TARGET: u64 = 1_000_000_000;

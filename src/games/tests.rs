@@ -7,19 +7,18 @@ use super::divisor::Divisor;
 use super::dominoes::Dominoes;
 use super::knight::Knight;
 use super::tictactoe::TicTacToe;
-use super::{
-    Listed, Spec, blackboard, coins, graph, hackenbush, heaps, multiply, triangle, ukodus,
-};
+use super::{blackboard, coins, graph, hackenbush, heaps, multiply, triangle, ukodus};
 use crate::bits::VectorWidth;
-use crate::solve::{Alone, Budget, Index, Job, Metric, Run, Solver};
+use crate::game::{Index, Listed, Metric, Spec};
+use crate::slabs::{Alone, Budget, Job, Run, Solver};
 use crate::table::{Identity, Layout, Medium, Table, TableFile};
 
-pub(super) fn game<G: Listed>(spec: &str) -> G {
+pub(crate) fn game<G: Listed>(spec: &str) -> G {
     let (name, spec) = (spec.split(':').next().unwrap().to_owned(), Spec::parse(spec).unwrap());
     G::from_spec(&Spec { name, ..spec }).unwrap()
 }
 
-pub(super) fn table_bytes(
+pub(crate) fn table_bytes(
     solver: &dyn Solver,
     index: &impl Index,
     width: VectorWidth,

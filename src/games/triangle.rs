@@ -12,12 +12,11 @@
 
 use std::ops::ControlFlow;
 
-use super::counting::{plain_size, within};
-use super::reachable::{Extent, Reachable};
-use super::{About, Listed, Notation, Spec};
 use crate::error::{Error, Result};
-use crate::input::{normalise, numbers};
-use crate::solve::Rules;
+use crate::game::numbers::{plain_size, within};
+use crate::game::{About, Listed, Notation, Rules, Spec};
+use crate::solve::{Extent, Reachable};
+use crate::text::{normalise, numbers};
 
 const LONGEST_SIDE: u64 = 200;
 

@@ -6,12 +6,11 @@
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use super::grid::{Board, Square};
-use super::reachable::Reachable;
-use super::{About, Listed, Notation, Spec};
 use crate::error::{Error, Result};
-use crate::input::{dimensions, normalise};
-use crate::solve::Rules;
+use crate::game::grid::{Board, Square};
+use crate::game::{About, Listed, Notation, Rules, Spec};
+use crate::solve::Reachable;
+use crate::text::{dimensions, normalise};
 
 const BOARD: Board = Board { rows: 4, columns: 4 };
 

@@ -5,9 +5,8 @@ use smallvec::smallvec;
 use super::strategy::{Player, against_every_reply};
 use super::{Means, Verdict};
 use crate::error::Result;
-use crate::games::Request;
+use crate::game::{Outcome, Request};
 use crate::games::chomp::{Chomp, Shape};
-use crate::solve::Outcome;
 
 pub(super) fn two_rows(columns: usize) -> Verdict {
     against_every_reply(&Chomp { rows: 2, columns }, Player::First, one_square_longer)

@@ -8,11 +8,10 @@ use std::ops::ControlFlow;
 
 use super::Verdict;
 use super::strategy::{Player, against_every_reply};
-use crate::games::Notation;
+use crate::game::grid::{Board, Cells};
+use crate::game::{Notation, Rules};
 use crate::games::dominoes::{Domino, Dominoes};
-use crate::games::grid::{Board, Cells};
-use crate::games::subset::{Field, Kind};
-use crate::solve::Rules;
+use crate::kernels::subset::{Field, Kind};
 
 /// On a board up to this size, the strategy is played out as well.
 const MOST_CELLS_PLAYED: usize = 24;

@@ -3,9 +3,9 @@
 //! arithmetic checks them.
 
 use super::Verdict;
-use crate::games::grid::{Board, Cells};
+use crate::game::grid::{Board, Cells};
 use crate::games::knight::Knight;
-use crate::games::subset::Kind;
+use crate::kernels::subset::Kind;
 
 type Square = (usize, usize);
 

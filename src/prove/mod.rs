@@ -17,14 +17,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use self::verdict::Verdict;
-use crate::engine::{Catalogue, Shelf};
+use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::Spec;
-use crate::games::counting::{pair, plain_size, within};
-use crate::games::grid::Board;
+use crate::game::Spec;
+use crate::game::grid::Board;
+use crate::game::numbers::{pair, plain_size, within};
 use crate::games::hackenbush::prove_mirror;
 use crate::games::row::coins_in;
-use crate::input::{nearest, quote};
+use crate::store::Shelf;
+use crate::text::{nearest, quote};
 
 /// How long a search for a certificate goes on, unless told otherwise.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(25);

@@ -5,8 +5,7 @@ use std::hash::Hash;
 use std::ops::ControlFlow;
 
 use super::Verdict;
-use crate::games::Notation;
-use crate::solve::Outcome;
+use crate::game::{Notation, Outcome};
 
 /// Which player follows the strategy.
 #[derive(Clone, Copy, PartialEq)]

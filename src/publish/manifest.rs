@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::engine::file_name;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::quote;
-use crate::solve::Metric;
+use crate::game::Metric;
+use crate::store::file_name;
 use crate::table::{FORMAT_VERSION, TableFile};
+use crate::text::quote;
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;

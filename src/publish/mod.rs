@@ -17,9 +17,11 @@ use std::sync::Arc;
 pub(crate) use self::manifest::{Entry, MANIFEST, Manifest, link};
 use self::output::File;
 pub(crate) use self::output::{Changes, sha256_of};
-use crate::engine::{Catalogue, Info, Shelf, check_bytes};
+use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
+use crate::store::{Info, Shelf};
 use crate::table::TableFile;
+use crate::verify::check_bytes;
 
 /// Writes the site of the tables on `shelf` to `out`, which is not touched unless all are sound.
 pub(crate) fn publish(

@@ -8,10 +8,11 @@ use super::figure::{Figure, csv, render};
 use super::manifest::{Entry, link};
 use super::output::File;
 use super::{sizes, stages};
-use crate::engine::{self, Catalogue, Shelf};
+use crate::api::Catalogue;
 use crate::error::Result;
-use crate::games::{About, Answer, Request};
-use crate::solve::Metric;
+use crate::game::{About, Answer, Metric, Request};
+use crate::store::Shelf;
+use crate::text;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MOST_MOVES_NAMED: usize = 24;
@@ -41,11 +42,11 @@ impl Entry {
     }
 
     fn size(&self) -> String {
-        engine::bytes(self.bytes)
+        text::bytes(self.bytes)
     }
 
     fn counts(&self) -> [String; 4] {
-        [self.positions, self.wins, self.losses, self.draws].map(engine::grouped)
+        [self.positions, self.wins, self.losses, self.draws].map(text::grouped)
     }
 
     fn bits_a_position(&self) -> String {
@@ -130,7 +131,7 @@ pub(super) fn of_site(entries: &[Entry]) -> Result<[File; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Folder;
+    use crate::store::Folder;
 
     #[test]
     fn a_name_in_a_header_stays_text() {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::figure::{Figure, csv};
 use super::picture::{Picture, Point};
-use crate::engine::{AnyGame, Catalogue, Shelf};
+use crate::api::{AnyGame, Catalogue};
 use crate::error::{ErrorKind, Result};
-use crate::games::{Answer, Request, Spec};
-use crate::input::dimensions;
-use crate::solve::{Metric, Outcome};
+use crate::game::{Answer, Metric, Outcome, Request, Spec};
+use crate::store::Shelf;
+use crate::text::dimensions;
 
 /// Larger sizes are left out.
 const LONGEST_SIDE: u64 = 48;

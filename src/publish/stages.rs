@@ -4,10 +4,13 @@ use std::ops::RangeInclusive;
 
 use super::figure::{Figure, csv};
 use super::picture::Picture;
-use crate::engine::{AnyGame, Shelf, Stage, Survey, grouped};
+use crate::api::AnyGame;
 use crate::error::Result;
-use crate::solve::Metric;
+use crate::game::Metric;
+use crate::query::{Stage, Survey};
+use crate::store::Shelf;
 use crate::table::Counts;
+use crate::text::grouped;
 
 /// More stages than this are gathered into bands. A sample gets fewer, to quiet its noise.
 const MOST_BANDS: u64 = 200;

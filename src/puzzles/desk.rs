@@ -4,9 +4,8 @@ use std::fmt::Display;
 
 use super::Solution;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{Answer, Request, Source};
+use crate::game::{Answer, Outcome, Request, Source};
 use crate::prove::{Means, prove};
-use crate::solve::Outcome;
 
 /// Of more best moves than this, the rest are only counted.
 const MOVES_NAMED: usize = 8;

@@ -7,8 +7,7 @@ use tempfile::NamedTempFile;
 use super::Solution;
 use super::desk::{Desk, best_moves, require};
 use crate::error::{Error, Result};
-use crate::games::Answer;
-use crate::solve::Outcome;
+use crate::game::{Answer, Outcome};
 use crate::values::{Value, stalk_for};
 
 /// A house with a chimney, as a list of edges.

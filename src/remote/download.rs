@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 
 use super::client::failure;
 use super::{Site, unlike_manifest};
-use crate::engine::{AnyGame, Event, Folder, file_name};
+use crate::api::AnyGame;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Metric;
+use crate::generate::Event;
 use crate::publish::{Entry, sha256_of};
-use crate::solve::Metric;
+use crate::store::{Folder, file_name};
 use crate::table::TableFile;
 
 #[derive(PartialEq)]

@@ -10,11 +10,11 @@ use std::sync::{Arc, OnceLock};
 use self::client::Client;
 pub(crate) use self::download::Fetched;
 use self::ranges::Ranges;
-use crate::engine::Shelf;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::quote;
 use crate::publish::{Entry, MANIFEST, Manifest, link};
+use crate::store::Shelf;
 use crate::table::TableFile;
+use crate::text::quote;
 
 /// Room for 40,000 tables.
 const LONGEST_MANIFEST: u64 = 16 << 20;

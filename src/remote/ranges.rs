@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 
 use super::client::Client;
-use crate::engine::bytes;
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::ReadAt;
+use crate::text::bytes;
 
 /// A table this small comes in one request, which is quicker than several.
 const LONGEST_ASKED_WHOLE: u64 = 64 << 10;

@@ -15,11 +15,10 @@ use super::Server;
 use super::failure::Failure;
 use super::games::Game;
 use super::lanes::Question;
-use crate::engine::Info;
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{About, Request};
-use crate::input::{normalise, quote};
-use crate::solve::Metric;
+use crate::game::{About, Metric, Request};
+use crate::store::Info;
+use crate::text::{normalise, quote};
 
 pub(super) const LONGEST_BODY: usize = 1 << 20;
 const MOST_POSITIONS: usize = 10_000;

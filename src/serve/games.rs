@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use crate::engine::{AnyGame, AnyOracle, Catalogue, Shelf};
+use crate::api::{AnyGame, AnyOracle, Catalogue};
 use crate::error::{Error, Result};
-use crate::games::Spec;
+use crate::game::Spec;
+use crate::store::Shelf;
 
 const MOST_OPEN: usize = 32;
 const LONGEST_SPEC: usize = 1000;

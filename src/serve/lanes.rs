@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 use super::failure::Failure;
 use super::games::Game;
 use crate::error::{Error, Result};
-use crate::games::Request;
+use crate::game::Request;
 
 const READERS_A_CORE: usize = 2;
 /// Each may take the half gigabyte that solving on the spot allows.
@@ -134,8 +134,9 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Catalogue, Folder};
+    use crate::api::Catalogue;
     use crate::serve::games::Games;
+    use crate::store::Folder;
 
     #[test]
     fn tables_are_read_while_every_solver_is_taken() {

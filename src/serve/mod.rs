@@ -19,9 +19,10 @@ use axum::{Router, middleware};
 use self::failure::Failure;
 use self::games::Games;
 use self::lanes::Lanes;
-use crate::engine::{Catalogue, Shelf};
+use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
-use crate::solve::Metric;
+use crate::game::Metric;
+use crate::store::Shelf;
 
 struct Server {
     games: Games,

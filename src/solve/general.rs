@@ -6,12 +6,10 @@
 
 use std::ops::Range;
 
-use super::bench::{ReadBack, Workbench};
-use super::kernel::{Estimate, Kernel};
 use super::memo::Memo;
-use super::rules::{Index, Rules};
-use super::value::Metric;
 use crate::error::{Error, Result};
+use crate::game::{Index, Metric, Rules};
+use crate::slabs::{Estimate, Kernel, ReadBack, Workbench};
 use crate::table::{Counts, STRIPE_SLOTS};
 
 pub(crate) struct General<'a, R, I> {

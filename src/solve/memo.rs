@@ -3,9 +3,8 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use super::bench::{ReadBack, Workbench};
-use super::kernel::Kernel;
 use crate::error::Result;
+use crate::slabs::{Kernel, ReadBack, Workbench};
 use crate::table::STRIPE_SLOTS;
 
 /// Each slot holds its code plus one, or zero while it is unknown, in as few bytes as will do.

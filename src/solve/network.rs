@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::descent::descend;
 use super::retrograde;
-use super::value::{Backup, Metric, Outcome};
 use super::whole::Task;
 use crate::error::{Error, Result};
+use crate::game::{Backup, Metric, Outcome};
 
 /// The most positions in a network, so that the code of any distance fits in 32 bits.
 pub(crate) const MOST_POSITIONS: u64 = 1_000_000_000;
@@ -73,7 +73,7 @@ pub(crate) fn has_cycle(network: &impl Network) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solve::Value;
+    use crate::game::Value;
 
     /// Moves and ending for each position.
     struct Listed(Vec<(Vec<u32>, Outcome)>);

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 
 use super::network::Network;
 use super::parents::Parents;
-use super::value::{Metric, Outcome, Value};
 use super::whole::Task;
 use crate::error::Result;
+use crate::game::{Metric, Outcome, Value};
 
 /// A round smaller than this is not worth sharing between threads.
 const SMALLEST_TASK: usize = 1 << 10;

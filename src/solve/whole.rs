@@ -5,13 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::bench::{ReadBack, Workbench};
-use super::kernel::{Kernel, Solver};
-use super::resident::resident_bytes;
-use super::rules::{Index, Rules};
-use super::schedule::{Job, Run, Stage};
-use super::value::Metric;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Index, Metric, Rules};
+use crate::slabs::{Job, Kernel, ReadBack, Run, Solver, Stage, Workbench, resident_bytes};
 use crate::table::{Counts, STRIPE_SLOTS};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);

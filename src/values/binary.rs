@@ -20,7 +20,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::{Arena, Colour, Dyadic, Side, parse};
 use crate::error::{Error, Result};
-use crate::input::quote;
+use crate::text::quote;
 
 /// The most edges in a stalk that is asked for by its value.
 const LONGEST_STALK: u64 = 10_000_000;

@@ -12,7 +12,7 @@ use num_traits::{One, Pow, Zero};
 
 use super::{Arena, Colour, Dyadic, Id, Simple};
 use crate::error::{Error, Result};
-use crate::input::{plain, quote};
+use crate::text::{plain, quote};
 
 const DEEPEST_BRACKETS: usize = 500;
 const LARGEST_POWER: u32 = 10_000_000;

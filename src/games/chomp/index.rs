@@ -5,7 +5,7 @@
 
 use super::rules::{Chomp, Shape, transposed};
 use crate::error::Result;
-use crate::solve::Index;
+use crate::game::Index;
 use crate::table::{Layout, STRIPE_SLOTS};
 
 pub(crate) struct ChompIndex {

@@ -20,7 +20,7 @@ use super::plan::{Plan, Slab};
 use super::sheet::{vectors_for, widen};
 use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, set_bits, vectorised};
 use crate::error::Result;
-use crate::solve::{Estimate, Kernel, ReadBack, Workbench};
+use crate::slabs::{Estimate, Kernel, ReadBack, Workbench};
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
 
 /// Wins are marked in windows of this many, which stay in the second-level cache for all the bites.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::bits::{Simd, Vector, set_bit};
-use crate::solve::Kept;
+use crate::slabs::Kept;
 
 const CHUNK_BITS: u32 = 16;
 /// How many losses ahead of the one being marked are asked for from memory.

@@ -19,9 +19,9 @@ use self::kernel::ChompKernel;
 use self::numbers::NumberKernel;
 use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
-use super::{About, Game, Listed, Spec};
 use crate::error::{Error, ErrorKind, Result};
-use crate::solve::{Estimate, Metric, Solver};
+use crate::game::{About, Game, Listed, Metric, Spec};
+use crate::slabs::{Estimate, Solver};
 use crate::table::{Layout, MOST_SLOTS, TableFile};
 
 const LONGEST_SIDE: u64 = 100_000;

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::index::ChompIndex;
 use super::plan::Plan;
 use crate::error::Result;
-use crate::solve::{Backup, Kernel, Memo, Metric, Outcome, ReadBack, Workbench};
+use crate::game::{Backup, Metric, Outcome};
+use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::solve::Memo;
 use crate::table::{Counts, Layout};
 
 pub(super) struct NumberKernel<'a> {

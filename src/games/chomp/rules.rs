@@ -15,10 +15,9 @@ use std::ops::ControlFlow;
 use smallvec::{SmallVec, smallvec};
 
 use crate::error::{Error, Result};
-use crate::games::Notation;
-use crate::games::grid::{Square, draw_grid};
-use crate::input::{normalise, numbers};
-use crate::solve::Rules;
+use crate::game::grid::{Square, draw_grid};
+use crate::game::{Notation, Rules};
+use crate::text::{normalise, numbers};
 
 /// Row lengths that never rise, without the empty rows.
 pub(crate) type Shape = SmallVec<[u32; 24]>;

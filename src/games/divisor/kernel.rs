@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use super::rules::{Divisor, START};
 use crate::error::Result;
-use crate::solve::{Backup, Kernel, Memo, Metric, Outcome, ReadBack, Workbench};
+use crate::game::{Backup, Metric, Outcome};
+use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::solve::Memo;
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
 
 pub(super) struct DivisorKernel {

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use self::kernel::DivisorKernel;
 pub(crate) use self::rules::Divisor;
 use self::rules::START;
-use super::{About, Game, Listed, Spec};
 use crate::error::{Error, Result};
-use crate::input::number;
-use crate::solve::{Estimate, Metric, Solver};
+use crate::game::{About, Game, Listed, Metric, Spec};
+use crate::slabs::{Estimate, Solver};
 use crate::table::{Layout, STRIPE_SLOTS, TableFile};
+use crate::text::number;
 
 const HIGHEST_LIMIT: u64 = 1_000_000_000;
 /// No number up to the highest limit has more divisors.

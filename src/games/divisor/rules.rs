@@ -4,10 +4,9 @@
 use std::ops::ControlFlow;
 
 use crate::error::{Error, Result};
-use crate::games::Notation;
-use crate::input::{normalise, number};
-use crate::solve::{Index, Rules};
+use crate::game::{Index, Notation, Rules};
 use crate::table::Layout;
+use crate::text::{normalise, number};
 
 pub(super) const START: u32 = 2;
 

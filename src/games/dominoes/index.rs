@@ -2,9 +2,9 @@
 
 use crate::bits::{Vector, VectorWidth};
 use crate::error::Result;
-use crate::games::balanced::BalancedIndex;
-use crate::games::subset::{Field, SubsetIndex};
-use crate::solve::Index;
+use crate::game::Index;
+use crate::kernels::balanced::BalancedIndex;
+use crate::kernels::subset::{Field, SubsetIndex};
 use crate::table::Layout;
 
 pub(crate) enum DominoIndex {

@@ -9,13 +9,15 @@ use std::sync::Arc;
 
 use self::index::DominoIndex;
 pub(crate) use self::rules::{Domino, Dominoes};
-use super::balanced::{self, BalancedIndex, BalancedKernel};
-use super::grid::{Board, Cells};
-use super::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
-use super::{About, Found, Game, Listed, Lookup, Source, Spec, option_values, refuse_metric};
-use super::{Answer, Request, standard_answer};
 use crate::error::{Error, ErrorKind, Result};
-use crate::solve::{Estimate, Metric, Rules, Solver, Value};
+use crate::game::grid::{Board, Cells};
+use crate::game::{
+    About, Answer, Found, Game, Listed, Lookup, Metric, Request, Rules, Source, Spec, Value,
+    option_values, refuse_metric, standard_answer,
+};
+use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
+use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
+use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
 /// A table may be one row of 36 cells.

@@ -7,10 +7,9 @@ use parking_lot::Mutex;
 
 use super::rules::{Domino, Dominoes, VERTICAL};
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::Lookup;
-use crate::games::grid::{Cells, members};
-use crate::games::subset::Field;
-use crate::solve::{Metric, Rules};
+use crate::game::grid::{Cells, members};
+use crate::game::{Lookup, Metric, Rules};
+use crate::kernels::subset::Field;
 
 /// Up to this many cells, a search is quicker than solving a table.
 const QUICK_CELLS: usize = 16;

@@ -14,12 +14,11 @@ use std::sync::Arc;
 
 use super::parts::PartValues;
 use crate::error::{Error, Result};
-use crate::games::Notation;
-use crate::games::balanced::excess;
-use crate::games::grid::{Board, Cells};
-use crate::games::subset::{Field, Kind, Scheme};
-use crate::input::{normalise, quote};
-use crate::solve::{Outcome, Rules};
+use crate::game::grid::{Board, Cells};
+use crate::game::{Notation, Outcome, Rules};
+use crate::kernels::balanced::excess;
+use crate::kernels::subset::{Field, Kind, Scheme};
+use crate::text::{normalise, quote};
 
 /// Domineering's planes.
 pub(crate) const VERTICAL: usize = 0;

@@ -16,10 +16,11 @@ use foldhash::HashMap;
 use super::Dominoes;
 use super::rules::{HORIZONTAL, SIDE_NAMES};
 use crate::error::{Error, Result};
-use crate::games::grid::members;
-use crate::games::subset::Field;
-use crate::games::{Answer, Game, Lookup, Request, Source, Step, exact, standard_answer};
-use crate::solve::{Metric, Rules};
+use crate::game::grid::members;
+use crate::game::{
+    Answer, Game, Lookup, Metric, Request, Rules, Source, Step, exact, standard_answer,
+};
+use crate::kernels::subset::Field;
 use crate::values::{Arena, Bounded, Id, Side};
 
 type Cells = u128;

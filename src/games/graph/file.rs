@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 
 use crate::error::{Error, Result};
-use crate::input::{Lines, Record, quote, read_records};
-use crate::solve::{Network, Outcome};
+use crate::game::Outcome;
+use crate::solve::Network;
+use crate::text::{Lines, Record, quote, read_records};
 
 const MOST_MOVES: usize = 100_000_000;
 

@@ -9,14 +9,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use self::file::MoveList;
-use super::{About, Game, Listed, Notation, Spec, digest_name, refuse_metric};
 use crate::error::{Error, Result};
-use crate::input::{Lines, nearest, quote};
-use crate::solve::{
-    Estimate, Index, Metric, Network, Outcome, Rules, Solver, Task, Whole, has_cycle,
-    solve_network, with_distances,
+use crate::game::{
+    About, Game, Index, Listed, Metric, Notation, Outcome, Rules, Spec, digest_name, refuse_metric,
 };
+use crate::slabs::{Estimate, Solver};
+use crate::solve::{Network, Task, Whole, has_cycle, solve_network, with_distances};
 use crate::table::{Layout, TableFile};
+use crate::text::{Lines, nearest, quote};
 
 /// A mistyped name is compared with at most this many.
 const NAMES_SUGGESTED_FROM: usize = 100_000;

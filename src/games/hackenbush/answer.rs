@@ -10,10 +10,10 @@ use super::notation::{SIDES, runs};
 use super::parts::{edge_numbers, parts};
 use super::rules::Position;
 use crate::error::{Error, Result};
-use crate::games::exact::{self, outcome_for};
-use crate::games::{Answer, Found, Game, Lookup, Request, Source, Step};
-use crate::games::{best_line, standard_answer};
-use crate::solve::Metric;
+use crate::game::exact::{self, outcome_for};
+use crate::game::{
+    Answer, Found, Game, Lookup, Metric, Request, Source, Step, best_line, standard_answer,
+};
 use crate::values::{Bounded, Class, Id, Side};
 
 /// How many parts are named in the notes for people, and in JSON.

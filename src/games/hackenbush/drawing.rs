@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::file;
 use crate::error::{Error, Result};
-use crate::input::{Lines, normalise};
+use crate::text::{Lines, normalise};
 use crate::values::Colour;
 
 pub(super) const GROUND: u32 = 0;

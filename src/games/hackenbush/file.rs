@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::drawing::{Drawing, GROUND};
 use crate::error::{Error, Result};
-use crate::input::{Lines, Record, normalise, quote, read_records};
+use crate::text::{Lines, Record, normalise, quote, read_records};
 use crate::values::Colour;
 
 const END_TITLES: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use super::rules::{EdgeSet, Position};
 use crate::error::Result;
-use crate::solve::Index;
+use crate::game::Index;
 use crate::table::Layout;
 use crate::values::Side;
 

@@ -12,8 +12,8 @@ use super::parts::parts;
 use super::rules::MOST_EDGES;
 use crate::bits::{Planes, words, words_mut};
 use crate::error::Result;
-use crate::games::grid::members;
-use crate::solve::{Estimate, Kernel, ReadBack, Workbench};
+use crate::game::grid::members;
+use crate::slabs::{Estimate, Kernel, ReadBack, Workbench};
 use crate::table::Counts;
 use crate::values::Side;
 

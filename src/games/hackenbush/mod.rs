@@ -30,9 +30,11 @@ use self::index::SetIndex;
 use self::kernel::WordKernel;
 pub(crate) use self::mirror::prove_mirror;
 use self::rules::Position;
-use super::{About, Answer, Found, Game, Listed, Lookup, Request, Spec, Step, refuse_metric};
 use crate::error::{Error, Result};
-use crate::solve::{Estimate, Metric, Solver};
+use crate::game::{
+    About, Answer, Found, Game, Listed, Lookup, Metric, Request, Spec, Step, refuse_metric,
+};
+use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 use crate::values::Colour;
 

@@ -6,8 +6,8 @@ use super::Hackenbush;
 use super::drawing::{Edge, GROUND, MOST_EDGES_LISTED};
 use super::rules::Position;
 use crate::error::{Error, Result};
-use crate::games::Notation;
-use crate::input::{normalise, number, quote};
+use crate::game::Notation;
+use crate::text::{normalise, number, quote};
 use crate::values::{Colour, Side};
 
 pub(super) const SIDES: [&str; 2] = ["blue", "red"];

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Hackenbush;
 use super::drawing::{Edge, GROUND};
 use super::parts::{edge_numbers, parts};
-use crate::games::grid::members;
-use crate::solve::Rules;
+use crate::game::Rules;
+use crate::game::grid::members;
 use crate::values::Side;
 
 /// The most edges of a drawing that has a table.

@@ -7,10 +7,10 @@ mod subtraction;
 
 pub(crate) use self::octal::Octal;
 pub(crate) use self::subtraction::Subtraction;
-use super::Spec;
-use super::counting::within;
 use crate::error::{Error, Result};
-use crate::input::{normalise, number};
+use crate::game::Spec;
+use crate::game::numbers::within;
+use crate::text::{normalise, number};
 
 const LARGEST_HEAP: u64 = 100_000;
 

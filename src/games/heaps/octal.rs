@@ -12,11 +12,15 @@ use smallvec::{SmallVec, smallvec};
 use super::heap_and_setting;
 use super::period::Period;
 use crate::error::{Error, Result};
-use crate::games::counting::within;
-use crate::games::{About, Game, Listed, Lookup, Notation, Spec, Step, best_line, refuse_metric};
-use crate::input::{normalise, numbers, quote};
-use crate::solve::{Estimate, Index, Metric, Rules, Solver, Task, Value, Whole};
+use crate::game::numbers::within;
+use crate::game::{
+    About, Game, Index, Listed, Lookup, Metric, Notation, Rules, Spec, Step, Value, best_line,
+    refuse_metric,
+};
+use crate::slabs::{Estimate, Solver};
+use crate::solve::{Task, Whole};
 use crate::table::{Layout, TableFile};
+use crate::text::{normalise, numbers, quote};
 
 const MOST_DIGITS: usize = 32;
 /// These bound the moves that a probe lists, and that a line of play looks at.

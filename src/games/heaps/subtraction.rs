@@ -11,11 +11,11 @@ use serde_json::Value as Json;
 use super::period::Period;
 use super::{LARGEST_HEAP, heap_and_setting};
 use crate::error::{Error, Result};
-use crate::games::counting::within;
-use crate::games::{About, Game, Listed, Notation, Spec, stored_name};
-use crate::input::{normalise, number};
-use crate::solve::{Estimate, Index, Metric, Rules, Value};
+use crate::game::numbers::within;
+use crate::game::{About, Game, Index, Listed, Metric, Notation, Rules, Spec, Value, stored_name};
+use crate::slabs::Estimate;
 use crate::table::{Layout, TableFile};
+use crate::text::{normalise, number};
 
 const MOST_AMOUNTS: usize = 1000;
 

@@ -8,10 +8,9 @@ use petgraph::algo::maximum_matching;
 use petgraph::graph::{NodeIndex, UnGraph};
 
 use super::rules::Knight;
-use crate::games::Step;
-use crate::games::grid::Cells;
-use crate::games::subset::Field;
-use crate::solve::Rules;
+use crate::game::grid::Cells;
+use crate::game::{Rules, Step};
+use crate::kernels::subset::Field;
 
 impl Knight {
     /// Each square's partner in a maximum matching of `squares`.

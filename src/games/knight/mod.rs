@@ -10,14 +10,14 @@ mod tours;
 use std::sync::Arc;
 
 pub(crate) use self::rules::Knight;
-use super::grid::{Board, Cells};
-use super::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
-use super::{
-    About, Answer, Found, Game, Listed, Lookup, Request, Source, Spec, Step, best_line,
-    option_values, refuse_metric, standard_answer,
-};
 use crate::error::Result;
-use crate::solve::{Estimate, Metric, Outcome, Rules, Solver, Value};
+use crate::game::grid::{Board, Cells};
+use crate::game::{
+    About, Answer, Found, Game, Listed, Lookup, Metric, Outcome, Request, Rules, Source, Spec,
+    Step, Value, best_line, option_values, refuse_metric, standard_answer,
+};
+use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
+use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
 const LONGEST_SIDE: u64 = 64;

@@ -14,11 +14,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
-use crate::games::Notation;
-use crate::games::grid::{Board, Cells};
-use crate::games::subset::{Field, Kind, Scheme};
-use crate::input::normalise;
-use crate::solve::{Outcome, Rules};
+use crate::game::grid::{Board, Cells};
+use crate::game::{Notation, Outcome, Rules};
+use crate::kernels::subset::{Field, Kind, Scheme};
+use crate::text::normalise;
 
 /// In a [`Field`], the plane is the knight's square, which counts as free.
 #[derive(Clone)]

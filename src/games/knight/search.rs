@@ -11,7 +11,7 @@ use fastrand::Rng;
 use smallvec::SmallVec;
 
 use super::rules::Knight;
-use crate::games::grid::Cells;
+use crate::game::grid::Cells;
 
 pub(super) enum Finding {
     /// The squares in order, after the first.

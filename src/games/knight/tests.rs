@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use super::Knight;
 use crate::bits::VectorWidth;
-use crate::games::grid::Cells;
-use crate::games::subset::Field;
+use crate::game::grid::Cells;
+use crate::game::{Game, Index, Metric, Notation, Outcome, Rules};
 use crate::games::tests::{game, table_bytes};
-use crate::games::{Game, Notation};
-use crate::solve::{Index, Metric, Outcome, Rules};
+use crate::kernels::subset::Field;
 use crate::table::{Layout, Table, TableFile};
 
 /// Calls `check` with each position of the table, up to symmetry, and whether it is won.

@@ -8,9 +8,10 @@ use serde_json::json;
 use super::rules::Knight;
 use super::search::{Finding, Search};
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::subset::Field;
-use crate::games::{Answer, Found, Lookup, Move, Notation, Request, Source, Step};
-use crate::solve::{Metric, Outcome, Rules, Value};
+use crate::game::{
+    Answer, Found, Lookup, Metric, Move, Notation, Outcome, Request, Rules, Source, Step, Value,
+};
+use crate::kernels::subset::Field;
 
 /// The steps for one position: a few seconds. Its moves share as many again.
 const SEARCH_STEPS: u64 = 30_000_000;

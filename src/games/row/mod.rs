@@ -13,13 +13,15 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub(crate) use self::values::coins_in;
-use super::counting::{triangular_cell, triangular_slot, within};
-use super::{About, Answer, Game, Listed, Lookup, Move, Notation, Request, Spec, Step};
-use super::{refuse_metric, stored_name};
 use crate::error::{Error, Result};
-use crate::input::{normalise, number};
-use crate::solve::{Estimate, Index, Metric, Outcome, Rules, Value};
+use crate::game::numbers::{triangular_cell, triangular_slot, within};
+use crate::game::{
+    About, Answer, Game, Index, Listed, Lookup, Metric, Move, Notation, Outcome, Request, Rules,
+    Spec, Step, Value, refuse_metric, stored_name,
+};
+use crate::slabs::Estimate;
 use crate::table::{Layout, TableFile};
+use crate::text::{normalise, number};
 
 const LARGEST_LEAD: u64 = 1_000_000_000_000_000_000;
 

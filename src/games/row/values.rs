@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::games::counting::within;
-use crate::input::{Lines, normalise, number, numbers, quote, read_records};
+use crate::game::numbers::within;
+use crate::text::{Lines, normalise, number, numbers, quote, read_records};
 
 const MOST_COINS: u64 = 5000;
 /// Keeps twice any total, and any lead added to it, within 63 bits.

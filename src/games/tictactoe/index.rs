@@ -19,8 +19,8 @@ use crate::bits::{
     keep_sets_of_size, vectorised, words,
 };
 use crate::error::Result;
-use crate::games::grid::members;
-use crate::solve::{Index, Metric, Rules};
+use crate::game::grid::members;
+use crate::game::{Index, Metric, Rules};
 use crate::table::{Keys, Layout, Section, TableFile};
 
 /// The symmetries of the cube. A square's eight are listed six times each.

@@ -20,8 +20,10 @@ use crate::bits::{
     choose, count_ones, sets_of_size, vectorised, words, words_mut,
 };
 use crate::error::Result;
-use crate::games::grid::members;
-use crate::solve::{Estimate, Kernel, Ladder, Metric, ReadBack, Rung, Workbench, peak_kept_bytes};
+use crate::game::Metric;
+use crate::game::grid::members;
+use crate::kernels::{Ladder, Rung};
+use crate::slabs::{Estimate, Kernel, ReadBack, Workbench, peak_kept_bytes};
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
 
 const LEAST_SLAB_SLOTS: usize = 2 * STRIPE_SLOTS;

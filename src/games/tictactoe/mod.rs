@@ -11,11 +11,11 @@ use std::sync::Arc;
 use self::index::TicTacToeIndex;
 use self::kernel::CubeKernel;
 pub(crate) use self::rules::TicTacToe;
-use super::{About, Game, Listed, Spec, refuse_metric};
 use crate::error::{Error, Result};
-use crate::input::dimensions;
-use crate::solve::{Estimate, Metric, Solver};
+use crate::game::{About, Game, Listed, Metric, Spec, refuse_metric};
+use crate::slabs::{Estimate, Solver};
 use crate::table::{Layout, TableFile};
+use crate::text::dimensions;
 
 /// An estimate counts the positions of so many classes of each size.
 const ESTIMATE_SAMPLES: u64 = 100;

@@ -7,10 +7,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::games::Notation;
-use crate::games::grid::{Board, members};
-use crate::input::normalise;
-use crate::solve::{Outcome, Rules};
+use crate::game::grid::{Board, members};
+use crate::game::{Notation, Outcome, Rules};
+use crate::text::normalise;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Marks {

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::index::TicTacToeIndex;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::VectorWidth;
+use crate::game::{Game, Index, Metric, Notation, Rules};
 use crate::games::tests::table_bytes;
-use crate::games::{Game, Notation};
-use crate::solve::{Index, Metric, Rules};
 use crate::table::{Layout, Table, TableFile};
 
 fn searched(game: &TicTacToe, metric: Metric, marks: &Marks) -> u64 {

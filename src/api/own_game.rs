@@ -1,0 +1,78 @@
+//! The calls that give a game of your own everything the built-in ones have.
+
+use std::collections::HashSet;
+use std::process::ExitCode;
+
+use super::catalogue::Catalogue;
+use super::rules::{Own, Rules};
+use super::tablebase::Tablebase;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Metric;
+use crate::query::{Selection, as_text};
+use crate::store::PROGRAM;
+use crate::text::quote;
+
+impl Tablebase {
+    /// Adds a game of your own, in place of any of the same name.
+    #[must_use]
+    pub fn with_game<G: Rules>(mut self) -> Self {
+        self.catalogue = self.catalogue.preferring::<Own<G>>();
+        self
+    }
+}
+
+/// Runs the whole `tablebase` command line with your game added. Return its result from `main`.
+#[must_use]
+pub fn run<G: Rules>() -> ExitCode {
+    if let Some(program) = std::env::args_os().next() {
+        PROGRAM.get_or_init(|| program.to_string_lossy().into_owned());
+    }
+    crate::cli::run(Catalogue::built_in().preferring::<Own<G>>())
+}
+
+/// Solves a small size of your game in a temporary folder, and names the first thing that is wrong
+/// with its text form, symmetries or index.
+///
+/// Every position and symmetric copy must be listed once, read back as itself, and be worth what
+/// its own moves make it. One thread and two must give the same table.
+pub fn self_test<G: Rules>(spec: &str) -> Result<()> {
+    let folder =
+        tempfile::tempdir().map_err(|cause| Error::io("write", &std::env::temp_dir(), cause))?;
+    let tables = Tablebase::new(folder.path()).with_game::<G>().metric(Metric::Distance);
+    check_table(&tables, spec).map_err(|fault| fault.at(format_args!("{spec} fails its self-test")))
+}
+
+fn check_table(tables: &Tablebase, spec: &str) -> Result<()> {
+    let failure = |fault: String| Err(Error::new(ErrorKind::NotShown, fault));
+    let digest = |threads| {
+        Ok::<_, Error>(tables.clone().threads(threads).force(true).generate(spec)?.values_digest)
+    };
+    if digest(1)? != digest(2)? {
+        return failure("two runs differ; `moves` must depend on the position alone".to_owned());
+    }
+    let (game, mut rows) = (tables.catalogue.find(spec)?, Vec::new());
+    let everything = Selection { metric: Metric::Distance, all: true, only: None };
+    game.export(&tables.folder, &everything, &mut rows)?;
+
+    let (prober, mut seen) = (tables.open(spec)?, HashSet::new());
+    for row in csv::Reader::from_reader(&*rows).into_records().flatten() {
+        let (listed, shown) = (&row[0], quote(&row[0]));
+        let at_fault = |error: Error| error.at(format_args!("at the position or copy {shown}"));
+        let answer = prober.probe(listed).map_err(at_fault)?;
+        if as_text(&answer.position) != listed {
+            return failure(format!("{shown} reads back as {}", quote(&answer.position)));
+        }
+        if !seen.insert(answer.position) {
+            return failure(format!("{shown} is in two classes; list all its `symmetries`"));
+        }
+        let best = answer.moves.first().map(|best| (best.outcome, best.distance.map(|it| it + 1)));
+        let is_consistent = match best {
+            Some(best) => best == (answer.outcome, answer.distance),
+            None => answer.distance.unwrap_or(0) == 0,
+        };
+        if !is_consistent {
+            return failure(format!("{shown} is not worth the same as its `symmetries`"));
+        }
+    }
+    tables.verify(spec).map(drop)
+}

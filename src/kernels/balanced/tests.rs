@@ -1,0 +1,54 @@
+use std::sync::Arc;
+
+use super::index::slab_cells;
+use super::tiers::{MOST_OF_A_COLOUR, rank, unrank};
+use super::{BalancedIndex, BalancedKernel, MOST_CELLS};
+use crate::bits::VectorWidth;
+use crate::game::grid::Board;
+use crate::game::{Index, Metric, Notation, Rules};
+use crate::games::dominoes::Dominoes;
+use crate::games::tests::{game, table_bytes};
+use crate::table::{Layout, Table, TableFile};
+
+#[test]
+fn no_board_has_too_many_local_cells_of_one_colour() {
+    for rows in 1..=MOST_CELLS {
+        for board in (1..=MOST_CELLS / rows).map(|columns| Board { rows, columns }) {
+            let slab = slab_cells(board);
+            let local = (0..board.cells()).filter(|cell| !slab.contains(cell));
+            let (even, odd): (Vec<_>, Vec<_>) = local.partition(|&cell| board.is_even(cell));
+            assert!(even.len().max(odd.len()) <= MOST_OF_A_COLOUR, "{board}");
+        }
+    }
+}
+
+#[test]
+fn sets_of_one_size_are_ranked_in_order() {
+    let mut met = [0; MOST_OF_A_COLOUR + 1];
+    for set in 0..1u64 << MOST_OF_A_COLOUR {
+        let size = set.count_ones() as usize;
+        assert_eq!((rank(set), unrank(size, met[size])), (met[size], set));
+        met[size] += 1;
+    }
+}
+
+/// Boards small enough for the general solver have rows of one vector. With few slab cells these
+/// get the long rows of a large board, and symmetries that keep the colours and that swap them.
+#[test]
+fn rows_of_several_vectors_follow_the_rules() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for (spec, slab) in [("cram:4x7", &[9, 11, 16, 18]), ("cram:3x9,misere", &[3, 5, 21, 23])] {
+        let game: Dominoes = game(spec);
+        let index = Arc::new(BalancedIndex::with_slab_cells(game.scheme, slab));
+        let kernel = BalancedKernel::new(&index, Metric::Outcome);
+        let bytes = table_bytes(&kernel, &*index, VectorWidth::widest(), 2, u64::MAX);
+        let file = TableFile::new(Box::new(bytes), spec.into()).unwrap();
+        let table = Table::new(file, index.clone()).unwrap();
+        let code = |field: &_| index.look_up(&game, Metric::Outcome, field, &|it| table.get(it));
+        let slots = std::iter::repeat_with(|| random.u64(..index.slots()));
+        for field in slots.filter_map(|slot| index.position(slot).unwrap()).take(5000) {
+            let expected = game.back_up(Metric::Outcome, &field, code).unwrap();
+            assert_eq!(code(&field).unwrap(), expected, "{spec} {}", game.write(&field));
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Nimbers and distances from a kernel that only knows how to find losses.
+//!
+//! Such a kernel computes, for many positions at once, `found = no child is marked`. Each metric
+//! is a ladder of these passes that differ in what *marked* means:
+//!
+//! - **Outcome**, one rung: a child is marked if it is found.
+//! - **Nimber** `n`: the same, among the positions that no lower rung found.
+//! - **Distance** `d`: a child is marked if rung `d - 1` found it. By turns, a rung finds the
+//!   positions lost within `d` moves, or those not won within `d` moves.
+//!
+//! The marks of earlier slabs are read off their finished values.
+
+use crate::bits::{Buffer, Planes, Simd, Vector};
+use crate::error::Result;
+use crate::game::{Metric, Outcome, Value};
+
+/// Which positions a pass takes as marked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rung {
+    Lost,
+    Nimber(u64),
+    /// Lost in fewer moves than this.
+    LostBefore(u64),
+    /// Not won in fewer moves than this.
+    NotWonBefore(u64),
+}
+
+impl Rung {
+    /// The rung that marks the losses in values of this metric.
+    pub(crate) fn losses(metric: Metric) -> Self {
+        if metric == Metric::Nimber { Self::Nimber(0) } else { Self::Lost }
+    }
+
+    /// The marks of the positions in `length` vectors of `values` from `first` on.
+    #[inline(always)]
+    pub(crate) fn marks<'a>(
+        self,
+        simd: impl Simd,
+        values: &'a Planes,
+        (first, length): (usize, usize),
+        buffer: &'a mut Buffer,
+    ) -> &'a [Vector] {
+        if matches!(self, Self::Lost) && values.width() > 0 {
+            return &values.plane(0)[first..first + length];
+        }
+        let buffer = buffer.room(length);
+        for (at, marks) in (first..).zip(buffer.iter_mut()) {
+            let lost = if values.width() > 0 { values.plane(0)[at] } else { Vector::ZEROS };
+            *marks = match self {
+                Self::Lost => lost,
+                Self::Nimber(nimber) => compare(simd, values, at, 0, nimber).1,
+                Self::LostBefore(moves) => simd.and(lost, compare(simd, values, at, 2, moves).0),
+                Self::NotWonBefore(moves) => {
+                    simd.or(lost, simd.not(compare(simd, values, at, 2, moves + 1).0))
+                }
+            };
+        }
+        buffer
+    }
+}
+
+/// Which numbers, held in the planes from `lowest` up, are less than `other` and which equal it.
+#[inline(always)]
+fn compare(
+    simd: impl Simd,
+    values: &Planes,
+    at: usize,
+    lowest: usize,
+    other: u64,
+) -> (Vector, Vector) {
+    let (mut less, mut equal) = (Vector::ZEROS, Vector::ONES);
+    if other >> values.width().saturating_sub(lowest) != 0 {
+        return (equal, less);
+    }
+    for plane in (lowest..values.width()).rev() {
+        let (bits, wanted) =
+            (values.plane(plane)[at], Vector([(other >> (plane - lowest) & 1).wrapping_neg(); 8]));
+        less = simd.or(less, simd.and(equal, simd.and_not(wanted, bits)));
+        equal = simd.and_not(equal, simd.xor(wanted, bits));
+    }
+    (less, equal)
+}
+
+/// The buffers for climbing a ladder.
+#[derive(Default)]
+pub(crate) struct Ladder {
+    unsettled: Buffer,
+    found: Buffer,
+    previous: Buffer,
+}
+
+impl Ladder {
+    /// Fills `values`, which are zero, with the codes of `length` vectors of positions.
+    ///
+    /// `mark_positions` clears the bits that are no positions. `pass(rung, found, marks)` gets in
+    /// `found` the positions ruled out already and leaves there those it finds. `marks` holds the
+    /// marks of these same positions, or is `None` if they are `found` itself.
+    #[inline(always)]
+    pub(crate) fn climb(
+        &mut self,
+        simd: impl Simd,
+        (metric, misere): (Metric, bool),
+        (values, length): (&mut Planes, usize),
+        mark_positions: impl FnOnce(&mut [Vector]),
+        mut pass: impl FnMut(Rung, &mut [Vector], Option<&[Vector]>) -> Result<()>,
+    ) -> Result<()> {
+        if metric == Metric::Outcome {
+            return pass(Rung::Lost, values.plane_mut(0), None);
+        }
+        let (unsettled, mut found) = (self.unsettled.room(length), self.found.room(length));
+        unsettled.fill(Vector::ONES);
+        mark_positions(unsettled);
+        // Before the first rung, no position is lost and none is won.
+        let mut previous = self.previous.zeros(if metric == Metric::Distance { length } else { 0 });
+        if metric == Metric::Distance && !misere {
+            previous.copy_from_slice(unsettled);
+        }
+        for height in 0.. {
+            if unsettled.iter().all(|&positions| positions == Vector::ZEROS) {
+                break;
+            }
+            if metric == Metric::Nimber {
+                for (found, &unsettled) in found.iter_mut().zip(&*unsettled) {
+                    *found = simd.not(unsettled);
+                }
+                pass(Rung::Nimber(height), found, None)?;
+                settle(simd, values, unsettled, found, Vector::ZEROS, height);
+            } else {
+                let (rung, outcome, flip) = if (height % 2 == 0) != misere {
+                    (Rung::NotWonBefore(height), Outcome::Loss, Vector::ZEROS)
+                } else {
+                    (Rung::LostBefore(height), Outcome::Win, Vector::ONES)
+                };
+                found.fill(Vector::ZEROS);
+                pass(rung, found, Some(previous))?;
+                let code = metric.encode(Value { distance: Some(height), ..outcome.into() });
+                settle(simd, values, unsettled, found, flip, code);
+                std::mem::swap(&mut found, &mut previous);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives `code` to the unsettled positions among `found ^ flip`.
+#[inline(always)]
+fn settle(
+    simd: impl Simd,
+    values: &mut Planes,
+    unsettled: &mut [Vector],
+    found: &[Vector],
+    flip: Vector,
+    code: u64,
+) {
+    for (at, (unsettled, &found)) in unsettled.iter_mut().zip(found).enumerate() {
+        let settled = simd.and(*unsettled, simd.xor(found, flip));
+        if simd.differing_words(settled, Vector::ZEROS) == 0 {
+            continue;
+        }
+        *unsettled = simd.xor(*unsettled, settled);
+        let mut planes = code;
+        while planes != 0 {
+            let bits = &mut values.plane_mut(planes.trailing_zeros() as usize)[at];
+            *bits = simd.or(*bits, settled);
+            planes &= planes - 1;
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The slots of the subset games.
+//!
+//! Each cell is given a bit. About a third of the cells, those nearest the centre, get the top bits
+//! and select the slab. The board's symmetries map those cells to each other, so one slab of each
+//! class is enough. Of the others the even cells come first, so that no move lies within a vector.
+//! On 6x6, with `S` for the slab's cells:
+//!
+//! ```text
+//!  0 12  1 13  2 14
+//! 15  3  S  S 16  4        slot = (class * planes + plane) << 24 | the 24 local bits
+//!  5  S  S  S  S 17
+//! 18  S  S  S  S  6
+//!  7 19  S  S  8 20
+//! 21  9 22 10 23 11
+//! ```
+//!
+//! A free cell with no free neighbour changes nothing, so a set with such an *idle* cell is not
+//! stored and borrows the value of the set without it. That leaves out four fifths of 6x6. Slab
+//! cells that touch local ones never count as idle, so that each slab can be rebuilt by itself.
+
+use std::array::from_fn;
+
+use super::Field;
+use super::numbering::Numbering;
+use super::scheme::{Kind, Scheme};
+use crate::bits::{Pattern, VECTOR_CELLS, Vector, VectorWidth, vectorised};
+use crate::error::Result;
+use crate::game::Index;
+use crate::game::grid::{Board, members};
+use crate::table::Layout;
+
+/// Turning a slab needs one cell beyond the vector's. Smaller boards get bits that are no cell.
+const LEAST_LOCAL_BITS: usize = VECTOR_CELLS + 1;
+const BLOCK_BITS: usize = 16;
+
+/// Unless a name says "cell", sets here are in the numbering by bits.
+pub(crate) struct SubsetIndex {
+    pub(super) scheme: Scheme,
+    pub(super) local_bits: usize,
+    /// The bits below this are even cells, or no cell. The other local bits are odd cells.
+    pub(super) even_bits: usize,
+    /// The local bits that are no cell.
+    pub(super) padding: u64,
+    pub(super) numbering: Numbering,
+    /// The bits that are dropped when they have no free neighbour.
+    pub(super) may_idle: u64,
+    /// The least slab pattern of each class, in order.
+    pub(super) classes: Vec<u64>,
+    plane_images: Vec<[usize; 8]>,
+}
+
+/// The slab's cells: whole orbits from the centre outward, while they fit in a third of the board.
+fn slab_cells(board: Board) -> Vec<usize> {
+    let mut chosen = Vec::new();
+    for orbit in board.orbits() {
+        if chosen.len() + orbit.len() <= board.cells() / 3 {
+            chosen.extend(orbit);
+        }
+    }
+    chosen.sort_unstable();
+    chosen
+}
+
+impl SubsetIndex {
+    pub(crate) fn new(scheme: Scheme) -> Result<Self> {
+        scheme.check_table_size()?;
+        let (board, slab) = (scheme.board, slab_cells(scheme.board));
+        let local = (0..board.cells()).filter(|cell| !slab.contains(cell)).map(Some);
+        let (mut cell_of_bit, odd): (Vec<_>, Vec<_>) =
+            local.partition(|cell| cell.is_some_and(|it| board.is_even(it)));
+        let even_bits =
+            cell_of_bit.len().max(VECTOR_CELLS).max(LEAST_LOCAL_BITS.saturating_sub(odd.len()));
+        cell_of_bit.resize(even_bits, None);
+        cell_of_bit.extend(odd);
+        let local_bits = cell_of_bit.len();
+        cell_of_bit.extend(slab.iter().copied().map(Some));
+
+        let (bits, numbering) = (cell_of_bit.len(), Numbering::new(scheme, &cell_of_bit));
+        let bits_where =
+            |holds: &dyn Fn(usize) -> bool| (0..bits).map(|bit| u64::from(holds(bit)) << bit).sum();
+        let padding: u64 = bits_where(&|bit| cell_of_bit[bit].is_none());
+        let may_idle = match scheme.kind {
+            // A tour must visit every cell.
+            Kind::Tour => 0,
+            Kind::Knight => bits_where(&|bit| bit < local_bits),
+            _ => bits_where(&|bit| {
+                bit < local_bits
+                    || numbering.neighbours[bit].trailing_zeros() as usize >= local_bits
+            }),
+        };
+        let symmetry = |number: usize| number % board.symmetries();
+        Ok(Self {
+            scheme,
+            local_bits,
+            even_bits,
+            padding,
+            may_idle: may_idle & !padding,
+            classes: numbering.classes(local_bits),
+            plane_images: (0..scheme.planes())
+                .map(|it| from_fn(|number| scheme.plane_image(symmetry(number), it)))
+                .collect(),
+            numbering,
+        })
+    }
+
+    pub(super) fn plane_image(&self, symmetry: usize, plane: usize) -> usize {
+        self.plane_images[plane][symmetry]
+    }
+
+    /// The knight's bit, which must be free in this plane.
+    #[inline]
+    pub(super) fn own_bit(&self, plane: usize) -> u64 {
+        if self.scheme.has_knight() { 1 << self.numbering.bit_of_cell[plane] } else { 0 }
+    }
+
+    #[inline]
+    pub(super) fn without_idle(&self, set: u64, plane: usize) -> u64 {
+        set & (self.numbering.touched(set) | self.own_bit(plane) | !self.may_idle)
+    }
+
+    /// The class of a set whose slab pattern is the least of its images.
+    #[inline]
+    pub(super) fn class_of(&self, set: u64) -> usize {
+        self.classes.partition_point(|&pattern| pattern <= set) - 1
+    }
+
+    /// The slots of one class.
+    pub(super) fn slab_slots(&self) -> u64 {
+        (self.plane_images.len() as u64) << self.local_bits
+    }
+
+    #[inline(always)]
+    fn copies_of(&self, set: u64, plane: usize) -> [(u64, usize); 8] {
+        let images = self.numbering.images(set);
+        from_fn(|symmetry| (images[symmetry], self.plane_image(symmetry, plane)))
+    }
+
+    #[inline]
+    fn slot_of(&self, set: u64, plane: usize) -> u64 {
+        let least = self
+            .copies_of(set, plane)
+            .into_iter()
+            .fold(u64::MAX, |least, (set, plane)| least.min(set << 8 | plane as u64));
+        let (set, plane) = (least >> 8, least & 0xff);
+        self.class_of(set) as u64 * self.slab_slots()
+            + (plane << self.local_bits)
+            + set % (1 << self.local_bits)
+    }
+
+    /// The set and the plane that a slot spells.
+    #[inline]
+    fn spelled_by(&self, slot: u64) -> (u64, usize) {
+        let (run, planes) = ((slot >> self.local_bits) as usize, self.plane_images.len());
+        (self.classes[run / planes] + slot % (1 << self.local_bits), run % planes)
+    }
+
+    fn field(&self, set: u64, plane: Option<usize>) -> Field {
+        Field { free: self.numbering.cells_of(set), plane }
+    }
+
+    fn empty_board(&self) -> Field {
+        self.field((1 << self.numbering.bits()) - 1, None)
+    }
+}
+
+impl Layout for SubsetIndex {
+    fn slots(&self) -> u64 {
+        self.classes.len() as u64 * self.slab_slots()
+    }
+
+    fn block_slots(&self) -> usize {
+        1 << self.local_bits.min(BLOCK_BITS)
+    }
+
+    fn has_unstored_slots(&self) -> bool {
+        true
+    }
+
+    fn mark_stored(&self, width: VectorWidth, first: u64, mask: &mut [Vector]) -> Result<()> {
+        let (first, plane) = self.spelled_by(first);
+        let own = self.own_bit(plane);
+        let idle = members(self.may_idle & !own)
+            .map(|bit| Pattern { with: 1 << bit, without: self.numbering.neighbours[bit] });
+        let padded = members(self.padding).map(|bit| Pattern::holding(1 << bit));
+        let knightless = (own != 0).then_some(Pattern::lacking(own));
+        mask.fill(Vector::ONES);
+        vectorised!(width, |simd| for pattern in idle.chain(padded).chain(knightless) {
+            pattern.clear(simd, mask, first);
+        });
+        Ok(())
+    }
+}
+
+impl Index for SubsetIndex {
+    type Position = Field;
+
+    /// Slot 0 spells a knight on a square that is not free, and so can stand for the empty board.
+    #[inline]
+    fn slot(&self, field: &Field) -> Result<Option<u64>> {
+        Ok(match field.plane {
+            Some(plane) => Some(self.slot_of(self.numbering.set_of(&field.free), plane)),
+            None => (*field == self.empty_board()).then_some(0),
+        })
+    }
+
+    #[inline]
+    fn stored_slot(&self, field: &Field) -> Result<Option<u64>> {
+        Ok(field.plane.map(|plane| {
+            self.slot_of(self.without_idle(self.numbering.set_of(&field.free), plane), plane)
+        }))
+    }
+
+    #[inline]
+    fn position(&self, slot: u64) -> Result<Option<Field>> {
+        let (set, plane) = self.spelled_by(slot);
+        if set & self.padding == 0 && self.own_bit(plane) & !set == 0 {
+            return Ok(Some(self.field(set, Some(plane))));
+        }
+        Ok((slot == 0).then(|| self.empty_board()))
+    }
+
+    fn copies(&self, field: &Field) -> Vec<Field> {
+        let Some(plane) = field.plane else { return vec![field.clone()] };
+        let mut copies = self.copies_of(self.numbering.set_of(&field.free), plane).to_vec();
+        copies.sort_unstable();
+        copies.dedup();
+        copies.into_iter().map(|(set, plane)| self.field(set, Some(plane))).collect()
+    }
+
+    fn copy_count(&self, field: &Field) -> u64 {
+        let copies =
+            field.plane.map(|plane| self.copies_of(self.numbering.set_of(&field.free), plane));
+        copies
+            .map_or(1, |copies| 8 / copies.iter().filter(|&&copy| copy == copies[0]).count() as u64)
+    }
+}

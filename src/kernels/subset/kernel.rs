@@ -1,0 +1,370 @@
+//! The kernel of the subset games: 512 positions at a time.
+//!
+//! A slab holds one bit for each plane and each set of local cells. A position is lost when no move
+//! leads to a loss, and a move leads from every set that has its cells to that set without them. So
+//! each move is one OR of an array, shifted, into another.
+//!
+//! 1. **Exits**, the moves that use a slab cell, read earlier slabs. Those stored under the same
+//!    symmetry are ORed together first, so that they are turned only once.
+//! 2. **Local moves** are taken in a sweep over *runs*: all the sets of even cells, beside one set of
+//!    odd cells. Before a run is finished, the runs that lack its lowest odd cell are, and the
+//!    moves on that cell carry them over in one block. No domino has two even cells, so a run then
+//!    only needs negating.
+//!
+//! A tour is won when some move leads to a win. There the arrays hold wins, and are not negated.
+
+use std::ops::Range;
+
+use super::index::SubsetIndex;
+use super::plan::{Move, Plan, Slab};
+use super::scheme::Kind;
+use crate::bits::{
+    Buffer, Pattern, Planes, Simd, Turn, VECTOR_BITS, Vector, count_ones, or_adding, vectorised,
+    words,
+};
+use crate::error::Result;
+use crate::game::Metric;
+use crate::game::grid::members;
+use crate::kernels::ladder::{Ladder, Rung};
+use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::table::Counts;
+
+pub(crate) struct SubsetKernel<'a> {
+    index: &'a SubsetIndex,
+    metric: Metric,
+    plan: Plan,
+    /// For each symmetry, the turn that undoes it.
+    turns_back: Vec<Turn>,
+    /// For each odd local bit, the local moves that use it, with that bit taken out.
+    odd_moves: Vec<Vec<Move>>,
+    /// Each plane with its moves that use even local bits only, those with none first.
+    even_moves: Vec<(usize, Vec<Move>)>,
+    plane_vectors: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    ladder: Ladder,
+    exits: ExitBuffers,
+}
+
+#[derive(Default)]
+struct ExitBuffers {
+    marks: Buffer,
+    unturned: Buffer,
+    tile: Vec<Vector>,
+}
+
+impl<'a> SubsetKernel<'a> {
+    pub(crate) fn new(index: &'a SubsetIndex, metric: Metric) -> Self {
+        let plan = Plan::new(index);
+        let turn_back = |symmetry: usize| {
+            let mut back = vec![0; index.local_bits];
+            (0..index.local_bits).for_each(|bit| {
+                back[index.numbering.images(1 << bit)[symmetry].ilog2() as usize] = bit as u8
+            });
+            Turn::new(&back)
+        };
+        let on_odd_bit = |bit: usize| {
+            let moves = plan.moves.iter().filter(|it| it.uses >> bit == 1);
+            moves.map(|&it| Move { uses: it.uses ^ 1 << bit, ..it }).collect()
+        };
+        let on_even_bits = |plane: usize| -> (usize, Vec<Move>) {
+            let moves =
+                plan.moves.iter().filter(|it| it.from == plane && it.uses >> index.even_bits == 0);
+            (plane, moves.copied().collect())
+        };
+        let mut even_moves: Vec<_> = (0..index.scheme.planes()).map(on_even_bits).collect();
+        even_moves.sort_by_key(|(_, moves)| !moves.is_empty());
+        Self {
+            index,
+            metric,
+            turns_back: (0..8).map(turn_back).collect(),
+            odd_moves: (index.even_bits..index.local_bits).map(on_odd_bit).collect(),
+            even_moves,
+            plane_vectors: (1 << index.local_bits) / VECTOR_BITS,
+            plan,
+        }
+    }
+
+    fn is_tour(&self) -> bool {
+        self.index.scheme.kind == Kind::Tour
+    }
+
+    #[inline(always)]
+    fn planes<'b>(
+        &self,
+        bits: &'b mut [Vector],
+    ) -> impl Iterator<Item = (usize, &'b mut [Vector])> + use<'b> {
+        bits.chunks_exact_mut(self.plane_vectors).enumerate()
+    }
+
+    /// Clears the sets, from `first` on, in which this plane's knight has no square.
+    #[inline(always)]
+    fn clear_knightless(&self, simd: impl Simd, plane: usize, bits: &mut [Vector], first: u64) {
+        if self.index.scheme.has_knight() {
+            Pattern::lacking(self.index.own_bit(plane)).clear(simd, bits, first);
+        }
+    }
+
+    /// The marks that `rung` gives to one plane of a slab.
+    #[inline(always)]
+    fn marks<'b>(
+        &self,
+        simd: impl Simd,
+        rung: Rung,
+        (slab, values, plane): (usize, &'b Planes, usize),
+        buffer: &'b mut Buffer,
+    ) -> &'b [Vector] {
+        let place = (plane * self.plane_vectors, self.plane_vectors);
+        if !matches!(rung, Rung::Nimber(0)) {
+            return rung.marks(simd, values, place, buffer);
+        }
+        // What is no position holds a zero too.
+        rung.marks(simd, values, place, buffer);
+        let marks = buffer.room(self.plane_vectors);
+        self.clear_knightless(simd, plane, marks, self.plan.slabs[slab].pattern);
+        marks
+    }
+
+    #[inline(always)]
+    fn solve_slab(
+        &self,
+        simd: impl Simd,
+        slab: &Slab,
+        values: &mut Planes,
+        scratch: &mut Scratch,
+        bench: &mut Workbench<Self>,
+    ) -> Result<()> {
+        let Scratch { ladder, exits } = scratch;
+        let misere = self.index.scheme.kind == Kind::MisereCram;
+        ladder.climb(
+            simd,
+            (self.metric, misere),
+            (values, self.index.slab_slots() as usize / VECTOR_BITS),
+            #[inline(always)]
+            |positions| {
+                for (plane, bits) in self.planes(positions) {
+                    self.clear_knightless(simd, plane, bits, slab.pattern);
+                }
+            },
+            #[inline(always)]
+            |rung, found, marks| {
+                self.mark_won_endings(simd, slab.pattern, found);
+                self.take_exits(simd, slab, rung, found, exits, bench)?;
+                self.sweep(simd, slab.pattern, found, marks);
+                Ok(())
+            },
+        )
+    }
+
+    /// Marks the positions that are won without a move.
+    #[inline(always)]
+    fn mark_won_endings(&self, simd: impl Simd, pattern: u64, found: &mut [Vector]) {
+        if self.index.scheme.kind == Kind::MisereCram {
+            found.fill(Vector::ONES);
+            for domino in &self.plan.moves {
+                Pattern::holding(domino.uses).clear(simd, found, pattern);
+            }
+        } else if self.is_tour() {
+            for (plane, bits) in self.planes(found) {
+                let with = self.index.own_bit(plane);
+                Pattern { with, without: !(with | self.index.padding) }.set(simd, bits, pattern);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take_exits(
+        &self,
+        simd: impl Simd,
+        slab: &Slab,
+        rung: Rung,
+        found: &mut [Vector],
+        ExitBuffers { marks, unturned, tile }: &mut ExitBuffers,
+        bench: &mut Workbench<Self>,
+    ) -> Result<()> {
+        for group in slab.exits.chunk_by(|a, b| (a.symmetry, a.from) == (b.symmetry, b.from)) {
+            let (symmetry, from) = (group[0].symmetry, group[0].from);
+            let plane = &mut found[from * self.plane_vectors..][..self.plane_vectors];
+            let unturned = unturned.zeros(if symmetry == 0 { 0 } else { plane.len() });
+            let target = if symmetry == 0 { &mut *plane } else { &mut *unturned };
+            for exits in group.chunk_by(|a, b| a.slab == b.slab) {
+                let reached = bench.input(exits[0].slab)?;
+                for exits in exits.chunk_by(|a, b| a.to == b.to) {
+                    let marks =
+                        self.marks(simd, rung, (exits[0].slab, &reached, exits[0].to), marks);
+                    for exit in exits {
+                        or_adding(simd, target, marks, exit.uses);
+                    }
+                }
+            }
+            if symmetry != 0 {
+                self.turns_back[symmetry].or_into(simd, plane, unturned, tile);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn sweep(&self, simd: impl Simd, pattern: u64, found: &mut [Vector], marks: Option<&[Vector]>) {
+        let run = (1 << self.index.even_bits) / VECTOR_BITS;
+        let flip = if self.is_tour() { Vector::ZEROS } else { Vector::ONES };
+        for number in 0..self.plane_vectors / run {
+            let first = number * run;
+            if number > 0 {
+                let odd_bit = number.trailing_zeros() as usize;
+                for step in &self.odd_moves[odd_bit] {
+                    self.carry(
+                        simd,
+                        step,
+                        found,
+                        marks,
+                        first..first + (run << odd_bit),
+                        run << odd_bit,
+                    );
+                }
+            }
+            for (plane, moves) in &self.even_moves {
+                for step in moves {
+                    self.carry(simd, step, found, marks, first..first + run, 0);
+                }
+                let bits = &mut found[plane * self.plane_vectors + first..][..run];
+                for bits in bits.iter_mut() {
+                    *bits = simd.xor(*bits, flip);
+                }
+                self.clear_knightless(simd, *plane, bits, pattern | (first * VECTOR_BITS) as u64);
+            }
+        }
+    }
+
+    /// Takes one local move for some `vectors` of its plane, whose children lie `back` before them.
+    #[inline(always)]
+    fn carry(
+        &self,
+        simd: impl Simd,
+        step: &Move,
+        found: &mut [Vector],
+        marks: Option<&[Vector]>,
+        vectors: Range<usize>,
+        back: usize,
+    ) {
+        let within = |plane: usize, back| {
+            plane * self.plane_vectors + vectors.start - back
+                ..plane * self.plane_vectors + vectors.end - back
+        };
+        let (parents, children) = (within(step.from, 0), within(step.to, back));
+        let (parents, children) = match marks {
+            Some(marks) => (&mut found[parents], &marks[children]),
+            None => {
+                let [parents, children] = found
+                    .get_disjoint_mut([parents, children])
+                    .expect("a move changes the position");
+                (parents, &*children)
+            }
+        };
+        or_adding(simd, parents, children, step.uses);
+    }
+
+    #[inline(always)]
+    fn count(&self, simd: impl Simd, slab: usize, values: &Planes, buffer: &mut Buffer) -> Counts {
+        let (index, Slab { pattern, weight, .. }) = (self.index, &self.plan.slabs[slab]);
+        let (mut positions, mut marked, mut opening_wins) = (0, 0, false);
+        for plane in 0..index.scheme.planes() {
+            let marks = self.marks(simd, Rung::losses(self.metric), (slab, values, plane), buffer);
+            marked += count_ones(words(marks));
+            opening_wins |= marks[marks.len() - 1].0[7] >> 63 == 1;
+            let own = index.own_bit(plane);
+            positions += if own >> index.local_bits == 0 {
+                (1 << index.local_bits) >> own.count_ones()
+            } else {
+                u64::from(pattern & own != 0) << index.local_bits
+            };
+        }
+        // Bits that are no cell change nothing, so they only repeat each position.
+        let [positions, marked] =
+            [positions, marked].map(|it| weight * (it >> index.padding.count_ones()));
+        let counts =
+            Counts::decided(positions, if self.is_tour() { positions - marked } else { marked });
+        let holds_openings = index.scheme.has_knight() && slab + 1 == self.plan.slabs.len();
+        if holds_openings { counts + Counts::decided(1, (!opening_wins).into()) } else { counts }
+    }
+
+    /// Turns a tour's wins into losses, or back.
+    #[inline(always)]
+    fn negate(&self, simd: impl Simd, pattern: u64, values: &mut Planes) {
+        for (plane, bits) in self.planes(values.plane_mut(0)) {
+            for bits in bits.iter_mut() {
+                *bits = simd.not(*bits);
+            }
+            self.clear_knightless(simd, plane, bits, pattern);
+        }
+    }
+
+    /// Gives each set that is not stored the value of the set without its idle cells.
+    #[inline(always)]
+    fn fill_unstored(&self, simd: impl Simd, pattern: u64, values: &mut Planes) {
+        let index = self.index;
+        for value_plane in 0..values.width() {
+            for (plane, bits) in self.planes(values.plane_mut(value_plane)) {
+                let idle = (index.may_idle | index.padding) & !index.own_bit(plane);
+                for bit in members(idle % (1 << index.local_bits)) {
+                    Pattern::lacking(index.numbering.neighbours[bit])
+                        .copy_adding(simd, bits, pattern, bit);
+                }
+            }
+        }
+    }
+}
+
+impl Kernel for SubsetKernel<'_> {
+    type Kept = Planes;
+    type Scratch = Scratch;
+
+    fn slabs(&self) -> &[Range<u64>] {
+        &self.plan.slots
+    }
+
+    fn last_reader(&self, slab: usize) -> usize {
+        self.plan.slabs[slab].last_reader
+    }
+
+    fn solve(
+        &self,
+        number: usize,
+        scratch: &mut Scratch,
+        bench: &mut Workbench<Self>,
+    ) -> Result<(Planes, Counts)> {
+        let slab = &self.plan.slabs[number];
+        if slab.weight == 0 {
+            bench.emit(|_, _| Ok(()))?;
+            return Ok(Default::default());
+        }
+        let mut values = bench.spare();
+        values.reset(self.index.slab_slots() as usize);
+        let counts = vectorised!(bench.width(), |simd| {
+            self.solve_slab(simd, slab, &mut values, scratch, bench)?;
+            if self.is_tour() {
+                self.negate(simd, slab.pattern, &mut values);
+                bench.emit_planes(&values)?;
+                self.negate(simd, slab.pattern, &mut values);
+            } else {
+                bench.emit_planes(&values)?;
+            }
+            Result::<_>::Ok(self.count(simd, number, &values, &mut scratch.exits.marks))
+        })?;
+        Ok((values, counts))
+    }
+
+    fn restore(&self, slab: usize, stored: &mut ReadBack, mut values: Planes) -> Result<Planes> {
+        let pattern = self.plan.slabs[slab].pattern;
+        stored.planes(&mut values)?;
+        vectorised!(stored.width(), |simd| {
+            self.fill_unstored(simd, pattern, &mut values);
+            if self.is_tour() {
+                self.negate(simd, pattern, &mut values);
+            }
+        });
+        Ok(values)
+    }
+}

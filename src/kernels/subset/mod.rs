@@ -1,0 +1,26 @@
+//! Games whose moves use up cells of a board: Cram, Domineering and the knight games. They share
+//! one index and one kernel.
+//!
+//! A position is a set of free cells and a *plane*: the side to move in Domineering, the knight's
+//! square in the knight games, and always 0 in Cram. The knight's own square counts as free until
+//! it leaves. Every move joins an even cell to an odd one, as colours go on a chessboard.
+
+mod index;
+mod kernel;
+mod numbering;
+mod plan;
+mod scheme;
+
+pub(crate) use self::index::SubsetIndex;
+pub(crate) use self::kernel::SubsetKernel;
+pub(crate) use self::numbering::Numbering;
+pub(crate) use self::plan::estimate;
+pub(crate) use self::scheme::{Kind, Scheme};
+use crate::game::grid::Cells;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Field {
+    pub(crate) free: Cells,
+    /// `None` before the knight is placed.
+    pub(crate) plane: Option<usize>,
+}

@@ -1,0 +1,5 @@
+//! Answering probes.
+
+mod prober;
+
+pub(crate) use prober::Oracle;

@@ -1,0 +1,59 @@
+//! A table as CSV, in slot order and in constant memory.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use crate::error::Result;
+use crate::game::{Game, Index, Metric, Outcome};
+use crate::store::Host;
+use crate::table::Layout;
+
+/// Which rows to export.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Selection {
+    pub(crate) metric: Metric,
+    /// Every symmetric copy, not one of each class.
+    pub(crate) all: bool,
+    pub(crate) only: Option<Outcome>,
+}
+
+pub(crate) fn export<G: Game>(
+    host: &Host<G>,
+    selection: &Selection,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let columns = if host.metric == Metric::Outcome { 2 } else { 3 };
+    let mut write = |row: [&str; 3]| csv.write_record(&row[..columns]).map_err(io_error);
+    write(["position", "outcome", host.metric.name()])?;
+    for slot in 0..host.index.slots() {
+        let Some(position) = host.index.position(slot)? else { continue };
+        let value = host.value(&position)?;
+        if selection.only.is_some_and(|only| only != value.outcome)
+            || host.index.slot(&position)? != Some(slot)
+        {
+            continue;
+        }
+        let number = value.distance.or(value.nimber).map(|it| it.to_string()).unwrap_or_default();
+        for copy in if selection.all { host.index.copies(&position) } else { vec![position] } {
+            write([&as_text(&host.game.write(&copy)), value.outcome.name(), &number])?;
+        }
+    }
+    Ok(csv.flush()?)
+}
+
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
+/// Puts an apostrophe before a field that a spreadsheet would run as a formula.
+pub(crate) fn as_text(field: &str) -> Cow<'_, str> {
+    if field.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{field}").into()
+    } else {
+        field.into()
+    }
+}

@@ -1,0 +1,52 @@
+//! A table's outcomes by stage of the game: counted in a small table, estimated in a large one.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use crate::error::Result;
+use crate::game::{Game, Index};
+use crate::store::Host;
+use crate::table::{Counts, Layout};
+
+const MOST_SLOTS_COUNTED: u64 = 3_000_000;
+const SLOTS_SAMPLED: u64 = 200_000;
+
+/// How far a game has gone.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    /// Read from the position's text.
+    Written(fn(&str) -> u64),
+    /// The number of moves open, which any game has.
+    Moves,
+}
+
+pub(crate) struct Survey {
+    /// Symmetric copies included.
+    pub(crate) by_stage: BTreeMap<u64, Counts>,
+    /// How many slots were read, if not all.
+    pub(crate) sample: Option<u64>,
+}
+
+/// Reads one slot of each run, chosen with a fixed seed so that the result can be reproduced.
+pub(crate) fn survey<G: Game>(host: &Host<G>, stage: Stage) -> Result<Survey> {
+    let (game, index, slots) = (&host.game, &host.index, host.index.slots());
+    let run = if slots <= MOST_SLOTS_COUNTED { 1 } else { slots.div_ceil(SLOTS_SAMPLED) };
+    let (mut by_stage, mut random) = (BTreeMap::<u64, Counts>::new(), Rng::with_seed(0));
+    for first in (0..slots).step_by(run as usize) {
+        let length = run.min(slots - first);
+        let slot = first + random.u64(..length);
+        let Some(position) = index.position(slot)? else { continue };
+        if index.slot(&position)? != Some(slot) {
+            continue;
+        }
+        let stage = match stage {
+            Stage::Written(read) => read(&game.write(&position)),
+            Stage::Moves => game.options(&position).len() as u64,
+        };
+        let found = host.value(&position)?.outcome.counted(length * index.copy_count(&position));
+        let counts = by_stage.entry(stage).or_default();
+        *counts = *counts + found;
+    }
+    Ok(Survey { by_stage, sample: (run > 1).then(|| slots.div_ceil(run)) })
+}

@@ -1,0 +1,44 @@
+//! A table together with the game and the index that give its slots a meaning.
+
+use std::sync::Arc;
+
+use super::folder::{Shelf, file_name};
+use crate::error::Result;
+use crate::game::{Game, Index, Metric, Value};
+use crate::table::{Identity, Table, TableFile};
+
+pub(crate) struct Host<G: Game> {
+    pub(crate) game: G,
+    pub(crate) metric: Metric,
+    pub(crate) index: Arc<G::Index>,
+    pub(crate) table: Table,
+}
+
+pub(crate) fn identity<G: Game>(game: &G, metric: Metric) -> Identity {
+    Identity {
+        game: game.table_name(),
+        metric: metric.to_string(),
+        index_version: G::Index::VERSION,
+    }
+}
+
+impl<G: Game> Host<G> {
+    /// Opens the game's table, if the shelf has one.
+    pub(crate) fn open(game: &G, metric: Metric, shelf: &dyn Shelf) -> Result<Option<Self>> {
+        let file = shelf.open(&file_name(&game.table_name(), metric))?;
+        file.map(|file| Self::new(game, metric, file)).transpose()
+    }
+
+    pub(crate) fn new(game: &G, metric: Metric, file: Arc<TableFile>) -> Result<Self> {
+        file.expect(&identity(game, metric))?;
+        let index = Arc::new(game.index(Some(&file))?);
+        Ok(Self { game: game.clone(), metric, table: Table::new(file, index.clone())?, index })
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, position: &G::Position) -> Result<Value> {
+        let code =
+            self.index.look_up(&self.game, self.metric, position, &|slot| self.table.get(slot))?;
+        Ok(self.game.read(self.metric, position, code))
+    }
+}

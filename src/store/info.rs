@@ -1,0 +1,76 @@
+//! What a table's header says of it.
+
+use serde::Serialize;
+
+use super::folder::{Shelf, file_name};
+use crate::error::Result;
+use crate::game::Metric;
+use crate::table::{FORMAT_VERSION, TableFile};
+
+/// The facts of a stored table. It serializes to the object that `info --json` prints.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Info {
+    /// The spec.
+    pub game: String,
+    /// The name of the metric.
+    pub metric: String,
+    /// The path or URL.
+    pub file: String,
+    /// The length of the file.
+    pub bytes: u64,
+    /// The positions covered, symmetric copies included.
+    pub positions: u64,
+    /// The positions won by the player to move.
+    pub wins: u64,
+    /// The positions lost by the player to move.
+    pub losses: u64,
+    /// The positions drawn.
+    pub draws: u64,
+    /// The version of the file format.
+    pub format_version: u32,
+    /// A digest of the values that no change of coding alters: the one to cite.
+    pub values_digest: String,
+}
+
+impl Info {
+    pub(crate) fn new(file: &TableFile, game: String) -> Self {
+        let header = file.header();
+        Self {
+            game,
+            metric: header.identity.metric.clone(),
+            file: file.name().to_owned(),
+            bytes: header.bytes,
+            positions: header.counts.positions(),
+            wins: header.counts.wins,
+            losses: header.counts.losses,
+            draws: header.counts.draws,
+            format_version: FORMAT_VERSION,
+            values_digest: header.values_digest.clone(),
+        }
+    }
+
+    /// Every table on a shelf, or what is wrong with it.
+    pub(crate) fn list(shelf: &dyn Shelf) -> Result<impl Iterator<Item = Result<Self>>> {
+        let describe = |name: String| -> Result<Option<Self>> {
+            let Some(file) = shelf.open(&name)? else { return Ok(None) };
+            let holds = &file.header().identity;
+            if Metric::named(&holds.metric)
+                .is_none_or(|metric| file_name(&holds.game, metric) != name)
+            {
+                return Err(file.misnamed(name));
+            }
+            Ok(Some(Self::new(&file, holds.game.clone())))
+        };
+        Ok(shelf.file_names()?.into_iter().filter_map(move |name| describe(name).transpose()))
+    }
+
+    /// The name of the file, without its folder or site.
+    pub(crate) fn file_name(&self) -> String {
+        self.file.rsplit('/').next().unwrap_or_default().to_owned()
+    }
+
+    pub(crate) fn bits_a_position(&self) -> f64 {
+        self.bytes as f64 * 8.0 / self.positions.max(1) as f64
+    }
+}

@@ -1,0 +1,9 @@
+//! Where tables are kept, and how one is opened.
+
+mod folder;
+mod game_table;
+mod info;
+
+pub(crate) use folder::{Folder, PROGRAM, Shelf, file_name, missing_table, table_of};
+pub(crate) use game_table::{Host, identity};
+pub use info::Info;

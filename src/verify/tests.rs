@@ -1,0 +1,73 @@
+//! `verify` on tables whose checksums are right and whose content is not.
+
+use std::path::Path;
+
+use crate::bits::{Planes, VectorWidth, words_mut};
+use crate::game::grid::Board;
+use crate::game::{Game, Index, Metric, Notation, Outcome};
+use crate::games::dominoes::Dominoes;
+use crate::kernels::subset::Kind;
+use crate::store::{Folder, Host};
+use crate::table::{Coder, Counts, Medium, STRIPE_SLOTS, Stripe, TableWriter};
+use crate::{ErrorKind, Tablebase};
+
+/// Writes the table again, with good checksums and digest, after `change` has seen each stripe.
+fn forge(host: &Host<Dominoes>, counts: Counts, change: impl Fn(u64, &mut Planes)) {
+    let (file, medium) = (host.table.file(), Medium::memory());
+    let mut writer =
+        TableWriter::new(&medium, file.header().identity.clone(), &*host.index, &[]).unwrap();
+    for number in 0..file.header().slots.div_ceil(STRIPE_SLOTS as u64) {
+        let (mut values, mut bytes) = (host.table.stripe(number).unwrap(), Vec::new());
+        change(number, &mut values);
+        Stripe::encode(
+            &mut Coder::new(VectorWidth::widest()),
+            &*host.index,
+            number,
+            &mut values,
+            &mut bytes,
+        )
+        .unwrap();
+        writer.push(Stripe { number, bytes: &bytes }).unwrap();
+    }
+    writer.finish(counts).unwrap();
+    std::fs::remove_file(file.name()).unwrap();
+    std::fs::write(file.name(), medium.into_bytes().unwrap()).unwrap();
+}
+
+fn generated(folder: &Path, metric: Metric) -> (Tablebase, Host<Dominoes>) {
+    let (tables, game) = (
+        Tablebase::new(folder).metric(metric),
+        Dominoes::new(Kind::Cram, Board { rows: 3, columns: 4 }),
+    );
+    tables.generate(&game.spec()).unwrap();
+    tables.verify(&game.spec()).unwrap();
+    (tables, Host::open(&game, metric, &Folder(folder.into())).unwrap().unwrap())
+}
+
+#[test]
+fn one_flipped_value_is_caught_and_named() {
+    for (metric, plane) in [(Metric::Outcome, 0), (Metric::Nimber, 1), (Metric::Distance, 3)] {
+        let folder = tempfile::tempdir().unwrap();
+        let (tables, host) = generated(folder.path(), metric);
+        // The start has no parents, so it is the only position that can be found wrong.
+        let start = host.game.parse("start").unwrap();
+        let slot = host.index.stored_slot(&start).unwrap().unwrap() as usize;
+        forge(&host, host.table.file().header().counts, |number, values| {
+            let flip = u64::from(number as usize == slot / STRIPE_SLOTS) << (slot % 64);
+            words_mut(values.plane_mut(plane))[slot % STRIPE_SLOTS / 64] ^= flip;
+        });
+        for result in [tables.verify("cram:3x4"), tables.verify_sample("cram:3x4", 50_000, 1)] {
+            let error = result.unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Damaged);
+            assert!(error.to_string().contains("position ..../..../...."), "{error}");
+        }
+    }
+}
+
+#[test]
+fn wrong_counts_are_caught() {
+    let folder = tempfile::tempdir().unwrap();
+    let (tables, host) = generated(folder.path(), Metric::Outcome);
+    forge(&host, host.table.file().header().counts + Outcome::Loss.counted(1), |_, _| ());
+    assert!(tables.verify("cram:3x4").unwrap_err().to_string().contains("its header counts"));
+}
