@@ -9,9 +9,9 @@ use serde_json::Value as Json;
 use crate::error::Result;
 use crate::game::{About, Answer, Game, Metric, Outcome, Request, Spec};
 use crate::generate::{Event, Generated, Plan, Settings, generate};
-use crate::probe::Oracle;
+use crate::probe::GameProber;
 use crate::query::{Selection, Stage, Survey, export, survey};
-use crate::store::{Folder, Host, Shelf, missing_table};
+use crate::store::{Folder, GameTable, Store, missing_table};
 use crate::table::TableFile;
 use crate::verify::{Checks, Receipt, verify};
 
@@ -30,24 +30,24 @@ pub(crate) trait AnyGame: Send + Sync {
         report: &dyn Fn(Event),
     ) -> Result<Generated>;
     /// The table of exactly this game and metric, with its header checked.
-    fn table(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Arc<TableFile>>;
+    fn table(&self, store: &dyn Store, metric: Metric) -> Result<Arc<TableFile>>;
     /// What that table shows beyond its header, such as a period.
-    fn facts(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Vec<(&'static str, Json)>>;
-    fn oracle(&self, shelf: Arc<dyn Shelf>) -> Box<dyn AnyOracle>;
-    fn verify(&self, shelf: &dyn Shelf, checks: &Checks, report: &dyn Fn(Event))
+    fn facts(&self, store: &dyn Store, metric: Metric) -> Result<Vec<(&'static str, Json)>>;
+    fn prober(&self, store: Arc<dyn Store>) -> Box<dyn AnyProber>;
+    fn verify(&self, store: &dyn Store, checks: &Checks, report: &dyn Fn(Event))
     -> Result<Receipt>;
-    fn export(&self, shelf: &dyn Shelf, selection: &Selection, out: &mut dyn Write) -> Result<()>;
-    fn survey(&self, shelf: &dyn Shelf, metric: Metric, stage: Stage) -> Result<Survey>;
+    fn export(&self, store: &dyn Store, selection: &Selection, out: &mut dyn Write) -> Result<()>;
+    fn survey(&self, store: &dyn Store, metric: Metric, stage: Stage) -> Result<Survey>;
 }
 
 /// Answers probes of one game, keeping the tables it opens.
-pub(crate) trait AnyOracle: Send + Sync {
+pub(crate) trait AnyProber: Send + Sync {
     /// Reads a position, or gives the start for `None`.
     fn position(&self, text: Option<&str>) -> Result<Box<dyn Any + Send + Sync>>;
-    /// `position` must come from this oracle.
+    /// `position` must come from this prober.
     fn outcome(&self, position: &dyn Any) -> Result<Outcome>;
     /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
-    fn resized(&self, spec: &str) -> Result<Box<dyn AnyOracle>>;
+    fn resized(&self, spec: &str) -> Result<Box<dyn AnyProber>>;
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, text: Option<&str>, request: &Request) -> Result<Answer>;
@@ -64,15 +64,15 @@ pub(crate) struct Erased<G> {
 }
 
 impl<G: Game> Erased<G> {
-    fn host(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Host<G>> {
+    fn open(&self, store: &dyn Store, metric: Metric) -> Result<GameTable<G>> {
         self.game.check_metric(metric)?;
         let missing = || {
             self.game
                 .estimate(metric)
                 .err()
-                .unwrap_or_else(|| missing_table(shelf, &self.game.spec(), metric))
+                .unwrap_or_else(|| missing_table(store, &self.game.spec(), metric))
         };
-        Host::open(&self.game, metric, shelf)?.ok_or_else(missing)
+        GameTable::open(&self.game, metric, store)?.ok_or_else(missing)
     }
 }
 
@@ -108,33 +108,33 @@ impl<G: Game> AnyGame for Erased<G> {
         generate(&self.game, folder, settings, report)
     }
 
-    fn table(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Arc<TableFile>> {
-        Ok(self.host(shelf, metric)?.table.file().clone())
+    fn table(&self, store: &dyn Store, metric: Metric) -> Result<Arc<TableFile>> {
+        Ok(self.open(store, metric)?.codes.file().clone())
     }
 
-    fn facts(&self, shelf: &dyn Shelf, metric: Metric) -> Result<Vec<(&'static str, Json)>> {
-        let host = self.host(shelf, metric)?;
-        self.game.facts(|position| host.value(position))
+    fn facts(&self, store: &dyn Store, metric: Metric) -> Result<Vec<(&'static str, Json)>> {
+        let table = self.open(store, metric)?;
+        self.game.facts(|position| table.value(position))
     }
 
-    fn oracle(&self, shelf: Arc<dyn Shelf>) -> Box<dyn AnyOracle> {
-        Box::new(Oracle::new(self.clone(), shelf))
+    fn prober(&self, store: Arc<dyn Store>) -> Box<dyn AnyProber> {
+        Box::new(GameProber::new(self.clone(), store))
     }
 
     fn verify(
         &self,
-        shelf: &dyn Shelf,
+        store: &dyn Store,
         checks: &Checks,
         report: &dyn Fn(Event),
     ) -> Result<Receipt> {
-        verify(&self.host(shelf, checks.metric)?, checks, report)
+        verify(&self.open(store, checks.metric)?, checks, report)
     }
 
-    fn export(&self, shelf: &dyn Shelf, selection: &Selection, out: &mut dyn Write) -> Result<()> {
-        export(&self.host(shelf, selection.metric)?, selection, out)
+    fn export(&self, store: &dyn Store, selection: &Selection, out: &mut dyn Write) -> Result<()> {
+        export(&self.open(store, selection.metric)?, selection, out)
     }
 
-    fn survey(&self, shelf: &dyn Shelf, metric: Metric, stage: Stage) -> Result<Survey> {
-        survey(&self.host(shelf, metric)?, stage)
+    fn survey(&self, store: &dyn Store, metric: Metric, stage: Stage) -> Result<Survey> {
+        survey(&self.open(store, metric)?, stage)
     }
 }

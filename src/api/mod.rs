@@ -7,7 +7,7 @@ mod own_game;
 mod rules;
 mod tablebase;
 
-pub(crate) use any_game::{AnyGame, AnyOracle, Erased};
+pub(crate) use any_game::{AnyGame, AnyProber, Erased};
 pub(crate) use catalogue::Catalogue;
 pub use own_game::{run, self_test};
 pub use rules::Rules;

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::any_game::AnyOracle;
+use super::any_game::AnyProber;
 use super::catalogue::Catalogue;
 use crate::error::Result;
 use crate::game::{About, Answer, Metric, Outcome, Request, Step};
@@ -89,7 +89,7 @@ impl Tablebase {
         let game = self.catalogue.find(spec)?;
         game.check_metric(self.metric)?;
         Ok(Prober {
-            oracle: game.oracle(Arc::new(self.folder.clone())).into(),
+            prober: game.prober(Arc::new(self.folder.clone())).into(),
             metric: self.metric,
         })
     }
@@ -128,14 +128,14 @@ impl Tablebase {
 /// the probe fails with [`ErrorKind::NoTable`](crate::ErrorKind::NoTable).
 #[derive(Clone)]
 pub struct Prober {
-    oracle: Arc<dyn AnyOracle>,
+    prober: Arc<dyn AnyProber>,
     metric: Metric,
 }
 
 impl Prober {
     /// The value of a position and of each move. `"start"` is the start of any game.
     pub fn probe(&self, position: &str) -> Result<Answer> {
-        self.oracle.probe(
+        self.prober.probe(
             Some(position),
             &Request { metric: self.metric, moves: true, ..Request::default() },
         )
@@ -144,25 +144,25 @@ impl Prober {
     /// Best play from a position to the end.
     pub fn line(&self, position: &str) -> Result<Vec<Step>> {
         let request = Request { metric: self.metric, line: true, ..Request::default() };
-        Ok(self.oracle.probe(Some(position), &request)?.line)
+        Ok(self.prober.probe(Some(position), &request)?.line)
     }
 
     /// Reads a position once, for the quickest lookups.
     pub fn position(&self, position: &str) -> Result<Position> {
-        Ok(Position { parsed: self.oracle.position(Some(position))?, oracle: self.oracle.clone() })
+        Ok(Position { parsed: self.prober.position(Some(position))?, prober: self.prober.clone() })
     }
 }
 
 /// A position that has been read, tied to the [`Prober`] that read it.
 pub struct Position {
-    oracle: Arc<dyn AnyOracle>,
+    prober: Arc<dyn AnyProber>,
     parsed: Box<dyn Any + Send + Sync>,
 }
 
 impl Position {
     /// The outcome for the player to move.
     pub fn outcome(&self) -> Result<Outcome> {
-        self.oracle.outcome(&*self.parsed)
+        self.prober.outcome(&*self.parsed)
     }
 }
 

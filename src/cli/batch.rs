@@ -7,26 +7,26 @@ use serde_json::json;
 
 use super::answer::{print_brief, visible};
 use super::context::Context;
-use crate::api::AnyOracle;
+use crate::api::AnyProber;
 use crate::error::Result;
 use crate::game::Request;
 use crate::text::{Lines, PositionList};
 
 pub(super) fn run(
     file: &Path,
-    oracle: &dyn AnyOracle,
+    prober: &dyn AnyProber,
     request: &Request,
     context: &mut Context,
 ) -> Result<()> {
-    oracle.check(request)?;
+    prober.check(request)?;
     let (mut list, is_live) = (PositionList::default(), !file.is_file());
-    let reads = |text: &str| oracle.position(Some(text)).is_ok();
+    let reads = |text: &str| prober.position(Some(text)).is_ok();
     for (number, line) in Lines::open(file)? {
         let Some(position) = line.and_then(|line| list.position_in(&line, reads)).transpose()
         else {
             continue;
         };
-        match position.and_then(|position| oracle.probe(Some(&position), request)) {
+        match position.and_then(|position| prober.probe(Some(&position), request)) {
             Ok(answer) if context.json => context.print_json(&answer)?,
             Ok(answer) => print_brief(&mut context.out, &answer)?,
             Err(error) => {

@@ -15,7 +15,7 @@ use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
 use crate::remote::{Site, url_in};
-use crate::store::{Folder, Shelf};
+use crate::store::{Folder, Store};
 
 #[derive(Args)]
 pub(super) struct Common {
@@ -65,7 +65,7 @@ impl Context {
     }
 
     /// Where tables are read from.
-    pub(super) fn shelf(&self) -> Result<Arc<dyn Shelf>> {
+    pub(super) fn store(&self) -> Result<Arc<dyn Store>> {
         match url_in(&self.dir) {
             Some(url) => Ok(Arc::new(Site::new(url)?)),
             None => Ok(Arc::new(self.folder()?)),

@@ -32,7 +32,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     }
     let selection = Selection { metric: context.metric, all: arguments.all, only: arguments.only };
     context.catalogue.find(&arguments.spec)?.export(
-        &*context.shelf()?,
+        &*context.store()?,
         &selection,
         &mut context.out,
     )

@@ -40,17 +40,17 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Some(spec) = &arguments.spec else { return list(context) };
-    let (game, shelf) = (context.catalogue.find(spec)?, context.shelf()?);
+    let (game, store) = (context.catalogue.find(spec)?, context.store()?);
     if arguments.openings {
-        return print_openings(&Opening::list(&*game, shelf)?, arguments.csv, context);
+        return print_openings(&Opening::list(&*game, store)?, arguments.csv, context);
     }
     if arguments.counts {
-        return print_counts(&count_rectangles(&*game, &*shelf)?, arguments.csv, context);
+        return print_counts(&count_rectangles(&*game, &*store)?, arguments.csv, context);
     }
-    let file = game.table(&*shelf, context.metric)?;
+    let file = game.table(&*store, context.metric)?;
     let info = Info::new(&file, game.spec());
-    let mut more = game.facts(&*shelf, context.metric)?;
-    if info.bytes <= LARGEST_HASHED && !shelf.place().contains("://") {
+    let mut more = game.facts(&*store, context.metric)?;
+    if info.bytes <= LARGEST_HASHED && !store.place().contains("://") {
         more.push(("sha256", json!(file.sha256()?)));
     }
     if !context.json {
@@ -87,15 +87,15 @@ pub(super) fn print_info(
 }
 
 fn list(context: &mut Context) -> Result<()> {
-    let (shelf, mut tables) = (context.shelf()?, Vec::new());
-    for table in Info::list(&*shelf)? {
+    let (store, mut tables) = (context.store()?, Vec::new());
+    for table in Info::list(&*store)? {
         table.map_or_else(|damage| context.complain(&damage), |info| tables.push(info));
     }
     if context.json {
         return context.print_json(&tables);
     }
     let Some(width) = tables.iter().map(|info| info.game.chars().count()).max() else {
-        context.say(format!("no tables in {}; try: tablebase generate chomp:16x16", shelf.place()));
+        context.say(format!("no tables in {}; try: tablebase generate chomp:16x16", store.place()));
         return Ok(());
     };
     let heading = ["game", "metric", "positions", "losses", "size"].map(String::from);

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::answer::{print_answer, visible};
 use super::context::Context;
-use crate::api::AnyOracle;
+use crate::api::AnyProber;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Answer, Outcome, Request};
 use crate::text::{Lines, move_named, normalise, quote};
@@ -48,13 +48,13 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     if alone && arguments.second {
         return Err(Error::bad_input("a tour has only one player; leave out --second"));
     }
-    let oracle = game.oracle(context.shelf()?);
+    let prober = game.prober(context.store()?);
     let request =
         Request { metric: context.metric, moves: true, drawing: true, ..Request::default() };
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    let now = oracle.probe(position.as_deref(), &request)?;
+    let now = prober.probe(position.as_deref(), &request)?;
     let mut play = Play {
-        oracle,
+        prober,
         request,
         now,
         is_yours: !arguments.second,
@@ -70,7 +70,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
 }
 
 struct Play<'a, Out> {
-    oracle: Box<dyn AnyOracle>,
+    prober: Box<dyn AnyProber>,
     request: Request,
     now: Answer,
     is_yours: bool,
@@ -114,7 +114,7 @@ impl<Out: Write> Play<'_, Out> {
         let is_repeat = self.earlier.iter().any(|(position, _)| *position == self.now.position);
         let best = if is_repeat {
             let request = Request { line: true, ..self.request };
-            let line = self.oracle.probe(Some(&self.now.position), &request)?.line;
+            let line = self.prober.probe(Some(&self.now.position), &request)?.line;
             line.into_iter().next().map(|step| (step.name, step.position))
         } else {
             self.now.moves.first().map(|step| (step.name.clone(), step.position.clone()))
@@ -176,7 +176,7 @@ impl<Out: Write> Play<'_, Out> {
     }
 
     fn advance(&mut self, position: &str) -> Result<()> {
-        let next = self.oracle.probe(Some(position), &self.request)?;
+        let next = self.prober.probe(Some(position), &self.request)?;
         self.earlier.push((std::mem::replace(&mut self.now, next).position, self.is_yours));
         self.is_yours = self.alone || !self.is_yours;
         Ok(())
@@ -187,7 +187,7 @@ impl<Out: Write> Play<'_, Out> {
         let Some(turn) = self.earlier.iter().rposition(|&(_, was_yours)| was_yours) else {
             return Ok(false);
         };
-        self.now = self.oracle.probe(Some(&self.earlier[turn].0), &self.request)?;
+        self.now = self.prober.probe(Some(&self.earlier[turn].0), &self.request)?;
         self.earlier.truncate(turn);
         Ok(true)
     }

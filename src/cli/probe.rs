@@ -55,12 +55,12 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let drawing = !context.json && arguments.batch.is_none();
     let request =
         Request { metric: context.metric, moves: !no_moves, line, drawing, count, closed, value };
-    let oracle = context.catalogue.find(&arguments.spec)?.oracle(context.shelf()?);
+    let prober = context.catalogue.find(&arguments.spec)?.prober(context.store()?);
     if let Some(file) = &arguments.batch {
-        return batch::run(file, &*oracle, &request, context);
+        return batch::run(file, &*prober, &request, context);
     }
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    let answer = oracle.probe(position.as_deref(), &request)?;
+    let answer = prober.probe(position.as_deref(), &request)?;
     if context.json {
         context.print_json(&answer)
     } else {

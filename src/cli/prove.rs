@@ -44,7 +44,7 @@ pub(super) fn hanging(label: &str, text: &str) -> String {
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let patience = Duration::from_secs(arguments.seconds.into());
-    let means = Means { catalogue: &context.catalogue, shelf: context.shelf()?, patience };
+    let means = Means { catalogue: &context.catalogue, store: context.store()?, patience };
     let (claim, verdict) = prove(&arguments.claim, &means)?;
     let typed = arguments.claim.trim();
     if !verdict.shown {

@@ -29,8 +29,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let (catalogue, shelf) = (context.catalogue.clone(), context.shelf()?);
-    let means = Means { catalogue: &catalogue, shelf, patience: PATIENCE };
+    let (catalogue, store) = (context.catalogue.clone(), context.store()?);
+    let means = Means { catalogue: &catalogue, store, patience: PATIENCE };
     let is_missing = |solution: &Result<Solution>| {
         solution.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoTable)
     };

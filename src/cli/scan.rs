@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::context::Context;
 use super::progress::Progress;
-use crate::api::AnyOracle;
+use crate::api::AnyProber;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Answer, Metric, Outcome, Request};
 use crate::generate::Settings;
@@ -47,10 +47,10 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let sizes = pattern.sizes();
     let (smallest, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
     context.catalogue.find(&pattern.spec(smallest))?;
-    let oracle = context.catalogue.find(&pattern.spec(largest))?.oracle(context.shelf()?);
-    let scan = Scan { pattern, oracle, generate: arguments.generate };
+    let prober = context.catalogue.find(&pattern.spec(largest))?.prober(context.store()?);
+    let scan = Scan { pattern, prober, generate: arguments.generate };
     let value_only = Request { metric: context.metric, ..Request::default() };
-    scan.oracle.check(&value_only)?;
+    scan.prober.check(&value_only)?;
     // The largest goes first, since its table may hold the others.
     let mut failure = scan.answer(largest, &value_only, context).err();
 
@@ -75,7 +75,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
 
 struct Scan {
     pattern: Pattern,
-    oracle: Box<dyn AnyOracle>,
+    prober: Box<dyn AnyProber>,
     generate: bool,
 }
 
@@ -83,7 +83,7 @@ impl Scan {
     fn answer(&self, size: &[u64], request: &Request, context: &Context) -> Result<Answer> {
         let spec = self.pattern.spec(size);
         let probe =
-            || self.oracle.resized(&spec).map_err(|cause| cause.at(&spec))?.probe(None, request);
+            || self.prober.resized(&spec).map_err(|cause| cause.at(&spec))?.probe(None, request);
         match probe() {
             Err(error) if self.generate && error.kind() == ErrorKind::NoTable => {
                 generate_aloud(&spec, request.metric, context)?;

@@ -28,8 +28,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -> Result<()> {
-    let shelf = context.shelf()?;
-    let tables = shelf.file_names()?;
+    let store = context.store()?;
+    let tables = store.file_names()?;
     let listener =
         TcpListener::bind((host.trim_matches([' ', '[', ']']), *port)).map_err(|cause| {
             let message = format!(
@@ -47,8 +47,8 @@ pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -
     context.out.flush()?;
     context.say(format!(
         "serving the tables in {} ({}); Ctrl-C stops",
-        shelf.place(),
+        store.place(),
         tables.len()
     ));
-    serve(listener, context.catalogue.clone(), shelf, context.metric)
+    serve(listener, context.catalogue.clone(), store, context.metric)
 }

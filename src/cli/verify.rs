@@ -43,7 +43,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
     let checks = Checks { metric: context.metric, sample, seed, threads };
     let progress = Progress::new(format!("{} (seed {seed})", game.spec()), context.quiet);
-    let receipt = game.verify(&*context.shelf()?, &checks, &|event| progress.show(event))?;
+    let receipt = game.verify(&*context.store()?, &checks, &|event| progress.show(event))?;
     drop(progress);
     if context.json {
         return context.print_json(&receipt);

@@ -6,7 +6,7 @@ use crate::bits::VectorWidth;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Metric};
 use crate::slabs::{Alone, Job, Run, Stage, Team};
-use crate::store::{Folder, Host, Info, file_name, identity};
+use crate::store::{Folder, GameTable, Info, file_name, identity};
 use crate::table::{Layout, Medium, TableFile};
 use crate::verify::check_bytes;
 
@@ -71,12 +71,13 @@ pub(crate) fn generate<G: Game>(
     let pool = thread_pool(plan.threads)?;
     let leads = team.rank() == 0;
     let path = folder.path().join(file_name(&game.table_name(), metric));
-    let open =
-        || TableFile::open_unmapped(&path)?.map(|file| Host::new(game, metric, file)).transpose();
+    let open = || {
+        TableFile::open_unmapped(&path)?.map(|file| GameTable::new(game, metric, file)).transpose()
+    };
     let stored = || -> Result<Option<Info>> {
-        let Some(host) = open()? else { return Ok(None) };
-        pool.install(|| check_bytes(host.table.file()))?;
-        Ok(Some(Info::new(host.table.file(), game.spec())))
+        let Some(table) = open()? else { return Ok(None) };
+        pool.install(|| check_bytes(table.codes.file()))?;
+        Ok(Some(Info::new(table.codes.file(), game.spec())))
     };
     let finished = || if leads && !settings.force { stored() } else { Ok(None) };
 
@@ -122,19 +123,19 @@ pub(crate) fn generate<G: Game>(
         None if leads => {
             let gone =
                 || Error::new(ErrorKind::Io, "the new table has been removed; generate it again");
-            let host = open()?.ok_or_else(gone)?;
-            Generated::Now(Info::new(host.table.file(), game.spec()))
+            let table = open()?.ok_or_else(gone)?;
+            Generated::Now(Info::new(table.codes.file(), game.spec()))
         }
         None => Generated::Elsewhere,
     })
 }
 
 /// Solves a small game without touching the disk.
-pub(crate) fn solve_in_memory<G: Game>(game: &G, metric: Metric) -> Result<Host<G>> {
+pub(crate) fn solve_in_memory<G: Game>(game: &G, metric: Metric) -> Result<GameTable<G>> {
     let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
     let index = pool.install(|| game.index(None))?;
     let job = Job::in_memory(&identity, &index, &medium, &pool);
     game.solver(&index, metric).run(&Run { job, team: &Alone, report: &|_, _| () })?;
     let bytes = medium.into_bytes().unwrap_or_default();
-    Host::new(game, metric, TableFile::new(Box::new(bytes), game.spec())?)
+    GameTable::new(game, metric, TableFile::new(Box::new(bytes), game.spec())?)
 }

@@ -68,9 +68,9 @@ impl Workspace {
 
     /// Makes the draft the table. It must have been synced.
     pub(super) fn install(&self) -> Result<()> {
-        let shelf = self.table.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let store = self.table.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
         let installed =
-            fs::rename(self.draft(), &self.table).and_then(|()| File::open(shelf)?.sync_all());
+            fs::rename(self.draft(), &self.table).and_then(|()| File::open(store)?.sync_all());
         installed.map_err(|cause| Error::io("write", &self.table, cause))
     }
 

@@ -2,4 +2,4 @@
 
 mod prober;
 
-pub(crate) use prober::Oracle;
+pub(crate) use prober::GameProber;

@@ -9,13 +9,13 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::api::{AnyOracle, Erased};
+use crate::api::{AnyProber, Erased};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{
     About, Answer, Found, Game, Lookup, Metric, Outcome, Request, Source, Spec, Value,
 };
 use crate::generate::solve_in_memory;
-use crate::store::{Host, Shelf, missing_table, table_of};
+use crate::store::{GameTable, Store, missing_table, table_of};
 use crate::text::quote;
 
 /// The most that is solved on the spot, on one core.
@@ -25,11 +25,11 @@ const SPOT_BYTES: u64 = 512 << 20;
 const SPOT_TABLES: usize = 16;
 const LONGEST_POSITION: usize = 1 << 20;
 
-/// A table that may be on the shelf, opened when it is first needed.
+/// A table that may be in the store, opened when it is first needed.
 struct Candidate<G: Game> {
     game: G,
     metric: Metric,
-    host: OnceLock<Result<Option<Host<G>>>>,
+    host: OnceLock<Result<Option<GameTable<G>>>>,
 }
 
 impl<G: Game> Candidate<G> {
@@ -38,8 +38,8 @@ impl<G: Game> Candidate<G> {
     }
 
     #[inline]
-    fn value(&self, shelf: &dyn Shelf, position: &G::Position) -> Result<Option<Value>> {
-        match self.host.get_or_init(|| Host::open(&self.game, self.metric, shelf)) {
+    fn value(&self, store: &dyn Store, position: &G::Position) -> Result<Option<Value>> {
+        match self.host.get_or_init(|| GameTable::open(&self.game, self.metric, store)) {
             Ok(host) => host.as_ref().map(|host| host.value(position)).transpose(),
             Err(error) => Err(error.clone()),
         }
@@ -51,22 +51,22 @@ fn serves(stored: Metric, asked: Metric) -> bool {
     stored == asked || asked == Metric::Outcome
 }
 
-pub(crate) struct Oracle<G: Game> {
+pub(crate) struct GameProber<G: Game> {
     game: G,
     about: &'static About,
     sibling: fn(&Spec) -> Result<G>,
-    shelf: Arc<dyn Shelf>,
+    store: Arc<dyn Store>,
     own: Vec<Candidate<G>>,
     /// Tables of other sizes, smallest first. Listed only if the game's own do not answer.
     others: OnceLock<Result<Vec<Candidate<G>>>>,
-    solved: Arc<Mutex<Vec<Arc<Host<G>>>>>,
+    solved: Arc<Mutex<Vec<Arc<GameTable<G>>>>>,
 }
 
-impl<G: Game> Oracle<G> {
-    pub(crate) fn new(Erased { game, about, sibling }: Erased<G>, shelf: Arc<dyn Shelf>) -> Self {
+impl<G: Game> GameProber<G> {
+    pub(crate) fn new(Erased { game, about, sibling }: Erased<G>, store: Arc<dyn Store>) -> Self {
         let metrics = Metric::ALL.into_iter().filter(|&metric| game.check_metric(metric).is_ok());
         let own = metrics.map(|metric| Candidate::new(game.clone(), metric)).collect();
-        Self { game, about, sibling, shelf, own, others: OnceLock::new(), solved: Arc::default() }
+        Self { game, about, sibling, store, own, others: OnceLock::new(), solved: Arc::default() }
     }
 
     fn list_others(&self) -> Result<Vec<Candidate<G>>> {
@@ -79,7 +79,7 @@ impl<G: Game> Oracle<G> {
             let spec = Spec { name: self.about.name.to_owned(), ..Spec::parse(&name).ok()? };
             Some(Candidate::new((self.sibling)(&spec).ok()?, metric))
         };
-        let files = self.shelf.file_names()?;
+        let files = self.store.file_names()?;
         let mut others: Vec<_> =
             files.iter().filter(|name| name.starts_with(&prefix)).filter_map(candidate).collect();
         others.sort_by_cached_key(|other| (other.game.nesting_size(), other.metric as u8));
@@ -103,7 +103,7 @@ impl<G: Game> Oracle<G> {
             self.others.get_or_init(|| self.list_others()).as_ref().map_err(Error::clone)?;
         for other in others.iter().filter(|other| serves(other.metric, metric)) {
             let Some(fitted) = self.game.fit(position, &other.game) else { continue };
-            match other.value(&*self.shelf, &fitted) {
+            match other.value(&*self.store, &fitted) {
                 Ok(Some(value)) => return Ok(Some((value, Source::Table))),
                 Ok(None) => {}
                 Err(error) => damage = damage.or(Some(error)),
@@ -139,12 +139,12 @@ impl<G: Game> Oracle<G> {
     }
 }
 
-impl<G: Game> Lookup<G> for Oracle<G> {
+impl<G: Game> Lookup<G> for GameProber<G> {
     #[inline]
     fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
         let mut damage = None;
         for own in self.own.iter().filter(|own| serves(own.metric, metric)) {
-            match own.value(&*self.shelf, position) {
+            match own.value(&*self.store, position) {
                 Ok(Some(value)) => return Ok(Some((value, Source::Table))),
                 Ok(None) => {}
                 Err(error) => damage = damage.or(Some(error)),
@@ -190,28 +190,28 @@ impl<G: Game> Lookup<G> for Oracle<G> {
         smallest
             .estimate(metric)
             .err()
-            .unwrap_or_else(|| missing_table(&*self.shelf, &smallest.spec(), metric))
+            .unwrap_or_else(|| missing_table(&*self.store, &smallest.spec(), metric))
     }
 }
 
-impl<G: Game> AnyOracle for Oracle<G> {
+impl<G: Game> AnyProber for GameProber<G> {
     fn position(&self, text: Option<&str>) -> Result<Box<dyn Any + Send + Sync>> {
         Ok(Box::new(self.parse(text)?))
     }
 
     fn outcome(&self, position: &dyn Any) -> Result<Outcome> {
-        let position = position.downcast_ref().expect("the position comes from this oracle");
+        let position = position.downcast_ref().expect("the position comes from this prober");
         Ok(self.game.value(Metric::Outcome, position, self)?.0.outcome)
     }
 
-    fn resized(&self, spec: &str) -> Result<Box<dyn AnyOracle>> {
+    fn resized(&self, spec: &str) -> Result<Box<dyn AnyProber>> {
         let Self { about, sibling, .. } = *self;
         let game = sibling(&Spec { name: about.name.to_owned(), ..Spec::parse(spec)? })?;
-        let mut oracle = Self::new(Erased { game, about, sibling }, self.shelf.clone());
-        if oracle.game.nesting_size().is_some() {
-            oracle.solved = self.solved.clone();
+        let mut prober = Self::new(Erased { game, about, sibling }, self.store.clone());
+        if prober.game.nesting_size().is_some() {
+            prober.solved = self.solved.clone();
         }
-        Ok(Box::new(oracle))
+        Ok(Box::new(prober))
     }
 
     fn check(&self, request: &Request) -> Result<()> {

@@ -33,11 +33,11 @@ fn equal_arms(shape: &Shape) -> Shape {
 }
 
 pub(super) fn first_wins((rows, columns): (usize, usize), means: &Means) -> Result<Verdict> {
-    let oracle =
-        means.catalogue.find(&format!("chomp:{rows}x{columns}"))?.oracle(means.shelf.clone());
+    let prober =
+        means.catalogue.find(&format!("chomp:{rows}x{columns}"))?.prober(means.store.clone());
     all_rectangles_win(rows, columns, |rows, columns| {
         let bar = vec![columns.to_string(); rows].join(",");
-        Ok(oracle.probe(Some(&bar), &Request::default())?.outcome)
+        Ok(prober.probe(Some(&bar), &Request::default())?.outcome)
     })
 }
 

@@ -24,7 +24,7 @@ use crate::game::grid::Board;
 use crate::game::numbers::{pair, plain_size, within};
 use crate::games::hackenbush::prove_mirror;
 use crate::games::row::coins_in;
-use crate::store::Shelf;
+use crate::store::Store;
 use crate::text::{nearest, quote};
 
 /// How long a search for a certificate goes on, unless told otherwise.
@@ -33,7 +33,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(25);
 /// What a check may draw on.
 pub(crate) struct Means<'a> {
     pub(crate) catalogue: &'a Catalogue,
-    pub(crate) shelf: Arc<dyn Shelf>,
+    pub(crate) store: Arc<dyn Store>,
     pub(crate) patience: Duration,
 }
 

@@ -19,22 +19,22 @@ use self::output::File;
 pub(crate) use self::output::{Changes, sha256_of};
 use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::{Info, Shelf};
+use crate::store::{Info, Store};
 use crate::table::TableFile;
 use crate::verify::check_bytes;
 
-/// Writes the site of the tables on `shelf` to `out`, which is not touched unless all are sound.
+/// Writes the site of the tables on `store` to `out`, which is not touched unless all are sound.
 pub(crate) fn publish(
-    shelf: &dyn Shelf,
+    store: &dyn Store,
     catalogue: &Catalogue,
     out: &Path,
     on_table: impl Fn(&Info),
 ) -> Result<Changes> {
     let (mut files, mut entries) = (Vec::new(), Vec::new());
-    for info in Info::list(shelf)?.collect::<Result<Vec<_>>>()? {
+    for info in Info::list(store)?.collect::<Result<Vec<_>>>()? {
         on_table(&info);
         let name = info.file_name();
-        let Some(table) = shelf.open(&name)? else { continue };
+        let Some(table) = store.open(&name)? else { continue };
         check_bytes(&table)?;
         let entry = Entry::new(&table)?;
         let alone = Arc::new(Alone { name, table: table.clone() });
@@ -43,7 +43,7 @@ pub(crate) fn publish(
         entries.push(entry);
     }
     if entries.is_empty() {
-        let place = shelf.place();
+        let place = store.place();
         let message =
             format!("there are no tables in {place}; try: tablebase generate chomp:12x12");
         return Err(Error::new(ErrorKind::NoTable, message));
@@ -55,13 +55,13 @@ pub(crate) fn publish(
     output::update(out, &files)
 }
 
-/// A shelf of one table, which keeps a table's page from depending on its neighbours.
+/// A store of one table, which keeps a table's page from depending on its neighbours.
 struct Alone {
     name: String,
     table: Arc<TableFile>,
 }
 
-impl Shelf for Alone {
+impl Store for Alone {
     fn place(&self) -> String {
         self.table.name().to_owned()
     }

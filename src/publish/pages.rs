@@ -11,7 +11,7 @@ use super::{sizes, stages};
 use crate::api::Catalogue;
 use crate::error::Result;
 use crate::game::{About, Answer, Metric, Request};
-use crate::store::Shelf;
+use crate::store::Store;
 use crate::text;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -70,7 +70,7 @@ fn best_moves(start: &Answer) -> String {
 pub(super) fn of_table(
     entry: &Entry,
     catalogue: &Catalogue,
-    shelf: Arc<dyn Shelf>,
+    store: Arc<dyn Store>,
 ) -> Result<Vec<File>> {
     let metric = Metric::named(&entry.metric).unwrap_or_default();
     let (about, mut start, mut figures) = (catalogue.about(&entry.game).ok(), None, Vec::new());
@@ -79,9 +79,9 @@ pub(super) fn of_table(
     if let Some(game) = game {
         let request = Request { metric, moves: true, ..Request::default() };
         arguments = game.spec();
-        start = Some(game.oracle(shelf.clone()).probe(None, &request)?);
-        figures.push(stages::figure(&*game, &*shelf, metric)?);
-        figures.extend(sizes::figures(&*game, catalogue, &shelf, metric)?);
+        start = Some(game.prober(store.clone()).probe(None, &request)?);
+        figures.push(stages::figure(&*game, &*store, metric)?);
+        figures.extend(sizes::figures(&*game, catalogue, &store, metric)?);
     }
     if metric != Metric::Outcome {
         arguments += &format!(" --metric {metric}");
@@ -141,8 +141,8 @@ mod tests {
             "sha256": "0123456789",
         }))
         .unwrap();
-        let shelf = Arc::new(Folder("none".into()));
-        let mut files = of_table(&entry, &Catalogue::built_in(), shelf).unwrap();
+        let store = Arc::new(Folder("none".into()));
+        let mut files = of_table(&entry, &Catalogue::built_in(), store).unwrap();
         files.extend(of_site(&[entry]).unwrap());
         let site = tempfile::tempdir().unwrap();
         crate::publish::output::update(site.path(), &files).unwrap();

@@ -7,7 +7,7 @@ use super::picture::{Picture, Point};
 use crate::api::{AnyGame, Catalogue};
 use crate::error::{ErrorKind, Result};
 use crate::game::{Answer, Metric, Outcome, Request, Spec};
-use crate::store::Shelf;
+use crate::store::Store;
 use crate::text::dimensions;
 
 /// Larger sizes are left out.
@@ -25,11 +25,11 @@ struct Start {
 pub(super) fn figures(
     game: &dyn AnyGame,
     catalogue: &Catalogue,
-    shelf: &Arc<dyn Shelf>,
+    store: &Arc<dyn Store>,
     metric: Metric,
 ) -> Result<Vec<Figure>> {
     let name = game.about().name;
-    let starts = starts(game, catalogue, shelf, Request { metric, ..Request::default() })?;
+    let starts = starts(game, catalogue, store, Request { metric, ..Request::default() })?;
     if starts.len() < 2 {
         return Ok(Vec::new());
     }
@@ -43,7 +43,7 @@ pub(super) fn figures(
 fn starts(
     game: &dyn AnyGame,
     catalogue: &Catalogue,
-    shelf: &Arc<dyn Shelf>,
+    store: &Arc<dyn Store>,
     request: Request,
 ) -> Result<Vec<Start>> {
     let (name, spec) = (game.about().name, Spec::parse(&game.spec())?);
@@ -60,7 +60,7 @@ fn starts(
         for columns in 1..=columns.min(LONGEST_SIDE) as i64 {
             let size = if is_board { format!("{rows}x{columns}") } else { columns.to_string() };
             let smaller = catalogue.find_inline(&format!("{name}:{size}{options}"));
-            match smaller.and_then(|it| it.oracle(shelf.clone()).probe(None, &request)) {
+            match smaller.and_then(|it| it.prober(store.clone()).probe(None, &request)) {
                 Ok(mut answer) => {
                     answer.moves.retain(|step| step.outcome == Outcome::Win);
                     starts.push(Start { rows, columns, answer });

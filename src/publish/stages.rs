@@ -8,7 +8,7 @@ use crate::api::AnyGame;
 use crate::error::Result;
 use crate::game::Metric;
 use crate::query::{Stage, Survey};
-use crate::store::Shelf;
+use crate::store::Store;
 use crate::table::Counts;
 use crate::text::grouped;
 
@@ -48,9 +48,9 @@ fn measure(game: &str) -> (&'static str, Stage) {
     }
 }
 
-pub(super) fn figure(game: &dyn AnyGame, shelf: &dyn Shelf, metric: Metric) -> Result<Figure> {
+pub(super) fn figure(game: &dyn AnyGame, store: &dyn Store, metric: Metric) -> Result<Figure> {
     let (name, stage) = measure(game.about().name);
-    let survey = game.survey(shelf, metric, stage)?;
+    let survey = game.survey(store, metric, stage)?;
     let bands = bands(&survey);
     let mut caption =
         format!("Positions by {name} and by outcome for the player to move, on a log scale.");

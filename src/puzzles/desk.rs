@@ -14,8 +14,8 @@ pub(super) struct Desk<'a>(pub(super) &'a Means<'a>);
 
 impl Desk<'_> {
     pub(super) fn probe(&self, spec: &str, position: Option<&str>) -> Result<Answer> {
-        let oracle = self.0.catalogue.find(spec)?.oracle(self.0.shelf.clone());
-        oracle.probe(position, &Request { moves: true, ..Request::default() })
+        let prober = self.0.catalogue.find(spec)?.prober(self.0.store.clone());
+        prober.probe(position, &Request { moves: true, ..Request::default() })
     }
 
     /// Who wins a game from its start.
@@ -25,10 +25,10 @@ impl Desk<'_> {
 
     /// The sizes from 1 to `largest` whose start is lost.
     pub(super) fn losing_sizes(&self, game: &str, largest: u64) -> Result<Vec<u64>> {
-        let oracle =
-            self.0.catalogue.find(&format!("{game}:{largest}"))?.oracle(self.0.shelf.clone());
+        let prober =
+            self.0.catalogue.find(&format!("{game}:{largest}"))?.prober(self.0.store.clone());
         let outcome =
-            |size| oracle.resized(&format!("{game}:{size}"))?.probe(None, &Request::default());
+            |size| prober.resized(&format!("{game}:{size}"))?.probe(None, &Request::default());
         // The largest goes first, since its table may hold the others.
         let mut sizes =
             those((1..=largest).rev(), |size| Ok(outcome(size)?.outcome == Outcome::Loss))?;
@@ -42,8 +42,8 @@ impl Desk<'_> {
         spec: &str,
         numbers: impl Iterator<Item = u64>,
     ) -> Result<Vec<u64>> {
-        let oracle = self.0.catalogue.find(spec)?.oracle(self.0.shelf.clone());
-        let answer = |number: u64| oracle.probe(Some(&number.to_string()), &Request::default());
+        let prober = self.0.catalogue.find(spec)?.prober(self.0.store.clone());
+        let answer = |number: u64| prober.probe(Some(&number.to_string()), &Request::default());
         those(numbers, |number| Ok(answer(number)?.outcome == Outcome::Loss))
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use crate::error::Result;
 use crate::game::{Game, Index, Metric, Outcome};
-use crate::store::Host;
+use crate::store::GameTable;
 use crate::table::Layout;
 
 /// Which rows to export.
@@ -18,25 +18,25 @@ pub(crate) struct Selection {
 }
 
 pub(crate) fn export<G: Game>(
-    host: &Host<G>,
+    table: &GameTable<G>,
     selection: &Selection,
     out: &mut dyn Write,
 ) -> Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    let columns = if host.metric == Metric::Outcome { 2 } else { 3 };
+    let columns = if table.metric == Metric::Outcome { 2 } else { 3 };
     let mut write = |row: [&str; 3]| csv.write_record(&row[..columns]).map_err(io_error);
-    write(["position", "outcome", host.metric.name()])?;
-    for slot in 0..host.index.slots() {
-        let Some(position) = host.index.position(slot)? else { continue };
-        let value = host.value(&position)?;
+    write(["position", "outcome", table.metric.name()])?;
+    for slot in 0..table.index.slots() {
+        let Some(position) = table.index.position(slot)? else { continue };
+        let value = table.value(&position)?;
         if selection.only.is_some_and(|only| only != value.outcome)
-            || host.index.slot(&position)? != Some(slot)
+            || table.index.slot(&position)? != Some(slot)
         {
             continue;
         }
         let number = value.distance.or(value.nimber).map(|it| it.to_string()).unwrap_or_default();
-        for copy in if selection.all { host.index.copies(&position) } else { vec![position] } {
-            write([&as_text(&host.game.write(&copy)), value.outcome.name(), &number])?;
+        for copy in if selection.all { table.index.copies(&position) } else { vec![position] } {
+            write([&as_text(&table.game.write(&copy)), value.outcome.name(), &number])?;
         }
     }
     Ok(csv.flush()?)

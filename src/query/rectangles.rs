@@ -9,7 +9,7 @@ use crate::api::AnyGame;
 use crate::error::{Error, Result};
 use crate::game::{Listed, Metric, Outcome, Request, Spec};
 use crate::games::chomp::{Census, Chomp, Rectangle};
-use crate::store::{Host, Shelf};
+use crate::store::{GameTable, Store};
 use crate::table::{Layout, STRIPE_SLOTS};
 
 fn bar_of(game: &dyn AnyGame) -> Result<Chomp> {
@@ -22,16 +22,17 @@ fn bar_of(game: &dyn AnyGame) -> Result<Chomp> {
 }
 
 /// Reads the whole of the bar's own table of outcomes, on all cores.
-pub(crate) fn count_rectangles(game: &dyn AnyGame, shelf: &dyn Shelf) -> Result<Vec<Rectangle>> {
-    let host = Host::new(&bar_of(game)?, Metric::Outcome, game.table(shelf, Metric::Outcome)?)?;
-    let census = Census::new(&host.index);
+pub(crate) fn count_rectangles(game: &dyn AnyGame, store: &dyn Store) -> Result<Vec<Rectangle>> {
+    let table =
+        GameTable::new(&bar_of(game)?, Metric::Outcome, game.table(store, Metric::Outcome)?)?;
+    let census = Census::new(&table.index);
     let add = |(mut tally, mut losses): (Vec<u64>, Vec<u32>), stripe: u64| {
-        host.table.ones(stripe, &mut losses)?;
+        table.codes.ones(stripe, &mut losses)?;
         census.add(stripe * STRIPE_SLOTS as u64, &losses, &mut tally);
         Ok((tally, losses))
     };
     let sum = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
-    let tally: Result<_> = (0..host.index.slots().div_ceil(STRIPE_SLOTS as u64))
+    let tally: Result<_> = (0..table.index.slots().div_ceil(STRIPE_SLOTS as u64))
         .into_par_iter()
         .try_fold(|| (census.empty_tally(), Vec::new()), add)
         .map(|counted: Result<_>| Ok(counted?.0))
@@ -50,13 +51,13 @@ pub(crate) struct Opening {
 
 impl Opening {
     /// By rows and then by columns.
-    pub(crate) fn list(game: &dyn AnyGame, shelf: Arc<dyn Shelf>) -> Result<Vec<Self>> {
-        let (bar, oracle) = (bar_of(game)?, game.oracle(shelf));
+    pub(crate) fn list(game: &dyn AnyGame, store: Arc<dyn Store>) -> Result<Vec<Self>> {
+        let (bar, prober) = (bar_of(game)?, game.prober(store));
         // If the whole bar has to be solved on the spot, that table serves for the rest.
-        oracle.probe(None, &Request::default())?;
+        prober.probe(None, &Request::default())?;
         let opening = |(rows, columns): (usize, usize)| {
             let position = vec![columns.to_string(); rows].join(",");
-            let moves = oracle
+            let moves = prober
                 .probe(Some(&position), &Request { moves: true, ..Request::default() })?
                 .moves;
             let winning = moves.into_iter().filter(|bite| bite.outcome == Outcome::Win);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::error::Result;
 use crate::game::{Game, Index};
-use crate::store::Host;
+use crate::store::GameTable;
 use crate::table::{Counts, Layout};
 
 const MOST_SLOTS_COUNTED: u64 = 3_000_000;
@@ -29,8 +29,8 @@ pub(crate) struct Survey {
 }
 
 /// Reads one slot of each run, chosen with a fixed seed so that the result can be reproduced.
-pub(crate) fn survey<G: Game>(host: &Host<G>, stage: Stage) -> Result<Survey> {
-    let (game, index, slots) = (&host.game, &host.index, host.index.slots());
+pub(crate) fn survey<G: Game>(table: &GameTable<G>, stage: Stage) -> Result<Survey> {
+    let (game, index, slots) = (&table.game, &table.index, table.index.slots());
     let run = if slots <= MOST_SLOTS_COUNTED { 1 } else { slots.div_ceil(SLOTS_SAMPLED) };
     let (mut by_stage, mut random) = (BTreeMap::<u64, Counts>::new(), Rng::with_seed(0));
     for first in (0..slots).step_by(run as usize) {
@@ -44,7 +44,7 @@ pub(crate) fn survey<G: Game>(host: &Host<G>, stage: Stage) -> Result<Survey> {
             Stage::Written(read) => read(&game.write(&position)),
             Stage::Moves => game.options(&position).len() as u64,
         };
-        let found = host.value(&position)?.outcome.counted(length * index.copy_count(&position));
+        let found = table.value(&position)?.outcome.counted(length * index.copy_count(&position));
         let counts = by_stage.entry(stage).or_default();
         *counts = *counts + found;
     }

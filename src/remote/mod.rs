@@ -12,7 +12,7 @@ pub(crate) use self::download::Fetched;
 use self::ranges::Ranges;
 use crate::error::{Error, ErrorKind, Result};
 use crate::publish::{Entry, MANIFEST, Manifest, link};
-use crate::store::Shelf;
+use crate::store::Store;
 use crate::table::TableFile;
 use crate::text::quote;
 
@@ -85,7 +85,7 @@ fn unlike_manifest(url: &str, fault: &str) -> Error {
     Error::new(ErrorKind::Damaged, message)
 }
 
-impl Shelf for Site {
+impl Store for Site {
     fn place(&self) -> String {
         self.url.clone()
     }

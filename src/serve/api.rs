@@ -52,7 +52,7 @@ pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec
             object["served"] = is_served.into();
             object
         };
-        Ok(Info::list(&*shared.games.shelf)?.flatten().map(describe).collect())
+        Ok(Info::list(&*shared.games.store)?.flatten().map(describe).collect())
     };
     Ok(Json(server.lanes.read(list).await??))
 }
@@ -135,7 +135,7 @@ impl Server {
             })?,
         };
         let request = Request { metric, moves: moves.unwrap_or(true), ..Request::default() };
-        game.oracle.check(&request)?;
+        game.prober.check(&request)?;
         let answers = self.lanes.probe(game, request, questions).await?;
         let mut faults = answers.iter().filter_map(|answer| answer.as_ref().err().map(Error::kind));
         if faults.any(|kind| matches!(kind, ErrorKind::Damaged | ErrorKind::Io)) {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use crate::api::{AnyGame, AnyOracle, Catalogue};
+use crate::api::{AnyGame, AnyProber, Catalogue};
 use crate::error::{Error, Result};
 use crate::game::Spec;
-use crate::store::Shelf;
+use crate::store::Store;
 
 const MOST_OPEN: usize = 32;
 const LONGEST_SPEC: usize = 1000;
@@ -22,14 +22,14 @@ const LISTING_LIFE: Duration = Duration::from_secs(1);
 
 pub(super) struct Game {
     spec: String,
-    pub(super) oracle: Box<dyn AnyOracle>,
+    pub(super) prober: Box<dyn AnyProber>,
     /// Held while solving, so that requests for one game cannot take every place in that lane.
     pub(super) turn: Arc<Semaphore>,
 }
 
 pub(super) struct Games {
     pub(super) catalogue: Catalogue,
-    pub(super) shelf: Arc<dyn Shelf>,
+    pub(super) store: Arc<dyn Store>,
     open: Mutex<Open>,
 }
 
@@ -41,10 +41,10 @@ struct Open {
 }
 
 impl Games {
-    pub(super) fn new(catalogue: Catalogue, shelf: Arc<dyn Shelf>) -> Self {
-        let listing = shelf.file_names().unwrap_or_default();
+    pub(super) fn new(catalogue: Catalogue, store: Arc<dyn Store>) -> Self {
+        let listing = store.file_names().unwrap_or_default();
         let open = Mutex::new(Open { games: Vec::new(), listing, listed: Instant::now() });
-        Self { catalogue, shelf, open }
+        Self { catalogue, store, open }
     }
 
     /// The game that `spec` names, if it is one that may be served.
@@ -70,7 +70,7 @@ impl Games {
         let found = self.find(spec)?;
         let (spec, mut open) = (found.spec(), self.open.lock());
         if open.listed.elapsed() > LISTING_LIFE {
-            let listing = self.shelf.file_names()?;
+            let listing = self.store.file_names()?;
             if listing != open.listing {
                 open.games.clear();
             }
@@ -79,8 +79,8 @@ impl Games {
         let game = match open.games.iter().rposition(|game| game.spec == spec) {
             Some(place) => open.games.remove(place),
             None => {
-                let (oracle, turn) = (found.oracle(self.shelf.clone()), Semaphore::new(1).into());
-                Arc::new(Game { spec, oracle, turn })
+                let (prober, turn) = (found.prober(self.store.clone()), Semaphore::new(1).into());
+                Arc::new(Game { spec, prober, turn })
             }
         };
         if open.games.len() == MOST_OPEN {

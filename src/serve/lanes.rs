@@ -110,15 +110,15 @@ impl Batch {
     /// Answers questions until the slice is over, or until one belongs in the other lane.
     fn after_slice(mut self) -> Self {
         let (started, may_solve) = (Instant::now(), std::mem::take(&mut self.must_solve));
-        let (oracle, metric) = (&self.game.oracle, self.request.metric);
+        let (prober, metric) = (&self.game.prober, self.request.metric);
         for question in &self.questions[self.answers.len()..] {
             let position = question.as_ref().map(Option::as_deref).map_err(Error::clone);
-            let is_unstored = |&position| matches!(oracle.is_stored(position, metric), Ok(false));
+            let is_unstored = |&position| matches!(prober.is_stored(position, metric), Ok(false));
             if !may_solve && position.as_ref().is_ok_and(is_unstored) {
                 self.must_solve = true;
                 break;
             }
-            let answer = position.and_then(|position| oracle.probe(position, &self.request));
+            let answer = position.and_then(|position| prober.probe(position, &self.request));
             let json =
                 answer.and_then(|it| Ok(serde_json::to_vec(&it).map_err(std::io::Error::from)?));
             self.bytes += json.as_ref().map_or(0, Vec::len);

@@ -22,7 +22,7 @@ use self::lanes::Lanes;
 use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
-use crate::store::Shelf;
+use crate::store::Store;
 
 struct Server {
     games: Games,
@@ -35,10 +35,10 @@ struct Server {
 pub(crate) fn serve(
     listener: TcpListener,
     catalogue: Catalogue,
-    shelf: Arc<dyn Shelf>,
+    store: Arc<dyn Store>,
     metric: Metric,
 ) -> Result<()> {
-    let server = Server { games: Games::new(catalogue, shelf), lanes: Lanes::new(), metric };
+    let server = Server { games: Games::new(catalogue, store), lanes: Lanes::new(), metric };
     let run = async {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;

@@ -16,7 +16,7 @@ const LONGEST_PLAIN_NAME: usize = 100;
 /// How the program was called, if it is a user's own and not `tablebase`.
 pub(crate) static PROGRAM: OnceLock<String> = OnceLock::new();
 
-pub(crate) trait Shelf: Send + Sync {
+pub(crate) trait Store: Send + Sync {
     /// The folder or URL, as `--dir` takes it.
     fn place(&self) -> String;
     /// The names of the table files, sorted.
@@ -43,8 +43,8 @@ pub(crate) fn table_of(file_name: &str) -> Option<(String, Metric)> {
 }
 
 /// The error for a table that is not there, with the command that makes it.
-pub(crate) fn missing_table(shelf: &dyn Shelf, spec: &str, metric: Metric) -> Error {
-    let place = shelf.place();
+pub(crate) fn missing_table(store: &dyn Store, spec: &str, metric: Metric) -> Error {
+    let place = store.place();
     let mut command = format!(
         "{} generate {}",
         shell_word(PROGRAM.get().map_or("tablebase", |it| it)),
@@ -81,7 +81,7 @@ impl Folder {
     }
 }
 
-impl Shelf for Folder {
+impl Store for Folder {
     fn place(&self) -> String {
         self.0.display().to_string()
     }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::folder::{Shelf, file_name};
+use super::folder::{Store, file_name};
 use crate::error::Result;
 use crate::game::{Game, Index, Metric, Value};
 use crate::table::{Identity, Table, TableFile};
 
-pub(crate) struct Host<G: Game> {
+pub(crate) struct GameTable<G: Game> {
     pub(crate) game: G,
     pub(crate) metric: Metric,
     pub(crate) index: Arc<G::Index>,
-    pub(crate) table: Table,
+    pub(crate) codes: Table,
 }
 
 pub(crate) fn identity<G: Game>(game: &G, metric: Metric) -> Identity {
@@ -22,23 +22,23 @@ pub(crate) fn identity<G: Game>(game: &G, metric: Metric) -> Identity {
     }
 }
 
-impl<G: Game> Host<G> {
-    /// Opens the game's table, if the shelf has one.
-    pub(crate) fn open(game: &G, metric: Metric, shelf: &dyn Shelf) -> Result<Option<Self>> {
-        let file = shelf.open(&file_name(&game.table_name(), metric))?;
+impl<G: Game> GameTable<G> {
+    /// Opens the game's table, if the store has one.
+    pub(crate) fn open(game: &G, metric: Metric, store: &dyn Store) -> Result<Option<Self>> {
+        let file = store.open(&file_name(&game.table_name(), metric))?;
         file.map(|file| Self::new(game, metric, file)).transpose()
     }
 
     pub(crate) fn new(game: &G, metric: Metric, file: Arc<TableFile>) -> Result<Self> {
         file.expect(&identity(game, metric))?;
         let index = Arc::new(game.index(Some(&file))?);
-        Ok(Self { game: game.clone(), metric, table: Table::new(file, index.clone())?, index })
+        Ok(Self { game: game.clone(), metric, codes: Table::new(file, index.clone())?, index })
     }
 
     #[inline]
     pub(crate) fn value(&self, position: &G::Position) -> Result<Value> {
         let code =
-            self.index.look_up(&self.game, self.metric, position, &|slot| self.table.get(slot))?;
+            self.index.look_up(&self.game, self.metric, position, &|slot| self.codes.get(slot))?;
         Ok(self.game.read(self.metric, position, code))
     }
 }

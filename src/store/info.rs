@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::folder::{Shelf, file_name};
+use super::folder::{Store, file_name};
 use crate::error::Result;
 use crate::game::Metric;
 use crate::table::{FORMAT_VERSION, TableFile};
@@ -50,10 +50,10 @@ impl Info {
         }
     }
 
-    /// Every table on a shelf, or what is wrong with it.
-    pub(crate) fn list(shelf: &dyn Shelf) -> Result<impl Iterator<Item = Result<Self>>> {
+    /// Every table in a store, or what is wrong with it.
+    pub(crate) fn list(store: &dyn Store) -> Result<impl Iterator<Item = Result<Self>>> {
         let describe = |name: String| -> Result<Option<Self>> {
-            let Some(file) = shelf.open(&name)? else { return Ok(None) };
+            let Some(file) = store.open(&name)? else { return Ok(None) };
             let holds = &file.header().identity;
             if Metric::named(&holds.metric)
                 .is_none_or(|metric| file_name(&holds.game, metric) != name)
@@ -62,7 +62,7 @@ impl Info {
             }
             Ok(Some(Self::new(&file, holds.game.clone())))
         };
-        Ok(shelf.file_names()?.into_iter().filter_map(move |name| describe(name).transpose()))
+        Ok(store.file_names()?.into_iter().filter_map(move |name| describe(name).transpose()))
     }
 
     /// The name of the file, without its folder or site.

@@ -15,7 +15,7 @@ use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Index, Metric, Outcome, Value};
 use crate::generate::{Event, thread_pool, usable_memory};
-use crate::store::{Host, Info};
+use crate::store::{GameTable, Info};
 use crate::table::{Counts, Layout, STRIPE_SLOTS, Section, TableFile, ValuesDigest};
 
 /// The random positions that follow a check of every value.
@@ -68,25 +68,25 @@ pub(crate) fn check_bytes(file: &std::sync::Arc<TableFile>) -> Result<()> {
 }
 
 pub(crate) fn verify<G: Game>(
-    host: &Host<G>,
+    table: &GameTable<G>,
     checks: &Checks,
     report: &dyn Fn(Event),
 ) -> Result<Receipt> {
-    let (file, pool) = (host.table.file(), thread_pool(checks.threads)?);
+    let (file, pool) = (table.codes.file(), thread_pool(checks.threads)?);
     let (sound, sha256) = pool.install(|| rayon::join(|| check_bytes(file), || file.sha256()));
     sound?;
-    let mut checker = Checker { host, pool, report, decoded: Vec::new() };
+    let mut checker = Checker { table, pool, report, decoded: Vec::new() };
     let (mut checked, mut stored_values) = (vec!["checksums"], 0);
     if checks.sample.is_none() {
         checker.decode()?;
         stored_values = checker.check_all()?;
         checked.extend(["values_digest", "all_values", "counts"]);
     }
-    let wanted = checks.sample.unwrap_or(UNFOLDED_AFTER_ALL.min(4 * host.index.slots()));
+    let wanted = checks.sample.unwrap_or(UNFOLDED_AFTER_ALL.min(4 * table.index.slots()));
     let sampled = checker.check_random(wanted, checks.seed)?;
     checked.push("random_positions");
     Ok(Receipt {
-        table: Info::new(file, host.game.spec()),
+        table: Info::new(file, table.game.spec()),
         sha256: sha256?,
         version: env!("CARGO_PKG_VERSION"),
         checked,
@@ -98,7 +98,7 @@ pub(crate) fn verify<G: Game>(
 }
 
 struct Checker<'a, G: Game> {
-    host: &'a Host<G>,
+    table: &'a GameTable<G>,
     pool: ThreadPool,
     report: &'a dyn Fn(Event),
     /// Every stripe, or none if the table is read through its cache.
@@ -107,7 +107,7 @@ struct Checker<'a, G: Game> {
 
 impl<G: Game> Checker<'_, G> {
     fn values(&self) -> Values<'_, G> {
-        Values { host: self.host, decoded: &self.decoded }
+        Values { table: self.table, decoded: &self.decoded }
     }
 
     /// Runs `task` on each `step` of `total` units, on all cores, and passes the results to `take`
@@ -132,7 +132,7 @@ impl<G: Game> Checker<'_, G> {
 
     /// Checks the digest, and keeps the decoded table if memory allows.
     fn decode(&mut self) -> Result<()> {
-        let table = &self.host.table;
+        let table = &self.table.codes;
         let header = table.file().header();
         let fits = header.slots / 8 * u64::from(header.width) < usable_memory(0);
         let (mut digest, mut decoded) = (ValuesDigest::new(header.slots), Vec::new());
@@ -158,7 +158,7 @@ impl<G: Game> Checker<'_, G> {
 
     /// Returns the number of stored values.
     fn check_all(&self) -> Result<u64> {
-        let (values, header) = (self.values(), self.host.table.file().header());
+        let (values, header) = (self.values(), self.table.codes.file().header());
         let (mut stored, mut counts) = (0, Counts::default());
         let check = |slots| values.check_block(slots);
         self.in_order(("checking", "slots"), (header.slots, header.block_slots), check, |block| {
@@ -188,7 +188,7 @@ impl<G: Game> Checker<'_, G> {
 
 /// A table's values, and the checks of them that run on every thread.
 struct Values<'a, G: Game> {
-    host: &'a Host<G>,
+    table: &'a GameTable<G>,
     decoded: &'a [Planes],
 }
 
@@ -203,21 +203,21 @@ impl<G: Game> Values<'_, G> {
 
     #[inline(never)]
     fn through_cache(&self, slot: u64) -> Result<u64> {
-        self.host.table.get(slot)
+        self.table.codes.get(slot)
     }
 
     #[inline(always)]
     fn code(&self, position: &G::Position) -> Result<u64> {
-        let Host { game, metric, index, .. } = self.host;
+        let GameTable { game, metric, index, .. } = self.table;
         index.look_up(game, *metric, position, &|slot| self.in_slot(slot))
     }
 
     fn read(&self, position: &G::Position, code: u64) -> Value {
-        self.host.game.read(self.host.metric, position, code)
+        self.table.game.read(self.table.metric, position, code)
     }
 
     fn wrong(&self, fault: &str) -> Error {
-        let file = self.host.table.file().name();
+        let file = self.table.codes.file().name();
         Error::new(
             ErrorKind::Damaged,
             format!("{file} is wrong: {fault}; replace it with `tablebase generate --force`"),
@@ -228,13 +228,13 @@ impl<G: Game> Values<'_, G> {
     #[inline]
     fn check(&self, position: &G::Position, code: u64) -> Result<()> {
         let expected =
-            self.host.game.back_up(self.host.metric, position, |child| self.code(child))?;
+            self.table.game.back_up(self.table.metric, position, |child| self.code(child))?;
         if code == expected {
             return Ok(());
         }
         let [stored, expected] = [code, expected]
             .map(|code| format!("{} (code {code})", self.read(position, code).outcome));
-        let position = self.host.game.write(position);
+        let position = self.table.game.write(position);
         Err(self.wrong(&format!(
             "it has position {position} as a {stored}, but the moves make that a {expected}"
         )))
@@ -243,7 +243,7 @@ impl<G: Game> Values<'_, G> {
     /// Checks the stored values of one block. Returns their number, and counts its positions.
     fn check_block(&self, slots: Range<u64>) -> Result<(u64, Counts)> {
         let (index, mut mask) =
-            (&self.host.index, Planes::new(self.host.table.file().header().block_slots as usize));
+            (&self.table.index, Planes::new(self.table.codes.file().header().block_slots as usize));
         mask.plane_mut(0).fill(Vector::ONES);
         index.mark_stored(VectorWidth::widest(), slots.start, mask.plane_mut(0))?;
         let (mut stored, mut counts) = (0, Counts::default());
@@ -282,7 +282,7 @@ impl<G: Game> Values<'_, G> {
     }
 
     fn stored_loss_after(&self, position: &G::Position) -> Result<Option<G::Position>> {
-        for (_, child) in self.host.game.options(position) {
+        for (_, child) in self.table.game.options(position) {
             if self.is_stored(&child)?
                 && self.read(&child, self.code(&child)?).outcome == Outcome::Loss
             {
@@ -294,12 +294,12 @@ impl<G: Game> Values<'_, G> {
 
     /// Whether the table holds a value for the position. Checking any other would prove nothing.
     fn is_stored(&self, position: &G::Position) -> Result<bool> {
-        Ok(self.host.index.stored_slot(position)?.is_some())
+        Ok(self.table.index.stored_slot(position)?.is_some())
     }
 
     /// Mostly a copy of a random slot's position; now and then one reached by random play.
     fn random_position(&self, random: &mut Rng) -> Result<G::Position> {
-        let Host { game, index, .. } = self.host;
+        let GameTable { game, index, .. } = self.table;
         let attempts = if random.u8(..32) == 0 { 0 } else { 1000 };
         for _ in 0..attempts {
             if let Some(position) = index.position(random.u64(..index.slots()))?
