@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compare read_table.py with the program, on small tables of every game and metric."""
+"""Compare the Python reader with the program, on small tables of every game and metric."""
 
 import argparse
 import csv
@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from numbering import PositionError
-from read_table import METRICS, STRIPE_SLOTS, Table
-from table_file import BLOCKS_PER_PAGE, HEADER_BYTES, Coding, TableError
+from table_reader import PositionError, Table, TableError
+from table_reader.file import BLOCKS_PER_PAGE, HEADER_BYTES, Coding
+from table_reader.table import METRICS, STRIPE_SLOTS
 
 OUTCOME = ("outcome",)
 NO_DISTANCE = ("outcome", "nimber")

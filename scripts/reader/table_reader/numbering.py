@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from table_file import TableFile
+from .file import TableFile
 
 
 class PositionError(Exception):

@@ -1,62 +1,19 @@
-#!/usr/bin/env python3
-"""Print a table's header, or the value of a position, as JSON.
+"""The values in a table, by position."""
 
-This reader follows docs/format.md and docs/more-games.md, and shares no code with the program.
-A graph's table holds no names, so give the position's slot instead.
-"""
-
-import argparse
-import json
-import sys
-from collections.abc import Callable
-from dataclasses import asdict
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
-from balanced_slots import ReachableCram
 from blake3 import blake3
-from board_slots import Cram, Domineering, Knight, KnightTour
-from formula_slots import (
-    Blackboard,
-    Chomp,
-    Coins,
-    Divisor,
-    Graph,
-    Hackenbush,
-    Multiply,
-    Octal,
-    Row,
-    Subtraction,
-)
-from listed_slots import Triangle, Ukodus
-from numbering import Computed, Derived, Numbering, Outcome, PositionError, Value
-from table_file import TableError, TableFile
-from tictactoe_slots import TicTacToe
+
+from .file import TableError, TableFile
+from .games import NUMBERINGS
+from .numbering import Computed, Derived, Outcome, Value
 
 INDEX_VERSION = 1
 METRICS = ("outcome", "distance", "nimber")
 STRIPE_SLOTS = 131_072
 CACHED_BLOCKS = 256
-NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
-    "blackboard": Blackboard,
-    "chomp": Chomp,
-    "coins": Coins,
-    "cram": lambda file: (ReachableCram if "reachable" in file.header.game else Cram)(file),
-    "divisor": Divisor,
-    "domineering": Domineering,
-    "graph": Graph,
-    "hackenbush": Hackenbush,
-    "knight": Knight,
-    "knight-tour": KnightTour,
-    "multiply": Multiply,
-    "octal": Octal,
-    "row": Row,
-    "subtraction": Subtraction,
-    "tictactoe": TicTacToe,
-    "triangle": Triangle,
-    "ukodus": Ukodus,
-}
 
 
 class Table:
@@ -145,35 +102,3 @@ class Table:
             return Value(outcome, next(nimber for nimber in count() if nimber not in reached))
         distances = [1 + c.measure for c in winning or children if c.measure is not None]
         return Value(outcome, min(distances) if winning else max(distances, default=0))
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, help="a .tb file")
-    parser.add_argument("position", nargs="?", help="start, or a position as the program prints it")
-    parser.add_argument(
-        "--check-digest",
-        action="store_true",
-        help="first recompute the values digest, which is slow beyond some millions of slots",
-    )
-    arguments = parser.parse_args()
-    try:
-        table = Table(arguments.file)
-        if arguments.check_digest and table.values_digest() != table.header.values_digest:
-            raise TableError("the values do not have the header's digest")
-        if arguments.position is None:
-            print(json.dumps(asdict(table.header)))
-        else:
-            print(json.dumps(table.describe(arguments.position)))
-    except (OSError, TableError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        print(f"error: {arguments.file}: {reason}", file=sys.stderr)
-        return 1
-    except PositionError as error:
-        print(f"error: bad position {arguments.position!r}: {error}", file=sys.stderr)
-        return 2
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from numbering import (
+from ..file import TableFile
+from ..numbering import (
     Derived,
     Numbering,
     Outcome,
@@ -14,7 +15,6 @@ from numbering import (
     set_of,
     with_each_free_cell,
 )
-from table_file import TableFile
 
 LEAST_EVEN_BITS = 9
 LEAST_LOCAL_BITS = 10

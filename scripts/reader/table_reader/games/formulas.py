@@ -4,8 +4,17 @@ from functools import reduce
 from math import comb, isqrt
 from operator import xor
 
-from numbering import Computed, Derived, Numbering, Outcome, PositionError, Value, number_in, set_of
-from table_file import TableFile
+from ..file import TableFile
+from ..numbering import (
+    Computed,
+    Derived,
+    Numbering,
+    Outcome,
+    PositionError,
+    Value,
+    number_in,
+    set_of,
+)
 
 GREATEST_FACTOR = 9
 GREATEST_LEAD = 5000 * 10**14

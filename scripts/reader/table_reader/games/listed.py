@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from numbering import Numbering, PositionError, cells_of, number_in
-from table_file import TableError, TableFile, decompress
+from ..file import TableError, TableFile, decompress
+from ..numbering import Numbering, PositionError, cells_of, number_in
 
 FRAME_POSITIONS = 512
 

@@ -3,9 +3,9 @@
 from itertools import accumulate
 from math import comb
 
-from board_slots import SetMap, orbits_of, symmetries_of
-from numbering import Numbering, PositionError, cells_of, set_of
-from table_file import TableFile
+from ..file import TableFile
+from ..numbering import Numbering, PositionError, cells_of, set_of
+from .boards import SetMap, orbits_of, symmetries_of
 
 MOST_LOCAL_CELLS = 28
 ROW_MULTIPLE = 512

@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise, permutations, product
 
-from numbering import (
+from ..file import TableError, TableFile
+from ..numbering import (
     Derived,
     Numbering,
     Outcome,
@@ -13,7 +14,6 @@ from numbering import (
     set_of,
     with_each_free_cell,
 )
-from table_file import TableError, TableFile
 
 LEAST_CLASS_BITS = 9
 SET_BITS = 32

@@ -1,0 +1,42 @@
+"""How each game numbers its positions, by the game's name."""
+
+from collections.abc import Callable
+
+from ..file import TableFile
+from ..numbering import Numbering
+from .boards import Cram, Domineering, Knight, KnightTour
+from .formulas import (
+    Blackboard,
+    Chomp,
+    Coins,
+    Divisor,
+    Graph,
+    Hackenbush,
+    Multiply,
+    Octal,
+    Row,
+    Subtraction,
+)
+from .listed import Triangle, Ukodus
+from .reachable_cram import ReachableCram
+from .tictactoe import TicTacToe
+
+NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
+    "blackboard": Blackboard,
+    "chomp": Chomp,
+    "coins": Coins,
+    "cram": lambda file: (ReachableCram if "reachable" in file.header.game else Cram)(file),
+    "divisor": Divisor,
+    "domineering": Domineering,
+    "graph": Graph,
+    "hackenbush": Hackenbush,
+    "knight": Knight,
+    "knight-tour": KnightTour,
+    "multiply": Multiply,
+    "octal": Octal,
+    "row": Row,
+    "subtraction": Subtraction,
+    "tictactoe": TicTacToe,
+    "triangle": Triangle,
+    "ukodus": Ukodus,
+}
