@@ -1,11 +1,14 @@
 //! [`Simd`] for AVX-512 and AVX2, on pulp's checked wrappers of the intrinsics.
+//!
+//! pulp names them by x86-64 feature level: `V4` has AVX-512, and `V3` AVX2.
 
 use std::arch::x86_64::{__m256i, __m512i, _MM_HINT_T0, _pdep_u64, _pext_u64};
 
 use pulp::cast;
 use pulp::x86::{V3, V4};
 
-use super::{Simd, Vector};
+use super::operations::Simd;
+use super::vector::Vector;
 
 /// The methods that both widths implement alike.
 macro_rules! scalar_methods {
