@@ -32,6 +32,8 @@ pub enum ErrorKind {
     NotShown,
     /// Whoever was reading the output has gone.
     ClosedPipe,
+    /// The caller asked for the work to stop.
+    Cancelled,
 }
 
 impl Error {

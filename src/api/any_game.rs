@@ -8,8 +8,9 @@ use serde_json::Value as Json;
 
 use crate::error::Result;
 use crate::game::{About, Answer, Game, Metric, Outcome, Request, Spec};
-use crate::generate::{Event, Generated, Plan, Settings, generate};
+use crate::generate::{Generated, Plan, Settings, generate};
 use crate::probe::GameProber;
+use crate::progress::Event;
 use crate::query::{Selection, Stage, Survey, export, survey};
 use crate::store::{Folder, GameTable, Store, missing_table};
 use crate::table::TableFile;

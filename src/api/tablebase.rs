@@ -10,7 +10,8 @@ use super::any_game::AnyProber;
 use super::catalogue::Catalogue;
 use crate::error::Result;
 use crate::game::{About, Answer, Metric, Outcome, Request, Step};
-use crate::generate::{Event, Generated, Settings};
+use crate::generate::{Generated, Settings};
+use crate::progress::Event;
 use crate::query::Selection;
 use crate::store::{Folder, Info};
 use crate::verify::{Checks, Receipt};
@@ -30,7 +31,7 @@ pub struct Tablebase {
 impl Tablebase {
     /// The tables in `folder`, which is made when the first is generated.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let (folder, catalogue) = (Folder(folder.into()), Catalogue::built_in());
+        let (folder, catalogue) = (Folder::new(folder), Catalogue::built_in());
         Self { folder, catalogue, metric: Metric::Outcome, threads: 0, memory: None, force: false }
     }
 
@@ -46,7 +47,8 @@ impl Tablebase {
         Self { threads, ..self }
     }
 
-    /// Generates within so many bytes of memory. The default is a safe share of the machine's.
+    /// Generates within so many bytes of memory, beyond what the process holds when the run starts.
+    /// The default is a safe share of what is free.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -56,6 +58,16 @@ impl Tablebase {
     #[must_use]
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
+    }
+
+    /// Whether to read tables through memory maps, which is the default and the fastest.
+    ///
+    /// Turn it off if another program may overwrite or truncate a table that is in use, as `cp`
+    /// does: the system ends a process that reads such a map. Each open table then holds a file
+    /// descriptor. Replacing a table by renaming, as [`Tablebase::generate`] does, is always safe.
+    #[must_use]
+    pub fn memory_map(self, is_mapped: bool) -> Self {
+        Self { folder: self.folder.mapped(is_mapped), ..self }
     }
 
     /// Every game, with its rules and notation.
@@ -111,7 +123,13 @@ impl Tablebase {
     }
 
     fn check(&self, spec: &str, sample: Option<u64>, seed: u64) -> Result<Receipt> {
-        let checks = Checks { metric: self.metric, sample, seed, threads: self.threads };
+        let checks = Checks {
+            metric: self.metric,
+            sample,
+            seed,
+            threads: self.threads,
+            ..Checks::default()
+        };
         self.catalogue.find(spec)?.verify(&self.folder, &checks, &|_| ())
     }
 
@@ -168,7 +186,7 @@ impl Position {
 
 impl fmt::Debug for Tablebase {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Tablebase").field("folder", &self.folder.0).finish_non_exhaustive()
+        out.debug_struct("Tablebase").field("folder", &self.folder.path()).finish_non_exhaustive()
     }
 }
 

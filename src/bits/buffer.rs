@@ -2,9 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use memmap2::MmapMut;
-
 use super::simd::Vector;
+use crate::sys::{Pages, collect_large};
 
 /// Smaller buffers come and go too often to ask the system each time.
 const LEAST_MAPPED_BYTES: usize = 1 << 20;
@@ -20,24 +19,14 @@ enum Memory {
     /// Words with seven to spare, and how many come before the first that is aligned for a vector.
     /// The C library's aligned allocations cannot reuse a hole of their own size.
     Heap(Box<[u64]>, usize),
-    /// Pages that go back to the system when dropped. The C library would keep them, for the
-    /// thread that first asked for them.
-    Mapped(MmapMut),
+    Mapped(Pages),
 }
 
 impl Memory {
     fn heap(vectors: usize) -> Self {
-        let words: Box<[u64]> = vec![0; 8 * vectors + 7].into();
+        let words: Box<[u64]> = collect_large(std::iter::repeat_n(0, 8 * vectors + 7)).into();
         let skipped = words.as_ptr().addr().wrapping_neg() % align_of::<Vector>() / 8;
         Self::Heap(words, skipped)
-    }
-
-    fn mapped(bytes: usize) -> Option<Self> {
-        let pages = MmapMut::map_anon(bytes).ok()?;
-        // Only advice: it saves page faults where the system follows it.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        Some(Self::Mapped(pages))
     }
 }
 
@@ -68,8 +57,11 @@ impl Buffer {
         // The old memory goes before the new comes.
         self.0 = Memory::None;
         let bytes = length * size_of::<Vector>();
-        let mapped = (bytes >= LEAST_MAPPED_BYTES).then(|| Memory::mapped(bytes)).flatten();
-        self.0 = mapped.unwrap_or_else(|| Memory::heap(length));
+        self.0 = if Pages::EXIST && bytes >= LEAST_MAPPED_BYTES {
+            Memory::Mapped(Pages::zeroed(bytes))
+        } else {
+            Memory::heap(length)
+        };
         // A fresh page that is read before it is written faults twice, and stops the other cores.
         for page in std::hint::black_box(&mut **self).chunks_mut(4096 / size_of::<Vector>()) {
             page[0] = Vector::ZEROS;

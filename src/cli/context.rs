@@ -14,7 +14,7 @@ use serde::Serialize;
 use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
-use crate::remote::{Site, url_in};
+use crate::remote::{Site, url_in, without_password};
 use crate::store::{Folder, Store};
 
 #[derive(Args)]
@@ -72,13 +72,22 @@ impl Context {
         }
     }
 
+    /// The same for a command that runs until it is stopped, while tables may be overwritten.
+    pub(super) fn lasting_store(&self) -> Result<Arc<dyn Store>> {
+        match url_in(&self.dir) {
+            Some(_) => self.store(),
+            None => Ok(Arc::new(self.folder()?.mapped(false))),
+        }
+    }
+
     /// Where tables are written to.
     pub(super) fn folder(&self) -> Result<Folder> {
         match url_in(&self.dir) {
             Some(url) => Err(Error::bad_input(format!(
-                "this command needs a folder, and {url} is a URL; name one with --dir"
+                "this command needs a folder, and {} is a URL; name one with --dir",
+                without_password(url)
             ))),
-            None => Ok(Folder(self.dir.clone())),
+            None => Ok(Folder::new(self.dir.clone())),
         }
     }
 

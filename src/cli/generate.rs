@@ -12,7 +12,7 @@ use crate::api::AnyGame;
 use crate::bits::VectorWidth;
 use crate::error::Result;
 use crate::generate::{Generated, Settings};
-use crate::slabs::{Team, join_team};
+use crate::slabs::{Processes, join_processes};
 use crate::text::{bytes, duration, grouped, rounded};
 
 /// Solve games and store their tables
@@ -67,28 +67,37 @@ fn parse_width(typed: &str) -> Result<VectorWidth, String> {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let team = join_team()?;
-    if team.rank() > 0 {
+    let processes = join_processes()?;
+    if processes.rank() > 0 {
         if arguments.dry_run {
             return Ok(());
         }
         context.quiet = true;
     }
-    let result = run_in(&*team, arguments, context);
+    let result = run_in(&*processes, arguments, context);
     if let Err(error) = &result
-        && team.size() > 1
+        && processes.size() > 1
         && !arguments.dry_run
     {
         context.complain(error);
-        team.abandon(context.status());
+        processes.abandon(context.status());
     }
     result
 }
 
-fn run_in(team: &dyn Team, arguments: &Arguments, context: &mut Context) -> Result<()> {
+fn run_in(processes: &dyn Processes, arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Arguments { force, threads, memory, .. } = *arguments;
     let width = arguments.vectors.unwrap_or_else(VectorWidth::widest);
-    let settings = Settings { metric: context.metric, threads, memory, force, width, team };
+    let settings = Settings {
+        metric: context.metric,
+        threads,
+        memory,
+        caps_whole_process: true,
+        force,
+        width,
+        processes,
+        ..Settings::default()
+    };
     // A mistake in the last spec should not come to light hours later.
     let games = arguments.specs.iter().map(|spec| context.catalogue.find(spec));
     let games: Vec<_> = games.collect::<Result<_>>()?;
@@ -112,11 +121,14 @@ fn print_plan(game: &dyn AnyGame, settings: &Settings, context: &mut Context) ->
     if context.json {
         context.print_json(&plan)?;
     } else {
-        let least = bytes(plan.least_memory_bytes);
+        let mut memory = format!("about {}", bytes(plan.memory_bytes));
+        if plan.least_memory_bytes < plan.memory_bytes {
+            memory += &format!(" (at least {})", bytes(plan.least_memory_bytes));
+        }
         context.print_facts(&[
             ("game", format!("{}, by {}", plan.game, plan.metric)),
             ("positions", grouped(plan.positions)),
-            ("memory", format!("about {} (at least {least})", bytes(plan.memory_bytes))),
+            ("memory", memory),
             (
                 "disk",
                 format!("about {} at the peak, and half that afterwards", bytes(plan.disk_bytes)),

@@ -48,7 +48,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     if alone && arguments.second {
         return Err(Error::bad_input("a tour has only one player; leave out --second"));
     }
-    let prober = game.prober(context.store()?);
+    let prober = game.prober(context.lasting_store()?);
     let request =
         Request { metric: context.metric, moves: true, drawing: true, ..Request::default() };
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::generate::Event;
+use crate::progress::Event;
 use crate::text::{duration, rounded};
 
 /// The wait between plain lines doubles from the first of these to the second.

@@ -28,7 +28,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -> Result<()> {
-    let store = context.store()?;
+    let store = context.lasting_store()?;
     let tables = store.file_names()?;
     let listener =
         TcpListener::bind((host.trim_matches([' ', '[', ']']), *port)).map_err(|cause| {

@@ -41,7 +41,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let game = context.catalogue.find(&arguments.spec)?;
     // Small enough for any reader of JSON to hold exactly.
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let checks = Checks { metric: context.metric, sample, seed, threads };
+    let checks = Checks { metric: context.metric, sample, seed, threads, ..Checks::default() };
     let progress = Progress::new(format!("{} (seed {seed})", game.spec()), context.quiet);
     let receipt = game.verify(&*context.store()?, &checks, &|event| progress.show(event))?;
     drop(progress);

@@ -10,7 +10,7 @@ use super::spec::Spec;
 use super::value::{Metric, Value};
 use crate::error::{Error, Result};
 use crate::slabs::{Estimate, Solver};
-use crate::solve::General;
+use crate::solve::{General, Task};
 use crate::table::TableFile;
 
 /// A game as `tablebase games` describes it.
@@ -111,8 +111,8 @@ pub(crate) trait Game: Notation + Clone {
     /// The index of a new table, or of a `stored` one, whose sections it may read.
     fn index(&self, stored: Option<&Arc<TableFile>>) -> Result<Self::Index>;
 
-    /// The index of a new table, for a game that must search for it within `bytes` of memory.
-    fn index_within(&self, _bytes: u64) -> Result<Self::Index> {
+    /// The index of a new table, for a game that must search for it within the task's limits.
+    fn index_within(&self, _task: &Task) -> Result<Self::Index> {
         self.index(None)
     }
 

@@ -6,7 +6,7 @@ use super::value::{Backup, Metric, Outcome, Value};
 use crate::error::Result;
 use crate::table::Layout;
 
-/// How a game is played. Kept plain, since everything else is checked against it.
+/// How a game is played. Cacheable plain, since everything else is checked against it.
 pub(crate) trait Rules: Send + Sync + 'static {
     type Position: Clone + PartialEq + Send + Sync + 'static;
     type Move;

@@ -11,6 +11,7 @@ use crate::game::numbers::{pair, plain_size, triangular_cell, triangular_slot, w
 use crate::game::{About, Backup, Game, Index, Listed, Metric, Notation, Outcome, Rules, Spec};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::{Task, Whole};
+use crate::sys::reserve_large;
 use crate::table::{Layout, TableFile};
 
 /// Keeps the code of any distance within 16 bits.
@@ -113,8 +114,9 @@ impl Index for Coins {
 }
 
 impl Coins {
-    fn codes(&self, metric: Metric, task: &Task) -> Vec<u16> {
-        let mut codes: Vec<u16> = Vec::with_capacity(self.slots() as usize);
+    fn codes(&self, metric: Metric, task: &Task) -> Result<Vec<u16>> {
+        let mut codes: Vec<u16> = Vec::new();
+        reserve_large(&mut codes, self.slots() as usize);
         for left in 0..=self.heap {
             let (mut backup, mut is_settled) = (Backup::new(metric, false), false);
             for most in 0..=left {
@@ -124,9 +126,9 @@ impl Coins {
                 }
                 codes.push(backup.finish(|| Outcome::Loss) as u16);
             }
-            task.advance(left + 1);
+            task.advance(left + 1)?;
         }
-        codes
+        Ok(codes)
     }
 }
 
@@ -158,7 +160,7 @@ impl Game for Coins {
     }
 
     fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        let solve = move |task: &Task| Ok(self.codes(metric, task));
+        let solve = move |task: &Task| self.codes(metric, task);
         Box::new(Whole { rules: self, index, metric, solve })
     }
 

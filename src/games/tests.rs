@@ -10,7 +10,7 @@ use super::tictactoe::TicTacToe;
 use super::{blackboard, coins, graph, hackenbush, heaps, multiply, triangle, ukodus};
 use crate::bits::VectorWidth;
 use crate::game::{Index, Listed, Metric, Spec};
-use crate::slabs::{Alone, Budget, Job, Run, Solver};
+use crate::slabs::{Budget, Job, OneProcess, Run, Solver};
 use crate::table::{Identity, Layout, Medium, Table, TableFile};
 
 pub(crate) fn game<G: Listed>(spec: &str) -> G {
@@ -23,14 +23,15 @@ pub(crate) fn table_bytes(
     index: &impl Index,
     width: VectorWidth,
     threads: usize,
-    kept_budget: u64,
+    cache_bytes: u64,
 ) -> Vec<u8> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let identity = Identity { game: "test".into(), metric: "test".into(), index_version: 1 };
     let output = Medium::memory();
-    let budget = Budget { kept_bytes: kept_budget, ..Budget::UNLIMITED };
-    let job = Job { width, budget, ..Job::in_memory(&identity, index, &output, &pool) };
-    solver.run(&Run { job, team: &Alone, report: &|_, _| () }).unwrap();
+    let budget = Budget { cache_bytes: cache_bytes, ..Budget::UNLIMITED };
+    let job =
+        Job { width, budget, ..Job::in_memory(&identity, index, index.sections(), &output, &pool) };
+    solver.run(&Run { job, processes: &OneProcess, report: &|_, _| () }).unwrap();
     output.into_bytes().unwrap()
 }
 
@@ -51,12 +52,12 @@ fn kernel_equals_general_solver<G: Listed>(specs: &[&str]) {
             u64::MAX,
         );
         for (width, threads) in VectorWidth::available().into_iter().zip([2, 1, 3]) {
-            for kept_budget in [u64::MAX, 0] {
+            for cache_bytes in [u64::MAX, 0] {
                 let tuned =
-                    table_bytes(&*game.solver(&index, metric), &index, width, threads, kept_budget);
+                    table_bytes(&*game.solver(&index, metric), &index, width, threads, cache_bytes);
                 assert!(
                     tuned == general,
-                    "{spec} by {metric}, {} within {kept_budget}",
+                    "{spec} by {metric}, {} within {cache_bytes}",
                     width.name()
                 );
             }

@@ -1,8 +1,14 @@
 //! Generating a table.
 
-mod resources;
+mod in_memory;
+mod plan;
 mod run;
+mod settings;
+#[cfg(test)]
+mod tests;
 mod workspace;
 
-pub(crate) use resources::{Plan, thread_pool, usable_memory};
-pub(crate) use run::{Event, Generated, Settings, generate, solve_in_memory};
+pub(crate) use in_memory::solve_in_memory;
+pub(crate) use plan::Plan;
+pub(crate) use run::{Generated, generate};
+pub(crate) use settings::Settings;

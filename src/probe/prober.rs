@@ -46,6 +46,31 @@ impl<G: Game> Candidate<G> {
     }
 }
 
+/// The tables that have been solved on the spot.
+struct SolvedTables<G: Game> {
+    tables: Mutex<Vec<Arc<GameTable<G>>>>,
+    /// Held while solving, so that no table is solved twice at once. Slow solves take the first and
+    /// quick ones the second, so that those never wait long.
+    turns: [Mutex<()>; 2],
+}
+
+impl<G: Game> Default for SolvedTables<G> {
+    fn default() -> Self {
+        Self { tables: Mutex::default(), turns: Default::default() }
+    }
+}
+
+impl<G: Game> SolvedTables<G> {
+    fn add(&self, table: GameTable<G>) -> Arc<GameTable<G>> {
+        let (table, mut tables) = (Arc::new(table), self.tables.lock());
+        // The largest are the dearest to solve again, and hold the most positions.
+        tables.push(table.clone());
+        tables.sort_by_key(|table| std::cmp::Reverse(table.game.nesting_size()));
+        tables.truncate(SPOT_TABLES);
+        table
+    }
+}
+
 /// Whether a table of metric `stored` can answer a probe for `asked`.
 fn serves(stored: Metric, asked: Metric) -> bool {
     stored == asked || asked == Metric::Outcome
@@ -59,7 +84,7 @@ pub(crate) struct GameProber<G: Game> {
     own: Vec<Candidate<G>>,
     /// Tables of other sizes, smallest first. Listed only if the game's own do not answer.
     others: OnceLock<Result<Vec<Candidate<G>>>>,
-    solved: Arc<Mutex<Vec<Arc<GameTable<G>>>>>,
+    solved: Arc<SolvedTables<G>>,
 }
 
 impl<G: Game> GameProber<G> {
@@ -158,31 +183,31 @@ impl<G: Game> Lookup<G> for GameProber<G> {
             let code = self.game.back_up(metric, position, |_| Ok(0))?;
             return Ok(Some((self.game.read(metric, position, code), Source::Solved)));
         }
-        let mut solved = self.solved.lock();
-        let mut suitable = solved.iter().filter(|host| serves(host.metric, metric));
-        let (host, fitted) =
-            match suitable.find_map(|host| Some((host.clone(), self.fit(position, &host.game)?))) {
-                Some(found) => found,
-                None => {
-                    let game = self.game.smallest_holding(position);
-                    let is_small = game.estimate(metric).is_ok_and(|it| {
-                        !it.is_lower_bound
-                            && it.seconds <= SPOT_SECONDS
-                            && it.fixed_bytes + it.kept_bytes <= SPOT_BYTES
-                    });
-                    let Some(fitted) = self.fit(position, &game).filter(|_| is_small) else {
-                        return Ok(None);
-                    };
-                    let host = Arc::new(solve_in_memory(&game, metric)?);
-                    // The largest are the dearest to solve again, and hold the most positions.
-                    solved.push(host.clone());
-                    solved.sort_by_key(|host| std::cmp::Reverse(host.game.nesting_size()));
-                    solved.truncate(SPOT_TABLES);
-                    (host, fitted)
+        let held = || {
+            let tables = self.solved.tables.lock();
+            let mut suitable = tables.iter().filter(|table| serves(table.metric, metric));
+            suitable.find_map(|table| Some((table.clone(), self.fit(position, &table.game)?)))
+        };
+        let (table, fitted) = match held() {
+            Some(found) => found,
+            None => {
+                let game = self.game.smallest_holding(position);
+                let small = game.estimate(metric).ok().filter(|it| {
+                    !it.is_lower_bound
+                        && it.seconds <= SPOT_SECONDS
+                        && it.fixed_bytes + it.cache_bytes <= SPOT_BYTES
+                });
+                let Some((estimate, fitted)) = small.zip(self.fit(position, &game)) else {
+                    return Ok(None);
+                };
+                let _turn = self.solved.turns[usize::from(estimate.is_quick())].lock();
+                match held() {
+                    Some(solved_meanwhile) => solved_meanwhile,
+                    None => (self.solved.add(solve_in_memory(&game, metric)?), fitted),
                 }
-            };
-        drop(solved);
-        Ok(Some((host.value(&fitted)?, Source::Solved)))
+            }
+        };
+        Ok(Some((table.value(&fitted)?, Source::Solved)))
     }
 
     fn missing(&self, metric: Metric, position: &G::Position) -> Error {

@@ -141,7 +141,7 @@ mod tests {
             "sha256": "0123456789",
         }))
         .unwrap();
-        let store = Arc::new(Folder("none".into()));
+        let store = Arc::new(Folder::new("none"));
         let mut files = of_table(&entry, &Catalogue::built_in(), store).unwrap();
         files.extend(of_site(&[entry]).unwrap());
         let site = tempfile::tempdir().unwrap();

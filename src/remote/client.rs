@@ -10,7 +10,7 @@ use ureq::http::{Response, StatusCode, header};
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Body, BodyReader};
 
-use super::unlike_manifest;
+use super::url::Url;
 use crate::error::{Error, ErrorKind, Result};
 
 /// How long a host may stay silent.
@@ -35,14 +35,14 @@ pub(super) struct Part {
 
 impl Client {
     /// A site reached by HTTPS is never left for plain HTTP.
-    pub(super) fn new(site: &str, patience: Duration) -> Self {
+    pub(super) fn new(site: &Url, patience: Duration) -> Self {
         #[allow(deprecated, reason = "tables are public, and ring builds with a C compiler alone")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
             .tls_config(
                 TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build(),
             )
-            .https_only(site.starts_with("https:"))
+            .https_only(site.is_https())
             .user_agent(concat!("tablebase/", env!("CARGO_PKG_VERSION")))
             .accept_encoding("identity")
             .timeout_connect(Some(patience))
@@ -52,14 +52,14 @@ impl Client {
     }
 
     /// A file of at most `most` bytes.
-    pub(super) fn whole(&self, url: &str, most: u64) -> Result<Vec<u8>> {
+    pub(super) fn whole(&self, url: &Url, most: u64) -> Result<Vec<u8>> {
         let mut response = self.get(url, None, most)?;
         let body = response.body_mut().with_config().limit(most).read_to_vec();
         body.map_err(|cause| failure(url, cause))
     }
 
     /// A range, which is not empty, of a file that should have `length` bytes.
-    pub(super) fn part(&self, url: &str, range: Range<u64>, length: u64) -> Result<Part> {
+    pub(super) fn part(&self, url: &Url, range: Range<u64>, length: u64) -> Result<Part> {
         let span = format!("{}-{}", range.start, range.end - 1);
         let response = self.get(url, Some(&span), length)?;
         let is_whole_file = response.status() != StatusCode::PARTIAL_CONTENT;
@@ -78,12 +78,16 @@ impl Client {
         Ok(Part { is_whole_file, body: response.into_body().into_reader() })
     }
 
-    fn get(&self, url: &str, span: Option<&str>, most_bytes: u64) -> Result<Response<Body>> {
+    fn get(&self, url: &Url, span: Option<&str>, most_bytes: u64) -> Result<Response<Body>> {
         let for_body = self.patience + Duration::from_secs(most_bytes.min(1 << 40) / SLOWEST_RATE);
         let mut pauses = PAUSES.into_iter();
         loop {
-            let mut request =
-                self.agent.get(url).config().timeout_recv_body(Some(for_body)).build();
+            let mut request = self
+                .agent
+                .get(url.with_password())
+                .config()
+                .timeout_recv_body(Some(for_body))
+                .build();
             if let Some(span) = span {
                 request = request.header(header::RANGE, format!("bytes={span}"));
             }
@@ -99,7 +103,7 @@ impl Client {
 
 impl Part {
     /// The first `length` bytes of the body.
-    pub(super) fn read(mut self, url: &str, length: u64) -> Result<Vec<u8>> {
+    pub(super) fn read(mut self, url: &Url, length: u64) -> Result<Vec<u8>> {
         let mut bytes = vec![0; length as usize];
         self.body.read_exact(&mut bytes).map_err(|cause| failure(url, cause.into()))?;
         // Meeting the end of the body frees the connection for the next request.
@@ -108,19 +112,31 @@ impl Part {
     }
 }
 
-pub(super) fn failure(url: &str, cause: ureq::Error) -> Error {
+/// The error for a file that is not what the manifest says.
+pub(super) fn unlike_manifest(url: &Url, fault: &str) -> Error {
+    let message = format!(
+        "{url} does not match the site's manifest: {fault}; try again later, or ask the site's \
+         owner to publish it again"
+    );
+    Error::new(ErrorKind::Damaged, message)
+}
+
+pub(super) fn failure(url: &Url, cause: ureq::Error) -> Error {
     use ureq::Error::{BodyExceedsLimit, RequireHttpsOnly, StatusCode, Timeout, TooManyRedirects};
     let fault = match cause {
         StatusCode(status @ (403 | 404 | 410)) => format!(
             "the host has no such file to give (status {status}); the URL must be that of a folder \
              written by `tablebase publish`"
         ),
+        StatusCode(401) => "the host wants a user name and password, or other ones (status 401); give them as in https://NAME:PASSWORD@example.org".to_owned(),
         StatusCode(416) => return unlike_manifest(url, "it is shorter"),
         StatusCode(status) => format!("the host answered with status {status}; try again later"),
         Timeout(_) => "the host timed out; try again later".to_owned(),
         TooManyRedirects => "the host redirects without end; check the URL".to_owned(),
         RequireHttpsOnly(_) => "the host redirects from HTTPS to HTTP; check the URL".to_owned(),
         BodyExceedsLimit(most) => format!("it is longer than {most} bytes; check the URL"),
+        // Its own words would repeat the URL, password and all.
+        ureq::Error::BadUri(_) => "it, or a URL that it redirects to, is malformed; check the URL".to_owned(),
         ureq::Error::Io(cause) => format!("{cause}; check the URL and your connection"),
         cause => format!("{cause}; check the URL and your connection"),
     };
@@ -138,7 +154,8 @@ mod tests {
     fn a_host_that_falls_silent_times_out() {
         for said in ["", "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf"] {
             let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-            let url = format!("http://{}/file", listener.local_addr().unwrap());
+            let url =
+                Url::of_site(&format!("http://{}/file", listener.local_addr().unwrap())).unwrap();
             let host = thread::spawn(move || {
                 let (mut stream, _) = listener.accept().unwrap();
                 assert!(stream.read(&mut [0; 1024]).unwrap() > 0);

@@ -2,18 +2,19 @@
 //! gets its own name only once its digest is right.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::MetadataExt;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::client::failure;
-use super::{Site, unlike_manifest};
+use super::Site;
+use super::client::{failure, unlike_manifest};
+use super::url::Url;
 use crate::api::AnyGame;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
-use crate::generate::Event;
+use crate::progress::Event;
 use crate::publish::{Entry, sha256_of};
 use crate::store::{Folder, file_name};
+use crate::sys::{self, Lock};
 use crate::table::TableFile;
 
 #[derive(PartialEq)]
@@ -52,32 +53,20 @@ impl Site {
             );
             return Err(Error::new(ErrorKind::Io, message));
         }
-        fs::create_dir_all(folder.path()).map_err(|it| Error::io("create", folder.path(), it))?;
+        let _lock = Lock::acquire(&path.with_extension("tb.download-lock"), || Ok(()))?;
         let draft = path.with_extension("tb.download");
-        let file = open_alone(&draft).map_err(|cause| Error::io("write", &draft, cause))?;
+        let file = File::options().write(true).create(true).truncate(false).open(&draft);
+        let file = file.map_err(|cause| Error::io("write", &draft, cause))?;
         let url = self.url_of(&entry.file);
         Download { site: self, entry, url, file, draft, report }.finish_as(&path)?;
         Ok(Fetched::Now)
     }
 }
 
-/// Opens a file to append to, once no other run has it.
-fn open_alone(path: &Path) -> io::Result<File> {
-    loop {
-        let file = File::options().append(true).create(true).open(path)?;
-        file.lock()?;
-        // The run that had it may have renamed it.
-        let locked = file.metadata()?.ino();
-        if path.metadata().is_ok_and(|named| named.ino() == locked) {
-            return Ok(file);
-        }
-    }
-}
-
 struct Download<'a> {
     site: &'a Site,
     entry: &'a Entry,
-    url: String,
+    url: Url,
     file: File,
     draft: PathBuf,
     report: &'a dyn Fn(Event),
@@ -97,7 +86,7 @@ impl Download<'_> {
             return Err(unlike_manifest(&self.url, "its digest differs, so it was not kept"));
         }
         self.local(self.file.sync_data())?;
-        fs::rename(&self.draft, path).map_err(|cause| Error::io("write", path, cause))
+        sys::rename_durably(&self.draft, path).map_err(|cause| Error::io("write", path, cause))
     }
 
     /// Gets the missing bytes, asking again as long as that gains some. Tells if all are right.
@@ -131,7 +120,7 @@ impl Download<'_> {
             if length == 0 {
                 return Err(broken(io::ErrorKind::UnexpectedEof.into()));
             }
-            self.local((&self.file).write_all(&piece[..length]))?;
+            self.local(sys::write_at(&self.file, done, &piece[..length]))?;
             done += length as u64;
         }
         Ok(())

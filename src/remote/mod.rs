@@ -3,32 +3,25 @@
 mod client;
 mod download;
 mod ranges;
+mod url;
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use self::client::Client;
+use self::client::{Client, unlike_manifest};
 pub(crate) use self::download::Fetched;
 use self::ranges::Ranges;
-use crate::error::{Error, ErrorKind, Result};
+use self::url::Url;
+pub(crate) use self::url::{url_in, without_password};
+use crate::error::Result;
 use crate::publish::{Entry, MANIFEST, Manifest, link};
 use crate::store::Store;
 use crate::table::TableFile;
-use crate::text::quote;
 
 /// Room for 40,000 tables.
 const LONGEST_MANIFEST: u64 = 16 << 20;
 
-/// What was given for a folder, if it is a URL.
-pub(crate) fn url_in(place: &Path) -> Option<&str> {
-    let place = place.to_str()?;
-    let (scheme, _) = place.split_once("://")?;
-    (!scheme.contains('/')).then_some(place)
-}
-
 pub(crate) struct Site {
-    /// Without a final slash.
-    url: String,
+    url: Url,
     client: Client,
     manifest: OnceLock<Manifest>,
 }
@@ -36,12 +29,7 @@ pub(crate) struct Site {
 impl Site {
     /// Takes the address of the site's folder or of any page in it. Nothing is requested yet.
     pub(crate) fn new(typed: &str) -> Result<Self> {
-        let url = folder_url(typed).ok_or_else(|| {
-            Error::bad_input(format!(
-                "{} is not the URL of a site. A good one is https://example.org/tables",
-                quote(typed)
-            ))
-        })?;
+        let url = Url::of_site(typed)?;
         Ok(Self { client: Client::new(&url, client::PATIENCE), url, manifest: OnceLock::new() })
     }
 
@@ -50,7 +38,8 @@ impl Site {
             return Ok(manifest);
         }
         let url = self.url_of(MANIFEST);
-        let manifest = Manifest::from_json(&self.client.whole(&url, LONGEST_MANIFEST)?, &url)?;
+        let manifest =
+            Manifest::from_json(&self.client.whole(&url, LONGEST_MANIFEST)?, &url.to_string())?;
         Ok(self.manifest.get_or_init(|| manifest))
     }
 
@@ -58,36 +47,14 @@ impl Site {
         Ok(self.manifest()?.tables.iter().find(|entry| entry.file == file_name))
     }
 
-    fn url_of(&self, file_name: &str) -> String {
-        format!("{}/{}", self.url, link(file_name))
+    fn url_of(&self, file_name: &str) -> Url {
+        self.url.join(&link(file_name))
     }
-}
-
-fn folder_url(typed: &str) -> Option<String> {
-    let typed = typed.trim_matches(|it: char| it.is_whitespace() || "<>\"'".contains(it));
-    let (scheme, rest) = typed.split(['#', '?']).next()?.split_once("://")?;
-    let scheme = scheme.to_ascii_lowercase();
-    let folder = match rest.rsplit_once('/') {
-        Some((folder, page)) if page == MANIFEST || page.ends_with(".html") => folder,
-        _ => rest,
-    };
-    let url = format!("{scheme}://{}", folder.trim_end_matches('/').replace(' ', "%20"));
-    let has_host = url.parse::<ureq::http::Uri>().is_ok_and(|url| url.host().is_some());
-    (has_host && matches!(&*scheme, "http" | "https")).then_some(url)
-}
-
-/// The error for a file that is not what the manifest says.
-fn unlike_manifest(url: &str, fault: &str) -> Error {
-    let message = format!(
-        "{url} does not match the site's manifest: {fault}; try again later, or ask the site's \
-         owner to publish it again"
-    );
-    Error::new(ErrorKind::Damaged, message)
 }
 
 impl Store for Site {
     fn place(&self) -> String {
-        self.url.clone()
+        self.url.to_string()
     }
 
     fn file_names(&self) -> Result<Vec<String>> {
@@ -105,26 +72,5 @@ impl Store for Site {
             return Err(unlike_manifest(&url, "it holds other values"));
         }
         Ok(Some(table))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_site_is_named_by_its_folder_or_any_page() {
-        for typed in [
-            "https://example.org/tb",
-            " HTTPS://example.org/tb// ",
-            "<https://example.org/tb/index.html#top>",
-            "https://example.org/tb/manifest.json",
-            "https://example.org/tb/chomp_8x10.outcome.html?from=mail",
-        ] {
-            assert_eq!(folder_url(typed).as_deref(), Some("https://example.org/tb"), "{typed}");
-        }
-        for typed in ["example.org/tb", "ftp://example.org", "file:///tb", "http://", ""] {
-            assert_eq!(folder_url(typed), None, "{typed}");
-        }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 
 use super::client::Client;
+use super::url::Url;
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::ReadAt;
 use crate::text::bytes;
@@ -21,14 +22,14 @@ const MOST_KEPT: usize = 8192;
 
 pub(super) struct Ranges {
     client: Client,
-    url: String,
+    url: Url,
     length: u64,
     whole: OnceLock<Vec<u8>>,
     kept: Mutex<HashMap<(u64, usize), Vec<u8>>>,
 }
 
 impl Ranges {
-    pub(super) fn new(client: Client, url: String, length: u64) -> Self {
+    pub(super) fn new(client: Client, url: Url, length: u64) -> Self {
         Self { client, url, length, whole: OnceLock::new(), kept: Mutex::default() }
     }
 

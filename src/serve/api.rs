@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::rejection::{BytesRejection, QueryRejection};
-use axum::extract::{Query, State};
-use axum::http::header;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{self, FromRequest, Query, State};
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use super::Server;
+use super::connections::Limits;
 use super::failure::Failure;
 use super::games::Game;
-use super::lanes::Question;
+use super::queues::Question;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{About, Metric, Request};
 use crate::store::Info;
@@ -54,7 +56,7 @@ pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec
         };
         Ok(Info::list(&*shared.games.store)?.flatten().map(describe).collect())
     };
-    Ok(Json(server.lanes.read(list).await??))
+    Ok(Json(server.queues.read(list).await??))
 }
 
 pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Vec<&'static About>> {
@@ -78,8 +80,13 @@ pub(super) async fn probe(
 
 pub(super) async fn probe_batch(
     State(server): State<Arc<Server>>,
-    body: Result<Bytes, BytesRejection>,
+    request: extract::Request,
 ) -> Result<Response, Failure> {
+    let patience = Limits::USUAL.patience;
+    let body = timeout(patience, Bytes::from_request(request, &())).await.map_err(|_| {
+        let message = format!("the body did not arrive within {} s", patience.as_secs());
+        Failure::new(StatusCode::REQUEST_TIMEOUT, message)
+    })?;
     let body = body.map_err(|cause| {
         let message = format!("{cause}; a body is limited to {LONGEST_BODY} bytes");
         Failure::new(cause.status(), message)
@@ -136,10 +143,10 @@ impl Server {
         };
         let request = Request { metric, moves: moves.unwrap_or(true), ..Request::default() };
         game.prober.check(&request)?;
-        let answers = self.lanes.probe(game, request, questions).await?;
+        let answers = self.queues.probe(game, request, questions.clone()).await?;
         let mut faults = answers.iter().filter_map(|answer| answer.as_ref().err().map(Error::kind));
         if faults.any(|kind| matches!(kind, ErrorKind::Damaged | ErrorKind::Io)) {
-            self.games.close(game);
+            return self.queues.probe(&self.games.reopen(game)?, request, questions).await;
         }
         Ok(answers)
     }

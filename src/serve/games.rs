@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tokio::sync::Semaphore;
 
 use crate::api::{AnyGame, AnyProber, Catalogue};
 use crate::error::{Error, Result};
@@ -23,8 +22,6 @@ const LISTING_LIFE: Duration = Duration::from_secs(1);
 pub(super) struct Game {
     spec: String,
     pub(super) prober: Box<dyn AnyProber>,
-    /// Held while solving, so that requests for one game cannot take every place in that lane.
-    pub(super) turn: Arc<Semaphore>,
 }
 
 pub(super) struct Games {
@@ -78,10 +75,7 @@ impl Games {
         }
         let game = match open.games.iter().rposition(|game| game.spec == spec) {
             Some(place) => open.games.remove(place),
-            None => {
-                let (prober, turn) = (found.prober(self.store.clone()), Semaphore::new(1).into());
-                Arc::new(Game { spec, prober, turn })
-            }
+            None => Arc::new(Game { spec, prober: found.prober(self.store.clone()) }),
         };
         if open.games.len() == MOST_OPEN {
             open.games.remove(0);
@@ -90,8 +84,9 @@ impl Games {
         Ok(game)
     }
 
-    /// Makes the next request open the game's tables afresh, in case they have been mended.
-    pub(super) fn close(&self, game: &Game) {
+    /// The same game with its tables opened afresh, in case they have been mended or replaced.
+    pub(super) fn reopen(&self, game: &Game) -> Result<Arc<Game>> {
         self.open.lock().games.retain(|open| open.spec != game.spec);
+        self.open(&game.spec)
     }
 }

@@ -2,9 +2,10 @@
 
 mod api;
 mod assets;
+mod connections;
 mod failure;
 mod games;
-mod lanes;
+mod queues;
 
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -13,20 +14,21 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
 use axum::routing::get;
-use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 
+use self::connections::Limits;
 use self::failure::Failure;
 use self::games::Games;
-use self::lanes::Lanes;
+use self::queues::Queues;
 use crate::api::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
 use crate::store::Store;
+use crate::sys;
 
 struct Server {
     games: Games,
-    lanes: Lanes,
+    queues: Queues,
     /// For a request that names none.
     metric: Metric,
 }
@@ -38,12 +40,14 @@ pub(crate) fn serve(
     store: Arc<dyn Store>,
     metric: Metric,
 ) -> Result<()> {
-    let server = Server { games: Games::new(catalogue, store), lanes: Lanes::new(), metric };
+    let server = Server { games: Games::new(catalogue, store), queues: Queues::new(), metric };
     let run = async {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), routes(server)).await
+        connections::accept(listener, routes(server), Limits::USUAL).await;
+        Ok(())
     };
+    sys::fit_allocator_to_limits();
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build();
     runtime.and_then(|runtime| runtime.block_on(run)).map_err(|cause| {
         Error::new(ErrorKind::Io, format!("cannot run the server: {cause}; check `ulimit -a`"))

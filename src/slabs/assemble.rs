@@ -1,4 +1,4 @@
-//! Turns the journals into a table.
+//! Turns the journals into a table, by putting their slabs in slot order.
 //!
 //! Stripes are copied as they are, except where two slabs share one: those parts are decoded,
 //! joined and coded again. All cores read the next batch while this thread writes the last.
@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::job::{Job, Run, Stage};
 use super::journal::{Entry, Journals, stripes_of};
-use super::schedule::{Job, Run, Stage};
 use crate::bits::{Planes, VECTOR_BITS};
 use crate::error::Result;
 use crate::table::{Coder, Counts, STRIPE_SLOTS, Stripe, TableWriter};
@@ -58,6 +58,7 @@ pub(super) fn assemble(
     };
     let mut ready = Vec::new();
     for batch in pieces.chunks(PIECES_A_THREAD * job.pool.current_num_threads()) {
+        job.cancel.check()?;
         let mut next = Ok(Vec::new());
         job.pool.in_place_scope(|scope| {
             scope.spawn(|_| next = batch.par_iter().map(|it| assembly.read(it)).collect());

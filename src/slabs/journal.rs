@@ -1,4 +1,4 @@
-//! The journals: solved slabs in the order they were finished, one file for each process.
+//! The journals: files to which solved slabs are appended as they finish, one for each process.
 //!
 //! ```text
 //! record = slab, wins, losses, draws, length of the record, checksum   (8 bytes each)
@@ -21,7 +21,7 @@ use crate::table::{Counts, Medium, STRIPE_SLOTS, Stripe};
 
 const HEAD_BYTES: usize = 48;
 
-/// Where a solved slab lies.
+/// Where a solved slab lies in the journals, and its counts of outcomes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub(crate) slab: usize,

@@ -1,101 +1,201 @@
-//! What the scheduler asks of a solver.
+//! What the scheduler and a solver ask of each other. A solver implements [`Kernel`], and is handed
+//! a [`Worker`], through which it reads earlier slabs and stores its results.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::bench::{ReadBack, Workbench};
-use super::schedule::{self, Run};
-use crate::bits::{Planes, Vector};
+use super::cache::{Cacheable, SlabCache};
+use super::job::Job;
+use super::journal::{Entry, Journals, Record, stripes_of};
+use super::status::Status;
+use super::stored::{Buffers, StoredSlab, vector_places, within_stripe};
+use crate::bits::{Planes, VectorWidth};
 use crate::error::Result;
-use crate::table::Counts;
+use crate::progress::Cancel;
+use crate::table::{Counts, STRIPE_SLOTS, Stripe};
 
 /// A solver that works slab by slab.
 pub(crate) trait Kernel: Sync + Sized {
     /// A solved slab, in the form that later slabs read.
-    type Kept: Kept;
+    type Slab: Cacheable;
     /// One thread's buffers.
     type Scratch: Default;
 
-    /// Whether the kernel holds all its results itself. After a restart it is then given every
-    /// finished slab to [`Kernel::restore`] before any is solved, and it cannot be spread.
+    /// Whether the kernel holds all its results itself, and not in the scheduler's cache. After a
+    /// restart, every finished slab then goes to [`Kernel::restore`] before any more are solved.
+    /// Such a kernel cannot be spread over several processes.
     const HOLDS_EVERYTHING: bool = false;
 
     /// The slots of each slab, with every slab after those it reads. Together they must cover the
     /// table once, and must not depend on the machine, or a run could not resume on another.
     fn slabs(&self) -> &[Range<u64>];
 
-    /// The last slab that reads this one, after which it is dropped from memory.
+    /// The last slab that reads this one. Once that is solved, this one is dropped from memory.
     fn last_reader(&self, slab: usize) -> usize {
         slab
     }
 
-    /// Solves a slab, and passes its values to [`Workbench::emit`].
+    /// Solves a slab and passes its values to [`Worker::emit`]. Returns it in the form that later
+    /// slabs read, with the counts of its wins, losses and draws.
     fn solve(
         &self,
         slab: usize,
         scratch: &mut Self::Scratch,
-        bench: &mut Workbench<Self>,
-    ) -> Result<(Self::Kept, Counts)>;
+        worker: &mut Worker<Self>,
+    ) -> Result<(Self::Slab, Counts)>;
 
     /// Rebuilds a solved slab from its stored values alone, in the memory of `spare`.
-    fn restore(&self, slab: usize, stored: &mut ReadBack, spare: Self::Kept) -> Result<Self::Kept>;
+    fn restore(
+        &self,
+        slab: usize,
+        stored: &mut StoredSlab,
+        spare: Self::Slab,
+    ) -> Result<Self::Slab>;
 }
 
-/// Something whose memory the scheduler accounts for. The default holds none.
-pub(crate) trait Kept: Default + Send + Sync {
-    fn bytes(&self) -> u64;
+/// What the threads of a run share.
+pub(super) struct Shared<'a, K: Kernel> {
+    pub(super) kernel: &'a K,
+    pub(super) job: &'a Job<'a>,
+    pub(super) journals: &'a Journals<'a>,
+    pub(super) cache: SlabCache<K::Slab>,
+    pub(super) status: Status,
 }
 
-impl Kept for () {
-    fn bytes(&self) -> u64 {
-        0
+/// One thread's access to a run.
+pub(crate) struct Worker<'a, K: Kernel> {
+    shared: &'a Shared<'a, K>,
+    buffers: Buffers,
+    /// The slab that is being solved, and its record for the journal.
+    slab: usize,
+    record: Record,
+}
+
+impl<'a, K: Kernel> Worker<'a, K> {
+    pub(super) fn new(shared: &'a Shared<'a, K>) -> Self {
+        let buffers = Buffers::new(shared.job.width);
+        Self { shared, buffers, record: Record::default(), slab: 0 }
     }
-}
 
-impl Kept for Planes {
-    fn bytes(&self) -> u64 {
-        (self.capacity() * size_of::<Vector>()) as u64
+    /// Solves a slab and writes it to the journal.
+    pub(super) fn solve(&mut self, slab: usize, scratch: &mut K::Scratch) -> Result<Entry> {
+        let Shared { kernel, cache, journals, .. } = self.shared;
+        self.slab = slab;
+        let (solved, counts): (_, Counts) = kernel.solve(slab, scratch, self)?;
+        cache.insert(slab, kernel.last_reader(slab), Arc::new(solved));
+        journals.append(&mut self.record, counts)
     }
-}
 
-/// Any kernel, behind a pointer.
-pub(crate) trait Solver: Sync {
-    fn run(&self, run: &Run) -> Result<()>;
-}
-
-impl<K: Kernel> Solver for K {
-    fn run(&self, run: &Run) -> Result<()> {
-        schedule::run(self, run)
+    pub(crate) fn width(&self) -> VectorWidth {
+        self.shared.job.width
     }
-}
 
-/// What generating a table will take. It must be quick to work out, however large the table.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Estimate {
-    pub(crate) positions: u64,
-    pub(crate) table_bytes: u64,
-    /// Roughly, on one core.
-    pub(crate) seconds: f64,
-    /// Memory that the solver cannot do without.
-    pub(crate) fixed_bytes: u64,
-    /// Memory that each thread cannot do without.
-    pub(crate) thread_bytes: u64,
-    /// The peak of the solved slabs still to be read. Under a cap they are read back instead.
-    pub(crate) kept_bytes: u64,
-    /// Whether several machines can share the work.
-    pub(crate) spreadable: bool,
-    /// Whether the game is larger than these figures, by an amount that only solving will tell.
-    pub(crate) is_lower_bound: bool,
-}
-
-/// The most memory that solved slabs hold at once, given each one's bytes and last reader.
-pub(crate) fn peak_kept_bytes(slabs: impl ExactSizeIterator<Item = (u64, usize)>) -> u64 {
-    let mut freed_after = vec![0; slabs.len()];
-    let (mut held, mut peak) = (0, 0);
-    for (slab, (bytes, last_reader)) in slabs.enumerate() {
-        held += bytes;
-        peak = peak.max(held);
-        freed_after[last_reader] += bytes;
-        held -= freed_after[slab];
+    /// For a kernel whose slabs can take long. The scheduler itself looks at it between slabs.
+    pub(crate) fn cancel(&self) -> &'a Cancel {
+        &self.shared.job.cancel
     }
-    peak
+
+    /// A slab that has left the cache, whose memory can be used again, or else an empty one.
+    pub(crate) fn spare(&self) -> K::Slab {
+        self.shared.cache.spare()
+    }
+
+    /// Waits until an earlier slab is solved.
+    pub(crate) fn wait_for(&self, slab: usize) -> Result<()> {
+        self.shared.status.wait_for(slab).map(drop)
+    }
+
+    /// An earlier slab, restored from the journal if it is not in memory.
+    pub(crate) fn input(&mut self, slab: usize) -> Result<Arc<K::Slab>> {
+        let Shared { kernel, cache, .. } = self.shared;
+        let mut stored = self.read_back(slab)?;
+        if let Some(held) = cache.get(slab) {
+            return Ok(held);
+        }
+        let restored = Arc::new(kernel.restore(slab, &mut stored, cache.spare())?);
+        cache.insert(slab, kernel.last_reader(slab), restored.clone());
+        Ok(restored)
+    }
+
+    /// Like [`Worker::input`], for a caller that needs only so many `wanted` slots. Gives `None` if
+    /// it is cheaper to take just those from [`Worker::read_back`].
+    pub(crate) fn input_if_worthwhile(
+        &mut self,
+        slab: usize,
+        wanted: u64,
+    ) -> Result<Option<Arc<K::Slab>>> {
+        let Shared { kernel, cache, .. } = self.shared;
+        let Range { start, end } = kernel.slabs()[slab];
+        self.wait_for(slab)?;
+        match cache.get(slab) {
+            None if cache.is_worth_restoring(slab, wanted, end - start) => {
+                self.input(slab).map(Some)
+            }
+            held => Ok(held),
+        }
+    }
+
+    /// An earlier slab as the journal has it.
+    pub(crate) fn read_back(&mut self, slab: usize) -> Result<StoredSlab<'_>> {
+        let Shared { kernel, journals, job, .. } = self.shared;
+        job.cancel.check()?;
+        Ok(StoredSlab {
+            entry: self.shared.status.wait_for(slab)?,
+            slots: kernel.slabs()[slab].clone(),
+            journals,
+            job,
+            buffers: &mut self.buffers,
+        })
+    }
+
+    /// Stores the slab being solved. `fill` is called for each stripe that it touches, with the
+    /// slab's slots in that stripe and the stripe's values to fill in. Those start as zeros, and
+    /// slot `s` has the place `s % STRIPE_SLOTS` among them.
+    pub(crate) fn emit(
+        &mut self,
+        mut fill: impl FnMut(Range<u64>, &mut Planes) -> Result<()>,
+    ) -> Result<()> {
+        let Shared { kernel, journals, job, .. } = self.shared;
+        let (slots, Buffers { coder, values, .. }) =
+            (&kernel.slabs()[self.slab], &mut self.buffers);
+        self.record.begin(self.slab, slots);
+        for number in stripes_of(slots) {
+            values.reset(STRIPE_SLOTS);
+            fill(within_stripe(slots, number), values)?;
+            let encode = |out: &mut Vec<u8>| Stripe::encode(coder, job.layout, number, values, out);
+            self.record.push(journals, number, encode)?;
+        }
+        Ok(())
+    }
+
+    /// Stores a slab of one-bit values from the `offsets` of its ones, in increasing order.
+    pub(crate) fn emit_ones(&mut self, mut offsets: &[u32]) -> Result<()> {
+        let Shared { kernel, journals, job, .. } = self.shared;
+        let (slots, Buffers { coder, values, places, .. }) =
+            (&kernel.slabs()[self.slab], &mut self.buffers);
+        self.record.begin(self.slab, slots);
+        for number in stripes_of(slots) {
+            let end = within_stripe(slots, number).end - slots.start;
+            let inside;
+            (inside, offsets) =
+                offsets.split_at(offsets.partition_point(|&it| u64::from(it) < end));
+            let shift = slots.start.wrapping_sub(number * STRIPE_SLOTS as u64) as u32;
+            places.clear();
+            places.extend(inside.iter().map(|offset| offset.wrapping_add(shift)));
+            self.record.push(journals, number, |out| {
+                Stripe::encode_ones(coder, job.layout, number, (places, values), out)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Stores the slab being solved from all its values. Its ends must fall between vectors.
+    pub(crate) fn emit_planes(&mut self, values: &Planes) -> Result<()> {
+        let first = self.shared.kernel.slabs()[self.slab].start;
+        self.emit(|slots, stripe| {
+            let (in_stripe, in_slab, vectors) = vector_places(&slots, first);
+            stripe.merge(in_stripe, values, in_slab, vectors);
+            Ok(())
+        })
+    }
 }

@@ -7,21 +7,27 @@
 //!
 //! The journal is all that must survive. A slab that is not in memory, because of a memory cap, a
 //! restart or another machine having solved it, is read back from there.
+//!
+//! To write a kernel, read `kernel.rs`. To follow a run, start at `schedule.rs`.
 
 mod assemble;
-mod bench;
-#[cfg(feature = "mpi")]
-mod cluster;
+mod cache;
+mod estimate;
+mod job;
 mod journal;
-mod kept;
 mod kernel;
-mod resident;
+mod launcher;
+#[cfg(feature = "mpi")]
+mod mpi_processes;
+mod processes;
 mod schedule;
-mod team;
+mod status;
+mod stored;
 
-pub(crate) use bench::{ReadBack, Workbench};
-pub(crate) use kept::Budget;
-pub(crate) use kernel::{Estimate, Kept, Kernel, Solver, peak_kept_bytes};
-pub(crate) use resident::resident_bytes;
-pub(crate) use schedule::{Job, Run, Stage};
-pub(crate) use team::{Alone, Team, join_team};
+pub(crate) use cache::{Budget, Cacheable};
+pub(crate) use estimate::{Estimate, peak_cache_bytes};
+pub(crate) use job::{Job, Run, Solver, Stage};
+pub(crate) use kernel::{Kernel, Worker};
+pub(crate) use launcher::join_processes;
+pub(crate) use processes::{OneProcess, Processes};
+pub(crate) use stored::StoredSlab;

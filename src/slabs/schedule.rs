@@ -1,200 +1,117 @@
-//! The slab scheduler.
+//! Hands slabs to threads until all are solved.
 //!
 //! Threads take slabs in the kernel's order and wait only when they ask for one that is still
 //! being solved. The earliest unsolved slab never waits, so there is no deadlock, and there are no
 //! barriers between tiers. Meanwhile the calling thread reports progress and talks to the other
-//! processes, and one more thread makes the journal durable.
+//! processes, and one more thread flushes the journal to disk.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::Path;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use rayon::ThreadPool;
-
 use super::assemble::assemble;
-use super::bench::Workbench;
+use super::cache::SlabCache;
+use super::job::{Run, Solver, Stage};
 use super::journal::{Entry, Journals};
-use super::kept::{Budget, KeptSlabs};
-use super::kernel::Kernel;
-use super::team::Team;
-use crate::bits::VectorWidth;
+use super::kernel::{Kernel, Shared, Worker};
+use super::status::Status;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Index;
-use crate::table::{Identity, Layout, Medium};
 
-/// A power cut loses at most this much solving, and the slabs in hand.
+/// A power cut loses at most this much solving, and the slabs that were being solved.
 const SYNC_EVERY: Duration = Duration::from_secs(4);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// Listening for the other processes takes time from the solving threads, unless one is waiting.
 const LISTEN_EVERY: Duration = Duration::from_millis(2);
 const LISTEN_WHILE_WAITING_EVERY: Duration = Duration::from_micros(100);
 
-/// The parts of generating a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
-    Solving,
-    Writing,
-}
-
-/// One table to generate, and the means to do it.
-pub(crate) struct Run<'a> {
-    pub(crate) job: Job<'a>,
-    pub(crate) team: &'a dyn Team,
-    /// Told the share of a stage that is done. The first call gives what earlier runs had solved.
-    pub(crate) report: &'a dyn Fn(Stage, f64),
-}
-
-/// The part of a [`Run`] that its threads share.
-pub(crate) struct Job<'a> {
-    pub(crate) identity: &'a Identity,
-    pub(crate) layout: &'a dyn Layout,
-    pub(crate) sections: Vec<&'a [u8]>,
-    /// Where the journals lie, or `None` to hold one in memory.
-    pub(crate) folder: Option<&'a Path>,
-    pub(crate) output: &'a Medium,
-    pub(crate) pool: &'a ThreadPool,
-    pub(crate) width: VectorWidth,
-    pub(crate) budget: Budget,
-}
-
-impl<'a> Job<'a> {
-    /// A job with no folder and no memory cap.
-    pub(crate) fn in_memory(
-        identity: &'a Identity,
-        index: &'a impl Index,
-        output: &'a Medium,
-        pool: &'a ThreadPool,
-    ) -> Self {
-        let (sections, width) = (index.sections(), VectorWidth::widest());
-        Self {
-            identity,
-            layout: index,
-            sections,
-            folder: None,
-            output,
-            pool,
-            width,
-            budget: Budget::UNLIMITED,
+impl<K: Kernel> Solver for K {
+    fn run(&self, run: &Run) -> Result<()> {
+        let Run { job, processes, report } = run;
+        let (slabs, table) = (self.slabs(), format!("{:?}", job.identity));
+        let (journals, earlier) = Journals::open(job.folder, processes.rank(), &table, slabs)?;
+        // Every process must have read the journals before any is cut short or added to.
+        processes.all_agree(true);
+        journals.drop_torn_end()?;
+        let shared = Shared {
+            kernel: self,
+            job,
+            journals: &journals,
+            cache: SlabCache::new(slabs.len(), job.budget),
+            status: Status::new(slabs.len()),
+        };
+        earlier.into_iter().for_each(|entry| shared.note_solved(entry));
+        let (finished, unsolved): (Vec<usize>, Vec<usize>) =
+            (0..slabs.len()).partition(|&slab| shared.status.is_solved(slab));
+        report(Stage::Solving, shared.share_solved());
+        if K::HOLDS_EVERYTHING && !unsolved.is_empty() {
+            let mut worker = Worker::new(&shared);
+            finished.into_iter().try_for_each(|slab| worker.input(slab).map(drop))?;
         }
+
+        // The processes take the unsolved slabs in turn.
+        let own: Vec<_> =
+            unsolved.into_iter().skip(processes.rank()).step_by(processes.size()).collect();
+        shared.solve_on_all_threads(run, &own);
+        let entries =
+            (0..slabs.len()).map(|slab| shared.status.wait_for(slab)).collect::<Result<_>>()?;
+        drop(shared);
+        if processes.rank() == 0 { assemble(run, &journals, slabs, entries) } else { Ok(()) }
     }
-}
-
-pub(super) struct Shared<'a, K: Kernel> {
-    pub(super) kernel: &'a K,
-    pub(super) job: &'a Job<'a>,
-    pub(super) journals: &'a Journals<'a>,
-    pub(super) kept: KeptSlabs<K::Kept>,
-    /// Where each solved slab lies. After a failure the rest are set to `None`, to wake any waiter.
-    solved: Box<[OnceLock<Option<Entry>>]>,
-    first_unsolved: AtomicUsize,
-    solved_slots: AtomicU64,
-    waiting_threads: AtomicUsize,
-    failure: OnceLock<Error>,
-}
-
-pub(super) fn run<K: Kernel>(kernel: &K, run: &Run) -> Result<()> {
-    let Run { job, team, report } = run;
-    let (slabs, table) = (kernel.slabs(), format!("{:?}", job.identity));
-    let (journals, earlier) = Journals::open(job.folder, team.rank(), &table, slabs)?;
-    team.all_agree(true);
-    journals.drop_torn_end()?;
-    let shared = Shared {
-        kernel,
-        job,
-        journals: &journals,
-        kept: KeptSlabs::new(slabs.len(), job.budget),
-        solved: slabs.iter().map(|_| OnceLock::new()).collect(),
-        first_unsolved: 0.into(),
-        solved_slots: 0.into(),
-        waiting_threads: 0.into(),
-        failure: OnceLock::new(),
-    };
-    earlier.into_iter().for_each(|entry| shared.note_solved(entry));
-    let (finished, unsolved): (Vec<usize>, Vec<usize>) =
-        (0..slabs.len()).partition(|&slab| shared.solved[slab].get().is_some());
-    report(Stage::Solving, shared.share_solved());
-    if K::HOLDS_EVERYTHING && !unsolved.is_empty() {
-        let mut bench = Workbench::new(&shared);
-        finished.into_iter().try_for_each(|slab| bench.input(slab).map(drop))?;
-    }
-
-    let own: Vec<usize> = unsolved.into_iter().skip(team.rank()).step_by(team.size()).collect();
-    let (taken, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
-    let next = || own.get(taken.fetch_add(1, Relaxed)).copied();
-    job.pool.in_place_scope(|scope| {
-        for sender in vec![sender; job.pool.current_num_threads()] {
-            let (shared, next, announces) = (&shared, &next, team.size() > 1);
-            scope.spawn(move |_| shared.guard(|| shared.work(next, announces.then_some(&sender))));
-        }
-        std::thread::scope(|threads| {
-            let (shared, (_overseeing, ended)) = (&shared, mpsc::channel());
-            if job.folder.is_some() {
-                threads.spawn(move || shared.guard(|| shared.sync_until(&ended)));
-            }
-            shared.guard(|| shared.oversee(run, &receiver));
-        });
-    });
-    let entries = (0..slabs.len()).map(|slab| shared.wait_for(slab)).collect::<Result<_>>()?;
-    drop(shared);
-    if team.rank() == 0 { assemble(run, &journals, slabs, entries) } else { Ok(()) }
 }
 
 impl<K: Kernel> Shared<'_, K> {
-    pub(super) fn wait_for(&self, slab: usize) -> Result<Entry> {
-        let entry = self.solved[slab].get().unwrap_or_else(|| {
-            self.waiting_threads.fetch_add(1, Relaxed);
-            let entry = self.solved[slab].wait();
-            self.waiting_threads.fetch_sub(1, Relaxed);
-            entry
+    /// Solves this process's `own` slabs. Returns once all processes are done, or the run has failed.
+    fn solve_on_all_threads(&self, run: &Run, own: &[usize]) {
+        let (taken, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+        let next = &|| own.get(taken.fetch_add(1, Relaxed)).copied();
+        let announces = run.processes.size() > 1;
+        self.job.pool.in_place_scope(|scope| {
+            // Each thread owns a sender, so the channel closes when the last thread ends.
+            for sender in vec![sender; self.job.pool.current_num_threads()] {
+                scope.spawn(move |_| self.guard(|| self.work(next, announces.then_some(&sender))));
+            }
+            std::thread::scope(|threads| {
+                let (_closed_at_the_end, ended) = mpsc::channel();
+                if self.job.folder.is_some() {
+                    threads.spawn(move || self.guard(|| self.sync_until(&ended)));
+                }
+                self.guard(|| self.coordinate(run, &receiver));
+            });
         });
-        entry.ok_or_else(|| self.failure.wait().clone())
     }
 
     fn share_solved(&self) -> f64 {
-        self.solved_slots.load(Relaxed) as f64 / self.job.layout.slots().max(1) as f64
+        self.status.solved_slots() as f64 / self.job.layout.slots().max(1) as f64
     }
 
     fn note_solved(&self, entry: Entry) {
-        if self.solved[entry.slab].set(Some(entry)).is_ok() {
-            let slots = &self.kernel.slabs()[entry.slab];
-            self.solved_slots.fetch_add(slots.end - slots.start, Relaxed);
-        }
-        self.kept.release(self.first_unsolved());
-    }
-
-    fn first_unsolved(&self) -> usize {
-        let known = self.first_unsolved.load(Relaxed);
-        let first = known + self.solved[known..].iter().take_while(|it| it.get().is_some()).count();
-        self.first_unsolved.fetch_max(first, Relaxed);
-        first
+        let slots = &self.kernel.slabs()[entry.slab];
+        self.status.mark_solved(entry, slots.end - slots.start);
+        self.cache.release(self.status.first_unsolved());
     }
 
     /// Runs one thread's part. If it fails or panics, stops the others, which may be waiting for it.
     fn guard(&self, part: impl FnOnce() -> Result<()>) {
-        let stop = |error: Error| {
-            self.failure.get_or_init(|| error);
-            self.solved.iter().for_each(|slab| _ = slab.set(None));
-        };
         match catch_unwind(AssertUnwindSafe(part)) {
-            Ok(result) => result.unwrap_or_else(stop),
+            Ok(result) => result.unwrap_or_else(|error| self.status.fail(error)),
             Err(panic) => {
-                stop(Error::new(ErrorKind::Io, "another thread panicked"));
+                self.status.fail(Error::new(ErrorKind::Io, "another thread panicked"));
                 resume_unwind(panic);
             }
         }
     }
 
+    /// Solves the slabs that `next` gives, and passes word of each to `announce`.
     fn work(
         &self,
         next: impl Fn() -> Option<usize>,
         announce: Option<&Sender<Entry>>,
     ) -> Result<()> {
-        let (mut bench, mut scratch) = (Workbench::new(self), K::Scratch::default());
-        while let Some(slab) = next().filter(|_| self.failure.get().is_none()) {
-            let entry = bench.solve(slab, &mut scratch)?;
+        let (mut worker, mut scratch) = (Worker::new(self), K::Scratch::default());
+        while let Some(slab) = next().filter(|_| !self.status.has_failed()) {
+            self.job.cancel.check()?;
+            let entry = worker.solve(slab, &mut scratch)?;
             announce.map(|others| others.send(entry));
             self.note_solved(entry);
         }
@@ -208,21 +125,24 @@ impl<K: Kernel> Shared<'_, K> {
         Ok(())
     }
 
-    /// Returns when this process's threads have ended and every slab is accounted for.
-    fn oversee(&self, run: &Run, solved_here: &Receiver<Entry>) -> Result<()> {
-        let is_on_one_machine = run.team.size_on_this_machine() == run.team.size();
+    /// Reports progress, and trades word of solved slabs with the other processes. Returns when
+    /// this process's threads have ended and every slab is accounted for.
+    fn coordinate(&self, run: &Run, solved_here: &Receiver<Entry>) -> Result<()> {
+        let is_on_one_machine = run.processes.size_on_this_machine() == run.processes.size();
         let mut reported = Instant::now();
         loop {
-            let pause = match (run.team.size(), self.waiting_threads.load(Relaxed)) {
+            // The solving threads cannot look while they wait for another process.
+            self.job.cancel.check()?;
+            let pause = match (run.processes.size(), self.status.is_anyone_waiting()) {
                 (1, _) => REPORT_EVERY,
-                (_, 0) => LISTEN_EVERY,
-                _ => LISTEN_WHILE_WAITING_EVERY,
+                (_, false) => LISTEN_EVERY,
+                (_, true) => LISTEN_WHILE_WAITING_EVERY,
             };
             let news: Vec<Entry> = match solved_here.recv_timeout(pause) {
                 Ok(first) => std::iter::once(first).chain(solved_here.try_iter()).collect(),
                 Err(RecvTimeoutError::Timeout) => Vec::new(),
-                Err(_) if self.first_unsolved() == self.solved.len() => return Ok(()),
-                Err(_) => {
+                Err(RecvTimeoutError::Disconnected) if self.status.is_over() => return Ok(()),
+                Err(RecvTimeoutError::Disconnected) => {
                     std::thread::sleep(pause);
                     Vec::new()
                 }
@@ -231,7 +151,7 @@ impl<K: Kernel> Shared<'_, K> {
             if !(news.is_empty() || is_on_one_machine) {
                 self.journals.sync()?;
             }
-            run.team.exchange(&news).into_iter().for_each(|entry| self.note_solved(entry));
+            run.processes.exchange(&news).into_iter().for_each(|entry| self.note_solved(entry));
             if reported.elapsed() >= REPORT_EVERY {
                 reported = Instant::now();
                 (run.report)(Stage::Solving, self.share_solved());

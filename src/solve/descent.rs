@@ -11,7 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use rayon::prelude::*;
 
 use super::network::Network;
-use super::whole::Task;
+use super::task::Task;
+use crate::error::{Error, Result};
+use crate::sys::collect_large;
 
 const UNSEEN: u32 = u32::MAX;
 /// Words below this are values; the rest are `UNSEEN` and one mark for each thread.
@@ -25,11 +27,11 @@ pub(super) fn descend(
     network: &impl Network,
     value: impl Fn(u32, &[u32]) -> u32 + Sync,
     task: &Task,
-) -> Option<Vec<u32>> {
-    let words: Vec<AtomicU32> = (0..network.len()).map(|_| AtomicU32::new(UNSEEN)).collect();
+) -> Result<Option<Vec<u32>>> {
+    let words = collect_large((0..network.len()).map(|_| AtomicU32::new(UNSEEN)));
     let (next_root, cyclic) = (AtomicUsize::new(0), AtomicBool::new(false));
     let from_the_top = moves_mostly_rise(network);
-    (0..rayon::current_num_threads() as u32).into_par_iter().for_each(|thread| {
+    (0..rayon::current_num_threads() as u32).into_par_iter().try_for_each(|thread| {
         let mut walk = Walk {
             network,
             words: &words,
@@ -45,12 +47,15 @@ pub(super) fn descend(
             }
             let mut roots = (first..(first + ROOTS).min(words.len()))
                 .map(|nth| if from_the_top { words.len() - 1 - nth } else { nth } as u32);
-            if roots.try_for_each(|root| walk.solve(root, &value, task)).is_err() {
-                cyclic.store(true, Relaxed);
+            match roots.try_for_each(|root| walk.solve(root, &value, task)) {
+                Ok(()) => {}
+                Err(Stop::Cycle) => cyclic.store(true, Relaxed),
+                Err(Stop::Cancelled(error)) => return Err(error),
             }
         }
-    });
-    (!cyclic.into_inner()).then(|| words.into_iter().map(AtomicU32::into_inner).collect())
+        Ok(())
+    })?;
+    Ok((!cyclic.into_inner()).then(|| words.into_iter().map(AtomicU32::into_inner).collect()))
 }
 
 /// Starting from the end that moves lead towards keeps paths short and memory in cache.
@@ -63,7 +68,11 @@ fn moves_mostly_rise(network: &impl Network) -> bool {
     balance > 0
 }
 
-struct Cycle;
+/// Why a search ends early.
+enum Stop {
+    Cycle,
+    Cancelled(Error),
+}
 
 /// One thread's search.
 struct Walk<'a, N> {
@@ -89,7 +98,7 @@ impl<N: Network> Walk<'_, N> {
         root: u32,
         value: &impl Fn(u32, &[u32]) -> u32,
         task: &Task,
-    ) -> Result<(), Cycle> {
+    ) -> Result<(), Stop> {
         // A root that another thread holds will be finished by that thread.
         self.enter(root, UNSEEN);
         while let Some(step) = self.path.last_mut() {
@@ -98,7 +107,7 @@ impl<N: Network> Walk<'_, N> {
             if let Some((child, word)) = step.next_unsolved(children, self.words) {
                 // Threads can overwrite each other's marks, but no path without a cycle is this long.
                 if word == self.mark || self.path.len() > self.words.len() {
-                    return Err(Cycle);
+                    return Err(Stop::Cycle);
                 }
                 self.enter(child, word);
                 continue;
@@ -113,7 +122,7 @@ impl<N: Network> Walk<'_, N> {
             self.path.pop();
             self.solved += 1;
             if self.solved.is_multiple_of(ROOTS as u64) {
-                task.advance(ROOTS as u64);
+                task.advance(ROOTS as u64).map_err(Stop::Cancelled)?;
             }
         }
         Ok(())

@@ -11,6 +11,7 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::error::Result;
+use crate::sys::reserve_large;
 
 /// Positions expanded by one task: few enough that their children are sorted in cache.
 const TASK: usize = 1 << 9;
@@ -53,7 +54,8 @@ pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
             Either::Left(unseen)
         });
         put_off.into_iter().for_each(|parents| unexpanded.extend_from_slice(parents));
-        fresh = Vec::with_capacity(count.into_inner());
+        fresh = Vec::new();
+        reserve_large(&mut fresh, count.into_inner());
         fresh.extend(found.into_iter().flatten());
     }
     drop(unexpanded);
@@ -110,7 +112,7 @@ impl<P: Ord + Send> Runs<P> {
 
 /// A stable sort notices the two sorted halves, so this takes linear time.
 fn merged<P: Ord + Send>(mut longer: Vec<P>, mut shorter: Vec<P>) -> Vec<P> {
-    longer.reserve_exact(shorter.len());
+    reserve_large(&mut longer, shorter.len());
     longer.append(&mut shorter);
     drop(shorter);
     longer.par_sort();

@@ -9,7 +9,8 @@ use std::ops::Range;
 use super::memo::Memo;
 use crate::error::{Error, Result};
 use crate::game::{Index, Metric, Rules};
-use crate::slabs::{Estimate, Kernel, ReadBack, Workbench};
+use crate::progress::Cancel;
+use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
 use crate::table::{Counts, STRIPE_SLOTS};
 
 pub(crate) struct General<'a, R, I> {
@@ -63,6 +64,7 @@ impl<'a, R: Rules, I: Index<Position = R::Position>> General<'a, R, I> {
         position: &R::Position,
         slot: u64,
         stack: &mut Vec<Waiting<R::Position>>,
+        cancel: &Cancel,
     ) -> Result<u64> {
         if self.memo.get(slot).is_none() {
             stack.push(Waiting { position: position.clone(), slot, expanded: false });
@@ -80,6 +82,8 @@ impl<'a, R: Rules, I: Index<Position = R::Position>> General<'a, R, I> {
                 continue;
             }
             stack.insert(below, Waiting { position, slot, expanded: true });
+            // One position can need most of the table.
+            cancel.check()?;
             depth += 1;
             if depth > self.index.slots() {
                 return Err(Error::bad_input(
@@ -107,7 +111,7 @@ impl<'a, R: Rules, I: Index<Position = R::Position>> General<'a, R, I> {
 }
 
 impl<R: Rules, I: Index<Position = R::Position>> Kernel for General<'_, R, I> {
-    type Kept = ();
+    type Slab = ();
     type Scratch = Vec<Waiting<R::Position>>;
     const HOLDS_EVERYTHING: bool = true;
 
@@ -119,14 +123,14 @@ impl<R: Rules, I: Index<Position = R::Position>> Kernel for General<'_, R, I> {
         &self,
         slab: usize,
         stack: &mut Self::Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<((), Counts)> {
         let (slots, mut counts) = (&self.slabs[slab], Counts::default());
         for step in 0..slots.end - slots.start {
             let slot = if I::MOVES_GO_UP { slots.end - 1 - step } else { slots.start + step };
             let Some(position) = self.index.position(slot)? else { continue };
             let class = self.index.slot(&position)?.unwrap_or(slot);
-            let code = self.settle(&position, class, stack)?;
+            let code = self.settle(&position, class, stack, worker.cancel())?;
             if class == slot {
                 let outcome = self.rules.read(self.metric, &position, code).outcome;
                 counts = counts + outcome.counted(self.index.copy_count(&position));
@@ -134,11 +138,11 @@ impl<R: Rules, I: Index<Position = R::Position>> Kernel for General<'_, R, I> {
                 self.memo.set(slot, code);
             }
         }
-        self.memo.emit(bench)?;
+        self.memo.emit(worker)?;
         Ok(((), counts))
     }
 
-    fn restore(&self, _slab: usize, stored: &mut ReadBack, (): ()) -> Result<()> {
+    fn restore(&self, _slab: usize, stored: &mut StoredSlab, (): ()) -> Result<()> {
         self.memo.restore(stored, |slot| match self.index.position(slot)? {
             Some(position) => Ok(self.index.stored_slot(&position)? == Some(slot)),
             None => Ok(false),

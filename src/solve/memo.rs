@@ -4,7 +4,8 @@
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use crate::error::Result;
-use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::slabs::{Kernel, StoredSlab, Worker};
+use crate::sys::collect_large;
 use crate::table::STRIPE_SLOTS;
 
 /// Each slot holds its code plus one, or zero while it is unknown, in as few bytes as will do.
@@ -17,7 +18,7 @@ pub(crate) enum Memo {
 }
 
 fn unknown<T: Default>(slots: u64) -> Box<[T]> {
-    (0..slots).map(|_| T::default()).collect()
+    collect_large((0..slots).map(|_| T::default())).into()
 }
 
 impl Memo {
@@ -65,8 +66,8 @@ impl Memo {
     }
 
     /// Stores the slab in hand from the codes of its slots.
-    pub(crate) fn emit<K: Kernel>(&self, bench: &mut Workbench<K>) -> Result<()> {
-        bench.emit(|slots, values| {
+    pub(crate) fn emit<K: Kernel>(&self, worker: &mut Worker<K>) -> Result<()> {
+        worker.emit(|slots, values| {
             values.insert_run(
                 slots.start as usize % STRIPE_SLOTS,
                 slots.map(|slot| self.get(slot).unwrap_or(0)),
@@ -78,7 +79,7 @@ impl Memo {
     /// Takes in the codes of a stored slab, for the slots that `is_stored`.
     pub(crate) fn restore(
         &self,
-        stored: &mut ReadBack,
+        stored: &mut StoredSlab,
         is_stored: impl Fn(u64) -> Result<bool>,
     ) -> Result<()> {
         stored.stripes(|slots, values| {

@@ -8,6 +8,7 @@ mod network;
 mod parents;
 mod retrograde;
 mod searched;
+mod task;
 mod whole;
 
 pub(crate) use discover::{discover, locate};
@@ -16,4 +17,5 @@ pub(crate) use memo::Memo;
 pub(crate) use network::{Network, has_cycle, solve_network, with_distances};
 pub use searched::Index;
 pub(crate) use searched::{Extent, Reachable};
-pub(crate) use whole::{Task, Whole};
+pub(crate) use task::Task;
+pub(crate) use whole::Whole;

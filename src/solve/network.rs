@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::descent::descend;
 use super::retrograde;
-use super::whole::Task;
+use super::task::Task;
 use crate::error::{Error, Result};
 use crate::game::{Backup, Metric, Outcome};
 
@@ -50,7 +50,7 @@ pub(crate) fn solve_network(
         }
         backup.finish(|| network.ending(slot)) as u32
     };
-    match (descend(network, back_up, task), metric) {
+    match (descend(network, back_up, task)?, metric) {
         (None, Metric::Distance) => retrograde::analyse(network, task),
         (None, _) => Err(refusal("a position can repeat")),
         (_, Metric::Nimber) if !is_normal_play.into_inner() => {
@@ -67,13 +67,14 @@ pub(crate) fn with_distances(metric: Metric) -> Metric {
 }
 
 pub(crate) fn has_cycle(network: &impl Network) -> bool {
-    descend(network, |_, _| 0, &Task::within(0)).is_none()
+    matches!(descend(network, |_, _| 0, &Task::unlimited()), Ok(None))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::Value;
+    use crate::progress::Cancel;
 
     /// Moves and ending for each position.
     struct Listed(Vec<(Vec<u32>, Outcome)>);
@@ -137,7 +138,7 @@ mod tests {
     }
 
     fn solve(network: &Listed, metric: Metric) -> Result<Vec<u32>> {
-        solve_network(network, metric, &Task::within(u64::MAX))
+        solve_network(network, metric, &Task::unlimited())
     }
 
     #[test]
@@ -151,7 +152,7 @@ mod tests {
                 threads.install(|| {
                     assert!(cycles || !has_cycle(&network));
                     assert_eq!(decoded(solve(&network, Metric::Distance)), expected);
-                    let backward = retrograde::analyse(&network, &Task::within(u64::MAX));
+                    let backward = retrograde::analyse(&network, &Task::unlimited());
                     assert_eq!(decoded(backward), expected);
                 });
             }
@@ -166,8 +167,22 @@ mod tests {
         assert_eq!(decoded(solve(&chain, Metric::Distance))[0].distance, Some(length.into()));
         chain.0[length as usize].0.push(0);
         assert_eq!(decoded(solve(&chain, Metric::Distance))[0].outcome, Outcome::Draw);
-        let refusal = solve_network(&chain, Metric::Distance, &Task::within(1000)).unwrap_err();
+        let refusal = solve_network(&chain, Metric::Distance, &Task::new(1000, Cancel::default()))
+            .unwrap_err();
         assert!(refusal.to_string().contains("not enough memory"), "{refusal}");
+    }
+
+    #[test]
+    fn both_solvers_stop_when_cancelled() {
+        let network = random_network(&mut fastrand::Rng::with_seed(7), 100_000, false);
+        let task = Task::new(u64::MAX, Cancel(Some(AtomicBool::new(true).into())));
+        let results = [
+            solve_network(&network, Metric::Distance, &task),
+            retrograde::analyse(&network, &task),
+        ];
+        for result in results {
+            assert_eq!(result.unwrap_err().kind(), crate::ErrorKind::Cancelled);
+        }
     }
 
     #[test]

@@ -9,8 +9,9 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use rayon::prelude::*;
 
 use super::network::Network;
-use super::whole::Task;
+use super::task::Task;
 use crate::error::{Error, Result};
+use crate::sys::{collect_large, reserve_large};
 
 /// At five bytes a move, the offsets of this many still fit in 32 bits.
 const MOST_MOVES: u64 = 800_000_000;
@@ -27,16 +28,25 @@ impl Parents {
     /// Reverses the moves, and counts those out of each slot.
     pub(super) fn of<N: Network>(network: &N, task: &Task) -> Result<(Self, Vec<u32>)> {
         let slots = || (0..network.len() as u32).into_par_iter();
-        let mut starts: Vec<_> = (0..=network.len()).map(|_| AtomicU32::new(0)).collect();
-        let measure = |children: &mut Vec<u32>, parent| {
+        let mut starts = collect_large((0..=network.len()).map(|_| AtomicU32::new(0)));
+        // Once the task is cancelled, the rest of a pass finds no moves and so ends at once.
+        let list_children = |parent, children: &mut Vec<u32>| {
             children.clear();
-            network.children(parent, children);
+            if task.cancel.check().is_ok() {
+                network.children(parent, children);
+            }
+        };
+        let measure = |children: &mut Vec<u32>, parent| {
+            list_children(parent, children);
             for &child in &*children {
                 starts[child as usize].fetch_add(encoded(parent, child).len() as u32, Relaxed);
             }
             children.len() as u32
         };
-        let move_counts: Vec<u32> = slots().map_init(Vec::new, measure).collect();
+        let mut move_counts: Vec<u32> = Vec::new();
+        reserve_large(&mut move_counts, network.len());
+        move_counts.par_extend(slots().map_init(Vec::new, measure));
+        task.cancel.check()?;
         let moves: u64 = move_counts.iter().copied().map(u64::from).sum();
         if moves > MOST_MOVES {
             return Err(Error::bad_input(format!(
@@ -56,10 +66,11 @@ impl Parents {
             let words = 4 * starts.len() as u64;
             task.make_room(u64::from(total) + words, 2 * words, "the reversed moves")?;
         }
-        let bytes: Vec<_> = (0..total).into_par_iter().map(|_| AtomicU8::new(0)).collect();
+        let mut bytes = Vec::new();
+        reserve_large(&mut bytes, total as usize);
+        bytes.par_extend((0..total).into_par_iter().map(|_| AtomicU8::new(0)));
         slots().for_each_init(Vec::new, |children, parent| {
-            children.clear();
-            network.children(parent, children);
+            list_children(parent, children);
             for &child in &*children {
                 let code = encoded(parent, child);
                 let end = starts[child as usize].fetch_sub(code.len() as u32, Relaxed) as usize;
@@ -68,6 +79,7 @@ impl Parents {
                 }
             }
         });
+        task.cancel.check()?;
         Ok((Self { starts, bytes }, move_counts))
     }
 

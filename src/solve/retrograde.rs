@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::network::Network;
 use super::parents::Parents;
-use super::whole::Task;
+use super::task::Task;
 use crate::error::Result;
 use crate::game::{Metric, Outcome, Value};
 
@@ -44,7 +44,7 @@ pub(super) fn analyse(network: &impl Network, task: &Task) -> Result<Vec<u32>> {
     let words: Vec<AtomicU32> = words.into_iter().map(AtomicU32::new).collect();
     let mut distance = 0;
     while !decided.is_empty() {
-        task.advance(decided.len() as u64);
+        task.advance(decided.len() as u64)?;
         distance += 1;
         let decided_by = |&child: &u32| {
             let (words, word) = (&words, words[child as usize].load(Relaxed));

@@ -1,48 +1,16 @@
 //! Stores a table that is worked out whole, in memory, and not slab by slab.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::error::{Error, ErrorKind, Result};
+use super::task::Task;
+use crate::error::Result;
 use crate::game::{Index, Metric, Rules};
-use crate::slabs::{Job, Kernel, ReadBack, Run, Solver, Stage, Workbench, resident_bytes};
+use crate::slabs::{Job, Kernel, Run, Solver, Stage, StoredSlab, Worker};
 use crate::table::{Counts, STRIPE_SLOTS};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-
-/// What the work on a whole table may use, and how far it has come.
-pub(crate) struct Task {
-    resident_limit: u64,
-    solved_slots: AtomicU64,
-}
-
-impl Task {
-    pub(crate) fn within(resident_limit: u64) -> Self {
-        Self { resident_limit, solved_slots: 0.into() }
-    }
-
-    pub(crate) fn advance(&self, slots: u64) {
-        self.solved_slots.fetch_add(slots, Relaxed);
-    }
-
-    /// Fails unless `bytes` more fit in memory, where at least `held` are in use. `purpose` follows
-    /// "memory for".
-    pub(crate) fn make_room(&self, bytes: u64, held: u64, purpose: &str) -> Result<()> {
-        let left = self.resident_limit.saturating_sub(resident_bytes().unwrap_or(held));
-        if bytes <= left {
-            return Ok(());
-        }
-        let message = format!(
-            "there is not enough memory for {purpose}: that takes at least {} MB more, and {} MB \
-             are left. Give it more room, or choose a smaller game",
-            bytes.div_ceil(1_000_000),
-            left / 1_000_000
-        );
-        Err(Error::new(ErrorKind::TooLarge, message))
-    }
-}
 
 /// A solver whose `solve` gives the code of every slot at once.
 pub(crate) struct Whole<'a, R, I, F> {
@@ -61,7 +29,8 @@ where
 {
     fn run(&self, run: &Run) -> Result<()> {
         let Self { rules, index, metric, .. } = *self;
-        let (task, slots) = (&Task::within(run.job.budget.resident_bytes), index.slots());
+        let task = &Task::new(run.job.budget.resident_bytes, run.job.cancel.clone());
+        let slots = index.slots();
         let (sender, receiver) = mpsc::channel();
         let codes = run.job.pool.in_place_scope(|scope| {
             (run.report)(Stage::Solving, 0.0);
@@ -69,7 +38,7 @@ where
             loop {
                 match receiver.recv_timeout(REPORT_EVERY) {
                     Err(RecvTimeoutError::Timeout) => {
-                        let solved = task.solved_slots.load(Relaxed).min(slots);
+                        let solved = task.solved_slots().min(slots);
                         (run.report)(Stage::Solving, solved as f64 / slots as f64);
                     }
                     ended => break ended.ok(),
@@ -85,7 +54,8 @@ where
             }
         };
         // Nothing can be resumed, so the journal stays in memory.
-        let job = Job { folder: None, sections: run.job.sections.clone(), ..run.job };
+        let (sections, cancel) = (run.job.sections.clone(), run.job.cancel.clone());
+        let job = Job { folder: None, sections, cancel, ..run.job };
         Solved { rules, index, metric, codes, slabs }.run(&Run { job, report: &report, ..*run })
     }
 }
@@ -105,7 +75,7 @@ where
     I: Index<Position = R::Position>,
     Code: Copy + Into<u64> + Sync,
 {
-    type Kept = ();
+    type Slab = ();
     type Scratch = Vec<u64>;
 
     fn slabs(&self) -> &[Range<u64>] {
@@ -116,7 +86,7 @@ where
         &self,
         slab: usize,
         stored: &mut Vec<u64>,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<((), Counts)> {
         let mut counts = Counts::default();
         for slot in self.slabs[slab].clone() {
@@ -129,14 +99,14 @@ where
             counts = counts + outcome.counted(self.index.copy_count(&position));
             stored.push(code);
         }
-        bench.emit(|_, values| {
+        worker.emit(|_, values| {
             values.insert_run(0, stored.drain(..));
             Ok(())
         })?;
         Ok(((), counts))
     }
 
-    fn restore(&self, _slab: usize, _stored: &mut ReadBack, (): ()) -> Result<()> {
+    fn restore(&self, _slab: usize, _stored: &mut StoredSlab, (): ()) -> Result<()> {
         Ok(())
     }
 }

@@ -71,26 +71,39 @@ fn shell_word(text: &str) -> String {
 
 /// A folder on this machine. It need not exist until a table is generated.
 #[derive(Clone, Debug)]
-pub(crate) struct Folder(pub(crate) PathBuf);
+pub(crate) struct Folder {
+    path: PathBuf,
+    is_mapped: bool,
+}
 
 impl Folder {
     pub(crate) const DEFAULT: &str = "tables";
 
+    pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), is_mapped: true }
+    }
+
+    /// Whether to map its tables. A process that runs for long should not, since it would be killed
+    /// if a mapped table were overwritten.
+    pub(crate) fn mapped(self, is_mapped: bool) -> Self {
+        Self { is_mapped, ..self }
+    }
+
     pub(crate) fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 }
 
 impl Store for Folder {
     fn place(&self) -> String {
-        self.0.display().to_string()
+        self.path.display().to_string()
     }
 
     fn file_names(&self) -> Result<Vec<String>> {
-        let files = match fs::read_dir(&self.0) {
+        let files = match fs::read_dir(&self.path) {
             Ok(files) => files,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            Err(cause) => return Err(Error::io("read", &self.0, cause)),
+            Err(cause) => return Err(Error::io("read", &self.path, cause)),
         };
         let names = files.flatten().filter_map(|file| file.file_name().into_string().ok());
         let mut names: Vec<String> =
@@ -100,6 +113,7 @@ impl Store for Folder {
     }
 
     fn open(&self, file_name: &str) -> Result<Option<Arc<TableFile>>> {
-        TableFile::open(&self.0.join(file_name))
+        let open = if self.is_mapped { TableFile::open } else { TableFile::open_unmapped };
+        open(&self.path.join(file_name))
     }
 }

@@ -12,6 +12,8 @@ pub(crate) enum Fault {
     NoHeader,
     #[error("it has {found} bytes where its header says {expected}")]
     Length { found: u64, expected: u64 },
+    #[error("it has been overwritten or cut short since it was opened")]
+    Overwritten,
     #[error("its header is damaged")]
     Header,
     #[error("it holds {holds}, not {asked}, so it has been renamed")]
@@ -31,6 +33,7 @@ impl Fault {
     pub(crate) fn in_table(self, name: &str) -> Error {
         let remedy = match self {
             Self::Newer(_) => ", or replace it with `tablebase generate --force`",
+            Self::Overwritten => "; try again once it is whole",
             _ => "; copy it again, or replace it with `tablebase generate --force`",
         };
         Error::new(ErrorKind::Damaged, format!("cannot use {name}: {self}{remedy}"))

@@ -1,6 +1,7 @@
 //! Reading a table: [`TableFile`] gives checked bytes, and [`Table`] the values in them.
 
 use std::cell::RefCell;
+use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -13,10 +14,12 @@ use super::cache::Cache;
 use super::directory;
 use super::fault::Fault;
 use super::header::{HEADER_BYTES, Header, Identity, Seal};
-use super::source::{self, ReadAt, Unmapped};
+use super::source::{ReadAt, Unmapped};
 use super::stripe::{STRIPE_SLOTS, is_one_block};
 use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised};
 use crate::error::{Error, Result};
+use crate::progress::Cancel;
+use crate::sys;
 
 /// The most that one table keeps of decoded blocks.
 const CACHE_BYTES: u64 = 16 << 20;
@@ -38,17 +41,24 @@ pub(crate) struct TableFile {
 impl TableFile {
     /// Maps the file at `path`, if there is one.
     pub(crate) fn open(path: &Path) -> Result<Option<Arc<Self>>> {
-        Self::opened(path, source::map(path))
+        Self::open_as(path, |file| match sys::map(&file) {
+            Ok(map) => Ok(Box::new(map)),
+            // It may be larger than the address space that is left.
+            Err(_) => Ok(Box::new(Unmapped::new(file, path)?)),
+        })
     }
 
-    /// The same for one pass under a memory cap.
+    /// The same without a map: under a memory cap, or where the file may be overwritten.
     pub(crate) fn open_unmapped(path: &Path) -> Result<Option<Arc<Self>>> {
-        Self::opened(path, Unmapped::open(path))
+        Self::open_as(path, |file| Ok(Box::new(Unmapped::new(file, path)?)))
     }
 
-    fn opened(path: &Path, source: io::Result<impl ReadAt + 'static>) -> Result<Option<Arc<Self>>> {
-        match source {
-            Ok(source) => Self::new(Box::new(source), path.display().to_string()).map(Some),
+    fn open_as(
+        path: &Path,
+        source: impl FnOnce(File) -> io::Result<Box<dyn ReadAt>>,
+    ) -> Result<Option<Arc<Self>>> {
+        match sys::open_regular(path).and_then(source) {
+            Ok(source) => Self::new(source, path.display().to_string()).map(Some),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", path, cause)),
         }
@@ -101,10 +111,15 @@ impl TableFile {
 
     /// The digest of the file, as `sha256sum` prints it.
     pub(crate) fn sha256(&self) -> Result<String> {
+        self.sha256_until(&Cancel::default())
+    }
+
+    /// The same, unless it is cancelled first.
+    pub(crate) fn sha256_until(&self, cancel: &Cancel) -> Result<String> {
         let mut hasher = Sha256::new();
         self.stream(|piece| {
             hasher.update(piece);
-            Ok(())
+            cancel.check()
         })?;
         Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }

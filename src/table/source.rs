@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use memmap2::Mmap;
 use parking_lot::RwLock;
 
+use super::fault::Fault;
+use super::header::HEADER_BYTES;
 use crate::error::{Error, Result};
+use crate::sys;
 
 /// The bytes of a finished table: a memory map, a file, a buffer, or ranges of a remote file.
 pub(crate) trait ReadAt: Send + Sync {
@@ -28,17 +29,28 @@ impl<Bytes: AsRef<[u8]> + Send + Sync> ReadAt for Bytes {
     }
 }
 
-/// A file read piece by piece. That is slower than a map, whose pages count as resident memory.
+/// A table read piece by piece, through an open file. That is slower than a map, but its pages do
+/// not count as resident memory, and it is safe from a program that overwrites the file.
 pub(super) struct Unmapped {
-    medium: Medium,
+    file: File,
+    path: PathBuf,
     length: u64,
+    /// As it was when the file was opened. It holds the digest of the table's values.
+    header: Vec<u8>,
 }
 
 impl Unmapped {
-    pub(super) fn open(path: &Path) -> io::Result<Self> {
-        let file = open_regular(path)?;
+    pub(super) fn new(file: File, path: &Path) -> io::Result<Self> {
         let length = file.metadata()?.len();
-        Ok(Self { medium: Medium::Disk { file, path: path.to_owned() }, length })
+        let mut header = vec![0; length.min(HEADER_BYTES as u64) as usize];
+        sys::read_at(&file, 0, &mut header)?;
+        Ok(Self { file, path: path.to_owned(), length, header })
+    }
+
+    fn still_has_its_header(&self) -> io::Result<bool> {
+        let header = &mut [0; HEADER_BYTES][..self.header.len()];
+        sys::read_at(&self.file, 0, header)?;
+        Ok(*header == *self.header)
     }
 }
 
@@ -49,26 +61,18 @@ impl ReadAt for Unmapped {
 
     fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
         let mut bytes = vec![0; length];
-        self.medium.read_at(offset, &mut bytes)?;
-        Ok(Cow::Owned(bytes))
+        // The blocks of another table of the same name would pass their checksums. A copy is made
+        // from the start, so if the header is unchanged after a read, what was read belongs to it.
+        match sys::read_at(&self.file, offset, &mut bytes)
+            .and_then(|()| self.still_has_its_header())
+        {
+            Ok(true) => Ok(Cow::Owned(bytes)),
+            Err(cause) if cause.kind() != io::ErrorKind::UnexpectedEof => {
+                Err(Error::io("read", &self.path, cause))
+            }
+            _ => Err(Fault::Overwritten.in_table(&self.path.display().to_string())),
+        }
     }
-}
-
-fn open_regular(path: &Path) -> io::Result<File> {
-    // Opening a named pipe would wait for a writer.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    File::open(path)
-}
-
-/// Maps a file. The map holds no file descriptor, so any number of tables can be open.
-#[allow(unsafe_code, reason = "a memory map")]
-pub(super) fn map(path: &Path) -> io::Result<Mmap> {
-    let file = open_regular(path)?;
-    // SAFETY: the bytes must not change while they are mapped. This crate never writes to a
-    // finished table; it replaces one by renaming, which leaves the mapped file as it was.
-    unsafe { Mmap::map(&file) }
 }
 
 /// Bytes that are being written: a file, or memory for a game solved on the spot.
@@ -110,7 +114,7 @@ impl Medium {
     pub(crate) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         match self {
             Self::Disk { file, path } => {
-                file.read_exact_at(buffer, offset).map_err(|cause| Error::io("read", path, cause))
+                sys::read_at(file, offset, buffer).map_err(|cause| Error::io("read", path, cause))
             }
             Self::Memory(bytes) => {
                 let bytes = bytes.read();
@@ -122,7 +126,7 @@ impl Medium {
 
     pub(crate) fn write_at(&self, offset: u64, content: &[u8]) -> Result<()> {
         self.write(
-            |file| file.write_all_at(content, offset),
+            |file| sys::write_at(file, offset, content),
             |bytes| {
                 let end = offset as usize + content.len();
                 bytes.resize(end.max(bytes.len()), 0);

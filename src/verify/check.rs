@@ -14,8 +14,9 @@ use serde::Serialize;
 use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Index, Metric, Outcome, Value};
-use crate::generate::{Event, thread_pool, usable_memory};
+use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info};
+use crate::sys::{catch_out_of_memory, thread_pool, usable_memory};
 use crate::table::{Counts, Layout, STRIPE_SLOTS, Section, TableFile, ValuesDigest};
 
 /// The random positions that follow a check of every value.
@@ -25,7 +26,7 @@ const SAMPLES_A_TASK: u64 = 256;
 /// How many moves random play may go on for.
 const LONGEST_PLAYOUT: usize = 64;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Checks {
     pub(crate) metric: Metric,
     /// How many random positions to check in place of all.
@@ -33,6 +34,7 @@ pub(crate) struct Checks {
     pub(crate) seed: u64,
     /// 0 for all cores.
     pub(crate) threads: usize,
+    pub(crate) cancel: Cancel,
 }
 
 /// What a successful check covered. It serializes to the object that `verify --json` prints.
@@ -61,10 +63,17 @@ pub struct Receipt {
 
 /// Checks every checksum in the file.
 pub(crate) fn check_bytes(file: &std::sync::Arc<TableFile>) -> Result<()> {
+    check_bytes_until(file, &Cancel::default())
+}
+
+/// The same, unless it is cancelled first.
+pub(crate) fn check_bytes_until(file: &std::sync::Arc<TableFile>, cancel: &Cancel) -> Result<()> {
     (0..file.header().sections.len())
         .try_for_each(|number| Section::open(file, number)?.check())?;
     let pages = (0..file.directory_pages()).into_par_iter();
-    pages.find_map_first(|page| file.check_page(page).err()).map_or(Ok(()), Err)
+    pages
+        .find_map_first(|page| cancel.check().and_then(|()| file.check_page(page)).err())
+        .map_or(Ok(()), Err)
 }
 
 pub(crate) fn verify<G: Game>(
@@ -72,10 +81,16 @@ pub(crate) fn verify<G: Game>(
     checks: &Checks,
     report: &dyn Fn(Event),
 ) -> Result<Receipt> {
+    catch_out_of_memory(|| run(table, checks, report))
+}
+
+fn run<G: Game>(table: &GameTable<G>, checks: &Checks, report: &dyn Fn(Event)) -> Result<Receipt> {
+    let cancel = &checks.cancel;
     let (file, pool) = (table.codes.file(), thread_pool(checks.threads)?);
-    let (sound, sha256) = pool.install(|| rayon::join(|| check_bytes(file), || file.sha256()));
+    let (sound, sha256) = pool
+        .install(|| rayon::join(|| check_bytes_until(file, cancel), || file.sha256_until(cancel)));
     sound?;
-    let mut checker = Checker { table, pool, report, decoded: Vec::new() };
+    let mut checker = Checker { table, pool, report, cancel, decoded: Vec::new() };
     let (mut checked, mut stored_values) = (vec!["checksums"], 0);
     if checks.sample.is_none() {
         checker.decode()?;
@@ -101,6 +116,7 @@ struct Checker<'a, G: Game> {
     table: &'a GameTable<G>,
     pool: ThreadPool,
     report: &'a dyn Fn(Event),
+    cancel: &'a Cancel,
     /// Every stripe, or none if the table is read through its cache.
     decoded: Vec<Planes>,
 }
@@ -123,7 +139,11 @@ impl<G: Game> Checker<'_, G> {
         for first in (0..tasks).step_by(batch) {
             (self.report)(Event::Progress { stage, unit, done: first * step, total });
             let numbers = (first..tasks.min(first + batch as u64)).into_par_iter();
-            let run = |number: u64| task(number * step..total.min((number + 1) * step));
+            let cancel = self.cancel;
+            let run = |number: u64| {
+                cancel.check()?;
+                task(number * step..total.min((number + 1) * step))
+            };
             let results: Vec<_> = self.pool.install(|| numbers.map(run).collect());
             results.into_iter().try_for_each(|result| result.map(&mut take))?;
         }
@@ -134,7 +154,7 @@ impl<G: Game> Checker<'_, G> {
     fn decode(&mut self) -> Result<()> {
         let table = &self.table.codes;
         let header = table.file().header();
-        let fits = header.slots / 8 * u64::from(header.width) < usable_memory(0);
+        let fits = header.slots / 8 * u64::from(header.width) < usable_memory();
         let (mut digest, mut decoded) = (ValuesDigest::new(header.slots), Vec::new());
         let decode = |slots: Range<u64>| {
             let mut values = table.stripe(slots.start / STRIPE_SLOTS as u64)?;

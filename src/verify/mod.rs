@@ -5,4 +5,4 @@ mod check;
 mod tests;
 
 pub use check::Receipt;
-pub(crate) use check::{Checks, check_bytes, verify};
+pub(crate) use check::{Checks, check_bytes, check_bytes_until, verify};

@@ -41,7 +41,7 @@ fn generated(folder: &Path, metric: Metric) -> (Tablebase, GameTable<Dominoes>) 
     );
     tables.generate(&game.spec()).unwrap();
     tables.verify(&game.spec()).unwrap();
-    (tables, GameTable::open(&game, metric, &Folder(folder.into())).unwrap().unwrap())
+    (tables, GameTable::open(&game, metric, &Folder::new(folder)).unwrap().unwrap())
 }
 
 #[test]

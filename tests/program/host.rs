@@ -20,6 +20,8 @@ pub enum Habit {
     HangsUpAfter(usize),
     /// Fails every other request.
     Falters,
+    /// Lets in only `ann`, with the password `secret`.
+    WantsPassword,
 }
 
 pub struct Host {
@@ -64,9 +66,11 @@ fn answer(
     let file = fs::read(folder.join(path.trim_start_matches("/moved")[1..].replace("%2B", "+")));
     let redirects = habit == Habit::RedirectsForEver
         || (habit == Habit::Redirects && !path.starts_with("/moved"));
+    let has_password = head.iter().any(|line| line.ends_with(": Basic YW5uOnNlY3JldA=="));
     let (status, mut body) = match (&file, range) {
         _ if redirects => (format!("302 Found\r\nLocation: /moved{path}"), &[][..]),
         _ if habit == Habit::Falters && number.is_multiple_of(2) => ("503 Busy".into(), &[][..]),
+        _ if habit == Habit::WantsPassword && !has_password => ("401 Who".into(), &[][..]),
         (Err(_), _) => ("404 Not Found".into(), &[][..]),
         (Ok(file), None) => ("200 OK".into(), &file[..]),
         (Ok(file), Some((first, last))) => {

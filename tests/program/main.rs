@@ -12,6 +12,7 @@ mod host;
 mod input;
 mod known_answers;
 mod large_tables;
+mod memory;
 mod own_game;
 mod play;
 mod publish;

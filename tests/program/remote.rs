@@ -75,6 +75,30 @@ fn a_wrong_address_is_explained() {
 }
 
 #[test]
+fn a_password_is_sent_and_never_shown() {
+    let (folder, host) = hosted(Habit::WantsPassword);
+    let url = host.url.replace("://", "://ann:secret@");
+    let run = |status, words: &str| {
+        let said = folder.streams(status, &words.replace("URL", &url)).concat();
+        assert!(!said.contains("secret"), "{words}: {said}");
+    };
+    folder.refuses(&format!("info --dir {}", host.url), 1, &["status 401"]);
+    run(0, "info --dir URL --json");
+    run(0, "info chomp:14x14 --dir URL");
+    run(0, "fetch URL chomp:14x14");
+    run(1, "fetch URL cram:5x5");
+    run(1, "probe chomp:20x20 --dir URL");
+    run(1, "serve --dir URL/elsewhere");
+    run(2, "generate chomp:3x3 --dir URL");
+    run(2, "info --dir xURL");
+    folder.damage(&format!("site/{FILE}"));
+    run(1, "verify chomp:14x14 --dir URL");
+    run(1, "fetch URL chomp:14x14 --dir other");
+    folder.save("site/manifest.json", "<html>");
+    run(1, "info --dir URL");
+}
+
+#[test]
 fn a_manifest_cannot_name_a_file_elsewhere() {
     let (folder, host) = hosted(Habit::Sound);
     for name in ["../x.tb", "/x.tb", r"..\\x.tb", "%2e%2e/x.tb", &format!("{}/x.tb", host.url)] {

@@ -171,6 +171,26 @@ fn a_table_generated_meanwhile_comes_into_use() {
 }
 
 #[test]
+fn a_table_may_be_overwritten_while_it_is_served() {
+    let folder = Folder::with_tables(&["chomp:14x14", "chomp:2x2"]);
+    let (name, server) = ("tables/chomp_14x14.outcome.tb", Server::start(&folder));
+    let (whole, other) = (folder.bytes(name), folder.bytes("tables/chomp_2x2.outcome.tb"));
+    // Two equal arms are a loss. Each length lies in another block.
+    let probe = |arm: usize| {
+        let position = format!("{arm}{}", ",1".repeat(arm - 1));
+        server.get(&format!("api/probe?game=chomp:14x14&position={position}&moves=false"))
+    };
+    for (content, arm) in [(&[][..], 12), (&whole[..2000], 13), (&other[..], 14)] {
+        assert_eq!(probe(3).1["source"], "table");
+        folder.save(name, content);
+        assert_refused(probe(arm), 500, "cannot use");
+        folder.save(name, &whole);
+        let (_, answer) = probe(arm);
+        assert_eq!((&answer["outcome"], &answer["source"]), (&json!("loss"), &json!("table")));
+    }
+}
+
+#[test]
 fn a_port_in_use_is_explained() {
     let folder = Folder::with_tables(&[]);
     let server = Server::start(&folder);

@@ -20,7 +20,7 @@ use super::plan::{Plan, Slab};
 use super::sheet::{vectors_for, widen};
 use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, set_bits, vectorised};
 use crate::error::Result;
-use crate::slabs::{Estimate, Kernel, ReadBack, Workbench};
+use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
 
 /// Wins are marked in windows of this many, which stay in the second-level cache for all the bites.
@@ -59,7 +59,7 @@ pub(super) fn estimate(index: &ChompIndex) -> Estimate {
         seconds: slots * 0.1e-9 + losses * (45e-9 + 0.7e-9 * columns),
         fixed_bytes: slabs * 200 + index.rows as u64 * 150_000,
         thread_bytes: piece / 8 * 5 + (piece as f64 / spacing * 16.0) as u64 + in_hand,
-        kept_bytes: (2.0 * losses) as u64 - 2 * in_hand + index.slots() / (1 << 14) + slabs * 200,
+        cache_bytes: (2.0 * losses) as u64 - 2 * in_hand + index.slots() / (1 << 14) + slabs * 200,
         spreadable: true,
         is_lower_bound: false,
     }
@@ -78,7 +78,7 @@ impl<'a> ChompKernel<'a> {
         (row, kept): (usize, usize),
         lengths: Range<usize>,
         buffer: &mut Vec<u32>,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<Cursor> {
         let clipped = slab
             .shared
@@ -90,12 +90,12 @@ impl<'a> ChompKernel<'a> {
             |length| shared + self.index.shorter_than(self.index.rows - slab.shared.len(), length);
         let wanted = slot(lengths.start)..slot(lengths.end);
         let holder = self.plan.slab_holding(wanted.start);
-        Ok(match bench.input_if_worthwhile(holder, wanted.end - wanted.start)? {
+        Ok(match worker.input_if_worthwhile(holder, wanted.end - wanted.start)? {
             Some(losses) => {
                 Cursor::new(losses, (wanted.start - self.plan.slots[holder].start) as usize)
             }
             None => Cursor::new(
-                Arc::new(read_losses(&mut bench.read_back(holder)?, wanted, buffer)?),
+                Arc::new(read_losses(&mut worker.read_back(holder)?, wanted, buffer)?),
                 0,
             ),
         })
@@ -107,7 +107,7 @@ impl<'a> ChompKernel<'a> {
         simd: impl Simd,
         slab: &Slab,
         scratch: &mut Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<()> {
         let (index, own_row, Range { start: shortest, end }) =
             (self.index, slab.shared.len(), slab.lengths.clone());
@@ -124,8 +124,10 @@ impl<'a> ChompKernel<'a> {
         for kept in (shortest..slab.shared.first().map_or(0, |&it| it as usize)).rev() {
             for row in rows_longer_than(kept) {
                 let lengths = shortest..end.min(kept + 1);
-                unclipped
-                    .push((kept, self.losses_after(slab, (row, kept), lengths, read_back, bench)?));
+                unclipped.push((
+                    kept,
+                    self.losses_after(slab, (row, kept), lengths, read_back, worker)?,
+                ));
             }
         }
         losses.clear();
@@ -137,7 +139,7 @@ impl<'a> ChompKernel<'a> {
             }
             if length < shortest {
                 for row in 0..=own_row {
-                    self.losses_after(slab, (row, length), length..length + 1, read_back, bench)?
+                    self.losses_after(slab, (row, length), length..length + 1, read_back, worker)?
                         .mark(simd, sheet, 0..shapes);
                 }
                 continue;
@@ -171,7 +173,7 @@ impl<'a> ChompKernel<'a> {
 
 /// The losses among the `wanted` slots of a stored slab.
 fn read_losses(
-    stored: &mut ReadBack,
+    stored: &mut StoredSlab,
     wanted: Range<u64>,
     offsets: &mut Vec<u32>,
 ) -> Result<Losses> {
@@ -189,7 +191,7 @@ fn read_losses(
 }
 
 impl Kernel for ChompKernel<'_> {
-    type Kept = Losses;
+    type Slab = Losses;
     type Scratch = Scratch;
 
     fn slabs(&self) -> &[Range<u64>] {
@@ -205,17 +207,17 @@ impl Kernel for ChompKernel<'_> {
         &self,
         number: usize,
         scratch: &mut Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<(Losses, Counts)> {
         let (slab, Range { start, end }) =
             (self.plan.slab(self.index, number), self.plan.slots[number].clone());
-        vectorised!(bench.width(), |simd| self.find_losses(simd, &slab, scratch, bench))?;
-        bench.emit_ones(&scratch.losses)?;
+        vectorised!(worker.width(), |simd| self.find_losses(simd, &slab, scratch, worker))?;
+        worker.emit_ones(&scratch.losses)?;
         let counts = Counts::decided(end - start.max(1), scratch.losses.len() as u64);
         Ok((Losses::new(&scratch.losses, end - start), counts))
     }
 
-    fn restore(&self, slab: usize, stored: &mut ReadBack, _spare: Losses) -> Result<Losses> {
+    fn restore(&self, slab: usize, stored: &mut StoredSlab, _spare: Losses) -> Result<Losses> {
         read_losses(stored, self.plan.slots[slab].clone(), &mut Vec::new())
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::bits::{Simd, Vector, set_bit};
-use crate::slabs::Kept;
+use crate::slabs::Cacheable;
 
 const CHUNK_BITS: u32 = 16;
 /// How many losses ahead of the one being marked are asked for from memory.
@@ -29,7 +29,7 @@ impl Losses {
     }
 }
 
-impl Kept for Losses {
+impl Cacheable for Losses {
     fn bytes(&self) -> u64 {
         (2 * self.lows.len() + 4 * self.starts.len() + 200) as u64
     }

@@ -6,7 +6,7 @@ use super::index::ChompIndex;
 use super::plan::Plan;
 use crate::error::Result;
 use crate::game::{Backup, Metric, Outcome};
-use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::solve::Memo;
 use crate::table::{Counts, Layout};
 
@@ -29,7 +29,7 @@ impl<'a> NumberKernel<'a> {
 }
 
 impl Kernel for NumberKernel<'_> {
-    type Kept = ();
+    type Slab = ();
     /// The slabs that this thread has seen solved.
     type Scratch = usize;
     const HOLDS_EVERYTHING: bool = true;
@@ -42,10 +42,10 @@ impl Kernel for NumberKernel<'_> {
         &self,
         slab: usize,
         solved: &mut usize,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<((), Counts)> {
         while self.area(*solved) < self.area(slab) {
-            bench.wait_for(*solved)?;
+            worker.wait_for(*solved)?;
             *solved += 1;
         }
         let (rows, slots, mut counts) =
@@ -61,11 +61,11 @@ impl Kernel for NumberKernel<'_> {
             self.memo.set(slot, code);
             counts = counts + self.metric.decode(code).outcome.counted(1);
         }
-        self.memo.emit(bench)?;
+        self.memo.emit(worker)?;
         Ok(((), counts))
     }
 
-    fn restore(&self, _slab: usize, stored: &mut ReadBack, (): ()) -> Result<()> {
+    fn restore(&self, _slab: usize, stored: &mut StoredSlab, (): ()) -> Result<()> {
         self.memo.restore(stored, |_| Ok(true))
     }
 }

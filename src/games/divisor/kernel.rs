@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::rules::{Divisor, START};
 use crate::error::Result;
 use crate::game::{Backup, Metric, Outcome};
-use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::solve::Memo;
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
 
@@ -65,7 +65,7 @@ impl DivisorKernel {
 }
 
 impl Kernel for DivisorKernel {
-    type Kept = ();
+    type Slab = ();
     type Scratch = Sieve;
     const HOLDS_EVERYTHING: bool = true;
 
@@ -77,11 +77,11 @@ impl Kernel for DivisorKernel {
         &self,
         slab: usize,
         sieve: &mut Sieve,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<((), Counts)> {
         let numbers = self.slabs[slab].start as u32 + START..self.slabs[slab].end as u32 + START;
         sieve.fill(&numbers);
-        (0..slab).rev().try_for_each(|above| bench.wait_for(above))?;
+        (0..slab).rev().try_for_each(|above| worker.wait_for(above))?;
         let mut losses = 0;
         for (place, number) in numbers.clone().enumerate().rev() {
             let mut backup = Backup::new(self.metric, false);
@@ -98,11 +98,11 @@ impl Kernel for DivisorKernel {
             self.memo.set((number - START).into(), code);
             losses += u64::from(self.metric.decode(code).outcome == Outcome::Loss);
         }
-        self.memo.emit(bench)?;
+        self.memo.emit(worker)?;
         Ok(((), Counts::decided(numbers.len() as u64, losses)))
     }
 
-    fn restore(&self, _slab: usize, stored: &mut ReadBack, (): ()) -> Result<()> {
+    fn restore(&self, _slab: usize, stored: &mut StoredSlab, (): ()) -> Result<()> {
         self.memo.restore(stored, |_| Ok(true))
     }
 }

@@ -13,7 +13,7 @@ use super::rules::MOST_EDGES;
 use crate::bits::{Planes, words, words_mut};
 use crate::error::Result;
 use crate::game::grid::members;
-use crate::slabs::{Estimate, Kernel, ReadBack, Workbench};
+use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
 use crate::table::Counts;
 use crate::values::Side;
 
@@ -41,7 +41,7 @@ pub(super) fn estimate(edges: usize) -> Estimate {
         table_bytes: slots / 16,
         seconds: (slots / 64) as f64 * SECONDS_A_WORD,
         thread_bytes: (edges.saturating_sub(SLAB_EDGES) as u64 + 1) * (2 << SLAB_EDGES) / 8,
-        kept_bytes: slots / 16,
+        cache_bytes: slots / 16,
         spreadable: true,
         ..Estimate::default()
     }
@@ -111,7 +111,7 @@ impl WordKernel {
 }
 
 impl Kernel for WordKernel {
-    type Kept = Planes;
+    type Slab = Planes;
     type Scratch = ();
 
     fn slabs(&self) -> &[Range<u64>] {
@@ -127,16 +127,16 @@ impl Kernel for WordKernel {
         &self,
         slab: usize,
         (): &mut (),
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<(Planes, Counts)> {
-        let inputs = members(slab as u64).map(|edge| bench.input(slab ^ 1 << edge));
+        let inputs = members(slab as u64).map(|edge| worker.input(slab ^ 1 << edge));
         let inputs = inputs.collect::<Result<Vec<_>>>()?;
         let mut slab_without = [&[][..]; MOST_EDGES];
         for (edge, input) in members(slab as u64).zip(&inputs) {
             slab_without[self.slab_edges + edge] = words(input.plane(0));
         }
 
-        let mut solved = bench.spare();
+        let mut solved = worker.spare();
         solved.reset(2 << self.slab_edges);
         let losses = words_mut(solved.plane_mut(0));
         for word in 0..losses.len() {
@@ -147,11 +147,11 @@ impl Kernel for WordKernel {
             });
         }
         let losses: u64 = losses.iter().map(|word| u64::from(word.count_ones())).sum();
-        bench.emit_planes(&solved)?;
+        worker.emit_planes(&solved)?;
         Ok((solved, Counts { wins: (2 << self.slab_edges) - losses, losses, draws: 0 }))
     }
 
-    fn restore(&self, _slab: usize, stored: &mut ReadBack, mut spare: Planes) -> Result<Planes> {
+    fn restore(&self, _slab: usize, stored: &mut StoredSlab, mut spare: Planes) -> Result<Planes> {
         stored.planes(&mut spare)?;
         // A slab is read from its first plane, even if that is all zeros.
         spare.plane_mut(0);

@@ -5,6 +5,7 @@
 
 use super::octal::{LEAVES_NONE, LEAVES_ONE, LEAVES_TWO, Octal};
 use super::period::Period;
+use crate::error::Result;
 use crate::solve::Task;
 
 impl Octal {
@@ -15,7 +16,7 @@ impl Octal {
     }
 
     /// The nimber of every heap. Once a period is proved, the rest are copies.
-    pub(super) fn nimbers(&self, task: &Task) -> Vec<u32> {
+    pub(super) fn nimbers(&self, task: &Task) -> Result<Vec<u32>> {
         let (mut nimbers, mut period) = (vec![0], None);
         // The last heap with an option of each nimber. Its length is a power of two above them all.
         let mut offered_by = vec![0; 2];
@@ -28,9 +29,9 @@ impl Octal {
             if period.is_none() && heap.is_multiple_of(256) {
                 period = self.period(&nimbers);
             }
-            task.advance(1);
+            task.advance(1)?;
         }
-        nimbers
+        Ok(nimbers)
     }
 
     fn next_nimber(&self, nimbers: &[u32], offered_by: &mut Vec<u32>) -> u32 {

@@ -202,7 +202,7 @@ impl Game for Octal {
         let splits = self.digits.iter().filter(|&&digit| digit & LEAVES_TWO != 0).count() as f64;
         let is_periodic = self.heap > 10 * HEAPS_TRIED && {
             let small = Self { heap: HEAPS_TRIED, ..self.clone() };
-            self.period(&small.nimbers(&Task::within(0))).is_some()
+            small.nimbers(&Task::unlimited()).is_ok_and(|nimbers| self.period(&nimbers).is_some())
         };
         let pairs = if is_periodic { 0.0 } else { splits * f64::from(self.heap).powi(2) / 4.0 };
         Ok(Estimate {
@@ -223,7 +223,7 @@ impl Game for Octal {
     }
 
     fn general_solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(Whole { rules: self, index, metric, solve: |task: &Task| Ok(self.nimbers(task)) })
+        Box::new(Whole { rules: self, index, metric, solve: |task: &Task| self.nimbers(task) })
     }
 
     fn nesting_size(&self) -> Option<u64> {

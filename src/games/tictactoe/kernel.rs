@@ -7,7 +7,7 @@
 //!    class's array is turned to this one's numbering and ORed in.
 //! 2. **O to move.** Each of O's moves adds a cell to the set, which shifts the array just found.
 //!
-//! The first result is stored. The second is what smaller classes read; it is kept with only the
+//! The first result is stored. The second is what smaller classes read; it is cached with only the
 //! sets of the right size, which is a tenth of the memory, and can be found again from the first.
 
 use std::ops::Range;
@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
 use crate::kernels::{Ladder, Rung};
-use crate::slabs::{Estimate, Kernel, ReadBack, Workbench, peak_kept_bytes};
+use crate::slabs::{Estimate, Kernel, StoredSlab, Worker, peak_cache_bytes};
 use crate::table::{Counts, Layout, STRIPE_SLOTS};
 
 const LEAST_SLAB_SLOTS: usize = 2 * STRIPE_SLOTS;
@@ -64,7 +64,7 @@ struct Gathering {
 /// One of X's moves that makes no line.
 struct Exit {
     slab: usize,
-    /// Where the class reached starts in its slab's kept form.
+    /// Where the class reached starts in its slab's cached form.
     first_vector: usize,
     turn: Turn,
 }
@@ -98,9 +98,9 @@ impl<'a> CubeKernel<'a> {
         // A thread's arrays for a class of one X, and those in which it restores a class of two.
         let (planes, rungs, arrays) =
             if self.metric == Metric::Outcome { (1, 1.0, 5) } else { (7, 12.0, 29) };
-        let kept = |(slab, (size, classes)): (usize, &(usize, Range<u64>))| {
+        let cached = |(slab, (size, classes)): (usize, &(usize, Range<u64>))| {
             (
-                (classes.end - classes.start) * self.kept_vectors(*size) as u64 * 64 * planes,
+                (classes.end - classes.start) * self.cached_vectors(*size) as u64 * 64 * planes,
                 self.last_reader(slab),
             )
         };
@@ -114,7 +114,7 @@ impl<'a> CubeKernel<'a> {
             // The empty board's arrays are twice as long, but its last are made when all else is done.
             fixed_bytes: (arrays - 2 * planes) * array + 400 * self.slots.len() as u64,
             thread_bytes: arrays * array,
-            kept_bytes: peak_kept_bytes(self.classes.iter().enumerate().map(kept)),
+            cache_bytes: peak_cache_bytes(self.classes.iter().enumerate().map(cached)),
             spreadable: true,
             is_lower_bound: false,
         }
@@ -124,8 +124,8 @@ impl<'a> CubeKernel<'a> {
         (1 << self.index.levels[size].bits) / VECTOR_BITS
     }
 
-    /// The vectors of a class's kept form: its sets of one O fewer than X, and one to spare.
-    fn kept_vectors(&self, size: usize) -> usize {
+    /// The vectors of a class's cached form: its sets of one O fewer than X, and one to spare.
+    fn cached_vectors(&self, size: usize) -> usize {
         let sets = choose(self.index.game.cells() - size, size.saturating_sub(1));
         (sets as usize).div_ceil(VECTOR_BITS) + 1
     }
@@ -143,7 +143,8 @@ impl<'a> CubeKernel<'a> {
         let (class, slabs) = (self.index.class_of_set(reached)?, self.levels[size].clone());
         let slab =
             slabs.start + self.classes[slabs].partition_point(|(_, classes)| classes.end <= class);
-        let first_vector = (class - self.classes[slab].1.start) as usize * self.kept_vectors(size);
+        let first_vector =
+            (class - self.classes[slab].1.start) as usize * self.cached_vectors(size);
         Ok(Exit { slab, first_vector, turn: Turn::new(&to) })
     }
 
@@ -188,7 +189,7 @@ impl<'a> CubeKernel<'a> {
         simd: impl Simd,
         x: u32,
         buffers: &mut ClassBuffers,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<Counts> {
         let (game, size) = (&self.index.game, x.count_ones() as usize);
         let (mut exits, mut finishing) = (Vec::with_capacity(game.cells()), 0);
@@ -210,11 +211,11 @@ impl<'a> CubeKernel<'a> {
                 }
                 let spread = spread.room(found.len() / 2);
                 for exit in &exits {
-                    let reached = bench.input(exit.slab)?;
+                    let reached = worker.input(exit.slab)?;
                     let marks = rung.marks(
                         simd,
                         &reached,
-                        (exit.first_vector, self.kept_vectors(size + 1)),
+                        (exit.first_vector, self.cached_vectors(size + 1)),
                         marks,
                     );
                     let mut unpacker = Unpacker::new(words(marks));
@@ -267,7 +268,7 @@ impl<'a> CubeKernel<'a> {
         )
     }
 
-    /// Fills in a slab's kept form, from its positions with X to move.
+    /// Fills in a slab's cached form, from its positions with X to move.
     #[inline(always)]
     fn keep(
         &self,
@@ -275,18 +276,19 @@ impl<'a> CubeKernel<'a> {
         slab: usize,
         x_to_move: &Planes,
         buffers: &mut ClassBuffers,
-        kept: &mut Planes,
+        cached: &mut Planes,
     ) -> Result<Counts> {
         let ((size, classes), mut counts) = (self.classes[slab].clone(), Counts::default());
-        let (vectors, kept_vectors) = (self.class_vectors(size), self.kept_vectors(size));
-        *kept = Planes::new((classes.end - classes.start) as usize * kept_vectors * VECTOR_BITS);
+        let (vectors, cached_vectors) = (self.class_vectors(size), self.cached_vectors(size));
+        *cached =
+            Planes::new((classes.end - classes.start) as usize * cached_vectors * VECTOR_BITS);
         for (number, class) in classes.enumerate().filter(|_| size > 0) {
             let x = self.index.set_of_class(size, class)?;
             counts =
                 counts + self.solve_o_to_move(simd, x, (x_to_move, number * vectors), buffers)?;
             for plane in (0..buffers.values.width()).rev() {
                 let mut packer =
-                    Packer::new(words_mut(&mut kept.plane_mut(plane)[number * kept_vectors..]));
+                    Packer::new(words_mut(&mut cached.plane_mut(plane)[number * cached_vectors..]));
                 for (vector, bits) in buffers.values.plane(plane).iter().enumerate() {
                     packer.push_masked(simd, bits, sets_of_size(size as u32 - 1, vector));
                 }
@@ -298,7 +300,7 @@ impl<'a> CubeKernel<'a> {
 }
 
 impl Kernel for CubeKernel<'_> {
-    type Kept = Planes;
+    type Slab = Planes;
     type Scratch = Scratch;
 
     fn slabs(&self) -> &[Range<u64>] {
@@ -313,34 +315,34 @@ impl Kernel for CubeKernel<'_> {
         &self,
         slab: usize,
         scratch: &mut Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<(Planes, Counts)> {
         let ((size, classes), Scratch { class: buffers, x_to_move }) =
             (self.classes[slab].clone(), scratch);
-        let (vectors, mut counts, mut kept) =
+        let (vectors, mut counts, mut cached) =
             (self.class_vectors(size), Counts::default(), Planes::default());
         x_to_move.reset((classes.end - classes.start) as usize * vectors * VECTOR_BITS);
-        vectorised!(bench.width(), |simd| {
+        vectorised!(worker.width(), |simd| {
             for (number, class) in classes.enumerate() {
                 counts = counts
                     + self.solve_x_to_move(
                         simd,
                         self.index.set_of_class(size, class)?,
                         buffers,
-                        bench,
+                        worker,
                     )?;
                 x_to_move.merge(number * vectors, &buffers.values, 0, vectors);
             }
-            counts = counts + self.keep(simd, slab, x_to_move, buffers, &mut kept)?;
-            bench.emit_planes(x_to_move)
+            counts = counts + self.keep(simd, slab, x_to_move, buffers, &mut cached)?;
+            worker.emit_planes(x_to_move)
         })?;
-        Ok((kept, counts))
+        Ok((cached, counts))
     }
 
-    fn restore(&self, slab: usize, stored: &mut ReadBack, mut kept: Planes) -> Result<Planes> {
+    fn restore(&self, slab: usize, stored: &mut StoredSlab, mut cached: Planes) -> Result<Planes> {
         let Scratch { class: buffers, x_to_move } = &mut Scratch::default();
         stored.planes(x_to_move)?;
-        vectorised!(stored.width(), |simd| self.keep(simd, slab, x_to_move, buffers, &mut kept))?;
-        Ok(kept)
+        vectorised!(stored.width(), |simd| self.keep(simd, slab, x_to_move, buffers, &mut cached))?;
+        Ok(cached)
     }
 }

@@ -26,7 +26,8 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     }
     let (slots, positions) = (8 * by_free.iter().sum::<u64>(), choose(cells, cells / 2));
     // A move uses up to two slab cells, and the oldest of the three groups goes as the newest comes.
-    let kept = by_free.windows(3).map(|three| three.iter().sum::<u64>() / 5 * 4).max().unwrap_or(0);
+    let cached =
+        by_free.windows(3).map(|three| three.iter().sum::<u64>() / 5 * 4).max().unwrap_or(0);
     Ok(Estimate {
         positions,
         table_bytes: ((positions / symmetries / 8) as f64 * 0.75 * climb.coded_planes) as u64
@@ -35,7 +36,7 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         fixed_bytes: 2 * climb.planes * largest + (400 << slab.len()) / symmetries,
         // Slabs differ in size, so the allocator holds a good deal more than is in use.
         thread_bytes: 3 * (2 * climb.planes + climb.scratch_planes + 2) * largest,
-        kept_bytes: climb.planes * kept,
+        cache_bytes: climb.planes * cached,
         spreadable: true,
         is_lower_bound: false,
     })

@@ -24,7 +24,7 @@ use crate::game::Metric;
 use crate::game::grid::members;
 use crate::kernels::ladder::{Ladder, Rung};
 use crate::kernels::subset::Kind;
-use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::table::Counts;
 
 pub(crate) struct BalancedKernel<'a> {
@@ -86,7 +86,7 @@ impl<'a> BalancedKernel<'a> {
         slab: usize,
         values: &mut Planes,
         Scratch { ladder, buffers }: &mut Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<()> {
         let (stack, misere) = (self.stack(slab), self.index.scheme.kind == Kind::MisereCram);
         ladder.climb(
@@ -104,7 +104,7 @@ impl<'a> BalancedKernel<'a> {
                 if misere {
                     self.mark_endings(slab, found);
                 }
-                self.take_exits(simd, slab, rung, found, buffers, bench)?;
+                self.take_exits(simd, slab, rung, found, buffers, worker)?;
                 self.sweep(simd, stack, found, marks, &mut buffers.bands);
                 Ok(())
             },
@@ -137,7 +137,7 @@ impl<'a> BalancedKernel<'a> {
         rung: Rung,
         found: &mut [Vector],
         Buffers { bands, marks, unturned, turn }: &mut Buffers,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<()> {
         let (index, exits) = (self.index, self.plan.exits(self.index, slab));
         for group in exits.chunk_by(|a, b| a.symmetry == b.symmetry) {
@@ -147,7 +147,7 @@ impl<'a> BalancedKernel<'a> {
             let unturned = unturned.zeros(if symmetry == 0 { 0 } else { stack.vectors() });
             let target = if symmetry == 0 { &mut *found } else { &mut *unturned };
             for exits in group.chunk_by(|a, b| a.slab == b.slab) {
-                let (values, reached) = (bench.input(exits[0].slab)?, self.stack(exits[0].slab));
+                let (values, reached) = (worker.input(exits[0].slab)?, self.stack(exits[0].slab));
                 let marks = rung.marks(simd, &values, (0, reached.vectors()), marks);
                 for exit in exits {
                     self.take_exit(simd, exit.uses, (stack, target), (reached, marks), bands);
@@ -256,7 +256,7 @@ impl<'a> BalancedKernel<'a> {
 }
 
 impl Kernel for BalancedKernel<'_> {
-    type Kept = Planes;
+    type Slab = Planes;
     type Scratch = Scratch;
 
     fn slabs(&self) -> &[Range<u64>] {
@@ -271,19 +271,19 @@ impl Kernel for BalancedKernel<'_> {
         &self,
         slab: usize,
         scratch: &mut Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<(Planes, Counts)> {
-        let mut values = bench.spare();
+        let mut values = worker.spare();
         values.reset(self.stack(slab).vectors() * VECTOR_BITS);
-        let counts = vectorised!(bench.width(), |simd| {
-            self.solve_slab(simd, slab, &mut values, scratch, bench)?;
+        let counts = vectorised!(worker.width(), |simd| {
+            self.solve_slab(simd, slab, &mut values, scratch, worker)?;
             Result::<_>::Ok(self.count(simd, slab, &values, &mut scratch.buffers.marks))
         })?;
-        bench.emit_planes(&values)?;
+        worker.emit_planes(&values)?;
         Ok((values, counts))
     }
 
-    fn restore(&self, _slab: usize, stored: &mut ReadBack, mut values: Planes) -> Result<Planes> {
+    fn restore(&self, _slab: usize, stored: &mut StoredSlab, mut values: Planes) -> Result<Planes> {
         stored.planes(&mut values)?;
         Ok(values)
     }

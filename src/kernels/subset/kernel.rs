@@ -26,7 +26,7 @@ use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
 use crate::kernels::ladder::{Ladder, Rung};
-use crate::slabs::{Kernel, ReadBack, Workbench};
+use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::table::Counts;
 
 pub(crate) struct SubsetKernel<'a> {
@@ -134,7 +134,7 @@ impl<'a> SubsetKernel<'a> {
         slab: &Slab,
         values: &mut Planes,
         scratch: &mut Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<()> {
         let Scratch { ladder, exits } = scratch;
         let misere = self.index.scheme.kind == Kind::MisereCram;
@@ -151,7 +151,7 @@ impl<'a> SubsetKernel<'a> {
             #[inline(always)]
             |rung, found, marks| {
                 self.mark_won_endings(simd, slab.pattern, found);
-                self.take_exits(simd, slab, rung, found, exits, bench)?;
+                self.take_exits(simd, slab, rung, found, exits, worker)?;
                 self.sweep(simd, slab.pattern, found, marks);
                 Ok(())
             },
@@ -182,7 +182,7 @@ impl<'a> SubsetKernel<'a> {
         rung: Rung,
         found: &mut [Vector],
         ExitBuffers { marks, unturned, tile }: &mut ExitBuffers,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<()> {
         for group in slab.exits.chunk_by(|a, b| (a.symmetry, a.from) == (b.symmetry, b.from)) {
             let (symmetry, from) = (group[0].symmetry, group[0].from);
@@ -190,7 +190,7 @@ impl<'a> SubsetKernel<'a> {
             let unturned = unturned.zeros(if symmetry == 0 { 0 } else { plane.len() });
             let target = if symmetry == 0 { &mut *plane } else { &mut *unturned };
             for exits in group.chunk_by(|a, b| a.slab == b.slab) {
-                let reached = bench.input(exits[0].slab)?;
+                let reached = worker.input(exits[0].slab)?;
                 for exits in exits.chunk_by(|a, b| a.to == b.to) {
                     let marks =
                         self.marks(simd, rung, (exits[0].slab, &reached, exits[0].to), marks);
@@ -318,7 +318,7 @@ impl<'a> SubsetKernel<'a> {
 }
 
 impl Kernel for SubsetKernel<'_> {
-    type Kept = Planes;
+    type Slab = Planes;
     type Scratch = Scratch;
 
     fn slabs(&self) -> &[Range<u64>] {
@@ -333,30 +333,30 @@ impl Kernel for SubsetKernel<'_> {
         &self,
         number: usize,
         scratch: &mut Scratch,
-        bench: &mut Workbench<Self>,
+        worker: &mut Worker<Self>,
     ) -> Result<(Planes, Counts)> {
         let slab = &self.plan.slabs[number];
         if slab.weight == 0 {
-            bench.emit(|_, _| Ok(()))?;
+            worker.emit(|_, _| Ok(()))?;
             return Ok(Default::default());
         }
-        let mut values = bench.spare();
+        let mut values = worker.spare();
         values.reset(self.index.slab_slots() as usize);
-        let counts = vectorised!(bench.width(), |simd| {
-            self.solve_slab(simd, slab, &mut values, scratch, bench)?;
+        let counts = vectorised!(worker.width(), |simd| {
+            self.solve_slab(simd, slab, &mut values, scratch, worker)?;
             if self.is_tour() {
                 self.negate(simd, slab.pattern, &mut values);
-                bench.emit_planes(&values)?;
+                worker.emit_planes(&values)?;
                 self.negate(simd, slab.pattern, &mut values);
             } else {
-                bench.emit_planes(&values)?;
+                worker.emit_planes(&values)?;
             }
             Result::<_>::Ok(self.count(simd, number, &values, &mut scratch.exits.marks))
         })?;
         Ok((values, counts))
     }
 
-    fn restore(&self, slab: usize, stored: &mut ReadBack, mut values: Planes) -> Result<Planes> {
+    fn restore(&self, slab: usize, stored: &mut StoredSlab, mut values: Planes) -> Result<Planes> {
         let pattern = self.plan.slabs[slab].pattern;
         stored.planes(&mut values)?;
         vectorised!(stored.width(), |simd| {

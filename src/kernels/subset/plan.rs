@@ -8,7 +8,7 @@ use super::scheme::{Climb, Kind, Scheme};
 use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
-use crate::slabs::{Estimate, peak_kept_bytes};
+use crate::slabs::{Estimate, peak_cache_bytes};
 use crate::table::Layout;
 
 /// A move from one plane to another that uses up some bits.
@@ -112,7 +112,7 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
     let index = SubsetIndex::new(scheme)?;
     let (plan, plane_bytes) = (Plan::new(&index), index.slab_slots() / 8);
     let Climb { rungs, planes, coded_planes, scratch_planes } = scheme.climb(metric);
-    let kept =
+    let cached =
         |slab: &Slab| (if slab.weight > 0 { planes * plane_bytes } else { 0 }, slab.last_reader);
     let not_idle =
         |bit: usize| 1.0 - 0.44 * 0.5f64.powi(index.numbering.neighbours[bit].count_ones() as i32);
@@ -133,7 +133,7 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         fixed_bytes: 2 * planes * plane_bytes,
         thread_bytes: (2 * planes + scratch_planes + 1) * plane_bytes,
         // The room for slabs in hand, above, holds these too while there is no need to restore any.
-        kept_bytes: peak_kept_bytes(plan.slabs.iter().map(kept))
+        cache_bytes: peak_cache_bytes(plan.slabs.iter().map(cached))
             .saturating_sub(6 * planes * plane_bytes),
         spreadable: true,
         is_lower_bound: false,

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::{Index, Metric, Outcome, Rules};
 use crate::solve::discover::{discover, locate};
 use crate::solve::network::{Network, solve_network};
-use crate::solve::whole::Task;
+use crate::solve::task::Task;
 use crate::table::{Layout, TableFile};
 use crate::text::quote;
 

@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use self::index::Slots;
 use super::discover::discover;
 use super::network::MOST_POSITIONS;
-use super::whole::{Task, Whole};
+use super::task::Task;
+use super::whole::Whole;
 use crate::error::{Error, Result};
 use crate::game::{Game, Metric, Notation};
 use crate::slabs::{Estimate, Solver};
@@ -143,12 +144,13 @@ impl<G: Reachable> Game for G {
     }
 
     fn index(&self, stored: Option<&Arc<TableFile>>) -> Result<Slots<G>> {
-        stored.map_or_else(|| self.index_within(u64::MAX), |file| Slots::open(self, file))
+        stored.map_or_else(|| self.index_within(&Task::unlimited()), |file| Slots::open(self, file))
     }
 
-    fn index_within(&self, bytes: u64) -> Result<Slots<G>> {
+    fn index_within(&self, task: &Task) -> Result<Slots<G>> {
         let (size, mut next_look) = (size_of::<G::Position>() as u64, FOUND_BETWEEN_LOOKS);
         Slots::find(self, |found| {
+            task.cancel.check()?;
             check_count(found)?;
             if found < next_look {
                 return Ok(());
@@ -157,7 +159,7 @@ impl<G: Reachable> Game for G {
             // The copy made in a merge is gone before the text and the value come.
             let more = found * size.max(TEXT_AND_VALUE_BYTES);
             let purpose = format!("the {found} positions found so far");
-            Task::within(bytes).make_room(more, found * size, &purpose)
+            task.make_room(more, found * size, &purpose)
         })
     }
 

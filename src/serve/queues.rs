@@ -1,9 +1,13 @@
 //! Sharing the machine between requests.
 //!
 //! Reading a table takes microseconds and solving on the spot takes up to seconds, so each has a
-//! lane of its own, and a lookup never queues behind a solve. A batch gives up its place after every
+//! queue of its own, and a lookup never waits behind a solve. A batch gives up its place after every
 //! slice of time and joins the queue again.
+//!
+//! Far more requests may be solving than there are cores. The system then shares the cores between
+//! them, so a quick one ends soon, however slow the others are.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,10 +18,13 @@ use super::failure::Failure;
 use super::games::Game;
 use crate::error::{Error, Result};
 use crate::game::Request;
+use crate::sys;
 
 const READERS_A_CORE: usize = 2;
-/// Each may take the half gigabyte that solving on the spot allows.
-const SOLVERS: usize = 4;
+/// How many requests may be solving at once, if there is [`SOLVER_BYTES`] of memory for each.
+const SOLVERS: RangeInclusive<u64> = 4..=64;
+/// Room for a search or a small table. The library itself builds only a few large ones at a time.
+const SOLVER_BYTES: u64 = 128 << 20;
 const SLICE: Duration = Duration::from_millis(10);
 /// No work on a request starts later than this.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
@@ -26,16 +33,16 @@ const LONGEST_REPLY: usize = 32 << 20;
 /// A position as typed, `None` for the start, or what is wrong with it.
 pub(super) type Question = Result<Option<String>>;
 
-pub(super) struct Lanes {
+pub(super) struct Queues {
     reading: Arc<Semaphore>,
     solving: Arc<Semaphore>,
 }
 
-impl Lanes {
+impl Queues {
     pub(super) fn new() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let lane = |places| Arc::new(Semaphore::new(places));
-        Self { reading: lane(READERS_A_CORE * cores), solving: lane(SOLVERS) }
+        let solvers = (sys::usable_memory() / SOLVER_BYTES).clamp(*SOLVERS.start(), *SOLVERS.end());
+        let queue = |places| Arc::new(Semaphore::new(places));
+        Self { reading: queue(READERS_A_CORE * sys::cores()), solving: queue(solvers as usize) }
     }
 
     /// Runs `work`, which may wait for a disk or a site but does not solve.
@@ -43,7 +50,7 @@ impl Lanes {
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Failure> {
-        run_in(&[&self.reading], Instant::now() + TIME_LIMIT, work).await
+        run_in(&self.reading, Instant::now() + TIME_LIMIT, work).await
     }
 
     /// The JSON of each answer, in order.
@@ -58,9 +65,8 @@ impl Lanes {
         let mut batch =
             Batch { game: game_in_batch, request, questions, answers, bytes: 0, must_solve: false };
         while batch.answers.len() < batch.questions.len() {
-            let lanes: &[_] =
-                if batch.must_solve { &[&game.turn, &self.solving] } else { &[&self.reading] };
-            batch = run_in(lanes, deadline, || batch.after_slice()).await?;
+            let queue = if batch.must_solve { &self.solving } else { &self.reading };
+            batch = run_in(queue, deadline, || batch.after_slice()).await?;
             if batch.bytes > LONGEST_REPLY {
                 return Err(Failure::bad_request(format!(
                     "the answers pass the limit of {LONGEST_REPLY} bytes; send fewer positions, or \
@@ -72,27 +78,25 @@ impl Lanes {
     }
 }
 
-/// Runs `work` on a thread of its own, once it has a place in each of `lanes`.
+/// Runs `work` on a thread of its own, once it has a place in `queue`.
 async fn run_in<T: Send + 'static>(
-    lanes: &[&Arc<Semaphore>],
+    queue: &Arc<Semaphore>,
     deadline: Instant,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Failure> {
-    let mut places = Vec::new();
-    for &lane in lanes {
-        match tokio::time::timeout_at(deadline.into(), lane.clone().acquire_owned()).await {
-            Ok(Ok(place)) if Instant::now() < deadline => places.push(place),
-            _ => {
-                let message = format!(
-                    "the request was not done within {} s; send fewer positions, or try again later",
-                    TIME_LIMIT.as_secs()
-                );
-                return Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, message));
-            }
+    let place = match tokio::time::timeout_at(deadline.into(), queue.clone().acquire_owned()).await
+    {
+        Ok(Ok(place)) if Instant::now() < deadline => place,
+        _ => {
+            let message = format!(
+                "the request was not done within {} s; send fewer positions, or try again later",
+                TIME_LIMIT.as_secs()
+            );
+            return Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, message));
         }
-    }
-    // The places go with the work, which runs on even if the client hangs up.
-    let task = tokio::task::spawn_blocking(move || (work(), places).0);
+    };
+    // The place goes with the work, which runs on even if the client hangs up.
+    let task = tokio::task::spawn_blocking(move || (work(), place).0);
     task.await.map_err(|cause| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string()))
 }
 
@@ -107,7 +111,7 @@ struct Batch {
 }
 
 impl Batch {
-    /// Answers questions until the slice is over, or until one belongs in the other lane.
+    /// Answers questions until the slice is over, or until one belongs in the other queue.
     fn after_slice(mut self) -> Self {
         let (started, may_solve) = (Instant::now(), std::mem::take(&mut self.must_solve));
         let (prober, metric) = (&self.game.prober, self.request.metric);
@@ -142,14 +146,18 @@ mod tests {
     fn tables_are_read_while_every_solver_is_taken() {
         let folder = tempfile::tempdir().unwrap();
         crate::Tablebase::new(folder.path()).generate("chomp:3x3").unwrap();
-        let games = Games::new(Catalogue::built_in(), Arc::new(Folder(folder.path().into())));
-        let (lanes, game) = (Lanes::new(), games.open("chomp:4x4").unwrap());
+        let games = Games::new(Catalogue::built_in(), Arc::new(Folder::new(folder.path())));
+        let (queues, game) = (Queues::new(), games.open("chomp:4x4").unwrap());
         let probe = |position: &str| {
-            lanes.probe(&game, Request::default(), vec![Ok(Some(position.to_owned()))])
+            queues.probe(&game, Request::default(), vec![Ok(Some(position.to_owned()))])
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
         runtime.block_on(async {
-            let taken = lanes.solving.acquire_many(SOLVERS as u32).await.unwrap();
+            let taken = queues
+                .solving
+                .acquire_many(queues.solving.available_permits() as u32)
+                .await
+                .unwrap();
             let mut unstored = Box::pin(probe("4,4"));
             assert!(tokio::time::timeout(Duration::from_millis(100), &mut unstored).await.is_err());
             assert!(probe("3,3").await.is_ok_and(|answers| answers[0].is_ok()));

@@ -1,4 +1,4 @@
-//! A [`Team`] of MPI ranks.
+//! The processes of a run under MPI, which calls them ranks.
 
 use mpi::collective::SystemOperation;
 use mpi::environment::Universe;
@@ -6,17 +6,18 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, MatchedReceiveVec, Source};
 
 use super::journal::Entry;
-use super::resident::resident_bytes;
-use super::team::Team;
+use super::processes::Processes;
 use crate::error::{Error, ErrorKind, Result};
+use crate::sys::resident_bytes;
 use crate::table::Counts;
 
+/// An [`Entry`] is sent as so many 64-bit words.
 const ENTRY_WORDS: usize = 7;
 /// More than Open MPI takes on one machine, so that the least cap is the same in every run there.
 const LEAST_LIBRARY_BYTES: u64 = 16 << 20;
 
 /// Only the thread that joins may use it.
-pub(crate) struct Cluster {
+pub(crate) struct MpiProcesses {
     world: SimpleCommunicator,
     ranks_here: usize,
     library_bytes: u64,
@@ -24,7 +25,7 @@ pub(crate) struct Cluster {
     _universe: Universe,
 }
 
-impl Cluster {
+impl MpiProcesses {
     pub(crate) fn join() -> Result<Self> {
         let unable =
             || Error::new(ErrorKind::Io, "cannot start MPI; check the launcher and the library");
@@ -61,7 +62,7 @@ impl Cluster {
     }
 }
 
-impl Team for Cluster {
+impl Processes for MpiProcesses {
     fn rank(&self) -> usize {
         self.world.rank() as usize
     }

@@ -1,16 +1,14 @@
 //! The processes that share a run. They exchange only word of where each solved slab lies; the
 //! slabs themselves travel through the shared folder.
 
-use std::env;
-
 use super::journal::Entry;
-use crate::error::{Error, Result};
 
-pub(crate) trait Team {
+pub(crate) trait Processes {
     /// This process's number, from 0. Process 0 assembles the table.
     fn rank(&self) -> usize;
+    /// How many processes there are.
     fn size(&self) -> usize;
-    /// The processes that share this one's memory, and see its writes before the disk has them.
+    /// How many share this one's memory, and see its writes before the disk has them.
     fn size_on_this_machine(&self) -> usize;
     /// The memory that the library which carries the messages takes in this process.
     fn library_bytes(&self) -> u64 {
@@ -24,25 +22,10 @@ pub(crate) trait Team {
     fn abandon(&self, _status: u8) {}
 }
 
-/// The team that this process was launched in.
-pub(crate) fn join_team() -> Result<Box<dyn Team>> {
-    let ranks = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE"].into_iter().find_map(env::var_os);
-    #[cfg(feature = "mpi")]
-    if ranks.is_some() || env::var_os("PMIX_RANK").is_some() {
-        return Ok(Box::new(super::cluster::Cluster::join()?));
-    }
-    if ranks.is_some_and(|ranks| ranks != "1") {
-        return Err(Error::bad_input(
-            "this program was built without MPI; install it with `--features mpi`, or run it without mpirun",
-        ));
-    }
-    Ok(Box::new(Alone))
-}
+/// A run without MPI.
+pub(crate) struct OneProcess;
 
-/// The team of one.
-pub(crate) struct Alone;
-
-impl Team for Alone {
+impl Processes for OneProcess {
     fn rank(&self) -> usize {
         0
     }

@@ -1,0 +1,99 @@
+//! Solving a small game without touching the disk, for a probe that no table answers.
+
+use std::panic::resume_unwind;
+use std::thread;
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::error::Result;
+use crate::game::{Game, Index, Metric};
+use crate::slabs::{Job, OneProcess, Run};
+use crate::store::{GameTable, identity};
+use crate::sys::{catch_out_of_memory, thread_pool};
+use crate::table::{Medium, TableFile};
+
+/// How many slow solves a process runs at once. Each may take half a gigabyte.
+const MOST_SLOW_SOLVES: usize = 4;
+
+static SLOW_SOLVES: Mutex<usize> = Mutex::new(0);
+static ONE_ENDED: Condvar = Condvar::new();
+
+/// One of the [`MOST_SLOW_SOLVES`] places, until it is dropped.
+struct Place;
+
+impl Place {
+    fn wait_for_one() -> Self {
+        let mut running = SLOW_SOLVES.lock();
+        ONE_ENDED.wait_while(&mut running, |running| *running == MOST_SLOW_SOLVES);
+        *running += 1;
+        Self
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        *SLOW_SOLVES.lock() -= 1;
+        ONE_ENDED.notify_one();
+    }
+}
+
+/// A slow solve waits while several others run. A quick one starts at once.
+pub(crate) fn solve_in_memory<G: Game>(game: &G, metric: Metric) -> Result<GameTable<G>> {
+    let _place = (!game.estimate(metric)?.is_quick()).then(Place::wait_for_one);
+    let solve = || catch_out_of_memory(|| solve(game, metric));
+    if rayon::current_thread_index().is_none() {
+        return solve();
+    }
+    // A thread of the caller's own rayon pool would take on other probes while it waited for ours,
+    // and those could need a place or a lock that it holds.
+    thread::scope(|threads| threads.spawn(solve).join())
+        .unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+fn solve<G: Game>(game: &G, metric: Metric) -> Result<GameTable<G>> {
+    let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
+    let index = pool.install(|| game.index(None))?;
+    let job = Job::in_memory(&identity, &index, index.sections(), &medium, &pool);
+    game.solver(&index, metric).run(&Run { job, processes: &OneProcess, report: &|_, _| () })?;
+    let bytes = medium.into_bytes().unwrap_or_default();
+    GameTable::new(game, metric, TableFile::new(Box::new(bytes), game.spec())?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::time::Duration;
+
+    use rayon::prelude::*;
+
+    use super::*;
+    use crate::{Outcome, Tablebase};
+
+    #[test]
+    fn a_quick_solve_passes_slow_ones_of_the_same_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let chomp = Tablebase::new(folder.path()).open("chomp:20x20").unwrap();
+        let taken = [(); MOST_SLOW_SOLVES].map(|()| Place::wait_for_one());
+        let (sender, answers) = mpsc::channel();
+        let ask = |position: String| {
+            let (chomp, sender) = (chomp.clone(), sender.clone());
+            thread::spawn(move || sender.send(chomp.probe(&position).unwrap().position));
+        };
+        let slow = ["16"; 14].join(",") + ",3,1";
+        ask(slow.clone());
+        assert!(answers.recv_timeout(Duration::from_millis(200)).is_err());
+        ask("4,3,3,1".into());
+        assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap(), "4,3,3,1");
+        drop(taken);
+        assert_eq!(answers.recv().unwrap(), slow);
+    }
+
+    #[test]
+    fn probes_from_a_rayon_pool_can_solve() {
+        let folder = tempfile::tempdir().unwrap();
+        let chomp = Tablebase::new(folder.path()).open("chomp:3x20").unwrap();
+        let is_won =
+            |side| chomp.probe(&format!("{side},{side},{side}")).unwrap().outcome == Outcome::Win;
+        assert!((1..=20).into_par_iter().all(is_won));
+    }
+}

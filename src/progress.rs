@@ -1,0 +1,32 @@
+//! Following a long task, and stopping it from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// News of a long task.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Event {
+    /// Another run is generating the same table.
+    Waiting,
+    /// `done` of `total` units are behind. A stage that starts above zero has been resumed.
+    Progress { stage: &'static str, unit: &'static str, done: u64, total: u64 },
+}
+
+/// A flag that a long task looks at now and then. The default is never set.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cancel(pub(crate) Option<Arc<AtomicBool>>);
+
+impl Cancel {
+    /// Fails once the flag is set.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.0.as_ref().is_some_and(|flag| flag.load(Relaxed)) { cancelled() } else { Ok(()) }
+    }
+}
+
+#[cold]
+fn cancelled() -> Result<()> {
+    Err(Error::new(ErrorKind::Cancelled, "the work was cancelled"))
+}

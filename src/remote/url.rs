@@ -1,0 +1,122 @@
+//! The address of a site or of a file on it. It may hold a password, which is sent to the host and
+//! never shown.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::publish::MANIFEST;
+use crate::text::quote;
+
+/// What was given for a folder, if it is a URL.
+pub(crate) fn url_in(place: &Path) -> Option<&str> {
+    let place = place.to_str()?;
+    let (scheme, _) = place.split_once("://")?;
+    (!scheme.contains('/')).then_some(place)
+}
+
+/// What was typed as a URL, with `***` for any user name and password. The name goes too, since
+/// some hosts take a token there.
+pub(crate) fn without_password(typed: &str) -> String {
+    let (scheme, rest) = typed.split_at(typed.find("://").map_or(0, |at| at + "://".len()));
+    // A password may have a `/` or `@` in it, and a path may have an `@`. In doubt, more is hidden.
+    let ends_login = |&at: &usize| {
+        let mut later_colons = rest[..at].match_indices(':').map(|(colon, _)| &rest[..colon]);
+        !rest[..at].contains('/') || later_colons.any(|before| !before.contains('/'))
+    };
+    match rest.rmatch_indices('@').map(|(at, _)| at).find(ends_login) {
+        Some(at) => format!("{scheme}***{}", &rest[at..]),
+        None => typed.to_owned(),
+    }
+}
+
+/// It is displayed without its password.
+#[derive(Clone)]
+pub(super) struct Url(String);
+
+impl Url {
+    /// The folder of a site, with no final slash, from its address or that of any page in it.
+    pub(super) fn of_site(typed: &str) -> Result<Self> {
+        folder_url(typed).map(Self).ok_or_else(|| {
+            Error::bad_input(format!(
+                "{} is not the URL of a site. A good one is https://example.org/tables",
+                quote(&without_password(typed))
+            ))
+        })
+    }
+
+    pub(super) fn join(&self, name: &str) -> Self {
+        Self(format!("{}/{name}", self.0))
+    }
+
+    pub(super) fn is_https(&self) -> bool {
+        self.0.starts_with("https:")
+    }
+
+    /// For making a request, and nothing else.
+    pub(super) fn with_password(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Url {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&without_password(&self.0))
+    }
+}
+
+fn folder_url(typed: &str) -> Option<String> {
+    let typed = typed.trim_matches(|it: char| it.is_whitespace() || "<>\"'".contains(it));
+    let address = typed.split(['#', '?']).next()?;
+    let (scheme, rest) = address.split_once("://")?;
+    // A password with a `#` or `?` in it has been cut in two, and its first half looks like a port.
+    if !rest.contains('/') && typed[address.len()..].contains('@') {
+        return None;
+    }
+    let scheme = scheme.to_ascii_lowercase();
+    let folder = match rest.rsplit_once('/') {
+        Some((folder, page)) if page == MANIFEST || page.ends_with(".html") => folder,
+        _ => rest,
+    };
+    let url = format!("{scheme}://{}", folder.trim_end_matches('/').replace(' ', "%20"));
+    let has_host = url.parse::<ureq::http::Uri>().is_ok_and(|url| url.host().is_some());
+    (has_host && matches!(&*scheme, "http" | "https")).then_some(url)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_site_is_named_by_its_folder_or_any_page() {
+        for typed in [
+            "https://example.org/tb",
+            " HTTPS://example.org/tb// ",
+            "<https://example.org/tb/index.html#top>",
+            "https://example.org/tb/manifest.json",
+            "https://example.org/tb/chomp_8x10.outcome.html?from=mail",
+        ] {
+            assert_eq!(folder_url(typed).as_deref(), Some("https://example.org/tb"), "{typed}");
+        }
+        for typed in ["example.org/tb", "ftp://example.org", "file:///tb", "http://", ""] {
+            assert_eq!(folder_url(typed), None, "{typed}");
+        }
+    }
+
+    #[test]
+    fn no_part_of_a_password_is_shown() {
+        for login in
+            ["ann:secret", "secret", "ann:x@secret", "ann:x/secret", "ann:secret#x", ":secret?"]
+        {
+            for scheme in ["https://", "ftp://", ""] {
+                let typed = format!("{scheme}{login}@example.org/tb");
+                let shown =
+                    Url::of_site(&typed).map_or_else(|it| it.to_string(), |it| it.to_string());
+                assert!(shown.contains(&format!("{scheme}***@example.org/tb")), "{shown}");
+                assert!(!shown.contains("secret"), "{shown}");
+            }
+        }
+        let versioned = "https://example.org/tables@v1/a:b";
+        assert_eq!(without_password(versioned), versioned);
+    }
+}

@@ -1,0 +1,41 @@
+//! What a solver expects a table to take, for `--dry-run` and for sharing out a memory cap.
+
+/// What generating a table will take. It must be quick to work out, however large the table.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Estimate {
+    pub(crate) positions: u64,
+    /// The size of the finished file.
+    pub(crate) table_bytes: u64,
+    /// Roughly, on one core.
+    pub(crate) seconds: f64,
+    /// Memory that the solver cannot do without.
+    pub(crate) fixed_bytes: u64,
+    /// Memory that each thread cannot do without.
+    pub(crate) thread_bytes: u64,
+    /// The most that the cache of solved slabs holds, given room. Under a cap it holds less.
+    pub(crate) cache_bytes: u64,
+    /// Whether several machines can share the work.
+    pub(crate) spreadable: bool,
+    /// Whether the game is larger than these figures, by an amount that only solving will tell.
+    pub(crate) is_lower_bound: bool,
+}
+
+impl Estimate {
+    /// Whether the table takes so little time and memory that it need not queue behind others.
+    pub(crate) fn is_quick(&self) -> bool {
+        self.seconds <= 0.1 && self.fixed_bytes.saturating_add(self.cache_bytes) <= 16 << 20
+    }
+}
+
+/// The most memory that solved slabs hold at once, given each one's bytes and last reader.
+pub(crate) fn peak_cache_bytes(slabs: impl ExactSizeIterator<Item = (u64, usize)>) -> u64 {
+    let mut freed_after = vec![0; slabs.len()];
+    let (mut held, mut peak) = (0, 0);
+    for (slab, (bytes, last_reader)) in slabs.enumerate() {
+        held += bytes;
+        peak = peak.max(held);
+        freed_after[last_reader] += bytes;
+        held -= freed_after[slab];
+    }
+    peak
+}

@@ -1,0 +1,71 @@
+//! What the scheduler is given to do: one table to generate, and the means to do it.
+
+use std::path::Path;
+
+use rayon::ThreadPool;
+
+use super::cache::Budget;
+use super::processes::Processes;
+use crate::bits::VectorWidth;
+use crate::error::Result;
+use crate::progress::Cancel;
+use crate::table::{Identity, Layout, Medium};
+
+/// Anything that can generate a table. Every [`Kernel`](super::Kernel) is one.
+pub(crate) trait Solver: Sync {
+    fn run(&self, run: &Run) -> Result<()>;
+}
+
+/// The parts of generating a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Solving,
+    Writing,
+}
+
+/// A [`Job`], with the things that only the calling thread may use.
+pub(crate) struct Run<'a> {
+    pub(crate) job: Job<'a>,
+    pub(crate) processes: &'a dyn Processes,
+    /// Told the share of a stage that is done. The first call gives what earlier runs had solved.
+    pub(crate) report: &'a dyn Fn(Stage, f64),
+}
+
+/// The part of a [`Run`] that all its threads share.
+pub(crate) struct Job<'a> {
+    pub(crate) identity: &'a Identity,
+    pub(crate) layout: &'a dyn Layout,
+    /// What the table stores beside its values, such as a list of its positions.
+    pub(crate) sections: Vec<&'a [u8]>,
+    /// Where the journals lie, or `None` to hold one in memory.
+    pub(crate) folder: Option<&'a Path>,
+    /// Where the table is written.
+    pub(crate) output: &'a Medium,
+    pub(crate) pool: &'a ThreadPool,
+    pub(crate) width: VectorWidth,
+    pub(crate) budget: Budget,
+    pub(crate) cancel: Cancel,
+}
+
+impl<'a> Job<'a> {
+    /// A job with no folder and no memory cap, which is never cancelled.
+    pub(crate) fn in_memory(
+        identity: &'a Identity,
+        layout: &'a dyn Layout,
+        sections: Vec<&'a [u8]>,
+        output: &'a Medium,
+        pool: &'a ThreadPool,
+    ) -> Self {
+        Self {
+            identity,
+            layout,
+            sections,
+            folder: None,
+            output,
+            pool,
+            width: VectorWidth::widest(),
+            budget: Budget::UNLIMITED,
+            cancel: Cancel::default(),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Reading a solved slab back from the journal.
+//!
+//! Slabs are stored as *stripes*: the runs of [`STRIPE_SLOTS`] slots in which a table is coded. A
+//! slab may begin or end within a stripe, and then holds only its own part of that one.
+
+use std::ops::Range;
+
+use super::job::Job;
+use super::journal::{Entry, Journals, stripes_of};
+use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised};
+use crate::error::Result;
+use crate::table::{Coder, STRIPE_SLOTS};
+
+/// One thread's memory for coding and decoding stripes.
+pub(super) struct Buffers {
+    pub(super) coder: Coder,
+    pub(super) values: Planes,
+    bytes: Vec<u8>,
+    pub(super) places: Vec<u32>,
+}
+
+impl Buffers {
+    pub(super) fn new(width: VectorWidth) -> Self {
+        Self { coder: Coder::new(width), values: Planes::default(), bytes: vec![], places: vec![] }
+    }
+}
+
+/// Those of `slots` that lie in stripe `number`.
+pub(super) fn within_stripe(slots: &Range<u64>, number: u64) -> Range<u64> {
+    let first = number * STRIPE_SLOTS as u64;
+    slots.start.max(first)..slots.end.min(first + STRIPE_SLOTS as u64)
+}
+
+/// Counted in vectors: where `slots` start in their stripe, where they start in a slab whose first
+/// slot is `first`, and how many they fill.
+pub(super) fn vector_places(slots: &Range<u64>, first: u64) -> (usize, usize, usize) {
+    let vectors = |slots: u64| slots as usize / VECTOR_BITS;
+    let in_stripe = slots.start % STRIPE_SLOTS as u64;
+    (vectors(in_stripe), vectors(slots.start - first), vectors(slots.end - slots.start))
+}
+
+/// A solved slab in the journal. Slots that are not stored read as zero.
+pub(crate) struct StoredSlab<'a> {
+    pub(super) entry: Entry,
+    pub(super) slots: Range<u64>,
+    pub(super) journals: &'a Journals<'a>,
+    pub(super) job: &'a Job<'a>,
+    pub(super) buffers: &'a mut Buffers,
+}
+
+impl StoredSlab<'_> {
+    pub(crate) fn width(&self) -> VectorWidth {
+        self.job.width
+    }
+
+    /// Calls `visit` for each stripe that the slab touches, with the slab's slots in that stripe and
+    /// the stripe's values.
+    pub(crate) fn stripes(
+        &mut self,
+        mut visit: impl FnMut(Range<u64>, &Planes) -> Result<()>,
+    ) -> Result<()> {
+        let Buffers { coder, values, bytes, .. } = self.buffers;
+        for stripe in self.journals.read(&self.entry, stripes_of(&self.slots), bytes)? {
+            if !stripe.decode(coder, self.job.layout, values)? {
+                return Err(self.journals.damaged(&self.entry));
+            }
+            visit(within_stripe(&self.slots, stripe.number), values)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces `values` by all the slab's. Its ends must fall between vectors.
+    pub(crate) fn planes(&mut self, values: &mut Planes) -> Result<()> {
+        let first = self.slots.start;
+        values.reset((self.slots.end - first) as usize);
+        self.stripes(|slots, stripe| {
+            let (in_stripe, in_slab, vectors) = vector_places(&slots, first);
+            values.merge(in_slab, stripe, in_stripe, vectors);
+            Ok(())
+        })
+    }
+
+    /// For a slab of one-bit values: calls `visit` for each stripe that `wanted` touches, with its
+    /// first slot and the places of the slab's ones in it.
+    pub(crate) fn ones(
+        &mut self,
+        wanted: &Range<u64>,
+        mut visit: impl FnMut(u64, &[u32]),
+    ) -> Result<()> {
+        let Buffers { coder, values, bytes, places } = self.buffers;
+        for stripe in self.journals.read(&self.entry, stripes_of(wanted), bytes)? {
+            let first = stripe.number * STRIPE_SLOTS as u64;
+            if let Some(listed) = stripe.listed_ones(coder, self.job.layout) {
+                visit(first, listed);
+            } else if stripe.decode(coder, self.job.layout, values)? {
+                vectorised!(self.job.width, |simd| ones(simd, values.plane_mut(0), 0, places));
+                visit(first, places);
+            } else {
+                return Err(self.journals.damaged(&self.entry));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! All that differs between operating systems: Linux and other Unix systems, Windows, and
+//! WebAssembly, which has no files and tells nothing of its memory.
+//!
+//! No other module has code for one system.
+
+mod allocation;
+mod files;
+mod lock;
+mod memory;
+mod threads;
+
+pub(crate) use allocation::{Pages, catch_out_of_memory, collect_large, reserve_large};
+pub(crate) use files::{free_disk_bytes, map, open_regular, read_at, rename_durably, write_at};
+pub(crate) use lock::Lock;
+pub(crate) use memory::{fit_allocator_to_limits, idle_stack_bytes, resident_bytes, usable_memory};
+pub(crate) use threads::{cores, thread_count, thread_pool};
