@@ -4,8 +4,8 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use crate::api::Catalogue;
 use crate::bits::{Planes, VectorWidth};
+use crate::catalogue::Catalogue;
 use crate::generate::Settings;
 use crate::table::{Coder, Layout, STRIPE_SLOTS, Stripe};
 use crate::text::{Lines, PositionList};

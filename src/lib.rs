@@ -22,14 +22,16 @@
 
 mod api;
 mod bits;
+mod catalogue;
 mod cli;
 mod error;
-mod game;
+pub mod game;
 mod games;
 mod generate;
 #[doc(hidden)]
 pub mod internals;
 mod kernels;
+mod metric;
 mod probe;
 mod progress;
 mod prove;
@@ -47,11 +49,11 @@ mod text;
 pub mod values;
 mod verify;
 
-pub use api::{Position, Prober, Rules, Tablebase, run, self_test};
+pub use api::{Position, Prober, Tablebase, self_test};
 #[doc(hidden)]
 pub use cli::main as program;
-pub use error::{Error, ErrorKind, Result};
-pub use game::{About, Answer, Metric, Move, Outcome, Source, Step};
-pub use solve::Index;
+pub use cli::run;
+pub use error::{Error, ErrorKind, Remedy, Result};
+pub use game::{About, Answer, Index, Metric, Move, Outcome, Request, Rules, Source, Step};
 pub use store::Info;
 pub use verify::Receipt;

@@ -1,33 +1,21 @@
 //! The calls that give a game of your own everything the built-in ones have.
 
 use std::collections::HashSet;
-use std::process::ExitCode;
 
-use super::catalogue::Catalogue;
-use super::rules::{Own, Rules};
 use super::tablebase::Tablebase;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Metric;
+use crate::game::{Game, Metric};
 use crate::query::{Selection, as_text};
-use crate::store::PROGRAM;
+use crate::store::Store;
 use crate::text::quote;
 
 impl Tablebase {
     /// Adds a game of your own, in place of any of the same name.
     #[must_use]
-    pub fn with_game<G: Rules>(mut self) -> Self {
-        self.catalogue = self.catalogue.preferring::<Own<G>>();
+    pub fn with_game<G: Game>(mut self) -> Self {
+        self.catalogue.prefer::<G>();
         self
     }
-}
-
-/// Runs the whole `tablebase` command line with your game added. Return its result from `main`.
-#[must_use]
-pub fn run<G: Rules>() -> ExitCode {
-    if let Some(program) = std::env::args_os().next() {
-        PROGRAM.get_or_init(|| program.to_string_lossy().into_owned());
-    }
-    crate::cli::run(Catalogue::built_in().preferring::<Own<G>>())
 }
 
 /// Solves a small size of your game in a temporary folder, and names the first thing that is wrong
@@ -35,7 +23,7 @@ pub fn run<G: Rules>() -> ExitCode {
 ///
 /// Every position and symmetric copy must be listed once, read back as itself, and be worth what
 /// its own moves make it. One thread and two must give the same table.
-pub fn self_test<G: Rules>(spec: &str) -> Result<()> {
+pub fn self_test<G: Game>(spec: &str) -> Result<()> {
     let folder =
         tempfile::tempdir().map_err(|cause| Error::io("write", &std::env::temp_dir(), cause))?;
     let tables = Tablebase::new(folder.path()).with_game::<G>().metric(Metric::Distance);

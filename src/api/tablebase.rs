@@ -6,11 +6,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::any_game::AnyProber;
-use super::catalogue::Catalogue;
+use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::game::{About, Answer, Metric, Outcome, Request, Step};
 use crate::generate::{Generated, Settings};
+use crate::probe::{AnyProber, Query};
 use crate::progress::Event;
 use crate::query::Selection;
 use crate::store::{Folder, Info};
@@ -100,10 +100,7 @@ impl Tablebase {
     pub fn open(&self, spec: &str) -> Result<Prober> {
         let game = self.catalogue.find(spec)?;
         game.check_metric(self.metric)?;
-        Ok(Prober {
-            prober: game.prober(Arc::new(self.folder.clone())).into(),
-            metric: self.metric,
-        })
+        Ok(Prober { prober: game.prober(Arc::new(self.folder.clone())), metric: self.metric })
     }
 
     /// The counts, size and digest of a stored table.
@@ -154,7 +151,7 @@ impl Prober {
     /// The value of a position and of each move. `"start"` is the start of any game.
     pub fn probe(&self, position: &str) -> Result<Answer> {
         self.prober.probe(
-            Some(position),
+            Query::Text(position),
             &Request { metric: self.metric, moves: true, ..Request::default() },
         )
     }
@@ -162,12 +159,15 @@ impl Prober {
     /// Best play from a position to the end.
     pub fn line(&self, position: &str) -> Result<Vec<Step>> {
         let request = Request { metric: self.metric, line: true, ..Request::default() };
-        Ok(self.prober.probe(Some(position), &request)?.line)
+        Ok(self.prober.probe(Query::Text(position), &request)?.line)
     }
 
     /// Reads a position once, for the quickest lookups.
     pub fn position(&self, position: &str) -> Result<Position> {
-        Ok(Position { parsed: self.prober.position(Some(position))?, prober: self.prober.clone() })
+        Ok(Position {
+            parsed: self.prober.position(Query::Text(position))?,
+            prober: self.prober.clone(),
+        })
     }
 }
 
@@ -180,7 +180,7 @@ pub struct Position {
 impl Position {
     /// The outcome for the player to move.
     pub fn outcome(&self) -> Result<Outcome> {
-        self.prober.outcome(&*self.parsed)
+        Ok(self.prober.value(Query::Typed(&*self.parsed), Metric::Outcome)?.outcome)
     }
 }
 

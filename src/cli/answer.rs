@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 use crate::game::{Answer, Move, Outcome, Source};
 
 /// A longer position is left out of the lists of moves.
-const LONGEST_LISTED: usize = 120;
+pub(super) const LONGEST_LISTED: usize = 120;
 
 /// Text that may come from a user's file, with nothing left in it that could drive a terminal.
 pub(super) fn visible(text: &str) -> String {

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::answer::{print_brief, visible};
 use super::context::Context;
-use crate::api::AnyProber;
 use crate::error::Result;
 use crate::game::Request;
+use crate::probe::{AnyProber, Query};
 use crate::text::{Lines, PositionList};
 
 pub(super) fn run(
@@ -20,23 +20,28 @@ pub(super) fn run(
 ) -> Result<()> {
     prober.check(request)?;
     let (mut list, is_live) = (PositionList::default(), !file.is_file());
-    let reads = |text: &str| prober.position(Some(text)).is_ok();
+    let reads = |text: &str| prober.position(Query::Text(text)).is_ok();
     for (number, line) in Lines::open(file)? {
         let Some(position) = line.and_then(|line| list.position_in(&line, reads)).transpose()
         else {
             continue;
         };
-        match position.and_then(|position| prober.probe(Some(&position), request)) {
+        match position.and_then(|position| prober.probe(Query::Text(&position), request)) {
             Ok(answer) if context.json => context.print_json(&answer)?,
             Ok(answer) => print_brief(&mut context.out, &answer)?,
             Err(error) => {
                 context.count_error(&error);
                 // On standard output, so that its lines go on matching the input's.
                 if context.json {
-                    context
-                        .print_json(&json!({"input_line": number, "error": error.to_string()}))?;
+                    context.print_json(
+                        &json!({"input_line": number, "error": context.describe(&error)}),
+                    )?;
                 } else {
-                    writeln!(context.out, "error: line {number}: {}", visible(&error.to_string()))?;
+                    writeln!(
+                        context.out,
+                        "error: line {number}: {}",
+                        visible(&context.describe(&error))
+                    )?;
                 }
             }
         }

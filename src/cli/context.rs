@@ -11,7 +11,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use crate::api::Catalogue;
+use super::remedy::{DEFAULT_FOLDER, Invocation};
+use crate::catalogue::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
 use crate::remote::{Site, url_in, without_password};
@@ -34,13 +35,14 @@ pub(super) struct Common {
 }
 
 /// A parser for the names of `choices`, in any letter case.
-pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [T; N],
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(name)).try_map(move |typed| {
+    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(move |typed| {
         choices
-            .into_iter()
+            .iter()
+            .copied()
             .find(|&choice| name(choice).eq_ignore_ascii_case(&typed))
             .ok_or("no such choice")
     })
@@ -52,16 +54,32 @@ pub(super) struct Context {
     pub(super) json: bool,
     pub(super) quiet: bool,
     pub(super) out: BufWriter<Stdout>,
+    invocation: Invocation,
     dir: PathBuf,
     status: u8,
 }
 
 impl Context {
-    pub(super) fn new(Common { dir, metric, json, quiet }: Common, catalogue: Catalogue) -> Self {
+    pub(super) fn new(
+        Common { dir, metric, json, quiet }: Common,
+        catalogue: Catalogue,
+        program: String,
+    ) -> Self {
         let from_environment =
             || env::var_os("TABLEBASE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
-        let dir = dir.or_else(from_environment).unwrap_or_else(|| Folder::DEFAULT.into());
-        Self { catalogue, metric, json, quiet, out: BufWriter::new(io::stdout()), dir, status: 0 }
+        let dir = dir.or_else(from_environment).unwrap_or_else(|| DEFAULT_FOLDER.into());
+        let folder = if url_in(&dir).is_some() { DEFAULT_FOLDER.into() } else { dir.clone() };
+        let invocation = Invocation { program, folder };
+        Self {
+            invocation,
+            catalogue,
+            metric,
+            json,
+            quiet,
+            out: BufWriter::new(io::stdout()),
+            dir,
+            status: 0,
+        }
     }
 
     /// Where tables are read from.
@@ -112,6 +130,11 @@ impl Context {
         }
     }
 
+    /// An error in full, with its remedy as what to type.
+    pub(super) fn describe(&self, error: &Error) -> String {
+        self.invocation.describe(error)
+    }
+
     /// Lets an error set the exit status, in which a failure outranks bad input.
     pub(super) fn count_error(&mut self, error: &Error) {
         self.status = if error.kind() == ErrorKind::BadInput && self.status != 1 { 2 } else { 1 };
@@ -124,7 +147,7 @@ impl Context {
     /// Reports an error after which the command goes on.
     pub(super) fn complain(&mut self, error: &Error) {
         let _ = self.out.flush();
-        let _ = writeln!(io::stderr(), "error: {error}");
+        let _ = writeln!(io::stderr(), "error: {}", self.describe(error));
         self.count_error(error);
     }
 

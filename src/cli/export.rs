@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     all: bool,
     /// Only the positions with this outcome
-    #[arg(long, value_name = "OUTCOME", ignore_case = true, value_parser = one_of([Outcome::Win, Outcome::Loss, Outcome::Draw], Outcome::name))]
+    #[arg(long, value_name = "OUTCOME", ignore_case = true, value_parser = one_of(&[Outcome::Win, Outcome::Loss, Outcome::Draw], Outcome::name))]
     only: Option<Outcome>,
 }
 

@@ -8,7 +8,6 @@ use serde_json::{Value as Json, json};
 use super::context::Context;
 use super::rectangles::{print_counts, print_openings};
 use crate::error::Result;
-use crate::query::{Opening, count_rectangles};
 use crate::store::Info;
 use crate::text::{bytes, grouped};
 
@@ -42,10 +41,10 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Some(spec) = &arguments.spec else { return list(context) };
     let (game, store) = (context.catalogue.find(spec)?, context.store()?);
     if arguments.openings {
-        return print_openings(&Opening::list(&*game, store)?, arguments.csv, context);
+        return print_openings(&game.openings(store)?, arguments.csv, context);
     }
     if arguments.counts {
-        return print_counts(&count_rectangles(&*game, &*store)?, arguments.csv, context);
+        return print_counts(&game.rectangles(&*store)?, arguments.csv, context);
     }
     let file = game.table(&*store, context.metric)?;
     let info = Info::new(&file, game.spec());

@@ -15,6 +15,7 @@ mod prove;
 mod publish;
 mod puzzles;
 mod rectangles;
+mod remedy;
 mod scan;
 mod serve;
 mod stalk;
@@ -26,7 +27,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::context::{Common, Context};
-use crate::api::Catalogue;
+use crate::catalogue::Catalogue;
+use crate::game::Game;
 
 /// Solves bounded games exhaustively and answers lookups from compressed tables.
 #[derive(Parser)]
@@ -69,12 +71,21 @@ enum Command {
 
 /// Runs the `tablebase` program. Not part of the library's interface.
 pub fn main() -> ExitCode {
-    run(Catalogue::built_in())
+    run_with(Catalogue::built_in(), "tablebase".to_owned())
 }
 
-pub(crate) fn run(catalogue: Catalogue) -> ExitCode {
+/// Runs the whole `tablebase` command line with your game added. Return its result from `main`.
+#[must_use]
+pub fn run<G: Game>() -> ExitCode {
+    let mut catalogue = Catalogue::built_in();
+    catalogue.prefer::<G>();
+    let program = std::env::args_os().next().unwrap_or_default();
+    run_with(catalogue, program.to_string_lossy().into_owned())
+}
+
+fn run_with(catalogue: Catalogue, program: String) -> ExitCode {
     let Program { command, common } = Program::parse();
-    let context = &mut Context::new(common, catalogue);
+    let context = &mut Context::new(common, catalogue, program);
     let result = match command {
         Command::Generate(arguments) => generate::run(&arguments, context),
         Command::Probe(arguments) => probe::run(&arguments, context),

@@ -7,10 +7,11 @@ use clap::Args;
 
 use super::answer::{print_answer, visible};
 use super::context::Context;
-use crate::api::AnyProber;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Answer, Outcome, Request};
+use crate::probe::{AnyProber, Query};
 use crate::text::{Lines, move_named, normalise, quote};
+use std::sync::Arc;
 
 const COMMANDS: &str = "Type a move, or: moves, hint, undo, rules, quit.";
 const MOST_MOVES_NAMED: usize = 12;
@@ -39,20 +40,20 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let game = context.catalogue.find(&arguments.spec)?;
-    let (about, alone) = (game.about(), game.about().name == "knight-tour");
+    let (about, alone) = (game.about(), game.is_solitaire());
     if context.json {
         return Err(Error::bad_input(
             "play prints no JSON; for that, use `tablebase probe --json`",
         ));
     }
     if alone && arguments.second {
-        return Err(Error::bad_input("a tour has only one player; leave out --second"));
+        return Err(Error::bad_input("this game has only one player; leave out --second"));
     }
     let prober = game.prober(context.lasting_store()?);
     let request =
         Request { metric: context.metric, moves: true, drawing: true, ..Request::default() };
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    let now = prober.probe(position.as_deref(), &request)?;
+    let now = prober.probe(position.as_deref().map_or(Query::Start, Query::Text), &request)?;
     let mut play = Play {
         prober,
         request,
@@ -70,7 +71,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
 }
 
 struct Play<'a, Out> {
-    prober: Box<dyn AnyProber>,
+    prober: Arc<dyn AnyProber>,
     request: Request,
     now: Answer,
     is_yours: bool,
@@ -114,7 +115,7 @@ impl<Out: Write> Play<'_, Out> {
         let is_repeat = self.earlier.iter().any(|(position, _)| *position == self.now.position);
         let best = if is_repeat {
             let request = Request { line: true, ..self.request };
-            let line = self.prober.probe(Some(&self.now.position), &request)?.line;
+            let line = self.prober.probe(Query::Text(&self.now.position), &request)?.line;
             line.into_iter().next().map(|step| (step.name, step.position))
         } else {
             self.now.moves.first().map(|step| (step.name.clone(), step.position.clone()))
@@ -176,7 +177,7 @@ impl<Out: Write> Play<'_, Out> {
     }
 
     fn advance(&mut self, position: &str) -> Result<()> {
-        let next = self.prober.probe(Some(position), &self.request)?;
+        let next = self.prober.probe(Query::Text(position), &self.request)?;
         self.earlier.push((std::mem::replace(&mut self.now, next).position, self.is_yours));
         self.is_yours = self.alone || !self.is_yours;
         Ok(())
@@ -187,7 +188,7 @@ impl<Out: Write> Play<'_, Out> {
         let Some(turn) = self.earlier.iter().rposition(|&(_, was_yours)| was_yours) else {
             return Ok(false);
         };
-        self.now = self.prober.probe(Some(&self.earlier[turn].0), &self.request)?;
+        self.now = self.prober.probe(Query::Text(&self.earlier[turn].0), &self.request)?;
         self.earlier.truncate(turn);
         Ok(true)
     }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::answer::print_answer;
+use super::answer::{LONGEST_LISTED, print_answer};
 use super::batch;
 use super::context::Context;
 use crate::error::Result;
 use crate::game::Request;
+use crate::probe::Query;
 
 /// Look up a position: its outcome, and every move, best first
 ///
@@ -53,14 +54,24 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Arguments { line, no_moves, count, closed, value, .. } = *arguments;
     let drawing = !context.json && arguments.batch.is_none();
-    let request =
-        Request { metric: context.metric, moves: !no_moves, line, drawing, count, closed, value };
+    let request = Request {
+        metric: context.metric,
+        moves: !no_moves,
+        line,
+        drawing,
+        count,
+        closed,
+        value,
+        ..Request::default()
+    };
     let prober = context.catalogue.find(&arguments.spec)?.prober(context.store()?);
     if let Some(file) = &arguments.batch {
         return batch::run(file, &*prober, &request, context);
     }
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    let answer = prober.probe(position.as_deref(), &request)?;
+    let longest_position = if context.json { usize::MAX } else { LONGEST_LISTED };
+    let request = Request { longest_position, ..request };
+    let answer = prober.probe(position.as_deref().map_or(Query::Start, Query::Text), &request)?;
     if context.json {
         context.print_json(&answer)
     } else {

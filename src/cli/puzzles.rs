@@ -42,7 +42,9 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         }
         match &solution {
             Ok(solution) => print_solution(puzzle, solution, context)?,
-            Err(error) if is_missing(&solution) => print_open(puzzle, &error.to_string(), context)?,
+            Err(error) if is_missing(&solution) => {
+                print_open(puzzle, &context.describe(error), context)?
+            }
             Err(error) => context.complain(&error.clone().at(puzzle.name)),
         }
         context.out.flush()?;

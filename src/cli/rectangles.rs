@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::context::Context;
 use crate::error::Result;
-use crate::games::chomp::Rectangle;
+use crate::game::Rectangle;
 use crate::query::Opening;
 use crate::text::grouped;
 

@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::context::Context;
 use super::progress::Progress;
-use crate::api::AnyProber;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Answer, Metric, Outcome, Request};
 use crate::generate::Settings;
+use crate::probe::{AnyProber, Query};
 use crate::text::Pattern;
+use std::sync::Arc;
 
 /// The start's value for each size in a range
 ///
@@ -75,15 +76,19 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
 
 struct Scan {
     pattern: Pattern,
-    prober: Box<dyn AnyProber>,
+    prober: Arc<dyn AnyProber>,
     generate: bool,
 }
 
 impl Scan {
     fn answer(&self, size: &[u64], request: &Request, context: &Context) -> Result<Answer> {
         let spec = self.pattern.spec(size);
-        let probe =
-            || self.prober.resized(&spec).map_err(|cause| cause.at(&spec))?.probe(None, request);
+        let probe = || {
+            self.prober
+                .resized(&spec)
+                .map_err(|cause| cause.at(&spec))?
+                .probe(Query::Start, request)
+        };
         match probe() {
             Err(error) if self.generate && error.kind() == ErrorKind::NoTable => {
                 generate_aloud(&spec, request.metric, context)?;

@@ -1,33 +1,64 @@
 //! What a probe says: the position's value, its moves best first, and best play to the end.
 
-use std::collections::HashSet;
-
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Map, Value as Json};
 
-use super::definition::{Game, Lookup};
-use super::rules::Rules;
-use super::value::{Metric, Outcome, Value};
-use crate::error::Result;
+use super::definition::Game;
+use super::diagram::Diagram;
+use super::value::{Outcome, Value};
+use crate::metric::Metric;
 
-/// What a probe is asked for.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Request {
+/// What a probe is asked for beside the position's value. By default, nothing.
+///
+/// ```
+/// let mut request = tablebase::Request::default();
+/// (request.moves, request.line) = (true, true);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// Every move, best first.
+    pub moves: bool,
+    /// Best play to the end.
+    pub line: bool,
+    /// A picture, and the cells that each move touches.
+    pub drawing: bool,
+    /// In a game of tours: the number that remain.
+    pub count: bool,
+    /// In a game of tours: only those that end a move from where they start.
+    pub closed: bool,
+    /// In a game that has exact values: the value, in canonical form.
+    pub value: bool,
+    /// A move's position may be left empty if its text is longer than this.
+    pub longest_position: usize,
+    /// The moves, or the line, are refused if they would take more bytes than this. By default
+    /// a gigabyte.
+    pub most_bytes: u64,
     pub(crate) metric: Metric,
-    pub(crate) moves: bool,
-    pub(crate) line: bool,
-    pub(crate) drawing: bool,
-    pub(crate) count: bool,
-    pub(crate) closed: bool,
-    pub(crate) value: bool,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self {
+            moves: false,
+            line: false,
+            drawing: false,
+            count: false,
+            closed: false,
+            value: false,
+            longest_position: usize::MAX,
+            most_bytes: 1_000_000_000,
+            metric: Metric::Outcome,
+        }
+    }
 }
 
 impl Request {
-    /// The flags asked for that only some games take.
-    pub(crate) fn special_flags(&self) -> impl Iterator<Item = &'static str> {
-        let flags = [("--count", self.count), ("--closed", self.closed), ("--value", self.value)];
-        flags.into_iter().filter_map(|(flag, asked)| asked.then_some(flag))
+    /// The fields that are set, of those that only some games heed.
+    pub(crate) fn extras(&self) -> impl Iterator<Item = &'static str> {
+        let fields = [("count", self.count), ("closed", self.closed), ("value", self.value)];
+        fields.into_iter().filter_map(|(field, is_set)| is_set.then_some(field))
     }
 }
 
@@ -67,13 +98,19 @@ pub struct Answer {
     pub source: Source,
     /// Every move, best first.
     pub moves: Vec<Move>,
-    pub(crate) line: Vec<Step>,
-    pub(crate) request: Request,
-    pub(crate) drawing: String,
+    /// Best play to the end, if it was asked for.
+    pub line: Vec<Step>,
+    /// With [`Request::drawing`], for a game on a grid.
+    pub diagram: Option<Diagram>,
+    /// With [`Request::drawing`]: a picture as whole lines of text, if the game has one.
+    pub drawing: String,
     /// Fields of one game's own, such as `tours`.
-    pub(crate) extra: Map<String, Json>,
-    /// Paragraphs for people, printed under the outcome.
-    pub(crate) notes: Vec<String>,
+    pub extra: Map<String, Json>,
+    /// Remarks for people, a paragraph each.
+    pub notes: Vec<String>,
+    /// Doubts about how the game's file was read.
+    pub warnings: Vec<String>,
+    pub(crate) request: Request,
 }
 
 /// A move and what it is worth.
@@ -89,9 +126,13 @@ pub struct Move {
     pub distance: Option<u64>,
     /// Of the position reached.
     pub nimber: Option<u64>,
-    pub(crate) metric: Metric,
+    /// Whether the game is over after it.
+    pub ends_game: bool,
+    /// With [`Request::drawing`]: the cells of the diagram that it touches, the one to point at first.
+    pub cells: Vec<usize>,
     /// Fields of one game's own.
-    pub(crate) extra: Map<String, Json>,
+    pub extra: Map<String, Json>,
+    metric: Metric,
 }
 
 /// One move of a line of play.
@@ -107,20 +148,48 @@ pub struct Step {
 
 impl Step {
     pub(crate) fn new<G: Game>(game: &G, step: &G::Move, reached: &G::Position) -> Self {
-        Self { name: game.write_move(step), position: game.write(reached) }
+        Self { name: game.write_move(step, reached), position: game.write(reached) }
     }
 }
 
 impl Move {
-    /// `value` is for the player who makes the move.
-    pub(crate) fn new(Step { name, position }: Step, metric: Metric, value: Value) -> Self {
-        let Value { outcome, distance, nimber } = value.only(metric);
-        Self { name, position, outcome, distance, nimber, metric, extra: Map::new() }
+    /// The move `step` from one position to another. `value` is for the player who makes it.
+    pub(crate) fn new<G: Game>(
+        game: &G,
+        from: &G::Position,
+        (step, reached): (&G::Move, &G::Position),
+        request: &Request,
+        value: Value,
+    ) -> Self {
+        Self::written(game, from, (step, reached), game.write(reached), request, value)
+    }
+
+    /// The same, given the text of the position reached.
+    pub(super) fn written<G: Game>(
+        game: &G,
+        from: &G::Position,
+        (step, reached): (&G::Move, &G::Position),
+        position: String,
+        request: &Request,
+        value: Value,
+    ) -> Self {
+        let Value { outcome, distance, nimber } = value.only(request.metric);
+        Self {
+            name: game.write_move(step, reached),
+            position,
+            outcome,
+            distance,
+            nimber,
+            ends_game: game.is_finished(reached),
+            cells: if request.drawing { game.cells_touched(from, step) } else { Vec::new() },
+            extra: Map::new(),
+            metric: request.metric,
+        }
     }
 }
 
 impl Answer {
-    /// An answer with no moves and no line yet.
+    /// An answer with no moves and no line yet. The prober adds the spec, drawing and warnings.
     pub(crate) fn new<G: Game>(
         game: &G,
         position: &G::Position,
@@ -130,7 +199,7 @@ impl Answer {
         let Value { outcome, distance, nimber } = value.only(request.metric);
         let (finished, sides) = (game.is_finished(position), game.sides(position));
         Self {
-            game: game.spec(),
+            game: String::new(),
             position: game.write(position),
             outcome,
             distance,
@@ -144,84 +213,13 @@ impl Answer {
             moves: Vec::new(),
             line: Vec::new(),
             request: *request,
-            drawing: if request.drawing { game.draw(position) } else { String::new() },
+            diagram: request.drawing.then(|| game.diagram(position)).flatten(),
+            drawing: String::new(),
             extra: Map::new(),
             notes: Vec::new(),
+            warnings: Vec::new(),
         }
     }
-}
-
-pub(crate) fn standard_answer<G: Game>(
-    game: &G,
-    position: &G::Position,
-    request: &Request,
-    lookup: &impl Lookup<G>,
-) -> Result<Answer> {
-    let metric = request.metric;
-    let mut answer = Answer::new(game, position, request, game.value(metric, position, lookup)?);
-    if request.moves {
-        let ranked = ranked_options(game, metric, position, lookup)?.into_iter();
-        answer.moves = ranked
-            .map(|((step, reached), value)| {
-                Move::new(Step::new(game, &step, &reached), metric, value)
-            })
-            .collect();
-    }
-    if request.line {
-        answer.line = game.line(metric, position, lookup)?;
-    }
-    Ok(answer)
-}
-
-/// The value of each option, found one by one.
-pub(crate) fn option_values<G: Game>(
-    game: &G,
-    metric: Metric,
-    options: &[(G::Move, G::Position)],
-    lookup: &impl Lookup<G>,
-) -> Result<Vec<Value>> {
-    options.iter().map(|(_, child)| Ok(game.value(metric, child, lookup)?.0)).collect()
-}
-
-type Ranked<G> = ((<G as Rules>::Move, <G as Rules>::Position), Value);
-
-/// The options with their values for the mover, best first. Equals stay in the rules' order.
-fn ranked_options<G: Game>(
-    game: &G,
-    metric: Metric,
-    position: &G::Position,
-    lookup: &impl Lookup<G>,
-) -> Result<Vec<Ranked<G>>> {
-    let options = game.options(position);
-    let values = game.option_values(metric, position, &options, lookup)?.into_iter();
-    let metric = game.stored_metric(metric);
-    let values = values.map(|value| value.only(metric).for_mover(game.is_solitaire()));
-    let mut ranked: Vec<_> = options.into_iter().zip(values).collect();
-    ranked.sort_by_key(|(_, value)| value.rank());
-    Ok(ranked)
-}
-
-/// Follows the first-ranked move until the game ends or a position comes round again.
-pub(crate) fn best_line<G: Game>(
-    game: &G,
-    metric: Metric,
-    position: &G::Position,
-    lookup: &impl Lookup<G>,
-) -> Result<Vec<Step>> {
-    let (mut line, mut position) = (Vec::new(), position.clone());
-    let mut seen = HashSet::from([game.write(&position)]);
-    while let Some(((step, reached), _)) =
-        ranked_options(game, metric, &position, lookup)?.into_iter().next()
-    {
-        let step = Step::new(game, &step, &reached);
-        let is_new = seen.insert(step.position.clone());
-        line.push(step);
-        if !is_new {
-            break;
-        }
-        position = reached;
-    }
-    Ok(line)
 }
 
 fn serialize_value<M: SerializeMap>(
@@ -262,6 +260,9 @@ impl Serialize for Answer {
         }
         if request.line {
             map.serialize_entry("line", &self.line)?;
+        }
+        if !self.warnings.is_empty() {
+            map.serialize_entry("warnings", &self.warnings)?;
         }
         map.end()
     }

@@ -1,219 +1,225 @@
-//! What a game provides beyond its rules, and what it may ask of the tables at hand.
+//! The one trait that defines a game, built in or a user's own.
 
-use std::sync::Arc;
+use std::ops::ControlFlow;
 
-use serde::Serialize;
+use smallvec::SmallVec;
 
-use super::answer::{Answer, Request, Source, Step, best_line, option_values, standard_answer};
-use super::rules::{Index, Rules};
+use super::about::About;
+use super::diagram::Diagram;
+use super::index::Index;
 use super::spec::Spec;
-use super::value::{Metric, Value};
+use super::value::Outcome;
 use crate::error::{Error, Result};
-use crate::slabs::{Estimate, Solver};
-use crate::solve::{General, Task};
-use crate::table::TableFile;
 
-/// A game as `tablebase games` describes it.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct About {
-    /// What a spec has before the colon.
-    pub name: &'static str,
-    /// Other names that are understood.
-    pub aliases: &'static [&'static str],
-    /// The form of its specs.
-    pub spec: &'static str,
-    /// How it is played.
-    pub rules: &'static str,
-    /// How positions and moves are written.
-    pub notation: &'static str,
-    /// The sizes that are accepted.
-    pub limits: &'static str,
-    /// A spec.
-    pub example_spec: &'static str,
-    /// A position of that spec.
-    pub example_position: &'static str,
-}
+/// What [`Game::moves`] calls with each move and the position that it leads to. Any such closure is
+/// one. It breaks when it has seen enough, so pass its result on with `?`.
+pub trait Visit<G: Game>: FnMut(G::Move, &G::Position) -> ControlFlow<()> {}
 
-/// A game that the catalogue can list and make from a spec.
-pub(crate) trait Listed: Game {
-    /// One entry for each name that this type plays under.
-    const ABOUT: &'static [About];
+impl<G: Game, F: FnMut(G::Move, &G::Position) -> ControlFlow<()>> Visit<G> for F {}
 
-    /// An error need only name the fault; the catalogue adds an example.
-    fn from_spec(spec: &Spec) -> Result<Self>;
-}
+/// A game for two players who take turns, at one size and with one set of options.
+///
+/// Five methods are required, and give the game every command. Each of the others makes it read
+/// better or solve faster. Positions may repeat, and endless play is a draw.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use tablebase::game::{About, Game, Spec, Visit, whole_number};
+/// use tablebase::{Outcome, Result, Tablebase};
+///
+/// /// Take a square number of counters from a heap.
+/// struct Squares {
+///     heap: u64,
+/// }
+///
+/// impl Game for Squares {
+///     type Position = u64;
+///     type Move = ();
+///     const ABOUT: About = About::new("squares:30", "12");
+///
+///     fn from_spec(spec: &mut Spec) -> Result<Self> {
+///         Ok(Self { heap: spec.number("the heap", 0..=1_000_000)? })
+///     }
+///
+///     fn start(&self) -> u64 {
+///         self.heap
+///     }
+///
+///     fn moves(&self, heap: &u64, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+///         (1..=heap.isqrt()).try_for_each(|root| visit((), &(heap - root * root)))
+///     }
+///
+///     fn parse(&self, text: &str) -> Result<u64> {
+///         whole_number(text, "the heap", 0..=self.heap)
+///     }
+///
+///     fn write(&self, heap: &u64) -> String {
+///         heap.to_string()
+///     }
+/// }
+///
+/// tablebase::self_test::<Squares>("squares:30")?;
+///
+/// # let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path()).with_game::<Squares>();
+/// tables.generate("squares:1000")?;
+/// assert_eq!(tables.open("squares:1000")?.value_of(&34_u64)?.outcome, Outcome::Loss);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Game: Sized + Send + Sync + 'static {
+    /// All that decides how play can go on, as plain data. Any order will do.
+    type Position: Clone + Ord + Send + Sync + 'static;
 
-/// How positions and moves are written.
-pub(crate) trait Notation: Rules {
-    /// Reads a position as typed. An error need only name the fault; the caller adds an example.
+    /// What [`Game::write_move`] needs to name a move, or `()`.
+    type Move;
+
+    /// The game's name, and its description.
+    const ABOUT: About;
+
+    /// Reads the size and the options. What it reads names the game's tables, and any word of the
+    /// spec that it leaves unread is refused. An error need only name the fault.
+    fn from_spec(spec: &mut Spec) -> Result<Self>;
+
+    /// The position that play starts from.
+    fn start(&self) -> Self::Position;
+
+    /// Calls `visit` with each move and the position that it leads to, always the same ones.
+    /// A finished game has no moves.
+    fn moves(&self, position: &Self::Position, visit: impl Visit<Self>) -> ControlFlow<()>;
+
+    /// Reads a position as typed. An error need only name the fault; an example is added to it.
     fn parse(&self, text: &str) -> Result<Self::Position>;
-    fn write(&self, position: &Self::Position) -> String;
-    fn write_move(&self, step: &Self::Move) -> String;
 
-    /// A picture in whole lines, or nothing where the text says it all.
-    fn draw(&self, _position: &Self::Position) -> String {
-        String::new()
+    /// A position as text, which [`Game::parse`] must read back.
+    fn write(&self, position: &Self::Position) -> String;
+
+    /// The outcome for the player to move, in a position with no moves. By default a loss.
+    fn ending(&self, _position: &Self::Position) -> Outcome {
+        Outcome::Loss
+    }
+
+    /// The name of a move, by default the position that it leads to.
+    fn write_move(&self, _step: &Self::Move, reached: &Self::Position) -> String {
+        self.write(reached)
     }
 
     /// Where the sides differ: the name of the one to move, and of the other.
     fn sides(&self, _position: &Self::Position) -> Option<[&'static str; 2]> {
         None
     }
-}
 
-/// A value, and where it came from.
-pub(crate) type Found = (Value, Source);
-
-/// The means of valuing positions of one game.
-pub(crate) trait Lookup<G: Game> {
-    /// From a table at hand that holds the position.
-    fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
-    /// From a table solved on the spot, if a small enough one holds the position.
-    fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
-    /// The error for a position that has neither, with the command that would make its table.
-    fn missing(&self, metric: Metric, position: &G::Position) -> Error;
-
-    fn stored_or_solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
-        match self.stored(metric, position)? {
-            None => self.solved(metric, position),
-            found => Ok(found),
-        }
-    }
-}
-
-/// One game at one size. Cloning must be cheap.
-pub(crate) trait Game: Notation + Clone {
-    type Index: Index<Position = Self::Position>;
-
-    /// The spec in its standard spelling.
-    fn spec(&self) -> String;
-
-    /// What the table is stored under, in at most 200 bytes. A game read from a file gives
-    /// `name:DIGEST` here, which ties the table to the content.
-    fn table_name(&self) -> String {
-        self.spec()
-    }
-
-    /// Refuses a metric that does not apply, by way of [`refuse_metric`].
-    fn check_metric(&self, _metric: Metric) -> Result<()> {
-        Ok(())
-    }
-
-    /// What generating takes, or why this size can have no table. Called before [`Game::index`].
-    fn estimate(&self, metric: Metric) -> Result<Estimate>;
-
-    /// The number of positions, for a game whose estimate gives it only roughly.
-    fn positions(&self, metric: Metric) -> Result<u64> {
-        Ok(self.estimate(metric)?.positions)
-    }
-
-    /// The index of a new table, or of a `stored` one, whose sections it may read.
-    fn index(&self, stored: Option<&Arc<TableFile>>) -> Result<Self::Index>;
-
-    /// The index of a new table, for a game that must search for it within the task's limits.
-    fn index_within(&self, _task: &Task) -> Result<Self::Index> {
-        self.index(None)
-    }
-
-    /// What `info` adds for this game, given a way to read its table.
-    fn facts(
-        &self,
-        _value_of: impl Fn(&Self::Position) -> Result<Value>,
-    ) -> Result<Vec<(&'static str, serde_json::Value)>> {
-        Ok(Vec::new())
-    }
-
-    /// A bound on the stored codes; see [`Metric::largest_code`].
-    fn largest_code(&self, metric: Metric) -> u64;
-
-    fn solver<'a>(&'a self, index: &'a Self::Index, metric: Metric) -> Box<dyn Solver + 'a> {
-        self.general_solver(index, metric)
-    }
-
-    fn general_solver<'a>(
-        &'a self,
-        index: &'a Self::Index,
-        metric: Metric,
-    ) -> Box<dyn Solver + 'a> {
-        Box::new(General::new(self, index, metric, self.largest_code(metric)))
-    }
-
-    /// For a game whose positions keep their value on other boards: a measure of this board, by
-    /// which the smallest table that will do is chosen.
-    fn nesting_size(&self) -> Option<u64> {
+    /// A picture of the position.
+    fn diagram(&self, _position: &Self::Position) -> Option<Diagram> {
         None
     }
 
-    /// A position of `host` that is worth the same, if it has one.
-    fn fit(&self, _position: &Self::Position, _host: &Self) -> Option<Self::Position> {
-        None
+    /// The cells of the position's diagram that a move touches, the one to point at first.
+    fn cells_touched(&self, _position: &Self::Position, _step: &Self::Move) -> Vec<usize> {
+        Vec::new()
     }
 
-    /// The smallest game that the position [fits](Game::fit).
-    fn smallest_holding(&self, _position: &Self::Position) -> Self {
-        self.clone()
+    /// How far the game has gone, for charts and filters. [`About::stage`] names the measure. By
+    /// default it is the number of moves open.
+    fn stage(&self, position: &Self::Position) -> u64 {
+        let mut moves = 0;
+        let _ = self.moves(position, |_, _: &_| {
+            moves += 1;
+            ControlFlow::Continue(())
+        });
+        moves
     }
 
-    /// A position's value. A game with theory adds it here.
+    /// Reads a position given as numbers, such as a bitboard. Other languages and batches then
+    /// probe it with no text.
+    fn parse_numbers(&self, _numbers: &[u64]) -> Result<Self::Position> {
+        Err(Error::bad_input("this game's positions cannot be given as numbers; write it as text"))
+    }
+
+    /// Calls `visit` with the position's image under each symmetry of the game. Only one of a class
+    /// of images is then solved and stored. The position itself and repeats may be left out.
+    fn symmetries(&self, _position: &Self::Position, _visit: impl FnMut(&Self::Position)) {}
+
+    /// The least of the position and its [images](Game::symmetries), which stands for them all.
+    /// Replace it only with a quicker way to the same result.
     #[inline]
-    fn value(
-        &self,
-        metric: Metric,
-        position: &Self::Position,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Found> {
-        lookup.stored_or_solved(metric, position)?.ok_or_else(|| lookup.missing(metric, position))
+    fn canonical(&self, position: &Self::Position) -> Self::Position {
+        let mut least = position.clone();
+        self.symmetries(position, |image| {
+            if *image < least {
+                least.clone_from(image);
+            }
+        });
+        least
     }
 
-    /// The values of all of a position's options, for a game that finds them faster together.
-    fn option_values(
-        &self,
-        metric: Metric,
-        _position: &Self::Position,
-        options: &[(Self::Move, Self::Position)],
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Value>> {
-        option_values(self, metric, options, lookup)
+    /// The position and its distinct [images](Game::symmetries), in order.
+    fn class(&self, position: &Self::Position) -> Vec<Self::Position> {
+        let mut images = vec![position.clone()];
+        self.symmetries(position, |image| images.push(image.clone()));
+        images.sort_unstable();
+        images.dedup();
+        images
     }
 
-    /// Best play to the end.
-    fn line(
-        &self,
-        metric: Metric,
-        position: &Self::Position,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Step>> {
-        best_line(self, metric, position, lookup)
+    /// The length of [`Game::class`]. Replace it only with a quicker way to the same result.
+    #[inline]
+    fn class_size(&self, position: &Self::Position) -> u64 {
+        let mut images = SmallVec::<[Self::Position; 12]>::new();
+        self.symmetries(position, |image| {
+            images.extend((image != position).then(|| image.clone()))
+        });
+        images.sort_unstable();
+        images.dedup();
+        images.len() as u64 + 1
     }
 
-    /// All that a probe says. A game with more to say adds to [`standard_answer`].
-    fn answer(
-        &self,
-        position: &Self::Position,
-        request: &Request,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Answer> {
-        standard_answer(self, position, request, lookup)
+    /// A numbering of the positions. Without one, those that play can reach are found by search,
+    /// and stored with the table.
+    fn index(&self) -> Option<impl Index<Self::Position> + 'static> {
+        None::<Box<dyn Index<Self::Position>>>
     }
 
-    /// The flags of `probe` that only some games take, and that this one does.
-    fn probe_flags(&self) -> &'static [&'static str] {
-        &[]
+    /// For a game that cannot repeat a position: a bound on the moves of any play. A table of
+    /// outcomes then needs no distances.
+    fn longest_play(&self) -> Option<u64> {
+        None
+    }
+
+    /// Roughly how large the game is, where a short search cannot tell. Only estimates use it.
+    fn extent(&self) -> Option<Extent> {
+        None
+    }
+
+    /// Whether the position has no moves.
+    #[inline]
+    fn is_finished(&self, position: &Self::Position) -> bool {
+        self.moves(position, |_, _: &_| ControlFlow::Break(())).is_continue()
+    }
+
+    /// Every move with the position that it leads to, for where speed does not matter.
+    fn options(&self, position: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
+        let mut options = Vec::new();
+        let _ = self.moves(position, |step, reached: &Self::Position| {
+            options.push((step, reached.clone()));
+            ControlFlow::Continue(())
+        });
+        options
     }
 }
 
-/// Fails if `metric` is the `refused` one. `reason` follows "because".
-pub(crate) fn refuse_metric(
-    metric: Metric,
-    refused: Metric,
-    spec: &str,
-    reason: &str,
-) -> Result<()> {
-    if metric != refused {
-        return Ok(());
+/// The size of a game, with each class of symmetric positions counted once.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The positions that play can reach.
+    pub positions: u64,
+    /// The moves from all of them.
+    pub moves: u64,
+}
+
+impl Extent {
+    /// So many positions, with so many moves in all.
+    pub fn new(positions: u64, moves: u64) -> Self {
+        Self { positions, moves }
     }
-    Err(Error::bad_input(format!(
-        "{spec} has no {metric}s, because {reason}; use --metric outcome"
-    )))
 }

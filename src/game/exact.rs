@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::answer::{Move, Step};
-use super::value::{Metric, Outcome, Value};
+use super::answer::Move;
+use super::ranking;
+use super::value::{Outcome, Value};
 use crate::values::{Arena, Bounded, Class, Id, Side};
 
 /// The outcome for `side` when it moves first.
@@ -27,15 +28,14 @@ pub(crate) fn worth(arena: &mut Arena, game: Id, side: Side) -> Bounded<Value> {
     Ok(Value { nimber: arena.nimber_part(game).map(u64::from), ..outcome.into() })
 }
 
-/// A move by `side` that leaves the value `left`.
+/// A move by `side` that leaves the value `left`, which `make` builds from its worth to that side.
 pub(crate) fn move_leaving(
     arena: &mut Arena,
     left: Id,
     side: Side,
-    step: Step,
-    metric: Metric,
+    make: impl FnOnce(Value) -> Move,
 ) -> Bounded<Move> {
-    let mut made = Move::new(step, metric, worth(arena, left, side.other())?.for_mover(false));
+    let mut made = make(worth(arena, left, side.other())?.for_mover(false));
     add_value(&mut made.extra, arena, left);
     Ok(made)
 }
@@ -49,8 +49,8 @@ pub(crate) fn add_values_left(moves: &mut [Move], arena: &mut Arena, left: &[(St
             add_value(&mut made.extra, arena, left[place].1);
         }
     }
-    let rank = |made: &Move| Value { distance: made.distance, ..made.outcome.into() }.rank();
-    moves.sort_by_key(|made| (rank(made), place(made)));
+    moves.sort_by_cached_key(place);
+    ranking::sort(moves);
 }
 
 /// Adds the field `value`, unless the value is too long to write out.

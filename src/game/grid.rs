@@ -7,13 +7,15 @@ use std::fmt::{self, Display, Write};
 use smallvec::{SmallVec, smallvec};
 
 use crate::error::{Error, Result};
-use crate::text::quote;
+use crate::text::{normalise, quote};
 
-/// Counted from 0, and written from 1: `r1c1`.
+/// A place on a board, counted from 0 and written from 1: `r1c1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Square {
-    pub(crate) row: usize,
-    pub(crate) column: usize,
+pub struct Square {
+    /// From the first row.
+    pub row: usize,
+    /// From the left.
+    pub column: usize,
 }
 
 impl Display for Square {
@@ -22,10 +24,13 @@ impl Display for Square {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Board {
-    pub(crate) rows: usize,
-    pub(crate) columns: usize,
+/// The size of a rectangular board. Its cells are numbered row by row from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Board {
+    /// Its height.
+    pub rows: usize,
+    /// Its width.
+    pub columns: usize,
 }
 
 impl Display for Board {
@@ -35,15 +40,18 @@ impl Display for Board {
 }
 
 impl Board {
-    pub(crate) fn cells(self) -> usize {
+    /// The number of cells.
+    pub fn cells(self) -> usize {
         self.rows * self.columns
     }
 
-    pub(crate) fn square(self, cell: usize) -> Square {
+    /// Where a cell lies.
+    pub fn square(self, cell: usize) -> Square {
         Square { row: cell / self.columns, column: cell % self.columns }
     }
 
-    pub(crate) fn cell(self, square: Square) -> usize {
+    /// The cell on a square.
+    pub fn cell(self, square: Square) -> usize {
         square.row * self.columns + square.column
     }
 
@@ -131,11 +139,11 @@ impl Board {
         (!transposes || fits(size.columns, size.rows)).then_some((transposes, place))
     }
 
-    /// The letter of each cell in normalised text. Rows end at `/`, `|` or a line end, or the
-    /// cells may run on unbroken. `legend` explains the `letters` allowed.
-    pub(crate) fn read(self, text: &str, letters: &str, legend: &str) -> Result<Vec<char>> {
+    /// The letter of each cell, in lower case, of a board as people type it. Rows end at `/`, `|` or
+    /// a line end, or the cells may run on unbroken. `legend` explains the `letters` allowed.
+    pub fn read(self, text: &str, letters: &str, legend: &str) -> Result<Vec<char>> {
         let marks = |row: &str| row.chars().filter(|&it| !" ,;\"'[]()".contains(it)).collect();
-        let rows: Vec<Vec<char>> = text
+        let rows: Vec<Vec<char>> = normalise(text)
             .split(['/', '|', '\n'])
             .map(marks)
             .filter(|row: &Vec<char>| !row.is_empty())
@@ -166,7 +174,7 @@ impl Board {
     }
 
     /// The rows, joined by `/`.
-    pub(crate) fn write(self, letter: impl Fn(usize) -> char) -> String {
+    pub fn write(self, letter: impl Fn(usize) -> char) -> String {
         let mut text = String::with_capacity(self.cells() + self.rows + 2);
         for row in 0..self.rows {
             text.extend((row > 0).then_some('/'));
@@ -185,7 +193,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 /// A picture of these rows, from the top down, with rows and columns numbered.
-pub(crate) fn draw_grid<Mark: Display>(
+pub(super) fn draw_grid<Mark: Display>(
     rows: impl Iterator<Item = usize>,
     columns: usize,
     mark: impl Fn(Square) -> Mark,
@@ -207,7 +215,7 @@ pub(crate) fn draw_grid<Mark: Display>(
 }
 
 /// A set of a board's cells, which needs no heap while the board has at most 64.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cells(SmallVec<[u64; 1]>);
 
 impl Cells {

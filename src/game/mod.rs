@@ -1,21 +1,34 @@
-//! What a game is: its rules and notation, what a position is worth, and what a probe answers.
+//! What a game is: the [`Game`] trait, and the types that go with it.
 
+mod about;
 mod answer;
 mod definition;
+mod diagram;
 pub(crate) mod exact;
 pub(crate) mod grid;
+mod index;
 pub(crate) mod numbers;
+pub(crate) mod ranking;
 mod rules;
 mod spec;
 mod stored_name;
+mod table_index;
+mod tuned;
 mod value;
 
-pub use answer::{Answer, Move, Source, Step};
-pub(crate) use answer::{Request, best_line, option_values, standard_answer};
-pub use definition::About;
-pub(crate) use definition::{Found, Game, Listed, Lookup, Notation, refuse_metric};
-pub(crate) use rules::{Index, Rules};
-pub(crate) use spec::Spec;
+pub use crate::metric::Metric;
+pub use about::About;
+pub use answer::{Answer, Move, Request, Source, Step};
+pub use definition::{Extent, Game, Visit};
+pub use diagram::{Cell, Diagram};
+pub use grid::{Board, Square};
+pub use index::Index;
+pub use numbers::whole_number;
+pub use rules::Rules;
+pub use spec::Spec;
 pub(crate) use stored_name::{digest_name, stored_name};
-pub(crate) use value::{Backup, Value};
-pub use value::{Metric, Outcome};
+pub(crate) use table_index::TableIndex;
+pub use tuned::Rectangle;
+pub(crate) use tuned::{Found, Lookup, Tuned, best_line, refuse_metric, standard_answer};
+pub(crate) use value::Backup;
+pub use value::{Outcome, Value};

@@ -1,6 +1,7 @@
 //! Helpers for the games whose positions are one or two numbers.
 
-use super::spec::Spec;
+use std::ops::RangeInclusive;
+
 use crate::error::{Error, Result};
 use crate::text::{normalise, number, numbers};
 
@@ -12,10 +13,10 @@ pub(crate) fn within(what: &str, value: u64, least: u64, most: u64) -> Result<u6
     Err(Error::bad_input(format!("{what} must be from {least} to {most}, not {value}")))
 }
 
-/// The size of a spec that is one number and has no options.
-pub(crate) fn plain_size(spec: &Spec, what: &str, least: u64, most: u64) -> Result<u64> {
-    spec.flags([])?;
-    within(what, number(spec.size()?)?, least, most)
+/// Reads a whole number in any usual spelling, such as `12,000` or `1e6`, which must lie in `range`.
+/// `what` names it in an error, as in "the heap".
+pub fn whole_number(text: &str, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
+    within(what, number(&normalise(text))?, *range.start(), *range.end())
 }
 
 /// Two numbers as typed. `form` names them in the error.

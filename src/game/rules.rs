@@ -1,147 +1,133 @@
-//! The two things that every solver, probe and check needs of a game: its rules and its index.
+//! The shortest way to define a game, by its position type alone. It is a [`Game`] by that.
 
+use std::fmt::Display;
 use std::ops::ControlFlow;
+use std::str::FromStr;
 
-use super::value::{Backup, Metric, Outcome, Value};
+use super::about::About;
+use super::definition::{Game, Visit};
+use super::index::Index;
+use super::spec::{Spec, parse_as_typed};
+use super::value::Outcome;
 use crate::error::Result;
-use crate::table::Layout;
 
-/// How a game is played. Cacheable plain, since everything else is checked against it.
-pub(crate) trait Rules: Send + Sync + 'static {
-    type Position: Clone + PartialEq + Send + Sync + 'static;
-    type Move;
+/// A two-player game, given by its position type. [`Game`] offers more, and is faster.
+///
+/// The players alternate. Positions may repeat, and endless play is a draw. The game's specs are
+/// its name, a colon and any position to start from, and a table holds all that play can reach
+/// from there. `Display` and `FromStr` must undo each other, since tables store that text.
+///
+/// ```
+/// use std::{fmt, num::ParseIntError, str::FromStr};
+/// use tablebase::{Outcome, Rules, Tablebase};
+///
+/// /// Take a square number of counters from a heap.
+/// #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// struct Heap(u32);
+///
+/// impl Rules for Heap {
+///     const EXAMPLE: &str = "squares:30";
+///
+///     fn moves(&self) -> Vec<Self> {
+///         (1..=self.0.isqrt()).map(|root| Heap(self.0 - root * root)).collect()
+///     }
+/// }
+///
+/// impl fmt::Display for Heap {
+///     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+///         self.0.fmt(out)
+///     }
+/// }
+///
+/// impl FromStr for Heap {
+///     type Err = ParseIntError;
+///
+///     fn from_str(text: &str) -> Result<Self, Self::Err> {
+///         text.parse().map(Heap)
+///     }
+/// }
+///
+/// tablebase::self_test::<Heap>("squares:30")?;
+///
+/// # let folder = tempfile::tempdir()?;
+/// let tables = Tablebase::new(folder.path()).with_game::<Heap>();
+/// tables.generate("squares:1000")?;
+/// assert_eq!(tables.open("squares:1000")?.probe("34")?.outcome, Outcome::Loss);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Rules: Clone + Ord + Display + FromStr<Err: Display> + Send + Sync + 'static {
+    /// A small spec, such as `"wythoff:10,14"`. The part before the colon names the game, in
+    /// lower-case letters, digits and hyphens.
+    const EXAMPLE: &'static str;
 
-    fn start(&self) -> Self::Position;
+    /// How the game is played, for the `games` command.
+    const DESCRIPTION: &'static str = "";
 
-    /// Calls `visit` with each move and the position it leads to, until `visit` breaks.
-    /// A finished game has no moves.
-    fn moves(
-        &self,
-        position: &Self::Position,
-        visit: impl FnMut(Self::Move, &Self::Position) -> ControlFlow<()>,
-    ) -> ControlFlow<()>;
+    /// The positions one move away, always the same ones. None, if the game is over.
+    fn moves(&self) -> Vec<Self>;
 
-    /// The outcome for the player to move, in a position with no moves.
-    fn ending(&self, _position: &Self::Position) -> Outcome {
+    /// The outcome for the player to move, when there is no move.
+    fn ending(&self) -> Outcome {
         Outcome::Loss
     }
 
-    /// Whether one player makes all the moves.
-    fn is_solitaire(&self) -> bool {
-        false
-    }
-
-    /// The metric whose codes a table of `metric` holds, for a game that needs more than is asked.
-    #[inline]
-    fn stored_metric(&self, metric: Metric) -> Metric {
-        metric
-    }
-
-    /// The code to store for a position, given a way to get those of its children.
-    /// With [`Rules::read`], this is the place to store something other than a metric's own code.
-    #[inline]
-    fn back_up(
-        &self,
-        metric: Metric,
-        position: &Self::Position,
-        mut code_of: impl FnMut(&Self::Position) -> Result<u64>,
-    ) -> Result<u64> {
-        let metric = self.stored_metric(metric);
-        let (mut backup, mut failure) = (Backup::new(metric, self.is_solitaire()), None);
-        let _ = self.moves(position, |_, child| match code_of(child) {
-            Ok(code) => backup.add(code),
-            Err(error) => {
-                failure = Some(error);
-                ControlFlow::Break(())
-            }
-        });
-        failure.map_or_else(|| Ok(backup.finish(|| self.ending(position))), Err)
-    }
-
-    /// What a position's stored code means.
-    #[inline]
-    fn read(&self, metric: Metric, _position: &Self::Position, code: u64) -> Value {
-        self.stored_metric(metric).decode(code)
-    }
-
-    fn is_finished(&self, position: &Self::Position) -> bool {
-        self.moves(position, |_, _| ControlFlow::Break(())).is_continue()
-    }
-
-    /// Every move with the position it leads to, where speed does not matter.
-    fn options(&self, position: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
-        let mut options = Vec::new();
-        let _ = self.moves(position, |step, child| {
-            options.push((step, child.clone()));
-            ControlFlow::Continue(())
-        });
-        options
-    }
-}
-
-/// How positions are numbered. The methods can fail because an index may read from its table.
-pub(crate) trait Index: Layout + 'static {
-    type Position: Clone;
-
-    /// Raised whenever the numbering changes, which makes older tables need a migration.
-    const VERSION: u32 = 1;
-
-    /// Whether moves tend to raise the slot number. Only the general solver's speed depends on it.
-    const MOVES_GO_UP: bool = false;
-
-    /// The slot of a position, which is the same for all its symmetric copies. `None` for one that
-    /// the table does not cover, such as a finished game; its value comes from its children.
-    fn slot(&self, position: &Self::Position) -> Result<Option<u64>>;
-
-    /// The slot that stores the position's value: its own, or that of a simpler position known to
-    /// be worth the same. `None` if its value comes from its children.
-    #[inline(always)]
-    fn stored_slot(&self, position: &Self::Position) -> Result<Option<u64>> {
-        self.slot(position)
-    }
-
-    /// The position that a slot stands for, if any.
-    fn position(&self, slot: u64) -> Result<Option<Self::Position>>;
-
-    /// The distinct symmetric copies of a position, itself included.
-    fn copies(&self, position: &Self::Position) -> Vec<Self::Position> {
-        vec![position.clone()]
-    }
-
-    /// As many as [`Index::copies`] lists. An index with symmetry must give both.
-    fn copy_count(&self, _position: &Self::Position) -> u64 {
-        1
-    }
-
-    /// The data to store with a new table, from which the index can be opened again.
-    fn sections(&self) -> Vec<&[u8]> {
+    /// Optional: the position's images under all the game's symmetries. Only one of them is then
+    /// solved and stored. The position itself and repeats may be listed or not.
+    fn symmetries(&self) -> Vec<Self> {
         Vec::new()
     }
 
-    /// The code of any position, given a way to read slots.
-    #[inline(always)]
-    fn look_up<R: Rules<Position = Self::Position>>(
-        &self,
-        rules: &R,
-        metric: Metric,
-        position: &Self::Position,
-        read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        match self.stored_slot(position)? {
-            Some(slot) => read(slot),
-            None => self.derive(rules, metric, position, read),
-        }
+    /// Optional: a numbering of the positions for the game that starts here.
+    fn index(&self) -> Option<Box<dyn Index<Self>>> {
+        None
+    }
+}
+
+/// The game that starts from this position.
+impl<P: Rules> Game for P {
+    type Position = P;
+    type Move = ();
+
+    const ABOUT: About = {
+        let name = About::new(P::EXAMPLE, "").name;
+        assert!(name.len() < P::EXAMPLE.len(), "Rules::EXAMPLE needs a colon and a position");
+        About::new(P::EXAMPLE, P::EXAMPLE.split_at(name.len() + 1).1)
+            .rules(P::DESCRIPTION)
+            .notation(
+                "Any position may follow the colon, as the start. A move is the position moved to.",
+            )
+            .limits("A billion positions, and all must fit in memory.")
+    };
+
+    fn from_spec(spec: &mut Spec) -> Result<P> {
+        spec.value()
     }
 
-    /// Apart from [`Index::look_up`], which could not be inlined if it called itself.
-    #[inline(never)]
-    fn derive<R: Rules<Position = Self::Position>>(
-        &self,
-        rules: &R,
-        metric: Metric,
-        position: &Self::Position,
-        read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        rules.back_up(metric, position, |child| self.look_up(rules, metric, child, read))
+    fn start(&self) -> P {
+        self.clone()
+    }
+
+    fn moves(&self, position: &P, mut visit: impl Visit<P>) -> ControlFlow<()> {
+        Rules::moves(position).iter().try_for_each(|child| visit((), child))
+    }
+
+    fn parse(&self, text: &str) -> Result<P> {
+        parse_as_typed(text)
+    }
+
+    fn write(&self, position: &P) -> String {
+        position.to_string()
+    }
+
+    fn ending(&self, position: &P) -> Outcome {
+        Rules::ending(position)
+    }
+
+    fn symmetries(&self, position: &P, visit: impl FnMut(&P)) {
+        Rules::symmetries(position).iter().for_each(visit);
+    }
+
+    fn index(&self) -> Option<impl Index<P> + 'static> {
+        Rules::index(self)
     }
 }

@@ -1,89 +1,282 @@
-//! A spec, `game:size[,option]`, taken apart.
+//! A spec, `game:size[,option]`, taken apart for its game to read.
+//!
+//! The spec remembers what has been read. That gives its standard spelling, and lets any word that
+//! was not read be refused, so that no game can drop one.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::about::About;
+use super::grid::Board;
+use super::numbers::whole_number;
 use crate::error::{Error, Result};
 use crate::text::{dimensions, nearest, normalise, quote};
 
 const LONGEST_SPEC: usize = 1 << 20;
+/// May stand before a game's name, which is the only place for it if the spec ends in a path.
+const MISERE: &str = "misere";
 
-pub(crate) struct Spec {
-    /// The game's name as [`Spec::name_key`] gives it; the catalogue replaces it by the proper one.
-    pub(crate) name: String,
-    /// Everything after the colon, as typed, for games that name a file.
-    pub(crate) raw: String,
+/// A spec such as `cram:4x5,misere`, as [`Game::from_spec`](super::Game::from_spec) reads it.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    /// As typed, until [`Spec::select`] puts the proper name in its place.
+    name: String,
+    /// Everything after the colon, as typed.
+    text: String,
     /// Normalised, up to the first option.
-    pub(crate) size: String,
-    /// Normalised, without spaces.
-    pub(crate) options: Vec<String>,
+    size: String,
+    /// Normalised, each with any value that it has.
+    options: Vec<String>,
+    has_misere_prefix: bool,
+    may_read_files: bool,
+    read: Read,
+}
+
+/// What the game has asked for.
+#[derive(Clone, Debug, Default)]
+struct Read {
+    /// In its standard spelling.
+    size: Option<String>,
+    /// Those that were there, in their standard spelling.
+    options: Vec<String>,
+    option_names: Vec<&'static str>,
 }
 
 impl Spec {
+    /// The size, as `read` makes it out from the text before the first option, in lower case.
+    pub fn sized<T: Display>(&mut self, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let size = read(&self.size()?)?;
+        self.read.size = Some(size.to_string());
+        Ok(size)
+    }
+
+    /// A size that is one whole number. `what` names it in an error, as in "the heap".
+    pub fn number(&mut self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
+        self.sized(|size| whole_number(size, what, range))
+    }
+
+    /// A size written `ROWSxCOLUMNS`, with neither above `longest`.
+    pub fn board(&mut self, longest: usize) -> Result<Board> {
+        self.sized(|size| match dimensions(size)?[..] {
+            [0, _] | [_, 0] => {
+                Err(Error::bad_input("a board needs at least one row and one column"))
+            }
+            [rows, columns] if rows.max(columns) <= longest as u64 => {
+                Ok(Board { rows: rows as usize, columns: columns as usize })
+            }
+            [_, _] => Err(Error::bad_input(format!("a side is limited to {longest}"))),
+            _ => Err(Error::bad_input("the size must be ROWSxCOLUMNS")),
+        })
+    }
+
+    /// Whether the spec has this option, which must be a word in lower case.
+    pub fn flag(&mut self, name: &'static str) -> bool {
+        self.read.option_names.push(name);
+        let count = self.options.len();
+        self.options.retain(|option| option.replace(' ', "") != name);
+        let is_prefix = name == MISERE && std::mem::take(&mut self.has_misere_prefix);
+        let is_given = is_prefix || self.options.len() < count;
+        self.read.options.extend(is_given.then(|| name.to_owned()));
+        is_given
+    }
+
+    /// The value of an option such as `line=4`, if the spec has it.
+    pub fn setting<T: Display>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.read.option_names.push(name);
+        let is_it = |option: &mut String| {
+            let value = option.strip_prefix(name);
+            value.is_some_and(|value| !value.starts_with(char::is_alphabetic))
+        };
+        let value = match &self.options.extract_if(.., is_it).collect::<Vec<_>>()[..] {
+            [] => return Ok(None),
+            [option] => normalise(option[name.len()..].trim_start_matches([' ', '=', ':'])),
+            _ => return Err(Error::bad_input(format!("`{name}` is given twice"))),
+        };
+        if value.is_empty() {
+            return Err(Error::bad_input(format!("the value after `{name}=` is missing")));
+        }
+        let value = read(&value)?;
+        self.read.options.push(format!("{name}={value}"));
+        Ok(Some(value))
+    }
+
+    /// Everything after the colon as one value, for a spec of any other form.
+    pub fn value<T: FromStr<Err: Display> + Display>(&mut self) -> Result<T> {
+        let text = self.text();
+        if text.is_empty() {
+            return Err(Error::bad_input("the part after the colon is missing"));
+        }
+        let value: T = parse_as_typed(&text)?;
+        self.read.size = Some(value.to_string());
+        Ok(value)
+    }
+
     pub(crate) fn parse(text: &str) -> Result<Self> {
         if text.len() > LONGEST_SPEC {
             return Err(Error::bad_input(format!("a spec is limited to {LONGEST_SPEC} bytes")));
         }
         let text = text.trim_matches(|it: char| it.is_whitespace() || "\u{feff}\"'“”".contains(it));
-        let (name, raw) = text.split_once([':', '：']).unwrap_or_else(|| {
-            text.split_at(text.find(|it: char| it.is_ascii_digit()).unwrap_or(text.len()))
-        });
-        let rest = normalise(raw);
+        let (name, rest) = text.split_once([':', '：']).unwrap_or((text, ""));
+        Ok(Self::of(name, rest))
+    }
+
+    /// A spec that must name this game.
+    pub(crate) fn of_game(text: &str, about: &About) -> Result<Self> {
+        let mut spec = Self::parse(text)?;
+        spec.select(&[about], |about| about.names()).map_err(|_| {
+            Error::bad_input(format!(
+                "{} is no spec of {}, such as {}",
+                quote(text),
+                about.name,
+                about.example_spec
+            ))
+        })?;
+        Ok(spec)
+    }
+
+    fn of(name: &str, text: &str) -> Self {
+        let rest = normalise(text);
         let starts_word = |three: &[u8]| three.iter().all(u8::is_ascii_alphabetic);
-        let (size, options) =
+        let (size, words) =
             rest.split_at(rest.as_bytes().windows(3).position(starts_word).unwrap_or(rest.len()));
         let is_separator = |letter: char| ",;:".contains(letter);
-        let options = options.split(is_separator).map(|option| option.replace(' ', ""));
-        let mut options: Vec<String> = options.filter(|option| !option.is_empty()).collect();
-        let mut name = Self::name_key(name);
-        if let Some(game) = name.strip_prefix("misere").filter(|game| !game.is_empty()) {
-            name = game.to_owned();
-            options.push("misere".to_owned());
+        let trimmed = |text: &str| text.trim_matches(|it| is_separator(it) || it == ' ').to_owned();
+        // An option starts with a letter. Any other piece continues a value, as in `take=1,3`.
+        let mut options: Vec<String> = Vec::new();
+        for piece in words.split_inclusive(is_separator) {
+            match options.last_mut() {
+                Some(last) if !piece.trim_start().starts_with(char::is_alphabetic) => {
+                    *last += piece
+                }
+                _ => options.push(piece.to_owned()),
+            }
         }
-        let size = size.trim_end_matches(|letter| is_separator(letter) || letter == ' ').to_owned();
-        Ok(Self { name, raw: raw.trim().to_owned(), size, options })
+        Self {
+            name: name.to_owned(),
+            text: text.trim().to_owned(),
+            size: size.trim_end_matches(|it| is_separator(it) || it == ' ').to_owned(),
+            options: options.iter().map(|option| trimmed(option)).collect(),
+            has_misere_prefix: false,
+            may_read_files: true,
+            read: Read::default(),
+        }
     }
 
-    /// A name without the marks that people may or may not put between its words.
-    pub(crate) fn name_key(name: &str) -> String {
-        normalise(name).replace([' ', '-', '_', '\''], "")
+    /// For a spec that comes from someone else, such as a request to the server.
+    pub(crate) fn without_files(self) -> Self {
+        Self { may_read_files: false, ..self }
     }
 
-    /// Which of `names` are among the options. Any other option is an error.
-    pub(crate) fn flags<const N: usize>(&self, names: [&str; N]) -> Result<[bool; N]> {
-        let has = |name: &str| self.options.iter().any(|option| option == name);
-        if has("normal") && has("misere") {
+    /// Finds the one of `choices` that the spec names, or else the one that was likely meant. The
+    /// names of a choice start with its proper one.
+    pub(crate) fn select<'a, T, Names: Iterator<Item = &'static str>>(
+        &mut self,
+        choices: &'a [T],
+        names: impl Fn(&T) -> Names,
+    ) -> Result<&'a T, Option<&'a T>> {
+        let named = |key: &str| choices.iter().find(|it| names(it).any(|it| name_key(it) == key));
+        let find = |name: &str| {
+            let key = name_key(name);
+            let after_prefix = || Some((named(key.strip_prefix(MISERE)?)?, true));
+            named(&key).map(|choice| (choice, false)).or_else(after_prefix)
+        };
+        // With no colon, as in `chomp 4x7`, the size starts at the first digit.
+        if let Some(digit) = self.name.find(|letter: char| letter.is_ascii_digit())
+            && self.text.is_empty()
+            && find(&self.name).is_none()
+        {
+            let (name, text) = self.name.split_at(digit);
+            *self = Self { may_read_files: self.may_read_files, ..Self::of(name, text) };
+        }
+        let Some((choice, has_misere_prefix)) = find(&self.name) else {
+            let key = name_key(&self.name);
+            let key = key.strip_prefix(MISERE).unwrap_or(&key);
+            let guess = nearest(key, choices.iter().flat_map(&names));
+            return Err(guess.and_then(|name| named(&name_key(name))));
+        };
+        self.name = names(choice).next().unwrap_or_default().to_owned();
+        self.has_misere_prefix = has_misere_prefix;
+        Ok(choice)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The size as normalised text, which must be there.
+    pub(crate) fn size(&mut self) -> Result<String> {
+        if self.size.is_empty() {
+            return Err(Error::bad_input("the size is missing"));
+        }
+        Ok(self.read.size.insert(self.size.clone()).clone())
+    }
+
+    /// Everything after the colon, as typed. A game that takes it for a path must first ask
+    /// [`Spec::allow_file`].
+    pub(crate) fn text(&mut self) -> String {
+        self.options.clear();
+        self.read.size.insert(self.text.clone()).clone()
+    }
+
+    pub(crate) fn allow_file(&self) -> Result<()> {
+        if self.may_read_files {
+            return Ok(());
+        }
+        Err(Error::bad_input("it names a file, and no file is read on request"))
+    }
+
+    /// Runs a game's reader, and refuses whatever that leaves unread.
+    pub(crate) fn read<T>(mut self, reader: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let read = reader(&mut self)?;
+        if self.flag("normal") && self.read.options.iter().any(|option| option == MISERE) {
             return Err(Error::bad_input("play is either normal or misere, not both"));
         }
-        let is_known = |option: &str| option == "normal" || names.contains(&option);
-        let Some(unknown) = self.options.iter().find(|option| !is_known(option)) else {
-            return Ok(names.map(has));
+        let Self { name, size, options, has_misere_prefix, .. } = &self;
+        if self.read.size.is_none() && !size.is_empty() {
+            return Err(Error::bad_input(format!("{name} takes no size")));
+        }
+        let prefix = has_misere_prefix.then_some(MISERE);
+        let Some(unknown) = prefix.or(options.first().map(String::as_str)) else { return Ok(read) };
+        let known: Vec<_> =
+            self.read.option_names.iter().copied().filter(|&it| it != "normal").collect();
+        let hint = match nearest(unknown, known.iter().copied()) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None if known.is_empty() => "it has none".to_owned(),
+            None => format!("it has {}", known.join(", ")),
         };
-        let hint = match nearest(unknown, names.into_iter()) {
-            Some(name) => format!(" (did you mean `{name}`?)"),
-            None if N == 0 => " (it has none)".to_owned(),
-            None => format!(" (it has {})", names.join(", ")),
-        };
-        Err(Error::bad_input(format!("{} has no option {}{hint}", self.name, quote(unknown))))
+        Err(Error::bad_input(format!("{name} has no option {} ({hint})", quote(unknown))))
     }
 
-    /// The size, which must be there.
-    pub(crate) fn size(&self) -> Result<&str> {
-        if self.size.is_empty() {
-            Err(Error::bad_input("the size is missing"))
+    /// What has been read, spelled the same way however it was typed.
+    pub(crate) fn standard(&self) -> String {
+        let words: Vec<&str> =
+            self.read.size.iter().chain(&self.read.options).map(|it| &**it).collect();
+        if words.is_empty() {
+            self.name.clone()
         } else {
-            Ok(&self.size)
+            format!("{}:{}", self.name, words.join(","))
         }
     }
+}
 
-    /// The rows and columns of a board whose sides are at most `longest`.
-    pub(crate) fn board(&self, longest: u64) -> Result<(usize, usize)> {
-        match dimensions(self.size()?)?[..] {
-            [0, _] | [_, 0] => {
-                Err(Error::bad_input("a board needs at least one row and one column"))
-            }
-            [rows, columns] if rows.max(columns) <= longest => {
-                Ok((rows as usize, columns as usize))
-            }
-            [_, _] => Err(Error::bad_input(format!("a side is limited to {longest}"))),
-            _ => Err(Error::bad_input("the size must be ROWSxCOLUMNS")),
-        }
-    }
+/// A name without the marks that people may or may not put between its words.
+fn name_key(name: &str) -> String {
+    normalise(name).replace([' ', '-', '_', '\''], "")
+}
+
+/// Parses the text as it is or, failing that, without what people and spreadsheets add to it.
+pub(super) fn parse_as_typed<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
+    text.parse().or_else(|fault: T::Err| {
+        let (trimmed, plain) = (text.trim(), normalise(text));
+        let unmarked = trimmed.strip_prefix('\'').unwrap_or(trimmed);
+        let spaceless = plain.replace(' ', "");
+        let spellings = [trimmed, unmarked, &plain, &spaceless, &spaceless.to_uppercase()];
+        let value = spellings.into_iter().find_map(|spelling| spelling.parse().ok());
+        value.ok_or_else(|| Error::bad_input(fault.to_string()))
+    })
 }

@@ -15,6 +15,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use smallvec::SmallVec;
 
+use crate::metric::Metric;
 use crate::table::Counts;
 
 /// How the game ends, with best play, for the player to move.
@@ -40,7 +41,8 @@ impl Outcome {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// `win`, `loss` or `draw`.
+    pub fn name(self) -> &'static str {
         ["win", "loss", "draw"][self as usize]
     }
 
@@ -57,36 +59,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// What a table says of each position. Each metric has a file of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Metric {
-    /// Win, loss or draw.
-    #[default]
-    Outcome,
-    /// Also the moves until the end, when the winner hurries and the loser delays.
-    Distance,
-    /// The Sprague-Grundy value, which is zero exactly for a loss.
-    Nimber,
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(self.name())
-    }
-}
-
 impl Metric {
-    pub(crate) const ALL: [Self; 3] = [Self::Outcome, Self::Distance, Self::Nimber];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["outcome", "distance", "nimber"][self as usize]
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|metric| metric.name() == name)
-    }
-
     #[inline(always)]
     pub(crate) fn decode(self, code: u64) -> Value {
         let outcome = match (self, code) {
@@ -124,12 +97,16 @@ impl Metric {
     }
 }
 
-/// What is known of a position.
+/// What a position is worth to the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Value {
-    pub(crate) outcome: Outcome,
-    pub(crate) distance: Option<u64>,
-    pub(crate) nimber: Option<u64>,
+#[non_exhaustive]
+pub struct Value {
+    /// How the game ends with best play.
+    pub outcome: Outcome,
+    /// With [`Metric::Distance`], unless the game is drawn.
+    pub distance: Option<u64>,
+    /// With [`Metric::Nimber`].
+    pub nimber: Option<u64>,
 }
 
 impl From<Outcome> for Value {
@@ -139,7 +116,7 @@ impl From<Outcome> for Value {
 }
 
 impl Value {
-    /// The one rule for ranking moves, best first: the quickest win, a draw, the slowest loss.
+    /// The order of results, best first: the quickest win, a draw, the slowest loss.
     /// The outcome must be that of the player who makes the move.
     #[inline]
     pub(crate) fn rank(self) -> (u8, u64) {

@@ -8,10 +8,9 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
-use crate::game::{
-    About, Game, Index, Listed, Metric, Notation, Outcome, Rules, Spec, refuse_metric,
-};
-use crate::slabs::Estimate;
+use crate::game::{About, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, refuse_metric};
+use crate::slabs::{Estimate, Solver};
+use crate::solve::General;
 use crate::table::{Layout, TableFile};
 
 const MOST_NUMBERS: u64 = 10_000;
@@ -21,7 +20,7 @@ pub(crate) struct Blackboard {
     start: Numbers,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Numbers {
     ones: u64,
     twos: u64,
@@ -45,30 +44,27 @@ impl Blackboard {
     }
 }
 
-impl Listed for Blackboard {
-    const ABOUT: &'static [About] = &[About {
-        name: "blackboard",
-        aliases: &[],
-        spec: "blackboard:A,B",
-        rules: "The board holds A ones and B twos. A move replaces two numbers by 1 if they differ \
-                and by 2 if they are equal. The first player wins if the last number is 1, the \
-                second if it is 2.",
-        notation: "A position is ones,twos; the start's total tells whose turn it is. A move is \
-                   the two numbers erased, such as 1,2.",
-        limits: "Up to 10,000 numbers. No nimbers.",
-        example_spec: "blackboard:10,10",
-        example_position: "4,7",
-    }];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        spec.flags([])?;
-        Ok(Self { start: Numbers::read(spec.size()?, MOST_NUMBERS)? })
-    }
-}
-
-impl Rules for Blackboard {
+impl Game for Blackboard {
     type Position = Numbers;
     type Move = &'static str;
+
+    const ABOUT: About = About::new("blackboard:10,10", "4,7")
+        .spec("blackboard:A,B")
+        .rules(
+            "The board holds A ones and B twos. A move replaces two numbers by 1 if they differ \
+             and by 2 if they are equal. The first player wins if the last number is 1, the \
+             second if it is 2.",
+        )
+        .notation(
+            "A position is ones,twos; the start's total tells whose turn it is. A move is the \
+             two numbers erased, such as 1,2.",
+        )
+        .limits("Up to 10,000 numbers. No nimbers.")
+        .stage("numbers left");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        Ok(Self { start: Numbers::read(&spec.size()?, MOST_NUMBERS)? })
+    }
 
     fn start(&self) -> Numbers {
         self.start
@@ -77,7 +73,7 @@ impl Rules for Blackboard {
     fn moves(
         &self,
         &Numbers { ones, twos }: &Numbers,
-        mut visit: impl FnMut(&'static str, &Numbers) -> ControlFlow<()>,
+        mut visit: impl Visit<Self>,
     ) -> ControlFlow<()> {
         if ones >= 2 {
             visit("1,1", &Numbers { ones: ones - 2, twos: twos + 1 })?;
@@ -94,9 +90,7 @@ impl Rules for Blackboard {
     fn ending(&self, last: &Numbers) -> Outcome {
         if (last.ones == 1) == self.first_is_to_move(last) { Outcome::Win } else { Outcome::Loss }
     }
-}
 
-impl Notation for Blackboard {
     fn parse(&self, text: &str) -> Result<Numbers> {
         Numbers::read(text, self.start.count())
     }
@@ -105,12 +99,16 @@ impl Notation for Blackboard {
         format!("{},{}", numbers.ones, numbers.twos)
     }
 
-    fn write_move(&self, erased: &&'static str) -> String {
+    fn write_move(&self, erased: &&'static str, _: &Self::Position) -> String {
         (*erased).to_owned()
     }
 
     fn sides(&self, numbers: &Numbers) -> Option<[&'static str; 2]> {
         Some(if self.first_is_to_move(numbers) { ["first", "second"] } else { ["second", "first"] })
+    }
+
+    fn stage(&self, numbers: &Numbers) -> u64 {
+        numbers.count()
     }
 }
 
@@ -120,7 +118,7 @@ impl Layout for Blackboard {
     }
 }
 
-impl Index for Blackboard {
+impl TableIndex for Blackboard {
     type Position = Numbers;
 
     fn slot(&self, numbers: &Numbers) -> Result<Option<u64>> {
@@ -133,7 +131,13 @@ impl Index for Blackboard {
     }
 }
 
-impl Game for Blackboard {
+impl Blackboard {
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(self.start.count())
+    }
+}
+
+impl Tuned for Blackboard {
     type Index = Self;
 
     fn spec(&self) -> String {
@@ -151,11 +155,11 @@ impl Game for Blackboard {
         Ok(Estimate { table_bytes: estimate.table_bytes / 10, ..estimate })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
         Ok(self.clone())
     }
 
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.start.count())
+    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, index, metric, self.largest_code(metric)))
     }
 }

@@ -7,10 +7,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::game::numbers::{pair, plain_size, triangular_cell, triangular_slot, within};
-use crate::game::{About, Backup, Game, Index, Listed, Metric, Notation, Outcome, Rules, Spec};
-use crate::slabs::{Estimate, Solver};
-use crate::solve::{Task, Whole};
+use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
+use crate::game::{About, Backup, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit};
+use crate::slabs::{Estimate, Solver, Task};
+use crate::solve::Whole;
 use crate::sys::reserve_large;
 use crate::table::{Layout, TableFile};
 
@@ -22,7 +22,7 @@ pub(crate) struct Coins {
     heap: u64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Turn {
     left: u64,
     most: u64,
@@ -39,43 +39,36 @@ impl Turn {
     }
 }
 
-impl Listed for Coins {
-    const ABOUT: &'static [About] = &[About {
-        name: "coins",
-        aliases: &[],
-        spec: "coins:N",
-        rules: "From a heap of N coins, the first move takes 1 to N-1, and each later move 1 up to \
-                what the last move took. Taking the last coin wins.",
-        notation: "A position is left,most: the coins left and the most that may be taken. A move \
-                   is the number taken.",
-        limits: "Up to 10,000 coins.",
-        example_spec: "coins:20",
-        example_position: "12,4",
-    }];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        Ok(Self { heap: plain_size(spec, "the number of coins", 1, MOST_COINS)? })
-    }
-}
-
-impl Rules for Coins {
+impl Game for Coins {
     type Position = Turn;
     type Move = u64;
+
+    const ABOUT: About = About::new("coins:20", "12,4")
+        .spec("coins:N")
+        .rules(
+            "From a heap of N coins, the first move takes 1 to N-1, and each later move 1 up to \
+             what the last move took. Taking the last coin wins.",
+        )
+        .notation(
+            "A position is left,most: the coins left and the most that may be taken. A move is \
+             the number taken.",
+        )
+        .limits("Up to 10,000 coins.")
+        .stage("size of the heap")
+        .compared_by_size();
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        Ok(Self { heap: spec.number("the number of coins", 1..=MOST_COINS)? })
+    }
 
     fn start(&self) -> Turn {
         Turn { left: self.heap, most: self.heap - 1 }
     }
 
-    fn moves(
-        &self,
-        turn: &Turn,
-        mut visit: impl FnMut(u64, &Turn) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, turn: &Turn, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         (1..=turn.most.min(turn.left)).try_for_each(|taken| visit(taken, &turn.after_taking(taken)))
     }
-}
 
-impl Notation for Coins {
     fn parse(&self, text: &str) -> Result<Turn> {
         let (left, most) = pair(text, "left,most")?;
         Ok(Turn { left: within("the coins left", left, 0, self.heap)?, most })
@@ -85,8 +78,12 @@ impl Notation for Coins {
         format!("{},{}", turn.left, turn.most)
     }
 
-    fn write_move(&self, taken: &u64) -> String {
+    fn write_move(&self, taken: &u64, _: &Self::Position) -> String {
         taken.to_string()
+    }
+
+    fn stage(&self, turn: &Turn) -> u64 {
+        turn.left
     }
 }
 
@@ -100,7 +97,7 @@ impl Layout for Coins {
     }
 }
 
-impl Index for Coins {
+impl TableIndex for Coins {
     type Position = Turn;
 
     fn slot(&self, turn: &Turn) -> Result<Option<u64>> {
@@ -132,7 +129,7 @@ impl Coins {
     }
 }
 
-impl Game for Coins {
+impl Tuned for Coins {
     type Index = Self;
 
     fn spec(&self) -> String {
@@ -151,12 +148,8 @@ impl Game for Coins {
         })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
         Ok(self.clone())
-    }
-
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.heap)
     }
 
     fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {

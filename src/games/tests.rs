@@ -9,18 +9,19 @@ use super::knight::Knight;
 use super::tictactoe::TicTacToe;
 use super::{blackboard, coins, graph, hackenbush, heaps, multiply, triangle, ukodus};
 use crate::bits::VectorWidth;
-use crate::game::{Index, Listed, Metric, Spec};
+use crate::game::{Metric, Spec, TableIndex, Tuned};
 use crate::slabs::{Budget, Job, OneProcess, Run, Solver};
+use crate::solve::{General, Plain};
 use crate::table::{Identity, Layout, Medium, Table, TableFile};
 
-pub(crate) fn game<G: Listed>(spec: &str) -> G {
-    let (name, spec) = (spec.split(':').next().unwrap().to_owned(), Spec::parse(spec).unwrap());
-    G::from_spec(&Spec { name, ..spec }).unwrap()
+pub(crate) fn game<G: Tuned>(spec: &str) -> G {
+    let mut abouts = std::iter::once(const { &G::ABOUT }).chain(G::VARIANTS);
+    abouts.find_map(|about| Spec::of_game(spec, about).ok()).unwrap().read(G::from_spec).unwrap()
 }
 
 pub(crate) fn table_bytes(
     solver: &dyn Solver,
-    index: &impl Index,
+    index: &impl TableIndex,
     width: VectorWidth,
     threads: usize,
     cache_bytes: u64,
@@ -37,15 +38,17 @@ pub(crate) fn table_bytes(
 
 /// Equal bytes mean equal values in every stored slot and equal counts over every position. With
 /// no memory to keep slabs in, each one read is rebuilt from the journal.
-fn kernel_equals_general_solver<G: Listed>(specs: &[&str]) {
-    for (spec, metric) in specs.iter().flat_map(|spec| Metric::ALL.map(|metric| (spec, metric))) {
+fn kernel_equals_general_solver<G: Tuned>(specs: &[&str]) {
+    for (spec, metric) in
+        specs.iter().flat_map(|spec| Metric::ALL.iter().map(move |&metric| (spec, metric)))
+    {
         let game: G = game(spec);
         if game.check_metric(metric).is_err() {
             continue;
         }
-        let index = game.index(None).unwrap();
+        let index = game.table_index(None).unwrap();
         let general = table_bytes(
-            &*game.general_solver(&index, metric),
+            &General::new(&game, &index, metric, u32::MAX.into()),
             &index,
             VectorWidth::widest(),
             2,
@@ -115,11 +118,11 @@ fn the_divisor_kernel_equals_the_general_solver() {
 
 /// Follows random play, checking that text and slots round-trip, and that symmetric copies share
 /// their slot and have the same moves.
-fn index_is_consistent<G: Listed>(specs: &[&str]) {
+fn index_is_consistent<G: Tuned>(specs: &[&str]) {
     let mut random = fastrand::Rng::with_seed(8);
     for spec in specs {
         let game: G = game(spec);
-        let (index, mut position) = (game.index(None).unwrap(), game.start());
+        let (index, mut position) = (game.table_index(None).unwrap(), game.start());
         let slots_after = |position: &G::Position| {
             let mut slots: Vec<_> =
                 game.options(position).iter().map(|(_, it)| index.slot(it).unwrap()).collect();
@@ -165,11 +168,11 @@ fn text_slots_and_symmetries_agree_in_every_game() {
     index_is_consistent::<TicTacToe>(&["tictactoe:3x3", "tictactoe:4x4,misere", "tictactoe:3x3x3"]);
     index_is_consistent::<Divisor>(&["divisor:12345"]);
     index_is_consistent::<hackenbush::Hackenbush>(&["hackenbush:BRRGB+GGBR+B"]);
-    index_is_consistent::<multiply::Multiply>(&["multiply:100000"]);
+    index_is_consistent::<Plain<multiply::Multiply>>(&["multiply:100000"]);
     index_is_consistent::<coins::Coins>(&["coins:300"]);
     index_is_consistent::<blackboard::Blackboard>(&["blackboard:30,41"]);
-    index_is_consistent::<triangle::Triangle>(&["triangle:20"]);
-    index_is_consistent::<ukodus::Ukodus>(&["ukodus:4"]);
+    index_is_consistent::<Plain<triangle::Triangle>>(&["triangle:20"]);
+    index_is_consistent::<Plain<ukodus::Ukodus>>(&["ukodus:4"]);
     index_is_consistent::<heaps::Subtraction>(&["subtraction:500,take=1+3+4"]);
     index_is_consistent::<heaps::Octal>(&["octal:60,code=0.77"]);
     index_is_consistent::<graph::Graph>(&["graph:tests/data/graph.txt"]);
@@ -178,16 +181,16 @@ fn text_slots_and_symmetries_agree_in_every_game() {
 /// Every position, stored or not and in every orientation, follows from its children.
 #[test]
 fn unstored_positions_get_their_own_values() {
-    fn check<G: Listed>(spec: &str, metric: Metric) {
+    fn check<G: Tuned>(spec: &str, metric: Metric) {
         let game: G = game(spec);
-        let index = Arc::new(game.index(None).unwrap());
+        let index = Arc::new(game.table_index(None).unwrap());
         let bytes =
             table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
         let table =
             Table::new(TableFile::new(Box::new(bytes), spec.into()).unwrap(), index.clone())
                 .unwrap();
         let code = |position: &G::Position| {
-            index.look_up(&game, metric, position, &|slot| table.get(slot))
+            game.look_up(&index, metric, position, &|slot| table.get(slot))
         };
         for position in (0..index.slots())
             .filter_map(|slot| index.position(slot).unwrap())

@@ -13,9 +13,8 @@
 use std::ops::ControlFlow;
 
 use crate::error::{Error, Result};
-use crate::game::numbers::{plain_size, within};
-use crate::game::{About, Listed, Notation, Rules, Spec};
-use crate::solve::{Extent, Reachable};
+use crate::game::numbers::within;
+use crate::game::{About, Extent, Game, Spec, Visit};
 use crate::text::{normalise, numbers};
 
 const LONGEST_SIDE: u64 = 200;
@@ -23,7 +22,6 @@ const LONGEST_SIDE: u64 = 200;
 /// The six sides, going round.
 type Shape = [u8; 6];
 
-#[derive(Clone)]
 pub(crate) struct Triangle {
     side: u8,
 }
@@ -47,39 +45,33 @@ fn turns(&[a, b, c, d, e, f]: &Shape) -> impl Iterator<Item = Shape> {
     turned([a, b, c, d, e, f, a, b, c, d, e]).chain(turned([f, e, d, c, b, a, f, e, d, c, b]))
 }
 
-impl Listed for Triangle {
-    const ABOUT: &'static [About] = &[About {
-        name: "triangle",
-        aliases: &[],
-        spec: "triangle:N",
-        rules: "An equilateral bar of side N is ruled into unit triangles. A move breaks a \
-                triangular piece off along one grid line and hands over the rest, which may not be \
-                a single unit triangle. Whoever cannot move loses.",
-        notation: "A position is the lengths of six sides, going round, with 0 for a sharp corner. \
-                   The move 3@2 breaks a piece of side 3 off the corner that is second in the list.",
-        limits: "Sides up to 200.",
-        example_spec: "triangle:6",
-        example_position: "4,2,4,0,6,0",
-    }];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        Ok(Self { side: plain_size(spec, "the side", 1, LONGEST_SIDE)? as u8 })
-    }
-}
-
-impl Rules for Triangle {
+impl Game for Triangle {
     type Position = Shape;
     type Move = Break;
+
+    const ABOUT: About = About::new("triangle:6", "4,2,4,0,6,0")
+        .spec("triangle:N")
+        .rules(
+            "An equilateral bar of side N is ruled into unit triangles. A move breaks a \
+             triangular piece off along one grid line and hands over the rest, which may not be a \
+             single unit triangle. Whoever cannot move loses.",
+        )
+        .notation(
+            "A position is the lengths of six sides, going round, with 0 for a sharp corner. The \
+             move 3@2 breaks a piece of side 3 off the corner that is second in the list.",
+        )
+        .limits("Sides up to 200.")
+        .compared_by_size();
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        Ok(Self { side: spec.number("the side", 1..=LONGEST_SIDE)? as u8 })
+    }
 
     fn start(&self) -> Shape {
         [self.side, 0, self.side, 0, self.side, 0]
     }
 
-    fn moves(
-        &self,
-        shape: &Shape,
-        mut visit: impl FnMut(Break, &Shape) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, shape: &Shape, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         for corner in (0..6).filter(|&corner| shape[corner] == 0) {
             let (before, after) = ((corner + 5) % 6, (corner + 1) % 6);
             for size in 1..=shape[before].min(shape[after]) {
@@ -94,9 +86,7 @@ impl Rules for Triangle {
         }
         ControlFlow::Continue(())
     }
-}
 
-impl Notation for Triangle {
     fn parse(&self, text: &str) -> Result<Shape> {
         let sides = match numbers(&normalise(text))?[..] {
             [side] => [side, 0, side, 0, side, 0],
@@ -116,27 +106,21 @@ impl Notation for Triangle {
         format!("{a},{b},{c},{d},{e},{f}")
     }
 
-    fn write_move(&self, Break { size, corner }: &Break) -> String {
+    fn write_move(&self, Break { size, corner }: &Break, _: &Self::Position) -> String {
         format!("{size}@{}", corner + 1)
     }
-}
 
-impl Reachable for Triangle {
-    fn name_and_size(&self) -> String {
-        format!("triangle:{}", self.side)
+    fn symmetries(&self, shape: &Shape, mut visit: impl FnMut(&Shape)) {
+        turns(shape).for_each(|turned| visit(&turned));
     }
 
-    fn images(&self, shape: &Shape) -> Vec<Shape> {
-        turns(shape).collect()
-    }
-
-    fn least_image(&self, shape: &Shape) -> Shape {
-        turns(shape).fold(*shape, Ord::min)
+    fn longest_play(&self) -> Option<u64> {
+        Some(area(&self.start()) as u64)
     }
 
     /// Fitted to measured counts.
-    fn extent(&self) -> Extent {
+    fn extent(&self) -> Option<Extent> {
         let classes = u64::from(self.side).pow(3) / 8 + 1;
-        Extent { classes, positions: 11 * classes, moves: 2 * classes, is_partial: false }
+        Some(Extent::new(classes, 2 * classes))
     }
 }

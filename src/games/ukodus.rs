@@ -1,16 +1,15 @@
 //! Ukodus: a move writes a number into a Sudoku grid that repeats in no row, column or box.
 //!
 //! On 4x4, renaming the numbers and moving rows and columns so that boxes stay boxes gives 24 times
-//! 128 symmetries. The least image has its numbers named in order of first appearance.
+//! 128 symmetries. The canonical image has its numbers named in order of first appearance.
 
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Square};
-use crate::game::{About, Listed, Notation, Rules, Spec};
-use crate::solve::Reachable;
-use crate::text::{dimensions, normalise};
+use crate::game::{About, Diagram, Game, Spec, Visit};
+use crate::text::dimensions;
 
 const BOARD: Board = Board { rows: 4, columns: 4 };
 
@@ -28,7 +27,6 @@ static SHUFFLES: LazyLock<Vec<[u8; 16]>> = LazyLock::new(|| {
     (0..128).map(|way| std::array::from_fn(|cell| source(way, cell))).collect()
 });
 
-#[derive(Clone)]
 pub(crate) struct Ukodus;
 
 fn can_write(grid: &Grid, cell: usize, number: u8) -> bool {
@@ -54,45 +52,39 @@ fn grid_of(mut cells: impl Iterator<Item = u8>) -> Grid {
     std::array::from_fn(|_| cells.next().unwrap_or(0))
 }
 
-impl Listed for Ukodus {
-    const ABOUT: &'static [About] = &[About {
-        name: "ukodus",
-        aliases: &[],
-        spec: "ukodus:4",
-        rules: "A move writes a number into a Sudoku grid that repeats in no row, column or box. \
-                Whoever cannot move loses.",
-        notation: "A position is its rows joined by /, with . for an empty cell. A move is a cell \
-                   and a number, such as r1c2=3.",
-        limits: "Only 4x4 has a table. For 16x16, see `tablebase prove ukodus-mirror:16`.",
-        example_spec: "ukodus:4",
-        example_position: "12../..../..3./....",
-    }];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        spec.flags([])?;
-        match dimensions(spec.size()?)?[..] {
-            [4] | [4, 4] => Ok(Self),
-            _ => Err(Error::bad_input(
-                "only the grid of side 4 has a table; `tablebase prove ukodus-mirror:16` settles \
-                 side 16, and side 9 is out of reach",
-            )),
-        }
-    }
-}
-
-impl Rules for Ukodus {
+impl Game for Ukodus {
     type Position = Grid;
     type Move = (Square, u8);
+
+    const ABOUT: About = About::new("ukodus:4", "12../..../..3./....")
+        .spec("ukodus:4")
+        .rules(
+            "A move writes a number into a Sudoku grid that repeats in no row, column or box. \
+             Whoever cannot move loses.",
+        )
+        .notation(
+            "A position is its rows joined by /, with . for an empty cell. A move is a cell and \
+             a number, such as r1c2=3.",
+        )
+        .limits("Only 4x4 has a table. For 16x16, see `tablebase prove ukodus-mirror:16`.")
+        .stage("free cells");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        spec.sized(|size| match dimensions(size)?[..] {
+            [4] | [4, 4] => Ok(BOARD.rows),
+            _ => Err(Error::bad_input(
+                "only the grid of side 4 has a table; the claim ukodus-mirror:16 settles side 16, \
+                 and side 9 is out of reach",
+            )),
+        })?;
+        Ok(Self)
+    }
 
     fn start(&self) -> Grid {
         [0; 16]
     }
 
-    fn moves(
-        &self,
-        grid: &Grid,
-        mut visit: impl FnMut((Square, u8), &Grid) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, grid: &Grid, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         for cell in 0..16 {
             for number in (1..=4).filter(|&number| can_write(grid, cell, number)) {
                 let mut after = *grid;
@@ -102,16 +94,9 @@ impl Rules for Ukodus {
         }
         ControlFlow::Continue(())
     }
-}
 
-fn letter(number: u8) -> char {
-    if number == 0 { '.' } else { char::from(b'0' + number) }
-}
-
-impl Notation for Ukodus {
     fn parse(&self, text: &str) -> Result<Grid> {
-        let letters =
-            BOARD.read(&normalise(text), ".01234", "use 1 to 4, and . for an empty cell")?;
+        let letters = BOARD.read(text, ".01234", "use 1 to 4, and . for an empty cell")?;
         let mut grid = self.start();
         for (cell, letter) in letters.into_iter().enumerate() {
             let number = letter.to_digit(10).unwrap_or(0) as u8;
@@ -130,21 +115,23 @@ impl Notation for Ukodus {
         BOARD.write(|cell| letter(grid[cell]))
     }
 
-    fn write_move(&self, (square, number): &(Square, u8)) -> String {
+    fn write_move(&self, (square, number): &(Square, u8), _: &Self::Position) -> String {
         format!("{square}={number}")
     }
 
-    fn draw(&self, grid: &Grid) -> String {
-        BOARD.draw(|cell| letter(grid[cell]))
-    }
-}
-
-impl Reachable for Ukodus {
-    fn name_and_size(&self) -> String {
-        "ukodus:4".to_owned()
+    fn diagram(&self, grid: &Grid) -> Option<Diagram> {
+        Some(Diagram::new(BOARD, |cell| letter(grid[cell])))
     }
 
-    fn images(&self, grid: &Grid) -> Vec<Grid> {
+    fn cells_touched(&self, _: &Grid, &(square, _): &(Square, u8)) -> Vec<usize> {
+        vec![BOARD.cell(square)]
+    }
+
+    fn stage(&self, grid: &Grid) -> u64 {
+        grid.iter().filter(|&&number| number == 0).count() as u64
+    }
+
+    fn symmetries(&self, grid: &Grid, mut visit: impl FnMut(&Grid)) {
         let namings =
             (0..=255_u8).map(|digits| [0, 2, 4, 6].map(|shift| (digits >> shift & 3) + 1));
         let namings = namings.filter(|names| (1..=4).all(|name| names.contains(&name)));
@@ -153,22 +140,30 @@ impl Reachable for Ukodus {
         };
         namings
             .flat_map(|names| SHUFFLES.iter().map(move |shuffle| image(names, shuffle)))
-            .collect()
+            .for_each(|image| visit(&image));
     }
 
-    fn least_image(&self, grid: &Grid) -> Grid {
+    fn canonical(&self, grid: &Grid) -> Grid {
         SHUFFLES.iter().fold(*grid, |least, shuffle| {
             if renamed(grid, shuffle).lt(least) { grid_of(renamed(grid, shuffle)) } else { least }
         })
     }
 
-    fn image_count(&self, grid: &Grid) -> u64 {
+    fn class_size(&self, grid: &Grid) -> u64 {
         let own = grid_of(renamed(grid, &SHUFFLES[0]));
         let keeping_it = SHUFFLES.iter().filter(|shuffle| renamed(grid, shuffle).eq(own)).count();
         let numbers_used = own.into_iter().max().unwrap_or(0);
         let namings: u64 = (0..numbers_used).map(|named| u64::from(4 - named)).product();
         (SHUFFLES.len() / keeping_it) as u64 * namings
     }
+
+    fn longest_play(&self) -> Option<u64> {
+        Some(BOARD.cells() as u64)
+    }
+}
+
+fn letter(number: u8) -> char {
+    if number == 0 { '.' } else { char::from(b'0' + number) }
 }
 
 #[cfg(test)]
@@ -181,9 +176,9 @@ mod tests {
         for _ in 0..8 {
             let mut next = Some(Ukodus.start());
             while let Some(grid) = next {
-                let (images, options) = (Ukodus.distinct_images(&grid), Ukodus.options(&grid));
-                assert_eq!(Ukodus.least_image(&grid), images[0]);
-                assert_eq!(Ukodus.image_count(&grid), images.len() as u64);
+                let (images, options) = (Ukodus.class(&grid), Ukodus.options(&grid));
+                assert_eq!(Ukodus.canonical(&grid), images[0]);
+                assert_eq!(Ukodus.class_size(&grid), images.len() as u64);
                 assert_eq!(Ukodus.options(&random.choice(images).unwrap()).len(), options.len());
                 next = random.choice(options).map(|(_, child)| child);
             }

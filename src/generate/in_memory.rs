@@ -6,7 +6,7 @@ use std::thread;
 use parking_lot::{Condvar, Mutex};
 
 use crate::error::Result;
-use crate::game::{Game, Index, Metric};
+use crate::game::{Metric, TableIndex, Tuned};
 use crate::slabs::{Job, OneProcess, Run};
 use crate::store::{GameTable, identity};
 use crate::sys::{catch_out_of_memory, thread_pool};
@@ -38,7 +38,7 @@ impl Drop for Place {
 }
 
 /// A slow solve waits while several others run. A quick one starts at once.
-pub(crate) fn solve_in_memory<G: Game>(game: &G, metric: Metric) -> Result<GameTable<G>> {
+pub(crate) fn solve_in_memory<G: Tuned>(game: &G, metric: Metric) -> Result<GameTable<G>> {
     let _place = (!game.estimate(metric)?.is_quick()).then(Place::wait_for_one);
     let solve = || catch_out_of_memory(|| solve(game, metric));
     if rayon::current_thread_index().is_none() {
@@ -50,9 +50,9 @@ pub(crate) fn solve_in_memory<G: Game>(game: &G, metric: Metric) -> Result<GameT
         .unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-fn solve<G: Game>(game: &G, metric: Metric) -> Result<GameTable<G>> {
+fn solve<G: Tuned>(game: &G, metric: Metric) -> Result<GameTable<G>> {
     let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
-    let index = pool.install(|| game.index(None))?;
+    let index = pool.install(|| game.table_index(None))?;
     let job = Job::in_memory(&identity, &index, index.sections(), &medium, &pool);
     game.solver(&index, metric).run(&Run { job, processes: &OneProcess, report: &|_, _| () })?;
     let bytes = medium.into_bytes().unwrap_or_default();

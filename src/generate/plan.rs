@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Game;
+use crate::game::Tuned;
 use crate::slabs::Budget;
 use crate::sys;
 use crate::text::{bytes, rounded};
@@ -50,7 +50,7 @@ enum Cap {
 }
 
 impl Plan {
-    pub(crate) fn new(game: &impl Game, settings: &Settings) -> Result<Self> {
+    pub(crate) fn new(game: &impl Tuned, settings: &Settings) -> Result<Self> {
         game.check_metric(settings.metric)?;
         let estimate = game.estimate(settings.metric)?;
         let held = sys::resident_bytes().unwrap_or(0);

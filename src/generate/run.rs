@@ -4,10 +4,9 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Index};
+use crate::game::{Index, TableIndex, Tuned};
 use crate::progress::Event;
-use crate::slabs::{Job, Run, Stage};
-use crate::solve::Task;
+use crate::slabs::{Job, Run, Stage, Task};
 use crate::store::{Folder, GameTable, Info, file_name, identity};
 use crate::sys::{catch_out_of_memory, thread_pool};
 use crate::table::{Layout, Medium, TableFile};
@@ -21,7 +20,7 @@ pub(crate) enum Generated {
     Elsewhere,
 }
 
-pub(crate) fn generate<G: Game>(
+pub(crate) fn generate<G: Tuned>(
     game: &G,
     folder: &Folder,
     settings: &Settings,
@@ -30,7 +29,7 @@ pub(crate) fn generate<G: Game>(
     catch_out_of_memory(|| run(game, folder, settings, report))
 }
 
-fn run<G: Game>(
+fn run<G: Tuned>(
     game: &G,
     folder: &Folder,
     settings: &Settings,

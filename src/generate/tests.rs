@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::workspace::Workspace;
 use super::{Generated, Settings};
-use crate::api::Catalogue;
+use crate::catalogue::Catalogue;
 use crate::error::{ErrorKind, Result};
 use crate::game::Metric;
 use crate::progress::{Cancel, Event};

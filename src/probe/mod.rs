@@ -1,5 +1,6 @@
-//! Answering probes.
+//! Answering probes: reading a position, finding a table that holds it, and wording the answer.
 
 mod prober;
+mod tables;
 
-pub(crate) use prober::GameProber;
+pub(crate) use prober::{AnyProber, GameProber, Query};

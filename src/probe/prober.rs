@@ -1,144 +1,121 @@
-//! Finding a position's value: in the game's own table, else in the smallest other table that holds
-//! the position, else by solving a small table on the spot.
-//!
-//! A damaged table is passed over for a sound one. It is reported if there is none, rather than
-//! hidden by solving.
+//! The probes of one game, in every form that a position can take, singly and in batches.
 
-use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::any::{Any, type_name};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use parking_lot::Mutex;
+use arc_swap::ArcSwap;
+use rayon::prelude::*;
 
-use crate::api::{AnyProber, Erased};
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{
-    About, Answer, Found, Game, Lookup, Metric, Outcome, Request, Source, Spec, Value,
-};
-use crate::generate::solve_in_memory;
-use crate::store::{GameTable, Store, missing_table, table_of};
+use super::tables::Tables;
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::game::{About, Answer, Lookup, Metric, Request, Source, Spec, TableIndex, Tuned, Value};
+use crate::store::{GameTable, Store};
 use crate::text::quote;
 
-/// The most that is solved on the spot, on one core.
-const SPOT_SECONDS: f64 = 1.5;
-const SPOT_BYTES: u64 = 512 << 20;
-/// How many tables solved on the spot are kept for later probes.
-const SPOT_TABLES: usize = 16;
 const LONGEST_POSITION: usize = 1 << 20;
+/// A smaller batch gains nothing from sorting or from threads.
+const SMALLEST_SORTED_BATCH: usize = 256;
+/// The positions of a batch that are held at once.
+const LARGEST_SORTED_BATCH: usize = 1 << 21;
 
-/// A table that may be in the store, opened when it is first needed.
-struct Candidate<G: Game> {
-    game: G,
-    metric: Metric,
-    host: OnceLock<Result<Option<GameTable<G>>>>,
+/// A position, in one of the forms that a probe takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Query<'a> {
+    Start,
+    Text(&'a str),
+    Numbers(&'a [u64]),
+    /// Of the game's own type.
+    Typed(&'a dyn Any),
 }
 
-impl<G: Game> Candidate<G> {
-    fn new(game: G, metric: Metric) -> Self {
-        Self { game, metric, host: OnceLock::new() }
-    }
-
-    #[inline]
-    fn value(&self, store: &dyn Store, position: &G::Position) -> Result<Option<Value>> {
-        match self.host.get_or_init(|| GameTable::open(&self.game, self.metric, store)) {
-            Ok(host) => host.as_ref().map(|host| host.value(position)).transpose(),
-            Err(error) => Err(error.clone()),
-        }
-    }
+/// A [`GameProber`] of any game, behind a pointer.
+pub(crate) trait AnyProber: Send + Sync {
+    /// The position in the game's own type.
+    fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>>;
+    fn value(&self, query: Query, metric: Metric) -> Result<Value>;
+    /// The value of each of `count` queries.
+    fn values<'a>(
+        &self,
+        count: usize,
+        query: &(dyn Fn(usize) -> Query<'a> + Sync),
+        metric: Metric,
+    ) -> Vec<Result<Value>>;
+    /// Refuses a request that no position of this game could satisfy.
+    fn check(&self, request: &Request) -> Result<()>;
+    fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
+    /// Whether a table at hand holds the position, so that a probe needs no solving.
+    fn is_stored(&self, query: Query, metric: Metric) -> Result<bool>;
+    /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
+    fn resized(&self, spec: &str) -> Result<Arc<dyn AnyProber>>;
 }
 
-/// The tables that have been solved on the spot.
-struct SolvedTables<G: Game> {
-    tables: Mutex<Vec<Arc<GameTable<G>>>>,
-    /// Held while solving, so that no table is solved twice at once. Slow solves take the first and
-    /// quick ones the second, so that those never wait long.
-    turns: [Mutex<()>; 2],
-}
-
-impl<G: Game> Default for SolvedTables<G> {
-    fn default() -> Self {
-        Self { tables: Mutex::default(), turns: Default::default() }
-    }
-}
-
-impl<G: Game> SolvedTables<G> {
-    fn add(&self, table: GameTable<G>) -> Arc<GameTable<G>> {
-        let (table, mut tables) = (Arc::new(table), self.tables.lock());
-        // The largest are the dearest to solve again, and hold the most positions.
-        tables.push(table.clone());
-        tables.sort_by_key(|table| std::cmp::Reverse(table.game.nesting_size()));
-        tables.truncate(SPOT_TABLES);
-        table
-    }
-}
-
-/// Whether a table of metric `stored` can answer a probe for `asked`.
-fn serves(stored: Metric, asked: Metric) -> bool {
-    stored == asked || asked == Metric::Outcome
-}
-
-pub(crate) struct GameProber<G: Game> {
+pub(crate) struct GameProber<G: Tuned> {
     game: G,
     about: &'static About,
-    sibling: fn(&Spec) -> Result<G>,
-    store: Arc<dyn Store>,
-    own: Vec<Candidate<G>>,
-    /// Tables of other sizes, smallest first. Listed only if the game's own do not answer.
-    others: OnceLock<Result<Vec<Candidate<G>>>>,
-    solved: Arc<SolvedTables<G>>,
+    spec: String,
+    warnings: Vec<String>,
+    /// Replaced whenever what it has learned of the store may be out of date.
+    tables: ArcSwap<Tables<G>>,
 }
 
-impl<G: Game> GameProber<G> {
-    pub(crate) fn new(Erased { game, about, sibling }: Erased<G>, store: Arc<dyn Store>) -> Self {
-        let metrics = Metric::ALL.into_iter().filter(|&metric| game.check_metric(metric).is_ok());
-        let own = metrics.map(|metric| Candidate::new(game.clone(), metric)).collect();
-        Self { game, about, sibling, store, own, others: OnceLock::new(), solved: Arc::default() }
+impl<G: Tuned> GameProber<G> {
+    pub(crate) fn new(game: G, about: &'static About, store: Arc<dyn Store>) -> Self {
+        Self::of(Tables::new(game, about, store), about)
     }
 
-    fn list_others(&self) -> Result<Vec<Candidate<G>>> {
-        if self.game.nesting_size().is_none() {
-            return Ok(Vec::new());
+    fn of(tables: Tables<G>, about: &'static About) -> Self {
+        let game = tables.game.clone();
+        let (spec, warnings) = (game.spec(), game.warnings());
+        Self { game, about, spec, warnings, tables: ArcSwap::from_pointee(tables) }
+    }
+
+    /// Runs `look`, and once more with the store looked at afresh if it fails for want of a sound
+    /// table. So a table that is made or mended later comes into use.
+    #[inline]
+    fn with_tables<T>(&self, look: impl Fn(&Tables<G>) -> Result<T>) -> Result<T> {
+        let tables = self.tables.load();
+        let was_used = tables.is_used();
+        match look(&tables) {
+            Err(error) if was_used && error.kind() != ErrorKind::BadInput => look(&self.reopen()),
+            result => result,
         }
-        let (prefix, own_name) = (format!("{}_", self.about.name), self.game.table_name());
-        let candidate = |file_name: &String| {
-            let (name, metric) = table_of(file_name).filter(|(name, _)| *name != own_name)?;
-            let spec = Spec { name: self.about.name.to_owned(), ..Spec::parse(&name).ok()? };
-            Some(Candidate::new((self.sibling)(&spec).ok()?, metric))
-        };
-        let files = self.store.file_names()?;
-        let mut others: Vec<_> =
-            files.iter().filter(|name| name.starts_with(&prefix)).filter_map(candidate).collect();
-        others.sort_by_cached_key(|other| (other.game.nesting_size(), other.metric as u8));
-        Ok(others)
-    }
-
-    /// The position as `host` has it, if it does.
-    fn fit(&self, position: &G::Position, host: &G) -> Option<G::Position> {
-        let is_own = || host.table_name() == self.game.table_name();
-        self.game.fit(position, host).or_else(|| is_own().then(|| position.clone()))
     }
 
     #[cold]
-    fn stored_elsewhere(
-        &self,
-        metric: Metric,
-        position: &G::Position,
-        mut damage: Option<Error>,
-    ) -> Result<Option<Found>> {
-        let others =
-            self.others.get_or_init(|| self.list_others()).as_ref().map_err(Error::clone)?;
-        for other in others.iter().filter(|other| serves(other.metric, metric)) {
-            let Some(fitted) = self.game.fit(position, &other.game) else { continue };
-            match other.value(&*self.store, &fitted) {
-                Ok(Some(value)) => return Ok(Some((value, Source::Table))),
-                Ok(None) => {}
-                Err(error) => damage = damage.or(Some(error)),
-            }
-        }
-        damage.map_or(Ok(None), Err)
+    fn reopen(&self) -> Arc<Tables<G>> {
+        let fresh = Arc::new(self.tables.load().for_size(self.game.clone()));
+        self.tables.store(fresh.clone());
+        fresh
     }
 
-    fn parse(&self, text: Option<&str>) -> Result<G::Position> {
-        let Some(text) = text else { return Ok(self.game.start()) };
+    /// Takes in any table that has appeared in the store. An answer found without it would be
+    /// right too, but slower, so the quickest lookups do not ask.
+    fn keep_up(&self) {
+        if self.tables.load().is_outdated() {
+            self.reopen();
+        }
+    }
+
+    #[inline]
+    fn read<'a>(&self, query: Query<'a>) -> Result<Cow<'a, G::Position>> {
+        match query {
+            Query::Start => Ok(Cow::Owned(self.game.start())),
+            Query::Text(text) => self.parse(text).map(Cow::Owned),
+            Query::Numbers(numbers) => match self.game.parse_numbers(numbers) {
+                Ok(position) => Ok(Cow::Owned(position)),
+                Err(error) => Err(error.at(format_args!("bad position {numbers:?}"))),
+            },
+            Query::Typed(position) => position.downcast_ref().map(Cow::Borrowed).ok_or_else(|| {
+                let (name, expected) = (self.about.name, type_name::<G::Position>());
+                Error::bad_input(format!(
+                    "a position of {name} has the type {expected}; pass one of those"
+                ))
+            }),
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<G::Position> {
         let parsed = if text.len() > LONGEST_POSITION {
             Err(Error::bad_input(format!("a position is limited to {LONGEST_POSITION} bytes")))
         } else {
@@ -146,7 +123,7 @@ impl<G: Game> GameProber<G> {
         };
         match parsed {
             Err(_) if text.trim().eq_ignore_ascii_case("start") => Ok(self.game.start()),
-            Err(cause) if cause.kind() == ErrorKind::BadInput => {
+            Err(error) if error.kind() == ErrorKind::BadInput => {
                 let (start, About { example_spec, example_position, .. }) =
                     (self.game.write(&self.game.start()), self.about);
                 let example = if start.len() <= 80 {
@@ -154,107 +131,100 @@ impl<G: Game> GameProber<G> {
                 } else {
                     format!("{example_position} in {example_spec}")
                 };
-                Err(Error::bad_input(format!(
-                    "bad position {}: {cause}. A good one is {example}",
-                    quote(text)
-                )))
+                Err(error.reworded(|cause| {
+                    format!("bad position {}: {cause}. A good one is {example}", quote(text))
+                }))
             }
             parsed => parsed,
         }
     }
+
+    /// Reads from one table on all cores, in slot order so that each block is decoded once.
+    fn read_sorted<'a>(
+        &self,
+        table: &GameTable<G>,
+        queries: std::ops::Range<usize>,
+        query: &(dyn Fn(usize) -> Query<'a> + Sync),
+    ) -> Vec<(usize, Value)> {
+        let read = |number| self.read(query(number)).ok();
+        let positions: Vec<_> = queries.clone().into_par_iter().map(read).collect();
+        let slot = |(place, position): (usize, &Option<Cow<G::Position>>)| {
+            Some((table.index.slot(position.as_ref()?).ok()?, place))
+        };
+        let mut order: Vec<_> = positions.par_iter().enumerate().filter_map(slot).collect();
+        order.par_sort_unstable();
+        let value = |(_, place): (_, usize)| {
+            Some((queries.start + place, table.value(positions[place].as_ref()?).ok()?))
+        };
+        order.into_par_iter().with_min_len(SMALLEST_SORTED_BATCH).filter_map(value).collect()
+    }
 }
 
-impl<G: Game> Lookup<G> for GameProber<G> {
-    #[inline]
-    fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
-        let mut damage = None;
-        for own in self.own.iter().filter(|own| serves(own.metric, metric)) {
-            match own.value(&*self.store, position) {
-                Ok(Some(value)) => return Ok(Some((value, Source::Table))),
-                Ok(None) => {}
-                Err(error) => damage = damage.or(Some(error)),
-            }
-        }
-        self.stored_elsewhere(metric, position, damage)
+impl<G: Tuned> AnyProber for GameProber<G> {
+    fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>> {
+        Ok(Box::new(self.read(query)?.into_owned()))
     }
 
-    fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
-        if self.game.is_finished(position) {
-            let code = self.game.back_up(metric, position, |_| Ok(0))?;
-            return Ok(Some((self.game.read(metric, position, code), Source::Solved)));
-        }
-        let held = || {
-            let tables = self.solved.tables.lock();
-            let mut suitable = tables.iter().filter(|table| serves(table.metric, metric));
-            suitable.find_map(|table| Some((table.clone(), self.fit(position, &table.game)?)))
-        };
-        let (table, fitted) = match held() {
-            Some(found) => found,
-            None => {
-                let game = self.game.smallest_holding(position);
-                let small = game.estimate(metric).ok().filter(|it| {
-                    !it.is_lower_bound
-                        && it.seconds <= SPOT_SECONDS
-                        && it.fixed_bytes + it.cache_bytes <= SPOT_BYTES
-                });
-                let Some((estimate, fitted)) = small.zip(self.fit(position, &game)) else {
-                    return Ok(None);
-                };
-                let _turn = self.solved.turns[usize::from(estimate.is_quick())].lock();
-                match held() {
-                    Some(solved_meanwhile) => solved_meanwhile,
-                    None => (self.solved.add(solve_in_memory(&game, metric)?), fitted),
+    fn value(&self, query: Query, metric: Metric) -> Result<Value> {
+        let position = self.read(query)?;
+        self.with_tables(|tables| Ok(self.game.value(metric, &position, tables)?.0.only(metric)))
+    }
+
+    fn values<'a>(
+        &self,
+        count: usize,
+        query: &(dyn Fn(usize) -> Query<'a> + Sync),
+        metric: Metric,
+    ) -> Vec<Result<Value>> {
+        self.keep_up();
+        let (tables, mut values) = (self.tables.load_full(), vec![None; count]);
+        if let Some(table) = tables.own_table(metric).filter(|_| count >= SMALLEST_SORTED_BATCH) {
+            for first in (0..count).step_by(LARGEST_SORTED_BATCH) {
+                let queries = first..count.min(first + LARGEST_SORTED_BATCH);
+                for (number, value) in self.read_sorted(table, queries, query) {
+                    values[number] = Some(value.only(metric));
                 }
             }
-        };
-        Ok(Some((table.value(&fitted)?, Source::Solved)))
-    }
-
-    fn missing(&self, metric: Metric, position: &G::Position) -> Error {
-        let smallest = self.game.smallest_holding(position);
-        smallest
-            .estimate(metric)
-            .err()
-            .unwrap_or_else(|| missing_table(&*self.store, &smallest.spec(), metric))
-    }
-}
-
-impl<G: Game> AnyProber for GameProber<G> {
-    fn position(&self, text: Option<&str>) -> Result<Box<dyn Any + Send + Sync>> {
-        Ok(Box::new(self.parse(text)?))
-    }
-
-    fn outcome(&self, position: &dyn Any) -> Result<Outcome> {
-        let position = position.downcast_ref().expect("the position comes from this prober");
-        Ok(self.game.value(Metric::Outcome, position, self)?.0.outcome)
-    }
-
-    fn resized(&self, spec: &str) -> Result<Box<dyn AnyProber>> {
-        let Self { about, sibling, .. } = *self;
-        let game = sibling(&Spec { name: about.name.to_owned(), ..Spec::parse(spec)? })?;
-        let mut prober = Self::new(Erased { game, about, sibling }, self.store.clone());
-        if prober.game.nesting_size().is_some() {
-            prober.solved = self.solved.clone();
         }
-        Ok(Box::new(prober))
+        // The rest need theory or solving, or have an error to report.
+        let finish = |(number, value): (usize, Option<Value>)| {
+            value.map_or_else(|| self.value(query(number), metric), Ok)
+        };
+        values.into_iter().enumerate().map(finish).collect()
     }
 
     fn check(&self, request: &Request) -> Result<()> {
-        match request.special_flags().find(|flag| !self.game.probe_flags().contains(flag)) {
-            Some(flag) => Err(Error::bad_input(format!(
-                "{flag} does not apply to {}; `tablebase probe --help` says where it does",
-                self.about.name
-            ))),
+        match request.extras().find(|extra| !self.game.extras().contains(extra)) {
+            Some(extra) => {
+                let message = format!("`{extra}` does not apply to {}", self.about.name);
+                Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut(extra)))
+            }
             None => self.game.check_metric(request.metric),
         }
     }
 
-    fn probe(&self, text: Option<&str>, request: &Request) -> Result<Answer> {
+    fn probe(&self, query: Query, request: &Request) -> Result<Answer> {
         self.check(request)?;
-        self.game.answer(&self.parse(text)?, request, self)
+        let position = self.read(query)?;
+        let answer = || self.with_tables(|tables| self.game.answer(&position, request, tables));
+        let mut found = answer()?;
+        if found.source != Source::Table && self.tables.load().is_outdated() {
+            self.reopen();
+            found = answer()?;
+        }
+        let drawing = if request.drawing { self.game.draw(&position) } else { String::new() };
+        Ok(Answer { game: self.spec.clone(), warnings: self.warnings.clone(), drawing, ..found })
     }
 
-    fn is_stored(&self, text: Option<&str>, metric: Metric) -> Result<bool> {
-        Ok(self.stored(metric, &self.parse(text)?)?.is_some())
+    fn is_stored(&self, query: Query, metric: Metric) -> Result<bool> {
+        let position = self.read(query)?;
+        self.keep_up();
+        self.with_tables(|tables| Ok(tables.stored(metric, &position)?.is_some()))
+    }
+
+    fn resized(&self, spec: &str) -> Result<Arc<dyn AnyProber>> {
+        let game = Spec::of_game(spec, self.about)?.read(G::from_spec)?;
+        self.keep_up();
+        Ok(Arc::new(Self::of(self.tables.load().for_size(game), self.about)))
     }
 }

@@ -5,8 +5,9 @@ use smallvec::smallvec;
 use super::strategy::{Player, against_every_reply};
 use super::{Means, Verdict};
 use crate::error::Result;
-use crate::game::{Outcome, Request};
+use crate::game::{Board, Outcome, Request};
 use crate::games::chomp::{Chomp, Shape};
+use crate::probe::Query;
 
 pub(super) fn two_rows(columns: usize) -> Verdict {
     against_every_reply(&Chomp { rows: 2, columns }, Player::First, one_square_longer)
@@ -32,12 +33,12 @@ fn equal_arms(shape: &Shape) -> Shape {
     arms
 }
 
-pub(super) fn first_wins((rows, columns): (usize, usize), means: &Means) -> Result<Verdict> {
+pub(super) fn first_wins(Board { rows, columns }: Board, means: &Means) -> Result<Verdict> {
     let prober =
         means.catalogue.find(&format!("chomp:{rows}x{columns}"))?.prober(means.store.clone());
     all_rectangles_win(rows, columns, |rows, columns| {
         let bar = vec![columns.to_string(); rows].join(",");
-        Ok(prober.probe(Some(&bar), &Request::default())?.outcome)
+        Ok(prober.probe(Query::Text(&bar), &Request::default())?.outcome)
     })
 }
 

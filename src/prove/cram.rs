@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 
 use super::Verdict;
 use super::strategy::{Player, against_every_reply};
+use crate::game::Game;
 use crate::game::grid::{Board, Cells};
-use crate::game::{Notation, Rules};
 use crate::games::dominoes::{Domino, Dominoes};
 use crate::kernels::subset::{Field, Kind};
 
@@ -30,11 +30,11 @@ pub(super) fn mirror(board: Board) -> Verdict {
     if let Some(domino) = dominoes.iter().find(|domino| overlap(domino, &turned(domino))) {
         return Verdict::not_shown(format!(
             "After {}, the answer {} overlaps it, and this board has no centre domino.",
-            cram.write_move(domino),
-            cram.write_move(&turned(domino))
+            cram.domino_name(domino),
+            cram.domino_name(&turned(domino))
         ));
     }
-    let opening = centre.map(|it| format!("Once {} is laid in the centre", cram.write_move(&it)));
+    let opening = centre.map(|it| format!("Once {} is laid in the centre", cram.domino_name(&it)));
     let certified = format!(
         "{}, none of the {} places for a domino overlaps its image, so the {} player's answer is \
          legal and restores the symmetry in every play.",

@@ -17,15 +17,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use self::verdict::Verdict;
-use crate::api::Catalogue;
-use crate::error::{Error, ErrorKind, Result};
+use crate::catalogue::Catalogue;
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::Spec;
-use crate::game::grid::Board;
-use crate::game::numbers::{pair, plain_size, within};
+use crate::game::numbers::{pair, within};
 use crate::games::hackenbush::prove_mirror;
 use crate::games::row::coins_in;
 use crate::store::Store;
-use crate::text::{nearest, quote};
+use crate::text::quote;
 
 /// How long a search for a certificate goes on, unless told otherwise.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(25);
@@ -43,7 +42,15 @@ pub(crate) struct Claim {
     pub(crate) form: &'static str,
     pub(crate) example: &'static str,
     pub(crate) says: &'static str,
-    check: fn(&Spec, &Means) -> Result<Verdict>,
+    read: fn(&mut Spec) -> Result<Check>,
+}
+
+/// The check of a claim at one size, which runs only once the whole spec has been accepted.
+type Check = Box<dyn FnOnce(&Means) -> Result<Verdict>>;
+
+/// The check of `size`, if that could be read.
+fn checked<T: 'static>(size: Result<T>, check: fn(T, &Means) -> Result<Verdict>) -> Result<Check> {
+    size.map(|size| Box::new(move |means: &Means| check(size, means)) as Check)
 }
 
 pub(crate) const CLAIMS: &[Claim] = &[
@@ -52,21 +59,21 @@ pub(crate) const CLAIMS: &[Claim] = &[
         form: "N",
         example: "20",
         says: "leaving rows of k+1 and k wins 2xN against every reply",
-        check: |spec, _| Ok(chomp::two_rows(size(spec, 1, 500)?)),
+        read: |spec| checked(size(spec, 1, 500), |size, _| Ok(chomp::two_rows(size))),
     },
     Claim {
         name: "chomp-square",
         form: "N",
         example: "20",
         says: "biting r2c2 and then mirroring wins NxN against every reply",
-        check: |spec, _| Ok(chomp::square(size(spec, 1, 200)?)),
+        read: |spec| checked(size(spec, 1, 200), |size, _| Ok(chomp::square(size))),
     },
     Claim {
         name: "chomp-first-wins",
         form: "RxC",
         example: "8x10",
         says: "every rectangle in the box but 1x1 is a win",
-        check: |spec, means| chomp::first_wins(board(spec, 100_000)?, means),
+        read: |spec| checked(spec.board(100_000), chomp::first_wins),
     },
     Claim {
         name: "cram-mirror",
@@ -74,45 +81,45 @@ pub(crate) const CLAIMS: &[Claim] = &[
         example: "4x5",
         says: "answering by half-turn wins: for the second player, or for the first after a centre \
                domino",
-        check: |spec, _| {
-            board(spec, 1000).map(|(rows, columns)| cram::mirror(Board { rows, columns }))
-        },
+        read: |spec| checked(spec.board(1000), |board, _| Ok(cram::mirror(board))),
     },
     Claim {
         name: "knight-pairing",
         form: "RxC",
         example: "8x8",
         says: "the squares pair off by knight's moves, so the second player wins",
-        check: |spec, _| board(spec, 64).map(|(rows, columns)| knight::pairing(rows, columns)),
+        read: |spec| checked(spec.board(64), |it, _| Ok(knight::pairing(it.rows, it.columns))),
     },
     Claim {
         name: "cards-end",
         form: "P,N",
         example: "10,9",
         says: "with P people and N cards, every order of play ends",
-        check: |spec, _| deal(spec).and_then(|(people, cards)| cards::check(people, cards, true)),
+        read: |spec| checked(deal(spec), |(people, cards), _| cards::check(people, cards, true)),
     },
     Claim {
         name: "cards-never-end",
         form: "P,N",
         example: "10,10",
         says: "with P people and N cards, no order of play ends",
-        check: |spec, _| deal(spec).and_then(|(people, cards)| cards::check(people, cards, false)),
+        read: |spec| checked(deal(spec), |(people, cards), _| cards::check(people, cards, false)),
     },
     Claim {
         name: "row-parity",
         form: "V1,V2,...",
         example: "8,15,3,7",
         says: "keeping to the odd or to the even places gives the first player at least half",
-        check: |spec, _| Ok(row::parity(&coins_in(&spec.raw)?)),
+        read: |spec| checked(coins_in(&spec.text()), |coins, _| Ok(row::parity(&coins))),
     },
     Claim {
         name: "in-a-row-pairing",
         form: "K",
         example: "9",
         says: "a periodic pairing of cells puts a pair into every K in a row",
-        check: |spec, means| {
-            Ok(in_a_row::pairing(size(spec, 1, 1000)?, Instant::now() + means.patience))
+        read: |spec| {
+            checked(size(spec, 1, 1000), |length, means| {
+                Ok(in_a_row::pairing(length, Instant::now() + means.patience))
+            })
         },
     },
     Claim {
@@ -120,38 +127,38 @@ pub(crate) const CLAIMS: &[Claim] = &[
         form: "N",
         example: "16",
         says: "the half-turn answer is always legal",
-        check: |spec, _| match size(spec, 1, 64)? {
-            side if side.isqrt().pow(2) == side => Ok(ukodus::mirror(side.isqrt())),
-            _ => Err(Error::bad_input("a grid's side is a square number, such as 4, 9 or 16")),
-        },
+        read: |spec| checked(box_side(spec), |side, _| Ok(ukodus::mirror(side))),
     },
     Claim {
         name: "hackenbush-mirror",
         form: "DRAWING",
         example: "BRR+GB",
         says: "beside its copy with blue and red swapped, copying each cut wins for the second player",
-        check: |spec, _| match prove_mirror(&spec.raw) {
-            Ok(covered) => Ok(Verdict::shown(format!("In this drawing, {covered}."))),
-            Err(flaw) if flaw.kind() == ErrorKind::NotShown => {
-                Ok(Verdict::not_shown(flaw.to_string()))
-            }
-            Err(error) => Err(error),
-        },
+        read: |spec| checked(Ok(spec.text()), |drawing, _| hackenbush_mirror(&drawing)),
     },
 ];
 
-fn size(spec: &Spec, least: u64, most: u64) -> Result<usize> {
-    Ok(plain_size(spec, "the size", least, most)? as usize)
+fn size(spec: &mut Spec, least: u64, most: u64) -> Result<usize> {
+    Ok(spec.number("the size", least..=most)? as usize)
 }
 
-fn board(spec: &Spec, longest: u64) -> Result<(usize, usize)> {
-    spec.flags([])?;
-    spec.board(longest)
+fn box_side(spec: &mut Spec) -> Result<usize> {
+    match size(spec, 1, 64)? {
+        side if side.isqrt().pow(2) == side => Ok(side.isqrt()),
+        _ => Err(Error::bad_input("a grid's side is a square number, such as 4, 9 or 16")),
+    }
 }
 
-fn deal(spec: &Spec) -> Result<(usize, u32)> {
-    spec.flags([])?;
-    let (people, cards) = pair(spec.size()?, "people,cards")?;
+fn hackenbush_mirror(drawing: &str) -> Result<Verdict> {
+    match prove_mirror(drawing) {
+        Ok(covered) => Ok(Verdict::shown(format!("In this drawing, {covered}."))),
+        Err(flaw) if flaw.kind() == ErrorKind::NotShown => Ok(Verdict::not_shown(flaw.to_string())),
+        Err(error) => Err(error),
+    }
+}
+
+fn deal(spec: &mut Spec) -> Result<(usize, u32)> {
+    let (people, cards) = pair(&spec.size()?, "people,cards")?;
     let people = within("the number of people", people, 3, 1000)?;
     Ok((people as usize, within("the number of cards", cards, 0, 1_000_000)? as u32))
 }
@@ -159,23 +166,22 @@ fn deal(spec: &Spec) -> Result<(usize, u32)> {
 /// Checks a claim as typed, such as `cards-end:10,9`.
 pub(crate) fn prove(text: &str, means: &Means) -> Result<(&'static Claim, Verdict)> {
     let mut spec = Spec::parse(text)?;
-    let Some(claim) = CLAIMS.iter().find(|claim| Spec::name_key(claim.name) == spec.name) else {
-        let guess = nearest(&spec.name, CLAIMS.iter().map(|claim| claim.name));
-        let hint = guess.map(|name| format!(" (did you mean `{name}`?)")).unwrap_or_default();
-        return Err(Error::bad_input(format!(
-            "there is no claim {}{hint}; `tablebase prove --help` lists them all",
-            quote(text)
-        )));
-    };
-    spec.name = claim.name.to_owned();
-    let verdict = (claim.check)(&spec, means).map_err(|cause| match cause.kind() {
-        ErrorKind::BadInput => Error::bad_input(format!(
-            "bad claim {}: {cause}. A good one is {}:{}",
-            quote(text),
-            claim.name,
-            claim.example
-        )),
-        _ => cause,
+    let claim = spec.select(CLAIMS, |claim| [claim.name].into_iter()).map_err(|meant| {
+        let hint = meant.map(|claim| format!(" (did you mean `{}`?)", claim.name));
+        Error::bad_input(format!("there is no claim {}{}", quote(text), hint.unwrap_or_default()))
+            .with_remedy(Remedy::ListClaims)
+    })?;
+    let verdict = spec.read(claim.read).and_then(|check| check(means));
+    let verdict = verdict.map_err(|error| match error.kind() {
+        ErrorKind::BadInput => error.reworded(|cause| {
+            format!(
+                "bad claim {}: {cause}. A good one is {}:{}",
+                quote(text),
+                claim.name,
+                claim.example
+            )
+        }),
+        _ => error,
     })?;
     Ok((claim, verdict))
 }

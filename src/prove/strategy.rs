@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::ops::ControlFlow;
 
 use super::Verdict;
-use crate::game::{Notation, Outcome};
+use crate::game::{Game, Outcome};
 
 /// Which player follows the strategy.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +15,7 @@ pub(super) enum Player {
 }
 
 /// Shows that `player` wins by always moving to `answer(position)`, or gives a play where not.
-pub(super) fn against_every_reply<G: Notation<Position: Eq + Hash>>(
+pub(super) fn against_every_reply<G: Game<Position: Hash>>(
     game: &G,
     player: Player,
     answer: impl Fn(&G::Position) -> G::Position,
@@ -40,7 +40,7 @@ pub(super) fn against_every_reply<G: Notation<Position: Eq + Hash>>(
     }
 }
 
-struct Trial<'a, G: Notation, Answer> {
+struct Trial<'a, G: Game, Answer> {
     game: &'a G,
     answer: Answer,
     /// The positions in which the strategy has had to move, and those that it has handed over.
@@ -52,7 +52,7 @@ struct Trial<'a, G: Notation, Answer> {
 
 impl<G, Answer> Trial<'_, G, Answer>
 where
-    G: Notation<Position: Eq + Hash>,
+    G: Game<Position: Hash>,
     Answer: Fn(&G::Position) -> G::Position,
 {
     fn answer(&mut self, position: &G::Position) -> Result<(), String> {
@@ -67,7 +67,7 @@ where
         let Some(step) = legal else {
             return Err(format!("the strategy has no legal move in {}", self.game.write(position)));
         };
-        self.play.push(self.game.write_move(&step));
+        self.play.push(self.game.write_move(&step, &wanted));
         self.try_replies(&wanted)?;
         self.play.pop();
         Ok(())
@@ -82,7 +82,7 @@ where
             return Err("the game is over, and the opponent has not lost".to_owned());
         }
         for (step, reached) in replies {
-            self.play.push(self.game.write_move(&step));
+            self.play.push(self.game.write_move(&step, &reached));
             self.answer(&reached)?;
             self.play.pop();
         }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub(crate) use self::manifest::{Entry, MANIFEST, Manifest, link};
 use self::output::File;
 pub(crate) use self::output::{Changes, sha256_of};
-use crate::api::Catalogue;
+use crate::catalogue::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::{Info, Store};
 use crate::table::TableFile;
@@ -30,6 +30,9 @@ pub(crate) fn publish(
     out: &Path,
     on_table: impl Fn(&Info),
 ) -> Result<Changes> {
+    let mut catalogue = catalogue.clone();
+    // A spec in a header may come from anyone.
+    catalogue.may_read_files = false;
     let (mut files, mut entries) = (Vec::new(), Vec::new());
     for info in Info::list(store)?.collect::<Result<Vec<_>>>()? {
         on_table(&info);
@@ -39,7 +42,7 @@ pub(crate) fn publish(
         let entry = Entry::new(&table)?;
         let alone = Arc::new(Alone { name, table: table.clone() });
         files.push(File::table(&entry, table));
-        files.extend(pages::of_table(&entry, catalogue, alone)?);
+        files.extend(pages::of_table(&entry, &catalogue, alone)?);
         entries.push(entry);
     }
     if entries.is_empty() {

@@ -8,9 +8,10 @@ use super::figure::{Figure, csv, render};
 use super::manifest::{Entry, link};
 use super::output::File;
 use super::{sizes, stages};
-use crate::api::Catalogue;
+use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::game::{About, Answer, Metric, Request};
+use crate::probe::Query;
 use crate::store::Store;
 use crate::text;
 
@@ -75,11 +76,11 @@ pub(super) fn of_table(
     let metric = Metric::named(&entry.metric).unwrap_or_default();
     let (about, mut start, mut figures) = (catalogue.about(&entry.game).ok(), None, Vec::new());
     let mut arguments = String::from("SPEC");
-    let game = catalogue.find_inline(&entry.game).ok().filter(|it| it.table_name() == entry.game);
+    let game = catalogue.find(&entry.game).ok().filter(|it| it.table_name() == entry.game);
     if let Some(game) = game {
         let request = Request { metric, moves: true, ..Request::default() };
         arguments = game.spec();
-        start = Some(game.prober(store.clone()).probe(None, &request)?);
+        start = Some(game.prober(store.clone()).probe(Query::Start, &request)?);
         figures.push(stages::figure(&*game, &*store, metric)?);
         figures.extend(sizes::figures(&*game, catalogue, &store, metric)?);
     }

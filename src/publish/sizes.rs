@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::figure::{Figure, csv};
 use super::picture::{Picture, Point};
-use crate::api::{AnyGame, Catalogue};
+use crate::catalogue::{AnyGame, Catalogue};
 use crate::error::{ErrorKind, Result};
-use crate::game::{Answer, Metric, Outcome, Request, Spec};
+use crate::game::{Answer, Metric, Outcome, Request};
+use crate::probe::Query;
 use crate::store::Store;
 use crate::text::dimensions;
 
@@ -46,21 +47,21 @@ fn starts(
     store: &Arc<dyn Store>,
     request: Request,
 ) -> Result<Vec<Start>> {
-    let (name, spec) = (game.about().name, Spec::parse(&game.spec())?);
-    let (is_board, rows, columns) = match (name, &dimensions(&spec.size).unwrap_or_default()[..]) {
-        ("chomp" | "cram" | "domineering" | "knight" | "knight-tour", &[rows, columns]) => {
-            (true, rows, columns)
-        }
-        ("coins" | "triangle" | "subtraction" | "octal", &[size]) => (false, 1, size),
+    let (name, spec) = (game.about().name, game.spec());
+    let rest = spec.split_once(':').map_or("", |(_, rest)| rest);
+    let (size, options) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+    let (is_board, rows, columns) = match dimensions(size).unwrap_or_default()[..] {
+        _ if !game.about().is_compared_by_size => return Ok(Vec::new()),
+        [rows, columns] => (true, rows, columns),
+        [size] => (false, 1, size),
         _ => return Ok(Vec::new()),
     };
-    let options: String = spec.options.iter().map(|option| format!(",{option}")).collect();
     let (request, mut starts) = (Request { moves: name == "chomp", ..request }, Vec::new());
     for rows in 1..=rows.min(LONGEST_SIDE) as i64 {
         for columns in 1..=columns.min(LONGEST_SIDE) as i64 {
             let size = if is_board { format!("{rows}x{columns}") } else { columns.to_string() };
-            let smaller = catalogue.find_inline(&format!("{name}:{size}{options}"));
-            match smaller.and_then(|it| it.prober(store.clone()).probe(None, &request)) {
+            let smaller = catalogue.find(&format!("{name}:{size}{options}"));
+            match smaller.and_then(|it| it.prober(store.clone()).probe(Query::Start, &request)) {
                 Ok(mut answer) => {
                     answer.moves.retain(|step| step.outcome == Outcome::Win);
                     starts.push(Start { rows, columns, answer });

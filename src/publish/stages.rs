@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::figure::{Figure, csv};
 use super::picture::Picture;
-use crate::api::AnyGame;
+use crate::catalogue::AnyGame;
 use crate::error::Result;
 use crate::game::Metric;
-use crate::query::{Stage, Survey};
+use crate::query::Survey;
 use crate::store::Store;
 use crate::table::Counts;
 use crate::text::grouped;
@@ -23,34 +23,9 @@ const BOTTOM: i64 = 290;
 
 type Band = (RangeInclusive<u64>, Counts);
 
-fn numbers(position: &str) -> impl Iterator<Item = u64> {
-    position.split(|letter: char| !letter.is_ascii_digit()).filter_map(|it| it.parse().ok())
-}
-
-/// What tells a game's stages apart, and its name.
-fn measure(game: &str) -> (&'static str, Stage) {
-    let free_cells = Stage::Written(|position| position.matches('.').count() as u64);
-    let sum = Stage::Written(|position| numbers(position).sum());
-    let first = Stage::Written(|position| numbers(position).next().unwrap_or(0));
-    let stretch = Stage::Written(|position| {
-        let mut ends = numbers(position);
-        ends.next().map_or(0, |first| ends.next().unwrap_or(first) + 1 - first)
-    });
-    match game {
-        "chomp" => ("squares left", sum),
-        "cram" | "domineering" | "tictactoe" | "ukodus" => ("free cells", free_cells),
-        "knight" | "knight-tour" => ("squares not yet visited", free_cells),
-        "divisor" | "multiply" => ("number reached", first),
-        "coins" | "subtraction" | "octal" => ("size of the heap", first),
-        "blackboard" => ("numbers left", sum),
-        "row" => ("coins left", stretch),
-        _ => ("moves open", Stage::Moves),
-    }
-}
-
 pub(super) fn figure(game: &dyn AnyGame, store: &dyn Store, metric: Metric) -> Result<Figure> {
-    let (name, stage) = measure(game.about().name);
-    let survey = game.survey(store, metric, stage)?;
+    let name = game.about().stage;
+    let survey = game.survey(store, metric)?;
     let bands = bands(&survey);
     let mut caption =
         format!("Positions by {name} and by outcome for the player to move, on a log scale.");

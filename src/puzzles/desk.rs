@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::Solution;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Answer, Outcome, Request, Source};
+use crate::probe::Query;
 use crate::prove::{Means, prove};
 
 /// Of more best moves than this, the rest are only counted.
@@ -15,7 +16,10 @@ pub(super) struct Desk<'a>(pub(super) &'a Means<'a>);
 impl Desk<'_> {
     pub(super) fn probe(&self, spec: &str, position: Option<&str>) -> Result<Answer> {
         let prober = self.0.catalogue.find(spec)?.prober(self.0.store.clone());
-        prober.probe(position, &Request { moves: true, ..Request::default() })
+        prober.probe(
+            position.map_or(Query::Start, Query::Text),
+            &Request { moves: true, ..Request::default() },
+        )
     }
 
     /// Who wins a game from its start.
@@ -27,8 +31,9 @@ impl Desk<'_> {
     pub(super) fn losing_sizes(&self, game: &str, largest: u64) -> Result<Vec<u64>> {
         let prober =
             self.0.catalogue.find(&format!("{game}:{largest}"))?.prober(self.0.store.clone());
-        let outcome =
-            |size| prober.resized(&format!("{game}:{size}"))?.probe(None, &Request::default());
+        let outcome = |size| {
+            prober.resized(&format!("{game}:{size}"))?.probe(Query::Start, &Request::default())
+        };
         // The largest goes first, since its table may hold the others.
         let mut sizes =
             those((1..=largest).rev(), |size| Ok(outcome(size)?.outcome == Outcome::Loss))?;
@@ -43,7 +48,8 @@ impl Desk<'_> {
         numbers: impl Iterator<Item = u64>,
     ) -> Result<Vec<u64>> {
         let prober = self.0.catalogue.find(spec)?.prober(self.0.store.clone());
-        let answer = |number: u64| prober.probe(Some(&number.to_string()), &Request::default());
+        let answer =
+            |number: u64| prober.probe(Query::Text(&number.to_string()), &Request::default());
         those(numbers, |number| Ok(answer(number)?.outcome == Outcome::Loss))
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::error::Result;
-use crate::game::{Game, Index, Metric, Outcome};
+use crate::game::{Game, Metric, Outcome, TableIndex, Tuned};
 use crate::store::GameTable;
 use crate::table::Layout;
 
@@ -17,7 +17,7 @@ pub(crate) struct Selection {
     pub(crate) only: Option<Outcome>,
 }
 
-pub(crate) fn export<G: Game>(
+pub(crate) fn export<G: Tuned>(
     table: &GameTable<G>,
     selection: &Selection,
     out: &mut dyn Write,

@@ -1,9 +1,10 @@
 //! Questions about a whole table.
 
 mod export;
-mod rectangles;
+mod openings;
 mod survey;
 
 pub(crate) use export::{Selection, as_text, export};
-pub(crate) use rectangles::{Opening, count_rectangles};
-pub(crate) use survey::{Stage, Survey, survey};
+pub use openings::Opening;
+pub(crate) use openings::openings;
+pub(crate) use survey::{Survey, survey};

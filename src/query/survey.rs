@@ -5,21 +5,12 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use crate::error::Result;
-use crate::game::{Game, Index};
+use crate::game::{Game, TableIndex, Tuned};
 use crate::store::GameTable;
 use crate::table::{Counts, Layout};
 
 const MOST_SLOTS_COUNTED: u64 = 3_000_000;
 const SLOTS_SAMPLED: u64 = 200_000;
-
-/// How far a game has gone.
-#[derive(Clone, Copy)]
-pub(crate) enum Stage {
-    /// Read from the position's text.
-    Written(fn(&str) -> u64),
-    /// The number of moves open, which any game has.
-    Moves,
-}
 
 pub(crate) struct Survey {
     /// Symmetric copies included.
@@ -29,7 +20,7 @@ pub(crate) struct Survey {
 }
 
 /// Reads one slot of each run, chosen with a fixed seed so that the result can be reproduced.
-pub(crate) fn survey<G: Game>(table: &GameTable<G>, stage: Stage) -> Result<Survey> {
+pub(crate) fn survey<G: Tuned>(table: &GameTable<G>) -> Result<Survey> {
     let (game, index, slots) = (&table.game, &table.index, table.index.slots());
     let run = if slots <= MOST_SLOTS_COUNTED { 1 } else { slots.div_ceil(SLOTS_SAMPLED) };
     let (mut by_stage, mut random) = (BTreeMap::<u64, Counts>::new(), Rng::with_seed(0));
@@ -40,12 +31,8 @@ pub(crate) fn survey<G: Game>(table: &GameTable<G>, stage: Stage) -> Result<Surv
         if index.slot(&position)? != Some(slot) {
             continue;
         }
-        let stage = match stage {
-            Stage::Written(read) => read(&game.write(&position)),
-            Stage::Moves => game.options(&position).len() as u64,
-        };
         let found = table.value(&position)?.outcome.counted(length * index.copy_count(&position));
-        let counts = by_stage.entry(stage).or_default();
+        let counts = by_stage.entry(game.stage(&position)).or_default();
         *counts = *counts + found;
     }
     Ok(Survey { by_stage, sample: (run > 1).then(|| slots.div_ceil(run)) })

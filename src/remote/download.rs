@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::Site;
 use super::client::{failure, unlike_manifest};
 use super::url::Url;
-use crate::api::AnyGame;
+use crate::catalogue::AnyGame;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
 use crate::progress::Event;

@@ -23,6 +23,7 @@ use crate::store::Info;
 use crate::text::{normalise, quote};
 
 pub(super) const LONGEST_BODY: usize = 1 << 20;
+const LARGEST_ANSWER: u64 = 64_000_000;
 const MOST_POSITIONS: usize = 10_000;
 
 #[derive(Deserialize)]
@@ -137,11 +138,16 @@ impl Server {
         let metric = match metric.as_deref().map(normalise).filter(|name| !name.is_empty()) {
             None => self.metric,
             Some(name) => Metric::named(&name).ok_or_else(|| {
-                let known = Metric::ALL.map(Metric::name).join(", ");
+                let known = Metric::ALL.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ");
                 Error::bad_input(format!("there is no metric {}; there are {known}", quote(&name)))
             })?,
         };
-        let request = Request { metric, moves: moves.unwrap_or(true), ..Request::default() };
+        let request = Request {
+            metric,
+            moves: moves.unwrap_or(true),
+            most_bytes: LARGEST_ANSWER,
+            ..Request::default()
+        };
         game.prober.check(&request)?;
         let answers = self.queues.probe(game, request, questions.clone()).await?;
         let mut faults = answers.iter().filter_map(|answer| answer.as_ref().err().map(Error::kind));

@@ -5,7 +5,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Remedy};
+use crate::game::Metric;
 
 #[derive(Serialize)]
 pub(super) struct Failure {
@@ -32,7 +33,19 @@ impl From<Error> for Failure {
             ErrorKind::NoTable | ErrorKind::TooLarge | ErrorKind::NotShown => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self::new(status, error.to_string())
+        let message = match error.remedy() {
+            // Only whoever runs the server can do this, and they do it at the command line.
+            Some(Remedy::Generate { spec, metric }) => {
+                let flag = if *metric == Metric::Outcome {
+                    String::new()
+                } else {
+                    format!(" --metric {metric}")
+                };
+                format!("{}; make it with: tablebase generate {spec}{flag}", error.reason())
+            }
+            _ => error.to_string(),
+        };
+        Self::new(status, message)
     }
 }
 

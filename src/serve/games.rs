@@ -5,23 +5,19 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::api::{AnyGame, AnyProber, Catalogue};
+use crate::catalogue::{AnyGame, Catalogue};
 use crate::error::{Error, Result};
-use crate::game::Spec;
+use crate::probe::AnyProber;
 use crate::store::Store;
 
 const MOST_OPEN: usize = 32;
 const LONGEST_SPEC: usize = 1000;
-/// A Chomp position has a move for each square, and each move a length for each row. These keep
-/// one answer to some megabytes; the other games' own limits do that already.
-const MOST_CHOMP_ROWS: usize = 1000;
-const MOST_CHOMP_SQUARES: usize = 20_000;
 /// How soon a table that is added while the server runs comes into use.
 const LISTING_LIFE: Duration = Duration::from_secs(1);
 
 pub(super) struct Game {
     spec: String,
-    pub(super) prober: Box<dyn AnyProber>,
+    pub(super) prober: Arc<dyn AnyProber>,
 }
 
 pub(super) struct Games {
@@ -38,7 +34,8 @@ struct Open {
 }
 
 impl Games {
-    pub(super) fn new(catalogue: Catalogue, store: Arc<dyn Store>) -> Self {
+    pub(super) fn new(mut catalogue: Catalogue, store: Arc<dyn Store>) -> Self {
+        catalogue.may_read_files = false;
         let listing = store.file_names().unwrap_or_default();
         let open = Mutex::new(Open { games: Vec::new(), listing, listed: Instant::now() });
         Self { catalogue, store, open }
@@ -52,15 +49,7 @@ impl Games {
         if spec.len() > LONGEST_SPEC {
             return Err(past(format!("specs of up to {LONGEST_SPEC} bytes")));
         }
-        let game = self.catalogue.find_inline(spec)?;
-        if game.about().name == "chomp" {
-            let (rows, columns) = Spec::parse(spec)?.board(u64::MAX)?;
-            if rows > MOST_CHOMP_ROWS || rows * columns > MOST_CHOMP_SQUARES {
-                let most = format!("{MOST_CHOMP_ROWS} rows and {MOST_CHOMP_SQUARES} squares");
-                return Err(past(format!("bars of up to {most}")));
-            }
-        }
-        Ok(game)
+        self.catalogue.find(spec)
     }
 
     pub(super) fn open(&self, spec: &str) -> Result<Arc<Game>> {

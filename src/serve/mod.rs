@@ -20,7 +20,7 @@ use self::connections::Limits;
 use self::failure::Failure;
 use self::games::Games;
 use self::queues::Queues;
-use crate::api::Catalogue;
+use crate::catalogue::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
 use crate::store::Store;

@@ -18,6 +18,7 @@ use super::failure::Failure;
 use super::games::Game;
 use crate::error::{Error, Result};
 use crate::game::Request;
+use crate::probe::Query;
 use crate::sys;
 
 const READERS_A_CORE: usize = 2;
@@ -117,12 +118,19 @@ impl Batch {
         let (prober, metric) = (&self.game.prober, self.request.metric);
         for question in &self.questions[self.answers.len()..] {
             let position = question.as_ref().map(Option::as_deref).map_err(Error::clone);
-            let is_unstored = |&position| matches!(prober.is_stored(position, metric), Ok(false));
+            let is_unstored = |position: &Option<&str>| {
+                matches!(
+                    prober.is_stored(position.map_or(Query::Start, Query::Text), metric),
+                    Ok(false)
+                )
+            };
             if !may_solve && position.as_ref().is_ok_and(is_unstored) {
                 self.must_solve = true;
                 break;
             }
-            let answer = position.and_then(|position| prober.probe(position, &self.request));
+            let answer = position.and_then(|position| {
+                prober.probe(position.map_or(Query::Start, Query::Text), &self.request)
+            });
             let json =
                 answer.and_then(|it| Ok(serde_json::to_vec(&it).map_err(std::io::Error::from)?));
             self.bytes += json.as_ref().map_or(0, Vec::len);
@@ -138,7 +146,7 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::api::Catalogue;
+    use crate::catalogue::Catalogue;
     use crate::serve::games::Games;
     use crate::store::Folder;
 

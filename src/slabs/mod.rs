@@ -23,6 +23,7 @@ mod processes;
 mod schedule;
 mod status;
 mod stored;
+mod task;
 
 pub(crate) use cache::{Budget, Cacheable};
 pub(crate) use estimate::{Estimate, peak_cache_bytes};
@@ -31,3 +32,4 @@ pub(crate) use kernel::{Kernel, Worker};
 pub(crate) use launcher::join_processes;
 pub(crate) use processes::{OneProcess, Processes};
 pub(crate) use stored::StoredSlab;
+pub(crate) use task::Task;

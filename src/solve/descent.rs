@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use rayon::prelude::*;
 
 use super::network::Network;
-use super::task::Task;
 use crate::error::{Error, Result};
+use crate::slabs::Task;
 use crate::sys::collect_large;
 
 const UNSEEN: u32 = u32::MAX;

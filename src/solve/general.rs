@@ -8,15 +8,17 @@ use std::ops::Range;
 
 use super::memo::Memo;
 use crate::error::{Error, Result};
-use crate::game::{Index, Metric, Rules};
+use crate::game::{Game, Metric, TableIndex, Tuned};
 use crate::progress::Cancel;
 use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
 use crate::table::{Counts, STRIPE_SLOTS};
+use crate::text::quote;
 
 pub(crate) struct General<'a, R, I> {
     rules: &'a R,
     index: &'a I,
     metric: Metric,
+    largest_code: u64,
     memo: Memo,
     slabs: Vec<Range<u64>>,
 }
@@ -46,16 +48,16 @@ impl Estimate {
     }
 }
 
-impl<'a, R: Rules, I: Index<Position = R::Position>> General<'a, R, I> {
+impl<'a, R: Tuned, I: TableIndex<Position = R::Position>> General<'a, R, I> {
     pub(crate) fn new(rules: &'a R, index: &'a I, metric: Metric, largest_code: u64) -> Self {
         let slots = index.slots();
         let size = (slots / 16).next_power_of_two().clamp(1 << 10, STRIPE_SLOTS as u64);
         let mut slabs: Vec<_> =
             (0..slots).step_by(size as usize).map(|at| at..slots.min(at + size)).collect();
-        if I::MOVES_GO_UP {
+        if index.moves_go_up() {
             slabs.reverse();
         }
-        Self { rules, index, metric, memo: Memo::new(slots, largest_code), slabs }
+        Self { rules, index, metric, largest_code, memo: Memo::new(slots, largest_code), slabs }
     }
 
     /// Solves the position in `slot`, and whatever it needs.
@@ -78,6 +80,12 @@ impl<'a, R: Rules, I: Index<Position = R::Position>> General<'a, R, I> {
             let below = stack.len();
             let code = self.back_up(&position, stack)?;
             if stack.len() == below {
+                if code > self.largest_code {
+                    let position = quote(&self.rules.write(&position));
+                    return Err(Error::bad_input(format!(
+                        "play from {position} can outlast the game's `longest_play`; raise that"
+                    )));
+                }
                 self.memo.set(slot, code);
                 continue;
             }
@@ -110,7 +118,7 @@ impl<'a, R: Rules, I: Index<Position = R::Position>> General<'a, R, I> {
     }
 }
 
-impl<R: Rules, I: Index<Position = R::Position>> Kernel for General<'_, R, I> {
+impl<R: Tuned, I: TableIndex<Position = R::Position>> Kernel for General<'_, R, I> {
     type Slab = ();
     type Scratch = Vec<Waiting<R::Position>>;
     const HOLDS_EVERYTHING: bool = true;
@@ -127,12 +135,13 @@ impl<R: Rules, I: Index<Position = R::Position>> Kernel for General<'_, R, I> {
     ) -> Result<((), Counts)> {
         let (slots, mut counts) = (&self.slabs[slab], Counts::default());
         for step in 0..slots.end - slots.start {
-            let slot = if I::MOVES_GO_UP { slots.end - 1 - step } else { slots.start + step };
+            let slot =
+                if self.index.moves_go_up() { slots.end - 1 - step } else { slots.start + step };
             let Some(position) = self.index.position(slot)? else { continue };
             let class = self.index.slot(&position)?.unwrap_or(slot);
             let code = self.settle(&position, class, stack, worker.cancel())?;
             if class == slot {
-                let outcome = self.rules.read(self.metric, &position, code).outcome;
+                let outcome = self.rules.decode(self.metric, &position, code).outcome;
                 counts = counts + outcome.counted(self.index.copy_count(&position));
             } else {
                 self.memo.set(slot, code);

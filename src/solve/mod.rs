@@ -6,16 +6,13 @@ mod general;
 mod memo;
 mod network;
 mod parents;
+mod plain;
 mod retrograde;
-mod searched;
-mod task;
 mod whole;
 
 pub(crate) use discover::{discover, locate};
 pub(crate) use general::General;
 pub(crate) use memo::Memo;
 pub(crate) use network::{Network, has_cycle, solve_network, with_distances};
-pub use searched::Index;
-pub(crate) use searched::{Extent, Reachable};
-pub(crate) use task::Task;
+pub(crate) use plain::Plain;
 pub(crate) use whole::Whole;

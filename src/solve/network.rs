@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::descent::descend;
 use super::retrograde;
-use super::task::Task;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::game::{Backup, Metric, Outcome};
+use crate::slabs::Task;
 
 /// The most positions in a network, so that the code of any distance fits in 32 bits.
 pub(crate) const MOST_POSITIONS: u64 = 1_000_000_000;
@@ -37,9 +37,8 @@ pub(crate) fn solve_network(
     task: &Task,
 ) -> Result<Vec<u32>> {
     let refusal = |reason: &str| {
-        Error::bad_input(format!(
-            "this game has no {metric}s, because {reason}; use --metric distance"
-        ))
+        Error::bad_input(format!("this game has no {metric}s, because {reason}"))
+            .with_remedy(Remedy::UseMetric(Metric::Distance))
     };
     let is_normal_play = AtomicBool::new(true);
     let back_up = |slot, children: &[u32]| {

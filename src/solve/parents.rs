@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use rayon::prelude::*;
 
 use super::network::Network;
-use super::task::Task;
 use crate::error::{Error, Result};
+use crate::slabs::Task;
 use crate::sys::{collect_large, reserve_large};
 
 /// At five bytes a move, the offsets of this many still fit in 32 bits.

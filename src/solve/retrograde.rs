@@ -11,9 +11,9 @@ use rayon::prelude::*;
 
 use super::network::Network;
 use super::parents::Parents;
-use super::task::Task;
 use crate::error::Result;
 use crate::game::{Metric, Outcome, Value};
+use crate::slabs::Task;
 
 /// A round smaller than this is not worth sharing between threads.
 const SMALLEST_TASK: usize = 1 << 10;

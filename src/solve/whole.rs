@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::task::Task;
 use crate::error::Result;
-use crate::game::{Index, Metric, Rules};
-use crate::slabs::{Job, Kernel, Run, Solver, Stage, StoredSlab, Worker};
+use crate::game::{Game, Metric, TableIndex, Tuned};
+use crate::slabs::{Job, Kernel, Run, Solver, Stage, StoredSlab, Task, Worker};
 use crate::table::{Counts, STRIPE_SLOTS};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -22,8 +21,8 @@ pub(crate) struct Whole<'a, R, I, F> {
 
 impl<R, I, F, Code> Solver for Whole<'_, R, I, F>
 where
-    R: Rules,
-    I: Index<Position = R::Position>,
+    R: Tuned,
+    I: TableIndex<Position = R::Position>,
     F: Fn(&Task) -> Result<Vec<Code>> + Sync,
     Code: Copy + Into<u64> + Send + Sync,
 {
@@ -71,8 +70,8 @@ struct Solved<'a, R, I, Code> {
 
 impl<R, I, Code> Kernel for Solved<'_, R, I, Code>
 where
-    R: Rules,
-    I: Index<Position = R::Position>,
+    R: Tuned,
+    I: TableIndex<Position = R::Position>,
     Code: Copy + Into<u64> + Sync,
 {
     type Slab = ();
@@ -95,7 +94,7 @@ where
                 continue;
             };
             let code = self.codes[slot as usize].into();
-            let outcome = self.rules.read(self.metric, &position, code).outcome;
+            let outcome = self.rules.decode(self.metric, &position, code).outcome;
             counts = counts + outcome.counted(self.index.copy_count(&position));
             stored.push(code);
         }

@@ -4,17 +4,15 @@
 //! table that holds a position is found without opening the others.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Metric;
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::game::{Metric, Tuned};
 use crate::table::TableFile;
 
 const LONGEST_PLAIN_NAME: usize = 100;
-
-/// How the program was called, if it is a user's own and not `tablebase`.
-pub(crate) static PROGRAM: OnceLock<String> = OnceLock::new();
 
 pub(crate) trait Store: Send + Sync {
     /// The folder or URL, as `--dir` takes it.
@@ -22,6 +20,11 @@ pub(crate) trait Store: Send + Sync {
     /// The names of the table files, sorted.
     fn file_names(&self) -> Result<Vec<String>>;
     fn open(&self, file_name: &str) -> Result<Option<Arc<TableFile>>>;
+
+    /// A number that changes when a table is added, replaced or removed.
+    fn revision(&self) -> u64 {
+        0
+    }
 }
 
 pub(crate) fn file_name(table_name: &str, metric: Metric) -> String {
@@ -42,31 +45,18 @@ pub(crate) fn table_of(file_name: &str) -> Option<(String, Metric)> {
     Some((stem.replacen('_', ":", 1), Metric::named(metric)?))
 }
 
-/// The error for a table that is not there, with the command that makes it.
-pub(crate) fn missing_table(store: &dyn Store, spec: &str, metric: Metric) -> Error {
-    let place = store.place();
-    let mut command = format!(
-        "{} generate {}",
-        shell_word(PROGRAM.get().map_or("tablebase", |it| it)),
-        shell_word(spec)
-    );
-    if metric != Metric::Outcome {
-        command += &format!(" --metric {metric}");
-    }
-    if place != Folder::DEFAULT && !place.contains("://") {
-        command += &format!(" --dir {}", shell_word(&place));
-    }
-    Error::new(
-        ErrorKind::NoTable,
-        format!("there is no table for {spec} in {place}; make it with: {command}"),
-    )
-}
-
-fn shell_word(text: &str) -> String {
-    if text.chars().all(|letter| letter.is_alphanumeric() || ":,.=+-_/".contains(letter)) {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
+/// The error for a table that is not there. It names the metrics that are.
+pub(crate) fn missing_table(store: &dyn Store, game: &impl Tuned, metric: Metric) -> Error {
+    let (spec, place, name) = (game.spec(), store.place(), game.table_name());
+    let files = store.file_names().unwrap_or_default();
+    let stored = Metric::ALL.iter().filter(|&&metric| files.contains(&file_name(&name, metric)));
+    let stored = stored.map(|metric| metric.name()).collect::<Vec<_>>().join(" and by ");
+    let cause = match metric {
+        _ if !stored.is_empty() => format!("{place} has {spec} by {stored}, but not by {metric}"),
+        Metric::Outcome => format!("there is no table for {spec} in {place}"),
+        _ => format!("there is no table for {spec} by {metric} in {place}"),
+    };
+    Error::new(ErrorKind::NoTable, cause).with_remedy(Remedy::Generate { spec, metric })
 }
 
 /// A folder on this machine. It need not exist until a table is generated.
@@ -77,8 +67,6 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    pub(crate) const DEFAULT: &str = "tables";
-
     pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), is_mapped: true }
     }
@@ -95,6 +83,13 @@ impl Folder {
 }
 
 impl Store for Folder {
+    fn revision(&self) -> u64 {
+        let changed = fs::metadata(&self.path).and_then(|folder| folder.modified()).ok();
+        changed
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+            .map_or(0, |it| it.as_nanos() as u64)
+    }
+
     fn place(&self) -> String {
         self.path.display().to_string()
     }

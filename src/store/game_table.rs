@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use super::folder::{Store, file_name};
 use crate::error::Result;
-use crate::game::{Game, Index, Metric, Value};
+use crate::game::{Game, Metric, TableIndex, Tuned, Value};
 use crate::table::{Identity, Table, TableFile};
 
-pub(crate) struct GameTable<G: Game> {
+pub(crate) struct GameTable<G: Tuned> {
     pub(crate) game: G,
     pub(crate) metric: Metric,
     pub(crate) index: Arc<G::Index>,
     pub(crate) codes: Table,
 }
 
-pub(crate) fn identity<G: Game>(game: &G, metric: Metric) -> Identity {
+pub(crate) fn identity<G: Tuned>(game: &G, metric: Metric) -> Identity {
     Identity {
         game: game.table_name(),
         metric: metric.to_string(),
@@ -22,7 +22,7 @@ pub(crate) fn identity<G: Game>(game: &G, metric: Metric) -> Identity {
     }
 }
 
-impl<G: Game> GameTable<G> {
+impl<G: Tuned> GameTable<G> {
     /// Opens the game's table, if the store has one.
     pub(crate) fn open(game: &G, metric: Metric, store: &dyn Store) -> Result<Option<Self>> {
         let file = store.open(&file_name(&game.table_name(), metric))?;
@@ -31,14 +31,14 @@ impl<G: Game> GameTable<G> {
 
     pub(crate) fn new(game: &G, metric: Metric, file: Arc<TableFile>) -> Result<Self> {
         file.expect(&identity(game, metric))?;
-        let index = Arc::new(game.index(Some(&file))?);
+        let index = Arc::new(game.table_index(Some(&file))?);
         Ok(Self { game: game.clone(), metric, codes: Table::new(file, index.clone())?, index })
     }
 
     #[inline]
     pub(crate) fn value(&self, position: &G::Position) -> Result<Value> {
         let code =
-            self.index.look_up(&self.game, self.metric, position, &|slot| self.codes.get(slot))?;
-        Ok(self.game.read(self.metric, position, code))
+            self.game.look_up(&self.index, self.metric, position, &|slot| self.codes.get(slot))?;
+        Ok(self.game.decode(self.metric, position, code))
     }
 }

@@ -4,6 +4,6 @@ mod folder;
 mod game_table;
 mod info;
 
-pub(crate) use folder::{Folder, PROGRAM, Store, file_name, missing_table, table_of};
+pub(crate) use folder::{Folder, Store, file_name, missing_table, table_of};
 pub(crate) use game_table::{GameTable, identity};
 pub use info::Info;

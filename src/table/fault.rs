@@ -1,12 +1,12 @@
 //! What can be wrong with a table's bytes.
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Remedy};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
     #[error("it is not a tablebase table")]
     Foreign,
-    #[error("it has format version {0}, which this release cannot read; upgrade tablebase")]
+    #[error("it has format version {0}, which this release cannot read")]
     Newer(u32),
     #[error("it is cut off within its header")]
     NoHeader,
@@ -31,11 +31,13 @@ pub(crate) enum Fault {
 impl Fault {
     /// The error for this fault in the table called `name`.
     pub(crate) fn in_table(self, name: &str) -> Error {
-        let remedy = match self {
-            Self::Newer(_) => ", or replace it with `tablebase generate --force`",
-            Self::Overwritten => "; try again once it is whole",
-            _ => "; copy it again, or replace it with `tablebase generate --force`",
-        };
-        Error::new(ErrorKind::Damaged, format!("cannot use {name}: {self}{remedy}"))
+        let error = Error::new(ErrorKind::Damaged, format!("cannot use {name}: {self}"));
+        match self {
+            Self::Overwritten => {
+                error.reworded(|reason| format!("{reason}; try again once it is whole"))
+            }
+            Self::Newer(_) => error.with_remedy(Remedy::Upgrade),
+            _ => error.with_remedy(Remedy::Replace),
+        }
     }
 }

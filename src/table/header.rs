@@ -5,10 +5,10 @@ use std::ops::{Add, RangeInclusive};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::directory;
 use super::fault::Fault;
-use super::section;
 use super::stripe::STRIPE_SLOTS;
+use super::{directory, section};
+use crate::error::Result;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 const MAGIC: &[u8; 8] = b"\x89TBL\r\n\x1a\n";

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 /// A player. Left is Blue or Vertical, and gains from positive values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Side {
     Left,
     Right,

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bits::{Planes, Vector, VectorWidth};
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Index, Metric, Outcome, Value};
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::game::{Game, Metric, Outcome, TableIndex, Tuned, Value};
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info};
 use crate::sys::{catch_out_of_memory, thread_pool, usable_memory};
@@ -76,7 +76,7 @@ pub(crate) fn check_bytes_until(file: &std::sync::Arc<TableFile>, cancel: &Cance
         .map_or(Ok(()), Err)
 }
 
-pub(crate) fn verify<G: Game>(
+pub(crate) fn verify<G: Tuned>(
     table: &GameTable<G>,
     checks: &Checks,
     report: &dyn Fn(Event),
@@ -84,7 +84,7 @@ pub(crate) fn verify<G: Game>(
     catch_out_of_memory(|| run(table, checks, report))
 }
 
-fn run<G: Game>(table: &GameTable<G>, checks: &Checks, report: &dyn Fn(Event)) -> Result<Receipt> {
+fn run<G: Tuned>(table: &GameTable<G>, checks: &Checks, report: &dyn Fn(Event)) -> Result<Receipt> {
     let cancel = &checks.cancel;
     let (file, pool) = (table.codes.file(), thread_pool(checks.threads)?);
     let (sound, sha256) = pool
@@ -112,7 +112,7 @@ fn run<G: Game>(table: &GameTable<G>, checks: &Checks, report: &dyn Fn(Event)) -
     })
 }
 
-struct Checker<'a, G: Game> {
+struct Checker<'a, G: Tuned> {
     table: &'a GameTable<G>,
     pool: ThreadPool,
     report: &'a dyn Fn(Event),
@@ -121,7 +121,7 @@ struct Checker<'a, G: Game> {
     decoded: Vec<Planes>,
 }
 
-impl<G: Game> Checker<'_, G> {
+impl<G: Tuned> Checker<'_, G> {
     fn values(&self) -> Values<'_, G> {
         Values { table: self.table, decoded: &self.decoded }
     }
@@ -207,12 +207,12 @@ impl<G: Game> Checker<'_, G> {
 }
 
 /// A table's values, and the checks of them that run on every thread.
-struct Values<'a, G: Game> {
+struct Values<'a, G: Tuned> {
     table: &'a GameTable<G>,
     decoded: &'a [Planes],
 }
 
-impl<G: Game> Values<'_, G> {
+impl<G: Tuned> Values<'_, G> {
     #[inline(always)]
     fn in_slot(&self, slot: u64) -> Result<u64> {
         match self.decoded.get(slot as usize / STRIPE_SLOTS) {
@@ -229,19 +229,17 @@ impl<G: Game> Values<'_, G> {
     #[inline(always)]
     fn code(&self, position: &G::Position) -> Result<u64> {
         let GameTable { game, metric, index, .. } = self.table;
-        index.look_up(game, *metric, position, &|slot| self.in_slot(slot))
+        game.look_up(index, *metric, position, &|slot| self.in_slot(slot))
     }
 
     fn read(&self, position: &G::Position, code: u64) -> Value {
-        self.table.game.read(self.table.metric, position, code)
+        self.table.game.decode(self.table.metric, position, code)
     }
 
     fn wrong(&self, fault: &str) -> Error {
         let file = self.table.codes.file().name();
-        Error::new(
-            ErrorKind::Damaged,
-            format!("{file} is wrong: {fault}; replace it with `tablebase generate --force`"),
-        )
+        Error::new(ErrorKind::Damaged, format!("{file} is wrong: {fault}"))
+            .with_remedy(Remedy::Replace)
     }
 
     /// Fails unless `code` follows from the position's children.

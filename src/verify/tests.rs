@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use crate::bits::{Planes, VectorWidth, words_mut};
+use crate::game::Tuned;
 use crate::game::grid::Board;
-use crate::game::{Game, Index, Metric, Notation, Outcome};
+use crate::game::{Game, Metric, Outcome, TableIndex};
 use crate::games::dominoes::Dominoes;
 use crate::kernels::subset::Kind;
 use crate::store::{Folder, GameTable};

@@ -3,28 +3,41 @@
 //! Spelling out billions of shapes would take longer than solving them. But a run of shapes that
 //! share their first rows always ends in the same list of later rows, whose heights are tabulated.
 
+use rayon::prelude::*;
+
 use super::index::ChompIndex;
+use crate::error::Result;
+use crate::game::Rectangle;
+use crate::table::{Layout, STRIPE_SLOTS, Table};
 
 /// The longest run whose heights are tabulated.
 const LONGEST_RUN: u64 = 1 << 16;
 
-pub(crate) struct Census<'a> {
+struct Census<'a> {
     index: &'a ChompIndex,
     /// By the number of rows and then by rank: the rows of a shape that are not empty.
     heights: Vec<Vec<u8>>,
 }
 
-/// The positions and the losses within one rectangle.
-#[derive(Debug, serde::Serialize)]
-pub(crate) struct Rectangle {
-    pub(crate) rows: usize,
-    pub(crate) columns: usize,
-    pub(crate) positions: u64,
-    pub(crate) losses: u64,
+/// Reads the whole of a table of outcomes, on all cores.
+pub(super) fn count(index: &ChompIndex, outcomes: &Table) -> Result<Vec<Rectangle>> {
+    let census = Census::new(index);
+    let add = |(mut tally, mut losses): (Vec<u64>, Vec<u32>), stripe: u64| {
+        outcomes.ones(stripe, &mut losses)?;
+        census.add(stripe * STRIPE_SLOTS as u64, &losses, &mut tally);
+        Ok((tally, losses))
+    };
+    let sum = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
+    let tally: Result<_> = (0..index.slots().div_ceil(STRIPE_SLOTS as u64))
+        .into_par_iter()
+        .try_fold(|| (census.empty_tally(), Vec::new()), add)
+        .map(|counted: Result<_>| Ok(counted?.0))
+        .try_reduce(|| census.empty_tally(), sum);
+    Ok(census.rectangles(tally?))
 }
 
 impl<'a> Census<'a> {
-    pub(crate) fn new(index: &'a ChompIndex) -> Self {
+    fn new(index: &'a ChompIndex) -> Self {
         let heights = |rows: usize| {
             let ranks = 0..index.shapes(rows, index.columns).min(LONGEST_RUN);
             ranks.map(|rank| index.unrank(rows, rank).len() as u8).collect()
@@ -33,12 +46,12 @@ impl<'a> Census<'a> {
     }
 
     /// No losses yet, by the length of the first row and then by height.
-    pub(crate) fn empty_tally(&self) -> Vec<u64> {
+    fn empty_tally(&self) -> Vec<u64> {
         vec![0; (self.index.columns + 1) * (self.index.rows + 1)]
     }
 
     /// Adds the losses at these increasing `places`, counted from slot `first`.
-    pub(crate) fn add(&self, first: u64, mut places: &[u32], tally: &mut [u64]) {
+    fn add(&self, first: u64, mut places: &[u32], tally: &mut [u64]) {
         let index = self.index;
         while let Some(&place) = places.first() {
             let (mut rows, mut start, mut length) = (index.rows, 0, index.columns);
@@ -61,7 +74,7 @@ impl<'a> Census<'a> {
     }
 
     /// Every rectangle of the bar, by rows and then by columns.
-    pub(crate) fn rectangles(&self, mut tally: Vec<u64>) -> Vec<Rectangle> {
+    fn rectangles(&self, mut tally: Vec<u64>) -> Vec<Rectangle> {
         let (index, stride) = (self.index, self.index.rows + 1);
         (0..tally.len()).filter(|at| at % stride > 0).for_each(|at| tally[at] += tally[at - 1]);
         (stride..tally.len()).for_each(|at| tally[at] += tally[at - stride]);

@@ -5,7 +5,7 @@
 
 use super::rules::{Chomp, Shape, transposed};
 use crate::error::Result;
-use crate::game::Index;
+use crate::game::TableIndex;
 use crate::table::{Layout, STRIPE_SLOTS};
 
 pub(crate) struct ChompIndex {
@@ -113,7 +113,7 @@ impl Layout for ChompIndex {
     }
 }
 
-impl Index for ChompIndex {
+impl TableIndex for ChompIndex {
     type Position = Shape;
 
     #[inline(always)]

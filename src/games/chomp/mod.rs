@@ -13,44 +13,15 @@ mod sheet;
 
 use std::sync::Arc;
 
-pub(crate) use self::census::{Census, Rectangle};
 use self::index::ChompIndex;
 use self::kernel::ChompKernel;
 use self::numbers::NumberKernel;
 use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{About, Game, Listed, Metric, Spec};
+use crate::game::{Board, Metric, Rectangle, Tuned};
 use crate::slabs::{Estimate, Solver};
-use crate::table::{Layout, MOST_SLOTS, TableFile};
-
-const LONGEST_SIDE: u64 = 100_000;
-/// Bounds the moves of a position, which a probe lists.
-const MOST_SQUARES: usize = 1_000_000;
-
-impl Listed for Chomp {
-    const ABOUT: &'static [About] = &[About {
-        name: "chomp",
-        aliases: &[],
-        spec: "chomp:RxC",
-        rules: "A move eats a square of the bar and all that lies beyond it in both directions. \
-                The corner square is poisoned: whoever has only that left has lost.",
-        notation: "A position is its row lengths, the poisoned row first. A move is the bitten \
-                   square, such as r3c4.",
-        limits: "Sides up to 100,000 and a million squares. A table takes any bar that the disk holds.",
-        example_spec: "chomp:4x7",
-        example_position: "7,7,3",
-    }];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        spec.flags([])?;
-        let (rows, columns) = spec.board(LONGEST_SIDE)?;
-        if rows * columns > MOST_SQUARES {
-            return Err(Error::bad_input(format!("a bar is limited to {MOST_SQUARES} squares")));
-        }
-        Ok(Self { rows, columns })
-    }
-}
+use crate::table::{Layout, MOST_SLOTS, Table, TableFile};
 
 impl Chomp {
     /// The number of shapes as a power of ten, which unlike the number itself never overflows.
@@ -72,9 +43,13 @@ impl Chomp {
         );
         Err(Error::new(ErrorKind::TooLarge, message))
     }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code((self.rows * self.columns) as u64)
+    }
 }
 
-impl Game for Chomp {
+impl Tuned for Chomp {
     type Index = ChompIndex;
 
     fn spec(&self) -> String {
@@ -99,12 +74,8 @@ impl Game for Chomp {
         }
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<ChompIndex> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<ChompIndex> {
         self.checked_index()
-    }
-
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code((self.rows * self.columns) as u64)
     }
 
     fn nesting_size(&self) -> Option<u64> {
@@ -121,5 +92,17 @@ impl Game for Chomp {
 
     fn smallest_holding(&self, shape: &Shape) -> Self {
         Self { rows: shape.len(), columns: shape[0] as usize }
+    }
+
+    fn outer_rectangle(&self) -> Option<Board> {
+        Some(Board { rows: self.rows, columns: self.columns })
+    }
+
+    fn rectangles(&self, index: &ChompIndex, outcomes: &Table) -> Result<Vec<Rectangle>> {
+        census::count(index, outcomes)
+    }
+
+    fn least_text_length(&self, shape: &Shape) -> usize {
+        2 * shape.len() - 1
     }
 }

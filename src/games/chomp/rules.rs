@@ -10,20 +10,24 @@
 //!    1 2 3 4
 //! ```
 
+use std::fmt::Write;
 use std::ops::ControlFlow;
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::error::{Error, Result};
-use crate::game::grid::{Square, draw_grid};
-use crate::game::{Notation, Rules};
+use crate::game::grid::{Board, Square};
+use crate::game::{About, Cell, Diagram, Game, Spec, Visit};
 use crate::text::{normalise, numbers};
 
 /// Row lengths that never rise, without the empty rows.
 pub(crate) type Shape = SmallVec<[u32; 24]>;
 
+const LONGEST_SIDE: usize = 100_000;
+/// Bounds the moves of a position, which a probe lists.
+const MOST_SQUARES: usize = 1_000_000;
 /// A larger bar is not drawn.
-const LONGEST_DRAWN: u32 = 60;
+const LONGEST_DRAWN: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chomp {
@@ -37,20 +41,47 @@ pub(super) fn transposed(shape: &Shape) -> Shape {
     (0..shape[0]).map(|column| shape.partition_point(|&length| length > column) as u32).collect()
 }
 
-impl Rules for Chomp {
+/// The smallest board that holds the shape, unless that is too large to draw.
+fn drawn_board(shape: &Shape) -> Option<Board> {
+    let (rows, columns) = (shape.len(), shape[0] as usize);
+    (rows.max(columns) <= LONGEST_DRAWN).then_some(Board { rows, columns })
+}
+
+impl Game for Chomp {
     type Position = Shape;
     type Move = Square;
+
+    const ABOUT: About = About::new("chomp:4x7", "7,7,3")
+        .spec("chomp:RxC")
+        .rules(
+            "A move eats a square of the bar and all that lies beyond it in both directions. The \
+             corner square is poisoned: whoever has only that left has lost.",
+        )
+        .notation(
+            "A position is its row lengths, the poisoned row first. A move is the bitten square, \
+             such as r3c4.",
+        )
+        .limits(
+            "Sides up to 100,000 and a million squares. A table takes any bar that the disk \
+             holds.",
+        )
+        .stage("squares left")
+        .compared_by_size();
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        let Board { rows, columns } = spec.board(LONGEST_SIDE)?;
+        if rows * columns > MOST_SQUARES {
+            return Err(Error::bad_input(format!("a bar is limited to {MOST_SQUARES} squares")));
+        }
+        Ok(Self { rows, columns })
+    }
 
     fn start(&self) -> Shape {
         smallvec![self.columns as u32; self.rows]
     }
 
     #[inline]
-    fn moves(
-        &self,
-        shape: &Shape,
-        mut visit: impl FnMut(Square, &Shape) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, shape: &Shape, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         // Winning bites are likeliest in the first rows, so this order ends a search soonest.
         let mut bitten = Shape::from_slice(shape);
         for (row, &length) in shape.iter().enumerate() {
@@ -67,11 +98,13 @@ impl Rules for Chomp {
         }
         ControlFlow::Continue(())
     }
-}
 
-impl Notation for Chomp {
     fn parse(&self, text: &str) -> Result<Shape> {
-        let mut lengths = numbers(&normalise(text))?;
+        self.parse_numbers(&numbers(&normalise(text))?)
+    }
+
+    /// The row lengths, with any number of zeros after them.
+    fn parse_numbers(&self, lengths: &[u64]) -> Result<Shape> {
         if let Some(row) = lengths.windows(2).position(|pair| pair[0] < pair[1]) {
             return Err(Error::bad_input(format!(
                 "row {} is longer than row {}, but the poisoned row comes first and is the longest",
@@ -79,9 +112,9 @@ impl Notation for Chomp {
                 row + 1
             )));
         }
-        lengths.retain(|&length| length > 0);
+        let lengths = &lengths[..lengths.partition_point(|&length| length > 0)];
         let Self { rows, columns } = *self;
-        let fault = match lengths[..] {
+        let fault = match *lengths {
             [] => "the bar is empty, but the poisoned square is never eaten".to_owned(),
             [first, ..] if first > columns as u64 => {
                 format!("a row of {first} does not fit in {columns} columns")
@@ -89,27 +122,44 @@ impl Notation for Chomp {
             _ if lengths.len() > rows => {
                 format!("it has {} rows and the bar has {rows}", lengths.len())
             }
-            _ => return Ok(lengths.into_iter().map(|length| length as u32).collect()),
+            _ => return Ok(lengths.iter().map(|&length| length as u32).collect()),
         };
         Err(Error::bad_input(fault))
     }
 
     fn write(&self, shape: &Shape) -> String {
-        shape.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
+        let mut text = String::with_capacity(3 * shape.len());
+        shape.iter().for_each(|length| _ = write!(text, "{length},"));
+        text.pop();
+        text
     }
 
-    fn write_move(&self, bite: &Square) -> String {
+    fn write_move(&self, bite: &Square, _: &Self::Position) -> String {
         bite.to_string()
     }
 
-    fn draw(&self, shape: &Shape) -> String {
-        if shape[0].max(shape.len() as u32) > LONGEST_DRAWN {
-            return String::new();
-        }
-        draw_grid((0..shape.len()).rev(), shape[0] as usize, |square| match square {
-            Square { row: 0, column: 0 } => '*',
-            Square { row, column } if column < shape[row] as usize => 'o',
-            _ => ' ',
-        })
+    fn diagram(&self, shape: &Shape) -> Option<Diagram> {
+        let board = drawn_board(shape)?;
+        let shown = |cell| match board.square(cell) {
+            Square { row: 0, column: 0 } => Cell::Mark('*'),
+            Square { row, column } if column < shape[row] as usize => Cell::Tile,
+            _ => Cell::Absent,
+        };
+        Some(Diagram::new(board, shown).rising())
+    }
+
+    fn cells_touched(&self, shape: &Shape, bite: &Square) -> Vec<usize> {
+        let Some(board) = drawn_board(shape) else { return Vec::new() };
+        let eaten =
+            |row| (bite.column..shape[row] as usize).map(move |column| Square { row, column });
+        (bite.row..shape.len()).flat_map(eaten).map(|square| board.cell(square)).collect()
+    }
+
+    fn stage(&self, shape: &Shape) -> u64 {
+        shape.iter().copied().map(u64::from).sum()
+    }
+
+    fn is_finished(&self, shape: &Shape) -> bool {
+        shape[..] == [1]
     }
 }

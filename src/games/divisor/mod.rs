@@ -7,44 +7,25 @@ use std::sync::Arc;
 
 use self::kernel::DivisorKernel;
 pub(crate) use self::rules::Divisor;
-use self::rules::START;
-use crate::error::{Error, Result};
-use crate::game::{About, Game, Listed, Metric, Spec};
+use crate::error::Result;
+use crate::game::{Metric, Tuned};
 use crate::slabs::{Estimate, Solver};
 use crate::table::{Layout, STRIPE_SLOTS, TableFile};
-use crate::text::number;
 
-const HIGHEST_LIMIT: u64 = 1_000_000_000;
 /// No number up to the highest limit has more divisors.
 const MOST_DIVISORS: u64 = 1344;
 
-impl Listed for Divisor {
-    const ABOUT: &'static [About] = &[About {
-        name: "divisor",
-        aliases: &["divisors", "divisor-game"],
-        spec: "divisor:LIMIT",
-        rules: "Play starts at 2. A move adds to the number one of its divisors, other than itself, \
-                without going above the limit. Whoever cannot move loses.",
-        notation: "A position is the number. A move is the divisor added, such as +3.",
-        limits: "Limits from 2 to a billion.",
-        example_spec: "divisor:12345",
-        example_position: "12",
-    }];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        spec.flags([])?;
-        match number(spec.size()?)? {
-            limit if (START.into()..=HIGHEST_LIMIT).contains(&limit) => {
-                Ok(Self { limit: limit as u32 })
-            }
-            _ => {
-                Err(Error::bad_input(format!("the limit must be from {START} to {HIGHEST_LIMIT}")))
-            }
-        }
+impl Divisor {
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(if metric == Metric::Nimber {
+            MOST_DIVISORS
+        } else {
+            self.limit.into()
+        })
     }
 }
 
-impl Game for Divisor {
+impl Tuned for Divisor {
     type Index = Self;
 
     fn spec(&self) -> String {
@@ -69,16 +50,8 @@ impl Game for Divisor {
         })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
         Ok(*self)
-    }
-
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(if metric == Metric::Nimber {
-            MOST_DIVISORS
-        } else {
-            self.limit.into()
-        })
     }
 
     fn solver<'a>(&'a self, _index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {

@@ -2,7 +2,7 @@
 
 use crate::bits::{Vector, VectorWidth};
 use crate::error::Result;
-use crate::game::Index;
+use crate::game::TableIndex;
 use crate::kernels::balanced::BalancedIndex;
 use crate::kernels::subset::{Field, SubsetIndex};
 use crate::table::Layout;
@@ -34,7 +34,7 @@ impl Layout for DominoIndex {
     }
 }
 
-impl Index for DominoIndex {
+impl TableIndex for DominoIndex {
     type Position = Field;
 
     of_either! {

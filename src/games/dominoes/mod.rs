@@ -7,74 +7,20 @@ mod values;
 
 use std::sync::Arc;
 
-use self::index::DominoIndex;
+pub(crate) use self::index::DominoIndex;
 pub(crate) use self::rules::{Domino, Dominoes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::grid::{Board, Cells};
+use crate::game::grid::Cells;
 use crate::game::{
-    About, Answer, Found, Game, Listed, Lookup, Metric, Request, Rules, Source, Spec, Value,
-    option_values, refuse_metric, standard_answer,
+    About, Answer, Found, Game, Lookup, Metric, Request, Source, Tuned, Value, refuse_metric,
+    standard_answer,
 };
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
 use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
-/// A table may be one row of 36 cells.
-const LONGEST_SIDE: u64 = 36;
-
-impl Listed for Dominoes {
-    const ABOUT: &'static [About] = &[
-        About {
-            name: "cram",
-            aliases: &["domination"],
-            spec: "cram:RxC[,misere][,reachable]",
-            rules: "A move lays a domino, either way round, on two free neighbouring cells. Whoever \
-                    cannot move loses, or with misere wins.",
-            notation: "Rows joined by / or |, with . for a free cell and x or # for a covered one. \
-                       A move is its two cells, such as r1c1-r1c2.",
-            limits: "Tables up to 36 cells, or 49 with reachable, which keeps only the positions \
-                     that have as many black cells covered as white. Under normal play, endgames \
-                     on boards up to 36x36 are split into connected parts; each must fit a nimber \
-                     table or be small enough to solve on the spot.",
-            example_spec: "cram:3x3",
-            example_position: "..x/.../xx.",
-        },
-        About {
-            name: "domineering",
-            aliases: &[],
-            spec: "domineering:RxC",
-            rules: "Cram in which one side lays only vertical dominoes and the other only \
-                    horizontal ones. Vertical starts.",
-            notation: "As for Cram, followed by :v or :h for the side to move. --value adds the \
-                       exact value.",
-            limits: "Tables up to 36 cells. A position on a board up to 36x36 is answered if its \
-                     free cells fit such a table.",
-            example_spec: "domineering:3x3",
-            example_position: "..x/.../xx.:h",
-        },
-    ];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        let (kind, is_reachable_only) = if spec.name == "domineering" {
-            spec.flags([])?;
-            (Kind::Domineering, false)
-        } else {
-            let [misere, reachable] = spec.flags(["misere", "reachable"])?;
-            (if misere { Kind::MisereCram } else { Kind::Cram }, reachable)
-        };
-        let (rows, columns) = spec.board(LONGEST_SIDE)?;
-        Ok(Self { is_reachable_only, ..Self::new(kind, Board { rows, columns }) })
-    }
-}
-
 impl Dominoes {
-    /// The free cells that a domino could still cover.
-    fn playable(&self, field: &Field) -> Cells {
-        let is_playable = |&cell: &usize| self.scheme.neighbours(cell).any(|it| field.free.has(it));
-        Cells::of(self.board(), field.free.iter().filter(is_playable))
-    }
-
     /// The same board with only the reachable positions, if that can have a table.
     fn reachable_only(&self) -> Option<Self> {
         let has_table = !self.has_sides() && self.board().cells() <= balanced::MOST_CELLS;
@@ -88,6 +34,21 @@ impl Dominoes {
         let free = Cells::of(host.board(), field.free.iter().map(place));
         let fits = host.board().cells() == self.board().cells() && host.is_balanced(&free);
         fits.then_some(Field { free, plane: field.plane })
+    }
+
+    /// The estimate advises a table of reachable positions, which would not hold every one.
+    #[cold]
+    fn missing(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Error {
+        let smallest = self.smallest_holding(field);
+        match subset::estimate(smallest.scheme, metric) {
+            Err(_) if !smallest.is_reachable_only => Error::bad_input(format!(
+                "the free cells span {}, and a table that holds them is limited to {} cells; probe a \
+                 later position",
+                smallest.board(),
+                self.scheme.most_table_cells()
+            )),
+            _ => lookup.missing(metric, field),
+        }
     }
 
     fn adds_parts(&self, metric: Metric) -> bool {
@@ -110,14 +71,31 @@ impl Dominoes {
         };
         match self.nimber_of_sum(&field.free, lookup) {
             Ok(nimber) => Ok((Metric::Nimber.decode(nimber), Source::Theory)),
-            Err(error) if whole_will_do(error.kind()) => Err(lookup.missing(metric, field)),
+            Err(error) if whole_will_do(error.kind()) => Err(self.missing(metric, field, lookup)),
             Err(error) => Err(error),
         }
     }
 }
 
-impl Game for Dominoes {
+impl Tuned for Dominoes {
     type Index = DominoIndex;
+
+    const VARIANTS: &[About] = &[About::new("domineering:3x3", "..x/.../xx.:h")
+        .spec("domineering:RxC")
+        .rules(
+            "Cram in which one side lays only vertical dominoes and the other only horizontal \
+             ones. Vertical starts.",
+        )
+        .notation(
+            "As for Cram, followed by :v or :h for the side to move. --value adds the exact \
+             value.",
+        )
+        .limits(
+            "Tables up to 36 cells. A position on a board up to 36x36 is answered if its free \
+             cells fit such a table.",
+        )
+        .stage("free cells")
+        .compared_by_size()];
 
     fn spec(&self) -> String {
         let reachable = if self.is_reachable_only { ",reachable" } else { "" };
@@ -147,15 +125,11 @@ impl Game for Dominoes {
         })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<DominoIndex> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<DominoIndex> {
         if self.is_reachable_only {
             return BalancedIndex::new(self.scheme).map(DominoIndex::Balanced);
         }
         SubsetIndex::new(self.scheme).map(DominoIndex::Every)
-    }
-
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.scheme.longest_game())
     }
 
     fn solver<'a>(&'a self, index: &'a DominoIndex, metric: Metric) -> Box<dyn Solver + 'a> {
@@ -176,14 +150,14 @@ impl Game for Dominoes {
         if host.is_reachable_only {
             return self.fit_reachable(field, host);
         }
-        let playable = self.playable(field);
+        let playable = self.playable(&field.free);
         let (transposes, place) = self.board().placement(&playable, host.board())?;
         let plane = field.plane.map(|side| side ^ usize::from(transposes && self.has_sides()));
         Some(Field { free: Cells::of(host.board(), playable.iter().map(place)), plane })
     }
 
     fn smallest_holding(&self, field: &Field) -> Self {
-        let (_, bounds) = self.board().bounds(&self.playable(field));
+        let (_, bounds) = self.board().bounds(&self.playable(&field.free));
         let is_better = bounds.cells() > self.scheme.most_table_cells()
             || self.is_reachable_only && bounds == self.board();
         let reachable =
@@ -196,7 +170,7 @@ impl Game for Dominoes {
         match lookup.stored_or_solved(metric, field)? {
             Some(found) => Ok(found),
             None if self.adds_parts(metric) => self.value_of_parts(metric, field, lookup),
-            None => Err(lookup.missing(metric, field)),
+            None => Err(self.missing(metric, field, lookup)),
         }
     }
 
@@ -210,22 +184,21 @@ impl Game for Dominoes {
         answer(self, field, request, lookup)
     }
 
-    fn probe_flags(&self) -> &'static [&'static str] {
-        if self.has_sides() { &["--value"] } else { &[] }
+    fn extras(&self) -> &'static [&'static str] {
+        if self.has_sides() { &["value"] } else { &[] }
     }
 
-    fn option_values(
+    fn child_values(
         &self,
         metric: Metric,
         field: &Field,
-        options: &[(Domino, Field)],
         lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Value>> {
-        if self.value(metric, field, lookup)?.1 != Source::Theory {
-            return option_values(self, metric, options, lookup);
-        }
-        let nimbers =
-            self.nimbers_after(&field.free, options.iter().map(|&(domino, _)| domino), lookup)?;
-        Ok(nimbers.into_iter().map(|nimber| Metric::Nimber.decode(nimber)).collect())
+    ) -> Result<impl FnMut(&Domino, &Field) -> Result<Value>> {
+        let is_sum = self.value(metric, field, lookup)?.1 == Source::Theory;
+        let nimber_after = is_sum.then(|| self.nimber_after(&field.free, lookup)).transpose()?;
+        Ok(move |domino: &Domino, child: &Field| match &nimber_after {
+            Some(nimber_after) => Ok(Metric::Nimber.decode(nimber_after(*domino)?)),
+            None => Ok(self.value(metric, child, lookup)?.0),
+        })
     }
 }

@@ -8,13 +8,13 @@ use parking_lot::Mutex;
 use super::rules::{Domino, Dominoes, VERTICAL};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::{Cells, members};
-use crate::game::{Lookup, Metric, Rules};
+use crate::game::{Board, Game, Lookup, Metric};
 use crate::kernels::subset::Field;
 
 /// Up to this many cells, a search is quicker than solving a table.
 const QUICK_CELLS: usize = 16;
 const MOST_SEARCHED_CELLS: usize = 64;
-/// A part with more independent cycles than this is too open for a search to end in time.
+/// A part that is over two cells wide, with more cycles than this, is too open for a search to end in time.
 const MOST_SEARCHED_CYCLES: usize = 14;
 /// About a second's work.
 const MOST_SEARCHED_SETS: usize = 1_500_000;
@@ -52,22 +52,20 @@ impl Dominoes {
             .try_fold(0, |sum, part| Ok(sum ^ self.nimber_of_part(part, lookup)?))
     }
 
-    /// The nimber after each domino. Only the part that it lies in changes.
-    pub(super) fn nimbers_after(
+    /// A way to find the nimber after a domino. Only the part that it lies in changes.
+    pub(super) fn nimber_after(
         &self,
         free: &Cells,
-        dominoes: impl Iterator<Item = Domino>,
         lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<u64>> {
+    ) -> Result<impl Fn(Domino) -> Result<u64>> {
         let (parts, whole) = (self.parts(free), self.nimber_of_sum(free, lookup)?);
-        let after = |domino: Domino| {
+        Ok(move |domino: Domino| {
             let part =
                 parts.iter().find(|part| part.has(domino[0])).expect("a domino lies in a part");
             let mut rest = part.clone();
             domino.into_iter().for_each(|cell| rest.toggle(cell));
             Ok(whole ^ self.nimber_of_part(part, lookup)? ^ self.nimber_of_sum(&rest, lookup)?)
-        };
-        dominoes.map(after).collect()
+        })
     }
 
     fn nimber_of_part(&self, part: &Cells, lookup: &impl Lookup<Self>) -> Result<u64> {
@@ -94,9 +92,10 @@ impl Dominoes {
         if cells <= QUICK_CELLS {
             return Search::new(self, &part.free).nimber_of(&part.free);
         }
-        if cells > MOST_SEARCHED_CELLS
-            || self.options(part).len() + 1 - cells > MOST_SEARCHED_CYCLES
-        {
+        let (_, Board { rows, columns }) = self.board().bounds(&part.free);
+        let is_open =
+            rows.min(columns) > 2 && self.options(part).len() + 1 - cells > MOST_SEARCHED_CYCLES;
+        if cells > MOST_SEARCHED_CELLS || is_open {
             return None;
         }
         let mut last = self.parts.last_search.lock();

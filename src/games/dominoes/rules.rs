@@ -15,10 +15,13 @@ use std::sync::Arc;
 use super::parts::PartValues;
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
-use crate::game::{Notation, Outcome, Rules};
+use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};
 use crate::kernels::balanced::excess;
 use crate::kernels::subset::{Field, Kind, Scheme};
 use crate::text::{normalise, quote};
+
+/// A table may be one row of 36 cells.
+const LONGEST_SIDE: usize = 36;
 
 /// Domineering's planes.
 pub(crate) const VERTICAL: usize = 0;
@@ -60,33 +63,82 @@ impl Dominoes {
         excess(self.board(), free.iter()) == excess(self.board(), 0..self.board().cells())
     }
 
+    /// The free cells that a domino could still cover.
+    pub(super) fn playable(&self, free: &Cells) -> Cells {
+        let is_playable = |&cell: &usize| self.scheme.neighbours(cell).any(|it| free.has(it));
+        Cells::of(self.board(), free.iter().filter(is_playable))
+    }
+
+    pub(crate) fn domino_name(&self, &[first, second]: &Domino) -> String {
+        format!("{}-{}", self.board().square(first), self.board().square(second))
+    }
+
+    #[inline]
+    fn field(&self, free: Cells, side: usize) -> Result<Field> {
+        if self.is_reachable_only && !self.is_balanced(&free) {
+            return Err(self.unreachable(&free));
+        }
+        Ok(Field { free, plane: Some(side) })
+    }
+
+    #[cold]
     fn unreachable(&self, free: &Cells) -> Error {
         let covered = (0..self.board().cells()).filter(|&cell| !free.has(cell));
         let (black, white): (Vec<_>, Vec<_>) = covered.partition(|&it| self.board().is_even(it));
+        let (_, bounds) = self.board().bounds(&self.playable(free));
+        let remedy = if bounds.cells() <= self.scheme.most_table_cells() {
+            "leave `,reachable` out of the spec to probe it"
+        } else {
+            "probe one that play can reach"
+        };
         Error::bad_input(format!(
             "play cannot reach it, since every domino covers one black cell and one white, and it \
-             has {} black and {} white covered (r1c1 is black); leave `,reachable` out of the spec \
-             to probe it",
+             has {} black and {} white covered (r1c1 is black); {remedy}",
             black.len(),
             white.len()
         ))
     }
 }
 
-impl Rules for Dominoes {
+impl Game for Dominoes {
     type Position = Field;
     type Move = Domino;
+
+    const ABOUT: About = About::new("cram:3x3", "..x/.../xx.")
+        .spec("cram:RxC[,misere][,reachable]")
+        .aliases(&["domination"])
+        .rules(
+            "A move lays a domino, either way round, on two free neighbouring cells. Whoever \
+             cannot move loses, or with misere wins.",
+        )
+        .notation(
+            "Rows joined by / or |, with . for a free cell and x or # for a covered one. A move \
+             is its two cells, such as r1c1-r1c2.",
+        )
+        .limits(
+            "Tables up to 36 cells, or 49 with reachable, which keeps only the positions that \
+             have as many black cells covered as white. Under normal play, endgames on boards up \
+             to 36x36 are split into connected parts; each must fit a nimber table or be small \
+             enough to solve on the spot.",
+        )
+        .stage("free cells")
+        .compared_by_size();
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        let board = spec.board(LONGEST_SIDE)?;
+        if spec.name() != Self::ABOUT.name {
+            return Ok(Self::new(Kind::Domineering, board));
+        }
+        let kind = if spec.flag("misere") { Kind::MisereCram } else { Kind::Cram };
+        Ok(Self { is_reachable_only: spec.flag("reachable"), ..Self::new(kind, board) })
+    }
 
     fn start(&self) -> Field {
         Field { free: Cells::of(self.board(), 0..self.board().cells()), plane: Some(VERTICAL) }
     }
 
     #[inline]
-    fn moves(
-        &self,
-        field: &Field,
-        mut visit: impl FnMut(Domino, &Field) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, field: &Field, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let mut after = field.clone();
         after.plane = field.plane.map(|side| if self.has_sides() { 1 - side } else { side });
         for &[first, second] in self.dominoes.iter() {
@@ -106,9 +158,7 @@ impl Rules for Dominoes {
     fn ending(&self, _field: &Field) -> Outcome {
         if self.scheme.kind == Kind::MisereCram { Outcome::Win } else { Outcome::Loss }
     }
-}
 
-impl Notation for Dominoes {
     fn parse(&self, text: &str) -> Result<Field> {
         let text = normalise(text);
         let (board, side) = text.split_once(':').unwrap_or((&text, ""));
@@ -133,10 +183,34 @@ impl Notation for Dominoes {
         }
         let letters = self.board().read(board, ".x#", "`.` is free, and `x` or `#` is covered")?;
         let free = Cells::of(self.board(), (0..letters.len()).filter(|&cell| letters[cell] == '.'));
-        if self.is_reachable_only && !self.is_balanced(&free) {
-            return Err(self.unreachable(&free));
+        self.field(free, side)
+    }
+
+    /// The free cells, one bit each and row by row. In Domineering, 1 may follow for Horizontal.
+    #[inline]
+    fn parse_numbers(&self, numbers: &[u64]) -> Result<Field> {
+        let cells = self.board().cells();
+        let (free, side) = match *numbers {
+            _ if cells > 64 => {
+                return Err(Error::bad_input(
+                    "a bitboard holds 64 cells; write this board as text",
+                ));
+            }
+            [free] | [free, 0] => (free, VERTICAL),
+            [free, 1] if self.has_sides() => (free, HORIZONTAL),
+            _ => {
+                return Err(Error::bad_input(
+                    "give a bitboard of the free cells and, in Domineering, 0 or 1 for the side to move",
+                ));
+            }
+        };
+        if free.checked_shr(cells as u32).unwrap_or(0) != 0 {
+            return Err(Error::bad_input(format!(
+                "the board has only the bits 0 to {}",
+                cells - 1
+            )));
         }
-        Ok(Field { free, plane: Some(side) })
+        self.field(Cells::from_bits(free), side)
     }
 
     fn write(&self, field: &Field) -> String {
@@ -147,12 +221,20 @@ impl Notation for Dominoes {
         }
     }
 
-    fn write_move(&self, &[first, second]: &Domino) -> String {
-        format!("{}-{}", self.board().square(first), self.board().square(second))
+    fn write_move(&self, domino: &Domino, _: &Field) -> String {
+        self.domino_name(domino)
     }
 
-    fn draw(&self, field: &Field) -> String {
-        self.board().draw(|cell| if field.free.has(cell) { '.' } else { '#' })
+    fn diagram(&self, field: &Field) -> Option<Diagram> {
+        Some(Diagram::new(self.board(), |cell| if field.free.has(cell) { '.' } else { '#' }))
+    }
+
+    fn cells_touched(&self, _: &Field, domino: &Domino) -> Vec<usize> {
+        domino.to_vec()
+    }
+
+    fn stage(&self, field: &Field) -> u64 {
+        field.free.count() as u64
     }
 
     fn sides(&self, field: &Field) -> Option<[&'static str; 2]> {

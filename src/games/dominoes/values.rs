@@ -14,12 +14,12 @@
 use foldhash::HashMap;
 
 use super::Dominoes;
-use super::rules::{HORIZONTAL, SIDE_NAMES};
+use super::rules::{Domino, HORIZONTAL, SIDE_NAMES};
 use crate::error::{Error, Result};
+use crate::game::Tuned;
 use crate::game::grid::members;
-use crate::game::{
-    Answer, Game, Lookup, Metric, Request, Rules, Source, Step, exact, standard_answer,
-};
+use crate::game::ranking::{self, follow};
+use crate::game::{Answer, Game, Lookup, Metric, Move, Request, Source, exact, standard_answer};
 use crate::kernels::subset::Field;
 use crate::values::{Arena, Bounded, Id, Side};
 
@@ -55,7 +55,7 @@ fn answer_with_value(
 ) -> Result<Answer> {
     if game.board().cells() > MOST_CELLS {
         return Err(Error::bad_input(format!(
-            "--value is limited to boards of {MOST_CELLS} cells; cut the board down to its free cells"
+            "exact values are limited to boards of {MOST_CELLS} cells; cut the board down to its free cells"
         )));
     }
     let (mut arena, side) = (Arena::new(), side_to_move(field));
@@ -68,14 +68,19 @@ fn answer_with_value(
         let worth = exact::worth(regions.arena, value, side)?;
         answer = Answer::new(game, field, request, (worth, Source::Theory));
         if request.line {
-            answer.line = regions.best_line(game, field.clone())?;
+            answer.line = follow(game, field, request, |field| regions.best_move(game, field))?;
         }
-        for ((step, _), left) in ranked {
-            answer.moves.push(exact::move_leaving(&mut arena, left, side, step, request.metric)?);
+        for ((domino, reached), left) in ranked {
+            let make = |value| Move::new(game, field, (&domino, &reached), request, value);
+            answer.moves.push(exact::move_leaving(&mut arena, left, side, make)?);
         }
+        ranking::sort(&mut answer.moves);
     } else {
         answer = standard_answer(game, field, request, lookup)?;
-        let left: Vec<_> = ranked.into_iter().map(|((step, _), left)| (step.name, left)).collect();
+        let left: Vec<_> = ranked
+            .into_iter()
+            .map(|((domino, _), left)| (game.domino_name(&domino), left))
+            .collect();
         exact::add_values_left(&mut answer.moves, &mut arena, &left);
     }
     answer.extra.insert("class".into(), arena.class(value)?.name(SIDE_NAMES).into());
@@ -88,7 +93,7 @@ fn side_to_move(field: &Field) -> Side {
 }
 
 /// A move with the position it reaches, and that position's value.
-type Valued = ((Step, Field), Id);
+type Valued = ((Domino, Field), Id);
 
 struct Regions<'a> {
     arena: &'a mut Arena,
@@ -106,20 +111,17 @@ impl<'a> Regions<'a> {
         let mut ranked = Vec::new();
         for (domino, reached) in game.options(field) {
             let value = self.value(reached.free.bits())?;
-            ranked.push(((Step::new(game, &domino, &reached), reached), value));
+            ranked.push(((domino, reached), value));
         }
         self.arena.sort_best_first(side_to_move(field), &mut ranked)?;
         Ok(ranked)
     }
 
-    fn best_line(&mut self, game: &Dominoes, mut field: Field) -> Bounded<Vec<Step>> {
-        let mut line = Vec::new();
-        while let Some(((step, reached), _)) = self.ranked_options(game, &field)?.into_iter().next()
-        {
-            line.push(step);
-            field = reached;
+    fn best_move(&mut self, game: &Dominoes, field: &Field) -> Result<Option<(Domino, Field)>> {
+        match ranking::last_move(game, field) {
+            None => Ok(self.ranked_options(game, field)?.into_iter().next().map(|(best, _)| best)),
+            wins_at_once => Ok(wins_at_once),
         }
-        Ok(line)
     }
 
     /// The value of the position whose free cells are these bits, row by row with no gaps.

@@ -11,10 +11,10 @@ use std::sync::{Arc, OnceLock};
 use self::file::MoveList;
 use crate::error::{Error, Result};
 use crate::game::{
-    About, Game, Index, Listed, Metric, Notation, Outcome, Rules, Spec, digest_name, refuse_metric,
+    About, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, digest_name, refuse_metric,
 };
-use crate::slabs::{Estimate, Solver};
-use crate::solve::{Network, Task, Whole, has_cycle, solve_network, with_distances};
+use crate::slabs::{Estimate, Solver, Task};
+use crate::solve::{Network, Whole, has_cycle, solve_network, with_distances};
 use crate::table::{Layout, TableFile};
 use crate::text::{Lines, nearest, quote};
 
@@ -31,22 +31,23 @@ struct Loaded {
     has_cycle: OnceLock<bool>,
 }
 
-impl Listed for Graph {
-    const ABOUT: &'static [About] = &[About {
-        name: "graph",
-        aliases: &[],
-        spec: "graph:FILE",
-        rules: "The file has one move a line, `from to`, and play starts at its first name. A \
-                position with no move is a loss, unless a line `name = win` or `name = draw` says \
-                otherwise. Cycles are allowed, and endless play is a draw.",
-        notation: "A position is its name. A move is the name moved to.",
-        limits: "100,000,000 moves. Nimbers only without cycles and without other endings.",
-        example_spec: "graph:examples/detour.txt",
-        example_position: "fork",
-    }];
+impl Game for Graph {
+    type Position = u32;
+    type Move = ();
 
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        let path = spec.raw.trim_start_matches(['"', '\'', '“']).to_owned();
+    const ABOUT: About = About::new("graph:examples/detour.txt", "fork")
+        .spec("graph:FILE")
+        .rules(
+            "The file has one move a line, `from to`, and play starts at its first name. A \
+             position with no move is a loss, unless a line `name = win` or `name = draw` says \
+             otherwise. Cycles are allowed, and endless play is a draw.",
+        )
+        .notation("A position is its name. A move is the name moved to.")
+        .limits("100,000,000 moves. Nimbers only without cycles and without other endings.");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        spec.allow_file()?;
+        let path = spec.text().trim_start_matches(['"', '\'', '“']).to_owned();
         if path.is_empty() {
             return Err(Error::bad_input("the file's name is missing"));
         }
@@ -54,34 +55,19 @@ impl Listed for Graph {
         let table_name = digest_name("graph", list.digest());
         Ok(Self(Arc::new(Loaded { path, table_name, list, has_cycle: OnceLock::new() })))
     }
-}
-
-impl Rules for Graph {
-    type Position = u32;
-    type Move = u32;
 
     fn start(&self) -> u32 {
         0
     }
 
-    fn moves(
-        &self,
-        &position: &u32,
-        mut visit: impl FnMut(u32, &u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.0.list.targets(position).iter().try_for_each(|target| visit(*target, target))
+    fn moves(&self, &position: &u32, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        self.0.list.targets(position).iter().try_for_each(|target| visit((), target))
     }
 
     fn ending(&self, &position: &u32) -> Outcome {
         self.0.list.ending(position)
     }
 
-    fn stored_metric(&self, metric: Metric) -> Metric {
-        with_distances(metric)
-    }
-}
-
-impl Notation for Graph {
     fn parse(&self, text: &str) -> Result<u32> {
         let (names, name) = (&self.0.list.names, text.trim());
         let unquoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
@@ -101,10 +87,6 @@ impl Notation for Graph {
     fn write(&self, &position: &u32) -> String {
         self.0.list.names[position as usize].to_string()
     }
-
-    fn write_move(&self, target: &u32) -> String {
-        self.write(target)
-    }
 }
 
 impl Layout for Graph {
@@ -113,7 +95,7 @@ impl Layout for Graph {
     }
 }
 
-impl Index for Graph {
+impl TableIndex for Graph {
     type Position = u32;
 
     fn slot(&self, &position: &u32) -> Result<Option<u64>> {
@@ -125,7 +107,7 @@ impl Index for Graph {
     }
 }
 
-impl Game for Graph {
+impl Tuned for Graph {
     type Index = Self;
 
     fn spec(&self) -> String {
@@ -161,16 +143,16 @@ impl Game for Graph {
         })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
         Ok(self.clone())
     }
 
-    fn largest_code(&self, metric: Metric) -> u64 {
-        with_distances(metric).largest_code(self.slots())
-    }
-
-    fn general_solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
         let solve = move |task: &Task| solve_network(&self.0.list, with_distances(metric), task);
         Box::new(Whole { rules: self, index, metric, solve })
+    }
+
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        with_distances(metric)
     }
 }

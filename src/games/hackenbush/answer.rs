@@ -3,16 +3,17 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Hackenbush;
 use super::analysis::Analysis;
 use super::drawing::MOST_EDGES_LISTED;
 use super::notation::{SIDES, runs};
 use super::parts::{edge_numbers, parts};
-use super::rules::Position;
-use crate::error::{Error, Result};
+use super::rules::{Hackenbush, Position};
+use crate::error::{Error, Remedy, Result};
+use crate::game::Tuned;
 use crate::game::exact::{self, outcome_for};
+use crate::game::ranking::{self, follow, last_move};
 use crate::game::{
-    Answer, Found, Game, Lookup, Metric, Request, Source, Step, best_line, standard_answer,
+    Answer, Found, Game, Lookup, Metric, Move, Request, Source, Step, best_line, standard_answer,
 };
 use crate::values::{Bounded, Class, Id, Side};
 
@@ -91,35 +92,36 @@ pub(super) fn answer(
 
 pub(super) fn line(
     game: &Hackenbush,
-    metric: Metric,
     position: &Position,
+    request: &Request,
     lookup: &impl Lookup<Hackenbush>,
 ) -> Result<Vec<Step>> {
-    if game.fits_a_table() && lookup.stored_or_solved(metric, position)?.is_some() {
-        return best_line(game, metric, position, lookup);
+    if game.fits_a_table() && lookup.stored_or_solved(request.metric, position)?.is_some() {
+        return best_line(game, position, request, lookup);
     }
-    line_by_values(game, position.clone())
+    line_by_values(game, position, request)
 }
 
-fn line_by_values(game: &Hackenbush, mut position: Position) -> Result<Vec<Step>> {
-    if position.numbers().len() > MOST_EDGES_LISTED {
-        return Err(Error::bad_input(format!(
-            "a line of play is limited to {MOST_EDGES_LISTED} edges; leave out --line"
-        )));
+fn line_by_values(game: &Hackenbush, start: &Position, request: &Request) -> Result<Vec<Step>> {
+    if start.numbers().len() > MOST_EDGES_LISTED {
+        let message = format!("a line of play is limited to {MOST_EDGES_LISTED} edges");
+        return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("line")));
     }
-    let mut line = Vec::new();
-    while let Some(&any_cut) = game.open_cuts(&position).last() {
-        let edges = game.edges_left(&position);
+    follow(game, start, request, |position| {
+        let Some(&any_cut) = game.open_cuts(position).last() else { return Ok(None) };
+        let edges = game.edges_left(position);
+        let is_ranked = edges.len() <= MOST_EDGES_RANKED_IN_A_LINE;
+        if let Some(wins_at_once) = is_ranked.then(|| last_move(game, position)).flatten() {
+            return Ok(Some(wins_at_once));
+        }
         let mut analysis = Analysis::new(&edges)?;
-        let best = match edges.len() <= MOST_EDGES_RANKED_IN_A_LINE {
+        let best = match is_ranked {
             true => analysis.cuts(position.side)?.first().copied(),
             false => analysis.winning_cut(position.side)?,
         };
         let cut = best.map_or(any_cut, |(cut, _)| cut);
-        position = game.after_cut(&position, cut);
-        line.push(Step::new(game, &cut, &position));
-    }
-    Ok(line)
+        Ok(Some((cut, game.after_cut(position, cut))))
+    })
 }
 
 fn found_by(analysis: &mut Analysis, side: Side) -> Bounded<Found> {
@@ -135,11 +137,11 @@ fn add_play(
     position: &Position,
     analysis: &mut Analysis,
 ) -> Result<()> {
-    let Request { metric, moves, line, .. } = answer.request;
-    if line {
-        answer.line = line_by_values(game, position.clone())?;
+    let request = answer.request;
+    if request.line {
+        answer.line = line_by_values(game, position, &request)?;
     }
-    if !moves {
+    if !request.moves {
         return Ok(());
     }
     let cuts = if position.numbers().len() <= MOST_EDGES_LISTED {
@@ -150,12 +152,16 @@ fn add_play(
         analysis.winning_cut(position.side).map(Vec::from_iter)
     };
     let to_move = |(cut, left): (u32, Id)| {
-        let step = Step::new(game, &cut, &game.after_cut(position, cut));
-        exact::move_leaving(&mut analysis.arena, left, position.side, step, metric)
+        let reached = game.after_cut(position, cut);
+        let make = |value| Move::new(game, position, (&cut, &reached), &request, value);
+        exact::move_leaving(&mut analysis.arena, left, position.side, make)
     };
-    answer.moves = cuts
-        .and_then(|cuts| cuts.into_iter().map(to_move).collect())
-        .map_err(|limit| Error::bad_input(format!("for the cuts, {limit}; add --no-moves")))?;
+    answer.moves =
+        cuts.and_then(|cuts| cuts.into_iter().map(to_move).collect()).map_err(|limit| {
+            Error::bad_input(format!("for the cuts, {limit}"))
+                .with_remedy(Remedy::LeaveOut("moves"))
+        })?;
+    ranking::sort(&mut answer.moves);
     Ok(())
 }
 
@@ -200,7 +206,9 @@ fn add_values(answer: &mut Answer, analysis: &mut Analysis) -> Result<()> {
     }
     if parts.len() > MOST_PARTS_NOTED {
         let more = parts.len() - MOST_PARTS_NOTED;
-        answer.notes.push(format!("and {more} more parts; --json lists up to {MOST_PARTS_LISTED}"));
+        answer.notes.push(format!(
+            "and {more} more parts; the field `parts` lists up to {MOST_PARTS_LISTED}"
+        ));
     }
     if listed.len() < parts.len() {
         answer.extra.insert("part_count".into(), parts.len().into());

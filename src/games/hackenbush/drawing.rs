@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::file;
 use crate::error::{Error, Result};
+use crate::game::Spec;
 use crate::text::{Lines, normalise};
 use crate::values::Colour;
 
@@ -41,6 +42,14 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
+    pub(super) fn named_by(spec: &mut Spec) -> Result<Self> {
+        let text = spec.text();
+        if stalks_in(&text).is_none() {
+            spec.allow_file()?;
+        }
+        Self::open(&text)
+    }
+
     /// A sum of stalks such as `BRR+GB`, or else the path of a file.
     pub(super) fn open(text: &str) -> Result<Self> {
         if let Some(stalks) = stalks_in(text) {

@@ -2,7 +2,7 @@
 
 use super::rules::{EdgeSet, Position};
 use crate::error::Result;
-use crate::game::Index;
+use crate::game::TableIndex;
 use crate::table::Layout;
 use crate::values::Side;
 
@@ -16,7 +16,7 @@ impl Layout for SetIndex {
     }
 }
 
-impl Index for SetIndex {
+impl TableIndex for SetIndex {
     type Position = Position;
 
     fn slot(&self, position: &Position) -> Result<Option<u64>> {

@@ -2,19 +2,17 @@
 
 use std::fmt::Write;
 
-use super::Hackenbush;
 use super::drawing::{Edge, GROUND, MOST_EDGES_LISTED};
-use super::rules::Position;
+use super::rules::{Hackenbush, Position};
 use crate::error::{Error, Result};
-use crate::game::Notation;
 use crate::text::{normalise, number, quote};
 use crate::values::{Colour, Side};
 
 pub(super) const SIDES: [&str; 2] = ["blue", "red"];
 const MOST_EDGES_DRAWN: usize = 64;
 
-impl Notation for Hackenbush {
-    fn parse(&self, text: &str) -> Result<Position> {
+impl Hackenbush {
+    pub(super) fn parse_position(&self, text: &str) -> Result<Position> {
         let text = normalise(text);
         let (edges, side) = match text.rsplit_once(':').or_else(|| text.rsplit_once(' ')) {
             Some((edges, side)) if text.contains(':') || SIDES.contains(&side) => {
@@ -37,7 +35,7 @@ impl Notation for Hackenbush {
         Ok(self.position(numbers, side))
     }
 
-    fn write(&self, position: &Position) -> String {
+    pub(super) fn write_position(&self, position: &Position) -> String {
         let numbers = position.numbers();
         let edges = match numbers.len() {
             0 => "empty".to_owned(),
@@ -48,12 +46,8 @@ impl Notation for Hackenbush {
         format!("{edges}:{}", SIDES[position.side as usize])
     }
 
-    fn write_move(&self, number: &u32) -> String {
-        number.to_string()
-    }
-
     /// A file's edges one a line, or each stalk on a line from the ground up.
-    fn draw(&self, position: &Position) -> String {
+    pub(super) fn draw_edges(&self, position: &Position) -> String {
         let edges = self.edges_left(position);
         if edges.len() > MOST_EDGES_DRAWN {
             return String::new();
@@ -67,10 +61,6 @@ impl Notation for Hackenbush {
             format!("{:4}  {:5}  {first} - {second}\n", edge.number, colour_name(edge.colour))
         };
         edges.iter().map(line).collect()
-    }
-
-    fn sides(&self, position: &Position) -> Option<[&'static str; 2]> {
-        Some([position.side, position.side.other()].map(|side| SIDES[side as usize]))
     }
 }
 

@@ -1,26 +1,28 @@
-//! The plain rules.
+//! Positions, and the plain rules of cutting.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::Hackenbush;
-use super::drawing::{Edge, GROUND};
+use super::drawing::{Drawing, Edge, GROUND};
 use super::parts::{edge_numbers, parts};
-use crate::game::Rules;
 use crate::game::grid::members;
 use crate::values::Side;
 
 /// The most edges of a drawing that has a table.
 pub(super) const MOST_EDGES: usize = 28;
 
+#[derive(Clone)]
+pub(crate) struct Hackenbush {
+    pub(super) drawing: Arc<Drawing>,
+}
+
 /// Edges with no path to the ground may be among those left; nobody can cut them.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
     pub(super) edges: EdgeSet,
     pub(super) side: Side,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum EdgeSet {
     /// In a drawing that fits a table. Bit `i` stands for edge `i + 1`.
     Bits(u32),
@@ -38,6 +40,14 @@ impl Position {
 }
 
 impl Hackenbush {
+    pub(super) fn edge_count(&self) -> usize {
+        self.drawing.edges().len()
+    }
+
+    pub(super) fn fits_a_table(&self) -> bool {
+        self.edge_count() <= MOST_EDGES
+    }
+
     pub(super) fn position(&self, numbers: Vec<u32>, side: Side) -> Position {
         let edges = match self.fits_a_table() {
             true => EdgeSet::Bits(numbers.iter().map(|number| 1 << (number - 1)).sum()),
@@ -61,34 +71,6 @@ impl Hackenbush {
         let mut standing = edge_numbers(&parts(&self.edges_left(position)));
         standing.retain(|&number| self.drawing.edge(number).colour.is_cut_by(position.side));
         standing
-    }
-}
-
-impl Rules for Hackenbush {
-    type Position = Position;
-    type Move = u32;
-
-    fn start(&self) -> Position {
-        self.position((1..=self.edge_count() as u32).collect(), Side::Left)
-    }
-
-    fn moves(
-        &self,
-        position: &Position,
-        mut visit: impl FnMut(u32, &Position) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let EdgeSet::Bits(set) = position.edges else {
-            let mut cuts = self.open_cuts(position).into_iter();
-            return cuts.try_for_each(|number| visit(number, &self.after_cut(position, number)));
-        };
-        let side = position.side.other();
-        cuts(self.drawing.edges(), set, position.side).try_for_each(|(place, left)| {
-            visit(place as u32 + 1, &Position { edges: EdgeSet::Bits(left), side })
-        })
-    }
-
-    fn is_finished(&self, position: &Position) -> bool {
-        self.open_cuts(position).is_empty()
     }
 }
 

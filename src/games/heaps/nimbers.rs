@@ -6,7 +6,7 @@
 use super::octal::{LEAVES_NONE, LEAVES_ONE, LEAVES_TWO, Octal};
 use super::period::Period;
 use crate::error::Result;
-use crate::solve::Task;
+use crate::slabs::Task;
 
 impl Octal {
     pub(super) fn period(&self, nimbers: &[u32]) -> Option<Period> {

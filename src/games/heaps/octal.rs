@@ -11,14 +11,14 @@ use smallvec::{SmallVec, smallvec};
 
 use super::heap_and_setting;
 use super::period::Period;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::game::numbers::within;
 use crate::game::{
-    About, Game, Index, Listed, Lookup, Metric, Notation, Rules, Spec, Step, Value, best_line,
+    About, Game, Lookup, Metric, Request, Spec, Step, TableIndex, Tuned, Value, Visit, best_line,
     refuse_metric,
 };
-use crate::slabs::{Estimate, Solver};
-use crate::solve::{Task, Whole};
+use crate::slabs::{Estimate, Solver, Task};
+use crate::solve::Whole;
 use crate::table::{Layout, TableFile};
 use crate::text::{normalise, numbers, quote};
 
@@ -68,41 +68,38 @@ fn digits_in(code: &str) -> Result<Arc<[u8]>> {
     digits.collect::<Option<_>>().ok_or_else(|| fault("may only have the digits 0 to 7"))
 }
 
-impl Listed for Octal {
-    const ABOUT: &'static [About] = &[About {
-        name: "octal",
-        aliases: &[],
-        spec: "octal:N,code=CODE",
-        rules: "The octal game with that code, on a heap of N. Digit k after the point says what \
-                taking k from a heap may leave of it: add 1 for nothing, 2 for one heap and 4 for \
-                two. Whoever cannot move loses.",
-        notation: "A position is a list of heaps, or 0 for none. A move is a heap and what it \
-                   leaves, such as 9>3+4.",
-        limits: "Heaps up to 100,000 and codes of 32 digits. A position has up to 100 heaps and \
-                 300,000 counters, or 2,000 with --line. No distances.",
-        example_spec: "octal:200,code=0.77",
-        example_position: "5,7,2",
-    }];
+impl Game for Octal {
+    type Position = Heaps;
+    type Move = Replacement;
 
-    fn from_spec(spec: &Spec) -> Result<Self> {
+    const ABOUT: About = About::new("octal:200,code=0.77", "5,7,2")
+        .spec("octal:N,code=CODE")
+        .rules(
+            "The octal game with that code, on a heap of N. Digit k after the point says what \
+             taking k from a heap may leave of it: add 1 for nothing, 2 for one heap and 4 for \
+             two. Whoever cannot move loses.",
+        )
+        .notation(
+            "A position is a list of heaps, or 0 for none. A move is a heap and what it leaves, \
+             such as 9>3+4.",
+        )
+        .limits(
+            "Heaps up to 100,000 and codes of 32 digits. A position has up to 100 heaps and \
+             300,000 counters, or 2,000 with --line. No distances.",
+        )
+        .stage("size of the heap")
+        .compared_by_size();
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
         let (heap, code) = heap_and_setting(spec, "code")?;
         Ok(Self { heap, digits: digits_in(&code)? })
     }
-}
-
-impl Rules for Octal {
-    type Position = Heaps;
-    type Move = Replacement;
 
     fn start(&self) -> Heaps {
         single(self.heap)
     }
 
-    fn moves(
-        &self,
-        heaps: &Heaps,
-        mut visit: impl FnMut(Replacement, &Heaps) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, heaps: &Heaps, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         // Of equal heaps only the first is played in.
         for (place, &heap) in heaps.iter().enumerate().filter(|(at, it)| !heaps[..*at].contains(it))
         {
@@ -125,12 +122,6 @@ impl Rules for Octal {
         ControlFlow::Continue(())
     }
 
-    fn stored_metric(&self, _metric: Metric) -> Metric {
-        Metric::Nimber
-    }
-}
-
-impl Notation for Octal {
     fn parse(&self, text: &str) -> Result<Heaps> {
         let mut heaps = numbers(&normalise(text).replace('+', ","))?;
         heaps.retain(|&heap| heap > 0);
@@ -144,8 +135,12 @@ impl Notation for Octal {
         joined(heaps, ",")
     }
 
-    fn write_move(&self, Replacement(heap, left): &Replacement) -> String {
+    fn write_move(&self, Replacement(heap, left): &Replacement, _: &Self::Position) -> String {
         format!("{heap}>{}", joined(left, "+"))
+    }
+
+    fn stage(&self, heaps: &Heaps) -> u64 {
+        heaps.iter().copied().map(u64::from).sum()
     }
 }
 
@@ -155,7 +150,7 @@ impl Layout for Octal {
     }
 }
 
-impl Index for Octal {
+impl TableIndex for Octal {
     type Position = Heaps;
 
     fn slot(&self, heaps: &Heaps) -> Result<Option<u64>> {
@@ -164,16 +159,6 @@ impl Index for Octal {
 
     fn position(&self, slot: u64) -> Result<Option<Heaps>> {
         Ok(Some(single(slot as u32)))
-    }
-
-    fn look_up<R: Rules<Position = Heaps>>(
-        &self,
-        _rules: &R,
-        _metric: Metric,
-        heaps: &Heaps,
-        read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ read(heap.into())?))
     }
 }
 
@@ -184,7 +169,7 @@ impl Octal {
     }
 }
 
-impl Game for Octal {
+impl Tuned for Octal {
     type Index = Self;
 
     fn spec(&self) -> String {
@@ -214,15 +199,11 @@ impl Game for Octal {
         })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
         Ok(self.clone())
     }
 
-    fn largest_code(&self, _metric: Metric) -> u64 {
-        u32::MAX.into()
-    }
-
-    fn general_solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
         Box::new(Whole { rules: self, index, metric, solve: |task: &Task| self.nimbers(task) })
     }
 
@@ -239,10 +220,26 @@ impl Game for Octal {
         Self { heap: heaps.iter().copied().max().unwrap_or(0), ..self.clone() }
     }
 
-    fn line(&self, metric: Metric, heaps: &Heaps, lookup: &impl Lookup<Self>) -> Result<Vec<Step>> {
+    fn look_up(
+        &self,
+        _: &Self,
+        _: Metric,
+        heaps: &Heaps,
+        read: &impl Fn(u64) -> Result<u64>,
+    ) -> Result<u64> {
+        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ read(heap.into())?))
+    }
+
+    fn line(
+        &self,
+        heaps: &Heaps,
+        request: &Request,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Vec<Step>> {
         let counters = heaps.iter().sum::<u32>().into();
-        within("with --line, the counters", counters, 0, MOST_COUNTERS_IN_A_LINE.into())?;
-        best_line(self, metric, heaps, lookup)
+        within("for a line of play, the counters", counters, 0, MOST_COUNTERS_IN_A_LINE.into())
+            .map_err(|error| error.with_remedy(Remedy::LeaveOut("line")))?;
+        best_line(self, heaps, request, lookup)
     }
 
     fn facts(
@@ -252,5 +249,9 @@ impl Game for Octal {
         let nimber = |heap| Ok(value_of(&single(heap))?.nimber.unwrap_or(0) as u32);
         let nimbers: Vec<_> = (0..=self.heap).map(nimber).collect::<Result<_>>()?;
         Ok(Period::facts(self.period(&nimbers), "nimbers"))
+    }
+
+    fn stored_metric(&self, _metric: Metric) -> Metric {
+        Metric::Nimber
     }
 }

@@ -12,8 +12,9 @@ use super::period::Period;
 use super::{LARGEST_HEAP, heap_and_setting};
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
-use crate::game::{About, Game, Index, Listed, Metric, Notation, Rules, Spec, Value, stored_name};
-use crate::slabs::Estimate;
+use crate::game::{About, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, stored_name};
+use crate::slabs::{Estimate, Solver};
+use crate::solve::General;
 use crate::table::{Layout, TableFile};
 use crate::text::{normalise, number};
 
@@ -44,43 +45,36 @@ fn amounts_in(text: &str) -> Result<Arc<[u32]>> {
     Ok(amounts.into_iter().collect())
 }
 
-impl Listed for Subtraction {
-    const ABOUT: &'static [About] = &[About {
-        name: "subtraction",
-        aliases: &["subtract"],
-        spec: "subtraction:N,take=A+B+...",
-        rules: "A move takes one of the listed amounts from a heap of N. Whoever cannot move loses.",
-        notation: "A position is the heap's size. A move is the amount taken.",
-        limits: "Heaps up to 100,000, and 1,000 amounts; take=1-9 stands for a run of them.",
-        example_spec: "subtraction:100,take=1+3+4",
-        example_position: "10",
-    }];
+impl Game for Subtraction {
+    type Position = u32;
+    type Move = u32;
 
-    fn from_spec(spec: &Spec) -> Result<Self> {
+    const ABOUT: About = About::new("subtraction:100,take=1+3+4", "10")
+        .spec("subtraction:N,take=A+B+...")
+        .aliases(&["subtract"])
+        .rules(
+            "A move takes one of the listed amounts from a heap of N. Whoever cannot move \
+             loses.",
+        )
+        .notation("A position is the heap's size. A move is the amount taken.")
+        .limits("Heaps up to 100,000, and 1,000 amounts; take=1-9 stands for a run of them.")
+        .stage("size of the heap")
+        .compared_by_size();
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
         let (heap, amounts) = heap_and_setting(spec, "take")?;
         Ok(Self { heap, amounts: amounts_in(&amounts)? })
     }
-}
-
-impl Rules for Subtraction {
-    type Position = u32;
-    type Move = u32;
 
     fn start(&self) -> u32 {
         self.heap
     }
 
-    fn moves(
-        &self,
-        &heap: &u32,
-        mut visit: impl FnMut(u32, &u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, &heap: &u32, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let mut possible = self.amounts.iter().take_while(|&&amount| amount <= heap);
         possible.try_for_each(|&amount| visit(amount, &(heap - amount)))
     }
-}
 
-impl Notation for Subtraction {
     fn parse(&self, text: &str) -> Result<u32> {
         Ok(within("the heap", number(&normalise(text))?, 0, self.heap.into())? as u32)
     }
@@ -89,8 +83,12 @@ impl Notation for Subtraction {
         heap.to_string()
     }
 
-    fn write_move(&self, amount: &u32) -> String {
+    fn write_move(&self, amount: &u32, _: &Self::Position) -> String {
         amount.to_string()
+    }
+
+    fn stage(&self, &heap: &u32) -> u64 {
+        heap.into()
     }
 }
 
@@ -100,7 +98,7 @@ impl Layout for Subtraction {
     }
 }
 
-impl Index for Subtraction {
+impl TableIndex for Subtraction {
     type Position = u32;
 
     fn slot(&self, &heap: &u32) -> Result<Option<u64>> {
@@ -112,7 +110,13 @@ impl Index for Subtraction {
     }
 }
 
-impl Game for Subtraction {
+impl Subtraction {
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(self.heap.into())
+    }
+}
+
+impl Tuned for Subtraction {
     type Index = Self;
 
     fn spec(&self) -> String {
@@ -129,12 +133,8 @@ impl Game for Subtraction {
         Ok(Estimate::general(self.slots(), self.slots(), moves, self.largest_code(metric)))
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
         Ok(self.clone())
-    }
-
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.heap.into())
     }
 
     fn nesting_size(&self) -> Option<u64> {
@@ -151,5 +151,9 @@ impl Game for Subtraction {
         let largest = self.amounts[self.amounts.len() - 1] as usize;
         let period = Period::proved_by(&values, |period| period.start + period.length + largest);
         Ok(Period::facts(period, if values[0].1.is_some() { "nimbers" } else { "outcomes" }))
+    }
+
+    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, index, metric, self.largest_code(metric)))
     }
 }

@@ -8,8 +8,10 @@ use petgraph::algo::maximum_matching;
 use petgraph::graph::{NodeIndex, UnGraph};
 
 use super::rules::Knight;
+use crate::error::Result;
 use crate::game::grid::Cells;
-use crate::game::{Rules, Step};
+use crate::game::ranking::{follow, last_move};
+use crate::game::{Game, Request, Step};
 use crate::kernels::subset::Field;
 
 impl Knight {
@@ -52,21 +54,21 @@ impl Knight {
     }
 
     /// Best play to the end: one matching serves the winner for the whole game.
-    pub(super) fn matched_line(&self, field: &Field) -> Vec<Step> {
-        let (winning, mut field, mut line) =
-            (self.winning_squares(field), field.clone(), Vec::new());
-        let mut play = |field: &mut Field, square: usize| {
-            *field = Self::moved(field, square);
-            line.push(Step::new(self, &square, field));
-        };
-        if let Some(square) = self.first_move(&field, |square| winning.has(square)) {
-            play(&mut field, square);
-        }
-        let partners = self.partners(&Self::unvisited(&field));
-        while let Some(square) = self.first_move(&field, |_| true) {
-            play(&mut field, square);
-            play(&mut field, partners[square].expect("the loser reaches only matched squares"));
-        }
-        line
+    pub(super) fn matched_line(&self, start: &Field, request: &Request) -> Result<Vec<Step>> {
+        let winning = self.winning_squares(start);
+        let opening = self.first_move(start, |square| winning.has(square));
+        let lost = opening.map_or(start.clone(), |square| Self::moved(start, square));
+        let partners = self.partners(&Self::unvisited(&lost));
+        let mut is_winners_turn = opening.is_none();
+        follow(self, start, request, |field| {
+            is_winners_turn = !is_winners_turn;
+            let square = match field.plane {
+                _ if !is_winners_turn => self.first_move(field, |_| true),
+                Some(knight) if field != start => partners[knight],
+                _ => opening,
+            };
+            let planned = square.map(|square| (square, Self::moved(field, square)));
+            Ok(last_move(self, field).or(planned))
+        })
     }
 }

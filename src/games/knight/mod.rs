@@ -11,54 +11,14 @@ use std::sync::Arc;
 
 pub(crate) use self::rules::Knight;
 use crate::error::Result;
-use crate::game::grid::{Board, Cells};
+use crate::game::grid::Cells;
 use crate::game::{
-    About, Answer, Found, Game, Listed, Lookup, Metric, Outcome, Request, Rules, Source, Spec,
-    Step, Value, best_line, option_values, refuse_metric, standard_answer,
+    About, Answer, Found, Game, Lookup, Metric, Outcome, Request, Source, Step, Tuned, Value,
+    best_line, refuse_metric, standard_answer,
 };
 use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
-
-const LONGEST_SIDE: u64 = 64;
-
-impl Listed for Knight {
-    const ABOUT: &'static [About] = &[
-        About {
-            name: "knight",
-            aliases: &["knight-game", "knights"],
-            spec: "knight:RxC",
-            rules: "The first move puts a knight on any square. Each later move is a knight's move \
-                    to a square not yet visited. Whoever cannot move loses.",
-            notation: "Rows joined by /, with . for a free square, x for a visited one and N for the \
-                       knight. With no N, the next move places it. A move is the square reached, \
-                       such as r3c2.",
-            limits: "Tables up to 30 squares. Outcomes on boards up to 64x64 come from a maximum matching.",
-            example_spec: "knight:3x4",
-            example_position: "x.../..N./....",
-        },
-        About {
-            name: "knight-tour",
-            aliases: &["knights-tour", "knight-tours", "tour"],
-            spec: "knight-tour:RxC",
-            rules: "The same moves, for one player. A win means that all remaining squares can still be visited.",
-            notation: "As for the knight game. --line prints a tour and --count counts them. With \
-                       --closed a tour must end a knight's move from where it starts: the knight's \
-                       square, or the one it is placed on.",
-            limits: "Tables and counts up to 30 squares. On boards up to 64x64 a tour is found by \
-                     a search, which may give up.",
-            example_spec: "knight-tour:3x4",
-            example_position: "N.../..../....",
-        },
-    ];
-
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        spec.flags([])?;
-        let (rows, columns) = spec.board(LONGEST_SIDE)?;
-        let kind = if spec.name == "knight" { Kind::Knight } else { Kind::Tour };
-        Ok(Self::new(kind, Board { rows, columns }))
-    }
-}
 
 impl Knight {
     fn uses_matching(
@@ -73,11 +33,31 @@ impl Knight {
     }
 }
 
-impl Game for Knight {
+impl Tuned for Knight {
     type Index = SubsetIndex;
 
+    const VARIANTS: &[About] = &[About::new("knight-tour:3x4", "N.../..../....")
+        .spec("knight-tour:RxC")
+        .aliases(&["knights-tour", "knight-tours", "tour"])
+        .rules(
+            "The same moves, for one player. A win means that all remaining squares can still be \
+             visited.",
+        )
+        .notation(
+            "As for the knight game. --line prints a tour and --count counts them. With --closed \
+             a tour must end a knight's move from where it starts: the knight's square, or the \
+             one it is placed on.",
+        )
+        .limits(
+            "Tables and counts up to 30 squares. On boards up to 64x64 a tour is found by a \
+             search, which may give up.",
+        )
+        .stage("squares not yet visited")
+        .compared_by_size()];
+
     fn spec(&self) -> String {
-        format!("{}:{}", Self::ABOUT[usize::from(self.is_solitaire())].name, self.board())
+        let about = if self.is_solitaire() { &Self::VARIANTS[0] } else { &Self::ABOUT };
+        format!("{}:{}", about.name, self.board())
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
@@ -91,12 +71,8 @@ impl Game for Knight {
         subset::estimate(self.scheme, metric)
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {
         SubsetIndex::new(self.scheme)
-    }
-
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.scheme.longest_game())
     }
 
     fn solver<'a>(&'a self, index: &'a SubsetIndex, metric: Metric) -> Box<dyn Solver + 'a> {
@@ -136,30 +112,31 @@ impl Game for Knight {
         }
     }
 
-    fn option_values(
+    fn child_values(
         &self,
         metric: Metric,
         field: &Field,
-        options: &[(usize, Field)],
         lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Value>> {
-        if !self.uses_matching(metric, field, lookup)? {
-            return option_values(self, metric, options, lookup);
-        }
-        let winning = self.winning_squares(field);
-        Ok(options
-            .iter()
-            .map(|&(square, _)| {
-                if winning.has(square) { Outcome::Loss } else { Outcome::Win }.into()
-            })
-            .collect())
+    ) -> Result<impl FnMut(&usize, &Field) -> Result<Value>> {
+        let winning =
+            self.uses_matching(metric, field, lookup)?.then(|| self.winning_squares(field));
+        Ok(move |&square: &usize, child: &Field| match &winning {
+            Some(winning) if winning.has(square) => Ok(Outcome::Loss.into()),
+            Some(_) => Ok(Outcome::Win.into()),
+            None => Ok(self.value(metric, child, lookup)?.0),
+        })
     }
 
-    fn line(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Result<Vec<Step>> {
-        if self.uses_matching(metric, field, lookup)? {
-            Ok(self.matched_line(field))
+    fn line(
+        &self,
+        field: &Field,
+        request: &Request,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Vec<Step>> {
+        if self.uses_matching(request.metric, field, lookup)? {
+            self.matched_line(field, request)
         } else {
-            best_line(self, metric, field, lookup)
+            best_line(self, field, request, lookup)
         }
     }
 
@@ -176,7 +153,11 @@ impl Game for Knight {
         }
     }
 
-    fn probe_flags(&self) -> &'static [&'static str] {
-        if self.is_solitaire() { &["--count", "--closed"] } else { &[] }
+    fn extras(&self) -> &'static [&'static str] {
+        if self.is_solitaire() { &["count", "closed"] } else { &[] }
+    }
+
+    fn is_solitaire(&self) -> bool {
+        self.scheme.kind == Kind::Tour
     }
 }

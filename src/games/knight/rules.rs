@@ -15,9 +15,10 @@ use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
-use crate::game::{Notation, Outcome, Rules};
+use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};
 use crate::kernels::subset::{Field, Kind, Scheme};
-use crate::text::normalise;
+
+const LONGEST_SIDE: usize = 64;
 
 /// In a [`Field`], the plane is the knight's square, which counts as free.
 #[derive(Clone)]
@@ -60,21 +61,41 @@ impl Knight {
     }
 }
 
-impl Rules for Knight {
+impl Game for Knight {
     type Position = Field;
     /// The square moved to.
     type Move = usize;
+
+    const ABOUT: About = About::new("knight:3x4", "x.../..N./....")
+        .spec("knight:RxC")
+        .aliases(&["knight-game", "knights"])
+        .rules(
+            "The first move puts a knight on any square. Each later move is a knight's move to a \
+             square not yet visited. Whoever cannot move loses.",
+        )
+        .notation(
+            "Rows joined by /, with . for a free square, x for a visited one and N for the \
+             knight. With no N, the next move places it. A move is the square reached, such as \
+             r3c2.",
+        )
+        .limits(
+            "Tables up to 30 squares. Outcomes on boards up to 64x64 come from a maximum \
+             matching.",
+        )
+        .stage("squares not yet visited")
+        .compared_by_size();
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        let kind = if spec.name() == Self::ABOUT.name { Kind::Knight } else { Kind::Tour };
+        Ok(Self::new(kind, spec.board(LONGEST_SIDE)?))
+    }
 
     fn start(&self) -> Field {
         Field { free: Cells::of(self.board(), 0..self.board().cells()), plane: None }
     }
 
     #[inline]
-    fn moves(
-        &self,
-        field: &Field,
-        mut visit: impl FnMut(usize, &Field) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, field: &Field, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let mut after = Field { free: Self::unvisited(field), plane: None };
         let go_to = |square| {
             after.plane = Some(square);
@@ -91,18 +112,16 @@ impl Rules for Knight {
     }
 
     fn ending(&self, field: &Field) -> Outcome {
-        if self.is_solitaire() && field.free.count() <= 1 { Outcome::Win } else { Outcome::Loss }
+        if self.scheme.kind == Kind::Tour && field.free.count() <= 1 {
+            Outcome::Win
+        } else {
+            Outcome::Loss
+        }
     }
 
-    fn is_solitaire(&self) -> bool {
-        self.scheme.kind == Kind::Tour
-    }
-}
-
-impl Notation for Knight {
     fn parse(&self, text: &str) -> Result<Field> {
         let legend = "`.` is free, `x` is visited, and `N` is the knight";
-        let letters = self.board().read(&normalise(text), ".x#n", legend)?;
+        let letters = self.board().read(text, ".x#n", legend)?;
         let squares = |wanted: &'static str| {
             (0..letters.len()).filter(|&it| wanted.contains(letters[it])).collect::<Vec<_>>()
         };
@@ -124,11 +143,19 @@ impl Notation for Knight {
         self.board().write(|square| Self::letter(field, square))
     }
 
-    fn write_move(&self, &square: &usize) -> String {
+    fn write_move(&self, &square: &usize, _: &Self::Position) -> String {
         self.board().square(square).to_string()
     }
 
-    fn draw(&self, field: &Field) -> String {
-        self.board().draw(|square| Self::letter(field, square))
+    fn diagram(&self, field: &Field) -> Option<Diagram> {
+        Some(Diagram::new(self.board(), |square| Self::letter(field, square)))
+    }
+
+    fn cells_touched(&self, _: &Field, &square: &usize) -> Vec<usize> {
+        vec![square]
+    }
+
+    fn stage(&self, field: &Field) -> u64 {
+        Self::unvisited(field).count() as u64
     }
 }

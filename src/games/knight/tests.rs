@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::Knight;
 use crate::bits::VectorWidth;
+use crate::game::Request;
+use crate::game::Tuned;
 use crate::game::grid::Cells;
-use crate::game::{Game, Index, Metric, Notation, Outcome, Rules};
+use crate::game::{Game, Metric, Outcome, TableIndex};
 use crate::games::tests::{game, table_bytes};
 use crate::kernels::subset::Field;
 use crate::table::{Layout, Table, TableFile};
@@ -13,13 +15,13 @@ use crate::table::{Layout, Table, TableFile};
 /// Calls `check` with each position of the table, up to symmetry, and whether it is won.
 fn for_every_position(spec: &str, check: impl Fn(&Knight, &Field, bool)) {
     let (game, metric): (Knight, _) = (game(spec), Metric::Outcome);
-    let index = Arc::new(game.index(None).unwrap());
+    let index = Arc::new(game.table_index(None).unwrap());
     let bytes =
         table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
     let table =
         Table::new(TableFile::new(Box::new(bytes), spec.into()).unwrap(), index.clone()).unwrap();
     for field in (0..index.slots()).filter_map(|slot| index.position(slot).unwrap()) {
-        let code = index.look_up(&game, metric, &field, &|slot| table.get(slot)).unwrap();
+        let code = game.look_up(&index, metric, &field, &|slot| table.get(slot)).unwrap();
         check(&game, &field, metric.decode(code).outcome == Outcome::Win);
     }
 }
@@ -33,7 +35,7 @@ fn matching_agrees_with_the_tables() {
             assert_eq!(has_winning_move, is_won, "{spec} {}", game.write(field));
             if game.board().cells() <= 12 {
                 assert_eq!(
-                    game.matched_line(field).len() % 2 == 1,
+                    game.matched_line(field, &Request::default()).unwrap().len() % 2 == 1,
                     is_won,
                     "{spec} {}",
                     game.write(field)

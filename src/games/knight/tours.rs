@@ -9,7 +9,7 @@ use super::rules::Knight;
 use super::search::{Finding, Search};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{
-    Answer, Found, Lookup, Metric, Move, Notation, Outcome, Request, Rules, Source, Step, Value,
+    Answer, Found, Game, Lookup, Metric, Move, Outcome, Request, Source, Step, ranking,
 };
 use crate::kernels::subset::Field;
 
@@ -75,7 +75,7 @@ impl Knight {
         let (closed, most) = (request.closed, self.scheme.most_table_cells());
         if request.count && field.free.count() > most {
             return Err(Error::bad_input(format!(
-                "counting tours is limited to {most} free squares, and this position has {}; --line finds one tour",
+                "counting tours is limited to {most} free squares, and this position has {}; a line of play shows one tour",
                 field.free.count()
             )));
         }
@@ -107,18 +107,14 @@ impl Knight {
                 let finding = self.search_after(field, *square, closed).find(&mut share);
                 steps += share;
                 if matches!(finding, Finding::GaveUp) {
-                    undecided.push(self.write_move(square));
+                    undecided.push(self.write_move(square, after));
                     continue;
                 }
                 outcome(matches!(finding, Finding::Tour(_)))
             };
-            answer.moves.push(Move::new(
-                Step::new(self, square, after),
-                Metric::Outcome,
-                outcome.into(),
-            ));
+            answer.moves.push(Move::new(self, field, (square, after), request, outcome.into()));
         }
-        answer.moves.sort_by_key(|step| Value::from(step.outcome).rank());
+        ranking::sort(&mut answer.moves);
         if !undecided.is_empty() {
             answer.notes.push(format!(
                 "the search gave up on {} moves, which are not listed",

@@ -15,11 +15,13 @@ use smallvec::SmallVec;
 pub(crate) use self::values::coins_in;
 use crate::error::{Error, Result};
 use crate::game::numbers::{triangular_cell, triangular_slot, within};
+use crate::game::ranking::follow;
 use crate::game::{
-    About, Answer, Game, Index, Listed, Lookup, Metric, Move, Notation, Outcome, Request, Rules,
-    Spec, Step, Value, refuse_metric, stored_name,
+    About, Answer, Game, Lookup, Metric, Move, Outcome, Request, Spec, Step, TableIndex, Tuned,
+    Value, Visit, refuse_metric, stored_name,
 };
-use crate::slabs::Estimate;
+use crate::slabs::{Estimate, Solver};
+use crate::solve::General;
 use crate::table::{Layout, TableFile};
 use crate::text::{normalise, number};
 
@@ -33,7 +35,7 @@ pub(crate) struct Row {
     table_name: Arc<str>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stretch {
     /// Counted from 0, and 0 for an empty stretch.
     first: usize,
@@ -62,34 +64,36 @@ fn outcome_of(final_lead: i64) -> Outcome {
     }
 }
 
-impl Listed for Row {
-    const ABOUT: &'static [About] = &[About {
-        name: "row",
-        aliases: &["coins-in-a-row"],
-        spec: "row:V1,V2,... or row:FILE",
-        rules: "Coins of these values lie in a row, and a move takes the coin at either end. The \
-                larger total wins, and equal totals draw.",
-        notation: "A position is the places of the first and last coins left, or `empty`, then the \
-                   lead of the player to move unless it is 0: 2..4,-8. A move is left or right.",
-        limits: "5,000 coins, of whole values from 0 to 10^14. No nimbers.",
-        example_spec: "row:8,15,3,7",
-        example_position: "2..4,-8",
-    }];
+impl Game for Row {
+    type Position = Stretch;
+    type Move = Take;
 
-    fn from_spec(spec: &Spec) -> Result<Self> {
-        let coins = coins_in(&spec.raw)?;
+    const ABOUT: About = About::new("row:8,15,3,7", "2..4,-8")
+        .spec("row:V1,V2,... or row:FILE")
+        .aliases(&["coins-in-a-row"])
+        .rules(
+            "Coins of these values lie in a row, and a move takes the coin at either end. The \
+             larger total wins, and equal totals draw.",
+        )
+        .notation(
+            "A position is the places of the first and last coins left, or `empty`, then the \
+             lead of the player to move unless it is 0: 2..4,-8. A move is left or right.",
+        )
+        .limits("5,000 coins, of whole values from 0 to 10^14. No nimbers.")
+        .stage("coins left");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        let text = spec.text();
+        if values::is_path(&text) {
+            spec.allow_file()?;
+        }
+        let coins = coins_in(&text)?;
         let listed =
             format!("row:{}", coins.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
-        let spec =
-            if values::is_path(&spec.raw) { format!("row:{}", spec.raw) } else { listed.clone() };
+        let spec = if values::is_path(&text) { format!("row:{text}") } else { listed.clone() };
         let (total, table_name) = (coins.iter().sum(), stored_name(listed).into());
         Ok(Self { coins: coins.into(), total, spec: spec.into(), table_name })
     }
-}
-
-impl Rules for Row {
-    type Position = Stretch;
-    type Move = Take;
 
     fn start(&self) -> Stretch {
         Stretch { first: 0, length: self.coins.len(), lead: 0 }
@@ -98,7 +102,7 @@ impl Rules for Row {
     fn moves(
         &self,
         &Stretch { first, length, lead }: &Stretch,
-        mut visit: impl FnMut(Take, &Stretch) -> ControlFlow<()>,
+        mut visit: impl Visit<Self>,
     ) -> ControlFlow<()> {
         let mut take = |end, coin: i64, first| {
             let first = if length > 1 { first } else { 0 };
@@ -117,29 +121,10 @@ impl Rules for Row {
         outcome_of(stretch.lead)
     }
 
-    fn back_up(
-        &self,
-        _metric: Metric,
-        stretch: &Stretch,
-        mut code_of: impl FnMut(&Stretch) -> Result<u64>,
-    ) -> Result<u64> {
-        let mut margins = SmallVec::<[Result<i64>; 2]>::new();
-        let _ = self.moves(stretch, |Take(_, coin), rest| {
-            margins.push(code_of(rest).map(|code| coin.saturating_sub(margin_of_code(code))));
-            ControlFlow::Continue(())
-        });
-        let best = margins.into_iter().reduce(|left, right| Ok(left?.max(right?)));
-        best.unwrap_or(Ok(0)).map(code_of_margin)
+    fn stage(&self, stretch: &Stretch) -> u64 {
+        stretch.length as u64
     }
 
-    fn read(&self, metric: Metric, stretch: &Stretch, code: u64) -> Value {
-        let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
-        let distance = (outcome != Outcome::Draw).then_some(stretch.length as u64);
-        Value { distance, ..outcome.into() }.only(metric)
-    }
-}
-
-impl Notation for Row {
     fn parse(&self, text: &str) -> Result<Stretch> {
         let text = normalise(text).replace("...", "..").replace(" ..", "..").replace(".. ", "..");
         let (places, lead) = text.split_once([',', ';', ' ', '\n']).unwrap_or((&text, "0"));
@@ -167,14 +152,8 @@ impl Notation for Row {
         if lead == 0 { places } else { format!("{places},{lead:+}") }
     }
 
-    fn write_move(&self, Take(end, _): &Take) -> String {
+    fn write_move(&self, Take(end, _): &Take, _: &Self::Position) -> String {
         (*end).to_owned()
-    }
-
-    fn draw(&self, &Stretch { first, length, .. }: &Stretch) -> String {
-        const MOST_DRAWN: usize = 50;
-        let coins = self.coins[first..first + length].iter().map(|coin| format!("({coin})"));
-        if length > MOST_DRAWN { String::new() } else { coins.collect::<Vec<_>>().join(" ") }
     }
 }
 
@@ -189,9 +168,12 @@ impl Layout for Row {
 }
 
 /// A stretch's row is the number of coins gone, and its column the number gone from the left.
-impl Index for Row {
+impl TableIndex for Row {
     type Position = Stretch;
-    const MOVES_GO_UP: bool = true;
+
+    fn moves_go_up(&self) -> bool {
+        true
+    }
 
     fn slot(&self, &Stretch { first, length, .. }: &Stretch) -> Result<Option<u64>> {
         Ok((length > 0).then(|| triangular_slot((self.coins.len() - length) as u64, first as u64)))
@@ -227,18 +209,18 @@ impl Row {
         metric: Metric,
         stretch: &Stretch,
         lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<(Step, Stretch, i64)>> {
+    ) -> Result<Vec<(Take, Stretch, i64)>> {
         let mut ranked = Vec::new();
         for (take, rest) in self.options(stretch) {
             let margin = take.1 - self.margin(metric, &rest, lookup)?;
-            ranked.push((Step::new(self, &take, &rest), rest, margin));
+            ranked.push((take, rest, margin));
         }
         ranked.sort_by_key(|&(.., margin)| Reverse(margin));
         Ok(ranked)
     }
 }
 
-impl Game for Row {
+impl Tuned for Row {
     type Index = Self;
 
     fn spec(&self) -> String {
@@ -253,18 +235,15 @@ impl Game for Row {
         refuse_metric(metric, Metric::Nimber, "row", "it is won on points")
     }
 
-    fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        let general = Estimate::general(self.slots(), self.slots(), 1.0, self.largest_code(metric));
+    fn estimate(&self, _metric: Metric) -> Result<Estimate> {
+        let general =
+            Estimate::general(self.slots(), self.slots(), 1.0, code_of_margin(self.total));
         // Margins hardly pack at all.
         Ok(Estimate { table_bytes: 2 * general.table_bytes, ..general })
     }
 
-    fn index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
         Ok(self.clone())
-    }
-
-    fn largest_code(&self, _metric: Metric) -> u64 {
-        code_of_margin(self.total)
     }
 
     fn answer(
@@ -277,31 +256,59 @@ impl Game for Row {
         let mut answer = Answer::new(self, stretch, request, self.value(metric, stretch, lookup)?);
         answer.extra.insert("margin".into(), self.margin(metric, stretch, lookup)?.into());
         if request.moves {
-            for (step, rest, margin) in self.ranked(metric, stretch, lookup)? {
+            for (take, rest, margin) in self.ranked(metric, stretch, lookup)? {
                 let value = self.value(metric, &rest, lookup)?.0.for_mover(false);
-                let mut step = Move::new(step, metric, value);
+                let mut step = Move::new(self, stretch, (&take, &rest), request, value);
                 step.extra.insert("margin".into(), margin.into());
                 answer.moves.push(step);
             }
         }
         if request.line {
-            answer.line = self.line(metric, stretch, lookup)?;
+            answer.line = self.line(stretch, request, lookup)?;
         }
         Ok(answer)
     }
 
     fn line(
         &self,
-        metric: Metric,
-        stretch: &Stretch,
+        start: &Stretch,
+        request: &Request,
         lookup: &impl Lookup<Self>,
     ) -> Result<Vec<Step>> {
-        let (mut line, mut stretch) = (Vec::new(), *stretch);
-        while let Some((step, rest, _)) = self.ranked(metric, &stretch, lookup)?.into_iter().next()
-        {
-            line.push(step);
-            stretch = rest;
-        }
-        Ok(line)
+        follow(self, start, request, |stretch| {
+            let best = self.ranked(request.metric, stretch, lookup)?.into_iter().next();
+            Ok(best.map(|(take, rest, _)| (take, rest)))
+        })
+    }
+
+    fn back_up(
+        &self,
+        _metric: Metric,
+        stretch: &Stretch,
+        mut code_of: impl FnMut(&Stretch) -> Result<u64>,
+    ) -> Result<u64> {
+        let mut margins = SmallVec::<[Result<i64>; 2]>::new();
+        let _ = self.moves(stretch, |Take(_, coin), rest| {
+            margins.push(code_of(rest).map(|code| coin.saturating_sub(margin_of_code(code))));
+            ControlFlow::Continue(())
+        });
+        let best = margins.into_iter().reduce(|left, right| Ok(left?.max(right?)));
+        best.unwrap_or(Ok(0)).map(code_of_margin)
+    }
+
+    fn decode(&self, metric: Metric, stretch: &Stretch, code: u64) -> Value {
+        let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
+        let distance = (outcome != Outcome::Draw).then_some(stretch.length as u64);
+        Value { distance, ..outcome.into() }.only(metric)
+    }
+
+    fn draw(&self, &Stretch { first, length, .. }: &Stretch) -> String {
+        const MOST_DRAWN: usize = 50;
+        let coins = self.coins[first..first + length].iter().map(|coin| format!("({coin})"));
+        if length > MOST_DRAWN { String::new() } else { coins.collect::<Vec<_>>().join(" ") }
+    }
+
+    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, index, metric, code_of_margin(self.total)))
     }
 }

@@ -20,7 +20,7 @@ use crate::bits::{
 };
 use crate::error::Result;
 use crate::game::grid::members;
-use crate::game::{Index, Metric, Rules};
+use crate::game::{Game, Metric, TableIndex, Tuned};
 use crate::table::{Keys, Layout, Section, TableFile};
 
 /// The symmetries of the cube. A square's eight are listed six times each.
@@ -252,6 +252,37 @@ impl TicTacToeIndex {
             Pattern::holding(1 << no_cell).clear(simd, mask, first);
         }
     }
+
+    /// The code of a position that is not stored: a finished one, or one with O to move.
+    /// All of O's moves stay in one class, so the board is turned and its class found only once.
+    #[inline(never)]
+    pub(super) fn derive(
+        &self,
+        rules: &impl Tuned<Position = Marks>,
+        metric: Metric,
+        marks: &Marks,
+        read: &impl Fn(u64) -> Result<u64>,
+    ) -> Result<u64> {
+        let ended = |marks: &Marks| rules.back_up(metric, marks, |_| Ok(0));
+        vectorised!(self.width, |simd| {
+            if self.game.is_decided(marks) {
+                return ended(marks);
+            }
+            let marks = self.turns.fold(marks);
+            let first = self.first_slot_of(marks.x)?;
+            rules.back_up(
+                metric,
+                &marks,
+                #[inline(always)]
+                |child| {
+                    if self.game.has_line(child.o) {
+                        return ended(child);
+                    }
+                    read(first + simd.extract(child.o.into(), (!child.x).into()))
+                },
+            )
+        })
+    }
 }
 
 impl Layout for TicTacToeIndex {
@@ -284,9 +315,12 @@ impl Layout for TicTacToeIndex {
     }
 }
 
-impl Index for TicTacToeIndex {
+impl TableIndex for TicTacToeIndex {
     type Position = Marks;
-    const MOVES_GO_UP: bool = true;
+
+    fn moves_go_up(&self) -> bool {
+        true
+    }
 
     #[inline]
     fn slot(&self, marks: &Marks) -> Result<Option<u64>> {
@@ -296,36 +330,6 @@ impl Index for TicTacToeIndex {
             }
             let Marks { x, o } = self.turns.fold(marks);
             Ok(Some(self.first_slot_of(x)? + simd.extract(o.into(), (!x).into())))
-        })
-    }
-
-    /// All of O's moves stay in one class, so the board is turned and its class found only once.
-    #[inline(never)]
-    fn derive<R: Rules<Position = Marks>>(
-        &self,
-        rules: &R,
-        metric: Metric,
-        marks: &Marks,
-        read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        let ended = |marks: &Marks| rules.back_up(metric, marks, |_| Ok(0));
-        vectorised!(self.width, |simd| {
-            if self.game.is_decided(marks) {
-                return ended(marks);
-            }
-            let marks = self.turns.fold(marks);
-            let first = self.first_slot_of(marks.x)?;
-            rules.back_up(
-                metric,
-                &marks,
-                #[inline(always)]
-                |child| {
-                    if self.game.has_line(child.o) {
-                        return ended(child);
-                    }
-                    read(first + simd.extract(child.o.into(), (!child.x).into()))
-                },
-            )
         })
     }
 

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, members};
-use crate::game::{Notation, Outcome, Rules};
-use crate::text::normalise;
+use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};
+use crate::text::dimensions;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Marks {
@@ -102,21 +102,41 @@ impl TicTacToe {
     }
 }
 
-impl Rules for TicTacToe {
+impl Game for TicTacToe {
     type Position = Marks;
     /// The cell marked.
     type Move = usize;
+
+    const ABOUT: About = About::new("tictactoe:3x3,misere", "O../.X./...")
+        .spec("tictactoe:SIZE[,misere]")
+        .aliases(&["ttt", "noughts-and-crosses"])
+        .rules(
+            "X starts. A line spans the board. Making one wins, or with misere loses at once. A \
+             full board with no line is a draw.",
+        )
+        .notation(
+            "Rows of ., X and O joined by /, and layers by //. The counts tell whose turn it is. \
+             A move is its cell, such as r2c2 or l2r2c2.",
+        )
+        .limits("The sizes are 3x3, 4x4 and 3x3x3.")
+        .stage("free cells");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        let misere = spec.flag("misere");
+        match dimensions(&spec.size()?)?[..] {
+            ref sides @ ([3, 3] | [4, 4] | [3, 3, 3]) => {
+                Ok(Self::new(sides[0] as usize, sides.len() as u32, misere))
+            }
+            _ => Err(Error::bad_input("the size must be 3x3, 4x4 or 3x3x3")),
+        }
+    }
 
     fn start(&self) -> Marks {
         Marks { x: 0, o: 0 }
     }
 
     #[inline]
-    fn moves(
-        &self,
-        marks: &Marks,
-        mut visit: impl FnMut(usize, &Marks) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn moves(&self, marks: &Marks, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let Marks { x, o } = *marks;
         let free = if self.is_decided(marks) { 0 } else { self.all_cells() & !(x | o) };
         members(free.into()).try_for_each(|cell| {
@@ -138,13 +158,10 @@ impl Rules for TicTacToe {
             (true, true) => Outcome::Win,
         }
     }
-}
 
-impl Notation for TicTacToe {
     fn parse(&self, text: &str) -> Result<Marks> {
         let rows = Board { rows: self.cells() / self.side, columns: self.side };
-        let letters =
-            rows.read(&normalise(text), ".-_xo0", "write X, O, or `.` for a free cell")?;
+        let letters = rows.read(text, ".-_xo0", "write X, O, or `.` for a free cell")?;
         let set_of = |wanted: &str| {
             (0..letters.len()).map(|cell| u32::from(wanted.contains(letters[cell])) << cell).sum()
         };
@@ -157,26 +174,24 @@ impl Notation for TicTacToe {
         self.first_cells_of_layers().map(layer).collect::<Vec<_>>().join("//")
     }
 
-    fn write_move(&self, &cell: &usize) -> String {
+    fn write_move(&self, &cell: &usize, _: &Self::Position) -> String {
         let (layer, square) =
             (cell / self.layer().cells() + 1, self.layer().square(cell % self.layer().cells()));
         if self.dimensions == 2 { square.to_string() } else { format!("l{layer}{square}") }
     }
 
-    fn draw(&self, marks: &Marks) -> String {
-        let layer = |first: usize| self.layer().draw(|cell| marks.letter(first + cell));
-        if self.dimensions == 2 {
-            return layer(0);
-        }
-        let layers: Vec<String> = (1..)
-            .zip(self.first_cells_of_layers())
-            .map(|(number, first)| format!(" layer {number}\n{}", layer(first)))
-            .collect();
-        let line = |number| {
-            layers.iter().filter_map(|it| it.lines().nth(number)).collect::<Vec<_>>().join("    ")
-                + "\n"
-        };
-        (0..self.side + 2).map(line).collect()
+    fn diagram(&self, marks: &Marks) -> Option<Diagram> {
+        Some(Diagram::layered(self.cells() / self.layer().cells(), self.layer(), |cell| {
+            marks.letter(cell)
+        }))
+    }
+
+    fn cells_touched(&self, _: &Marks, &cell: &usize) -> Vec<usize> {
+        vec![cell]
+    }
+
+    fn stage(&self, marks: &Marks) -> u64 {
+        (self.all_cells() & !(marks.x | marks.o)).count_ones().into()
     }
 
     fn sides(&self, marks: &Marks) -> Option<[&'static str; 2]> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::index::TicTacToeIndex;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::VectorWidth;
-use crate::game::{Game, Index, Metric, Notation, Rules};
+use crate::game::Tuned;
+use crate::game::{Game, Metric, TableIndex};
 use crate::games::tests::table_bytes;
 use crate::table::{Layout, Table, TableFile};
 
@@ -44,7 +45,7 @@ fn the_last_plies_of_the_cube_agree_with_plain_search() {
         let slots = std::iter::repeat_with(|| random.u64(..index.slots()));
         for marks in slots.filter_map(|slot| index.position(slot).unwrap()).take(1500) {
             let marks = index.copies(&marks).into_iter().max().unwrap();
-            let stored = index.look_up(&game, metric, &marks, &|slot| table.get(slot)).unwrap();
+            let stored = game.look_up(&index, metric, &marks, &|slot| table.get(slot)).unwrap();
             assert_eq!(
                 stored,
                 searched(&game, metric, &marks),
@@ -61,7 +62,7 @@ fn the_cube_is_the_same_at_every_width_and_with_no_memory() {
     let game = TicTacToe::new(3, 3, true);
     let index = TicTacToeIndex::last_plies(&game, 12);
     let general = table_bytes(
-        &*game.general_solver(&index, Metric::Distance),
+        &crate::solve::General::new(&game, &index, Metric::Distance, u32::MAX.into()),
         &index,
         VectorWidth::widest(),
         2,

@@ -7,7 +7,7 @@
 use super::tiers::{Stack, rank, unrank};
 use crate::bits::VECTOR_BITS;
 use crate::error::{Error, Result};
-use crate::game::Index;
+use crate::game::TableIndex;
 use crate::game::grid::Board;
 use crate::kernels::subset::{Field, Numbering, Scheme};
 use crate::table::Layout;
@@ -154,7 +154,7 @@ impl Layout for BalancedIndex {
     }
 }
 
-impl Index for BalancedIndex {
+impl TableIndex for BalancedIndex {
     type Position = Field;
 
     #[inline]

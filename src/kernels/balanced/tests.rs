@@ -4,8 +4,10 @@ use super::index::slab_cells;
 use super::tiers::{MOST_OF_A_COLOUR, rank, unrank};
 use super::{BalancedIndex, BalancedKernel, MOST_CELLS};
 use crate::bits::VectorWidth;
+use crate::game::Tuned;
 use crate::game::grid::Board;
-use crate::game::{Index, Metric, Notation, Rules};
+use crate::game::{Game, Metric, TableIndex};
+use crate::games::dominoes::DominoIndex;
 use crate::games::dominoes::Dominoes;
 use crate::games::tests::{game, table_bytes};
 use crate::table::{Layout, Table, TableFile};
@@ -44,7 +46,8 @@ fn rows_of_several_vectors_follow_the_rules() {
         let bytes = table_bytes(&kernel, &*index, VectorWidth::widest(), 2, u64::MAX);
         let file = TableFile::new(Box::new(bytes), spec.into()).unwrap();
         let table = Table::new(file, index.clone()).unwrap();
-        let code = |field: &_| index.look_up(&game, Metric::Outcome, field, &|it| table.get(it));
+        let either = DominoIndex::Balanced(BalancedIndex::with_slab_cells(game.scheme, slab));
+        let code = |field: &_| game.look_up(&either, Metric::Outcome, field, &|it| table.get(it));
         let slots = std::iter::repeat_with(|| random.u64(..index.slots()));
         for field in slots.filter_map(|slot| index.position(slot).unwrap()).take(5000) {
             let expected = game.back_up(Metric::Outcome, &field, code).unwrap();

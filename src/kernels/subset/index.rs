@@ -25,7 +25,7 @@ use super::numbering::Numbering;
 use super::scheme::{Kind, Scheme};
 use crate::bits::{Pattern, VECTOR_CELLS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::game::Index;
+use crate::game::TableIndex;
 use crate::game::grid::{Board, members};
 use crate::table::Layout;
 
@@ -191,7 +191,7 @@ impl Layout for SubsetIndex {
     }
 }
 
-impl Index for SubsetIndex {
+impl TableIndex for SubsetIndex {
     type Position = Field;
 
     /// Slot 0 spells a knight on a square that is not free, and so can stand for the empty board.

@@ -18,7 +18,7 @@ pub(crate) use self::plan::estimate;
 pub(crate) use self::scheme::{Kind, Scheme};
 use crate::game::grid::Cells;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Field {
     pub(crate) free: Cells,
     /// `None` before the knight is placed.

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::game::Notation;
+use crate::game::Game;
 use crate::table::{Keys, Section, TableFile};
 use crate::text::quote;
 
@@ -18,7 +18,7 @@ const ZSTD_LEVEL: i32 = 3;
 const PAGES_AT_ONCE: usize = 1 << 10;
 
 /// The two sections that hold `sorted`.
-pub(super) fn sections<G: Notation>(game: &G, sorted: &[G::Position]) -> Result<[Vec<u8>; 2]> {
+pub(super) fn sections<G: Game>(game: &G, sorted: &[G::Position]) -> Result<[Vec<u8>; 2]> {
     let (mut frames, mut offsets) = (Vec::new(), 0_u64.to_le_bytes().to_vec());
     for pages in sorted.chunks(PAGES_AT_ONCE * PAGE_POSITIONS) {
         let new_coder = || zstd::bulk::Compressor::new(ZSTD_LEVEL).expect("the level is valid");
@@ -36,7 +36,7 @@ pub(super) fn sections<G: Notation>(game: &G, sorted: &[G::Position]) -> Result<
 }
 
 /// A text that reads back as another position would get that one's value, so each is tried.
-fn texts<G: Notation>(game: &G, page: &[G::Position]) -> Result<Vec<u8>> {
+fn texts<G: Game>(game: &G, page: &[G::Position]) -> Result<Vec<u8>> {
     let mut texts = Vec::new();
     for position in page {
         let text = game.write(position);
@@ -79,7 +79,7 @@ impl<Position: Ord> Dictionary<Position> {
 
     pub(super) fn get(
         &self,
-        game: &impl Notation<Position = Position>,
+        game: &impl Game<Position = Position>,
         slot: u64,
     ) -> Result<&Position> {
         Ok(&self.page(game, slot as usize / PAGE_POSITIONS)?[slot as usize % PAGE_POSITIONS])
@@ -87,7 +87,7 @@ impl<Position: Ord> Dictionary<Position> {
 
     pub(super) fn find(
         &self,
-        game: &impl Notation<Position = Position>,
+        game: &impl Game<Position = Position>,
         position: &Position,
     ) -> Result<Option<u64>> {
         let (mut page, mut span) = (0, self.pages.len());
@@ -102,11 +102,7 @@ impl<Position: Ord> Dictionary<Position> {
     }
 
     #[inline]
-    fn page(
-        &self,
-        game: &impl Notation<Position = Position>,
-        number: usize,
-    ) -> Result<&[Position]> {
+    fn page(&self, game: &impl Game<Position = Position>, number: usize) -> Result<&[Position]> {
         if let Some(page) = self.pages[number].get() {
             return Ok(page);
         }
@@ -117,7 +113,7 @@ impl<Position: Ord> Dictionary<Position> {
     #[cold]
     fn read_page(
         &self,
-        game: &impl Notation<Position = Position>,
+        game: &impl Game<Position = Position>,
         number: u64,
     ) -> Result<Box<[Position]>> {
         let (start, end) = (self.offsets.key(number)?, self.offsets.key(number + 1)?);

@@ -1,17 +1,16 @@
 //! A game of any type behind a pointer, with everything that can be done with it.
 
-use std::any::Any;
 use std::io::Write;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use crate::error::Result;
-use crate::game::{About, Answer, Game, Metric, Outcome, Request, Spec};
+use crate::error::{Error, Result};
+use crate::game::{About, Board, Game, Metric, Rectangle, Spec, Tuned};
 use crate::generate::{Generated, Plan, Settings, generate};
-use crate::probe::GameProber;
+use crate::probe::{AnyProber, GameProber};
 use crate::progress::Event;
-use crate::query::{Selection, Stage, Survey, export, survey};
+use crate::query::{Opening, Selection, Survey, export, openings, survey};
 use crate::store::{Folder, GameTable, Store, missing_table};
 use crate::table::TableFile;
 use crate::verify::{Checks, Receipt, verify};
@@ -21,6 +20,8 @@ pub(crate) trait AnyGame: Send + Sync {
     fn spec(&self) -> String;
     /// What its tables are stored under.
     fn table_name(&self) -> String;
+    fn warnings(&self) -> Vec<String>;
+    fn is_solitaire(&self) -> bool;
     fn check_metric(&self, metric: Metric) -> Result<()>;
     /// What generating would take, whether or not the machine has it.
     fn plan(&self, settings: &Settings) -> Result<Plan>;
@@ -34,50 +35,43 @@ pub(crate) trait AnyGame: Send + Sync {
     fn table(&self, store: &dyn Store, metric: Metric) -> Result<Arc<TableFile>>;
     /// What that table shows beyond its header, such as a period.
     fn facts(&self, store: &dyn Store, metric: Metric) -> Result<Vec<(&'static str, Json)>>;
-    fn prober(&self, store: Arc<dyn Store>) -> Box<dyn AnyProber>;
+    fn prober(&self, store: Arc<dyn Store>) -> Arc<dyn AnyProber>;
     fn verify(&self, store: &dyn Store, checks: &Checks, report: &dyn Fn(Event))
     -> Result<Receipt>;
     fn export(&self, store: &dyn Store, selection: &Selection, out: &mut dyn Write) -> Result<()>;
-    fn survey(&self, store: &dyn Store, metric: Metric, stage: Stage) -> Result<Survey>;
+    fn survey(&self, store: &dyn Store, metric: Metric) -> Result<Survey>;
+    fn openings(&self, store: Arc<dyn Store>) -> Result<Vec<Opening>>;
+    fn rectangles(&self, store: &dyn Store) -> Result<Vec<Rectangle>>;
 }
 
-/// Answers probes of one game, keeping the tables it opens.
-pub(crate) trait AnyProber: Send + Sync {
-    /// Reads a position, or gives the start for `None`.
-    fn position(&self, text: Option<&str>) -> Result<Box<dyn Any + Send + Sync>>;
-    /// `position` must come from this prober.
-    fn outcome(&self, position: &dyn Any) -> Result<Outcome>;
-    /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
-    fn resized(&self, spec: &str) -> Result<Box<dyn AnyProber>>;
-    /// Refuses a request that no position of this game could satisfy.
-    fn check(&self, request: &Request) -> Result<()>;
-    fn probe(&self, text: Option<&str>, request: &Request) -> Result<Answer>;
-    /// Whether a table at hand holds the position, so that a probe needs no solving.
-    fn is_stored(&self, text: Option<&str>, metric: Metric) -> Result<bool>;
+pub(super) struct Erased<G> {
+    pub(super) game: G,
+    pub(super) about: &'static About,
 }
 
-#[derive(Clone)]
-pub(crate) struct Erased<G> {
-    pub(crate) game: G,
-    pub(crate) about: &'static About,
-    /// Makes the same game at another size.
-    pub(crate) sibling: fn(&Spec) -> Result<G>,
-}
+impl<G: Tuned> Erased<G> {
+    fn outer_rectangle(&self) -> Result<Board> {
+        self.game.outer_rectangle().ok_or_else(|| {
+            Error::bad_input(format!(
+                "{} has no openings or counts by rectangle; those are for a game such as Chomp",
+                self.about.name
+            ))
+        })
+    }
 
-impl<G: Game> Erased<G> {
     fn open(&self, store: &dyn Store, metric: Metric) -> Result<GameTable<G>> {
         self.game.check_metric(metric)?;
         let missing = || {
             self.game
                 .estimate(metric)
                 .err()
-                .unwrap_or_else(|| missing_table(store, &self.game.spec(), metric))
+                .unwrap_or_else(|| missing_table(store, &self.game, metric))
         };
         GameTable::open(&self.game, metric, store)?.ok_or_else(missing)
     }
 }
 
-impl<G: Game> AnyGame for Erased<G> {
+impl<G: Tuned> AnyGame for Erased<G> {
     fn about(&self) -> &'static About {
         self.about
     }
@@ -118,8 +112,8 @@ impl<G: Game> AnyGame for Erased<G> {
         self.game.facts(|position| table.value(position))
     }
 
-    fn prober(&self, store: Arc<dyn Store>) -> Box<dyn AnyProber> {
-        Box::new(GameProber::new(self.clone(), store))
+    fn prober(&self, store: Arc<dyn Store>) -> Arc<dyn AnyProber> {
+        Arc::new(GameProber::new(self.game.clone(), self.about, store))
     }
 
     fn verify(
@@ -135,7 +129,28 @@ impl<G: Game> AnyGame for Erased<G> {
         export(&self.open(store, selection.metric)?, selection, out)
     }
 
-    fn survey(&self, store: &dyn Store, metric: Metric, stage: Stage) -> Result<Survey> {
-        survey(&self.open(store, metric)?, stage)
+    fn survey(&self, store: &dyn Store, metric: Metric) -> Result<Survey> {
+        survey(&self.open(store, metric)?)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.game.warnings()
+    }
+
+    fn is_solitaire(&self) -> bool {
+        self.game.is_solitaire()
+    }
+
+    fn openings(&self, store: Arc<dyn Store>) -> Result<Vec<Opening>> {
+        openings(&*self.prober(store), self.outer_rectangle()?, |size| {
+            let spec = Spec::of_game(&format!("{}:{size}", self.about.name), self.about)?;
+            spec.read(G::from_spec).map(|smaller| smaller.write(&smaller.start()))
+        })
+    }
+
+    fn rectangles(&self, store: &dyn Store) -> Result<Vec<Rectangle>> {
+        self.outer_rectangle()?;
+        let table = self.open(store, Metric::Outcome)?;
+        self.game.rectangles(&table.index, &table.codes)
     }
 }

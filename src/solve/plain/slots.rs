@@ -1,47 +1,63 @@
-//! The slots of a [`Reachable`] game, and its moves as a network between them.
+//! The slots of a game that has only its rules, and its moves as a network between them.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use super::dictionary::{self, Dictionary};
-use super::{Index as OwnIndex, Reachable};
+use super::numbered::Numbered;
 use crate::error::{Error, Result};
-use crate::game::{Index, Metric, Outcome, Rules};
+use crate::game::{Game, Index, Metric, Outcome, TableIndex};
+use crate::slabs::Task;
 use crate::solve::discover::{discover, locate};
 use crate::solve::network::{Network, solve_network};
-use crate::solve::task::Task;
 use crate::table::{Layout, TableFile};
 use crate::text::quote;
 
-pub(crate) struct Slots<G: Reachable> {
-    game: G,
-    numbering: Numbering<G::Position>,
+/// Small, since values in no useful order gain little from a large block, and cost more to read.
+const BLOCK_SLOTS: usize = 1 << 11;
+
+/// Appends the canonical image of each position one move away.
+pub(super) fn canonical_children<G: Game>(
+    game: &G,
+    position: &G::Position,
+    found: &mut Vec<G::Position>,
+) {
+    let _ = game.moves(position, |_, child: &_| {
+        found.push(game.canonical(child));
+        ControlFlow::Continue(())
+    });
 }
 
-/// Each kind numbers least images only.
-enum Numbering<Position> {
-    Found { sorted: Vec<Position>, sections: [Vec<u8>; 2] },
-    Stored(Box<Dictionary<Position>>),
-    Own(Box<dyn OwnIndex<Position>>),
+pub(crate) struct Slots<G: Game> {
+    game: Arc<G>,
+    numbering: Numbering<G>,
 }
 
-impl<G: Reachable> Slots<G> {
+/// Each kind numbers canonical positions only.
+enum Numbering<G: Game> {
+    Found { sorted: Vec<G::Position>, sections: [Vec<u8>; 2] },
+    Stored(Box<Dictionary<G::Position>>),
+    Own(Numbered<G, Box<dyn Index<G::Position>>>),
+}
+
+impl<G: Game> Slots<G> {
     /// For a new table. `watch` hears how many positions have been found, and may stop the search.
-    pub(super) fn find(game: &G, mut watch: impl FnMut(u64) -> Result<()>) -> Result<Self> {
-        let start = game.least_image(&game.start());
-        if let Some(index) = game.own_index() {
-            let slots = Self { game: game.clone(), numbering: Numbering::Own(index) };
+    pub(super) fn find(game: &Arc<G>, mut watch: impl FnMut(u64) -> Result<()>) -> Result<Self> {
+        let start = game.canonical(&game.start());
+        if let Some(index) = Numbered::of(game) {
+            let slots = Self { game: game.clone(), numbering: Numbering::Own(index.boxed()) };
             return slots.slot(&start)?.ok_or_else(|| slots.left_out(&start)).map(|_| slots);
         }
-        let children = |position: &_, found: &mut _| game.least_children(position, found);
+        let children = |position: &_, found: &mut _| canonical_children(&**game, position, found);
         let sorted = discover(start, children, |found| watch(found as u64))?;
-        let sections = dictionary::sections(game, &sorted)?;
+        let sections = dictionary::sections(&**game, &sorted)?;
         Ok(Self { game: game.clone(), numbering: Numbering::Found { sorted, sections } })
     }
 
-    pub(super) fn open(game: &G, file: &Arc<TableFile>) -> Result<Self> {
-        let numbering = match game.own_index() {
+    pub(super) fn open(game: &Arc<G>, file: &Arc<TableFile>) -> Result<Self> {
+        let numbering = match Numbered::of(game) {
             Some(_) if !file.header().sections.is_empty() => return Err(file.misfit()),
-            Some(index) => Numbering::Own(index),
+            Some(index) => Numbering::Own(index.boxed()),
             None => Numbering::Stored(Box::new(Dictionary::open(file)?)),
         };
         Ok(Self { game: game.clone(), numbering })
@@ -50,7 +66,7 @@ impl<G: Reachable> Slots<G> {
     /// The code of every slot.
     pub(super) fn solve(&self, metric: Metric, task: &Task) -> Result<Vec<u32>> {
         let moves = Moves { slots: self, failure: OnceLock::new() };
-        let codes = solve_network(&moves, self.game.stored_metric(metric), task);
+        let codes = solve_network(&moves, metric, task);
         moves.failure.into_inner().map_or(codes, Err)
     }
 
@@ -61,28 +77,13 @@ impl<G: Reachable> Slots<G> {
         ))
     }
 
-    /// An index that gave two positions one slot would give one of them a wrong value.
-    fn own_slot(
-        &self,
-        index: &dyn OwnIndex<G::Position>,
-        position: &G::Position,
-    ) -> Result<Option<u64>> {
-        match index.slot(position) {
-            Some(slot)
-                if slot >= index.slots() || index.position(slot).as_ref() != Some(position) =>
-            {
-                Err(Error::bad_input(format!(
-                    "the game's index puts {} in slot {slot}, but does not find it there; make \
-                     `slot` and `position` undo each other, below `slots`",
-                    quote(&self.game.write(position))
-                )))
-            }
-            slot => Ok(slot),
-        }
+    /// Whether the table may lack finished positions that play reaches.
+    pub(super) fn may_leave_out_endings(&self) -> bool {
+        matches!(self.numbering, Numbering::Own(_)) && self.game.longest_play().is_some()
     }
 }
 
-impl<G: Reachable> Layout for Slots<G> {
+impl<G: Game> Layout for Slots<G> {
     fn slots(&self) -> u64 {
         match &self.numbering {
             Numbering::Found { sorted, .. } => sorted.len() as u64,
@@ -92,40 +93,41 @@ impl<G: Reachable> Layout for Slots<G> {
     }
 
     fn block_slots(&self) -> usize {
-        1 << 11
+        match &self.numbering {
+            Numbering::Own(index) if self.may_leave_out_endings() => index.block_slots(),
+            _ => BLOCK_SLOTS,
+        }
     }
 }
 
-impl<G: Reachable> Index for Slots<G> {
+impl<G: Game> TableIndex for Slots<G> {
     type Position = G::Position;
 
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        let least = self.game.least_image(position);
+        let canonical = || self.game.canonical(position);
         match &self.numbering {
             Numbering::Found { sorted, .. } => {
-                Ok(sorted.binary_search(&least).ok().map(|it| it as u64))
+                Ok(sorted.binary_search(&canonical()).ok().map(|it| it as u64))
             }
-            Numbering::Stored(dictionary) => dictionary.find(&self.game, &least),
-            Numbering::Own(index) => self.own_slot(&**index, &least),
+            Numbering::Stored(dictionary) => dictionary.find(&*self.game, &canonical()),
+            Numbering::Own(index) => index.slot(position),
         }
     }
 
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
         Ok(match &self.numbering {
             Numbering::Found { sorted, .. } => Some(sorted[slot as usize].clone()),
-            Numbering::Stored(dictionary) => Some(dictionary.get(&self.game, slot)?.clone()),
-            Numbering::Own(index) => index.position(slot).filter(|position| {
-                self.game.least_image(position) == *position && index.slot(position) == Some(slot)
-            }),
+            Numbering::Stored(dictionary) => Some(dictionary.get(&*self.game, slot)?.clone()),
+            Numbering::Own(index) => index.position(slot)?,
         })
     }
 
     fn copies(&self, position: &G::Position) -> Vec<G::Position> {
-        self.game.distinct_images(position)
+        self.game.class(position)
     }
 
     fn copy_count(&self, position: &G::Position) -> u64 {
-        self.game.image_count(position)
+        self.game.class_size(position)
     }
 
     fn sections(&self) -> Vec<&[u8]> {
@@ -134,32 +136,15 @@ impl<G: Reachable> Index for Slots<G> {
             _ => Vec::new(),
         }
     }
-
-    /// A position outside the table is refused, since play from it may never come back in.
-    fn look_up<R: Rules<Position = G::Position>>(
-        &self,
-        _rules: &R,
-        _metric: Metric,
-        position: &G::Position,
-        read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        read(self.slot(position)?.ok_or_else(|| {
-            Error::bad_input(format!(
-                "{} cannot be reached from the start of {}; choose a start that leads to it",
-                quote(&self.game.write(position)),
-                self.game.name_and_size()
-            ))
-        })?)
-    }
 }
 
-struct Moves<'a, G: Reachable> {
+struct Moves<'a, G: Game> {
     slots: &'a Slots<G>,
     /// The first fault of the game's own index. The solver runs on, and its result is dropped.
     failure: OnceLock<Error>,
 }
 
-impl<G: Reachable> Network for Moves<'_, G> {
+impl<G: Game> Network for Moves<'_, G> {
     fn len(&self) -> usize {
         self.slots.slots() as usize
     }
@@ -167,7 +152,7 @@ impl<G: Reachable> Network for Moves<'_, G> {
     fn children(&self, slot: u32, found: &mut Vec<u32>) {
         let Ok(Some(position)) = self.slots.position(slot.into()) else { return };
         let mut children = Vec::with_capacity(32);
-        self.slots.game.least_children(&position, &mut children);
+        canonical_children(&*self.slots.game, &position, &mut children);
         if let Numbering::Found { sorted, .. } = &self.slots.numbering {
             return locate(sorted, &children, found);
         }

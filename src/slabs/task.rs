@@ -8,7 +8,7 @@ use crate::sys::resident_bytes;
 
 pub(crate) struct Task {
     resident_limit: u64,
-    pub(super) cancel: Cancel,
+    pub(crate) cancel: Cancel,
     solved_slots: AtomicU64,
 }
 
@@ -29,7 +29,7 @@ impl Task {
         self.cancel.check()
     }
 
-    pub(super) fn solved_slots(&self) -> u64 {
+    pub(crate) fn solved_slots(&self) -> u64 {
         self.solved_slots.load(Relaxed)
     }
 

@@ -1,0 +1,88 @@
+//! The list of games, and the way from a spec to one of them.
+
+mod any_game;
+
+use std::sync::Arc;
+
+pub(crate) use self::any_game::AnyGame;
+use self::any_game::Erased;
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::game::{About, Game, Spec, Tuned};
+use crate::games::{GameList, add_built_in};
+use crate::solve::Plain;
+use crate::text::quote;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    about: &'static About,
+    make: fn(Spec, &'static About) -> Result<Arc<dyn AnyGame>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Catalogue {
+    entries: Vec<Entry>,
+    pub(crate) may_read_files: bool,
+}
+
+impl GameList for Catalogue {
+    fn add<G: Tuned>(&mut self) {
+        let make = |spec: Spec, about| -> Result<Arc<dyn AnyGame>> {
+            Ok(Arc::new(Erased { game: spec.read(G::from_spec)?, about }))
+        };
+        let abouts = std::iter::once(const { &G::ABOUT }).chain(G::VARIANTS);
+        self.entries.extend(abouts.map(|about| Entry { about, make }));
+    }
+}
+
+impl Catalogue {
+    pub(crate) fn built_in() -> Self {
+        let mut catalogue = Self { entries: Vec::new(), may_read_files: true };
+        add_built_in(&mut catalogue);
+        catalogue
+    }
+
+    /// Puts `G` at the head of the list, in place of any game of the same name.
+    pub(crate) fn prefer<G: Game>(&mut self) {
+        self.entries.retain(|entry| entry.about.name != G::ABOUT.name);
+        self.add::<Plain<G>>();
+        self.entries.rotate_right(1);
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = &'static About> {
+        self.entries.iter().map(|entry| entry.about)
+    }
+
+    /// The game that `text` specifies.
+    pub(crate) fn find(&self, text: &str) -> Result<Arc<dyn AnyGame>> {
+        let (Entry { about, make }, spec) = self.entry(text)?;
+        let spec = if self.may_read_files { spec } else { spec.without_files() };
+        make(spec, about).map_err(|error| match error.kind() {
+            ErrorKind::BadInput => error.reworded(|cause| {
+                format!("bad spec {}: {cause}. A good one is {}", quote(text), about.example_spec)
+            }),
+            _ => error,
+        })
+    }
+
+    /// The description of the game with this name or spec.
+    pub(crate) fn about(&self, text: &str) -> Result<&'static About> {
+        Ok(self.entry(text)?.0.about)
+    }
+
+    fn entry(&self, text: &str) -> Result<(Entry, Spec)> {
+        let mut spec = Spec::parse(text)?;
+        match spec.select(&self.entries, |entry| entry.about.names()) {
+            Ok(&entry) => Ok((entry, spec)),
+            Err(meant) => {
+                let hint = meant.map(|entry| format!(" (did you mean `{}`?)", entry.about.name));
+                let message = format!(
+                    "there is no game {}{}. A good spec is {}",
+                    quote(spec.name().trim()),
+                    hint.unwrap_or_default(),
+                    meant.unwrap_or(&self.entries[0]).about.example_spec
+                );
+                Err(Error::bad_input(message).with_remedy(Remedy::ListGames))
+            }
+        }
+    }
+}

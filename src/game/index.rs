@@ -1,0 +1,48 @@
+//! The numbering of positions that a game may offer.
+
+use std::ops::Range;
+
+/// A numbering of a game's positions, which [`Game::index`](super::Game::index) may offer.
+///
+/// It spares the search for positions and their room in the table. Gaps are allowed.
+pub trait Index<Position>: Send + Sync {
+    /// One more than the highest slot; at most 1,000,000,000.
+    fn slots(&self) -> u64;
+
+    /// The slot of a position, or `None` if the table is not to hold it. It must hold the start,
+    /// and whatever is one move from a position that it holds. A game that gives its
+    /// [longest play](super::Game::longest_play) may leave out the finished positions.
+    fn slot(&self, position: &Position) -> Option<u64>;
+
+    /// The position in a slot, or `None` for a gap.
+    fn position(&self, slot: u64) -> Option<Position>;
+}
+
+/// For a game whose positions are the numbers of a range.
+impl Index<u64> for Range<u64> {
+    fn slots(&self) -> u64 {
+        self.end.saturating_sub(self.start)
+    }
+
+    fn slot(&self, number: &u64) -> Option<u64> {
+        self.contains(number).then(|| number - self.start)
+    }
+
+    fn position(&self, slot: u64) -> Option<u64> {
+        Some(self.start + slot)
+    }
+}
+
+impl<Position> Index<Position> for Box<dyn Index<Position>> {
+    fn slots(&self) -> u64 {
+        (**self).slots()
+    }
+
+    fn slot(&self, position: &Position) -> Option<u64> {
+        (**self).slot(position)
+    }
+
+    fn position(&self, slot: u64) -> Option<Position> {
+        (**self).position(slot)
+    }
+}

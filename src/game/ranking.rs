@@ -1,0 +1,153 @@
+//! Listing a position's moves, best first, and following the best to the end of the game.
+//!
+//! Moves are valued one at a time as the rules give them, so that memory follows the size of the
+//! answer and not that of the positions.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use super::answer::{Move, Request, Step};
+use super::definition::Game;
+use super::value::{Outcome, Value};
+use crate::error::{Error, Remedy, Result};
+use crate::text::bytes;
+
+/// A list that grows to this many moves is measured before it goes on.
+const MOVES_LISTED_UNMEASURED: usize = 256;
+/// What a move takes in memory, or in JSON, beside the text of its position.
+const BYTES_A_MOVE: u64 = 64;
+
+/// The order of moves, best first: by [`Value::rank`], and among equals a move that wins at once
+/// first and one that loses at once last. `value` is for the player who makes the move.
+pub(crate) fn rank(value: Value, ends_game: bool) -> impl Ord {
+    let haste = match value.outcome {
+        Outcome::Win => !ends_game,
+        Outcome::Loss => ends_game,
+        Outcome::Draw => false,
+    };
+    (value.rank(), haste)
+}
+
+/// Puts moves in the order of [`rank`]. Equals stay as they are.
+pub(crate) fn sort(moves: &mut [Move]) {
+    moves
+        .sort_by_key(|it| rank(Value { distance: it.distance, ..it.outcome.into() }, it.ends_game));
+}
+
+/// Calls `visit` with each move until it fails.
+fn try_moves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    mut visit: impl FnMut(G::Move, &G::Position) -> Result<()>,
+) -> Result<()> {
+    let mut result = Ok(());
+    let _ = game.moves(position, |step, reached: &G::Position| {
+        result = visit(step, reached);
+        if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    result
+}
+
+/// Every move, best first. `value_of` gives a move's value for the player who makes it, and `write`
+/// the position reached, or nothing if that is longer than the request allows.
+pub(crate) fn ranked_moves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    request: &Request,
+    mut value_of: impl FnMut(&G::Move, &G::Position) -> Result<Value>,
+    write: impl Fn(&G::Position) -> String,
+) -> Result<Vec<Move>> {
+    let (mut ranked, mut size) = (Vec::new(), 0);
+    try_moves(game, position, |step, reached| {
+        if ranked.len() == MOVES_LISTED_UNMEASURED {
+            check_expected_size(game, position, request, write(position).len() as u64)?;
+        }
+        let value = value_of(&step, reached)?;
+        let made = Move::written(game, position, (&step, reached), write(reached), request, value);
+        size += BYTES_A_MOVE + made.position.len() as u64;
+        check_size(size, request, "moves")?;
+        ranked.push((rank(value, made.ends_game), made));
+        Ok(())
+    })?;
+    ranked.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(ranked.into_iter().map(|(_, made)| made).collect())
+}
+
+/// Refuses a list that is sure to be too long, before any more of it is valued or built. The
+/// positions reached are taken to be at least half as long as this one.
+fn check_expected_size<G: Game>(
+    game: &G,
+    position: &G::Position,
+    request: &Request,
+    length: u64,
+) -> Result<()> {
+    let mut size = 0;
+    try_moves(game, position, |_, _| {
+        size += BYTES_A_MOVE + length / 2;
+        check_size(size, request, "moves")
+    })
+}
+
+fn check_size(size: u64, request: &Request, field: &'static str) -> Result<()> {
+    if size <= request.most_bytes {
+        return Ok(());
+    }
+    let limit = bytes(request.most_bytes);
+    Err(Error::bad_input(format!(
+        "the {field} would take more than the {limit} that an answer is limited to"
+    ))
+    .with_remedy(Remedy::LeaveOut(field)))
+}
+
+/// The first of the best moves, and the position that it leads to.
+pub(crate) fn best_move<G: Game>(
+    game: &G,
+    position: &G::Position,
+    mut value_of: impl FnMut(&G::Move, &G::Position) -> Result<Value>,
+) -> Result<Option<(G::Move, G::Position)>> {
+    let mut best = None;
+    try_moves(game, position, |step, reached| {
+        let rank = rank(value_of(&step, reached)?, game.is_finished(reached));
+        if best.as_ref().is_none_or(|(best, _)| rank < *best) {
+            best = Some((rank, (step, reached.clone())));
+        }
+        Ok(())
+    })?;
+    Ok(best.map(|(_, best)| best))
+}
+
+/// A move that leaves the opponent with none, which wins at once under normal play.
+pub(crate) fn last_move<G: Game>(
+    game: &G,
+    position: &G::Position,
+) -> Option<(G::Move, G::Position)> {
+    let mut last = None;
+    let _ = game.moves(position, |step, reached: &G::Position| {
+        last = game.is_finished(reached).then(|| (step, reached.clone()));
+        if last.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    last
+}
+
+/// Makes the moves that `choose` picks, until the game ends or a position comes round again.
+pub(crate) fn follow<G: Game>(
+    game: &G,
+    position: &G::Position,
+    request: &Request,
+    mut choose: impl FnMut(&G::Position) -> Result<Option<(G::Move, G::Position)>>,
+) -> Result<Vec<Step>> {
+    let (mut line, mut size, mut position) = (Vec::new(), 0, position.clone());
+    let mut seen = HashSet::from([game.write(&position)]);
+    while let Some((step, reached)) = choose(&position)? {
+        let step = Step::new(game, &step, &reached);
+        size += BYTES_A_MOVE + step.position.len() as u64;
+        check_size(size, request, "line")?;
+        let is_new = seen.insert(step.position.clone());
+        line.push(step);
+        if !is_new {
+            break;
+        }
+        position = reached;
+    }
+    Ok(line)
+}

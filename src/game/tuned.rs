@@ -1,0 +1,332 @@
+//! What the engine asks of a game beyond its rules: a layout for its table, a solver, and any theory.
+//!
+//! A game that implements only [`Game`] gets all this from `solve::Plain`. The built-in games with
+//! a kernel or a theory of their own implement it themselves.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::about::About;
+use super::answer::{Answer, Request, Source, Step};
+use super::definition::Game;
+use super::grid::Board;
+use super::ranking::{best_move, follow, ranked_moves};
+use super::table_index::TableIndex;
+use super::value::{Backup, Value};
+use crate::error::{Error, Remedy, Result};
+use crate::metric::Metric;
+use crate::slabs::{Estimate, Solver, Task};
+use crate::table::{Table, TableFile};
+
+/// A value, and where it came from.
+pub(crate) type Found = (Value, Source);
+
+/// The means of valuing positions of one game.
+pub(crate) trait Lookup<G: Game> {
+    /// From a table at hand that holds the position.
+    fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
+    /// From a table solved on the spot, if a small enough one holds the position.
+    fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
+    /// The error for a position that has neither, with the table to generate as its remedy.
+    fn missing(&self, metric: Metric, position: &G::Position) -> Error;
+
+    fn stored_or_solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+        match self.stored(metric, position)? {
+            None => self.solved(metric, position),
+            found => Ok(found),
+        }
+    }
+}
+
+/// The positions and the losses within one of the rectangles that a board holds.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Rectangle {
+    /// Its height.
+    pub rows: usize,
+    /// Its width.
+    pub columns: usize,
+    /// The positions that fit in it.
+    pub positions: u64,
+    /// How many of those are lost by the player to move.
+    pub losses: u64,
+}
+
+/// A game that can be tabulated and probed. Cloning must be cheap.
+pub(crate) trait Tuned: Game + Clone {
+    type Index: TableIndex<Position = Self::Position>;
+
+    /// The other games that this type plays, beside that of [`Game::ABOUT`].
+    const VARIANTS: &'static [About] = &[];
+
+    // Naming.
+
+    /// The spec in its standard spelling.
+    fn spec(&self) -> String;
+
+    /// What the table is stored under, in at most 200 bytes. A game read from a file gives
+    /// `name:DIGEST` here, which ties the table to the content.
+    fn table_name(&self) -> String {
+        self.spec()
+    }
+
+    /// Doubts about how the game's file was read.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    // Generating.
+
+    /// Refuses a metric that does not apply, by way of [`refuse_metric`].
+    fn check_metric(&self, _metric: Metric) -> Result<()> {
+        Ok(())
+    }
+
+    /// What generating takes, or why this size can have no table. Called before any index is made.
+    fn estimate(&self, metric: Metric) -> Result<Estimate>;
+
+    /// The number of positions, for a game whose estimate gives it only roughly.
+    fn positions(&self, metric: Metric) -> Result<u64> {
+        Ok(self.estimate(metric)?.positions)
+    }
+
+    /// The index of a new table, or of a `stored` one, whose sections it may read.
+    fn table_index(&self, stored: Option<&Arc<TableFile>>) -> Result<Self::Index>;
+
+    /// The index of a new table, for a game that must search for it within the task's limits.
+    fn index_within(&self, _task: &Task) -> Result<Self::Index> {
+        self.table_index(None)
+    }
+
+    fn solver<'a>(&'a self, index: &'a Self::Index, metric: Metric) -> Box<dyn Solver + 'a>;
+
+    // The codes that a table stores.
+
+    /// Whether one player makes all the moves.
+    fn is_solitaire(&self) -> bool {
+        false
+    }
+
+    /// The metric whose codes a table of `metric` holds, for a game that needs more than is asked.
+    #[inline]
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        metric
+    }
+
+    /// The code to store for a position, given a way to get those of its children.
+    /// With [`Tuned::decode`], this is the place to store something other than a metric's own code.
+    #[inline]
+    fn back_up(
+        &self,
+        metric: Metric,
+        position: &Self::Position,
+        mut code_of: impl FnMut(&Self::Position) -> Result<u64>,
+    ) -> Result<u64> {
+        let metric = self.stored_metric(metric);
+        let (mut backup, mut failure) = (Backup::new(metric, self.is_solitaire()), None);
+        let _ = self.moves(position, |_, child: &_| match code_of(child) {
+            Ok(code) => backup.add(code),
+            Err(error) => {
+                failure = Some(error);
+                ControlFlow::Break(())
+            }
+        });
+        failure.map_or_else(|| Ok(backup.finish(|| self.ending(position))), Err)
+    }
+
+    /// What a position's stored code means.
+    #[inline]
+    fn decode(&self, metric: Metric, _position: &Self::Position, code: u64) -> Value {
+        self.stored_metric(metric).decode(code)
+    }
+
+    /// The code of any position, given a way to read slots.
+    #[inline(always)]
+    fn look_up(
+        &self,
+        index: &Self::Index,
+        metric: Metric,
+        position: &Self::Position,
+        read: &impl Fn(u64) -> Result<u64>,
+    ) -> Result<u64> {
+        match index.stored_slot(position)? {
+            Some(slot) => read(slot),
+            None => self.derive(index, metric, position, read),
+        }
+    }
+
+    /// The code of a position that has no stored slot. It stands apart from [`Tuned::look_up`],
+    /// which could not be inlined if it called itself.
+    #[inline(never)]
+    fn derive(
+        &self,
+        index: &Self::Index,
+        metric: Metric,
+        position: &Self::Position,
+        read: &impl Fn(u64) -> Result<u64>,
+    ) -> Result<u64> {
+        self.back_up(metric, position, |child| self.look_up(index, metric, child, read))
+    }
+
+    // Answering from the table of another size.
+
+    /// For a game whose positions keep their value on other boards: a measure of this board, by
+    /// which the smallest table that will do is chosen.
+    fn nesting_size(&self) -> Option<u64> {
+        None
+    }
+
+    /// A position of `host` that is worth the same, if it has one.
+    fn fit(&self, _position: &Self::Position, _host: &Self) -> Option<Self::Position> {
+        None
+    }
+
+    /// The smallest game that the position [fits](Tuned::fit).
+    fn smallest_holding(&self, _position: &Self::Position) -> Self {
+        self.clone()
+    }
+
+    // Theory.
+
+    /// A position's value. A game with theory adds it here.
+    #[inline]
+    fn value(
+        &self,
+        metric: Metric,
+        position: &Self::Position,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Found> {
+        lookup.stored_or_solved(metric, position)?.ok_or_else(|| lookup.missing(metric, position))
+    }
+
+    /// A way to value the positions one move away, for a game that can share work between them.
+    fn child_values(
+        &self,
+        metric: Metric,
+        _position: &Self::Position,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<impl FnMut(&Self::Move, &Self::Position) -> Result<Value>> {
+        Ok(move |_: &Self::Move, child: &Self::Position| Ok(self.value(metric, child, lookup)?.0))
+    }
+
+    /// Best play to the end.
+    fn line(
+        &self,
+        position: &Self::Position,
+        request: &Request,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Vec<Step>> {
+        best_line(self, position, request, lookup)
+    }
+
+    /// All that a probe says. A game with more to say adds to [`standard_answer`].
+    fn answer(
+        &self,
+        position: &Self::Position,
+        request: &Request,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Answer> {
+        standard_answer(self, position, request, lookup)
+    }
+
+    /// The fields of a [`Request`] that only some games heed, and that this one does.
+    fn extras(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What `info` adds for this game, given a way to read its table.
+    fn facts(
+        &self,
+        _value_of: impl Fn(&Self::Position) -> Result<Value>,
+    ) -> Result<Vec<(&'static str, serde_json::Value)>> {
+        Ok(Vec::new())
+    }
+
+    /// The board, for a game whose table is read rectangle by rectangle.
+    fn outer_rectangle(&self) -> Option<Board> {
+        None
+    }
+
+    /// The counts of every rectangle within [`Tuned::outer_rectangle`], from a table of outcomes.
+    fn rectangles(&self, _index: &Self::Index, _outcomes: &Table) -> Result<Vec<Rectangle>> {
+        Ok(Vec::new())
+    }
+
+    // Text.
+
+    /// A picture in whole lines, for a game whose positions are not cells on a grid.
+    fn draw(&self, position: &Self::Position) -> String {
+        self.diagram(position).map(|diagram| diagram.to_string()).unwrap_or_default()
+    }
+
+    /// A lower bound on the length of a position's text, for a game where writing it can be slow.
+    fn least_text_length(&self, _position: &Self::Position) -> usize {
+        0
+    }
+}
+
+/// A way to value the moves from a position, for the player who makes them.
+fn move_values<G: Tuned>(
+    game: &G,
+    metric: Metric,
+    position: &G::Position,
+    lookup: &impl Lookup<G>,
+) -> Result<impl FnMut(&G::Move, &G::Position) -> Result<Value>> {
+    let (mut value_of, ranked_by) =
+        (game.child_values(metric, position, lookup)?, game.stored_metric(metric));
+    Ok(move |step: &G::Move, reached: &G::Position| {
+        Ok(value_of(step, reached)?.only(ranked_by).for_mover(game.is_solitaire()))
+    })
+}
+
+/// The position's value, and the moves and the line if they are asked for.
+pub(crate) fn standard_answer<G: Tuned>(
+    game: &G,
+    position: &G::Position,
+    request: &Request,
+    lookup: &impl Lookup<G>,
+) -> Result<Answer> {
+    let mut answer =
+        Answer::new(game, position, request, game.value(request.metric, position, lookup)?);
+    if request.moves {
+        let write = |reached: &G::Position| {
+            let may_fit = game.least_text_length(reached) <= request.longest_position;
+            let text = may_fit.then(|| game.write(reached));
+            text.filter(|text| text.len() <= request.longest_position).unwrap_or_default()
+        };
+        let value_of = move_values(game, request.metric, position, lookup)?;
+        answer.moves = ranked_moves(game, position, request, value_of, write)?;
+    }
+    if request.line {
+        answer.line = game.line(position, request, lookup)?;
+    }
+    Ok(answer)
+}
+
+/// Follows the first-ranked move.
+pub(crate) fn best_line<G: Tuned>(
+    game: &G,
+    position: &G::Position,
+    request: &Request,
+    lookup: &impl Lookup<G>,
+) -> Result<Vec<Step>> {
+    follow(game, position, request, |position| {
+        best_move(game, position, move_values(game, request.metric, position, lookup)?)
+    })
+}
+
+/// Fails if `metric` is the `refused` one. `reason` follows "because".
+pub(crate) fn refuse_metric(
+    metric: Metric,
+    refused: Metric,
+    spec: &str,
+    reason: &str,
+) -> Result<()> {
+    if metric != refused {
+        return Ok(());
+    }
+    Err(Error::bad_input(format!("{spec} has no {metric}s, because {reason}"))
+        .with_remedy(Remedy::UseMetric(Metric::Outcome)))
+}

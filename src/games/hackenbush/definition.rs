@@ -1,0 +1,71 @@
+//! Hackenbush as a [`Game`], from its rules and its notation.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::drawing::Drawing;
+use super::notation::SIDES;
+use super::rules::{EdgeSet, Hackenbush, Position, cuts};
+use crate::error::Result;
+use crate::game::{About, Game, Spec, Visit};
+use crate::values::Side;
+
+impl Game for Hackenbush {
+    type Position = Position;
+    type Move = u32;
+
+    const ABOUT: About = About::new("hackenbush:BRR+GB", "1,2,4:red")
+        .spec("hackenbush:STALK+STALK or hackenbush:FILE")
+        .rules(
+            "Blue cuts a blue or green edge, and Red a red or green one. Whatever loses its path \
+             to the ground goes too. Whoever cannot cut loses.",
+        )
+        .notation(
+            "A stalk is the letters B, R and G from the ground up. A file has one edge a line, \
+             `end end colour`, and calls the ground G. A position is start, empty or the numbers \
+             of the edges left, then :blue or :red. A move is an edge's number.",
+        )
+        .limits(
+            "Ten million edges in green parts and red-blue trees. Any red-blue part of 26 edges; \
+             others of up to 128 if a short search values them. A table takes 28 edges.",
+        );
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        Ok(Self { drawing: Arc::new(Drawing::named_by(spec)?) })
+    }
+
+    fn start(&self) -> Position {
+        self.position((1..=self.edge_count() as u32).collect(), Side::Left)
+    }
+
+    fn moves(&self, position: &Position, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        let EdgeSet::Bits(set) = position.edges else {
+            let mut cuts = self.open_cuts(position).into_iter();
+            return cuts.try_for_each(|number| visit(number, &self.after_cut(position, number)));
+        };
+        let side = position.side.other();
+        cuts(self.drawing.edges(), set, position.side).try_for_each(|(place, left)| {
+            visit(place as u32 + 1, &Position { edges: EdgeSet::Bits(left), side })
+        })
+    }
+
+    fn is_finished(&self, position: &Position) -> bool {
+        self.open_cuts(position).is_empty()
+    }
+
+    fn parse(&self, text: &str) -> Result<Position> {
+        self.parse_position(text)
+    }
+
+    fn write(&self, position: &Position) -> String {
+        self.write_position(position)
+    }
+
+    fn write_move(&self, number: &u32, _: &Position) -> String {
+        number.to_string()
+    }
+
+    fn sides(&self, position: &Position) -> Option<[&'static str; 2]> {
+        Some([position.side, position.side.other()].map(|side| SIDES[side as usize]))
+    }
+}

@@ -1,0 +1,219 @@
+//! Finding a position's value: in the game's own table, else in the smallest other table that holds
+//! the position, else by solving a small table on the spot.
+//!
+//! A damaged table is passed over for a sound one. It is reported if there is none, rather than
+//! hidden by solving.
+
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use crate::error::{Error, Result};
+use crate::game::{About, Found, Lookup, Metric, Source, Spec, Tuned, Value};
+use crate::generate::solve_in_memory;
+use crate::store::{GameTable, Store, missing_table, table_of};
+
+/// The most that is solved on the spot, on one core.
+const SPOT_SECONDS: f64 = 1.5;
+const SPOT_BYTES: u64 = 512 << 20;
+/// How many tables solved on the spot are kept for later probes.
+const SPOT_TABLES: usize = 16;
+
+/// A table that may be in the store, opened when it is first needed.
+struct Candidate<G: Tuned> {
+    game: G,
+    metric: Metric,
+    table: OnceLock<Result<Option<GameTable<G>>>>,
+}
+
+impl<G: Tuned> Candidate<G> {
+    fn new(game: G, metric: Metric) -> Self {
+        Self { game, metric, table: OnceLock::new() }
+    }
+
+    #[inline]
+    fn open(&self, store: &dyn Store) -> &Result<Option<GameTable<G>>> {
+        self.table.get_or_init(|| GameTable::open(&self.game, self.metric, store))
+    }
+
+    #[inline]
+    fn value(&self, store: &dyn Store, position: &G::Position) -> Result<Option<Value>> {
+        match self.open(store) {
+            Ok(table) => table.as_ref().map(|table| table.value(position)).transpose(),
+            Err(error) => Err(error.clone()),
+        }
+    }
+}
+
+/// Whether a table of metric `stored` can answer a probe for `asked`.
+fn serves(stored: Metric, asked: Metric) -> bool {
+    stored == asked || asked == Metric::Outcome
+}
+
+/// The tables that have been solved on the spot.
+struct SolvedTables<G: Tuned> {
+    tables: Mutex<Vec<Arc<GameTable<G>>>>,
+    /// Held while solving, so that no table is solved twice at once. Slow solves take the first and
+    /// quick ones the second, so that those never wait long.
+    turns: [Mutex<()>; 2],
+}
+
+impl<G: Tuned> Default for SolvedTables<G> {
+    fn default() -> Self {
+        Self { tables: Mutex::default(), turns: Default::default() }
+    }
+}
+
+impl<G: Tuned> SolvedTables<G> {
+    fn add(&self, table: GameTable<G>) -> Arc<GameTable<G>> {
+        let (table, mut tables) = (Arc::new(table), self.tables.lock());
+        // The largest are the dearest to solve again, and hold the most positions.
+        tables.push(table.clone());
+        tables.sort_by_key(|table| std::cmp::Reverse(table.game.nesting_size()));
+        tables.truncate(SPOT_TABLES);
+        table
+    }
+}
+
+/// The tables that can answer for one game, as the store had them when each was first needed.
+pub(super) struct Tables<G: Tuned> {
+    pub(super) game: G,
+    about: &'static About,
+    store: Arc<dyn Store>,
+    revision: u64,
+    own: Vec<Candidate<G>>,
+    /// Tables of other sizes, smallest first. Listed only if the game's own do not answer.
+    others: OnceLock<Result<Vec<Candidate<G>>>>,
+    solved: Arc<SolvedTables<G>>,
+}
+
+impl<G: Tuned> Tables<G> {
+    pub(super) fn new(game: G, about: &'static About, store: Arc<dyn Store>) -> Self {
+        let own = Metric::ALL.iter().map(|&metric| Candidate::new(game.clone(), metric)).collect();
+        let (revision, others) = (store.revision(), OnceLock::new());
+        Self { game, about, store, revision, own, others, solved: Arc::default() }
+    }
+
+    /// For this game or another size of it, with nothing opened yet. What has been solved on the
+    /// spot is shared, if it can be of use.
+    pub(super) fn for_size(&self, game: G) -> Self {
+        let is_useful =
+            game.nesting_size().is_some() || game.table_name() == self.game.table_name();
+        let fresh = Self::new(game, self.about, self.store.clone());
+        if is_useful { Self { solved: self.solved.clone(), ..fresh } } else { fresh }
+    }
+
+    /// Whether the store has been asked for any table.
+    #[inline]
+    pub(super) fn is_used(&self) -> bool {
+        self.own.iter().any(|own| own.table.get().is_some())
+    }
+
+    pub(super) fn is_outdated(&self) -> bool {
+        self.store.revision() != self.revision
+    }
+
+    /// The game's own table, if the store has one that answers for `metric`.
+    pub(super) fn own_table(&self, metric: Metric) -> Option<&GameTable<G>> {
+        let mut own = self.own.iter().filter(|own| serves(own.metric, metric));
+        own.find_map(|own| own.open(&*self.store).as_ref().ok()?.as_ref())
+    }
+
+    fn list_others(&self) -> Result<Vec<Candidate<G>>> {
+        if self.game.nesting_size().is_none() {
+            return Ok(Vec::new());
+        }
+        let (prefix, own_name) = (format!("{}_", self.about.name), self.game.table_name());
+        let candidate = |file_name: &String| {
+            let (name, metric) = table_of(file_name).filter(|(name, _)| *name != own_name)?;
+            let game = Spec::of_game(&name, self.about).ok()?.without_files().read(G::from_spec);
+            Some(Candidate::new(game.ok()?, metric))
+        };
+        let files = self.store.file_names()?;
+        let mut others: Vec<_> =
+            files.iter().filter(|name| name.starts_with(&prefix)).filter_map(candidate).collect();
+        others.sort_by_cached_key(|other| (other.game.nesting_size(), other.metric as u8));
+        Ok(others)
+    }
+
+    /// The position as `host` has it, if it does.
+    fn fit(&self, position: &G::Position, host: &G) -> Option<G::Position> {
+        let is_own = || host.table_name() == self.game.table_name();
+        self.game.fit(position, host).or_else(|| is_own().then(|| position.clone()))
+    }
+
+    #[cold]
+    fn stored_elsewhere(
+        &self,
+        metric: Metric,
+        position: &G::Position,
+        mut damage: Option<Error>,
+    ) -> Result<Option<Found>> {
+        let others =
+            self.others.get_or_init(|| self.list_others()).as_ref().map_err(Error::clone)?;
+        for other in others.iter().filter(|other| serves(other.metric, metric)) {
+            let Some(fitted) = self.game.fit(position, &other.game) else { continue };
+            match other.value(&*self.store, &fitted) {
+                Ok(Some(value)) => return Ok(Some((value, Source::Table))),
+                Ok(None) => {}
+                Err(error) => damage = damage.or(Some(error)),
+            }
+        }
+        damage.map_or(Ok(None), Err)
+    }
+}
+
+impl<G: Tuned> Lookup<G> for Tables<G> {
+    #[inline]
+    fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+        let mut damage = None;
+        for own in self.own.iter().filter(|own| serves(own.metric, metric)) {
+            match own.value(&*self.store, position) {
+                Ok(Some(value)) => return Ok(Some((value, Source::Table))),
+                Ok(None) => {}
+                Err(error) => damage = damage.or(Some(error)),
+            }
+        }
+        self.stored_elsewhere(metric, position, damage)
+    }
+
+    fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+        if self.game.is_finished(position) {
+            let code = self.game.back_up(metric, position, |_| Ok(0))?;
+            return Ok(Some((self.game.decode(metric, position, code), Source::Solved)));
+        }
+        let held = || {
+            let tables = self.solved.tables.lock();
+            let mut suitable = tables.iter().filter(|table| serves(table.metric, metric));
+            suitable.find_map(|table| Some((table.clone(), self.fit(position, &table.game)?)))
+        };
+        let (table, fitted) = match held() {
+            Some(found) => found,
+            None => {
+                let game = self.game.smallest_holding(position);
+                let small = game.estimate(metric).ok().filter(|it| {
+                    !it.is_lower_bound
+                        && it.seconds <= SPOT_SECONDS
+                        && it.fixed_bytes + it.cache_bytes <= SPOT_BYTES
+                });
+                let Some((estimate, fitted)) = small.zip(self.fit(position, &game)) else {
+                    return Ok(None);
+                };
+                let _turn = self.solved.turns[usize::from(estimate.is_quick())].lock();
+                match held() {
+                    Some(solved_meanwhile) => solved_meanwhile,
+                    None => (self.solved.add(solve_in_memory(&game, metric)?), fitted),
+                }
+            }
+        };
+        Ok(Some((table.value(&fitted)?, Source::Solved)))
+    }
+
+    fn missing(&self, metric: Metric, position: &G::Position) -> Error {
+        let smallest = self.game.smallest_holding(position);
+        smallest
+            .estimate(metric)
+            .err()
+            .unwrap_or_else(|| missing_table(&*self.store, &smallest, metric))
+    }
+}
