@@ -204,7 +204,7 @@ class Comparison:
         copy = self.folder / "damaged" / sound.name
         copy.parent.mkdir()
         section_starts = Table(sound).file.section_starts
-        # The last byte of each part is in its seal, where nothing else could notice a change.
+        # The last byte of each part is in its checksum, where nothing else could notice a change.
         for end in (HEADER_BYTES, *section_starts, sound.stat().st_size):
             content = bytearray(sound.read_bytes())
             content[end - 1] ^= 1

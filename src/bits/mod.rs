@@ -4,20 +4,20 @@
 
 mod buffer;
 mod packing;
+mod permutation;
 mod planes;
 mod set_map;
 mod simd;
 mod subsets;
-mod turn;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use packing::{Packer, Unpacker, count_ones, ones, set_bit, set_bits, word_at};
+pub(crate) use permutation::{Permutation, transpose};
 pub(crate) use planes::Planes;
 pub(crate) use set_map::SetMap;
 pub(crate) use simd::VectorWidth;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
-pub(crate) use subsets::{Cell, Pattern, choose, keep_sets_of_size, or_adding, sets_of_size};
-pub(crate) use turn::{Turn, transpose};
+pub(crate) use subsets::{Cell, Pattern, choose, mark_sets_of_size, or_adding, sets_of_size};
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are little-endian, and are read and written without swapping bytes");

@@ -1,4 +1,4 @@
-//! Streams of bit fields, and the scans that the codings and kernels share.
+//! Counting, listing and setting the bits of an array, and writing and reading fields of any width.
 
 use super::simd::{Simd, Vector, words};
 
@@ -32,18 +32,20 @@ pub(crate) fn set_bit(bytes: &mut [u8], place: usize) {
     bytes[place / 8] |= BITS[place % 8];
 }
 
-/// Replaces `places` by the places of the bits that differ from `background`, in order.
+/// Replaces `places` by the places of the bits that differ from `background`, in order. So a
+/// `background` of 0 lists the ones, and `!0` the zeros.
 #[inline(always)]
 pub(crate) fn ones(simd: impl Simd, bits: &[Vector], background: u64, places: &mut Vec<u32>) {
     places.clear();
-    // Listing the busy words first keeps the empty ones from costing a branch each.
+    // Finding the words that differ first, 64 at a time, saves a branch for each of the others.
     for (group, vectors) in bits.chunks(8).enumerate() {
-        let mut busy = 0;
+        let mut differing = 0;
         for (i, &vector) in vectors.iter().enumerate() {
-            busy |= u64::from(simd.differing_words(vector, Vector([background; 8]))) << (8 * i);
+            differing |=
+                u64::from(simd.differing_words(vector, Vector([background; 8]))) << (8 * i);
         }
-        while busy != 0 {
-            let at = busy.trailing_zeros();
+        while differing != 0 {
+            let at = differing.trailing_zeros();
             let mut word = words(vectors)[at as usize] ^ background;
             let (first, end) =
                 (group as u32 * 4096 + at * 64, places.len() + word.count_ones() as usize);
@@ -57,7 +59,7 @@ pub(crate) fn ones(simd: impl Simd, bits: &[Vector], background: u64, places: &m
                 places.extend_from_slice(&four);
             }
             places.truncate(end);
-            busy &= busy - 1;
+            differing &= differing - 1;
         }
     }
 }
@@ -65,7 +67,9 @@ pub(crate) fn ones(simd: impl Simd, bits: &[Vector], background: u64, places: &m
 /// Writes bit fields one after another. The buffer needs one word more than they fill.
 pub(crate) struct Packer<'a> {
     words: &'a mut [u64],
+    /// The word that is being filled.
     current: u64,
+    /// In bits.
     length: usize,
 }
 
@@ -87,6 +91,7 @@ impl<'a> Packer<'a> {
         let used = (self.length % 64) as u32;
         let filled = self.current | field << used;
         self.words[self.length / 64] = filled;
+        // Two shifts, since one by 64 places is not allowed.
         let overflow = field >> 1 >> (63 - used);
         self.current = std::hint::select_unpredictable(used + width >= 64, overflow, filled);
         self.length += width as usize;

@@ -9,7 +9,7 @@ use super::simd::{VECTOR_BITS, Vector, words, words_mut};
 /// An array of values up to 64 bits wide, which is as wide as its largest value needs.
 #[derive(Debug, Default)]
 pub(crate) struct Planes {
-    /// Those beyond `width` wait to be used again.
+    /// The first `width` are in use. The rest are kept so that their memory can be used again.
     planes: Vec<Buffer>,
     width: usize,
     plane_vectors: usize,
@@ -29,6 +29,7 @@ impl Planes {
         self.planes.retain(|plane| plane.len() >= self.plane_vectors);
     }
 
+    /// The number of planes in use.
     pub(crate) fn width(&self) -> usize {
         self.width
     }
@@ -43,7 +44,7 @@ impl Planes {
         &self.planes[..self.width][plane][..self.plane_vectors]
     }
 
-    /// A plane to write in, added with those below it if the values were narrower.
+    /// A plane to write in. If the values are too narrow to have it, they are widened with zeros.
     #[inline(always)]
     pub(crate) fn plane_mut(&mut self, plane: usize) -> &mut [Vector] {
         while plane >= self.width {
@@ -99,7 +100,8 @@ impl Planes {
         words(self.plane(plane)).view_bits()
     }
 
-    /// ORs `vectors` vectors of each plane of `other`, from `from` on, into these from `to` on.
+    /// In each plane, ORs so many `vectors` of `other`, starting at vector `from`, into this array's
+    /// from vector `to` on.
     pub(crate) fn merge(&mut self, to: usize, other: &Self, from: usize, vectors: usize) {
         for plane in (0..other.width).rev() {
             let source = words(&other.plane(plane)[from..from + vectors]);

@@ -1,9 +1,11 @@
-//! A map from sets to the OR of a value for each member, four members at a time.
+//! Look-up tables for a function of sets that is the OR of one value for each member, such as a
+//! set's image under a symmetry.
 
 use std::array::from_fn;
 use std::ops::BitOr;
 
-/// It gives `N` such ORs at once, such as a set's image under each symmetry.
+/// Computes `N` such functions at once. Every four members share a table, with an entry for each of
+/// their 16 subsets.
 pub(crate) struct SetMap<T, const N: usize>(Vec<[[T; N]; 16]>);
 
 impl<T: Copy + Default + BitOr<Output = T>, const N: usize> SetMap<T, N> {

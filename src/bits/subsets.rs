@@ -1,4 +1,7 @@
-//! Bit arrays indexed by sets: bit `s` speaks of the set whose members are the bits of `s`.
+//! Bit arrays indexed by sets, with operations on all the sets at once.
+//!
+//! A set of a board's cells is a number, with bit `c` set if it holds cell `c`. Bit `s` of the array
+//! says something of the set `s`, such as whether that position is lost.
 //!
 //! ```text
 //! cell     ... 11 10 9 | 8 7 6 | 5 4 3 2 1 0
@@ -17,7 +20,7 @@ pub(crate) fn subsets(set: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// For each cell within a vector, the sets that hold it.
+/// For each cell that selects the bit within a vector, a mask of the sets that hold it.
 static HOLDING: [Vector; VECTOR_CELLS] = {
     let mut holding = [Vector::ZEROS; VECTOR_CELLS];
     let mut at = 0;
@@ -29,7 +32,8 @@ static HOLDING: [Vector; VECTOR_CELLS] = {
     holding
 };
 
-/// For each size, the sets within a vector that have it; then none, for any other size.
+/// For each size, a mask of the sets within a vector that have it. The last is empty, and serves
+/// for every size out of range.
 static SIZED: [Vector; VECTOR_CELLS + 2] = {
     let mut sized = [Vector::ZEROS; VECTOR_CELLS + 2];
     let mut set: usize = 0;
@@ -40,7 +44,7 @@ static SIZED: [Vector; VECTOR_CELLS + 2] = {
     sized
 };
 
-/// How many sets of so many `cells` have `size` members.
+/// The binomial coefficient: how many sets of so many `cells` have `size` members.
 pub(crate) fn choose(cells: usize, size: usize) -> u64 {
     (1..=size).fold(1, |sets, taken| sets * (cells + 1 - taken) as u64 / taken as u64)
 }
@@ -53,7 +57,7 @@ pub(crate) fn sets_of_size(size: u32, vector: usize) -> &'static Vector {
 
 /// Sets the bits of the sets with `size` members and no others. `bits` starts at the set `first`.
 #[inline(always)]
-pub(crate) fn keep_sets_of_size(bits: &mut [Vector], first: u64, size: u32) {
+pub(crate) fn mark_sets_of_size(bits: &mut [Vector], first: u64, size: u32) {
     for (vector, bits) in (first as usize / VECTOR_BITS..).zip(bits) {
         *bits = *sets_of_size(size, vector);
     }
@@ -63,7 +67,9 @@ pub(crate) fn keep_sets_of_size(bits: &mut [Vector], first: u64, size: u32) {
 #[derive(Clone, Copy)]
 pub(crate) struct Cell {
     holding: Vector,
+    /// For cells 6 to 8, the bit that the cell sets in the number of a word. Otherwise zero.
     word_flip: u64,
+    /// For cells 0 to 5, how far the cell moves a bit within its word. Otherwise zero.
     shift: u64,
 }
 
@@ -95,7 +101,8 @@ impl Cell {
     }
 }
 
-/// ORs into `target` the bit of each set of `source`, at that set with `added` (no cell or one).
+/// For each set `s` that lacks the cell in `added`, ORs bit `s` of `source` into bit `s | added` of
+/// `target`. `added` holds one cell, or none.
 #[inline(always)]
 pub(crate) fn or_adding(simd: impl Simd, target: &mut [Vector], source: &[Vector], added: u64) {
     #[inline(always)]
@@ -148,6 +155,7 @@ impl Pattern {
         mut visit: impl FnMut(usize, Vector),
     ) {
         let named = self.with | self.without;
+        // These cells are the same in every set of the array, so they match in all or in none.
         let fixed = !((vectors * VECTOR_BITS) as u64 - 1);
         if (first ^ self.with) & named & fixed != 0 {
             return;

@@ -1,6 +1,6 @@
-//! A block: a run of slots that decodes alone.
+//! Encoding and decoding a block: a run of slots that can be read without any other.
 //!
-//! A block keeps only the slots that its [`Layout`] says are stored. Their values are pressed
+//! A block keeps only the slots that its [`Layout`] says are stored. Their values are moved
 //! together and split into bit planes, and each plane is coded by itself. The block is its width
 //! in bits and then its planes, or no bytes at all if every value is zero.
 
@@ -15,6 +15,7 @@ use crate::error::Result;
 
 /// What a table must know of a game's slots.
 pub(crate) trait Layout: Send + Sync {
+    /// One more than the highest slot.
     fn slots(&self) -> u64;
 
     /// The slots in a block: a power of two from 512 to a stripe's. About 1 kB when coded is best.
@@ -37,7 +38,9 @@ pub(crate) trait Layout: Send + Sync {
 pub(crate) struct Coder {
     width: VectorWidth,
     planes: PlaneCoder,
+    /// A bit for each slot of the current block, set if it is stored. Empty if all of them are.
     mask: Vec<Vector>,
+    /// One plane of the stored slots alone.
     packed: Vec<Vector>,
 }
 
@@ -46,8 +49,8 @@ impl Coder {
         Self { width, planes: PlaneCoder::default(), mask: Vec::new(), packed: Vec::new() }
     }
 
-    /// Readies the mask of the block of `slots`, which is empty if all of them are stored.
-    fn prepare(&mut self, layout: &dyn Layout, slots: &Range<u64>) -> Result<()> {
+    /// Fills in the mask for the block of `slots`.
+    fn load_mask(&mut self, layout: &dyn Layout, slots: &Range<u64>) -> Result<()> {
         if !layout.has_unstored_slots() {
             self.mask.clear();
             return Ok(());
@@ -70,8 +73,9 @@ impl Coder {
         if values.width() == 0 {
             return Ok(());
         }
-        self.prepare(layout, &slots)?;
+        self.load_mask(layout, &slots)?;
         let (length, vectors) = sizes(layout, &slots);
+        // The first byte is the width. Planes of zeros at the top are cut off afterwards.
         let (start, mut end) = (out.len(), out.len());
         out.push(0);
         for plane in 0..values.width() {
@@ -122,7 +126,7 @@ impl Coder {
         let Some(&width @ 0..=64) = coded.split_off_first() else {
             return Ok(coded.is_empty());
         };
-        self.prepare(layout, &slots)?;
+        self.load_mask(layout, &slots)?;
         let (length, vectors) = sizes(layout, &slots);
         let sound = (0..width.into()).all(|plane| {
             let bits = &mut values.plane_mut(plane)[at..at + vectors];
@@ -154,7 +158,7 @@ impl Coder {
     }
 
     /// Appends a block of one-bit values that [`is_listed`](super::coding::is_listed), from the
-    /// `places` of its ones, which are used up.
+    /// `places` of its ones, which are overwritten.
     pub(super) fn encode_ones(&mut self, places: &mut [u32], out: &mut Vec<u8>) {
         out.push(1);
         vectorised!(self.width, |_simd| self.planes.encode_ones(places, out));

@@ -1,11 +1,11 @@
-//! A cache of fixed size that many threads can share.
+//! A cache of decoded blocks or checked pages, of fixed size, that many threads can share.
 
 use parking_lot::Mutex;
 
 use crate::error::Result;
 
-/// Item `n` can only sit in entry `n % entries`. A hit is then one uncontended lock, and a miss
-/// reuses the memory of the item it displaces.
+/// It is direct-mapped: item `n` can only sit in entry `n % entries`. A hit then costs one lock that
+/// is seldom contended, and a miss reuses the memory of the item it displaces.
 pub(super) struct Cache<Item> {
     entries: Box<[Mutex<Entry<Item>>]>,
 }

@@ -66,7 +66,7 @@ impl PlaneCoder {
         }
     }
 
-    /// Appends a plane that [`is_listed`], from the `places` of its ones, which are used up.
+    /// Appends a plane that [`is_listed`], from the `places` of its ones, which are overwritten.
     #[inline(always)]
     pub(super) fn encode_ones(&mut self, places: &mut [u32], out: &mut Vec<u8>) {
         write_gaps(RARE_ONES, places, &mut self.code, out);
@@ -81,6 +81,7 @@ impl PlaneCoder {
         self.bytes.clear();
         self.bytes.reserve(zstd::zstd_safe::compress_bound(raw.len()));
         let length = compressor.compress_to_buffer(raw, &mut self.bytes);
+        // The tag and the length take up to three bytes more.
         if length.is_ok_and(|length| length + 3 < out.len() - start) {
             out.truncate(start);
             out.push(ZSTD);
@@ -159,7 +160,7 @@ fn write_gaps(tag: u8, places: &mut [u32], code: &mut Vec<u64>, out: &mut Vec<u8
     write_field(out, &bytemuck::cast_slice(code)[..code_bits.div_ceil(8)]);
 }
 
-/// Seven bits a byte, lowest first, with the top bit set on all bytes but the last.
+/// LEB128: seven bits a byte, lowest first, with the top bit set on all bytes but the last.
 pub(super) fn write_number(out: &mut Vec<u8>, mut number: usize) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
@@ -180,12 +181,13 @@ fn read_number(coded: &mut &[u8]) -> Option<usize> {
     None
 }
 
-/// Bytes, after their number.
+/// Appends the length of `bytes`, and then `bytes`.
 pub(super) fn write_field(out: &mut Vec<u8>, bytes: &[u8]) {
     write_number(out, bytes.len());
     out.extend_from_slice(bytes);
 }
 
+/// Takes what [`write_field`] wrote off the front of `coded`.
 pub(super) fn read_field<'a>(coded: &mut &'a [u8]) -> Option<&'a [u8]> {
     let length = read_number(coded)?;
     coded.split_off(..length)

@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
-use super::header::HEADER_BYTES;
+use super::sizes::HEADER_BYTES;
 
 pub(super) const PAGE_BYTES: usize = 256;
 pub(super) const PAGE_BLOCKS: u64 = 60;
 
+/// The bytes that the directory of so many `blocks` takes in the file.
 pub(super) fn stored_bytes(blocks: u64) -> u64 {
     blocks.div_ceil(PAGE_BLOCKS) * PAGE_BYTES as u64
 }
@@ -18,7 +19,7 @@ pub(super) fn page_offset(page: u64) -> u64 {
     HEADER_BYTES as u64 + page * PAGE_BYTES as u64
 }
 
-/// Where `block` lies in the file, given the content of its page.
+/// Where `block` lies in the file, given the content of its page. `None` if the page is malformed.
 pub(super) fn locate(page: &[u8], block: u64) -> Option<Range<u64>> {
     let (first, ends) = page.split_first_chunk()?;
     let (first, ends) = (u64::from_le_bytes(*first), ends.as_chunks().0);

@@ -1,8 +1,8 @@
 //! A Rice code for the gaps between rare bits, with its parameter fitted to the block.
 //!
-//! Each gap is split into its `k` low bits and the rest. All the low parts come first, as fixed
-//! fields, and then all the rests, each as that many zeros and a one. Keeping the two apart lets
-//! both be read without a chain of dependent shifts.
+//! Each gap is split into its low bits and its high part. All the low parts come first, as fields
+//! of one width. Then come all the high parts in unary: that many zeros, and a one as the *stop bit*.
+//! Keeping the two apart lets both be read without a chain of dependent shifts.
 
 use crate::bits::Packer;
 
@@ -27,6 +27,7 @@ pub(super) fn fit(gaps: &[u32]) -> (u32, usize) {
         }
         total as usize
     };
+    // The best is close to the logarithm of the mean gap, so only two are tried.
     let guess = (total(0) / gaps.len() + 1).ilog2().saturating_sub(1);
     let bits = |low_bits: u32| gaps.len() * (low_bits as usize + 1) + total(low_bits);
     let (fewer, more) = (bits(guess), bits(guess + 1));
@@ -41,12 +42,12 @@ pub(super) fn write(gaps: &[u32], low_bits: u32, words: &mut [u64]) {
         code.push(u64::from(gap) & ((1 << low_bits) - 1), low_bits);
     }
     for gap in gaps {
-        let mut rest = gap >> low_bits;
-        while rest >= 64 {
+        let mut high = gap >> low_bits;
+        while high >= 64 {
             code.push(0, 64);
-            rest -= 64;
+            high -= 64;
         }
-        code.push(1 << rest, rest + 1);
+        code.push(1 << high, high + 1);
     }
     code.finish();
 }
@@ -68,7 +69,8 @@ pub(super) fn read(
     if low_bits > MOST_LOW_BITS || count > limit {
         return None;
     }
-    // Both passes take several at a time and drop the excess, which is cheaper than counting.
+    // The first pass finds the stop bits, and the second turns them into places. Both take several
+    // at a time and drop the excess, which is cheaper than counting.
     places.resize(count + WINDOW, 0);
     let (mut found, mut at) = (0, 0);
     while found < count {
@@ -82,12 +84,14 @@ pub(super) fn read(
         }
         (found, at) = (found + in_window, at + WINDOW);
     }
+    // The zeros are the sum of all the high parts. Bounding it keeps the second pass from overflowing.
     let zeros = places[..count].last().map_or(0, |&stop| stop as usize + 1 - count);
     if zeros << low_bits >= limit {
         return None;
     }
-    // Place `i` is `((stop - i) << low_bits) + i` and all the low parts so far. `sum` has all of
-    // that but the stop.
+    // Before stop bit `i` lie `stop - i` zeros, the high parts so far. So place `i` is
+    // `((stop - i) << low_bits) + i`, plus the low parts so far. `sum` is all of that except
+    // `stop << low_bits`.
     let (mut sum, mask) = ((1 << low_bits) - 1i64, (1 << low_bits) - 1);
     let threes = places[..count.next_multiple_of(3)].as_chunks_mut::<3>().0;
     for (number, three) in threes.iter_mut().enumerate() {

@@ -3,26 +3,24 @@
 use std::ops::{Add, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::checksum::Checksums;
+use super::directory;
 use super::fault::Fault;
-use super::stripe::STRIPE_SLOTS;
-use super::{directory, section};
+use super::sizes::{CHECKSUM_BYTES, HEADER_BYTES, MOST_SLOTS, STRIPE_SLOTS, section_bytes};
 use crate::error::Result;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 const MAGIC: &[u8; 8] = b"\x89TBL\r\n\x1a\n";
-/// The header is padded to this size, so that it can be written last and read at one go.
-pub(super) const HEADER_BYTES: usize = 1024;
-pub(super) const CHECKSUM_BYTES: usize = 8;
 const BLOCK_SLOTS: RangeInclusive<u64> = 512..=STRIPE_SLOTS as u64;
-pub(crate) const MOST_SLOTS: u64 = 1 << 56;
 
 /// What makes two tables the same table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Identity {
     pub(crate) game: String,
     pub(crate) metric: String,
+    /// The version of the game's numbering of positions.
     pub(crate) index_version: u32,
 }
 
@@ -57,6 +55,7 @@ impl Add for Counts {
     }
 }
 
+/// Stored as JSON, after the magic bytes and the format version.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Header {
     #[serde(flatten)]
@@ -81,13 +80,14 @@ impl Header {
 
     /// Where section `number` starts. The blocks start where one section more would.
     pub(super) fn section_offset(&self, number: usize) -> u64 {
-        let earlier: u64 = self.sections[..number].iter().map(|&n| section::stored_bytes(n)).sum();
+        let earlier: u64 = self.sections[..number].iter().map(|&n| section_bytes(n)).sum();
         HEADER_BYTES as u64 + directory::stored_bytes(self.blocks()) + earlier
     }
 
-    pub(super) fn seal(&self) -> Seal {
+    pub(super) fn checksums(&self) -> Checksums {
         let Identity { game, metric, index_version } = &self.identity;
-        Seal(xxh3_64(format!("{game} {metric} {index_version} {}", self.block_slots).as_bytes()))
+        let name = format!("{game} {metric} {index_version} {}", self.block_slots);
+        Checksums { key: xxh3_64(name.as_bytes()) }
     }
 
     /// `None` if the header does not fit its space.
@@ -96,7 +96,7 @@ impl Header {
         serde_json::to_writer(&mut bytes, self).ok()?;
         (bytes.len() <= HEADER_BYTES - CHECKSUM_BYTES).then(|| {
             bytes.resize(HEADER_BYTES - CHECKSUM_BYTES, b' ');
-            Seal(0).append(&mut bytes, 0, 0);
+            Checksums::OF_HEADER.append(&mut bytes, 0, 0);
             bytes
         })
     }
@@ -112,8 +112,8 @@ impl Header {
         if version > FORMAT_VERSION {
             return Err(Fault::Newer(version));
         }
-        let sealed = bytes.get(..HEADER_BYTES).ok_or(Fault::NoHeader)?;
-        let content = Seal(0).open(sealed, 0).ok_or(Fault::Header)?;
+        let whole = bytes.get(..HEADER_BYTES).ok_or(Fault::NoHeader)?;
+        let content = Checksums::OF_HEADER.check(whole, 0).ok_or(Fault::Header)?;
         let header: Self = serde_json::from_slice(&content[12..]).map_err(|_| Fault::Header)?;
         if header.bytes != length {
             return Err(Fault::Length { found: length, expected: header.bytes });
@@ -121,7 +121,8 @@ impl Header {
         header.is_consistent().then_some(header).ok_or(Fault::Header)
     }
 
-    /// Whether the sizes can be computed with and trusted to lie within the file.
+    /// Whether every part lies within the file, no sum of sizes can overflow, and the text is safe
+    /// to print.
     fn is_consistent(&self) -> bool {
         self.block_slots.is_power_of_two()
             && BLOCK_SLOTS.contains(&self.block_slots)
@@ -132,25 +133,5 @@ impl Header {
             && self.section_offset(self.sections.len()) <= self.bytes
             && self.values_digest.bytes().all(|digit| digit.is_ascii_hexdigit())
             && !(self.identity.game.clone() + &self.identity.metric).contains(char::is_control)
-    }
-}
-
-/// Checksums that also fail when sound bytes lie in the wrong place or the wrong table.
-#[derive(Clone, Copy)]
-pub(super) struct Seal(u64);
-
-impl Seal {
-    /// Appends the checksum of `bytes[from..]`, which will lie at `offset` in the file.
-    pub(super) fn append(self, bytes: &mut Vec<u8>, from: usize, offset: u64) {
-        let checksum = xxh3_64_with_seed(&bytes[from..], self.0 ^ offset);
-        bytes.extend(checksum.to_le_bytes());
-    }
-
-    /// The content of `sealed`, found at `offset`, if its checksum is right.
-    pub(super) fn open(self, sealed: &[u8], offset: u64) -> Option<&[u8]> {
-        let (content, checksum) = sealed.split_last_chunk()?;
-        let is_right = xxh3_64_with_seed(content, self.0 ^ offset).to_le_bytes() == *checksum;
-        // A fuzzer cannot guess checksums, and should reach the code behind them.
-        (is_right || cfg!(fuzzing)).then_some(content)
     }
 }

@@ -1,11 +1,13 @@
-//! A sorted list of 64-bit keys in a section, for an index that ranks what no formula can.
+//! A sorted list of 64-bit keys, stored in a section. A game whose positions no formula numbers can
+//! list them here, and use each one's rank as its number.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::section::{PAGE_BYTES, Section};
+use super::section::Section;
+use super::sizes::SECTION_PAGE_BYTES;
 use crate::error::Result;
 
-const PAGE_KEYS: u64 = PAGE_BYTES as u64 / 8;
+const PAGE_KEYS: u64 = SECTION_PAGE_BYTES as u64 / 8;
 
 pub(crate) struct Keys {
     section: Section,
@@ -49,6 +51,7 @@ impl Keys {
         if pages == 0 {
             return Ok(None);
         }
+        // A binary search for the last page that starts at or below `key`.
         while pages > 1 {
             let middle = page + pages / 2;
             page = std::hint::select_unpredictable(self.first_of(middle)? <= key, middle, page);

@@ -6,28 +6,41 @@
 //!
 //! Every part carries a checksum, which is checked before the part is used. A probe reads one
 //! directory page and one block, however large the table. `docs/format.md` gives every byte.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | slot | The number of a position, and so its place in the array of values |
+//! | block | A run of slots that is compressed by itself |
+//! | plane | One bit of every value in a run: all the lowest bits, say |
+//! | stripe | A run of 2^17 slots: whole blocks, hashed and written together |
+//! | section | Other bytes, which a game needs to number its positions |
 
 mod block;
 mod cache;
+mod checksum;
 mod coding;
 mod directory;
 mod fault;
+mod file;
 mod gaps;
 mod header;
 mod keys;
 mod reader;
 mod section;
+mod sizes;
 mod source;
 mod stripe;
 mod writer;
 
 pub(crate) use block::{Coder, Layout};
-pub(crate) use header::{Counts, FORMAT_VERSION, Identity, MOST_SLOTS};
+pub(crate) use file::TableFile;
+pub(crate) use header::{Counts, FORMAT_VERSION, Identity};
 pub(crate) use keys::Keys;
-pub(crate) use reader::{Table, TableFile};
+pub(crate) use reader::Table;
 pub(crate) use section::Section;
+pub(crate) use sizes::{MOST_SLOTS, STRIPE_SLOTS};
 pub(crate) use source::{Medium, ReadAt};
-pub(crate) use stripe::{STRIPE_SLOTS, Stripe, ValuesDigest};
+pub(crate) use stripe::{Stripe, ValuesDigest};
 pub(crate) use writer::TableWriter;
 
 #[cfg(test)]

@@ -1,32 +1,28 @@
-//! A section: bytes that an index needs, stored beside the values in checksummed pages.
+//! A section: bytes that a game needs to number its positions, such as a list of them. It is stored
+//! beside the values, in pages with a checksum each.
 
 use std::sync::Arc;
 
 use super::cache::Cache;
 use super::fault::Fault;
-use super::header::CHECKSUM_BYTES;
-use super::reader::TableFile;
+use super::file::TableFile;
+use super::sizes::{SECTION_PAGE_BYTES as PAGE_BYTES, section_bytes};
 use crate::error::{Error, ErrorKind, Result};
 
-pub(super) const PAGE_BYTES: usize = 2048;
+/// The most that one section keeps of checked pages.
 const CACHE_BYTES: u64 = 2 << 20;
 
-/// The bytes that a section of this length takes in the file.
-pub(super) fn stored_bytes(length: u64) -> u64 {
-    length + length.div_ceil(PAGE_BYTES as u64) * CHECKSUM_BYTES as u64
-}
-
 /// In memory while a table is generated; read page by page once it is stored.
-pub(crate) struct Section(Home);
+pub(crate) struct Section(Content);
 
-enum Home {
-    Memory(Vec<u8>),
-    Stored { file: Arc<TableFile>, offset: u64, length: u64, cache: Cache<Vec<u8>> },
+enum Content {
+    InMemory(Vec<u8>),
+    InFile { file: Arc<TableFile>, offset: u64, length: u64, cache: Cache<Vec<u8>> },
 }
 
 impl Section {
     pub(crate) fn new(content: Vec<u8>) -> Self {
-        Self(Home::Memory(content))
+        Self(Content::InMemory(content))
     }
 
     /// Section `number` of a table.
@@ -35,21 +31,21 @@ impl Section {
         let length = *file.header().sections.get(number).ok_or_else(missing)?;
         let cache = Cache::new(length.div_ceil(PAGE_BYTES as u64), PAGE_BYTES as u64, CACHE_BYTES);
         let offset = file.header().section_offset(number);
-        Ok(Self(Home::Stored { file: file.clone(), offset, length, cache }))
+        Ok(Self(Content::InFile { file: file.clone(), offset, length, cache }))
     }
 
     pub(crate) fn length(&self) -> u64 {
         match &self.0 {
-            Home::Memory(content) => content.len() as u64,
-            Home::Stored { length, .. } => *length,
+            Content::InMemory(content) => content.len() as u64,
+            Content::InFile { length, .. } => *length,
         }
     }
 
     /// The content to store in a new table. Empty for a section that is stored already.
     pub(crate) fn content(&self) -> &[u8] {
         match &self.0 {
-            Home::Memory(content) => content,
-            Home::Stored { .. } => &[],
+            Content::InMemory(content) => content,
+            Content::InFile { .. } => &[],
         }
     }
 
@@ -82,11 +78,11 @@ impl Section {
         let start = number * PAGE_BYTES as u64;
         let end = self.length().min(start + PAGE_BYTES as u64);
         match &self.0 {
-            Home::Memory(content) => Ok(read(&content[start as usize..end as usize])),
-            Home::Stored { file, offset, cache, .. } => {
+            Content::InMemory(content) => Ok(read(&content[start as usize..end as usize])),
+            Content::InFile { file, offset, cache, .. } => {
                 let load = |page: &mut Vec<u8>| {
-                    let place = offset + stored_bytes(start)..offset + stored_bytes(end);
-                    file.read_sealed(place, ("section page", number), |content| {
+                    let place = offset + section_bytes(start)..offset + section_bytes(end);
+                    file.read_checked(place, ("section page", number), |content| {
                         content.clone_into(page);
                         Ok(Some(()))
                     })
@@ -99,10 +95,10 @@ impl Section {
     /// The error for asking this section for what it lacks.
     pub(crate) fn missing(&self, part: &'static str, number: u64) -> Error {
         match &self.0 {
-            Home::Memory(_) => {
+            Content::InMemory(_) => {
                 Error::new(ErrorKind::Damaged, format!("the index has no {part} {number}"))
             }
-            Home::Stored { file, .. } => file.fault(Fault::Missing { part, number }),
+            Content::InFile { file, .. } => file.fault(Fault::Missing { part, number }),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::RwLock;
 
 use super::fault::Fault;
-use super::header::HEADER_BYTES;
+use super::sizes::HEADER_BYTES;
 use crate::error::{Error, Result};
 use crate::sys;
 

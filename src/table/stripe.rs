@@ -7,10 +7,9 @@ use std::ops::Range;
 
 use super::block::{Coder, Layout};
 use super::coding::{is_listed, read_field, write_field};
+use super::sizes::STRIPE_SLOTS;
 use crate::bits::{Planes, VECTOR_BITS, set_bits};
 use crate::error::Result;
-
-pub(crate) const STRIPE_SLOTS: usize = 1 << 17;
 
 /// A coded stripe: the hash of its values, its width, and its blocks, each after its length.
 #[derive(Clone, Copy)]
@@ -30,7 +29,7 @@ impl<'a> Stripe<'a> {
         values: &mut Planes,
         out: &mut Vec<u8>,
     ) -> Result<()> {
-        Self::around_blocks(values, out, |values, out| {
+        Self::encode_with(values, out, |values, out| {
             let mut block = Vec::with_capacity(layout.block_slots() / 8 + 8);
             for (slots, at) in blocks_of(layout, number) {
                 block.clear();
@@ -41,8 +40,8 @@ impl<'a> Stripe<'a> {
         })
     }
 
-    /// The same bytes from the increasing `places` of a stripe's ones, with no search for them.
-    /// Uses up `places`, and `values` is only a buffer.
+    /// [`Stripe::encode`] for one-bit values, given as the increasing `places` of the ones. That
+    /// saves searching for them. Both `places` and `values` are overwritten.
     pub(crate) fn encode_ones(
         coder: &mut Coder,
         layout: &dyn Layout,
@@ -55,7 +54,7 @@ impl<'a> Stripe<'a> {
         if !(is_one_block(layout, number) && is_listed(places.len(), STRIPE_SLOTS)) {
             return Self::encode(coder, layout, number, values, out);
         }
-        Self::around_blocks(values, out, |_, out| {
+        Self::encode_with(values, out, |_, out| {
             let mut block = Vec::with_capacity(2 * places.len() + 64);
             coder.encode_ones(places, &mut block);
             write_field(out, &block);
@@ -63,7 +62,9 @@ impl<'a> Stripe<'a> {
         })
     }
 
-    fn around_blocks(
+    /// Appends a stripe whose blocks come from `append_blocks`. The hash in front of them is filled
+    /// in afterwards, since coding the blocks zeroes the slots that are not stored.
+    fn encode_with(
         values: &mut Planes,
         out: &mut Vec<u8>,
         append_blocks: impl FnOnce(&mut Planes, &mut Vec<u8>) -> Result<()>,

@@ -1,9 +1,13 @@
-//! Lays coded stripes out as a table, in constant memory.
+//! Writing a table from its coded stripes, in constant memory.
+//!
+//! The directory's size is known from the start, so it and the blocks are written side by side.
+//! The header comes last, since it holds the file's length and the digest.
 
 use super::block::Layout;
+use super::checksum::Checksums;
 use super::directory::{self, PAGE_BLOCKS};
-use super::header::{Counts, Header, Identity, Seal};
-use super::section;
+use super::header::{Counts, Header, Identity};
+use super::sizes::SECTION_PAGE_BYTES;
 use super::source::Medium;
 use super::stripe::{Stripe, ValuesDigest};
 use crate::error::{Error, Result};
@@ -24,13 +28,13 @@ impl Output {
     /// Appends what `write` adds to the buffer, and its checksum.
     fn append(
         &mut self,
-        seal: Seal,
+        checksums: Checksums,
         medium: &Medium,
         write: impl FnOnce(&mut Vec<u8>),
     ) -> Result<()> {
         let (from, offset) = (self.pending.len(), self.end());
         write(&mut self.pending);
-        seal.append(&mut self.pending, from, offset);
+        checksums.append(&mut self.pending, from, offset);
         if self.pending.len() >= FLUSH_BYTES { self.flush(medium) } else { Ok(()) }
     }
 
@@ -42,14 +46,16 @@ impl Output {
     }
 }
 
+/// Takes every stripe in order, and is then finished.
 pub(crate) struct TableWriter<'a> {
     medium: &'a Medium,
     header: Header,
-    seal: Seal,
+    checksums: Checksums,
     digest: ValuesDigest,
     directory: Output,
+    /// The sections, then the blocks.
     body: Output,
-    /// The offsets between the blocks of the directory page in hand.
+    /// For the unfinished directory page: where its first block starts, then where each one ends.
     bounds: Vec<u64>,
 }
 
@@ -70,14 +76,14 @@ impl<'a> TableWriter<'a> {
             bytes: 0,
             values_digest: String::new(),
         };
-        let seal = header.seal();
+        let checksums = header.checksums();
         let mut body = Output { offset: header.section_offset(0), pending: Vec::new() };
-        for page in sections.iter().flat_map(|content| content.chunks(section::PAGE_BYTES)) {
-            body.append(seal, medium, |bytes| bytes.extend_from_slice(page))?;
+        for page in sections.iter().flat_map(|content| content.chunks(SECTION_PAGE_BYTES)) {
+            body.append(checksums, medium, |bytes| bytes.extend_from_slice(page))?;
         }
         Ok(Self {
             medium,
-            seal,
+            checksums,
             digest: ValuesDigest::new(header.slots),
             directory: Output { offset: directory::page_offset(0), pending: Vec::new() },
             bounds: vec![body.end()],
@@ -92,7 +98,8 @@ impl<'a> TableWriter<'a> {
         self.header.width = self.header.width.max(stripe.width());
         for block in stripe.blocks() {
             if !block.is_empty() {
-                self.body.append(self.seal, self.medium, |bytes| bytes.extend_from_slice(block))?;
+                self.body
+                    .append(self.checksums, self.medium, |bytes| bytes.extend_from_slice(block))?;
             }
             self.bounds.push(self.body.end());
             if self.bounds.len() as u64 > PAGE_BLOCKS {
@@ -105,7 +112,7 @@ impl<'a> TableWriter<'a> {
     fn close_page(&mut self) -> Result<()> {
         let bounds = &self.bounds;
         self.directory
-            .append(self.seal, self.medium, |bytes| directory::append_page(bytes, bounds))?;
+            .append(self.checksums, self.medium, |bytes| directory::append_page(bytes, bounds))?;
         self.bounds.drain(..self.bounds.len() - 1);
         Ok(())
     }

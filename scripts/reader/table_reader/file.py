@@ -16,7 +16,7 @@ from xxhash import xxh3_64_intdigest
 
 MAGIC = b"\x89TBL\r\n\x1a\n"
 FORMAT_VERSION = 1
-SEAL_BYTES = 8
+CHECKSUM_BYTES = 8
 HEADER_BYTES = 1024
 DIRECTORY_PAGE_BYTES = 256
 BLOCKS_PER_PAGE = 60
@@ -154,33 +154,33 @@ class BlockDecoder:
 
 
 class TableFile:
-    """Reads only the parts asked for, and checks the seal of each."""
+    """Reads only the parts asked for, and checks the checksum of each."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.header = header = self._read_header()
         key_text = f"{header.game} {header.metric} {header.index_version} {header.block_slots}"
-        self.seal_key = xxh3_64_intdigest(key_text.encode())
+        self.checksum_key = xxh3_64_intdigest(key_text.encode())
         self.blocks = ceil_div(header.slots, header.block_slots)
         self.codings_met: set[Coding] = set()
         directory_bytes = ceil_div(self.blocks, BLOCKS_PER_PAGE) * DIRECTORY_PAGE_BYTES
-        sealed_lengths = (
-            length + ceil_div(length, SECTION_PAGE_BYTES) * SEAL_BYTES for length in header.sections
+        stored_lengths = (
+            length + ceil_div(length, SECTION_PAGE_BYTES) * CHECKSUM_BYTES for length in header.sections
         )
         self.section_starts = list(
-            accumulate(sealed_lengths, initial=HEADER_BYTES + directory_bytes)
+            accumulate(stored_lengths, initial=HEADER_BYTES + directory_bytes)
         )
 
     def block_codes(self, block: int, places: int) -> list[int]:
         """The codes of the block's `places` stored slots."""
         page, entry = divmod(block, BLOCKS_PER_PAGE)
         offset = HEADER_BYTES + page * DIRECTORY_PAGE_BYTES
-        directory = self._unseal(offset, DIRECTORY_PAGE_BYTES - SEAL_BYTES, "the directory")
+        directory = self._read_checked(offset, DIRECTORY_PAGE_BYTES - CHECKSUM_BYTES, "the directory")
         first, *ends = struct.unpack(f"<Q{BLOCKS_PER_PAGE}I", directory)
         start, end = [0, *ends][entry : entry + 2]
         if start == end:
             return [0] * places
-        content = self._unseal(first + start, end - start - SEAL_BYTES, f"block {block}")
+        content = self._read_checked(first + start, end - start - CHECKSUM_BYTES, f"block {block}")
         decoder = BlockDecoder(content, places)
         codes = decoder.codes()
         self.codings_met |= decoder.codings
@@ -197,26 +197,26 @@ class TableFile:
     def _pages(self, section: int) -> Iterator[bytes]:
         length = self.header.sections[section]
         for page, done in enumerate(range(0, length, SECTION_PAGE_BYTES)):
-            offset = self.section_starts[section] + done + page * SEAL_BYTES
-            yield self._unseal(offset, min(SECTION_PAGE_BYTES, length - done), f"section {section}")
+            offset = self.section_starts[section] + done + page * CHECKSUM_BYTES
+            yield self._read_checked(offset, min(SECTION_PAGE_BYTES, length - done), f"section {section}")
 
     def _read(self, offset: int, length: int) -> bytes:
         with self.path.open("rb") as file:
             file.seek(offset)
             return file.read(length)
 
-    def _unseal(self, offset: int, length: int, part: str) -> bytes:
-        sealed = self._read(offset, max(length, 0) + SEAL_BYTES)
-        content, seal = sealed[:-SEAL_BYTES], int.from_bytes(sealed[-SEAL_BYTES:], "little")
-        seed = self.seal_key ^ offset if offset else 0
-        if len(content) != length or seal != xxh3_64_intdigest(content, seed):
-            raise TableError(f"{part} is damaged: its seal does not match")
+    def _read_checked(self, offset: int, length: int, part: str) -> bytes:
+        part_bytes = self._read(offset, max(length, 0) + CHECKSUM_BYTES)
+        content, checksum = part_bytes[:-CHECKSUM_BYTES], int.from_bytes(part_bytes[-CHECKSUM_BYTES:], "little")
+        seed = self.checksum_key ^ offset if offset else 0
+        if len(content) != length or checksum != xxh3_64_intdigest(content, seed):
+            raise TableError(f"{part} is damaged: its checksum does not match")
         return content
 
     def _read_header(self) -> Header:
         if self._read(0, len(MAGIC)) != MAGIC:
             raise TableError("not a table")
-        content = self._unseal(0, HEADER_BYTES - SEAL_BYTES, "the header")
+        content = self._read_checked(0, HEADER_BYTES - CHECKSUM_BYTES, "the header")
         (version,) = struct.unpack_from("<I", content, len(MAGIC))
         if version != FORMAT_VERSION:
             raise TableError(f"format version {version} is unknown to this reader")

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::{
     Pattern, SetMap, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, count_ones,
-    keep_sets_of_size, vectorised, words,
+    mark_sets_of_size, vectorised, words,
 };
 use crate::error::Result;
 use crate::game::grid::members;
@@ -244,7 +244,7 @@ impl TicTacToeIndex {
         first: u64,
         mask: &mut [Vector],
     ) {
-        keep_sets_of_size(mask, first, os);
+        mark_sets_of_size(mask, first, os);
         for line in self.open_lines(simd, x) {
             Pattern::holding(line).clear(simd, mask, first);
         }

@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 
 use super::index::{TURNS, TicTacToeIndex, Turns};
 use crate::bits::{
-    Buffer, Cell, Packer, Pattern, Planes, Simd, Turn, Unpacker, VECTOR_BITS, VECTOR_CELLS, Vector,
-    choose, count_ones, sets_of_size, vectorised, words, words_mut,
+    Buffer, Cell, Packer, Pattern, Permutation, Planes, Simd, Unpacker, VECTOR_BITS, VECTOR_CELLS,
+    Vector, choose, count_ones, sets_of_size, vectorised, words, words_mut,
 };
 use crate::error::Result;
 use crate::game::Metric;
@@ -66,7 +66,7 @@ struct Exit {
     slab: usize,
     /// Where the class reached starts in its slab's cached form.
     first_vector: usize,
-    turn: Turn,
+    turn: Permutation,
 }
 
 impl<'a> CubeKernel<'a> {
@@ -145,7 +145,7 @@ impl<'a> CubeKernel<'a> {
             slabs.start + self.classes[slabs].partition_point(|(_, classes)| classes.end <= class);
         let first_vector =
             (class - self.classes[slab].1.start) as usize * self.cached_vectors(size);
-        Ok(Exit { slab, first_vector, turn: Turn::new(&to) })
+        Ok(Exit { slab, first_vector, turn: Permutation::new(&to) })
     }
 
     /// Finds the values of the class of `x` with so many O. `gather(rung, found, ..)` marks the

@@ -19,8 +19,8 @@ use super::index::SubsetIndex;
 use super::plan::{Move, Plan, Slab};
 use super::scheme::Kind;
 use crate::bits::{
-    Buffer, Pattern, Planes, Simd, Turn, VECTOR_BITS, Vector, count_ones, or_adding, vectorised,
-    words,
+    Buffer, Pattern, Permutation, Planes, Simd, VECTOR_BITS, Vector, count_ones, or_adding,
+    vectorised, words,
 };
 use crate::error::Result;
 use crate::game::Metric;
@@ -34,7 +34,7 @@ pub(crate) struct SubsetKernel<'a> {
     metric: Metric,
     plan: Plan,
     /// For each symmetry, the turn that undoes it.
-    turns_back: Vec<Turn>,
+    turns_back: Vec<Permutation>,
     /// For each odd local bit, the local moves that use it, with that bit taken out.
     odd_moves: Vec<Vec<Move>>,
     /// Each plane with its moves that use even local bits only, those with none first.
@@ -63,7 +63,7 @@ impl<'a> SubsetKernel<'a> {
             (0..index.local_bits).for_each(|bit| {
                 back[index.numbering.images(1 << bit)[symmetry].ilog2() as usize] = bit as u8
             });
-            Turn::new(&back)
+            Permutation::new(&back)
         };
         let on_odd_bit = |bit: usize| {
             let moves = plan.moves.iter().filter(|it| it.uses >> bit == 1);

@@ -67,7 +67,7 @@ impl<Position: Ord> Dictionary<Position> {
             (Section::open(file, 0)?, Keys::from_section(Section::open(file, 1)?));
         let pages = file.header().slots.div_ceil(PAGE_POSITIONS as u64);
         if pages == 0 || offsets.count() != pages + 1 {
-            return Err(file.misfit());
+            return Err(file.wrong_index());
         }
         let pages = (0..pages).map(|_| OnceLock::new()).collect();
         Ok(Self { file: file.clone(), frames, offsets, pages })
@@ -123,6 +123,6 @@ impl<Position: Ord> Dictionary<Position> {
         let expected = (self.count() - number * PAGE_POSITIONS as u64).min(PAGE_POSITIONS as u64);
         // The game's text form or order may have changed since the table was made.
         let fits = |page: &Vec<Position>| page.len() as u64 == expected && page.is_sorted();
-        texts.and_then(parse).filter(fits).map(Box::from).ok_or_else(|| self.file.misfit())
+        texts.and_then(parse).filter(fits).map(Box::from).ok_or_else(|| self.file.wrong_index())
     }
 }

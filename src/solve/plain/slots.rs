@@ -56,7 +56,7 @@ impl<G: Game> Slots<G> {
 
     pub(super) fn open(game: &Arc<G>, file: &Arc<TableFile>) -> Result<Self> {
         let numbering = match Numbered::of(game) {
-            Some(_) if !file.header().sections.is_empty() => return Err(file.misfit()),
+            Some(_) if !file.header().sections.is_empty() => return Err(file.wrong_index()),
             Some(index) => Numbering::Own(index.boxed()),
             None => Numbering::Stored(Box::new(Dictionary::open(file)?)),
         };

@@ -1,9 +1,10 @@
-//! Renumbering the cells of an array indexed by sets, which is how a board is turned or mirrored.
+//! Permuting the cells of an [array indexed by sets](super::subsets), which rotates or mirrors every
+//! position of a board at once.
 //!
-//! Renumbering the cells that select the vector only reorders vectors. A cell within the vector is
-//! put right by an *exchange* with one of those, which trades half the bits of two vectors. The
-//! array is taken in *tiles*, small enough for the first-level cache, that hold every pair of
-//! vectors which the exchanges mix.
+//! The *inner* cells select the bit within a vector, and the *outer* cells select the vector.
+//! Permuting outer cells only reorders vectors. An inner cell is put in its place by an *exchange*
+//! with an outer one, which swaps half the bits of two vectors. The array is taken in *tiles*, small
+//! enough for the first-level cache, that hold every pair of vectors which the exchanges mix.
 
 use smallvec::SmallVec;
 
@@ -13,9 +14,10 @@ use super::subsets::{Cell, subsets};
 /// A tile spans at least this many cells, so that its loops are long enough to pay for themselves.
 const LEAST_TILE_CELLS: u32 = 5;
 
+/// A permutation of the cells, broken down into exchanges and a reordering of vectors.
 #[derive(Clone, Debug)]
-pub(crate) struct Turn {
-    /// A cell within the vector, and the distance in the tile between the vectors that trade.
+pub(crate) struct Permutation {
+    /// For each exchange, the inner cell and the distance in the tile between the two vectors.
     exchanges: SmallVec<[(u8, u16); 16]>,
     /// The bits of a vector's number that vary within a tile.
     tile: usize,
@@ -23,36 +25,39 @@ pub(crate) struct Turn {
     targets: SmallVec<[usize; 24]>,
 }
 
-impl Turn {
-    /// The turn that sends cell `i` to cell `to[i]`. There must be ten cells or more.
+impl Permutation {
+    /// The permutation that sends cell `i` to cell `to[i]`. There must be ten cells or more.
     pub(crate) fn new(to: &[u8]) -> Self {
-        let mut bound_for = SmallVec::<[u8; 32]>::from_slice(to);
+        let mut destination = SmallVec::<[u8; 32]>::from_slice(to);
         let mut pairs = SmallVec::<[(usize, usize); 16]>::new();
         let outer = VECTOR_CELLS..to.len();
+        // Exchange until every inner cell is in its place, bringing in outer cells first.
         loop {
-            let inward = outer.clone().find(|&at| usize::from(bound_for[at]) < VECTOR_CELLS);
-            let misplaced = (0..VECTOR_CELLS).find(|&at| usize::from(bound_for[at]) != at);
+            let inward = outer.clone().find(|&at| usize::from(destination[at]) < VECTOR_CELLS);
+            let misplaced = (0..VECTOR_CELLS).find(|&at| usize::from(destination[at]) != at);
             let (inner, outer) = match (inward, misplaced) {
-                (Some(outer), _) => (usize::from(bound_for[outer]), outer),
-                // Cells that only trade places within the vector go by way of an outer one.
+                (Some(outer), _) => (usize::from(destination[outer]), outer),
+                // Inner cells that only change places with each other go by way of an outer one.
                 (None, Some(inner)) => (inner, VECTOR_CELLS),
                 (None, None) => break,
             };
-            bound_for.swap(inner, outer);
+            destination.swap(inner, outer);
             pairs.push((inner, outer - VECTOR_CELLS));
         }
         let mut tile: usize = pairs.iter().fold(0, |tile, &(_, outer)| tile | 1 << outer);
         while tile.count_ones() < LEAST_TILE_CELLS.min(outer.len() as u32) {
+            // Sets the lowest bit that is clear.
             tile |= tile + 1;
         }
         let distance = |outer: usize| 1 << (tile & ((1 << outer) - 1)).count_ones();
         Self {
             exchanges: pairs.iter().map(|&(inner, outer)| (inner as u8, distance(outer))).collect(),
             tile,
-            targets: outer.map(|at| 1 << (usize::from(bound_for[at]) - VECTOR_CELLS)).collect(),
+            targets: outer.map(|at| 1 << (usize::from(destination[at]) - VECTOR_CELLS)).collect(),
         }
     }
 
+    /// The number that vector number `vector` has after the reordering.
     #[inline(always)]
     fn target(&self, mut vector: usize) -> usize {
         let mut target = 0;
@@ -63,8 +68,8 @@ impl Turn {
         target
     }
 
-    /// ORs the turned `source` into `target`. If `source` is half as long, the sets with its last
-    /// cell count as zero.
+    /// ORs the permuted `source` into `target`. If `source` is half as long, the sets with its last
+    /// cell count as zero. `tile` is only a buffer.
     #[inline(always)]
     pub(crate) fn or_into(
         &self,
@@ -96,7 +101,7 @@ impl Turn {
     }
 }
 
-/// Transposes a square of 512 vectors.
+/// Transposes a matrix of 512 by 512 bits, whose rows are vectors.
 #[inline(always)]
 pub(crate) fn transpose(simd: impl Simd, square: &mut [Vector]) {
     for cell in 0..VECTOR_CELLS {
@@ -104,7 +109,8 @@ pub(crate) fn transpose(simd: impl Simd, square: &mut [Vector]) {
     }
 }
 
-/// Trades the sets with `cell` in each vector for those without it, `distance` vectors further on.
+/// Swaps the bits of the sets that hold `cell`, in each vector, with those of the sets that lack it,
+/// `distance` vectors further on.
 #[inline(always)]
 fn exchange(simd: impl Simd, tile: &mut [Vector], cell: usize, distance: usize) {
     let (holding, step) = (Cell::new(cell).holding(), 1u64 << cell);
@@ -134,18 +140,19 @@ fn exchange(simd: impl Simd, tile: &mut [Vector], cell: usize, distance: usize) 
     }
 }
 
+/// Calls `visit` on every two vectors whose numbers differ in just the bit `distance`.
 #[inline(always)]
 fn each_pair(
     tile: &mut [Vector],
     distance: usize,
-    mut trade: impl FnMut(&mut Vector, &mut Vector),
+    mut visit: impl FnMut(&mut Vector, &mut Vector),
 ) {
     let mut rest = tile;
     while let Some((lows, after)) = rest.split_at_mut_checked(distance) {
         let highs;
         (highs, rest) = after.split_at_mut(distance);
         for (low, high) in lows.iter_mut().zip(highs) {
-            trade(low, high);
+            visit(low, high);
         }
     }
 }
@@ -158,7 +165,7 @@ mod tests {
     use crate::bits::{VectorWidth, vectorised, words};
 
     #[test]
-    fn a_turn_moves_every_set_to_its_image() {
+    fn a_permutation_moves_every_set_to_its_image() {
         let mut random = fastrand::Rng::with_seed(3);
         for width in VectorWidth::available().into_iter().cycle().take(60) {
             let mut to: Vec<u8> = (0..random.u8(10..18)).collect();
@@ -166,8 +173,13 @@ mod tests {
             let mut target = vec![Vector::ZEROS; 1 << (to.len() - VECTOR_CELLS)];
             let mut source = vec![Vector::ZEROS; target.len() >> random.usize(..2)];
             random.fill(bytemuck::cast_slice_mut(&mut source));
-            let turn = Turn::new(&to);
-            vectorised!(width, |simd| turn.or_into(simd, &mut target, &source, &mut Vec::new()));
+            let permutation = Permutation::new(&to);
+            vectorised!(width, |simd| permutation.or_into(
+                simd,
+                &mut target,
+                &source,
+                &mut Vec::new()
+            ));
 
             let image = |set: usize| (0..to.len()).map(|i| (set >> i & 1) << to[i]).sum();
             let mut expected: Vec<usize> =

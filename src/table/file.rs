@@ -1,0 +1,187 @@
+//! An open table file: its header, and the bytes of each part once their checksum has been checked.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use super::checksum::Checksums;
+use super::directory;
+use super::fault::Fault;
+use super::header::{Header, Identity};
+use super::sizes::{HEADER_BYTES, STRIPE_SLOTS};
+use super::source::{ReadAt, Unmapped};
+use crate::error::{Error, Result};
+use crate::progress::Cancel;
+use crate::sys;
+
+/// No sound block is longer: 64 raw planes and their tags.
+const LONGEST_BLOCK: u64 = 64 * (STRIPE_SLOTS as u64 / 8 + 16);
+
+/// A table whose header has been read and checked. Nothing else is read until it is asked for.
+pub(crate) struct TableFile {
+    source: Box<dyn ReadAt>,
+    name: String,
+    header: Header,
+    checksums: Checksums,
+}
+
+impl TableFile {
+    /// Maps the file at `path`, if there is one.
+    pub(crate) fn open(path: &Path) -> Result<Option<Arc<Self>>> {
+        Self::open_as(path, |file| match sys::map(&file) {
+            Ok(map) => Ok(Box::new(map)),
+            // It may be larger than the address space that is left.
+            Err(_) => Ok(Box::new(Unmapped::new(file, path)?)),
+        })
+    }
+
+    /// The same without a map: under a memory cap, or where the file may be overwritten.
+    pub(crate) fn open_unmapped(path: &Path) -> Result<Option<Arc<Self>>> {
+        Self::open_as(path, |file| Ok(Box::new(Unmapped::new(file, path)?)))
+    }
+
+    fn open_as(
+        path: &Path,
+        source: impl FnOnce(File) -> io::Result<Box<dyn ReadAt>>,
+    ) -> Result<Option<Arc<Self>>> {
+        match sys::open_regular(path).and_then(source) {
+            Ok(source) => Self::new(source, path.display().to_string()).map(Some),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(cause) => Err(Error::io("read", path, cause)),
+        }
+    }
+
+    /// Reads from `source`, which messages call `name`.
+    pub(crate) fn new(source: Box<dyn ReadAt>, name: String) -> Result<Arc<Self>> {
+        let length = source.length();
+        let start = source.read_at(0, length.min(HEADER_BYTES as u64) as usize)?;
+        let header = Header::from_bytes(&start, length).map_err(|fault| fault.in_table(&name))?;
+        Ok(Arc::new(Self { source, name, checksums: header.checksums(), header }))
+    }
+
+    /// The path or URL.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Fails unless this is the table that was asked for.
+    pub(crate) fn expect(&self, asked: &Identity) -> Result<()> {
+        let holds = &self.header.identity;
+        if (&holds.game, &holds.metric) != (&asked.game, &asked.metric) {
+            return Err(self.misnamed(format!("{} by {}", asked.game, asked.metric)));
+        }
+        if holds == asked { Ok(()) } else { Err(self.fault(Fault::OtherIndex)) }
+    }
+
+    /// The error for a table whose file name promises `asked`.
+    pub(crate) fn misnamed(&self, asked: String) -> Error {
+        let Identity { game, metric, .. } = &self.header.identity;
+        self.fault(Fault::OtherTable { holds: format!("{game} by {metric}"), asked })
+    }
+
+    /// The error for a table whose sections or slots do not suit its game.
+    pub(crate) fn wrong_index(&self) -> Error {
+        self.fault(Fault::OtherIndex)
+    }
+
+    /// Calls `visit` on all the bytes of the file, piece by piece.
+    pub(crate) fn stream(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        const PIECE: u64 = 4 << 20;
+        (0..self.header.bytes).step_by(PIECE as usize).try_for_each(|offset| {
+            visit(&self.source.read_at(offset, PIECE.min(self.header.bytes - offset) as usize)?)
+        })
+    }
+
+    /// The digest of the file, as `sha256sum` prints it.
+    pub(crate) fn sha256(&self) -> Result<String> {
+        self.sha256_until(&Cancel::default())
+    }
+
+    /// The same, unless it is cancelled first.
+    pub(crate) fn sha256_until(&self, cancel: &Cancel) -> Result<String> {
+        let mut hasher = Sha256::new();
+        self.stream(|piece| {
+            hasher.update(piece);
+            cancel.check()
+        })?;
+        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    pub(super) fn fault(&self, fault: Fault) -> Error {
+        fault.in_table(&self.name)
+    }
+
+    /// Reads the part at `place`, checks its checksum, and passes its content to `read`, which gives
+    /// `None` if that is malformed. Errors name it as `part` and `number`, such as "block 7".
+    pub(super) fn read_checked<T>(
+        &self,
+        place: Range<u64>,
+        (part, number): (&'static str, u64),
+        read: impl FnOnce(&[u8]) -> Result<Option<T>>,
+    ) -> Result<T> {
+        let malformed = || self.fault(Fault::Malformed { part, number });
+        if place.end > self.header.bytes || place.end - place.start > LONGEST_BLOCK {
+            return Err(malformed());
+        }
+        let bytes = self.source.read_at(place.start, (place.end - place.start) as usize)?;
+        let content = self.checksums.check(&bytes, place.start);
+        read(content.ok_or_else(|| self.fault(Fault::Checksum { part, number }))?)?
+            .ok_or_else(malformed)
+    }
+
+    /// Checks block `number` and passes its content, unless that is empty, to `read`, which says
+    /// whether it is well formed.
+    pub(super) fn read_block(
+        &self,
+        number: u64,
+        read: impl FnOnce(&[u8]) -> Result<bool>,
+    ) -> Result<()> {
+        if number >= self.header.blocks() {
+            return Err(self.fault(Fault::Missing { part: "block", number }));
+        }
+        let locate = |content: &[u8]| Ok(directory::locate(content, number));
+        let place = self.read_page(number / directory::PAGE_BLOCKS, locate)?;
+        self.read_block_at(place, number, read)
+    }
+
+    fn read_page<T>(&self, page: u64, read: impl FnOnce(&[u8]) -> Result<Option<T>>) -> Result<T> {
+        let place = directory::page_offset(page)..directory::page_offset(page + 1);
+        self.read_checked(place, ("directory page", page), read)
+    }
+
+    fn read_block_at(
+        &self,
+        place: Range<u64>,
+        number: u64,
+        read: impl FnOnce(&[u8]) -> Result<bool>,
+    ) -> Result<()> {
+        if place.is_empty() {
+            return Ok(());
+        }
+        self.read_checked(place, ("block", number), |coded| Ok(read(coded)?.then_some(())))
+    }
+
+    pub(crate) fn directory_pages(&self) -> u64 {
+        self.header.blocks().div_ceil(directory::PAGE_BLOCKS)
+    }
+
+    /// Checks the checksums of a directory page and of its blocks.
+    pub(crate) fn check_page(&self, page: u64) -> Result<()> {
+        let first = page * directory::PAGE_BLOCKS;
+        self.read_page(page, |content| {
+            for number in first..self.header.blocks().min(first + directory::PAGE_BLOCKS) {
+                let Some(place) = directory::locate(content, number) else { return Ok(None) };
+                self.read_block_at(place, number, |_| Ok(true))?;
+            }
+            Ok(Some(()))
+        })
+    }
+}
