@@ -138,7 +138,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
     }
 
     fn is_solitaire(&self) -> bool {
-        self.game.is_solitaire()
+        self.about.is_solitaire
     }
 
     fn openings(&self, store: Arc<dyn Store>) -> Result<Vec<Opening>> {

@@ -116,15 +116,15 @@ impl<Out: Write> Play<'_, Out> {
         let best = if is_repeat {
             let request = Request { line: true, ..self.request };
             let line = self.prober.probe(Query::Text(&self.now.position), &request)?.line;
-            line.into_iter().next().map(|step| (step.name, step.position))
+            line.into_iter().next().map(|step| (step.name, step.position, step.keeps_turn))
         } else {
-            self.now.moves.first().map(|step| (step.name.clone(), step.position.clone()))
+            self.now.moves.first().cloned().map(|step| (step.name, step.position, step.keeps_turn))
         };
-        let (name, position) = best.ok_or_else(|| {
+        let (name, position, keeps_turn) = best.ok_or_else(|| {
             Error::new(ErrorKind::NotShown, "no move could be valued; try a smaller game")
         })?;
         self.say(&format!("The table plays {name}."))?;
-        self.advance(&position)
+        self.advance(&position, keeps_turn)
     }
 
     /// Asks until the position changes. Tells whether you want to go on.
@@ -134,8 +134,8 @@ impl<Out: Write> Play<'_, Out> {
         }
         while let Some(typed) = self.ask()? {
             if let Some(chosen) = move_named(&typed, self.now.moves.iter().map(|it| &*it.name)) {
-                let position = self.now.moves[chosen].position.clone();
-                return self.advance(&position).map(|()| true);
+                let chosen = self.now.moves[chosen].clone();
+                return self.advance(&chosen.position, chosen.keeps_turn).map(|()| true);
             }
             match normalise(&typed).trim_start_matches([':', '/']) {
                 "quit" | "q" | "exit" | "resign" => break,
@@ -176,10 +176,10 @@ impl<Out: Write> Play<'_, Out> {
         }
     }
 
-    fn advance(&mut self, position: &str) -> Result<()> {
+    fn advance(&mut self, position: &str, keeps_turn: bool) -> Result<()> {
         let next = self.prober.probe(Query::Text(position), &self.request)?;
         self.earlier.push((std::mem::replace(&mut self.now, next).position, self.is_yours));
-        self.is_yours = self.alone || !self.is_yours;
+        self.is_yours ^= !keeps_turn;
         Ok(())
     }
 

@@ -34,6 +34,9 @@ pub struct About {
     /// Whether the starts of the smaller sizes belong on a chart beside a table.
     #[serde(skip)]
     pub(crate) is_compared_by_size: bool,
+    /// Whether every move keeps the turn, so that there is no second player to offer.
+    #[serde(skip)]
+    pub(crate) is_solitaire: bool,
 }
 
 impl About {
@@ -64,6 +67,7 @@ impl About {
             example_position,
             stage: "moves open",
             is_compared_by_size: false,
+            is_solitaire: false,
         }
     }
 
@@ -106,6 +110,10 @@ impl About {
     /// The proper name, and then the others.
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
+
+    pub(crate) const fn solitaire(self) -> Self {
+        Self { is_solitaire: true, ..self }
     }
 
     pub(crate) const fn compared_by_size(self) -> Self {

@@ -128,6 +128,8 @@ pub struct Move {
     pub nimber: Option<u64>,
     /// Whether the game is over after it.
     pub ends_game: bool,
+    /// Whether the same player is to move after it. JSON has this only where it is true.
+    pub keeps_turn: bool,
     /// With [`Request::drawing`]: the cells of the diagram that it touches, the one to point at first.
     pub cells: Vec<usize>,
     /// Fields of one game's own.
@@ -144,11 +146,22 @@ pub struct Step {
     pub name: String,
     /// The position it leads to.
     pub position: String,
+    /// Whether the same player is to move after it. JSON has this only where it is true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_turn: bool,
 }
 
 impl Step {
-    pub(crate) fn new<G: Game>(game: &G, step: &G::Move, reached: &G::Position) -> Self {
-        Self { name: game.write_move(step, reached), position: game.write(reached) }
+    pub(crate) fn new<G: Game>(
+        game: &G,
+        from: &G::Position,
+        (step, reached): (&G::Move, &G::Position),
+    ) -> Self {
+        Self {
+            name: game.write_move(step, reached),
+            position: game.write(reached),
+            keeps_turn: game.keeps_turn(from, step),
+        }
     }
 }
 
@@ -181,6 +194,7 @@ impl Move {
             distance,
             nimber,
             ends_game: game.is_finished(reached),
+            keeps_turn: game.keeps_turn(from, step),
             cells: if request.drawing { game.cells_touched(from, step) } else { Vec::new() },
             extra: Map::new(),
             metric: request.metric,
@@ -275,6 +289,9 @@ impl Serialize for Move {
         map.serialize_entry("move", &self.name)?;
         map.serialize_entry("position", &self.position)?;
         serialize_value(&mut map, metric, Value { outcome, distance, nimber }, &self.extra)?;
+        if self.keeps_turn {
+            map.serialize_entry("keeps_turn", &true)?;
+        }
         map.end()
     }
 }

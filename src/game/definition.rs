@@ -17,7 +17,7 @@ pub trait Visit<G: Game>: FnMut(G::Move, &G::Position) -> ControlFlow<()> {}
 
 impl<G: Game, F: FnMut(G::Move, &G::Position) -> ControlFlow<()>> Visit<G> for F {}
 
-/// A game for two players who take turns, at one size and with one set of options.
+/// A game for two players, at one size and with one set of options.
 ///
 /// Five methods are required, and give the game every command. Each of the others makes it read
 /// better or solve faster. Positions may repeat, and endless play is a draw.
@@ -101,6 +101,19 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The name of a move, by default the position that it leads to.
     fn write_move(&self, _step: &Self::Move, reached: &Self::Position) -> String {
         self.write(reached)
+    }
+
+    /// Whether the player who makes this move then moves again, as after closing a box in Dots and
+    /// Boxes. Every move adds one to a distance, whoever makes it.
+    #[inline]
+    fn keeps_turn(&self, _position: &Self::Position, _step: &Self::Move) -> bool {
+        false
+    }
+
+    /// Raise this whenever the rules, the key or the index change. A table that was made under
+    /// another version is then refused.
+    fn version(&self) -> u32 {
+        0
     }
 
     /// Where the sides differ: the name of the one to move, and of the other.

@@ -139,7 +139,7 @@ pub(crate) fn follow<G: Game>(
     let (mut line, mut size, mut position) = (Vec::new(), 0, position.clone());
     let mut seen = HashSet::from([game.write(&position)]);
     while let Some((step, reached)) = choose(&position)? {
-        let step = Step::new(game, &step, &reached);
+        let step = Step::new(game, &position, (&step, &reached));
         size += BYTES_A_MOVE + step.position.len() as u64;
         check_size(size, request, "line")?;
         let is_new = seen.insert(step.position.clone());

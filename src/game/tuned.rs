@@ -104,11 +104,6 @@ pub(crate) trait Tuned: Game + Clone {
 
     // The codes that a table stores.
 
-    /// Whether one player makes all the moves.
-    fn is_solitaire(&self) -> bool {
-        false
-    }
-
     /// The metric whose codes a table of `metric` holds, for a game that needs more than is asked.
     #[inline]
     fn stored_metric(&self, metric: Metric) -> Metric {
@@ -125,9 +120,9 @@ pub(crate) trait Tuned: Game + Clone {
         mut code_of: impl FnMut(&Self::Position) -> Result<u64>,
     ) -> Result<u64> {
         let metric = self.stored_metric(metric);
-        let (mut backup, mut failure) = (Backup::new(metric, self.is_solitaire()), None);
-        let _ = self.moves(position, |_, child: &_| match code_of(child) {
-            Ok(code) => backup.add(code),
+        let (mut backup, mut failure) = (Backup::new(metric), None);
+        let _ = self.moves(position, |step, child: &_| match code_of(child) {
+            Ok(code) => backup.add_move(code, self.keeps_turn(position, &step)),
             Err(error) => {
                 failure = Some(error);
                 ControlFlow::Break(())
@@ -277,7 +272,7 @@ fn move_values<G: Tuned>(
     let (mut value_of, ranked_by) =
         (game.child_values(metric, position, lookup)?, game.stored_metric(metric));
     Ok(move |step: &G::Move, reached: &G::Position| {
-        Ok(value_of(step, reached)?.only(ranked_by).for_mover(game.is_solitaire()))
+        Ok(value_of(step, reached)?.only(ranked_by).for_mover(game.keeps_turn(position, step)))
     })
 }
 

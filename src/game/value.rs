@@ -139,15 +139,14 @@ impl Value {
 
     /// A child's value as the player who moved there sees it.
     #[inline]
-    pub(crate) fn for_mover(self, solitaire: bool) -> Self {
-        if solitaire { self } else { Self { outcome: self.outcome.reversed(), ..self } }
+    pub(crate) fn for_mover(self, keeps_turn: bool) -> Self {
+        if keeps_turn { self } else { Self { outcome: self.outcome.reversed(), ..self } }
     }
 }
 
 /// Works out a position's code from those of its children.
 pub(crate) struct Backup {
     metric: Metric,
-    solitaire: bool,
     best: Option<Value>,
     nimbers_seen: SmallVec<[u64; 4]>,
 }
@@ -157,16 +156,22 @@ impl Backup {
     const NIMBERS_THAT_MATTER: u64 = 1 << 26;
 
     #[inline]
-    pub(crate) fn new(metric: Metric, solitaire: bool) -> Self {
-        Self { metric, solitaire, best: None, nimbers_seen: SmallVec::from_buf([0; 4]) }
+    pub(crate) fn new(metric: Metric) -> Self {
+        Self { metric, best: None, nimbers_seen: SmallVec::from_buf([0; 4]) }
     }
 
-    /// Takes in one child. Breaks once the others cannot matter.
+    /// Takes in one child, where the other player is to move. Breaks once the rest cannot matter.
     #[inline(always)]
     pub(crate) fn add(&mut self, code: u64) -> ControlFlow<()> {
+        self.add_move(code, false)
+    }
+
+    /// The same for a move that may keep the turn.
+    #[inline(always)]
+    pub(crate) fn add_move(&mut self, code: u64, keeps_turn: bool) -> ControlFlow<()> {
         match self.metric {
             Metric::Outcome => {
-                let outcome = Metric::Outcome.decode(code).for_mover(self.solitaire).outcome;
+                let outcome = Metric::Outcome.decode(code).for_mover(keeps_turn).outcome;
                 if outcome != Outcome::Loss || self.best.is_none() {
                     self.best = Some(outcome.into());
                 }
@@ -175,7 +180,7 @@ impl Backup {
                 }
             }
             Metric::Distance => {
-                let value = Metric::Distance.decode(code).for_mover(self.solitaire);
+                let value = Metric::Distance.decode(code).for_mover(keeps_turn);
                 if self.best.is_none_or(|best| value.rank() < best.rank()) {
                     self.best = Some(value);
                 }
@@ -214,7 +219,7 @@ mod tests {
     use super::*;
 
     fn backed_up(metric: Metric, children: &[u64]) -> Value {
-        let mut backup = Backup::new(metric, false);
+        let mut backup = Backup::new(metric);
         let _ = children.iter().try_for_each(|&code| backup.add(code));
         metric.decode(backup.finish(|| Outcome::Loss))
     }

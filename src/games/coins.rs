@@ -115,7 +115,7 @@ impl Coins {
         let mut codes: Vec<u16> = Vec::new();
         reserve_large(&mut codes, self.slots() as usize);
         for left in 0..=self.heap {
-            let (mut backup, mut is_settled) = (Backup::new(metric, false), false);
+            let (mut backup, mut is_settled) = (Backup::new(metric), false);
             for most in 0..=left {
                 if most > 0 && !is_settled {
                     let child = Turn { left, most }.after_taking(most).slot();

@@ -42,7 +42,7 @@ pub(crate) fn solve_network(
     };
     let is_normal_play = AtomicBool::new(true);
     let back_up = |slot, children: &[u32]| {
-        let mut backup = Backup::new(metric, false);
+        let mut backup = Backup::new(metric);
         let _ = children.iter().try_for_each(|&child| backup.add(child.into()));
         if children.is_empty() && network.ending(slot) != Outcome::Loss {
             is_normal_play.store(false, Relaxed);

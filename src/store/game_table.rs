@@ -19,6 +19,7 @@ pub(crate) fn identity<G: Tuned>(game: &G, metric: Metric) -> Identity {
         game: game.table_name(),
         metric: metric.to_string(),
         index_version: G::Index::VERSION,
+        rules_version: game.version(),
     }
 }
 

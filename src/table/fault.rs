@@ -20,6 +20,8 @@ pub(crate) enum Fault {
     OtherTable { holds: String, asked: String },
     #[error("its slots are not numbered as this release numbers them")]
     OtherIndex,
+    #[error("it was made under version {then} of the game's rules, and they are now at {now}")]
+    OtherRules { then: u32, now: u32 },
     #[error("{part} {number} fails its checksum")]
     Checksum { part: &'static str, number: u64 },
     #[error("{part} {number} is malformed")]

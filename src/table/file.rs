@@ -78,6 +78,10 @@ impl TableFile {
         if (&holds.game, &holds.metric) != (&asked.game, &asked.metric) {
             return Err(self.misnamed(format!("{} by {}", asked.game, asked.metric)));
         }
+        if holds.rules_version != asked.rules_version {
+            let (then, now) = (holds.rules_version, asked.rules_version);
+            return Err(self.fault(Fault::OtherRules { then, now }));
+        }
         if holds == asked { Ok(()) } else { Err(self.fault(Fault::OtherIndex)) }
     }
 

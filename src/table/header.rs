@@ -22,6 +22,13 @@ pub(crate) struct Identity {
     pub(crate) metric: String,
     /// The version of the game's numbering of positions.
     pub(crate) index_version: u32,
+    /// As the game's author gives it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) rules_version: u32,
+}
+
+fn is_zero(version: &u32) -> bool {
+    *version == 0
 }
 
 /// Positions by outcome, symmetric copies included.
@@ -85,7 +92,7 @@ impl Header {
     }
 
     pub(super) fn checksums(&self) -> Checksums {
-        let Identity { game, metric, index_version } = &self.identity;
+        let Identity { game, metric, index_version, .. } = &self.identity;
         let name = format!("{game} {metric} {index_version} {}", self.block_slots);
         Checksums { key: xxh3_64(name.as_bytes()) }
     }

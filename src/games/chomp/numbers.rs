@@ -51,7 +51,7 @@ impl Kernel for NumberKernel<'_> {
         let (rows, slots, mut counts) =
             (self.index.rows, &self.plan.slots[slab], Counts::default());
         for slot in slots.start.max(1)..slots.end {
-            let mut backup = Backup::new(self.metric, false);
+            let mut backup = Backup::new(self.metric);
             self.index.each_bite(rows, &self.index.unrank(rows, slot), slot, |child| {
                 if child > 0 {
                     let _ = backup.add(self.memo.solved(child));

@@ -84,7 +84,7 @@ impl Kernel for DivisorKernel {
         (0..slab).rev().try_for_each(|above| worker.wait_for(above))?;
         let mut losses = 0;
         for (place, number) in numbers.clone().enumerate().rev() {
-            let mut backup = Backup::new(self.metric, false);
+            let mut backup = Backup::new(self.metric);
             let pairs = sieve
                 .small_divisors(place)
                 .iter()

@@ -27,9 +27,7 @@ impl Knight {
         field: &Field,
         lookup: &impl Lookup<Self>,
     ) -> Result<bool> {
-        Ok(metric == Metric::Outcome
-            && !self.is_solitaire()
-            && lookup.stored(metric, field)?.is_none())
+        Ok(metric == Metric::Outcome && !self.is_tour() && lookup.stored(metric, field)?.is_none())
     }
 }
 
@@ -53,15 +51,16 @@ impl Tuned for Knight {
              search, which may give up.",
         )
         .stage("squares not yet visited")
+        .solitaire()
         .compared_by_size()];
 
     fn spec(&self) -> String {
-        let about = if self.is_solitaire() { &Self::VARIANTS[0] } else { &Self::ABOUT };
+        let about = if self.is_tour() { &Self::VARIANTS[0] } else { &Self::ABOUT };
         format!("{}:{}", about.name, self.board())
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
-        if !self.is_solitaire() || metric == Metric::Outcome {
+        if !self.is_tour() || metric == Metric::Outcome {
             return Ok(());
         }
         refuse_metric(metric, metric, &self.spec(), "it has only one player")
@@ -102,7 +101,7 @@ impl Tuned for Knight {
     fn value(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Result<Found> {
         match lookup.stored(metric, field)? {
             Some(found) => Ok(found),
-            None if self.is_solitaire() => self.tour_value(field),
+            None if self.is_tour() => self.tour_value(field),
             None if metric == Metric::Outcome => {
                 let winning = self.winning_squares(field);
                 let wins = self.first_move(field, |square| winning.has(square)).is_some();
@@ -146,7 +145,7 @@ impl Tuned for Knight {
         request: &Request,
         lookup: &impl Lookup<Self>,
     ) -> Result<Answer> {
-        if self.is_solitaire() {
+        if self.is_tour() {
             self.tour_answer(field, request, lookup)
         } else {
             standard_answer(self, field, request, lookup)
@@ -154,10 +153,6 @@ impl Tuned for Knight {
     }
 
     fn extras(&self) -> &'static [&'static str] {
-        if self.is_solitaire() { &["count", "closed"] } else { &[] }
-    }
-
-    fn is_solitaire(&self) -> bool {
-        self.scheme.kind == Kind::Tour
+        if self.is_tour() { &["count", "closed"] } else { &[] }
     }
 }

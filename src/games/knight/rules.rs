@@ -29,6 +29,10 @@ pub(crate) struct Knight {
 }
 
 impl Knight {
+    pub(super) fn is_tour(&self) -> bool {
+        self.scheme.kind == Kind::Tour
+    }
+
     pub(crate) fn new(kind: Kind, board: Board) -> Self {
         let scheme = Scheme { kind, board };
         Self {
@@ -109,6 +113,10 @@ impl Game for Knight {
                 .try_for_each(go_to),
             None => field.free.iter().try_for_each(go_to),
         }
+    }
+
+    fn keeps_turn(&self, _: &Field, _: &usize) -> bool {
+        self.is_tour()
     }
 
     fn ending(&self, field: &Field) -> Outcome {

@@ -150,8 +150,9 @@ impl Knight {
         answer.notes.push(format!("\nthe tour:\n{}", self.board().draw(|square| &marks[square])));
         let mut field = field.clone();
         for square in tour {
-            field = Self::moved(&field, *square);
-            answer.line.push(Step::new(self, square, &field));
+            let reached = Self::moved(&field, *square);
+            answer.line.push(Step::new(self, &field, (square, &reached)));
+            field = reached;
         }
     }
 }

@@ -11,7 +11,7 @@
  * @property {string} [value]
  */
 
-/** @typedef {Details & {move: string, position: string, outcome: Outcome}} Move */
+/** @typedef {Details & {move: string, position: string, outcome: Outcome, keeps_turn?: true}} Move */
 
 /**
  * @typedef {object} Result

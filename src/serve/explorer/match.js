@@ -9,10 +9,10 @@ export class Match {
   played = [];
 
   /**
-   * The table moves when the number of moves played has this parity.
+   * The table's side, counted as `#side` does.
    * @type {number | null}
    */
-  #tableParity = null;
+  #tableSide = null;
 
   /**
    * @param {Answer} start
@@ -32,17 +32,24 @@ export class Match {
     return nameOf(this.now.game) === "knight-tour";
   }
 
+  /** Who is to move: 0 for the side that moved first, and 1 for the other. */
+  get #side() {
+    return this.played.filter(({ move }) => !move.keeps_turn).length % 2;
+  }
+
   get hasOpponent() {
-    return this.#tableParity !== null;
+    return this.#tableSide !== null;
   }
 
   get isTablesTurn() {
-    return this.played.length % 2 === this.#tableParity;
+    return this.#side === this.#tableSide;
   }
 
   /** Whether the person has made a move. */
   get canUndo() {
-    return this.played.length > (this.#tableParity === 0 ? 1 : 0);
+    const handover = this.played.findIndex(({ move }) => !move.keeps_turn);
+    if (this.#tableSide !== 0) return this.played.length > 0;
+    return handover >= 0 && this.played.length > handover + 1;
   }
 
   /** @returns {Query} */
@@ -53,7 +60,7 @@ export class Match {
   /** @param {string} turn The table's turn from here on: `first`, `second` or `none`. */
   async setOpponent(turn) {
     const plays = turn !== "none" && !this.isSolitaire;
-    this.#tableParity = plays ? (this.played.length + Number(turn === "second")) % 2 : null;
+    this.#tableSide = plays ? (this.#side + Number(turn === "second")) % 2 : null;
     await this.#reply();
   }
 

@@ -74,6 +74,8 @@ impl<G: Game> Game for Plain<G> {
         fn write(&self, position: &G::Position) -> String;
         fn ending(&self, position: &G::Position) -> Outcome;
         fn write_move(&self, step: &G::Move, reached: &G::Position) -> String;
+        fn keeps_turn(&self, position: &G::Position, step: &G::Move) -> bool;
+        fn version(&self) -> u32;
         fn sides(&self, position: &G::Position) -> Option<[&'static str; 2]>;
         fn diagram(&self, position: &G::Position) -> Option<Diagram>;
         fn cells_touched(&self, position: &G::Position, step: &G::Move) -> Vec<usize>;
