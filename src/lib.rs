@@ -20,9 +20,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Much serves only the front ends, which WebAssembly leaves out.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod api;
 mod bits;
 mod catalogue;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod error;
 pub mod game;
@@ -34,11 +38,16 @@ mod kernels;
 mod metric;
 mod probe;
 mod progress;
+#[cfg(not(target_family = "wasm"))]
 mod prove;
+#[cfg(not(target_family = "wasm"))]
 mod publish;
+#[cfg(not(target_family = "wasm"))]
 mod puzzles;
 mod query;
+#[cfg(not(target_family = "wasm"))]
 mod remote;
+#[cfg(not(target_family = "wasm"))]
 mod serve;
 mod slabs;
 mod solve;
@@ -50,8 +59,10 @@ pub mod values;
 mod verify;
 
 pub use api::{Position, Prober, Tablebase, self_test};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main as program;
+#[cfg(not(target_family = "wasm"))]
 pub use cli::run;
 pub use error::{Error, ErrorKind, Remedy, Result};
 pub use game::{About, Answer, Index, Metric, Move, Outcome, Request, Rules, Source, Step};

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::simd::Vector;
-use crate::sys::{Pages, collect_large};
+use crate::sys::Pages;
 
 /// Smaller buffers come and go too often to ask the system each time.
 const LEAST_MAPPED_BYTES: usize = 1 << 20;
@@ -24,7 +24,7 @@ enum Memory {
 
 impl Memory {
     fn heap(vectors: usize) -> Self {
-        let words: Box<[u64]> = collect_large(std::iter::repeat_n(0, 8 * vectors + 7)).into();
+        let words: Box<[u64]> = vec![0; 8 * vectors + 7].into();
         let skipped = words.as_ptr().addr().wrapping_neg() % align_of::<Vector>() / 8;
         Self::Heap(words, skipped)
     }

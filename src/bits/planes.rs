@@ -96,8 +96,9 @@ impl Planes {
     }
 
     #[inline]
-    pub(crate) fn bits(&self, plane: usize) -> &BitSlice<u64> {
-        words(self.plane(plane)).view_bits()
+    pub(crate) fn bits(&self, plane: usize) -> &BitSlice {
+        // bitvec takes no words wider than a pointer.
+        bytemuck::cast_slice::<_, usize>(self.plane(plane)).view_bits()
     }
 
     /// In each plane, ORs so many `vectors` of `other`, starting at vector `from`, into this array's

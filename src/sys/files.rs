@@ -37,12 +37,12 @@ pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// The room on the disk that holds `folder`, or will hold it once it is made.
-#[cfg(any(unix, windows))]
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn free_disk_bytes(folder: &Path) -> Option<u64> {
     folder.ancestors().chain([Path::new(".")]).find_map(|it| fs4::available_space(it).ok())
 }
 
-#[cfg(not(any(unix, windows)))]
+#[cfg(target_family = "wasm")]
 pub(crate) fn free_disk_bytes(_folder: &Path) -> Option<u64> {
     None
 }

@@ -129,6 +129,9 @@ impl Medium {
             |file| sys::write_at(file, offset, content),
             |bytes| {
                 let end = offset as usize + content.len();
+                if end > bytes.capacity() {
+                    sys::reserve_large(bytes, end.next_power_of_two() - bytes.len());
+                }
                 bytes.resize(end.max(bytes.len()), 0);
                 bytes[offset as usize..end].copy_from_slice(content);
             },

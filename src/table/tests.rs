@@ -187,3 +187,25 @@ fn stored_keys_are_ranked_across_pages() {
     assert_eq!(keys.key(999).unwrap(), 2997);
     assert!(keys.key(1000).is_err());
 }
+
+#[test]
+fn an_unmapped_table_gives_no_value_from_a_file_copied_over_it() {
+    // The two differ in their values alone, so the blocks of each pass the other's checksums.
+    let [old, new] = [1, 2].map(|seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        (0..4096).map(|_| random.u64(..256)).collect::<Vec<_>>()
+    });
+    let (layout, folder) = (layout(&old, 1024, !0), tempfile::tempdir().unwrap());
+    let [old_bytes, new_bytes] =
+        [&old, &new].map(|it| write(it, &layout, b"", VectorWidth::widest()));
+    let path = folder.path().join("table");
+    std::fs::write(&path, &old_bytes).unwrap();
+    let table = Table::new(TableFile::open_unmapped(&path).unwrap().unwrap(), layout).unwrap();
+    for content in [&new_bytes[..], &old_bytes[..old_bytes.len() / 2], &[]] {
+        std::fs::write(&path, content).unwrap();
+        let error = table.get(4000).unwrap_err();
+        assert!(error.to_string().contains("overwritten or cut short"), "{error}");
+    }
+    std::fs::write(&path, &old_bytes).unwrap();
+    assert_eq!(table.get(4000).unwrap(), old[4000]);
+}

@@ -42,7 +42,7 @@ impl Binary {
     }
 
     pub(crate) fn to_dyadic(&self) -> Dyadic {
-        let digits: Vec<u8> = self.digits.iter().map(|&digit| digit.into()).collect();
+        let digits: Vec<u8> = self.digits.iter().map(|&digit| u8::from(digit)).collect();
         let fraction =
             BigInt::from_radix_be(num_bigint::Sign::Plus, &digits, 2).unwrap_or_default();
         Dyadic::new((BigInt::from(self.whole) << digits.len()) + fraction, digits.len() as u64)

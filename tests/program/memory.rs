@@ -8,7 +8,7 @@ fn a_limit_on_address_space_is_heeded() {
     use crate::support::text;
 
     let folder = Folder::new();
-    let words = "generate cram:5x6 --metric nimber --force --json";
+    let words = "generate cram:5x6 --force --json";
     let whole = folder.stdout(words);
     for (limit, threads) in [("-v 90000", 1), ("-v 300000", 12), ("-d 60000", 0)] {
         let limited = folder.run_limited(limit, &format!("{words} --threads {threads}"));

@@ -33,7 +33,7 @@ impl Masks {
             (1..=index.columns).take_while(|&it| index.shapes(rows, it) <= shapes).count()
         };
         let set = |mask: &mut Vector, place: u64| {
-            mask.0.view_bits_mut::<Lsb0>().set(place as usize, true)
+            bytemuck::bytes_of_mut(mask).view_bits_mut::<Lsb0>().set(place as usize, true)
         };
         let longest = longest_within(rows, VECTOR_BITS as u64);
         let mut parents = vec![Vector::ZEROS; index.shapes(rows, longest) as usize];
