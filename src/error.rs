@@ -37,7 +37,7 @@ pub enum Remedy {
     Upgrade,
     /// Ask for this metric instead.
     UseMetric(Metric),
-    /// Turn off this field of the [`Request`](crate::Request).
+    /// Do without the option of this name, such as a field of a [`Request`](crate::Request).
     LeaveOut(&'static str),
     /// Raise the cap on memory to so many bytes.
     AllowMemory(u64),
@@ -63,7 +63,7 @@ impl fmt::Display for Remedy {
             Self::Replace => write!(out, "copy it again, or generate it anew with `force`"),
             Self::Upgrade => write!(out, "upgrade tablebase, or generate it anew with `force`"),
             Self::UseMetric(metric) => write!(out, "use the metric `{metric}`"),
-            Self::LeaveOut(field) => write!(out, "do not ask for the {field}"),
+            Self::LeaveOut(field) => write!(out, "leave out `{field}`"),
             Self::AllowMemory(bytes) => write!(out, "allow {bytes} bytes of memory"),
             Self::Force => write!(out, "set `force` to replace it"),
             Self::Fetch => write!(out, "fetch the whole table"),

@@ -23,11 +23,17 @@
 // Much serves only the front ends, which WebAssembly leaves out.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
+// The front ends, which use the public interface alone.
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "publish")]
+mod publish;
+#[cfg(feature = "serve")]
+mod serve;
+
 mod api;
 mod bits;
 mod catalogue;
-#[cfg(not(target_family = "wasm"))]
-mod cli;
 mod error;
 pub mod game;
 mod games;
@@ -38,17 +44,11 @@ mod kernels;
 mod metric;
 mod probe;
 mod progress;
-#[cfg(not(target_family = "wasm"))]
 mod prove;
-#[cfg(not(target_family = "wasm"))]
-mod publish;
-#[cfg(not(target_family = "wasm"))]
 mod puzzles;
 mod query;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "remote")]
 mod remote;
-#[cfg(not(target_family = "wasm"))]
-mod serve;
 mod slabs;
 mod solve;
 mod store;
@@ -58,13 +58,25 @@ mod text;
 pub mod values;
 mod verify;
 
-pub use api::{Position, Prober, Tablebase, self_test};
-#[cfg(not(target_family = "wasm"))]
+pub use api::{Cluster, Position, Prober, StoredTable, Table, Tablebase, self_test};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as program;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 pub use cli::run;
 pub use error::{Error, ErrorKind, Remedy, Result};
-pub use game::{About, Answer, Index, Metric, Move, Outcome, Request, Rules, Source, Step};
+// `Game` is not among these, since its methods would clash with those of `Rules` under `use *`.
+pub use game::{
+    About, Answer, Index, Metric, Move, Outcome, Rectangle, Request, Rules, Source, Step,
+};
+pub use generate::{Generated, Plan};
+pub use probe::Query;
+pub use progress::Event;
+pub use prove::{Claim, Verdict};
+#[cfg(feature = "publish")]
+pub use publish::Changes;
+pub use puzzles::{Puzzle, Solution};
+pub use query::{Opening, Selection, Survey};
 pub use store::Info;
-pub use verify::Receipt;
+pub use table::Counts;
+pub use verify::{Receipt, Sampling};

@@ -7,11 +7,22 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// News of a long task.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Event {
+#[non_exhaustive]
+pub enum Event {
     /// Another run is generating the same table.
     Waiting,
-    /// `done` of `total` units are behind. A stage that starts above zero has been resumed.
-    Progress { stage: &'static str, unit: &'static str, done: u64, total: u64 },
+    /// How far a stage has come. One that starts above zero has been resumed.
+    #[non_exhaustive]
+    Progress {
+        /// What is being done, such as `solving` or `writing`.
+        stage: &'static str,
+        /// What is counted, such as `positions`.
+        unit: &'static str,
+        /// How many are behind.
+        done: u64,
+        /// How many there are.
+        total: u64,
+    },
 }
 
 /// A flag that a long task looks at now and then. The default is never set.

@@ -1,22 +1,14 @@
-//! The calls that give a game of your own everything the built-in ones have.
+//! The self-test of a game of your own.
 
 use std::collections::HashSet;
 
 use super::tablebase::Tablebase;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Metric};
-use crate::query::{Selection, as_text};
+use crate::query::Selection;
 use crate::store::Store;
+use crate::text::as_text;
 use crate::text::quote;
-
-impl Tablebase {
-    /// Adds a game of your own, in place of any of the same name.
-    #[must_use]
-    pub fn with_game<G: Game>(mut self) -> Self {
-        self.catalogue.prefer::<G>();
-        self
-    }
-}
 
 /// Solves a small size of your game in a temporary folder, and names the first thing that is wrong
 /// with its text form, symmetries or index.
@@ -38,9 +30,8 @@ fn check_table(tables: &Tablebase, spec: &str) -> Result<()> {
     if digest(1)? != digest(2)? {
         return failure("two runs differ; `moves` must depend on the position alone".to_owned());
     }
-    let (game, mut rows) = (tables.catalogue.find(spec)?, Vec::new());
-    let everything = Selection { metric: Metric::Distance, all: true, only: None };
-    game.export(&tables.folder, &everything, &mut rows)?;
+    let mut rows = Vec::new();
+    tables.table(spec)?.export(&Selection { all: true, ..Selection::default() }, &mut rows)?;
 
     let (prober, mut seen) = (tables.open(spec)?, HashSet::new());
     for row in csv::Reader::from_reader(&*rows).into_records().flatten() {

@@ -1,63 +1,112 @@
-//! The library's front door: a folder of tables, and what can be asked of it.
+//! The library's front door: a folder or site of tables, and the options for using it.
 
-use std::any::Any;
 use std::fmt;
 use std::io::Write;
-use std::path::PathBuf;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
+use super::options::Options;
+use super::place::Place;
+use super::prober::Prober;
+use super::stored_table::StoredTable;
+use super::table::Table;
+use crate::bits::VectorWidth;
 use crate::catalogue::Catalogue;
-use crate::error::Result;
-use crate::game::{About, Answer, Metric, Outcome, Request, Step};
-use crate::generate::{Generated, Settings};
-use crate::probe::{AnyProber, Query};
-use crate::progress::Event;
+use crate::error::{Error, Result};
+use crate::game::{About, Game, Metric};
+use crate::generate::Generated;
+use crate::progress::{Cancel, Event};
+use crate::prove::{Means, Verdict, prove};
+use crate::puzzles::{Puzzle, Solution};
 use crate::query::Selection;
-use crate::store::{Folder, Info};
-use crate::verify::{Checks, Receipt};
+use crate::store::{Info, list_tables};
+use crate::verify::{Receipt, Sampling};
 
-/// A folder of tables, with the options for using it. Specs and positions are written as on the
-/// command line.
+/// A folder or a published site of tables, with the options for using it. Specs and positions are
+/// written as on the command line.
 #[derive(Clone)]
 pub struct Tablebase {
-    pub(crate) folder: Folder,
-    pub(crate) catalogue: Catalogue,
-    metric: Metric,
-    threads: usize,
-    memory: Option<u64>,
-    force: bool,
+    catalogue: Catalogue,
+    options: Options,
 }
 
+/// Setting it up.
 impl Tablebase {
-    /// The tables in `folder`, which is made when the first is generated.
-    pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let (folder, catalogue) = (Folder::new(folder), Catalogue::built_in());
-        Self { folder, catalogue, metric: Metric::Outcome, threads: 0, memory: None, force: false }
+    /// The tables in a folder, which is made when the first is generated, or at the URL of a
+    /// published site, where they are read in place.
+    pub fn new(folder_or_url: impl Into<PathBuf>) -> Self {
+        let options = Options {
+            place: Place::new(folder_or_url.into()),
+            metric: Metric::Outcome,
+            threads: 0,
+            memory: None,
+            force: false,
+            width: VectorWidth::widest(),
+            cancel: Cancel::default(),
+        };
+        Self { catalogue: Catalogue::built_in(), options }
+    }
+
+    /// Adds a game of your own, in place of any of the same name. A type that implements
+    /// [`Rules`](crate::Rules) is a [`Game`] too.
+    #[must_use]
+    pub fn with_game<G: Game>(mut self) -> Self {
+        self.catalogue.prefer::<G>();
+        self
     }
 
     /// Works with this metric in place of outcomes.
     #[must_use]
-    pub fn metric(self, metric: Metric) -> Self {
-        Self { metric, ..self }
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.options.metric = metric;
+        self
     }
 
     /// Generates and verifies on so many threads. 0, the default, takes all cores.
     #[must_use]
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.threads = threads;
+        self
     }
 
     /// Generates within so many bytes of memory, beyond what the process holds when the run starts.
     /// The default is a safe share of what is free.
     #[must_use]
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.options.memory = Some(bytes);
+        self
     }
 
-    /// Whether to generate a table that is there already. The old one stays until the new is whole.
+    /// Whether to generate or fetch a table that is there already. The old one stays until the new
+    /// is whole.
     #[must_use]
-    pub fn force(self, force: bool) -> Self {
-        Self { force, ..self }
+    pub fn force(mut self, force: bool) -> Self {
+        self.options.force = force;
+        self
+    }
+
+    /// Stops long work soon after `flag` is set, with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). A table that was being generated or
+    /// fetched can be resumed.
+    #[must_use]
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.options.cancel = Cancel(Some(flag));
+        self
+    }
+
+    /// Generates with these vector instructions, and not the widest that the processor has:
+    /// `avx512`, `avx2`, `neon` or `plain`. The table is the same.
+    pub fn vectors(mut self, name: &str) -> Result<Self> {
+        let widths = VectorWidth::available();
+        let found = widths.iter().find(|width| width.name().eq_ignore_ascii_case(name));
+        self.options.width = *found.ok_or_else(|| {
+            let names: Vec<&str> = widths.iter().map(|width| width.name()).collect();
+            Error::bad_input(format!("the vectors of this processor are {}", names.join(", ")))
+        })?;
+        Ok(self)
     }
 
     /// Whether to read tables through memory maps, which is the default and the fastest.
@@ -66,8 +115,40 @@ impl Tablebase {
     /// does: the system ends a process that reads such a map. Each open table then holds a file
     /// descriptor. Replacing a table by renaming, as [`Tablebase::generate`] does, is always safe.
     #[must_use]
-    pub fn memory_map(self, is_mapped: bool) -> Self {
-        Self { folder: self.folder.mapped(is_mapped), ..self }
+    pub fn memory_map(mut self, is_mapped: bool) -> Self {
+        if let Place::Folder(folder) = self.options.place {
+            self.options.place = Place::Folder(folder.mapped(is_mapped));
+        }
+        self
+    }
+
+    /// Whether a spec may name a file to read, as `graph:FILE` does. Turn it off for specs that
+    /// come from other people.
+    #[must_use]
+    pub fn read_files(mut self, may_read: bool) -> Self {
+        self.catalogue.may_read_files = may_read;
+        self
+    }
+
+    /// The same games and options, with this table and no other at hand.
+    #[must_use]
+    pub fn only(mut self, table: &StoredTable) -> Self {
+        self.options.place = Place::Single(Arc::new(table.clone()));
+        self.options.metric = Metric::named(&table.info.metric).unwrap_or_default();
+        self
+    }
+}
+
+/// What is at hand.
+impl Tablebase {
+    /// The folder's path, or the site's URL without any password.
+    pub fn place(&self) -> String {
+        self.options.place.name()
+    }
+
+    /// The folder, unless the tables are somewhere else.
+    pub fn folder(&self) -> Result<&Path> {
+        Ok(self.options.place.folder()?.path())
     }
 
     /// Every game, with its rules and notation.
@@ -75,6 +156,25 @@ impl Tablebase {
         self.catalogue.games()
     }
 
+    /// The description of the game with this name or spec.
+    pub fn about(&self, game: &str) -> Result<&'static About> {
+        self.catalogue.about(game)
+    }
+
+    /// Every stored table in the order of the files' names, or what is wrong with it.
+    pub fn list(&self) -> Result<impl Iterator<Item = Result<StoredTable>> + use<>> {
+        let tables = list_tables(self.options.place.store()?)?;
+        Ok(tables.map(|table| table.map(|(info, file)| StoredTable { info, file })))
+    }
+
+    /// The table of a game, through which all else can be done with it.
+    pub fn table(&self, spec: &str) -> Result<Table> {
+        Ok(Table { game: self.catalogue.find(spec)?, options: self.options.clone() })
+    }
+}
+
+/// Short ways to what a [`Table`] does.
+impl Tablebase {
     /// Solves a game and stores its table, going on from where any earlier attempt stopped.
     pub fn generate(&self, spec: &str) -> Result<Info> {
         self.generate_with_progress(spec, |_, _| ())
@@ -83,14 +183,12 @@ impl Tablebase {
     /// Like [`Tablebase::generate`], calling `progress` now and then with the positions solved and
     /// the positions in all.
     pub fn generate_with_progress(&self, spec: &str, progress: impl Fn(u64, u64)) -> Result<Info> {
-        let Self { metric, threads, memory, force, .. } = *self;
-        let settings = Settings { metric, threads, memory, force, ..Settings::default() };
         let report = |event| {
             if let Event::Progress { stage: "solving", done, total, .. } = event {
                 progress(done, total);
             }
         };
-        match self.catalogue.find(spec)?.generate(&self.folder, &settings, &report)? {
+        match self.table(spec)?.generate(None, report)? {
             Generated::Now(info) | Generated::Before(info) => Ok(info),
             Generated::Elsewhere => self.info(spec),
         }
@@ -98,106 +196,54 @@ impl Tablebase {
 
     /// Readies a game for probing. Its tables are opened as they are needed.
     pub fn open(&self, spec: &str) -> Result<Prober> {
-        let game = self.catalogue.find(spec)?;
-        game.check_metric(self.metric)?;
-        Ok(Prober { prober: game.prober(Arc::new(self.folder.clone())), metric: self.metric })
+        self.table(spec)?.prober()
     }
 
     /// The counts, size and digest of a stored table.
     pub fn info(&self, spec: &str) -> Result<Info> {
-        let game = self.catalogue.find(spec)?;
-        Ok(Info::new(&*game.table(&self.folder, self.metric)?, game.spec()))
+        Ok(self.table(spec)?.stored()?.info)
     }
 
     /// Checks every checksum of a stored table, and every value against the plain rules.
     pub fn verify(&self, spec: &str) -> Result<Receipt> {
-        self.check(spec, None, fastrand::u32(..).into())
+        self.table(spec)?.verify(Sampling::default(), |_| ())
     }
 
     /// Like [`Tablebase::verify`], for so many random positions in place of all.
     pub fn verify_sample(&self, spec: &str, positions: u64, seed: u64) -> Result<Receipt> {
-        self.check(spec, Some(positions), seed)
-    }
-
-    fn check(&self, spec: &str, sample: Option<u64>, seed: u64) -> Result<Receipt> {
-        let checks = Checks {
-            metric: self.metric,
-            sample,
-            seed,
-            threads: self.threads,
-            ..Checks::default()
-        };
-        self.catalogue.find(spec)?.verify(&self.folder, &checks, &|_| ())
+        self.table(spec)?.verify(Sampling { positions: Some(positions), seed }, |_| ())
     }
 
     /// Writes a stored table as CSV, one row for each symmetry class.
-    pub fn export(&self, spec: &str, mut out: impl Write) -> Result<()> {
-        let selection = Selection { metric: self.metric, ..Selection::default() };
-        self.catalogue.find(spec)?.export(&self.folder, &selection, &mut out)
+    pub fn export(&self, spec: &str, out: impl Write) -> Result<()> {
+        self.table(spec)?.export(&Selection::default(), out)
     }
 }
 
-/// Answers probes of one game. Clones share their open tables, and any thread may use them.
-///
-/// A position that no table in the folder holds is solved on the spot if that is quick; otherwise
-/// the probe fails with [`ErrorKind::NoTable`](crate::ErrorKind::NoTable).
-#[derive(Clone)]
-pub struct Prober {
-    prober: Arc<dyn AnyProber>,
-    metric: Metric,
-}
-
-impl Prober {
-    /// The value of a position and of each move. `"start"` is the start of any game.
-    pub fn probe(&self, position: &str) -> Result<Answer> {
-        self.prober.probe(
-            Query::Text(position),
-            &Request { metric: self.metric, moves: true, ..Request::default() },
-        )
+/// Claims and puzzles.
+impl Tablebase {
+    /// Checks a [claim](crate::Claim) in full for one size, such as `cards-end:10,9`. `patience`
+    /// limits the search for a certificate, and is refused by a claim that makes none.
+    pub fn prove(&self, claim: &str, patience: Option<Duration>) -> Result<Verdict> {
+        prove(claim, &self.means(patience)?)
     }
 
-    /// Best play from a position to the end.
-    pub fn line(&self, position: &str) -> Result<Vec<Step>> {
-        let request = Request { metric: self.metric, line: true, ..Request::default() };
-        Ok(self.prober.probe(Query::Text(position), &request)?.line)
+    /// Works out the answer to a puzzle.
+    pub fn solve_puzzle(&self, puzzle: &Puzzle) -> Result<Solution> {
+        puzzle.solve(&self.means(None)?)
     }
 
-    /// Reads a position once, for the quickest lookups.
-    pub fn position(&self, position: &str) -> Result<Position> {
-        Ok(Position {
-            parsed: self.prober.position(Query::Text(position))?,
-            prober: self.prober.clone(),
-        })
+    fn means(&self, patience: Option<Duration>) -> Result<Means<'_>> {
+        Ok(Means { catalogue: &self.catalogue, store: self.options.place.store()?, patience })
     }
 }
 
-/// A position that has been read, tied to the [`Prober`] that read it.
-pub struct Position {
-    prober: Arc<dyn AnyProber>,
-    parsed: Box<dyn Any + Send + Sync>,
-}
-
-impl Position {
-    /// The outcome for the player to move.
-    pub fn outcome(&self) -> Result<Outcome> {
-        Ok(self.prober.value(Query::Typed(&*self.parsed), Metric::Outcome)?.outcome)
-    }
-}
+// A panic can at worst leave a site's list of tables unread, and it is then read again.
+impl UnwindSafe for Tablebase {}
+impl RefUnwindSafe for Tablebase {}
 
 impl fmt::Debug for Tablebase {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Tablebase").field("folder", &self.folder.path()).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Prober {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Prober").field("metric", &self.metric).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Position {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Position").finish_non_exhaustive()
+        out.debug_struct("Tablebase").field("folder", &self.place()).finish_non_exhaustive()
     }
 }

@@ -42,6 +42,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn survey(&self, store: &dyn Store, metric: Metric) -> Result<Survey>;
     fn openings(&self, store: Arc<dyn Store>) -> Result<Vec<Opening>>;
     fn rectangles(&self, store: &dyn Store) -> Result<Vec<Rectangle>>;
+    fn has_rectangles(&self) -> bool;
 }
 
 pub(super) struct Erased<G> {
@@ -152,5 +153,9 @@ impl<G: Tuned> AnyGame for Erased<G> {
         self.outer_rectangle()?;
         let table = self.open(store, Metric::Outcome)?;
         self.game.rectangles(&table.index, &table.codes)
+    }
+
+    fn has_rectangles(&self) -> bool {
+        self.game.outer_rectangle().is_some()
     }
 }

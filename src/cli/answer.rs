@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value as Json};
 
-use crate::game::{Answer, Move, Outcome, Source};
+use crate::{Answer, Move, Outcome, Source};
 
 /// A longer position is left out of the lists of moves.
 pub(super) const LONGEST_LISTED: usize = 120;

@@ -7,26 +7,24 @@ use serde_json::json;
 
 use super::answer::{print_brief, visible};
 use super::context::Context;
-use crate::error::Result;
-use crate::game::Request;
-use crate::probe::{AnyProber, Query};
 use crate::text::{Lines, PositionList};
+use crate::{Prober, Request, Result};
 
 pub(super) fn run(
     file: &Path,
-    prober: &dyn AnyProber,
+    prober: &Prober,
     request: &Request,
     context: &mut Context,
 ) -> Result<()> {
     prober.check(request)?;
     let (mut list, is_live) = (PositionList::default(), !file.is_file());
-    let reads = |text: &str| prober.position(Query::Text(text)).is_ok();
+    let reads = |text: &str| prober.position(text).is_ok();
     for (number, line) in Lines::open(file)? {
         let Some(position) = line.and_then(|line| list.position_in(&line, reads)).transpose()
         else {
             continue;
         };
-        match position.and_then(|position| prober.probe(Query::Text(&position), request)) {
+        match position.and_then(|position| prober.ask(&position, request)) {
             Ok(answer) if context.json => context.print_json(&answer)?,
             Ok(answer) => print_brief(&mut context.out, &answer)?,
             Err(error) => {

@@ -5,18 +5,14 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
+use super::answer::visible;
 use super::remedy::{DEFAULT_FOLDER, Invocation};
-use crate::catalogue::Catalogue;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Metric;
-use crate::remote::{Site, url_in, without_password};
-use crate::store::{Folder, Store};
+use crate::{Error, ErrorKind, Metric, Result, Table, Tablebase};
 
 #[derive(Args)]
 pub(super) struct Common {
@@ -48,65 +44,45 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
+/// Names a doubt on standard error. It bears on the result, so even a quiet run says it.
+pub(super) fn warn(doubt: impl Display) {
+    let _ = writeln!(io::stderr(), "warning: {}", visible(&doubt.to_string()));
+}
+
 pub(super) struct Context {
-    pub(super) catalogue: Catalogue,
-    pub(super) metric: Metric,
+    pub(super) tables: Tablebase,
     pub(super) json: bool,
     pub(super) quiet: bool,
     pub(super) out: BufWriter<Stdout>,
     invocation: Invocation,
-    dir: PathBuf,
     status: u8,
 }
 
 impl Context {
     pub(super) fn new(
         Common { dir, metric, json, quiet }: Common,
-        catalogue: Catalogue,
+        add_games: fn(Tablebase) -> Tablebase,
         program: String,
     ) -> Self {
         let from_environment =
             || env::var_os("TABLEBASE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
         let dir = dir.or_else(from_environment).unwrap_or_else(|| DEFAULT_FOLDER.into());
-        let folder = if url_in(&dir).is_some() { DEFAULT_FOLDER.into() } else { dir.clone() };
+        let tables = add_games(Tablebase::new(dir).metric(metric));
+        let folder = tables.folder().map_or_else(|_| DEFAULT_FOLDER.into(), PathBuf::from);
         let invocation = Invocation { program, folder };
-        Self {
-            invocation,
-            catalogue,
-            metric,
-            json,
-            quiet,
-            out: BufWriter::new(io::stdout()),
-            dir,
-            status: 0,
-        }
+        Self { tables, json, quiet, out: BufWriter::new(io::stdout()), invocation, status: 0 }
     }
 
-    /// Where tables are read from.
-    pub(super) fn store(&self) -> Result<Arc<dyn Store>> {
-        match url_in(&self.dir) {
-            Some(url) => Ok(Arc::new(Site::new(url)?)),
-            None => Ok(Arc::new(self.folder()?)),
-        }
+    /// The table of a game, after any warnings about its file.
+    pub(super) fn table(&self, spec: &str) -> Result<Table> {
+        let table = self.tables.table(spec)?;
+        table.warnings().iter().for_each(warn);
+        Ok(table)
     }
 
-    /// The same for a command that runs until it is stopped, while tables may be overwritten.
-    pub(super) fn lasting_store(&self) -> Result<Arc<dyn Store>> {
-        match url_in(&self.dir) {
-            Some(_) => self.store(),
-            None => Ok(Arc::new(self.folder()?.mapped(false))),
-        }
-    }
-
-    /// Where tables are written to.
-    pub(super) fn folder(&self) -> Result<Folder> {
-        match url_in(&self.dir) {
-            Some(url) => Err(Error::bad_input(format!(
-                "this command needs a folder, and {} is a URL; name one with --dir",
-                without_password(url)
-            ))),
-            None => Ok(Folder::new(self.dir.clone())),
-        }
+    /// Changes the options for all that follows.
+    pub(super) fn set_options(&mut self, set: impl FnOnce(Tablebase) -> Tablebase) {
+        self.tables = set(self.tables.clone());
     }
 
     /// Prints one line of JSON.

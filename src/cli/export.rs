@@ -3,9 +3,7 @@
 use clap::Args;
 
 use super::context::{Context, one_of};
-use crate::error::{Error, Result};
-use crate::game::Outcome;
-use crate::query::Selection;
+use crate::{Error, Outcome, Result, Selection};
 
 /// Write a table as CSV, in slot order
 #[derive(Args)]
@@ -30,10 +28,6 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
             "export writes CSV only; for JSON, pipe it into `tablebase probe SPEC --batch - --json`",
         ));
     }
-    let selection = Selection { metric: context.metric, all: arguments.all, only: arguments.only };
-    context.catalogue.find(&arguments.spec)?.export(
-        &*context.store()?,
-        &selection,
-        &mut context.out,
-    )
+    let selection = Selection { all: arguments.all, only: arguments.only, ..Selection::default() };
+    context.table(&arguments.spec)?.export(&selection, &mut context.out)
 }

@@ -5,9 +5,7 @@ use clap::Args;
 use super::context::Context;
 use super::info::print_info;
 use super::progress::Progress;
-use crate::error::Result;
-use crate::remote::{Fetched, Site};
-use crate::store::Info;
+use crate::Result;
 
 /// Download tables from a published site, and check their digests
 ///
@@ -29,18 +27,21 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let (site, folder, metric) = (Site::new(&arguments.url)?, context.folder()?, context.metric);
-    let games = arguments.specs.iter().map(|spec| context.catalogue.find(spec));
-    for game in games.collect::<Result<Vec<_>>>()? {
-        let progress = Progress::new(game.spec(), context.quiet);
-        let fetched =
-            site.fetch((&*game, metric), &folder, arguments.force, &|it| progress.show(it))?;
+    context.set_options(|tables| tables.force(arguments.force));
+    let tables = arguments.specs.iter().map(|spec| context.table(spec));
+    for table in tables.collect::<Result<Vec<_>>>()? {
+        let progress = Progress::new(table.spec(), context.quiet);
+        let is_new = table.fetch(&arguments.url, |event| progress.show(event))?;
         drop(progress);
-        if fetched == Fetched::Before {
-            context.say(format!("{}: the same table is already here", game.spec()));
+        if !is_new {
+            context.say(format!("{}: the same table is already here", table.spec()));
         }
-        let info = Info::new(&*game.table(&folder, metric)?, game.spec());
-        if context.json { context.print_json(&info) } else { print_info(&info, &[], context) }?;
+        let stored = table.stored()?;
+        if context.json {
+            context.print_json(stored.info())
+        } else {
+            print_info(stored.info(), &[], context)
+        }?;
     }
     Ok(())
 }

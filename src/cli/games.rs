@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::Args;
 
 use super::context::Context;
-use crate::error::Result;
+use crate::Result;
 
 /// List the games with their rules, notation and limits
 #[derive(Args)]
@@ -20,8 +20,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let games = match &arguments.name {
-        Some(name) => vec![context.catalogue.about(name)?],
-        None => context.catalogue.games().collect(),
+        Some(name) => vec![context.tables.about(name)?],
+        None => context.tables.games().collect(),
     };
     if context.json {
         return context.print_json(&games);

@@ -8,12 +8,8 @@ use clap::Args;
 use super::context::Context;
 use super::info::print_info;
 use super::progress::Progress;
-use crate::bits::VectorWidth;
-use crate::catalogue::AnyGame;
-use crate::error::Result;
-use crate::generate::{Generated, Settings};
-use crate::slabs::{Processes, join_processes};
 use crate::text::{bytes, duration, grouped, rounded};
+use crate::{Cluster, Generated, Result, Table, Tablebase};
 
 /// Solve games and store their tables
 ///
@@ -42,8 +38,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
     /// The vector instructions to use: avx512, avx2, neon or plain [default: the widest there is]
-    #[arg(long, value_name = "WIDTH", value_parser = parse_width)]
-    vectors: Option<VectorWidth>,
+    #[arg(long, value_name = "WIDTH")]
+    vectors: Option<String>,
 }
 
 /// `K`, `M` and `G` are powers of 1024, as in Slurm and Docker; `kB`, `MB` and `GB` are powers of 1000.
@@ -59,65 +55,54 @@ fn parse_memory(typed: &str) -> Result<u64, String> {
         .map_err(|cause| format!("{cause}; write a size such as 512M or 2G"))
 }
 
-fn parse_width(typed: &str) -> Result<VectorWidth, String> {
-    let widths = VectorWidth::available();
-    let names: Vec<&str> = widths.iter().map(|width| width.name()).collect();
-    let found = widths.into_iter().find(|width| width.name().eq_ignore_ascii_case(typed));
-    found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
-}
-
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let processes = join_processes()?;
-    if processes.rank() > 0 {
+    let cluster = Cluster::join()?;
+    if cluster.rank() > 0 {
         if arguments.dry_run {
             return Ok(());
         }
         context.quiet = true;
     }
-    let result = run_in(&*processes, arguments, context);
+    let result = run_in(&cluster, arguments, context);
     if let Err(error) = &result
-        && processes.size() > 1
+        && cluster.size() > 1
         && !arguments.dry_run
     {
         context.complain(error);
-        processes.abandon(context.status());
+        cluster.abandon(context.status());
     }
     result
 }
 
-fn run_in(processes: &dyn Processes, arguments: &Arguments, context: &mut Context) -> Result<()> {
+fn run_in(cluster: &Cluster, arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Arguments { force, threads, memory, .. } = *arguments;
-    let width = arguments.vectors.unwrap_or_else(VectorWidth::widest);
-    let settings = Settings {
-        metric: context.metric,
-        threads,
-        memory,
-        caps_whole_process: true,
-        force,
-        width,
-        processes,
-        ..Settings::default()
-    };
+    context.set_options(|tables| {
+        memory.into_iter().fold(tables.force(force).threads(threads), Tablebase::memory)
+    });
+    if let Some(name) = &arguments.vectors {
+        context.tables =
+            context.tables.clone().vectors(name).map_err(|error| error.at("--vectors"))?;
+    }
     // A mistake in the last spec should not come to light hours later.
-    let games = arguments.specs.iter().map(|spec| context.catalogue.find(spec));
-    let games: Vec<_> = games.collect::<Result<_>>()?;
-    games[1..].iter().try_for_each(|game| game.plan(&settings).map(drop))?;
-    for (number, game) in games.iter().enumerate() {
+    let tables: Vec<_> =
+        arguments.specs.iter().map(|spec| context.table(spec)).collect::<Result<_>>()?;
+    tables[1..].iter().try_for_each(|table| table.plan(Some(cluster)).map(drop))?;
+    for (number, table) in tables.iter().enumerate() {
         if number > 0 && !context.json && (arguments.dry_run || !context.quiet) {
             writeln!(context.out)?;
         }
         if arguments.dry_run {
-            print_plan(&**game, &settings, context)?;
+            print_plan(table, cluster, context)?;
         } else {
-            generate(&**game, &settings, context)?;
+            generate(table, cluster, context)?;
         }
         context.out.flush()?;
     }
     Ok(())
 }
 
-fn print_plan(game: &dyn AnyGame, settings: &Settings, context: &mut Context) -> Result<()> {
-    let plan = game.plan(settings)?;
+fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result<()> {
+    let plan = table.plan(Some(cluster))?;
     if context.json {
         context.print_json(&plan)?;
     } else {
@@ -139,15 +124,15 @@ fn print_plan(game: &dyn AnyGame, settings: &Settings, context: &mut Context) ->
     if plan.is_lower_bound {
         context.say("these are lower bounds: only solving this game will tell its size");
     }
-    if let Err(refusal) = plan.check(context.folder()?.path(), 0) {
-        context.complain(&refusal);
+    if let Some(refusal) = &plan.refusal {
+        context.complain(refusal);
     }
     Ok(())
 }
 
-fn generate(game: &dyn AnyGame, settings: &Settings, context: &mut Context) -> Result<()> {
-    let (started, progress) = (Instant::now(), Progress::new(game.spec(), context.quiet));
-    let generated = game.generate(&context.folder()?, settings, &|event| progress.show(event))?;
+fn generate(table: &Table, cluster: &Cluster, context: &mut Context) -> Result<()> {
+    let (started, progress) = (Instant::now(), Progress::new(table.spec(), context.quiet));
+    let generated = table.generate(Some(cluster), |event| progress.show(event))?;
     drop(progress);
     let info = match generated {
         Generated::Now(info) => {
@@ -172,4 +157,10 @@ fn generate(game: &dyn AnyGame, settings: &Settings, context: &mut Context) -> R
         (false, true) => Ok(()),
         (false, false) => print_info(&info, &[], context),
     }
+}
+
+/// Generates a table that another command needs, with progress but no summary.
+pub(super) fn generate_aloud(table: &Table, context: &Context) -> Result<()> {
+    let progress = Progress::new(table.spec(), context.quiet);
+    table.generate(None, |event| progress.show(event)).map(drop)
 }

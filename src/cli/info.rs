@@ -7,9 +7,8 @@ use serde_json::{Value as Json, json};
 
 use super::context::Context;
 use super::rectangles::{print_counts, print_openings};
-use crate::error::Result;
-use crate::store::Info;
 use crate::text::{bytes, grouped};
+use crate::{Info, Result};
 
 /// Hashing a larger file would keep `info` from answering at once. `verify` hashes any.
 const LARGEST_HASHED: u64 = 1 << 30;
@@ -39,18 +38,17 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Some(spec) = &arguments.spec else { return list(context) };
-    let (game, store) = (context.catalogue.find(spec)?, context.store()?);
+    let table = context.table(spec)?;
     if arguments.openings {
-        return print_openings(&game.openings(store)?, arguments.csv, context);
+        return print_openings(&table.openings()?, arguments.csv, context);
     }
     if arguments.counts {
-        return print_counts(&game.rectangles(&*store)?, arguments.csv, context);
+        return print_counts(&table.rectangles()?, arguments.csv, context);
     }
-    let file = game.table(&*store, context.metric)?;
-    let info = Info::new(&file, game.spec());
-    let mut more = game.facts(&*store, context.metric)?;
-    if info.bytes <= LARGEST_HASHED && !store.place().contains("://") {
-        more.push(("sha256", json!(file.sha256()?)));
+    let (stored, mut more) = (table.stored()?, table.facts()?);
+    let info = stored.info();
+    if info.bytes <= LARGEST_HASHED && context.tables.folder().is_ok() {
+        more.push(("sha256", json!(stored.sha256()?)));
     }
     if !context.json {
         let text = |fact: Json| match fact {
@@ -59,7 +57,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
             number => number.to_string(),
         };
         let more: Vec<_> = more.into_iter().map(|(label, fact)| (label, text(fact))).collect();
-        return print_info(&info, &more, context);
+        return print_info(info, &more, context);
     }
     let mut object = json!(info);
     object["bits_per_position"] = json!(info.bits_a_position());
@@ -86,15 +84,18 @@ pub(super) fn print_info(
 }
 
 fn list(context: &mut Context) -> Result<()> {
-    let (store, mut tables) = (context.store()?, Vec::new());
-    for table in Info::list(&*store)? {
-        table.map_or_else(|damage| context.complain(&damage), |info| tables.push(info));
+    let mut tables = Vec::new();
+    for table in context.tables.list()? {
+        table.map_or_else(|damage| context.complain(&damage), |it| tables.push(it.info().clone()));
     }
     if context.json {
         return context.print_json(&tables);
     }
     let Some(width) = tables.iter().map(|info| info.game.chars().count()).max() else {
-        context.say(format!("no tables in {}; try: tablebase generate chomp:16x16", store.place()));
+        context.say(format!(
+            "no tables in {}; try: tablebase generate chomp:16x16",
+            context.tables.place()
+        ));
         return Ok(());
     };
     let heading = ["game", "metric", "positions", "losses", "size"].map(String::from);

@@ -1,4 +1,4 @@
-//! The command line. Each command parses its arguments, calls the engine and prints.
+//! The command line. Each command parses its arguments, calls the public API and prints.
 
 mod answer;
 mod batch;
@@ -27,7 +27,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::context::{Common, Context};
-use crate::catalogue::Catalogue;
+use crate::Tablebase;
 use crate::game::Game;
 
 /// Solves bounded games exhaustively and answers lookups from compressed tables.
@@ -71,21 +71,19 @@ enum Command {
 
 /// Runs the `tablebase` program. Not part of the library's interface.
 pub fn main() -> ExitCode {
-    run_with(Catalogue::built_in(), "tablebase".to_owned())
+    run_with(|tables| tables, "tablebase".to_owned())
 }
 
 /// Runs the whole `tablebase` command line with your game added. Return its result from `main`.
 #[must_use]
 pub fn run<G: Game>() -> ExitCode {
-    let mut catalogue = Catalogue::built_in();
-    catalogue.prefer::<G>();
     let program = std::env::args_os().next().unwrap_or_default();
-    run_with(catalogue, program.to_string_lossy().into_owned())
+    run_with(Tablebase::with_game::<G>, program.to_string_lossy().into_owned())
 }
 
-fn run_with(catalogue: Catalogue, program: String) -> ExitCode {
+fn run_with(add_games: fn(Tablebase) -> Tablebase, program: String) -> ExitCode {
     let Program { command, common } = Program::parse();
-    let context = &mut Context::new(common, catalogue, program);
+    let context = &mut Context::new(common, add_games, program);
     let result = match command {
         Command::Generate(arguments) => generate::run(&arguments, context),
         Command::Probe(arguments) => probe::run(&arguments, context),

@@ -7,11 +7,8 @@ use clap::Args;
 
 use super::answer::{print_answer, visible};
 use super::context::Context;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Answer, Outcome, Request};
-use crate::probe::{AnyProber, Query};
 use crate::text::{Lines, move_named, normalise, quote};
-use std::sync::Arc;
+use crate::{Answer, Error, ErrorKind, Outcome, Prober, Request, Result};
 
 const COMMANDS: &str = "Type a move, or: moves, hint, undo, rules, quit.";
 const MOST_MOVES_NAMED: usize = 12;
@@ -39,7 +36,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let game = context.catalogue.find(&arguments.spec)?;
+    context.set_options(|tables| tables.memory_map(false));
+    let game = context.table(&arguments.spec)?;
     let (about, alone) = (game.about(), game.is_solitaire());
     if context.json {
         return Err(Error::bad_input(
@@ -49,11 +47,10 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     if alone && arguments.second {
         return Err(Error::bad_input("this game has only one player; leave out --second"));
     }
-    let prober = game.prober(context.lasting_store()?);
-    let request =
-        Request { metric: context.metric, moves: true, drawing: true, ..Request::default() };
+    let prober = game.prober()?;
+    let request = Request { moves: true, drawing: true, ..Request::default() };
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    let now = prober.probe(position.as_deref().map_or(Query::Start, Query::Text), &request)?;
+    let now = prober.ask(position.as_deref(), &request)?;
     let mut play = Play {
         prober,
         request,
@@ -71,7 +68,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
 }
 
 struct Play<'a, Out> {
-    prober: Arc<dyn AnyProber>,
+    prober: Prober,
     request: Request,
     now: Answer,
     is_yours: bool,
@@ -115,7 +112,7 @@ impl<Out: Write> Play<'_, Out> {
         let is_repeat = self.earlier.iter().any(|(position, _)| *position == self.now.position);
         let best = if is_repeat {
             let request = Request { line: true, ..self.request };
-            let line = self.prober.probe(Query::Text(&self.now.position), &request)?.line;
+            let line = self.prober.ask(&self.now.position, &request)?.line;
             line.into_iter().next().map(|step| (step.name, step.position, step.keeps_turn))
         } else {
             self.now.moves.first().cloned().map(|step| (step.name, step.position, step.keeps_turn))
@@ -177,7 +174,7 @@ impl<Out: Write> Play<'_, Out> {
     }
 
     fn advance(&mut self, position: &str, keeps_turn: bool) -> Result<()> {
-        let next = self.prober.probe(Query::Text(position), &self.request)?;
+        let next = self.prober.ask(position, &self.request)?;
         self.earlier.push((std::mem::replace(&mut self.now, next).position, self.is_yours));
         self.is_yours ^= !keeps_turn;
         Ok(())
@@ -188,7 +185,7 @@ impl<Out: Write> Play<'_, Out> {
         let Some(turn) = self.earlier.iter().rposition(|&(_, was_yours)| was_yours) else {
             return Ok(false);
         };
-        self.now = self.prober.probe(Query::Text(&self.earlier[turn].0), &self.request)?;
+        self.now = self.prober.ask(&self.earlier[turn].0, &self.request)?;
         self.earlier.truncate(turn);
         Ok(true)
     }

@@ -7,9 +7,7 @@ use clap::Args;
 use super::answer::{LONGEST_LISTED, print_answer};
 use super::batch;
 use super::context::Context;
-use crate::error::Result;
-use crate::game::Request;
-use crate::probe::Query;
+use crate::{Request, Result};
 
 /// Look up a position: its outcome, and every move, best first
 ///
@@ -54,24 +52,16 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Arguments { line, no_moves, count, closed, value, .. } = *arguments;
     let drawing = !context.json && arguments.batch.is_none();
-    let request = Request {
-        metric: context.metric,
-        moves: !no_moves,
-        line,
-        drawing,
-        count,
-        closed,
-        value,
-        ..Request::default()
-    };
-    let prober = context.catalogue.find(&arguments.spec)?.prober(context.store()?);
+    let request =
+        Request { moves: !no_moves, line, drawing, count, closed, value, ..Request::default() };
+    let prober = context.table(&arguments.spec)?.prober()?;
     if let Some(file) = &arguments.batch {
-        return batch::run(file, &*prober, &request, context);
+        return batch::run(file, &prober, &request, context);
     }
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
     let longest_position = if context.json { usize::MAX } else { LONGEST_LISTED };
     let request = Request { longest_position, ..request };
-    let answer = prober.probe(position.as_deref().map_or(Query::Start, Query::Text), &request)?;
+    let answer = prober.ask(position.as_deref(), &request)?;
     if context.json {
         context.print_json(&answer)
     } else {

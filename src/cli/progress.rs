@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::progress::Event;
+use crate::Event;
 use crate::text::{duration, rounded};
 
 /// The wait between plain lines doubles from the first of these to the second.
@@ -35,12 +35,17 @@ impl Progress {
         Self { title, quiet, bar, stage: RefCell::default() }
     }
 
-    fn say(&self, message: &str) {
-        let print = || _ = writeln!(io::stderr(), "{}: {message}", self.title);
+    /// Takes the bar off the terminal while `print` runs.
+    pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.suspend(print),
-            None if self.quiet => {}
             None => print(),
+        }
+    }
+
+    fn say(&self, message: &str) {
+        if !self.quiet {
+            self.suspend(|| _ = writeln!(io::stderr(), "{}: {message}", self.title));
         }
     }
 

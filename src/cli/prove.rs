@@ -8,8 +8,7 @@ use serde_json::json;
 
 use super::answer::visible;
 use super::context::Context;
-use crate::error::{Error, ErrorKind, Result};
-use crate::prove::{CLAIMS, Means, PATIENCE, prove};
+use crate::{Claim, Error, ErrorKind, Result};
 
 const WIDTH: usize = 100;
 
@@ -21,14 +20,14 @@ const WIDTH: usize = 100;
 pub(super) struct Arguments {
     /// The claim, such as knight-pairing:8x8
     claim: String,
-    /// How long to search for a certificate
-    #[arg(long, value_name = "N", default_value_t = PATIENCE.as_secs() as u32)]
-    seconds: u32,
+    /// How long to search for a certificate, for a claim that makes a search [default: 25]
+    #[arg(long, value_name = "N")]
+    seconds: Option<u32>,
 }
 
 fn help() -> String {
     let mut help = "Claims:\n".to_owned();
-    for claim in CLAIMS {
+    for claim in Claim::ALL {
         help += &hanging(&format!("  {:27}", format!("{}:{}", claim.name, claim.form)), claim.says);
     }
     help + "\nExamples:\n  tablebase prove knight-pairing:8x8\n  tablebase prove cards-end:10,9 --json"
@@ -43,16 +42,15 @@ pub(super) fn hanging(label: &str, text: &str) -> String {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let patience = Duration::from_secs(arguments.seconds.into());
-    let means = Means { catalogue: &context.catalogue, store: context.store()?, patience };
-    let (claim, verdict) = prove(&arguments.claim, &means)?;
+    let patience = arguments.seconds.map(|seconds| Duration::from_secs(seconds.into()));
+    let verdict = context.tables.prove(&arguments.claim, patience)?;
     let typed = arguments.claim.trim();
     if !verdict.shown {
         context.count_error(&Error::new(ErrorKind::NotShown, &verdict.grounds));
     }
     let grounds = if verdict.shown { "covered" } else { "reason" };
     if context.json {
-        let mut object = json!({"claim": typed, "says": claim.says, "shown": verdict.shown});
+        let mut object = json!({"claim": typed, "says": verdict.says, "shown": verdict.shown});
         object[grounds] = json!(verdict.grounds);
         if let Some(certificate) = verdict.certificate {
             object["certificate"] = json!(certificate.lines().collect::<Vec<_>>());
@@ -61,7 +59,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     }
     let result = if verdict.shown { "shown" } else { "not shown" };
     for (label, text) in
-        [("claim", typed), ("says", claim.says), ("result", result), (grounds, &verdict.grounds)]
+        [("claim", typed), ("says", verdict.says), ("result", result), (grounds, &verdict.grounds)]
     {
         write!(context.out, "{}", hanging(&format!("{label:9}"), text))?;
     }

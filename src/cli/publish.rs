@@ -6,10 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::context::Context;
-use crate::error::{Error, Result};
-use crate::publish::{Changes, publish};
-use crate::remote::url_in;
-use crate::store::Info;
+use crate::{Changes, Info, Result};
 
 /// Write the tables at hand as a static site for any file host
 ///
@@ -25,13 +22,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { out }: &Arguments, context: &mut Context) -> Result<()> {
-    if url_in(out).is_some() {
-        return Err(Error::bad_input(
-            "publish writes to a folder; copy that to your host afterwards",
-        ));
-    }
     let announce = |info: &Info| context.say(format!("reading {} by {}", info.game, info.metric));
-    let changes = publish(&context.folder()?, &context.catalogue, out, announce)?;
+    let changes = context.tables.publish(out, announce)?;
     if context.json {
         return context.print_json(&changes);
     }

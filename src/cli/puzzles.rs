@@ -6,12 +6,9 @@ use clap::Args;
 use serde_json::json;
 
 use super::context::Context;
+use super::generate::generate_aloud;
 use super::prove::hanging;
-use super::scan::generate_aloud;
-use crate::error::{ErrorKind, Result};
-use crate::game::Metric;
-use crate::prove::{Means, PATIENCE};
-use crate::puzzles::{CUBE, PUZZLES, Puzzle, Solution};
+use crate::{Error, ErrorKind, Puzzle, Remedy, Result, Solution};
 
 /// Compute the answer to each puzzle, with the winning first move and the method
 ///
@@ -29,16 +26,18 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let (catalogue, store) = (context.catalogue.clone(), context.store()?);
-    let means = Means { catalogue: &catalogue, store, patience: PATIENCE };
     let is_missing = |solution: &Result<Solution>| {
         solution.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoTable)
     };
-    for puzzle in PUZZLES {
-        let mut solution = puzzle.solve(&means);
-        if is_missing(&solution) && arguments.generate {
+    for puzzle in Puzzle::ALL {
+        let mut solution = context.tables.solve_puzzle(puzzle);
+        if let Some(Remedy::Generate { spec, metric }) =
+            solution.as_ref().err().and_then(Error::remedy)
+            && arguments.generate
+        {
+            let table = context.tables.clone().metric(*metric).table(spec)?;
             solution =
-                generate_aloud(CUBE, Metric::Outcome, context).and_then(|()| puzzle.solve(&means));
+                generate_aloud(&table, context).and_then(|()| context.tables.solve_puzzle(puzzle));
         }
         match &solution {
             Ok(solution) => print_solution(puzzle, solution, context)?,

@@ -3,10 +3,8 @@
 use std::io::Write;
 
 use super::context::Context;
-use crate::error::Result;
-use crate::game::Rectangle;
-use crate::query::Opening;
 use crate::text::grouped;
+use crate::{Opening, Rectangle, Result};
 
 pub(super) fn print_openings(
     openings: &[Opening],

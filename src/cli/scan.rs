@@ -1,17 +1,19 @@
 //! `tablebase scan`.
 
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 
 use super::context::Context;
+use super::generate::generate_aloud;
 use super::progress::Progress;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Answer, Metric, Outcome, Request};
-use crate::generate::Settings;
-use crate::probe::{AnyProber, Query};
 use crate::text::Pattern;
-use std::sync::Arc;
+use crate::{Answer, Error, ErrorKind, Event, Metric, Outcome, Prober, Query, Request, Result};
+
+/// Rows are printed this often. A scan that ends sooner shows no progress, and has its columns
+/// aligned from first to last.
+const PAUSE: Duration = Duration::from_millis(250);
 
 /// The start's value for each size in a range
 ///
@@ -47,17 +49,22 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     }
     let sizes = pattern.sizes();
     let (smallest, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
-    context.catalogue.find(&pattern.spec(smallest))?;
-    let prober = context.catalogue.find(&pattern.spec(largest))?.prober(context.store()?);
+    context.tables.table(&pattern.spec(smallest))?;
+    let prober = context.tables.open(&pattern.spec(largest))?;
+    let mut grid = Grid::new(&pattern, prober.metric());
     let scan = Scan { pattern, prober, generate: arguments.generate };
-    let value_only = Request { metric: context.metric, ..Request::default() };
-    scan.prober.check(&value_only)?;
     // The largest goes first, since its table may hold the others.
-    let mut failure = scan.answer(largest, &value_only, context).err();
+    let mut failure = scan.answer(largest, &Request::default(), context).err();
 
-    let request = Request { moves: context.json && !arguments.no_moves, ..value_only };
-    let mut cells = Vec::new();
-    for size in &sizes {
+    let request = Request { moves: context.json && !arguments.no_moves, ..Request::default() };
+    let (mut progress, mut printed) = (None, Instant::now());
+    let event = |done| Event::Progress {
+        stage: "scanning",
+        unit: "sizes",
+        done,
+        total: sizes.len() as u64,
+    };
+    for (done, size) in (1..).zip(&sizes) {
         let answer = scan.answer(size, &request, context);
         let answer = answer.map_err(|error| failure.get_or_insert(error)).ok();
         match (answer, &size[..]) {
@@ -65,46 +72,44 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
             (None, _) if context.json => {}
             (None, _) if arguments.b_file => break,
             (Some(answer), [size]) if arguments.b_file => {
-                writeln!(context.out, "{size} {}", term(&answer, request.metric))?;
+                writeln!(context.out, "{size} {}", term(&answer, scan.prober.metric()))?;
             }
-            (answer, _) => cells.push(answer.as_ref().map_or("?".to_owned(), cell)),
+            (answer, _) => grid.cells.push(answer.as_ref().map_or("?".to_owned(), cell)),
+        }
+        if printed.elapsed() > PAUSE {
+            let progress = progress.get_or_insert_with(|| {
+                let progress = Progress::new(arguments.pattern.clone(), context.quiet);
+                progress.show(event(0));
+                progress
+            });
+            progress.suspend(|| grid.print_whole_rows(&mut context.out))?;
+            progress.show(event(done));
+            printed = Instant::now();
         }
     }
-    print_cells(&scan.pattern, &cells, context)?;
+    drop(progress);
+    grid.print_whole_rows(&mut context.out)?;
     failure.map_or(Ok(()), Err)
 }
 
 struct Scan {
     pattern: Pattern,
-    prober: Arc<dyn AnyProber>,
+    prober: Prober,
     generate: bool,
 }
 
 impl Scan {
     fn answer(&self, size: &[u64], request: &Request, context: &Context) -> Result<Answer> {
         let spec = self.pattern.spec(size);
-        let probe = || {
-            self.prober
-                .resized(&spec)
-                .map_err(|cause| cause.at(&spec))?
-                .probe(Query::Start, request)
-        };
-        match probe() {
+        let prober = self.prober.resized(&spec).map_err(|cause| cause.at(&spec))?;
+        match prober.ask(Query::Start, request) {
             Err(error) if self.generate && error.kind() == ErrorKind::NoTable => {
-                generate_aloud(&spec, request.metric, context)?;
-                probe()
+                generate_aloud(&context.tables.table(&spec)?, context)?;
+                prober.ask(Query::Start, request)
             }
             answer => answer,
         }
     }
-}
-
-/// Generates a table that another command needs, with progress but no summary.
-pub(super) fn generate_aloud(spec: &str, metric: Metric, context: &Context) -> Result<()> {
-    let (game, settings) =
-        (context.catalogue.find(spec)?, Settings { metric, ..Settings::default() });
-    let progress = Progress::new(game.spec(), context.quiet);
-    game.generate(&context.folder()?, &settings, &|event| progress.show(event)).map(drop)
 }
 
 fn cell(answer: &Answer) -> String {
@@ -124,21 +129,49 @@ fn term(answer: &Answer, metric: Metric) -> i64 {
     }
 }
 
-/// The first range runs down the page, and any second one across it.
-fn print_cells(pattern: &Pattern, cells: &[String], context: &mut Context) -> Result<()> {
-    let (corner, headings) = match pattern.ranges.get(1) {
-        Some(columns) => ("", columns.clone().map(|size| size.to_string()).collect()),
-        None => ("size", vec![context.metric.to_string()]),
-    };
-    let Some(width) = cells.iter().map(String::len).max() else { return Ok(()) };
-    let width = headings.iter().map(String::len).fold(width, usize::max);
-    let margin = pattern.ranges[0].end().to_string().len().max(corner.len());
-    let labels =
-        [corner.to_owned()].into_iter().chain(pattern.ranges[0].clone().map(|it| it.to_string()));
-    for (label, row) in labels.zip([&headings[..]].into_iter().chain(cells.chunks(headings.len())))
-    {
-        let row: String = row.iter().map(|cell| format!("  {cell:>width$}")).collect();
-        writeln!(context.out, "{label:>margin$}{row}")?;
+/// The results as text. The first range runs down the page, and any second one across it.
+struct Grid {
+    /// Until they are printed: the headings, with the one above the rows' labels.
+    headings: Option<(&'static str, Vec<String>)>,
+    /// Not yet printed.
+    cells: Vec<String>,
+    next_label: u64,
+    columns: usize,
+    margin: usize,
+    width: usize,
+}
+
+impl Grid {
+    fn new(pattern: &Pattern, metric: Metric) -> Self {
+        let (corner, headings): (_, Vec<String>) = match pattern.ranges.get(1) {
+            Some(columns) => ("", columns.clone().map(|size| size.to_string()).collect()),
+            None => ("size", vec![metric.to_string()]),
+        };
+        Self {
+            cells: Vec::new(),
+            next_label: *pattern.ranges[0].start(),
+            columns: headings.len(),
+            margin: pattern.ranges[0].end().to_string().len().max(corner.len()),
+            width: headings.iter().map(String::len).max().unwrap_or(0),
+            headings: Some((corner, headings)),
+        }
     }
-    Ok(())
+
+    fn print_whole_rows(&mut self, out: &mut impl Write) -> Result<()> {
+        self.width = self.cells.iter().map(String::len).fold(self.width, usize::max);
+        let Self { margin, width, columns, .. } = *self;
+        let mut print = |label: &str, row: &[String]| {
+            let row: String = row.iter().map(|cell| format!("  {cell:>width$}")).collect();
+            writeln!(out, "{label:>margin$}{row}")
+        };
+        let whole: Vec<String> = self.cells.drain(..self.cells.len() / columns * columns).collect();
+        for row in whole.chunks(columns) {
+            if let Some((corner, headings)) = self.headings.take() {
+                print(corner, &headings)?;
+            }
+            print(&self.next_label.to_string(), row)?;
+            self.next_label = self.next_label.saturating_add(1);
+        }
+        Ok(out.flush()?)
+    }
 }

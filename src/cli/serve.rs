@@ -7,9 +7,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::context::Context;
-use crate::error::{Error, ErrorKind, Result};
-use crate::serve::serve;
 use crate::text::quote;
+use crate::{Error, ErrorKind, Result};
 
 /// Serve the JSON API, and an explorer for the browser
 #[derive(Args)]
@@ -28,8 +27,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -> Result<()> {
-    let store = context.lasting_store()?;
-    let tables = store.file_names()?;
+    let count = context.tables.list()?.count();
     let listener =
         TcpListener::bind((host.trim_matches([' ', '[', ']']), *port)).map_err(|cause| {
             let message = format!(
@@ -47,8 +45,8 @@ pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -
     context.out.flush()?;
     context.say(format!(
         "serving the tables in {} ({}); Ctrl-C stops",
-        store.place(),
-        tables.len()
+        context.tables.place(),
+        count
     ));
-    serve(listener, context.catalogue.clone(), store, context.metric)
+    context.tables.serve(listener)
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::value::Expression;
-use crate::error::Result;
+use crate::Result;
 use crate::values::stalk_for;
 
 /// Print the red-blue Hackenbush stalk that has a given value

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::context::Context;
-use crate::error::Result;
+use crate::Result;
 use crate::values::Value;
 
 /// Add, subtract and compare the values of short games

@@ -4,9 +4,8 @@ use clap::Args;
 
 use super::context::Context;
 use super::progress::Progress;
-use crate::error::Result;
 use crate::text::{grouped, normalise, number};
-use crate::verify::Checks;
+use crate::{Result, Sampling};
 
 /// Check a table's checksums, and its values against the plain rules
 #[derive(Args)]
@@ -38,12 +37,12 @@ fn parse_sample(typed: &str) -> Result<u64, String> {
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Arguments { sample, seed, threads, .. } = *arguments;
-    let game = context.catalogue.find(&arguments.spec)?;
-    // Small enough for any reader of JSON to hold exactly.
-    let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let checks = Checks { metric: context.metric, sample, seed, threads, ..Checks::default() };
-    let progress = Progress::new(format!("{} (seed {seed})", game.spec()), context.quiet);
-    let receipt = game.verify(&*context.store()?, &checks, &|event| progress.show(event))?;
+    context.set_options(|tables| tables.threads(threads));
+    let table = context.table(&arguments.spec)?;
+    let seed = seed.unwrap_or(Sampling::default().seed);
+    let progress = Progress::new(format!("{} (seed {seed})", table.spec()), context.quiet);
+    let receipt =
+        table.verify(Sampling { positions: sample, seed }, |event| progress.show(event))?;
     drop(progress);
     if context.json {
         return context.print_json(&receipt);

@@ -33,7 +33,7 @@ pub struct About {
     pub stage: &'static str,
     /// Whether the starts of the smaller sizes belong on a chart beside a table.
     #[serde(skip)]
-    pub(crate) is_compared_by_size: bool,
+    pub is_compared_by_size: bool,
     /// Whether every move keeps the turn, so that there is no second player to offer.
     #[serde(skip)]
     pub(crate) is_solitaire: bool,
@@ -116,7 +116,10 @@ impl About {
         Self { is_solitaire: true, ..self }
     }
 
-    pub(crate) const fn compared_by_size(self) -> Self {
+    /// Has a published table chart the starts of the smaller sizes, for a game whose size is one
+    /// number or a board.
+    #[must_use]
+    pub const fn compared_by_size(self) -> Self {
         Self { is_compared_by_size: true, ..self }
     }
 }

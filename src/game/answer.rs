@@ -110,7 +110,8 @@ pub struct Answer {
     pub notes: Vec<String>,
     /// Doubts about how the game's file was read.
     pub warnings: Vec<String>,
-    pub(crate) request: Request,
+    /// What was asked for.
+    pub request: Request,
 }
 
 /// A move and what it is worth.

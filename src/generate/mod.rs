@@ -9,6 +9,7 @@ mod tests;
 mod workspace;
 
 pub(crate) use in_memory::solve_in_memory;
-pub(crate) use plan::Plan;
-pub(crate) use run::{Generated, generate};
+pub use plan::Plan;
+pub use run::Generated;
+pub(crate) use run::generate;
 pub(crate) use settings::Settings;

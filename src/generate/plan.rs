@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::settings::Settings;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::Tuned;
 use crate::slabs::Budget;
 use crate::sys;
@@ -19,22 +19,36 @@ const SLACK_BYTES: u64 = 8 << 20;
 /// A thread's stack, coder and share of the assembly.
 const THREAD_BYTES: u64 = 2 << 20;
 
-/// What generating a table will take on this machine.
+/// What generating a table will take on this machine. It serializes to the object that
+/// `generate --dry-run --json` prints.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Plan {
-    pub(crate) game: String,
-    pub(crate) metric: &'static str,
-    pub(crate) positions: u64,
+#[non_exhaustive]
+pub struct Plan {
+    /// The spec.
+    pub game: String,
+    /// The name of the metric.
+    pub metric: &'static str,
+    /// Symmetric copies included.
+    pub positions: u64,
     /// The expected peak, rounded up to a cap that would do.
-    pub(crate) memory_bytes: u64,
+    pub memory_bytes: u64,
     /// The smallest cap that would do.
-    pub(crate) least_memory_bytes: u64,
+    pub least_memory_bytes: u64,
     /// At the peak, when journal and table are both on disk.
-    pub(crate) disk_bytes: u64,
-    pub(crate) seconds: f64,
-    pub(crate) threads: usize,
+    pub disk_bytes: u64,
+    /// The time, roughly.
+    pub seconds: f64,
+    /// The threads that would be used.
+    pub threads: usize,
+    /// Whether the game is larger than this, by an amount that only solving will tell.
     #[serde(rename = "lower_bound", skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_lower_bound: bool,
+    pub is_lower_bound: bool,
+    /// Doubts about how the game's file was read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// The error that generating would end with at once, for want of memory or disk.
+    #[serde(skip)]
+    pub refusal: Option<Error>,
     #[serde(skip)]
     pub(crate) budget: Budget,
     #[serde(skip)]
@@ -95,6 +109,8 @@ impl Plan {
                 / if estimate.spreadable { threads.min(sys::cores()) as f64 } else { 1.0 },
             threads,
             is_lower_bound: estimate.is_lower_bound,
+            warnings: Vec::new(),
+            refusal: None,
             budget,
             spreadable: estimate.spreadable,
             cap,
@@ -104,14 +120,16 @@ impl Plan {
     /// Fails, with the figures, unless the memory and the disk under `folder` will do. An earlier
     /// run has already taken `written` bytes of that disk.
     pub(crate) fn check(&self, folder: &Path, written: u64) -> Result<()> {
-        let (least, mut faults) = (self.least_memory_bytes, Vec::new());
+        let (least, mut faults, mut remedy) = (self.least_memory_bytes, Vec::new(), None);
         match self.cap {
-            Cap::Asked(cap) if cap < least => faults.push(format!(
-                "at least {} of memory, and the cap is {} (the least that would do is --memory {}M)",
-                bytes(least),
-                bytes(cap),
-                least.div_ceil(1 << 20)
-            )),
+            Cap::Asked(cap) if cap < least => {
+                faults.push(format!(
+                    "at least {} of memory, and the cap is {}",
+                    bytes(least),
+                    bytes(cap)
+                ));
+                remedy = Some(Remedy::AllowMemory(least));
+            }
             Cap::Machine(usable) if usable < least => faults.push(format!(
                 "at least {} of memory, and {} can be used here",
                 bytes(least),
@@ -132,6 +150,6 @@ impl Plan {
         let message = format!(
             "{game} has {positions} positions and needs {faults}. Give it more room, or choose a smaller game"
         );
-        Err(Error::new(ErrorKind::TooLarge, message))
+        Err(remedy.into_iter().fold(Error::new(ErrorKind::TooLarge, message), Error::with_remedy))
     }
 }

@@ -12,7 +12,10 @@ use crate::sys::{catch_out_of_memory, thread_pool};
 use crate::table::{Layout, Medium, TableFile};
 use crate::verify::check_bytes_until;
 
-pub(crate) enum Generated {
+/// What came of generating a table.
+#[non_exhaustive]
+pub enum Generated {
+    /// It has just been solved and stored.
     Now(Info),
     /// A sound table was there, and was left alone.
     Before(Info),

@@ -5,42 +5,23 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
-use rayon::prelude::*;
 
+use super::batch::read_sorted;
+use super::query::Query;
 use super::tables::Tables;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{About, Answer, Lookup, Metric, Request, Source, Spec, TableIndex, Tuned, Value};
-use crate::store::{GameTable, Store};
+use crate::store::Store;
 use crate::text::quote;
 
 const LONGEST_POSITION: usize = 1 << 20;
-/// A smaller batch gains nothing from sorting or from threads.
-const SMALLEST_SORTED_BATCH: usize = 256;
-/// The positions of a batch that are held at once.
-const LARGEST_SORTED_BATCH: usize = 1 << 21;
-
-/// A position, in one of the forms that a probe takes.
-#[derive(Clone, Copy)]
-pub(crate) enum Query<'a> {
-    Start,
-    Text(&'a str),
-    Numbers(&'a [u64]),
-    /// Of the game's own type.
-    Typed(&'a dyn Any),
-}
 
 /// A [`GameProber`] of any game, behind a pointer.
 pub(crate) trait AnyProber: Send + Sync {
     /// The position in the game's own type.
     fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>>;
     fn value(&self, query: Query, metric: Metric) -> Result<Value>;
-    /// The value of each of `count` queries.
-    fn values<'a>(
-        &self,
-        count: usize,
-        query: &(dyn Fn(usize) -> Query<'a> + Sync),
-        metric: Metric,
-    ) -> Vec<Result<Value>>;
+    fn values(&self, queries: &[Query], metric: Metric) -> Vec<Result<Value>>;
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
@@ -77,7 +58,9 @@ impl<G: Tuned> GameProber<G> {
         let tables = self.tables.load();
         let was_used = tables.is_used();
         match look(&tables) {
-            Err(error) if was_used && error.kind() != ErrorKind::BadInput => look(&self.reopen()),
+            Err(error) if was_used && (is_of_a_table(&error) || tables.is_outdated()) => {
+                look(&self.reopen())
+            }
             result => result,
         }
     }
@@ -138,26 +121,10 @@ impl<G: Tuned> GameProber<G> {
             parsed => parsed,
         }
     }
+}
 
-    /// Reads from one table on all cores, in slot order so that each block is decoded once.
-    fn read_sorted<'a>(
-        &self,
-        table: &GameTable<G>,
-        queries: std::ops::Range<usize>,
-        query: &(dyn Fn(usize) -> Query<'a> + Sync),
-    ) -> Vec<(usize, Value)> {
-        let read = |number| self.read(query(number)).ok();
-        let positions: Vec<_> = queries.clone().into_par_iter().map(read).collect();
-        let slot = |(place, position): (usize, &Option<Cow<G::Position>>)| {
-            Some((table.index.slot(position.as_ref()?).ok()?, place))
-        };
-        let mut order: Vec<_> = positions.par_iter().enumerate().filter_map(slot).collect();
-        order.par_sort_unstable();
-        let value = |(_, place): (_, usize)| {
-            Some((queries.start + place, table.value(positions[place].as_ref()?).ok()?))
-        };
-        order.into_par_iter().with_min_len(SMALLEST_SORTED_BATCH).filter_map(value).collect()
-    }
+fn is_of_a_table(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::NoTable | ErrorKind::Damaged | ErrorKind::Io)
 }
 
 impl<G: Tuned> AnyProber for GameProber<G> {
@@ -170,27 +137,20 @@ impl<G: Tuned> AnyProber for GameProber<G> {
         self.with_tables(|tables| Ok(self.game.value(metric, &position, tables)?.0.only(metric)))
     }
 
-    fn values<'a>(
-        &self,
-        count: usize,
-        query: &(dyn Fn(usize) -> Query<'a> + Sync),
-        metric: Metric,
-    ) -> Vec<Result<Value>> {
+    fn values(&self, queries: &[Query], metric: Metric) -> Vec<Result<Value>> {
         self.keep_up();
-        let (tables, mut values) = (self.tables.load_full(), vec![None; count]);
-        if let Some(table) = tables.own_table(metric).filter(|_| count >= SMALLEST_SORTED_BATCH) {
-            for first in (0..count).step_by(LARGEST_SORTED_BATCH) {
-                let queries = first..count.min(first + LARGEST_SORTED_BATCH);
-                for (number, value) in self.read_sorted(table, queries, query) {
-                    values[number] = Some(value.only(metric));
-                }
-            }
-        }
-        // The rest need theory or solving, or have an error to report.
-        let finish = |(number, value): (usize, Option<Value>)| {
-            value.map_or_else(|| self.value(query(number), metric), Ok)
+        let stored = match self.tables.load_full().own_table(metric) {
+            Some(table) => read_sorted(
+                queries,
+                &|query| table.index.slot(&*self.read(query).ok()?).ok()?,
+                &|query| Some(table.value(&*self.read(query).ok()?).ok()?.only(metric)),
+            ),
+            None => vec![None; queries.len()],
         };
-        values.into_iter().enumerate().map(finish).collect()
+        // The rest need theory or solving, or have an error to report.
+        let finish =
+            |(&query, value): (_, Option<_>)| value.map_or_else(|| self.value(query, metric), Ok);
+        queries.iter().zip(stored).map(finish).collect()
     }
 
     fn check(&self, request: &Request) -> Result<()> {

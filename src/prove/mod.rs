@@ -16,7 +16,7 @@ mod verdict;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub(crate) use self::verdict::Verdict;
+pub use self::verdict::Verdict;
 use crate::catalogue::Catalogue;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::Spec;
@@ -27,23 +27,36 @@ use crate::store::Store;
 use crate::text::quote;
 
 /// How long a search for a certificate goes on, unless told otherwise.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(25);
 
 /// What a check may draw on.
 pub(crate) struct Means<'a> {
     pub(crate) catalogue: &'a Catalogue,
     pub(crate) store: Arc<dyn Store>,
-    pub(crate) patience: Duration,
+    pub(crate) patience: Option<Duration>,
 }
 
-pub(crate) struct Claim {
-    pub(crate) name: &'static str,
-    /// What follows the colon, in general and in an example.
-    pub(crate) form: &'static str,
-    pub(crate) example: &'static str,
-    pub(crate) says: &'static str,
+/// A kind of claim that [`Tablebase::prove`](crate::Tablebase::prove) checks.
+#[non_exhaustive]
+pub struct Claim {
+    /// What stands before the colon.
+    pub name: &'static str,
+    /// What follows the colon.
+    pub form: &'static str,
+    /// The same in an example.
+    pub example: &'static str,
+    /// What is claimed.
+    pub says: &'static str,
     read: fn(&mut Spec) -> Result<Check>,
 }
+
+impl Claim {
+    /// Every kind.
+    pub const ALL: &[Self] = CLAIMS;
+}
+
+/// The only claim whose check is a search, which takes a time limit.
+const SEARCHED: &str = "in-a-row-pairing";
 
 /// The check of a claim at one size, which runs only once the whole spec has been accepted.
 type Check = Box<dyn FnOnce(&Means) -> Result<Verdict>>;
@@ -53,7 +66,7 @@ fn checked<T: 'static>(size: Result<T>, check: fn(T, &Means) -> Result<Verdict>)
     size.map(|size| Box::new(move |means: &Means| check(size, means)) as Check)
 }
 
-pub(crate) const CLAIMS: &[Claim] = &[
+const CLAIMS: &[Claim] = &[
     Claim {
         name: "chomp-two-rows",
         form: "N",
@@ -112,13 +125,13 @@ pub(crate) const CLAIMS: &[Claim] = &[
         read: |spec| checked(coins_in(&spec.text()), |coins, _| Ok(row::parity(&coins))),
     },
     Claim {
-        name: "in-a-row-pairing",
+        name: SEARCHED,
         form: "K",
         example: "9",
         says: "a periodic pairing of cells puts a pair into every K in a row",
         read: |spec| {
             checked(size(spec, 1, 1000), |length, means| {
-                Ok(in_a_row::pairing(length, Instant::now() + means.patience))
+                Ok(in_a_row::pairing(length, Instant::now() + means.patience.unwrap_or(PATIENCE)))
             })
         },
     },
@@ -164,13 +177,17 @@ fn deal(spec: &mut Spec) -> Result<(usize, u32)> {
 }
 
 /// Checks a claim as typed, such as `cards-end:10,9`.
-pub(crate) fn prove(text: &str, means: &Means) -> Result<(&'static Claim, Verdict)> {
+pub(crate) fn prove(text: &str, means: &Means) -> Result<Verdict> {
     let mut spec = Spec::parse(text)?;
     let claim = spec.select(CLAIMS, |claim| [claim.name].into_iter()).map_err(|meant| {
         let hint = meant.map(|claim| format!(" (did you mean `{}`?)", claim.name));
         Error::bad_input(format!("there is no claim {}{}", quote(text), hint.unwrap_or_default()))
             .with_remedy(Remedy::ListClaims)
     })?;
+    if means.patience.is_some() && claim.name != SEARCHED {
+        let message = format!("{} makes no search, so it takes no time limit", claim.name);
+        return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("seconds")));
+    }
     let verdict = spec.read(claim.read).and_then(|check| check(means));
     let verdict = verdict.map_err(|error| match error.kind() {
         ErrorKind::BadInput => error.reworded(|cause| {
@@ -183,5 +200,5 @@ pub(crate) fn prove(text: &str, means: &Means) -> Result<(&'static Claim, Verdic
         }),
         _ => error,
     })?;
-    Ok((claim, verdict))
+    Ok(Verdict { says: claim.says, ..verdict })
 }

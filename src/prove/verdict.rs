@@ -1,22 +1,26 @@
 //! What came of checking a claim.
 
 /// Whether a claim was shown, and on what grounds.
-#[derive(Debug)]
-pub(crate) struct Verdict {
-    pub(crate) shown: bool,
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What the claim says.
+    pub says: &'static str,
+    /// Whether it holds for this size.
+    pub shown: bool,
     /// Exactly what was checked, if shown; otherwise the counter-example or the reason.
-    pub(crate) grounds: String,
+    pub grounds: String,
     /// A drawing of the certificate, where there is one.
-    pub(crate) certificate: Option<String>,
+    pub certificate: Option<String>,
 }
 
 impl Verdict {
     pub(super) fn shown(covered: impl Into<String>) -> Self {
-        Self { shown: true, grounds: covered.into(), certificate: None }
+        Self { says: "", shown: true, grounds: covered.into(), certificate: None }
     }
 
     pub(super) fn not_shown(reason: impl Into<String>) -> Self {
-        Self { shown: false, grounds: reason.into(), certificate: None }
+        Self { says: "", shown: false, grounds: reason.into(), certificate: None }
     }
 
     pub(super) fn with_certificate(self, drawing: String) -> Self {

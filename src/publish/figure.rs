@@ -5,8 +5,8 @@ use std::io;
 use askama::Template;
 
 use super::picture::Picture;
-use crate::error::Result;
-use crate::query::as_text;
+use crate::Result;
+use crate::text::as_text;
 
 pub(super) struct Figure {
     /// What its files are called after the table's name.

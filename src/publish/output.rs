@@ -5,16 +5,16 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::manifest::Entry;
-use crate::error::{Error, ErrorKind, Result};
-use crate::table::TableFile;
+use crate::sys::sha256_of;
+use crate::text::hex;
+use crate::{Error, ErrorKind, Result, StoredTable};
 
 const LEDGER: &str = ".tablebase-published";
 /// Each file is written under this name and then renamed, so a visitor never gets half of one.
@@ -28,24 +28,28 @@ pub(super) struct File {
 
 enum Content {
     Text(String),
-    Table(Arc<TableFile>),
+    Table(StoredTable),
 }
 
 /// How many files an update wrote, left as they were, and removed.
-#[derive(Serialize)]
-pub(crate) struct Changes {
-    pub(crate) written: usize,
-    pub(crate) unchanged: usize,
-    pub(crate) removed: usize,
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Changes {
+    /// New, or changed.
+    pub written: usize,
+    /// Left as they were.
+    pub unchanged: usize,
+    /// Of tables that are gone.
+    pub removed: usize,
 }
 
 impl File {
     pub(super) fn text(name: impl Into<String>, text: String) -> Self {
-        let sha256 = hex(Sha256::new_with_prefix(&text));
+        let sha256 = hex(&Sha256::digest(&text));
         Self { name: name.into(), sha256, content: Content::Text(text) }
     }
 
-    pub(super) fn table(entry: &Entry, table: Arc<TableFile>) -> Self {
+    pub(super) fn table(entry: &Entry, table: StoredTable) -> Self {
         let (name, sha256) = (entry.file.clone(), entry.sha256.clone());
         Self { name, sha256, content: Content::Table(table) }
     }
@@ -62,25 +66,11 @@ impl File {
         let mut file = fs::File::create_new(&draft).map_err(failed)?;
         match &self.content {
             Content::Text(text) => file.write_all(text.as_bytes()).map_err(failed)?,
-            Content::Table(table) => table.stream(|piece| file.write_all(piece).map_err(failed))?,
+            Content::Table(table) => {
+                table.copy_to(&file).map_err(|error| error.at(path.display()))?
+            }
         }
         fs::rename(&draft, &path).map_err(failed)
-    }
-}
-
-fn hex(hasher: Sha256) -> String {
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// The digest of the regular file at `path`, if there is one to read.
-pub(crate) fn sha256_of(path: &Path) -> Option<String> {
-    let mut file = path.is_file().then(|| fs::File::open(path))?.ok()?;
-    let (mut hasher, mut piece) = (Sha256::new(), vec![0; 1 << 18]);
-    loop {
-        match io::Read::read(&mut file, &mut piece).ok()? {
-            0 => return Some(hex(hasher)),
-            length => hasher.update(&piece[..length]),
-        }
     }
 }
 

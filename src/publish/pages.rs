@@ -1,19 +1,13 @@
 //! The site's pages, and the files that they show or link to.
 
-use std::sync::Arc;
-
 use askama::Template;
 
 use super::figure::{Figure, csv, render};
-use super::manifest::{Entry, link};
+use super::manifest::Entry;
 use super::output::File;
 use super::{sizes, stages};
-use crate::catalogue::Catalogue;
-use crate::error::Result;
-use crate::game::{About, Answer, Metric, Request};
-use crate::probe::Query;
-use crate::store::Store;
-use crate::text;
+use crate::text::{self, link};
+use crate::{About, Answer, Info, Metric, Query, Request, Result, Tablebase};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MOST_MOVES_NAMED: usize = 24;
@@ -51,7 +45,7 @@ impl Entry {
     }
 
     fn bits_a_position(&self) -> String {
-        format!("{:.4}", self.bytes as f64 * 8.0 / self.positions.max(1) as f64)
+        format!("{:.4}", self.info.bits_a_position())
     }
 }
 
@@ -68,21 +62,17 @@ fn best_moves(start: &Answer) -> String {
 }
 
 /// A table's page, after the pictures and CSV files that it needs.
-pub(super) fn of_table(
-    entry: &Entry,
-    catalogue: &Catalogue,
-    store: Arc<dyn Store>,
-) -> Result<Vec<File>> {
+pub(super) fn of_table(entry: &Entry, tables: &Tablebase) -> Result<Vec<File>> {
     let metric = Metric::named(&entry.metric).unwrap_or_default();
-    let (about, mut start, mut figures) = (catalogue.about(&entry.game).ok(), None, Vec::new());
+    let (about, mut start, mut figures) = (tables.about(&entry.game).ok(), None, Vec::new());
     let mut arguments = String::from("SPEC");
-    let game = catalogue.find(&entry.game).ok().filter(|it| it.table_name() == entry.game);
-    if let Some(game) = game {
-        let request = Request { metric, moves: true, ..Request::default() };
-        arguments = game.spec();
-        start = Some(game.prober(store.clone()).probe(Query::Start, &request)?);
-        figures.push(stages::figure(&*game, &*store, metric)?);
-        figures.extend(sizes::figures(&*game, catalogue, &store, metric)?);
+    if let Some(table) = tables.table(&entry.game).ok().filter(|it| it.file_name() == entry.file) {
+        arguments = table.spec();
+        start = Some(
+            table.prober()?.ask(Query::Start, &Request { moves: true, ..Request::default() })?,
+        );
+        figures.push(stages::figure(&table)?);
+        figures.extend(sizes::figures(&table)?);
     }
     if metric != Metric::Outcome {
         arguments += &format!(" --metric {metric}");
@@ -100,8 +90,9 @@ pub(super) fn of_table(
 /// The list of tables, as CSV and as the front page.
 pub(super) fn of_site(entries: &[Entry]) -> Result<[File; 2]> {
     let mut rows = Vec::new();
-    for entry in entries.iter().cloned() {
-        let Entry { game, metric, file, values_digest, sha256, .. } = entry;
+    for entry in entries {
+        let (Info { game, metric, file, values_digest, .. }, sha256) =
+            (entry.info.clone(), entry.sha256.clone());
         let [bytes, positions, wins, losses, draws] =
             [entry.bytes, entry.positions, entry.wins, entry.losses, entry.draws]
                 .map(|number| number.to_string());
@@ -132,20 +123,16 @@ pub(super) fn of_site(entries: &[Entry]) -> Result<[File; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::Folder;
 
     #[test]
     fn a_name_in_a_header_stays_text() {
-        let entry: Entry = serde_json::from_value(serde_json::json!({
-            "game": "=<script>\"", "metric": "outcome", "file": "a.tb", "bytes": 1, "positions": 1,
-            "wins": 1, "losses": 0, "draws": 0, "format_version": 1, "values_digest": "00",
-            "sha256": "0123456789",
-        }))
-        .unwrap();
-        let store = Arc::new(Folder::new("none"));
-        let mut files = of_table(&entry, &Catalogue::built_in(), store).unwrap();
-        files.extend(of_site(&[entry]).unwrap());
         let site = tempfile::tempdir().unwrap();
+        let tables = Tablebase::new(site.path().join("tables"));
+        let mut info = tables.generate("chomp:2x2").unwrap();
+        (info.game, info.file) = ("=<script>\"".to_owned(), "a.tb".to_owned());
+        let entry = Entry { info, sha256: "0123456789".to_owned() };
+        let mut files = of_table(&entry, &tables).unwrap();
+        files.extend(of_site(&[entry]).unwrap());
         crate::publish::output::update(site.path(), &files).unwrap();
         let text = |name| std::fs::read_to_string(site.path().join(name)).unwrap();
         for page in ["a.html", "index.html"].map(text) {

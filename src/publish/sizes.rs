@@ -1,15 +1,9 @@
-//! The figures about smaller starts of the same game: who wins each, and for Chomp by which bites.
-
-use std::sync::Arc;
+//! The figures about smaller starts of the same game: who wins each, and by which first moves.
 
 use super::figure::{Figure, csv};
 use super::picture::{Picture, Point};
-use crate::catalogue::{AnyGame, Catalogue};
-use crate::error::{ErrorKind, Result};
-use crate::game::{Answer, Metric, Outcome, Request};
-use crate::probe::Query;
-use crate::store::Store;
 use crate::text::dimensions;
+use crate::{Answer, ErrorKind, Metric, Outcome, Query, Request, Result, Table};
 
 /// Larger sizes are left out.
 const LONGEST_SIDE: u64 = 48;
@@ -23,45 +17,36 @@ struct Start {
     answer: Answer,
 }
 
-pub(super) fn figures(
-    game: &dyn AnyGame,
-    catalogue: &Catalogue,
-    store: &Arc<dyn Store>,
-    metric: Metric,
-) -> Result<Vec<Figure>> {
-    let name = game.about().name;
-    let starts = starts(game, catalogue, store, Request { metric, ..Request::default() })?;
+pub(super) fn figures(table: &Table) -> Result<Vec<Figure>> {
+    let starts = starts(table)?;
     if starts.len() < 2 {
         return Ok(Vec::new());
     }
-    let mut figures = vec![winners(&starts, metric, name == "knight-tour")?];
-    if name == "chomp" {
-        figures.push(bites(&starts)?);
+    let mut figures = vec![winners(&starts, table.metric(), table.is_solitaire())?];
+    if table.has_rectangles() {
+        figures.push(first_moves(&starts)?);
     }
     Ok(figures)
 }
 
-fn starts(
-    game: &dyn AnyGame,
-    catalogue: &Catalogue,
-    store: &Arc<dyn Store>,
-    request: Request,
-) -> Result<Vec<Start>> {
-    let (name, spec) = (game.about().name, game.spec());
+fn starts(table: &Table) -> Result<Vec<Start>> {
+    let (name, spec, prober) = (table.about().name, table.spec(), table.prober()?);
     let rest = spec.split_once(':').map_or("", |(_, rest)| rest);
     let (size, options) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
     let (is_board, rows, columns) = match dimensions(size).unwrap_or_default()[..] {
-        _ if !game.about().is_compared_by_size => return Ok(Vec::new()),
+        _ if !table.about().is_compared_by_size => return Ok(Vec::new()),
         [rows, columns] => (true, rows, columns),
         [size] => (false, 1, size),
         _ => return Ok(Vec::new()),
     };
-    let (request, mut starts) = (Request { moves: name == "chomp", ..request }, Vec::new());
+    let with_moves = table.has_rectangles();
+    let request = Request { moves: with_moves, drawing: with_moves, ..Request::default() };
+    let mut starts = Vec::new();
     for rows in 1..=rows.min(LONGEST_SIDE) as i64 {
         for columns in 1..=columns.min(LONGEST_SIDE) as i64 {
             let size = if is_board { format!("{rows}x{columns}") } else { columns.to_string() };
-            let smaller = catalogue.find(&format!("{name}:{size}{options}"));
-            match smaller.and_then(|it| it.prober(store.clone()).probe(Query::Start, &request)) {
+            let smaller = prober.resized(&format!("{name}:{size}{options}"));
+            match smaller.and_then(|it| it.ask(Query::Start, &request)) {
                 Ok(mut answer) => {
                     answer.moves.retain(|step| step.outcome == Outcome::Win);
                     starts.push(Start { rows, columns, answer });
@@ -98,7 +83,7 @@ fn grid(
     picture
 }
 
-fn winners(starts: &[Start], metric: Metric, is_tour: bool) -> Result<Figure> {
+fn winners(starts: &[Start], metric: Metric, is_solitaire: bool) -> Result<Figure> {
     const PITCH: i64 = 32;
     let number = |answer: &Answer| answer.distance.or(answer.nimber).map(|it| it.to_string());
     let picture = grid("Who wins each size", starts, PITCH, |picture, start, [x, y]| {
@@ -107,8 +92,8 @@ fn winners(starts: &[Start], metric: Metric, is_tour: bool) -> Result<Figure> {
         picture.rectangle(outcome, [x + 1, y + 1], [PITCH - 2; 2]);
         picture.text("inverse", [x + PITCH / 2, y + PITCH / 2], label);
     });
-    let mut caption = String::from(match is_tour {
-        true => "W: the board has a tour. L: it has none.",
+    let mut caption = String::from(match is_solitaire {
+        true => "W: the one player can win. L: that player cannot.",
         false => "W: the first player wins. L: the first player loses.",
     });
     if metric != Metric::Outcome {
@@ -127,31 +112,39 @@ fn winners(starts: &[Start], metric: Metric, is_tour: bool) -> Result<Figure> {
     Ok(Figure { name: "sizes", caption, picture, csv })
 }
 
-/// The row and column of a bite such as `r3c4`.
-fn square_of(bite: &str) -> Option<(i64, i64)> {
-    let (row, column) = bite.strip_prefix('r')?.split_once('c')?;
-    row.parse().ok().zip(column.parse().ok())
-}
-
-fn bites(starts: &[Start]) -> Result<Figure> {
+fn first_moves(starts: &[Start]) -> Result<Figure> {
     const PITCH: i64 = 48;
     const BAR: i64 = PITCH - 8;
-    let picture = grid("Winning first bites", starts, PITCH, |picture, start, [x, y]| {
+    let picture = grid("Winning first moves", starts, PITCH, |picture, start, [x, y]| {
         let Start { rows, columns, answer } = start;
         // In half squares, so that a square's middle is a whole number of them.
         let scaled = |halves: i64| (halves * BAR / (2 * rows.max(columns))).max(halves.min(1));
         let (width, height) = (scaled(2 * columns), scaled(2 * rows));
         let (left, top) = (x + (PITCH - width) / 2, y + (PITCH - height) / 2);
         picture.rectangle("bar", [left, top], [width, height]);
-        let squares = answer.moves.iter().filter_map(|bite| square_of(&bite.name));
-        for (row, column) in squares.clone() {
-            let (kept_width, kept_height) = (scaled(2 * column - 2), scaled(2 * row - 2));
-            let eaten = [width - kept_width, height - kept_height];
-            picture.rectangle("eaten", [left + kept_width, top], eaten);
+        let rises = answer.diagram.as_ref().is_some_and(|diagram| diagram.rows_rise);
+        // In half squares from the top left corner.
+        let middle = |&cell: &usize| {
+            let (row, column) = (cell as i64 / columns, cell as i64 % columns);
+            [2 * column + 1, 2 * if rises { rows - 1 - row } else { row } + 1]
+        };
+        for step in &answer.moves {
+            let span = |axis: usize| {
+                let middles = step.cells.iter().map(|cell| middle(cell)[axis]);
+                (
+                    scaled(middles.clone().min().unwrap_or(1) - 1),
+                    scaled(middles.max().unwrap_or(-1) + 1),
+                )
+            };
+            let ((first_x, end_x), (first_y, end_y)) = (span(0), span(1));
+            picture.rectangle(
+                "eaten",
+                [left + first_x, top + first_y],
+                [end_x - first_x, end_y - first_y],
+            );
         }
-        for (row, column) in squares {
-            picture
-                .dot("bite", [left + scaled(2 * column - 1), top + height - scaled(2 * row - 1)]);
+        for [x, y] in answer.moves.iter().filter_map(|step| step.cells.first().map(middle)) {
+            picture.dot("bite", [left + scaled(x), top + scaled(y)]);
         }
     });
     let rows = starts.iter().flat_map(|Start { answer, .. }| {
@@ -160,8 +153,8 @@ fn bites(starts: &[Start]) -> Result<Figure> {
     });
     let several = starts.iter().filter(|start| start.answer.moves.len() > 1).count();
     let caption = format!(
-        "Each bar has its poison at the bottom left. A dot is a winning first bite, and the pale \
-         part is what it eats. Bars with more than one: {several} of {}.",
+        "Each board is drawn as the program draws it. A dot is a winning first move, and the pale \
+         part is what it takes. Boards with more than one: {several} of {}.",
         starts.len()
     );
     Ok(Figure { name: "bites", caption, picture, csv: csv(["game", "move", "position"], rows)? })

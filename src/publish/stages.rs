@@ -4,13 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::figure::{Figure, csv};
 use super::picture::Picture;
-use crate::catalogue::AnyGame;
-use crate::error::Result;
-use crate::game::Metric;
-use crate::query::Survey;
-use crate::store::Store;
-use crate::table::Counts;
 use crate::text::grouped;
+use crate::{Counts, Result, Survey, Table};
 
 /// More stages than this are gathered into bands. A sample gets fewer, to quiet its noise.
 const MOST_BANDS: u64 = 200;
@@ -23,9 +18,9 @@ const BOTTOM: i64 = 290;
 
 type Band = (RangeInclusive<u64>, Counts);
 
-pub(super) fn figure(game: &dyn AnyGame, store: &dyn Store, metric: Metric) -> Result<Figure> {
-    let name = game.about().stage;
-    let survey = game.survey(store, metric)?;
+pub(super) fn figure(table: &Table) -> Result<Figure> {
+    let name = table.about().stage;
+    let survey = table.survey()?;
     let bands = bands(&survey);
     let mut caption =
         format!("Positions by {name} and by outcome for the player to move, on a log scale.");
@@ -50,7 +45,7 @@ pub(super) fn figure(game: &dyn AnyGame, store: &dyn Store, metric: Metric) -> R
     Ok(Figure { name: "stages", caption, picture: plot(&bands, name), csv })
 }
 
-fn bands(Survey { by_stage, sample }: &Survey) -> Vec<Band> {
+fn bands(Survey { by_stage, sample, .. }: &Survey) -> Vec<Band> {
     let Some((&first, &last)) = by_stage.keys().next().zip(by_stage.keys().next_back()) else {
         return Vec::new();
     };

@@ -5,7 +5,7 @@ use std::io::Write;
 use tempfile::NamedTempFile;
 
 use super::Solution;
-use super::desk::{Desk, best_moves, require};
+use super::evidence::{Evidence, best_moves, require};
 use crate::error::{Error, Result};
 use crate::game::{Answer, Outcome};
 use crate::values::{Value, stalk_for};
@@ -28,13 +28,13 @@ fn value_in(answer: &Answer) -> &str {
     answer.extra["value"].as_str().unwrap_or_default()
 }
 
-fn value_of_stalk(desk: &Desk, stalk: &str) -> Result<Value> {
-    value_in(&desk.probe(&format!("hackenbush:{stalk}"), None)?).parse()
+fn value_of_stalk(evidence: &Evidence, stalk: &str) -> Result<Value> {
+    value_in(&evidence.probe(&format!("hackenbush:{stalk}"), None)?).parse()
 }
 
-fn red_first(desk: &Desk, edges: &str, method: &str) -> Result<Solution> {
+fn red_first(evidence: &Evidence, edges: &str, method: &str) -> Result<Solution> {
     let answer =
-        with_file(edges, |path| desk.probe(&format!("hackenbush:{path}"), Some("start:red")))?;
+        with_file(edges, |path| evidence.probe(&format!("hackenbush:{path}"), Some("start:red")))?;
     let result = if answer.outcome == Outcome::Win { "wins" } else { "loses" };
     Ok(Solution {
         answer: format!(
@@ -46,17 +46,17 @@ fn red_first(desk: &Desk, edges: &str, method: &str) -> Result<Solution> {
     })
 }
 
-pub(super) fn green(desk: &Desk) -> Result<Solution> {
-    red_first(desk, GREEN_HOUSE, "which fuses the cycles and folds the tree that is left")
+pub(super) fn green(evidence: &Evidence) -> Result<Solution> {
+    red_first(evidence, GREEN_HOUSE, "which fuses the cycles and folds the tree that is left")
 }
 
-pub(super) fn mixed(desk: &Desk) -> Result<Solution> {
-    red_first(desk, MIXED_HOUSE, "which finds the canonical form by search")
+pub(super) fn mixed(evidence: &Evidence) -> Result<Solution> {
+    red_first(evidence, MIXED_HOUSE, "which finds the canonical form by search")
 }
 
-pub(super) fn mirror(desk: &Desk) -> Result<Solution> {
+pub(super) fn mirror(evidence: &Evidence) -> Result<Solution> {
     let proof = with_file(MIXED_HOUSE, |path| {
-        Ok(desk.proved(&format!("hackenbush-mirror:{path}"))?.replace(path, "FILE"))
+        Ok(evidence.proved(&format!("hackenbush-mirror:{path}"))?.replace(path, "FILE"))
     })?;
     Ok(Solution {
         answer: "The second player wins, by copying each cut in the other half.".to_owned(),
@@ -66,17 +66,17 @@ pub(super) fn mirror(desk: &Desk) -> Result<Solution> {
 }
 
 /// The stalk for `value`, checked by valuing it as a drawing.
-fn checked_stalk(desk: &Desk, value: &str) -> Result<String> {
+fn checked_stalk(evidence: &Evidence, value: &str) -> Result<String> {
     let stalk = stalk_for(value)?;
-    let is_right = value_of_stalk(desk, &stalk)? == value.parse()?;
+    let is_right = value_of_stalk(evidence, &stalk)? == value.parse()?;
     require(is_right, format_args!("the stalk {stalk} is not worth {value}"))?;
     Ok(stalk)
 }
 
-pub(super) fn eighths(desk: &Desk) -> Result<Solution> {
+pub(super) fn eighths(evidence: &Evidence) -> Result<Solution> {
     let named = |eighths| {
         let value = format!("{eighths}/8");
-        Ok(format!("{} is {}", value.parse::<Value>()?, checked_stalk(desk, &value)?))
+        Ok(format!("{} is {}", value.parse::<Value>()?, checked_stalk(evidence, &value)?))
     };
     let stalks: Vec<_> = (1..8).map(named).collect::<Result<_>>()?;
     Ok(Solution {
@@ -86,10 +86,10 @@ pub(super) fn eighths(desk: &Desk) -> Result<Solution> {
     })
 }
 
-pub(super) fn fractions(desk: &Desk) -> Result<Solution> {
+pub(super) fn fractions(evidence: &Evidence) -> Result<Solution> {
     const LARGEST: usize = 12;
     for (n, m) in (0..=LARGEST).flat_map(|n| (0..=LARGEST).map(move |m| (n, m))) {
-        let stalk = checked_stalk(desk, &format!("{}/{}", (n << m) + 1, 1 << m))?;
+        let stalk = checked_stalk(evidence, &format!("{}/{}", (n << m) + 1, 1 << m))?;
         let fits = stalk == "B".repeat(n + 1) + &"R".repeat(m);
         require(fits, format_args!("the stalk for n = {n} and m = {m} is {stalk}"))?;
     }
@@ -100,10 +100,10 @@ pub(super) fn fractions(desk: &Desk) -> Result<Solution> {
     })
 }
 
-pub(super) fn no_number(desk: &Desk) -> Result<Solution> {
+pub(super) fn no_number(evidence: &Evidence) -> Result<Solution> {
     let mut found = Vec::new();
     for stalk in ["B", "R", "G", "BR", "BG", "GB"] {
-        let value = value_of_stalk(desk, stalk)?;
+        let value = value_of_stalk(evidence, stalk)?;
         if !value.is_number() {
             found.push(format!("{stalk} is worth {value}"));
         }

@@ -4,62 +4,82 @@
 //! and only for the sizes compared.
 
 mod boards;
-mod desk;
+mod evidence;
 mod hackenbush;
 mod numbers;
 
-pub(crate) use self::boards::CUBE;
-use self::desk::Desk;
+use self::boards::CUBE;
+use self::evidence::Evidence;
 use crate::error::Result;
 use crate::prove::Means;
 
-pub(crate) struct Puzzle {
-    pub(crate) name: &'static str,
-    pub(crate) question: &'static str,
-    solve: fn(&Desk) -> Result<Solution>,
+/// A question that [`Tablebase::solve_puzzle`](crate::Tablebase::solve_puzzle) answers.
+#[non_exhaustive]
+pub struct Puzzle {
+    /// A short name.
+    pub name: &'static str,
+    /// What is asked.
+    pub question: &'static str,
+    solve: fn(&Evidence) -> Result<Solution>,
 }
 
-pub(crate) struct Solution {
-    pub(crate) answer: String,
+/// The answer to a [`Puzzle`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// In sentences.
+    pub answer: String,
     /// The moves that win or, in a drawn game, that draw.
-    pub(crate) first_move: Option<String>,
-    pub(crate) method: String,
+    pub first_move: Option<String>,
+    /// How it was found.
+    pub method: String,
 }
 
 impl Puzzle {
+    /// Every puzzle.
+    pub const ALL: &[Self] = PUZZLES;
+
     pub(crate) fn solve(&self, means: &Means) -> Result<Solution> {
-        (self.solve)(&Desk(means))
+        (self.solve)(&Evidence(means))
     }
 }
 
 const fn puzzle(
     name: &'static str,
     question: &'static str,
-    solve: fn(&Desk) -> Result<Solution>,
+    solve: fn(&Evidence) -> Result<Solution>,
 ) -> Puzzle {
     Puzzle { name, question, solve }
 }
 
-pub(crate) const PUZZLES: &[Puzzle] = &[
+const PUZZLES: &[Puzzle] = &[
     puzzle("multiply", "Multiply by 2 to 9, from 1 to 1000", numbers::multiply),
     puzzle("chomp-two-rows", "Chomp on 2 x n", boards::chomp_two_rows),
     puzzle("chomp-square", "Chomp on n x n", boards::chomp_square),
     puzzle("chomp-rectangle", "Chomp on any rectangle", boards::chomp_rectangle),
-    puzzle("misere-3x3", "Misère tic-tac-toe on 3x3", |desk| desk.start("tictactoe:3x3,misere")),
-    puzzle("misere-3x3x3", "Misère tic-tac-toe on 3x3x3", |desk| desk.start(CUBE)),
+    puzzle("misere-3x3", "Misère tic-tac-toe on 3x3", |evidence| {
+        evidence.start("tictactoe:3x3,misere")
+    }),
+    puzzle("misere-3x3x3", "Misère tic-tac-toe on 3x3x3", |evidence| evidence.start(CUBE)),
     puzzle("knight", "The knight game on 8x8", boards::knight),
     puzzle("coins", "Coins, never taking more than the last move took", numbers::coins),
-    puzzle("domination-3x3", "Domination (Cram) on 3x3", |desk| desk.start("cram:3x3")),
-    puzzle("domination-even", "Domination on even x even", |desk| boards::cram(desk, 4, 4)),
-    puzzle("domination-odd", "Domination on odd x even", |desk| boards::cram(desk, 3, 4)),
+    puzzle("domination-3x3", "Domination (Cram) on 3x3", |evidence| evidence.start("cram:3x3")),
+    puzzle("domination-even", "Domination on even x even", |evidence| boards::cram(evidence, 4, 4)),
+    puzzle("domination-odd", "Domination on odd x even", |evidence| boards::cram(evidence, 3, 4)),
     puzzle("blackboard", "The blackboard with ten ones and ten twos", numbers::blackboard),
-    puzzle("divisor-12345", "The divisor game to 12345", |desk| desk.start("divisor:12345")),
-    puzzle("divisor-123456", "The divisor game to 123456", |desk| desk.start("divisor:123456")),
+    puzzle("divisor-12345", "The divisor game to 12345", |evidence| {
+        evidence.start("divisor:12345")
+    }),
+    puzzle("divisor-123456", "The divisor game to 123456", |evidence| {
+        evidence.start("divisor:123456")
+    }),
     puzzle("triangle", "The triangular bar of side n", numbers::triangle),
     puzzle("cards", "Ten people in a ring pass n cards", numbers::cards),
     puzzle("row", "Fifty coins in a row", numbers::row),
-    puzzle("11-in-a-row", "11 in a row on an endless grid", |desk| boards::in_a_row(desk, 11)),
-    puzzle("9-in-a-row", "9 in a row on an endless grid", |desk| boards::in_a_row(desk, 9)),
+    puzzle("11-in-a-row", "11 in a row on an endless grid", |evidence| {
+        boards::in_a_row(evidence, 11)
+    }),
+    puzzle("9-in-a-row", "9 in a row on an endless grid", |evidence| boards::in_a_row(evidence, 9)),
     puzzle("ukodus", "Ukodus on 16x16", boards::ukodus),
     puzzle("hackenbush-green", "Hackenbush: an all-green graph, Red first", hackenbush::green),
     puzzle("hackenbush-mixed", "Hackenbush: a mixed graph, Red first", hackenbush::mixed),

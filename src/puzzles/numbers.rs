@@ -1,26 +1,26 @@
 //! The puzzles about numbers, coins and cards.
 
 use super::Solution;
-use super::desk::{Desk, best_moves, runs, those};
+use super::evidence::{Evidence, best_moves, runs, those};
 use crate::error::Result;
 
-pub(super) fn multiply(desk: &Desk) -> Result<Solution> {
-    let losing = desk.losing_numbers("multiply:1000", 1..1000)?;
-    Ok(desk
+pub(super) fn multiply(evidence: &Evidence) -> Result<Solution> {
+    let losing = evidence.losing_numbers("multiply:1000", 1..1000)?;
+    Ok(evidence
         .start("multiply:1000")?
         .adding(format_args!("The losing numbers are {}.", runs(&losing))))
 }
 
 /// Who wins each size up to `largest`, with `pattern` named if it is what the tables show.
 fn by_size(
-    desk: &Desk,
+    evidence: &Evidence,
     game: &str,
     largest: u64,
     pattern: (&str, fn(u64) -> bool),
 ) -> Result<Solution> {
-    let (losing, (name, fits)) = (desk.losing_sizes(game, largest)?, pattern);
+    let (losing, (name, fits)) = (evidence.losing_sizes(game, largest)?, pattern);
     let is_pattern = losing.iter().copied().eq((1..=largest).filter(|&size| fits(size)));
-    let example = desk.probe(&format!("{game}:{largest}"), None)?;
+    let example = evidence.probe(&format!("{game}:{largest}"), None)?;
     Ok(Solution {
         answer: format!(
             "Up to n = {largest}, the second player wins exactly for {}{}.",
@@ -32,22 +32,23 @@ fn by_size(
     })
 }
 
-pub(super) fn coins(desk: &Desk) -> Result<Solution> {
-    by_size(desk, "coins", 1000, ("the powers of 2", u64::is_power_of_two))
+pub(super) fn coins(evidence: &Evidence) -> Result<Solution> {
+    by_size(evidence, "coins", 1000, ("the powers of 2", u64::is_power_of_two))
 }
 
-pub(super) fn triangle(desk: &Desk) -> Result<Solution> {
+pub(super) fn triangle(evidence: &Evidence) -> Result<Solution> {
     let has_no_divisor = |side: u64| (2..side).all(|divisor| !side.is_multiple_of(divisor));
-    by_size(desk, "triangle", 49, ("1 and the primes", has_no_divisor))
+    by_size(evidence, "triangle", 49, ("1 and the primes", has_no_divisor))
 }
 
-pub(super) fn blackboard(desk: &Desk) -> Result<Solution> {
-    desk.start("blackboard:10,10")
+pub(super) fn blackboard(evidence: &Evidence) -> Result<Solution> {
+    evidence.start("blackboard:10,10")
 }
 
-pub(super) fn cards(desk: &Desk) -> Result<Solution> {
+pub(super) fn cards(evidence: &Evidence) -> Result<Solution> {
     const MOST_CARDS: u64 = 12;
-    let counts = |claim| those(1..=MOST_CARDS, |cards| desk.holds(&format!("{claim}:10,{cards}")));
+    let counts =
+        |claim| those(1..=MOST_CARDS, |cards| evidence.holds(&format!("{claim}:10,{cards}")));
     let (ending, endless) = (runs(&counts("cards-end")?), runs(&counts("cards-never-end")?));
     Ok(Solution {
         answer: format!("Play must end for n = {ending}, and cannot end for n = {endless}."),
@@ -59,12 +60,12 @@ pub(super) fn cards(desk: &Desk) -> Result<Solution> {
     })
 }
 
-pub(super) fn row(desk: &Desk) -> Result<Solution> {
+pub(super) fn row(evidence: &Evidence) -> Result<Solution> {
     // Any fifty values would do; these are in no helpful order.
     let coins: Vec<_> = (1..=50_u32).map(|place| (place.pow(3) % 97 + 1).to_string()).collect();
     let coins = coins.join(",");
-    let proof = desk.proved(&format!("row-parity:{coins}"))?;
-    let best = desk.probe(&format!("row:{coins}"), None)?;
+    let proof = evidence.proved(&format!("row-parity:{coins}"))?;
+    let best = evidence.probe(&format!("row:{coins}"), None)?;
     Ok(Solution {
         answer: format!(
             "The first player gets at least half by keeping to the odd or to the even places. In \

@@ -1,20 +1,22 @@
 //! A table as CSV, in slot order and in constant memory.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::error::Result;
 use crate::game::{Game, Metric, Outcome, TableIndex, Tuned};
 use crate::store::GameTable;
 use crate::table::Layout;
+use crate::text::as_text;
 
 /// Which rows to export.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Selection {
+#[non_exhaustive]
+pub struct Selection {
     pub(crate) metric: Metric,
     /// Every symmetric copy, not one of each class.
-    pub(crate) all: bool,
-    pub(crate) only: Option<Outcome>,
+    pub all: bool,
+    /// Only the positions with this outcome.
+    pub only: Option<Outcome>,
 }
 
 pub(crate) fn export<G: Tuned>(
@@ -46,14 +48,5 @@ fn io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(cause) => cause,
         other => io::Error::other(format!("{other:?}")),
-    }
-}
-
-/// Puts an apostrophe before a field that a spreadsheet would run as a formula.
-pub(crate) fn as_text(field: &str) -> Cow<'_, str> {
-    if field.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{field}").into()
-    } else {
-        field.into()
     }
 }

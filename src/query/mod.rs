@@ -4,7 +4,9 @@ mod export;
 mod openings;
 mod survey;
 
-pub(crate) use export::{Selection, as_text, export};
+pub use export::Selection;
+pub(crate) use export::export;
 pub use openings::Opening;
 pub(crate) use openings::openings;
-pub(crate) use survey::{Survey, survey};
+pub use survey::Survey;
+pub(crate) use survey::survey;

@@ -12,11 +12,14 @@ use crate::table::{Counts, Layout};
 const MOST_SLOTS_COUNTED: u64 = 3_000_000;
 const SLOTS_SAMPLED: u64 = 200_000;
 
-pub(crate) struct Survey {
+/// A table's outcomes by [stage](crate::game::Game::stage).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Survey {
     /// Symmetric copies included.
-    pub(crate) by_stage: BTreeMap<u64, Counts>,
+    pub by_stage: BTreeMap<u64, Counts>,
     /// How many slots were read, if not all.
-    pub(crate) sample: Option<u64>,
+    pub sample: Option<u64>,
 }
 
 /// Reads one slot of each run, chosen with a fixed seed so that the result can be reproduced.

@@ -7,51 +7,36 @@ use std::path::{Path, PathBuf};
 
 use super::Site;
 use super::client::{failure, unlike_manifest};
+use super::manifest::Entry;
 use super::url::Url;
-use crate::catalogue::AnyGame;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Metric;
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::progress::Event;
-use crate::publish::{Entry, sha256_of};
-use crate::store::{Folder, file_name};
+use crate::store::Folder;
+use crate::sys::sha256_of;
 use crate::sys::{self, Lock};
 use crate::table::TableFile;
 
-#[derive(PartialEq)]
-pub(crate) enum Fetched {
-    Now,
-    /// The same file was there, and was left alone.
-    Before,
-}
-
 impl Site {
-    /// Only with `force` does it replace a table that holds other values.
+    /// Only with `force` does it replace a table that holds other values. Returns `false` if the
+    /// same file was there. `wanted` names the table in an error, and `report` may stop the work.
     pub(crate) fn fetch(
         &self,
-        (game, metric): (&dyn AnyGame, Metric),
+        (file_name, wanted): (&str, &str),
         folder: &Folder,
         force: bool,
-        report: &dyn Fn(Event),
-    ) -> Result<Fetched> {
-        game.check_metric(metric)?;
-        let entry = self.entry(&file_name(&game.table_name(), metric))?.ok_or_else(|| {
-            let (spec, url) = (game.spec(), &self.url);
-            let message = format!(
-                "{url} has no table of {spec} by {metric}; list its tables with: tablebase info \
-                 --dir {url}"
-            );
-            Error::new(ErrorKind::NoTable, message)
+        report: &dyn Fn(Event) -> Result<()>,
+    ) -> Result<bool> {
+        let entry = self.entry(file_name)?.ok_or_else(|| {
+            Error::new(ErrorKind::NoTable, format!("{} has no table of {wanted}", self.url))
+                .with_remedy(Remedy::ListTables(self.url.to_string()))
         })?;
         let path = folder.path().join(&entry.file);
         if sha256_of(&path).as_ref() == Some(&entry.sha256) {
-            return Ok(Fetched::Before);
+            return Ok(false);
         }
         if !force && TableFile::open(&path).ok().flatten().is_some_and(|it| !entry.describes(&it)) {
-            let message = format!(
-                "{} holds other values than the site's table; add --force to replace it",
-                path.display()
-            );
-            return Err(Error::new(ErrorKind::Io, message));
+            let message = format!("{} holds other values than the site's table", path.display());
+            return Err(Error::new(ErrorKind::Io, message).with_remedy(Remedy::Force));
         }
         let _lock = Lock::acquire(&path.with_extension("tb.download-lock"), || Ok(()))?;
         let draft = path.with_extension("tb.download");
@@ -59,7 +44,7 @@ impl Site {
         let file = file.map_err(|cause| Error::io("write", &draft, cause))?;
         let url = self.url_of(&entry.file);
         Download { site: self, entry, url, file, draft, report }.finish_as(&path)?;
-        Ok(Fetched::Now)
+        Ok(true)
     }
 }
 
@@ -69,7 +54,7 @@ struct Download<'a> {
     url: Url,
     file: File,
     draft: PathBuf,
-    report: &'a dyn Fn(Event),
+    report: &'a dyn Fn(Event) -> Result<()>,
 }
 
 impl Download<'_> {
@@ -115,7 +100,7 @@ impl Download<'_> {
         }
         let (mut done, mut piece) = (from, vec![0; 1 << 18]);
         while done < total {
-            (self.report)(Event::Progress { stage: "fetching", unit: "bytes", done, total });
+            (self.report)(Event::Progress { stage: "fetching", unit: "bytes", done, total })?;
             let length = (&mut part.body).take(total - done).read(&mut piece).map_err(broken)?;
             if length == 0 {
                 return Err(broken(io::ErrorKind::UnexpectedEof.into()));

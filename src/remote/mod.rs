@@ -2,20 +2,20 @@
 
 mod client;
 mod download;
+mod manifest;
 mod ranges;
 mod url;
 
 use std::sync::{Arc, OnceLock};
 
 use self::client::{Client, unlike_manifest};
-pub(crate) use self::download::Fetched;
+use self::manifest::{Entry, MANIFEST, Manifest};
 use self::ranges::Ranges;
 use self::url::Url;
-pub(crate) use self::url::{url_in, without_password};
 use crate::error::Result;
-use crate::publish::{Entry, MANIFEST, Manifest, link};
 use crate::store::Store;
 use crate::table::TableFile;
+use crate::text::link;
 
 /// Room for 40,000 tables.
 const LONGEST_MANIFEST: u64 = 16 << 20;

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::client::Client;
 use super::url::Url;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::table::ReadAt;
 use crate::text::bytes;
 
@@ -43,12 +43,11 @@ impl Ranges {
 
     fn ranges_ignored(&self) -> Error {
         let message = format!(
-            "cannot read {} in place: its host ignores range requests, and it has {}; download it \
-             with `tablebase fetch URL SPEC`",
+            "cannot read {} in place: its host ignores range requests, and it has {}",
             self.url,
             bytes(self.length)
         );
-        Error::new(ErrorKind::Io, message)
+        Error::new(ErrorKind::Io, message).with_remedy(Remedy::Fetch)
     }
 }
 

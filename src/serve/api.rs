@@ -15,15 +15,11 @@ use tokio::time::timeout;
 use super::Server;
 use super::connections::Limits;
 use super::failure::Failure;
-use super::games::Game;
 use super::queues::Question;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{About, Metric, Request};
-use crate::store::Info;
 use crate::text::{normalise, quote};
+use crate::{About, Error, Info, Metric, Result};
 
 pub(super) const LONGEST_BODY: usize = 1 << 20;
-const LARGEST_ANSWER: u64 = 64_000_000;
 const MOST_POSITIONS: usize = 10_000;
 
 #[derive(Deserialize)]
@@ -55,14 +51,20 @@ pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec
             object["served"] = is_served.into();
             object
         };
-        Ok(Info::list(&*shared.games.store)?.flatten().map(describe).collect())
+        Ok(shared
+            .games
+            .tables
+            .list()?
+            .flatten()
+            .map(|table| describe(table.info().clone()))
+            .collect())
     };
     Ok(Json(server.queues.read(list).await??))
 }
 
 pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Vec<&'static About>> {
     let is_served = |about: &&About| server.games.find(about.example_spec).is_ok();
-    Json(server.games.catalogue.games().filter(is_served).collect())
+    Json(server.games.tables.games().filter(is_served).collect())
 }
 
 pub(super) async fn probe(
@@ -73,9 +75,11 @@ pub(super) async fn probe(
         Failure::bad_request(format!("{cause}. A good query is ?game=chomp:4x7&position=7,7,3"))
     })?;
     // A plus typed into a query arrives as a space: `take=1+3` must not be read as `take=13`.
-    let game = server.games.open(&game.replace(' ', "+")).or_else(|_| server.games.open(&game))?;
+    let (games, metric) = (&server.games, metric_named(metric)?);
+    let prober =
+        games.open(&game.replace(' ', "+"), metric).or_else(|_| games.open(&game, metric))?;
     let question = Ok(position.filter(|text| !text.trim().is_empty()));
-    let mut answers = server.answer(&game, metric, moves, vec![question]).await?;
+    let mut answers = server.queues.probe(prober, moves.unwrap_or(true), vec![question]).await?;
     Ok(json_reply(answers.remove(0)?))
 }
 
@@ -102,8 +106,9 @@ pub(super) async fn probe_batch(
         let message = format!("a batch is limited to {MOST_POSITIONS} positions; send it in parts");
         return Err(Failure::bad_request(message));
     }
-    let (game, questions) = (server.games.open(&game)?, positions.into_iter().map(question));
-    let answers = server.answer(&game, metric, moves, questions.collect()).await?;
+    let prober = server.games.open(&game, metric_named(metric)?)?;
+    let questions = positions.into_iter().map(question).collect();
+    let answers = server.queues.probe(prober, moves.unwrap_or(true), questions).await?;
 
     let mut list = vec![b'['];
     for answer in answers {
@@ -127,33 +132,12 @@ fn json_reply(json: Vec<u8>) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], json).into_response()
 }
 
-impl Server {
-    async fn answer(
-        &self,
-        game: &Arc<Game>,
-        metric: Option<String>,
-        moves: Option<bool>,
-        questions: Vec<Question>,
-    ) -> Result<Vec<Result<Vec<u8>>>, Failure> {
-        let metric = match metric.as_deref().map(normalise).filter(|name| !name.is_empty()) {
-            None => self.metric,
-            Some(name) => Metric::named(&name).ok_or_else(|| {
-                let known = Metric::ALL.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ");
-                Error::bad_input(format!("there is no metric {}; there are {known}", quote(&name)))
-            })?,
-        };
-        let request = Request {
-            metric,
-            moves: moves.unwrap_or(true),
-            most_bytes: LARGEST_ANSWER,
-            ..Request::default()
-        };
-        game.prober.check(&request)?;
-        let answers = self.queues.probe(game, request, questions.clone()).await?;
-        let mut faults = answers.iter().filter_map(|answer| answer.as_ref().err().map(Error::kind));
-        if faults.any(|kind| matches!(kind, ErrorKind::Damaged | ErrorKind::Io)) {
-            return self.queues.probe(&self.games.reopen(game)?, request, questions).await;
-        }
-        Ok(answers)
-    }
+fn metric_named(name: Option<String>) -> Result<Option<Metric>> {
+    let named = |name: String| {
+        Metric::named(&name).ok_or_else(|| {
+            let known = Metric::ALL.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ");
+            Error::bad_input(format!("there is no metric {}; there are {known}", quote(&name)))
+        })
+    };
+    name.as_deref().map(normalise).filter(|name| !name.is_empty()).map(named).transpose()
 }

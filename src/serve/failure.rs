@@ -5,8 +5,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::error::{Error, ErrorKind, Remedy};
-use crate::game::Metric;
+use crate::{Error, ErrorKind, Metric, Remedy};
 
 #[derive(Serialize)]
 pub(super) struct Failure {
@@ -43,6 +42,7 @@ impl From<Error> for Failure {
                 };
                 format!("{}; make it with: tablebase generate {spec}{flag}", error.reason())
             }
+            Some(Remedy::LeaveOut("moves")) => format!("{}; ask with moves=false", error.reason()),
             _ => error.to_string(),
         };
         Self::new(status, message)

@@ -1,81 +1,46 @@
 //! The games that requests name, kept open between requests.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
 use parking_lot::Mutex;
 
-use crate::catalogue::{AnyGame, Catalogue};
-use crate::error::{Error, Result};
-use crate::probe::AnyProber;
-use crate::store::Store;
+use crate::{Error, Metric, Prober, Result, Table, Tablebase};
 
 const MOST_OPEN: usize = 32;
 const LONGEST_SPEC: usize = 1000;
-/// How soon a table that is added while the server runs comes into use.
-const LISTING_LIFE: Duration = Duration::from_secs(1);
-
-pub(super) struct Game {
-    spec: String,
-    pub(super) prober: Arc<dyn AnyProber>,
-}
 
 pub(super) struct Games {
-    pub(super) catalogue: Catalogue,
-    pub(super) store: Arc<dyn Store>,
-    open: Mutex<Open>,
-}
-
-struct Open {
-    /// The latest used last.
-    games: Vec<Arc<Game>>,
-    listing: Vec<String>,
-    listed: Instant,
+    pub(super) tables: Tablebase,
+    /// By their specs, the latest used last.
+    open: Mutex<Vec<(String, Prober)>>,
 }
 
 impl Games {
-    pub(super) fn new(mut catalogue: Catalogue, store: Arc<dyn Store>) -> Self {
-        catalogue.may_read_files = false;
-        let listing = store.file_names().unwrap_or_default();
-        let open = Mutex::new(Open { games: Vec::new(), listing, listed: Instant::now() });
-        Self { catalogue, store, open }
+    pub(super) fn new(tables: Tablebase) -> Self {
+        // Specs come from strangers, and a table may be overwritten while the server runs.
+        Self { tables: tables.read_files(false).memory_map(false), open: Mutex::default() }
     }
 
     /// The game that `spec` names, if it is one that may be served.
-    pub(super) fn find(&self, spec: &str) -> Result<Arc<dyn AnyGame>> {
-        let past = |limit: String| {
-            Error::bad_input(format!("the server takes {limit}; use `tablebase probe` for more"))
-        };
+    pub(super) fn find(&self, spec: &str) -> Result<Table> {
         if spec.len() > LONGEST_SPEC {
-            return Err(past(format!("specs of up to {LONGEST_SPEC} bytes")));
+            return Err(Error::bad_input(format!(
+                "the server takes specs of up to {LONGEST_SPEC} bytes; use `tablebase probe` for more"
+            )));
         }
-        self.catalogue.find(spec)
+        self.tables.table(spec)
     }
 
-    pub(super) fn open(&self, spec: &str) -> Result<Arc<Game>> {
-        let found = self.find(spec)?;
-        let (spec, mut open) = (found.spec(), self.open.lock());
-        if open.listed.elapsed() > LISTING_LIFE {
-            let listing = self.store.file_names()?;
-            if listing != open.listing {
-                open.games.clear();
-            }
-            (open.listing, open.listed) = (listing, Instant::now());
-        }
-        let game = match open.games.iter().rposition(|game| game.spec == spec) {
-            Some(place) => open.games.remove(place),
-            None => Arc::new(Game { spec, prober: found.prober(self.store.clone()) }),
+    /// Without a `metric`, the server's own is taken.
+    pub(super) fn open(&self, spec: &str, metric: Option<Metric>) -> Result<Prober> {
+        let table = self.find(spec)?;
+        let (spec, mut open) = (table.spec(), self.open.lock());
+        let prober = match open.iter().rposition(|(open, _)| *open == spec) {
+            Some(place) => open.remove(place).1,
+            None => self.tables.clone().metric(Metric::Outcome).open(&spec)?,
         };
-        if open.games.len() == MOST_OPEN {
-            open.games.remove(0);
+        if open.len() == MOST_OPEN {
+            open.remove(0);
         }
-        open.games.push(game.clone());
-        Ok(game)
-    }
-
-    /// The same game with its tables opened afresh, in case they have been mended or replaced.
-    pub(super) fn reopen(&self, game: &Game) -> Result<Arc<Game>> {
-        self.open.lock().games.retain(|open| open.spec != game.spec);
-        self.open(&game.spec)
+        open.push((spec, prober.clone()));
+        prober.with_metric(metric.unwrap_or(table.metric()))
     }
 }

@@ -20,38 +20,30 @@ use self::connections::Limits;
 use self::failure::Failure;
 use self::games::Games;
 use self::queues::Queues;
-use crate::catalogue::Catalogue;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Metric;
-use crate::store::Store;
-use crate::sys;
+use crate::{Error, ErrorKind, Result, Tablebase, sys};
 
 struct Server {
     games: Games,
     queues: Queues,
-    /// For a request that names none.
-    metric: Metric,
 }
 
-/// Answers requests until the process ends.
-pub(crate) fn serve(
-    listener: TcpListener,
-    catalogue: Catalogue,
-    store: Arc<dyn Store>,
-    metric: Metric,
-) -> Result<()> {
-    let server = Server { games: Games::new(catalogue, store), queues: Queues::new(), metric };
-    let run = async {
-        listener.set_nonblocking(true)?;
-        let listener = tokio::net::TcpListener::from_std(listener)?;
-        connections::accept(listener, routes(server), Limits::USUAL).await;
-        Ok(())
-    };
-    sys::fit_allocator_to_limits();
-    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build();
-    runtime.and_then(|runtime| runtime.block_on(run)).map_err(|cause| {
-        Error::new(ErrorKind::Io, format!("cannot run the server: {cause}; check `ulimit -a`"))
-    })
+impl Tablebase {
+    /// Serves the JSON API and the explorer until the process ends. No spec in a request can make
+    /// it read a file.
+    pub fn serve(&self, listener: TcpListener) -> Result<()> {
+        let server = Server { games: Games::new(self.clone()), queues: Queues::new() };
+        let run = async {
+            listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            connections::accept(listener, routes(server), Limits::USUAL).await;
+            Ok(())
+        };
+        sys::fit_allocator_to_limits();
+        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build();
+        runtime.and_then(|runtime| runtime.block_on(run)).map_err(|cause| {
+            Error::new(ErrorKind::Io, format!("cannot run the server: {cause}; check `ulimit -a`"))
+        })
+    }
 }
 
 fn routes(server: Server) -> Router {

@@ -15,11 +15,7 @@ use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 
 use super::failure::Failure;
-use super::games::Game;
-use crate::error::{Error, Result};
-use crate::game::Request;
-use crate::probe::Query;
-use crate::sys;
+use crate::{Error, Prober, Request, Result, sys};
 
 const READERS_A_CORE: usize = 2;
 /// How many requests may be solving at once, if there is [`SOLVER_BYTES`] of memory for each.
@@ -57,14 +53,14 @@ impl Queues {
     /// The JSON of each answer, in order.
     pub(super) async fn probe(
         &self,
-        game: &Arc<Game>,
-        request: Request,
+        prober: Prober,
+        moves: bool,
         questions: Vec<Question>,
     ) -> Result<Vec<Result<Vec<u8>>>, Failure> {
         let deadline = Instant::now() + TIME_LIMIT;
-        let (answers, game_in_batch) = (Vec::new(), game.clone());
-        let mut batch =
-            Batch { game: game_in_batch, request, questions, answers, bytes: 0, must_solve: false };
+        let request = Request { moves, most_bytes: LONGEST_REPLY as u64, ..Request::default() };
+        let answers = Vec::new();
+        let mut batch = Batch { prober, request, questions, answers, bytes: 0, must_solve: false };
         while batch.answers.len() < batch.questions.len() {
             let queue = if batch.must_solve { &self.solving } else { &self.reading };
             batch = run_in(queue, deadline, || batch.after_slice()).await?;
@@ -102,7 +98,7 @@ async fn run_in<T: Send + 'static>(
 }
 
 struct Batch {
-    game: Arc<Game>,
+    prober: Prober,
     request: Request,
     questions: Vec<Question>,
     answers: Vec<Result<Vec<u8>>>,
@@ -115,22 +111,15 @@ impl Batch {
     /// Answers questions until the slice is over, or until one belongs in the other queue.
     fn after_slice(mut self) -> Self {
         let (started, may_solve) = (Instant::now(), std::mem::take(&mut self.must_solve));
-        let (prober, metric) = (&self.game.prober, self.request.metric);
         for question in &self.questions[self.answers.len()..] {
             let position = question.as_ref().map(Option::as_deref).map_err(Error::clone);
-            let is_unstored = |position: &Option<&str>| {
-                matches!(
-                    prober.is_stored(position.map_or(Query::Start, Query::Text), metric),
-                    Ok(false)
-                )
-            };
+            let is_unstored =
+                |&position: &Option<&str>| matches!(self.prober.is_stored(position), Ok(false));
             if !may_solve && position.as_ref().is_ok_and(is_unstored) {
                 self.must_solve = true;
                 break;
             }
-            let answer = position.and_then(|position| {
-                prober.probe(position.map_or(Query::Start, Query::Text), &self.request)
-            });
+            let answer = position.and_then(|position| self.prober.ask(position, &self.request));
             let json =
                 answer.and_then(|it| Ok(serde_json::to_vec(&it).map_err(std::io::Error::from)?));
             self.bytes += json.as_ref().map_or(0, Vec::len);
@@ -146,18 +135,15 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalogue::Catalogue;
-    use crate::serve::games::Games;
-    use crate::store::Folder;
 
     #[test]
     fn tables_are_read_while_every_solver_is_taken() {
         let folder = tempfile::tempdir().unwrap();
-        crate::Tablebase::new(folder.path()).generate("chomp:3x3").unwrap();
-        let games = Games::new(Catalogue::built_in(), Arc::new(Folder::new(folder.path())));
-        let (queues, game) = (Queues::new(), games.open("chomp:4x4").unwrap());
+        let tables = crate::Tablebase::new(folder.path());
+        tables.generate("chomp:3x3").unwrap();
+        let (queues, prober) = (Queues::new(), tables.open("chomp:4x4").unwrap());
         let probe = |position: &str| {
-            queues.probe(&game, Request::default(), vec![Ok(Some(position.to_owned()))])
+            queues.probe(prober.clone(), false, vec![Ok(Some(position.to_owned()))])
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
         runtime.block_on(async {

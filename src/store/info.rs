@@ -1,5 +1,7 @@
 //! What a table's header says of it.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::folder::{Store, file_name};
@@ -31,6 +33,9 @@ pub struct Info {
     pub format_version: u32,
     /// A digest of the values that no change of coding alters: the one to cite.
     pub values_digest: String,
+    /// Doubts about how the game's file was read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl Info {
@@ -47,30 +52,34 @@ impl Info {
             draws: header.counts.draws,
             format_version: FORMAT_VERSION,
             values_digest: header.values_digest.clone(),
+            warnings: Vec::new(),
         }
     }
 
-    /// Every table in a store, or what is wrong with it.
-    pub(crate) fn list(store: &dyn Store) -> Result<impl Iterator<Item = Result<Self>>> {
-        let describe = |name: String| -> Result<Option<Self>> {
-            let Some(file) = store.open(&name)? else { return Ok(None) };
-            let holds = &file.header().identity;
-            if Metric::named(&holds.metric)
-                .is_none_or(|metric| file_name(&holds.game, metric) != name)
-            {
-                return Err(file.misnamed(name));
-            }
-            Ok(Some(Self::new(&file, holds.game.clone())))
-        };
-        Ok(store.file_names()?.into_iter().filter_map(move |name| describe(name).transpose()))
-    }
-
     /// The name of the file, without its folder or site.
-    pub(crate) fn file_name(&self) -> String {
+    pub fn file_name(&self) -> String {
         self.file.rsplit('/').next().unwrap_or_default().to_owned()
     }
 
-    pub(crate) fn bits_a_position(&self) -> f64 {
+    /// The size of the file for each position.
+    pub fn bits_a_position(&self) -> f64 {
         self.bytes as f64 * 8.0 / self.positions.max(1) as f64
     }
+}
+
+/// Every table in a store, or what is wrong with it.
+pub(crate) fn list_tables(
+    store: Arc<dyn Store>,
+) -> Result<impl Iterator<Item = Result<(Info, Arc<TableFile>)>>> {
+    let names = store.file_names()?;
+    let describe = move |name: String| {
+        let Some(file) = store.open(&name)? else { return Ok(None) };
+        let holds = &file.header().identity;
+        if Metric::named(&holds.metric).is_none_or(|metric| file_name(&holds.game, metric) != name)
+        {
+            return Err(file.misnamed(name));
+        }
+        Ok(Some((Info::new(&file, holds.game.clone()), file)))
+    };
+    Ok(names.into_iter().filter_map(move |name| describe(name).transpose()))
 }

@@ -7,3 +7,4 @@ mod info;
 pub(crate) use folder::{Folder, Store, file_name, missing_table, table_of};
 pub(crate) use game_table::{GameTable, identity};
 pub use info::Info;
+pub(crate) use info::list_tables;

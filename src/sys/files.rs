@@ -1,5 +1,7 @@
 //! Reading and writing files at given offsets, mapping and renaming them, and the room for them.
 
+use crate::text::hex;
+use sha2::{Digest, Sha256};
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -104,5 +106,17 @@ mod positional {
 
     pub(crate) fn write_at(_file: &File, _offset: u64, _bytes: &[u8]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+/// The digest of the regular file at `path`, if there is one to read.
+pub(crate) fn sha256_of(path: &Path) -> Option<String> {
+    let mut file = path.is_file().then(|| File::open(path))?.ok()?;
+    let (mut hasher, mut piece) = (Sha256::new(), vec![0; 1 << 18]);
+    loop {
+        match io::Read::read(&mut file, &mut piece).ok()? {
+            0 => return Some(hex(&hasher.finalize())),
+            length => hasher.update(&piece[..length]),
+        }
     }
 }

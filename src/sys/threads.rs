@@ -18,7 +18,7 @@ pub(crate) fn thread_count(asked: usize) -> Result<usize> {
         0 => Ok(cores()),
         1..=MOST_THREADS => Ok(asked),
         _ => Err(Error::bad_input(format!(
-            "--threads is limited to {MOST_THREADS}; 0 takes all cores"
+            "the threads are limited to {MOST_THREADS}; 0 takes all cores"
         ))),
     }
 }

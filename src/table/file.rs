@@ -17,6 +17,7 @@ use super::source::{ReadAt, Unmapped};
 use crate::error::{Error, Result};
 use crate::progress::Cancel;
 use crate::sys;
+use crate::text::hex;
 
 /// No sound block is longer: 64 raw planes and their tags.
 const LONGEST_BLOCK: u64 = 64 * (STRIPE_SLOTS as u64 / 8 + 16);
@@ -116,7 +117,7 @@ impl TableFile {
             hasher.update(piece);
             cancel.check()
         })?;
-        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        Ok(hex(&hasher.finalize()))
     }
 
     pub(super) fn fault(&self, fault: Fault) -> Error {

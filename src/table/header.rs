@@ -33,10 +33,14 @@ fn is_zero(version: &u32) -> bool {
 
 /// Positions by outcome, symmetric copies included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Counts {
-    pub(crate) wins: u64,
-    pub(crate) losses: u64,
-    pub(crate) draws: u64,
+#[non_exhaustive]
+pub struct Counts {
+    /// Won by the player to move.
+    pub wins: u64,
+    /// Lost by the player to move.
+    pub losses: u64,
+    /// Drawn.
+    pub draws: u64,
 }
 
 impl Counts {
@@ -45,7 +49,8 @@ impl Counts {
         Self { wins: positions - losses, losses, draws: 0 }
     }
 
-    pub(crate) fn positions(self) -> u64 {
+    /// All of them.
+    pub fn positions(self) -> u64 {
         self.wins.saturating_add(self.losses).saturating_add(self.draws)
     }
 }

@@ -34,7 +34,8 @@ mod writer;
 
 pub(crate) use block::{Coder, Layout};
 pub(crate) use file::TableFile;
-pub(crate) use header::{Counts, FORMAT_VERSION, Identity};
+pub use header::Counts;
+pub(crate) use header::{FORMAT_VERSION, Identity};
 pub(crate) use keys::Keys;
 pub(crate) use reader::Table;
 pub(crate) use section::Section;

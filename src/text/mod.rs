@@ -6,7 +6,9 @@ mod moves;
 mod pattern;
 mod positions;
 mod records;
+mod spreadsheet;
 mod units;
+mod urls;
 mod words;
 
 pub(crate) use lines::Lines;
@@ -14,5 +16,7 @@ pub(crate) use moves::move_named;
 pub(crate) use pattern::Pattern;
 pub(crate) use positions::PositionList;
 pub(crate) use records::{Record, read_records};
-pub(crate) use units::{bytes, duration, grouped, rounded};
+pub(crate) use spreadsheet::as_text;
+pub(crate) use units::{bytes, duration, grouped, hex, rounded};
+pub(crate) use urls::{link, url_in, without_password};
 pub(crate) use words::{dimensions, nearest, normalise, number, numbers, plain, quote};

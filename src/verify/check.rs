@@ -37,6 +37,23 @@ pub(crate) struct Checks {
     pub(crate) cancel: Cancel,
 }
 
+/// The random positions of a check. By default they follow a check of every value, from a new seed.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sampling {
+    /// How many to check in place of every value.
+    pub positions: Option<u64>,
+    /// The same seed gives the same positions.
+    pub seed: u64,
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        // Small enough for any reader of JSON to hold exactly.
+        Self { positions: None, seed: fastrand::u32(..).into() }
+    }
+}
+
 /// What a successful check covered. It serializes to the object that `verify --json` prints.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

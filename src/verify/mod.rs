@@ -4,5 +4,5 @@ mod check;
 #[cfg(test)]
 mod tests;
 
-pub use check::Receipt;
 pub(crate) use check::{Checks, check_bytes, check_bytes_until, verify};
+pub use check::{Receipt, Sampling};

@@ -16,7 +16,7 @@ use crate::game::{
     About, Answer, Found, Game, Lookup, Metric, Outcome, Request, Source, Step, Tuned, Value,
     best_line, refuse_metric, standard_answer,
 };
-use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
+use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 

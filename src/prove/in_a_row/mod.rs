@@ -29,7 +29,7 @@ pub(super) fn pairing(length: usize, deadline: Instant) -> Verdict {
     }
     // One pair in each period of a line suffices if the period is less than the length.
     let Some(tile) = (2..length).find_map(|period| search::tile(period, deadline)) else {
-        return Verdict::not_shown("The search found no pairing in time; allow more --seconds.");
+        return Verdict::not_shown("The search found no pairing in time; allow more seconds.");
     };
     match check::lines_blocked(&tile, length) {
         Err(flaw) => Verdict::not_shown(flaw),
@@ -88,6 +88,6 @@ mod tests {
     #[test]
     fn a_search_out_of_time_shows_nothing() {
         let verdict = pairing(9, Instant::now());
-        assert!(!verdict.shown && verdict.grounds.contains("--seconds"));
+        assert!(!verdict.shown && verdict.grounds.contains("seconds"));
     }
 }

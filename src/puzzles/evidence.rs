@@ -11,9 +11,9 @@ use crate::prove::{Means, prove};
 /// Of more best moves than this, the rest are only counted.
 const MOVES_NAMED: usize = 8;
 
-pub(super) struct Desk<'a>(pub(super) &'a Means<'a>);
+pub(super) struct Evidence<'a>(pub(super) &'a Means<'a>);
 
-impl Desk<'_> {
+impl Evidence<'_> {
     pub(super) fn probe(&self, spec: &str, position: Option<&str>) -> Result<Answer> {
         let prober = self.0.catalogue.find(spec)?.prober(self.0.store.clone());
         prober.probe(
@@ -54,12 +54,12 @@ impl Desk<'_> {
     }
 
     pub(super) fn holds(&self, claim: &str) -> Result<bool> {
-        Ok(prove(claim, self.0)?.1.shown)
+        Ok(prove(claim, self.0)?.shown)
     }
 
     /// What the check of a claim covered. The answer rests on it, so its failure is an error.
     pub(super) fn proved(&self, claim: &str) -> Result<String> {
-        let verdict = prove(claim, self.0)?.1;
+        let verdict = prove(claim, self.0)?;
         require(verdict.shown, format_args!("{claim} is not shown: {}", verdict.grounds))?;
         Ok(format!("prove {claim}. {}", verdict.grounds))
     }

@@ -1,0 +1,132 @@
+//! Looking positions up.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::game::{Answer, Metric, Outcome, Request, Step, Value};
+use crate::probe::{AnyProber, Query};
+
+/// Answers probes of one game. Clones share their open tables, and any thread may use them.
+///
+/// A position that no table at hand holds is solved on the spot if that is quick; otherwise the
+/// probe fails with [`ErrorKind::NoTable`](crate::ErrorKind::NoTable). A table that is generated or
+/// mended later comes into use.
+///
+/// ```
+/// use tablebase::{Outcome, Tablebase};
+///
+/// let cram = Tablebase::new("tables").open("cram:2x3")?;
+/// // As text, and as a bitboard of the free cells.
+/// assert_eq!(cram.value("..x/..x")?.outcome, Outcome::Loss);
+/// assert_eq!(cram.value(&0b011_011)?.outcome, Outcome::Loss);
+///
+/// let every_board: Vec<u64> = (0..1 << 6).collect();
+/// assert!(cram.values(&every_board).iter().all(Result::is_ok));
+/// # Ok::<(), tablebase::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Prober {
+    pub(super) prober: Arc<dyn AnyProber>,
+    pub(super) metric: Metric,
+}
+
+impl Prober {
+    /// The value of a position and of each move. `"start"` is the start of any game.
+    pub fn probe(&self, position: &str) -> Result<Answer> {
+        self.ask(position, &Request { moves: true, ..Request::default() })
+    }
+
+    /// Best play from a position to the end.
+    pub fn line(&self, position: &str) -> Result<Vec<Step>> {
+        Ok(self.ask(position, &Request { line: true, ..Request::default() })?.line)
+    }
+
+    /// The value of a position, and whatever else is requested.
+    pub fn ask<'a>(&self, position: impl Into<Query<'a>>, request: &Request) -> Result<Answer> {
+        self.prober.probe(position.into(), &Request { metric: self.metric, ..*request })
+    }
+
+    /// Refuses a request that no position of this game could satisfy.
+    pub fn check(&self, request: &Request) -> Result<()> {
+        self.prober.check(&Request { metric: self.metric, ..*request })
+    }
+
+    /// The value alone, which is quickest. A position given as numbers is not parsed, and nothing
+    /// is allocated for it.
+    #[inline]
+    pub fn value<'a>(&self, position: impl Into<Query<'a>>) -> Result<Value> {
+        self.prober.value(position.into(), self.metric)
+    }
+
+    /// The same for a position of your own game, of the type that
+    /// [`Game::Position`](crate::game::Game::Position) names.
+    #[inline]
+    pub fn value_of<P: Any + Send + Sync>(&self, position: &P) -> Result<Value> {
+        self.value(Query::Typed(position))
+    }
+
+    /// The value of each position, in order. A large batch is read in the table's own order and
+    /// on all cores, which is many times quicker than one by one.
+    pub fn values<'a>(
+        &self,
+        positions: impl IntoIterator<Item: Into<Query<'a>>>,
+    ) -> Vec<Result<Value>> {
+        let queries: Vec<Query> = positions.into_iter().map(Into::into).collect();
+        self.prober.values(&queries, self.metric)
+    }
+
+    /// Whether a table at hand holds the position, so that a probe needs no solving.
+    pub fn is_stored<'a>(&self, position: impl Into<Query<'a>>) -> Result<bool> {
+        self.prober.is_stored(position.into(), self.metric)
+    }
+
+    /// Reads a position once, to look it up many times.
+    pub fn position(&self, position: &str) -> Result<Position> {
+        let parsed = self.prober.position(position.into())?;
+        Ok(Position { parsed, prober: self.prober.clone() })
+    }
+
+    /// The metric that it answers by.
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// The same game by another metric, sharing the open tables.
+    pub fn with_metric(&self, metric: Metric) -> Result<Self> {
+        let other = Self { metric, ..self.clone() };
+        other.check(&Request::default()).map(|()| other)
+    }
+
+    /// Another size of the same game. Where one size holds the positions of another, what has been
+    /// solved on the spot is shared.
+    pub fn resized(&self, spec: &str) -> Result<Self> {
+        Self { prober: self.prober.resized(spec)?, ..*self }.with_metric(self.metric)
+    }
+}
+
+/// A position that has been read, tied to the [`Prober`] that read it.
+pub struct Position {
+    prober: Arc<dyn AnyProber>,
+    parsed: Box<dyn Any + Send + Sync>,
+}
+
+impl Position {
+    /// The outcome for the player to move.
+    pub fn outcome(&self) -> Result<Outcome> {
+        Ok(self.prober.value(Query::Typed(&*self.parsed), Metric::Outcome)?.outcome)
+    }
+}
+
+impl fmt::Debug for Prober {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Prober").field("metric", &self.metric).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Position").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,60 @@
+//! A table's file, whatever game it holds.
+
+use std::fmt;
+use std::io::Write;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::store::{Info, Store};
+use crate::table::TableFile;
+use crate::verify::check_bytes;
+
+/// A table that is there. Its header has been checked; it needs no knowledge of the game.
+#[derive(Clone)]
+pub struct StoredTable {
+    pub(super) info: Info,
+    pub(super) file: Arc<TableFile>,
+}
+
+impl StoredTable {
+    /// The counts, size and digest.
+    pub fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// Checks every checksum.
+    pub fn check(&self) -> Result<()> {
+        check_bytes(&self.file)
+    }
+
+    /// The digest of the file, as `sha256sum` prints it.
+    pub fn sha256(&self) -> Result<String> {
+        self.file.sha256()
+    }
+
+    /// Writes out the file's bytes.
+    pub fn copy_to(&self, mut out: impl Write) -> Result<()> {
+        self.file.stream(|piece| Ok(out.write_all(piece)?))
+    }
+}
+
+/// A store of this table alone.
+impl Store for StoredTable {
+    fn place(&self) -> String {
+        self.info.file.clone()
+    }
+
+    fn file_names(&self) -> Result<Vec<String>> {
+        Ok(vec![self.info.file_name()])
+    }
+
+    fn open(&self, file_name: &str) -> Result<Option<Arc<TableFile>>> {
+        Ok((file_name == self.info.file_name()).then(|| self.file.clone()))
+    }
+}
+
+impl fmt::Debug for StoredTable {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.info.fmt(out)
+    }
+}

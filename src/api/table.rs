@@ -1,0 +1,164 @@
+//! The table of one game by one metric, and all that can be done with it.
+
+use std::fmt;
+use std::io::Write;
+use std::sync::Arc;
+
+use super::cluster::Cluster;
+use super::options::Options;
+use super::prober::Prober;
+use super::stored_table::StoredTable;
+use crate::catalogue::AnyGame;
+use crate::error::Result;
+use crate::game::{About, Metric, Rectangle};
+use crate::generate::{Generated, Plan, Settings};
+use crate::progress::Event;
+use crate::query::{Opening, Selection, Survey};
+use crate::store::{Info, file_name};
+use crate::verify::{Checks, Receipt, Sampling};
+
+/// The table of one game by one metric, which need not have been generated yet.
+///
+/// It comes from [`Tablebase::table`](crate::Tablebase::table), and keeps the options set there.
+/// A game from a file is read only once for all that is done through it.
+#[derive(Clone)]
+pub struct Table {
+    pub(super) game: Arc<dyn AnyGame>,
+    pub(super) options: Options,
+}
+
+impl Table {
+    /// The spec, in its standard spelling.
+    pub fn spec(&self) -> String {
+        self.game.spec()
+    }
+
+    /// The game's description.
+    pub fn about(&self) -> &'static About {
+        self.game.about()
+    }
+
+    /// What it says of each position.
+    pub fn metric(&self) -> Metric {
+        self.options.metric
+    }
+
+    /// The name of its file, in any folder or site.
+    pub fn file_name(&self) -> String {
+        file_name(&self.game.table_name(), self.metric())
+    }
+
+    /// Doubts about how the game's file was read.
+    pub fn warnings(&self) -> Vec<String> {
+        self.game.warnings()
+    }
+
+    /// Whether one player makes all the moves.
+    pub fn is_solitaire(&self) -> bool {
+        self.game.is_solitaire()
+    }
+
+    /// Readies the game for probing. Its tables are opened as they are needed.
+    pub fn prober(&self) -> Result<Prober> {
+        self.game.check_metric(self.metric())?;
+        Ok(Prober { prober: self.game.prober(self.options.place.store()?), metric: self.metric() })
+    }
+
+    /// What generating it would take, in this process or as one of a cluster.
+    pub fn plan(&self, cluster: Option<&Cluster>) -> Result<Plan> {
+        let mut plan = self.game.plan(&self.settings(cluster))?;
+        plan.refusal = plan.check(self.options.place.folder()?.path(), 0).err();
+        plan.warnings = self.warnings();
+        Ok(plan)
+    }
+
+    /// Solves the game and stores its table, going on from where any earlier attempt stopped.
+    /// `report` is called on this thread, several times a second.
+    pub fn generate(&self, cluster: Option<&Cluster>, report: impl Fn(Event)) -> Result<Generated> {
+        let folder = self.options.place.folder()?;
+        Ok(match self.game.generate(folder, &self.settings(cluster), &report)? {
+            Generated::Now(info) => Generated::Now(self.with_warnings(info)),
+            Generated::Before(info) => Generated::Before(self.with_warnings(info)),
+            Generated::Elsewhere => Generated::Elsewhere,
+        })
+    }
+
+    /// Downloads it from a published site and checks its digest, going on from where any earlier
+    /// attempt stopped. Returns `false` if the same file was there already.
+    #[cfg(feature = "remote")]
+    pub fn fetch(&self, url: &str, report: impl Fn(Event)) -> Result<bool> {
+        self.game.check_metric(self.metric())?;
+        let Options { place, force, cancel, metric, .. } = &self.options;
+        let wanted = format!("{} by {metric}", self.spec());
+        let report = |event| cancel.check().map(|()| report(event));
+        let site = crate::remote::Site::new(url)?;
+        site.fetch((&self.file_name(), &wanted), place.folder()?, *force, &report)
+    }
+
+    /// The file, which must be there.
+    pub fn stored(&self) -> Result<StoredTable> {
+        let file = self.game.table(&*self.options.place.store()?, self.metric())?;
+        Ok(StoredTable { info: self.with_warnings(Info::new(&file, self.spec())), file })
+    }
+
+    /// What the stored table shows beyond its header, such as the period of a heap game.
+    pub fn facts(&self) -> Result<Vec<(&'static str, serde_json::Value)>> {
+        self.game.facts(&*self.options.place.store()?, self.metric())
+    }
+
+    /// Checks every checksum of the stored table, and its values against the plain rules.
+    pub fn verify(&self, sampling: Sampling, report: impl Fn(Event)) -> Result<Receipt> {
+        let Options { metric, threads, ref cancel, ref place, .. } = self.options;
+        let Sampling { positions: sample, seed } = sampling;
+        let checks = Checks { metric, sample, seed, threads, cancel: cancel.clone() };
+        let receipt = self.game.verify(&*place.store()?, &checks, &report)?;
+        Ok(Receipt { table: self.with_warnings(receipt.table), ..receipt })
+    }
+
+    /// Writes rows of the stored table as CSV, in slot order.
+    pub fn export(&self, selection: &Selection, mut out: impl Write) -> Result<()> {
+        let selection = Selection { metric: self.metric(), ..*selection };
+        self.game.export(&*self.options.place.store()?, &selection, &mut out)
+    }
+
+    /// The stored table's outcomes by stage of the game.
+    pub fn survey(&self) -> Result<Survey> {
+        self.game.survey(&*self.options.place.store()?, self.metric())
+    }
+
+    /// For a game such as Chomp: the winning first moves of every rectangle within its board.
+    pub fn openings(&self) -> Result<Vec<Opening>> {
+        self.game.openings(self.options.place.store()?)
+    }
+
+    /// For the same games: the counts of every rectangle, from the stored table of outcomes.
+    pub fn rectangles(&self) -> Result<Vec<Rectangle>> {
+        self.game.rectangles(&*self.options.place.store()?)
+    }
+
+    /// Whether the game has [`Table::openings`] and [`Table::rectangles`].
+    pub fn has_rectangles(&self) -> bool {
+        self.game.has_rectangles()
+    }
+
+    fn settings<'a>(&self, cluster: Option<&'a Cluster>) -> Settings<'a> {
+        let Options { metric, threads, memory, force, width, .. } = self.options;
+        let cancel = self.options.cancel.clone();
+        let alone =
+            Settings { metric, threads, memory, force, width, cancel, ..Settings::default() };
+        match cluster {
+            Some(cluster) => Settings { processes: &*cluster.0, caps_whole_process: true, ..alone },
+            None => alone,
+        }
+    }
+
+    fn with_warnings(&self, info: Info) -> Info {
+        Info { warnings: self.warnings(), ..info }
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Table({} by {})", self.spec(), self.metric())
+    }
+}
