@@ -8,7 +8,7 @@ use crate::bits::{Planes, VectorWidth};
 use crate::catalogue::Catalogue;
 use crate::generate::Settings;
 use crate::table::{Coder, Layout, STRIPE_SLOTS, Stripe};
-use crate::text::{Lines, PositionList};
+use crate::text::{Batch, Entry, Lines};
 
 struct OneStripe;
 
@@ -57,15 +57,14 @@ impl Packing {
     }
 }
 
-/// The positions that `probe --batch` finds in a file, given what `reads` as one.
-pub fn batch_positions(file: Vec<u8>, reads: impl Fn(&str) -> bool) -> Vec<String> {
-    let (mut list, lines) =
-        (PositionList::default(), Lines::new(Cursor::new(file), Path::new("batch")));
-    lines
-        .into_iter()
-        .flatten()
-        .filter_map(|(_, line)| list.position_in(&line.ok()?, &reads).ok()?)
-        .collect()
+/// The positions that `probe --batch` finds in a file, each with its line, given what `reads` as one.
+pub fn batch_positions(file: Vec<u8>, reads: impl Fn(&str) -> bool) -> Vec<(u64, String)> {
+    let Ok(lines) = Lines::new(Cursor::new(file), Path::new("batch")) else { return Vec::new() };
+    let position = |(line, entry)| match entry {
+        Entry::Position(position) => Some((line, position)),
+        _ => None,
+    };
+    Batch::new(lines, reads).filter_map(position).collect()
 }
 
 /// The positions in a game's table.

@@ -1,4 +1,4 @@
-//! Any bytes as a batch file: each position comes from one line.
+//! Any bytes as a batch file: the positions come in order, and no line gives two.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -12,5 +12,5 @@ static GAME: LazyLock<Prober> =
 
 fuzz_target!(|file: &[u8]| {
     let positions = batch_positions(file.to_vec(), |text| GAME.position(text).is_ok());
-    assert!(positions.iter().all(|position| !position.contains(['\r', '\n'])));
+    assert!(positions.is_sorted_by(|(line, _), (next, _)| line < next));
 });

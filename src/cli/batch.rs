@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::answer::{print_brief, visible};
-use super::context::Context;
-use crate::text::{Lines, PositionList};
+use super::context::{Context, warn};
+use crate::text::{Batch, Entry, Lines};
 use crate::{Prober, Request, Result};
 
 pub(super) fn run(
@@ -17,15 +17,24 @@ pub(super) fn run(
     context: &mut Context,
 ) -> Result<()> {
     prober.check(request)?;
-    let (mut list, is_live) = (PositionList::default(), !file.is_file());
-    let reads = |text: &str| prober.position(text).is_ok();
-    for (number, line) in Lines::open(file)? {
-        let Some(position) = line.and_then(|line| list.position_in(&line, reads)).transpose()
-        else {
-            continue;
+    let (is_live, mut warnings) = (!file.is_file(), Vec::new());
+    let is_position = |text: &str| prober.position(text).is_ok();
+    for (number, entry) in Batch::new(Lines::open(file)?, is_position) {
+        let position = match entry {
+            Entry::Position(position) => Ok(position),
+            Entry::Error(error) => Err(error),
+            Entry::Warning(warning) => {
+                let warning = format!("line {number}: {warning}");
+                warn(&warning);
+                warnings.push(warning);
+                continue;
+            }
         };
         match position.and_then(|position| prober.ask(&position, request)) {
-            Ok(answer) if context.json => context.print_json(&answer)?,
+            Ok(mut answer) if context.json => {
+                answer.warnings.append(&mut warnings);
+                context.print_json(&answer)?;
+            }
             Ok(answer) => print_brief(&mut context.out, &answer)?,
             Err(error) => {
                 context.count_error(&error);

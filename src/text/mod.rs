@@ -1,22 +1,27 @@
 //! Text as people type and save it. Every parser in the crate starts from these helpers, so that
 //! ordinary variations are forgiven in one place.
 
+mod cells;
 mod lines;
 mod moves;
 mod pattern;
 mod positions;
 mod records;
+mod rows;
 mod spreadsheet;
 mod units;
 mod urls;
 mod words;
 
+pub(crate) use cells::{Separator, has_odd_quotes, is_gap};
 pub(crate) use lines::Lines;
 pub(crate) use moves::move_named;
 pub(crate) use pattern::Pattern;
-pub(crate) use positions::PositionList;
-pub(crate) use records::{Record, read_records};
+pub(crate) use positions::{Batch, Entry};
+pub(crate) use records::{Format, Record};
 pub(crate) use spreadsheet::as_text;
 pub(crate) use units::{bytes, duration, grouped, hex, rounded};
 pub(crate) use urls::{link, url_in, without_password};
-pub(crate) use words::{dimensions, nearest, normalise, number, numbers, plain, quote};
+pub(crate) use words::{
+    dimensions, nearest, normalise, number, numbers, plain, quote, refuse_leading_zero,
+};

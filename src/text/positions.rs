@@ -1,97 +1,95 @@
-//! A list of positions, one a line, among blank lines, comments and perhaps a header row.
+//! A batch: positions, one a row, among comments and perhaps under a header.
 //!
-//! Positions have commas of their own, so a line is split into columns only under a header that
-//! has several. That is the form in which `export` writes.
+//! Positions have commas of their own, so a row is cut into cells only under a header that has
+//! several. That is the form in which `export` writes.
 
-use super::words::normalise;
+use super::Lines;
+use super::cells::{Separator, is_error_cell, is_gap};
+use super::rows::{Columns, Header, Rows, refuse_error_cell};
 use crate::error::{Error, Result};
 
-const HEADINGS: [&str; 5] = ["position", "positions", "pos", "board", "shape"];
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const COLUMNS: Columns = &[&["position", "positions", "pos", "board", "shape"]];
 
-#[derive(Default)]
-pub(crate) struct PositionList {
+pub(crate) enum Entry {
+    Position(String),
+    /// Takes the place of a position; the rest go on.
+    Error(Error),
+    Warning(String),
+}
+
+/// Yields each entry as soon as it has arrived, with the number of its line.
+pub(crate) struct Batch<F> {
+    rows: Rows,
+    is_position: F,
     has_begun: bool,
-    columns: Option<Columns>,
+    header: Option<Header>,
 }
 
-struct Columns {
-    separator: char,
-    count: usize,
-    position: usize,
-}
-
-impl PositionList {
-    /// The position on the next line, if it has one. `reads` says whether text is a position,
-    /// which tells a board that starts with `#` from a comment.
-    pub(crate) fn position_in(
-        &mut self,
-        line: &str,
-        reads: impl Fn(&str) -> bool,
-    ) -> Result<Option<String>> {
-        let is_filler = |letter: char| letter.is_whitespace() || ",;\u{feff}".contains(letter);
-        let content = line.trim_matches(is_filler);
-        if content.chars().all(|letter| is_filler(letter) || letter == '"') {
-            return Ok(None);
-        }
-        let position =
-            self.columns.as_ref().map_or(Ok(content.to_owned()), |columns| columns.pick(line));
-        if content.trim_start_matches('"').starts_with('#')
-            && !position.as_deref().is_ok_and(&reads)
-        {
-            // A board with a slip in it must not vanish as if it were a comment.
-            let is_board = content.contains(['/', '|'])
-                && content.chars().all(|it| "#xXnN./| \"".contains(it));
-            return if is_board { position.map(Some) } else { Ok(None) };
-        }
-        if !self.has_begun
-            && !reads(content)
-            && (content.starts_with("sep=") || self.take_header(line))
-        {
-            return Ok(None);
-        }
-        self.has_begun = true;
-        let position = position?;
-        let uncommented =
-            position.match_indices('#').find(|(at, _)| position[..*at].ends_with([' ', '\t']));
-        Ok(Some(match uncommented.map(|(at, _)| &position[..at]) {
-            Some(before) if !reads(&position) && reads(before) => before.to_owned(),
-            _ => position,
-        }))
+impl<F: Fn(&str) -> bool> Batch<F> {
+    /// `is_position` tells a board that starts with `#` from a comment, and a name from a title.
+    pub(crate) fn new(lines: Lines, is_position: F) -> Self {
+        Self { rows: Rows::new(lines), is_position, has_begun: false, header: None }
     }
 
-    fn take_header(&mut self, line: &str) -> bool {
-        let separator = SEPARATORS.into_iter().find(|&it| line.contains(it)).unwrap_or(',');
-        let names = fields(line, separator);
-        let Some(position) = names.iter().position(|name| HEADINGS.contains(&&*normalise(name)))
-        else {
-            return false;
+    fn entry(&mut self, row: &str) -> Result<Option<Entry>> {
+        let (text, is_position) = (row.trim_matches(is_gap), &self.is_position);
+        let cell = match &self.header {
+            Some(header) => {
+                header.pick(&header.separator.split_csv(row.into())).map(|it| it.concat())
+            }
+            None => Ok(text.to_owned()),
         };
-        self.has_begun = true;
-        self.columns =
-            (names.len() > 1).then_some(Columns { separator, count: names.len(), position });
-        true
-    }
-}
-
-impl Columns {
-    fn pick(&self, line: &str) -> Result<String> {
-        let mut fields = fields(line, self.separator);
-        if fields.len() == self.count {
-            return Ok(fields.swap_remove(self.position));
+        let is_comment = |text: &str| {
+            text.starts_with('#') && !is_error_cell(text) && !self.is_mistyped_board(text)
+        };
+        let first = text.trim_start_matches('"');
+        if is_comment(first)
+            && !cell.as_deref().is_ok_and(|it| is_position(it) || is_error_cell(it))
+        {
+            return Ok(None);
         }
-        Err(Error::bad_input(format!(
-            "the line has {} fields and the header has {}; put a position with commas in quotes",
-            fields.len(),
-            self.count
-        )))
+        if !std::mem::replace(&mut self.has_begun, true)
+            && !is_position(text)
+            && let Some(header) =
+                Header::find(row, COLUMNS).filter(|it| it.separator < Separator::Space)
+        {
+            let warning = header.warning.clone().map(Entry::Warning);
+            self.header = (header.has_other_titles() || header.has_index()).then_some(header);
+            return Ok(warning);
+        }
+        let mut cell = cell?;
+        refuse_error_cell(&cell)?;
+        let comment = cell.match_indices('#').find(|(at, _)| cell[..*at].ends_with([' ', '\t']));
+        if let Some((at, _)) =
+            comment.filter(|(at, _)| !is_position(&cell) && is_position(&cell[..*at]))
+        {
+            cell.truncate(at);
+        }
+        Ok(Some(Entry::Position(cell)))
+    }
+
+    /// A board with a slip in it must not vanish as if it were a comment.
+    fn is_mistyped_board(&self, text: &str) -> bool {
+        let is_cell = |letter: &char| "#xXnN./| \"\n".contains(*letter);
+        let board = text.split(':').next().unwrap_or(text);
+        let word = board.split([' ', ',', ';', '\t']).next().unwrap_or(board);
+        let is_mostly_cells = 2 * word.chars().filter(is_cell).count() > word.len() + 1;
+        (board.contains(['/', '|']) && board.chars().all(|it| is_cell(&it)))
+            || (word.contains(['.', '/', '|'])
+                && is_mostly_cells
+                && !(self.is_position)(&text[1..]))
     }
 }
 
-fn fields(line: &str, separator: char) -> Vec<String> {
-    let mut reader = csv::ReaderBuilder::new();
-    let reader =
-        reader.has_headers(false).delimiter(separator as u8).buffer_capacity(line.len() + 1);
-    let record = reader.from_reader(line.as_bytes()).into_records().next();
-    record.and_then(Result::ok).iter().flatten().map(String::from).collect()
+impl<F: Fn(&str) -> bool> Iterator for Batch<F> {
+    type Item = (u64, Entry);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (line, row) = self.rows.next()?;
+            if let Some(entry) = row.and_then(|row| self.entry(&row)).transpose() {
+                return Some((line, entry.unwrap_or_else(Entry::Error)));
+            }
+        }
+    }
 }

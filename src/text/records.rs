@@ -1,235 +1,206 @@
-//! Files of records, one a line, as people type them and spreadsheets save them.
+//! Whole files of records, as people type them and spreadsheets save them.
 //!
-//! A line is split at the strongest separator in it (tab, then semicolon, comma, space), so
-//! `left foot,G,blue` has three fields. If that leaves too few, as in `G a, blue`, weaker ones
-//! split it too, unless an earlier line has shown that the file keeps to the strong one. Empty
-//! cells count for nothing, and a `#` that starts a word starts a comment.
+//! The first rows settle one separator for the file, so `start 1,1` is two names among rows split
+//! by spaces. Only a row that it does not fit is tried with the others.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::cmp::Ordering;
 
-use smallvec::SmallVec;
+use foldhash::HashSet;
 
+use super::cells::{Separator, before_comment, is_gap};
+use super::rows::{Columns, Header, Rows, refuse_error_cell};
 use super::{Lines, quote};
 use crate::error::{Error, Result};
 
-type Fields<'a> = SmallVec<[Cow<'a, str>; 4]>;
+const ROWS_SAMPLED: usize = 1000;
 
-/// One line that is not blank, a comment or the header.
+/// One row that is not blank, a comment or the header.
 pub(crate) struct Record<'a> {
-    /// The line's number, from 1.
+    /// From 1.
     pub(crate) line: u64,
-    /// At least one field, and none empty. A full row is in the order of the caller's columns.
-    pub(crate) fields: Fields<'a>,
-    /// The line from its first word to its last.
+    /// None is empty. If there is one for each column, they are in the order of the columns.
+    pub(crate) fields: &'a [String],
+    /// From the first word to the last, without the comment.
     pub(crate) text: &'a str,
 }
 
-impl<'a> Record<'a> {
-    /// The two sides of a line like `name = word`. A row such as `a b=c` has that shape too, so
-    /// the caller decides by the word which is meant.
-    pub(crate) fn assignment(&self) -> Option<(Cow<'a, str>, Cow<'a, str>)> {
-        let text = self.text;
-        let (name, word) = text.rsplit_once("\"=\"").or_else(|| text.rsplit_once('='))?;
-        let side = |text: &'a str| {
-            let words = Words::of(text).ok()?;
-            let mut fields = words.fields(Separator::Comma);
-            fields.pop().filter(|_| fields.is_empty())
+/// A kind of file. With fewer than two columns, a row is a list of any length.
+pub(crate) struct Format {
+    pub(crate) columns: Columns<'static>,
+    /// Cuts from a row what is no part of its fields.
+    pub(crate) trim: fn(&str) -> &str,
+    /// Tells a row that is a statement of its own, which `read` passes on with no fields.
+    pub(crate) is_statement: fn(&str) -> bool,
+}
+
+impl Format {
+    pub(crate) const fn new(columns: Columns<'static>) -> Self {
+        Self { columns, trim: |row| row, is_statement: |_| false }
+    }
+
+    /// Calls `each` on every record, and returns the warnings. The first error ends the reading.
+    pub(crate) fn read(
+        &self,
+        lines: Lines,
+        mut each: impl FnMut(&Record) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        let mut rows = Rows::new(lines).filter_map(|(line, row)| {
+            let row = row.map_err(|error| error.at(format_args!("line {line}")));
+            row.map(|row| Some((line, without_comment(row)?))).transpose()
+        });
+        let sample = rows.by_ref().take(ROWS_SAMPLED).collect::<Result<Vec<_>>>()?;
+        let mut warnings = Vec::new();
+        let separator = self.separator(&sample, &mut warnings);
+        let header = self.header(&sample, separator, &mut warnings);
+        let table =
+            header.as_ref().filter(|header| header.has_other_titles() || header.has_index());
+        for row in sample.into_iter().skip(header.iter().len()).map(Ok).chain(rows) {
+            let (line, row) = row?;
+            let text = row.trim_matches(is_gap);
+            let fields = match table.map(|header| (header, header.separator.split(&row))) {
+                _ if (self.is_statement)(text) => Ok(Vec::new()),
+                Some((header, cells))
+                    if header.has_other_titles() || cells.len() == header.titles.len() =>
+                {
+                    header.pick(&cells)
+                }
+                _ => Ok(in_order(self.fields(&row, separator), header.as_ref())),
+            };
+            fields
+                .and_then(|fields| {
+                    fields.iter().try_for_each(|field| check_field(field))?;
+                    each(&Record { line, fields: &fields, text })
+                })
+                .map_err(|error| error.at(format_args!("line {line}")))?;
+        }
+        Ok(warnings)
+    }
+
+    fn fits(&self, fields: &[String]) -> bool {
+        if self.columns.len() < 2 { fields.len() > 1 } else { fields.len() == self.columns.len() }
+    }
+
+    fn fields(&self, row: &str, separator: Separator) -> Vec<String> {
+        let row = (self.trim)(row);
+        let fields = separator.fields(row);
+        if self.fits(&fields) {
+            return fields;
+        }
+        // `left foot,` in a file with commas has an empty cell, and is not two names.
+        let is_kept_to = separator != Separator::Space && row.contains(separator.letter());
+        let others = Separator::ALL.into_iter().filter(|&other| !is_kept_to || other < separator);
+        let mut readings = others.map(|other| other.fields(row));
+        let fitting = readings.clone().find(|it| self.fits(it));
+        // With none that fits, the caller's message should still count the fields as a person would.
+        let split = || [fields.clone()].into_iter().chain(&mut readings).find(|it| it.len() > 1);
+        fitting.or_else(split).unwrap_or(fields)
+    }
+
+    /// The separator that fits most rows. Names often have commas or spaces in them, so where
+    /// spaces fit as many, the reading that hangs together better is taken.
+    fn separator(&self, sample: &[(u64, String)], warnings: &mut Vec<String>) -> Separator {
+        let rows = || sample.iter().filter(|(_, row)| !(self.is_statement)(row));
+        // A row that ends in a mark has an empty cell, whatever its spaces make of it.
+        let cut_short = rows().filter(|(_, row)| row.trim_end().ends_with([',', ';'])).count();
+        let misfits = |by: Separator| {
+            rows().filter(|(_, row)| !self.fits(&by.fields((self.trim)(row)))).count()
         };
-        side(name).zip(side(word))
-    }
-}
-
-/// Calls `each` on every record, and stops at the first error, with the line's number put in front.
-///
-/// `columns` lists the lower-case names that a header may give to each column. The first row is a
-/// header if it names every column once, in any order.
-pub(crate) fn read_records(
-    lines: Lines,
-    columns: &[&[&str]],
-    mut each: impl FnMut(&Record) -> Result<()>,
-) -> Result<()> {
-    let mut layout = Layout { columns, started: false, separator: Separator::Space, order: None };
-    for (number, line) in lines {
-        line.and_then(|line| layout.record(number, &line)?.as_ref().map_or(Ok(()), &mut each))
-            .map_err(|error| error.at(format_args!("line {number}")))?;
-    }
-    Ok(())
-}
-
-/// What the lines so far have shown about the file.
-struct Layout<'a> {
-    columns: &'a [&'a [&'a str]],
-    started: bool,
-    /// The separator of the last full row.
-    separator: Separator,
-    /// For each column, its place in the header.
-    order: Option<Vec<usize>>,
-}
-
-impl Layout<'_> {
-    fn record<'a>(&mut self, line: u64, text: &'a str) -> Result<Option<Record<'a>>> {
-        let words = Words::of(text)?;
-        let (Some(first), Some(last)) = (words.list.first(), words.list.last()) else {
-            return Ok(None);
+        let marks = Separator::ALL[..4].iter().map(|&it| (it, misfits(it)));
+        let (mark, mark_misfits) = marks.min_by_key(|&(_, count)| count).expect("there are four");
+        let space_misfits = misfits(Separator::Space) + cut_short;
+        if mark_misfits < space_misfits || (mark_misfits == space_misfits && cut_short > 0) {
+            return mark;
+        }
+        let [by_mark, by_space] = [mark, Separator::Space]
+            .map(|it| Vec::from_iter(rows().map(|(_, row)| self.fields(row, it))));
+        let faults = |records: &[Vec<String>]| {
+            (records.iter().filter(|it| !self.fits(it)).count(), count_roots(records))
         };
-        let text = &text[first.span.start..last.span.end];
-        // Spreadsheets quote a comment that has a comma in it, and may name their separator.
-        let is_quoted_comment = words.list.len() == 1 && text.starts_with("\"#");
-        if is_quoted_comment || (!self.started && text.eq_ignore_ascii_case("sep=")) {
-            return Ok(None);
+        match (faults(&by_mark), mark_misfits).cmp(&(faults(&by_space), space_misfits)) {
+            Ordering::Greater => return Separator::Space,
+            Ordering::Less => return mark,
+            Ordering::Equal => {}
         }
-        let mut fields = self.split(&words);
-        if !std::mem::replace(&mut self.started, true) {
-            self.order = self.header_order(&fields);
-            if self.order.is_some() {
-                return Ok(None);
-            }
+        if let Some(((line, row), (fields, _))) =
+            rows().zip(by_mark.iter().zip(&by_space)).find(|(_, (one, other))| one != other)
+        {
+            let fields = Vec::from_iter(fields.iter().map(|field| quote(field))).join(" and ");
+            warnings.push(format!(
+                "line {line}: {} is read as {fields}, and not split at its space; if that is \
+                 wrong, put each name in quotes",
+                quote(row)
+            ));
         }
-        if let Some(order) = self.order.as_ref().filter(|order| order.len() == fields.len()) {
-            fields = order.iter().map(|&place| std::mem::take(&mut fields[place])).collect();
-        }
-        Ok(Some(Record { line, fields, text }))
+        mark
     }
 
-    fn split<'a>(&mut self, words: &Words<'a>) -> Fields<'a> {
-        let by_strongest = words.fields(words.strongest);
-        // People who line up columns mix tabs with spaces, so tabs show no habit.
-        let is_habit = words.strongest == self.separator && words.strongest != Separator::Tab;
-        if by_strongest.len() == self.columns.len() {
-            self.separator = words.strongest;
-        } else if by_strongest.len() < self.columns.len() && !is_habit {
-            return [Separator::Semicolon, Separator::Comma, Separator::Space]
-                .into_iter()
-                .map(|weaker| words.fields(weaker))
-                .find(|fields| fields.len() >= self.columns.len())
-                .unwrap_or(by_strongest);
+    fn header(
+        &self,
+        sample: &[(u64, String)],
+        separator: Separator,
+        warnings: &mut Vec<String>,
+    ) -> Option<Header> {
+        let ((line, row), rest) = sample.split_first().filter(|_| !self.columns.is_empty())?;
+        let header = Header::find(row, self.columns)?;
+        warnings.extend(header.warning.iter().map(|warning| format!("line {line}: {warning}")));
+        // Two titles can just as well be two names, as in `head tail`.
+        let titles = self.fields(row, separator);
+        let mut records = rest.iter().map(|(_, row)| self.fields(row, separator));
+        if self.columns.len() != 2
+            || header.has_other_titles()
+            || !records.clone().flatten().any(|it| titles.contains(&it))
+        {
+            return Some(header);
         }
-        by_strongest
-    }
-
-    fn header_order(&self, fields: &Fields) -> Option<Vec<usize>> {
-        let titles: Vec<String> =
-            fields.iter().map(|field| field.to_lowercase().replace([' ', '_', '-'], "")).collect();
-        let mut order = Vec::new();
-        for names in self.columns {
-            let fits = |place: &usize| !order.contains(place) && names.contains(&&*titles[*place]);
-            order.push((0..titles.len()).find(fits)?);
-        }
-        (order.len() == titles.len()).then_some(order)
-    }
-}
-
-/// From the weakest to the strongest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Separator {
-    Space,
-    Comma,
-    Semicolon,
-    Tab,
-}
-
-impl Separator {
-    fn of(letter: char) -> Option<Self> {
-        match letter {
-            '!'..='+' | '-'..=':' | '<'..='~' => None,
-            '\t' => Some(Self::Tab),
-            ';' => Some(Self::Semicolon),
-            ',' => Some(Self::Comma),
-            // Old Windows programs end a file with Ctrl-Z, and joined files keep their marks.
-            '\u{1a}' | '\u{feff}' | '\u{200b}' => Some(Self::Space),
-            _ => letter.is_whitespace().then_some(Self::Space),
-        }
-    }
-}
-
-/// A line cut at every separator outside quotes.
-struct Words<'a> {
-    line: &'a str,
-    list: SmallVec<[Word; 4]>,
-    strongest: Separator,
-}
-
-struct Word {
-    span: Range<usize>,
-    /// The strongest separator since the word before.
-    after: Separator,
-    quoted: bool,
-}
-
-impl<'a> Words<'a> {
-    fn of(line: &'a str) -> Result<Self> {
-        let mut words = Self { line, list: SmallVec::new(), strongest: Separator::Space };
-        let (mut start, mut after) = (0, Separator::Space);
-        while let Some(letter) = line[start..].chars().next().filter(|&letter| letter != '#') {
-            if let Some(separator) = Separator::of(letter) {
-                after = after.max(separator);
-                words.strongest = words.strongest.max(separator);
-                start += letter.len_utf8();
-                continue;
-            }
-            let rest = &line[start..];
-            let quoted = quoted_length(rest, letter)?;
-            let length = quoted.or_else(|| rest.find(is_separator)).unwrap_or(rest.len());
-            let word = Word { span: start..start + length, after, quoted: quoted.is_some() };
-            start = word.span.end;
-            if !word.quoted || !unquote(&rest[..length]).is_empty() {
-                words.list.push(word);
-                after = Separator::Space;
-            }
-        }
-        Ok(words)
-    }
-
-    /// The fields between separators that are at least as strong as `weakest`.
-    fn fields(&self, weakest: Separator) -> Fields<'a> {
-        let field = |words: &[Word]| {
-            let text = &self.line[words[0].span.start..words[words.len() - 1].span.end];
-            if words.len() == 1 && words[0].quoted { unquote(text) } else { Cow::Borrowed(text) }
+        let goes_on = records.next()?.first() == titles.last();
+        let (reading, remedy) = match goes_on {
+            true => ("two names, though they look like a header", "remove the line"),
+            false => (
+                "a header, though a later line has one of its words as a name",
+                "put a header above it",
+            ),
         };
-        self.list.chunk_by(|_, next| next.after < weakest).map(field).collect()
+        warnings.push(format!(
+            "line {line}: {} is read as {reading}; if that is wrong, {remedy}",
+            quote(row)
+        ));
+        (!goes_on).then_some(header)
     }
 }
 
-fn is_separator(letter: char) -> bool {
-    Separator::of(letter).is_some()
+fn check_field(field: &str) -> Result<()> {
+    if field.contains('\n') {
+        return Err(Error::bad_input(format!(
+            "{} runs over two lines; check its quotes",
+            quote(field)
+        )));
+    }
+    refuse_error_cell(field)
 }
 
-/// The length of the quoted name at the start of `text`, whose first letter is `open`, if any.
-fn quoted_length(text: &str, open: char) -> Result<Option<usize>> {
-    let close = match open {
-        '"' | '\'' => open,
-        '“' => '”',
-        '‘' => '’',
-        _ => return Ok(None),
-    };
-    let mut letters = text.char_indices().skip(1).peekable();
-    while let Some((place, letter)) = letters.next() {
-        let closes = letter == close && letters.next_if(|&(_, next)| next == close).is_none();
-        if closes && letters.peek().is_none_or(|&(_, next)| is_separator(next) || next == '=') {
-            return Ok(Some(place + close.len_utf8()));
+fn without_comment(mut row: String) -> Option<String> {
+    row.truncate(before_comment(&row).len());
+    // Spreadsheets quote a comment that has a comma in it.
+    let is_quoted_comment = row.starts_with("\"#")
+        && matches!(&Separator::Any.fields(&row)[..], [it] if refuse_error_cell(it).is_ok());
+    (!is_quoted_comment && !row.chars().all(is_gap)).then_some(row)
+}
+
+fn in_order(fields: Vec<String>, header: Option<&Header>) -> Vec<String> {
+    match header.map(|header| &header.places) {
+        Some(places) if places.len() == fields.len() && !places.is_sorted() => {
+            let rank = |place| places.iter().filter(|&other| other < place).count();
+            places.iter().map(|place| fields[rank(place)].clone()).collect()
         }
+        _ => fields,
     }
-    if open != '"' {
-        return Ok(None);
-    }
-    Err(Error::bad_input(format!(
-        "the quote in {} is not closed; end the name with \"",
-        quote(text)
-    )))
 }
 
-/// The name between its quotes, in which a doubled quote stands for one.
-fn unquote(text: &str) -> Cow<'_, str> {
-    let mut inner = text.chars();
-    inner.next();
-    let close = inner.next_back().unwrap_or('"');
-    let inner = inner.as_str().trim();
-    if inner.contains(close) {
-        Cow::Owned(inner.replace(&String::from_iter([close; 2]), &close.to_string()))
-    } else {
-        Cow::Borrowed(inner)
-    }
+/// How many names only ever come first in a row, and at least one: a game has its start.
+fn count_roots(records: &[Vec<String>]) -> usize {
+    let later: HashSet<&String> = records.iter().flat_map(|it| it.iter().skip(1)).collect();
+    let firsts: HashSet<&String> = records.iter().filter_map(|it| it.first()).collect();
+    firsts.difference(&later).count().max(1)
 }
 
 #[cfg(test)]
@@ -239,15 +210,12 @@ mod tests {
 
     use super::*;
 
-    /// Each record as `a|b`, or as `a:=b` where it assigns `win`.
+    /// Each record as `a|b`.
     fn read(text: &str) -> Result<Vec<String>> {
         let lines = Lines::new(Cursor::new(text.to_owned()), Path::new("test"))?;
         let mut rows = Vec::new();
-        read_records(lines, &[&["from", "source"], &["to", "target"]], |record| {
-            rows.push(match record.assignment() {
-                Some((name, word)) if word == "win" => format!("{name}:={word}"),
-                _ => record.fields.join("|"),
-            });
+        Format::new(&[&["from", "source"], &["to", "target"]]).read(lines, |record| {
+            rows.push(record.fields.join("|"));
             Ok(())
         })?;
         Ok(rows)
@@ -263,6 +231,11 @@ mod tests {
             "\"# moves, by hand\",\n,a,b,,\n,b,c,,",
             "target source\nb a\nc b",
             "a, b;\n'b'\u{a0}“c”;",
+            "a -> b;\n\"b\"  →  \"c\"",
+            "a->b\nb c",
+            "  from to\na,b\nb;c",
+            "from\t\tto\na\tb\t\nb\t\tc",
+            ",to,note,from\n0,b,\"two\nlines\",a\n1,c,,b",
         ] {
             assert_eq!(read(text).unwrap(), ["a|b", "b|c"], "{text:?}");
         }
@@ -287,19 +260,6 @@ mod tests {
     fn short_and_long_rows_reach_the_caller_as_they_are() {
         let rows = read("from,to\nleft foot,\na,b,c\nfrom,to").unwrap();
         assert_eq!(rows, ["left foot", "a|b|c", "from|to"]);
-    }
-
-    #[test]
-    fn assignments_are_recognised() {
-        for text in [
-            "the end = win",
-            "the end=win,",
-            "\"the end\"=win # over",
-            "the end,=,win",
-            "\"the end\",\"=\",\"win\"",
-        ] {
-            assert_eq!(read(text).unwrap(), ["the end:=win"], "{text:?}");
-        }
     }
 
     #[test]

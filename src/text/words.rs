@@ -96,11 +96,26 @@ pub(crate) fn numbers(text: &str) -> Result<Vec<u64>> {
         if field.trim().is_empty() {
             return Err(Error::bad_input(format!("a number is missing in {}", quote(text))));
         }
-        for word in field.split_whitespace() {
-            list.push(number(word)?);
-        }
+        list.extend(field.split_whitespace());
     }
-    Ok(list)
+    refuse_leading_zero(&list)?;
+    list.into_iter().map(number).collect()
+}
+
+/// In `1,000` or `1,05` the zero shows that one number was meant. A list that is padded to one
+/// width, such as `10,08,03`, is let through, unless that is the width of thousands.
+pub(crate) fn refuse_leading_zero(list: &[&str]) -> Result<()> {
+    let has_zero = |word: &str| matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let Some(pair) = list.windows(2).find(|pair| has_zero(pair[1])) else { return Ok(()) };
+    let width = list[0].len();
+    if list.iter().all(|word| word.len() == width) && (width != 3 || has_zero(list[0])) {
+        return Ok(());
+    }
+    Err(Error::bad_input(format!(
+        "{} has a leading zero, so {} may be one number or two; write each in plain digits",
+        quote(pair[1]),
+        quote(&pair.join(","))
+    )))
 }
 
 /// The sides of a board in normalised text, such as `4x5` or `3 x 3 x 3`.
@@ -145,6 +160,18 @@ mod tests {
             assert_eq!(numbers(&normalise(typed)).unwrap(), [7, 7, 3], "{typed}");
         }
         assert!(numbers("7,,3").is_err());
+    }
+
+    #[test]
+    fn a_list_that_may_be_one_number_is_refused() {
+        for typed in ["1,000", "1,000,2,000", "100,000", "1 000", "7,1,050", "1,05"] {
+            assert!(numbers(typed).unwrap_err().to_string().contains("leading zero"), "{typed}");
+        }
+        for (typed, list) in
+            [("2,500", [2, 500]), ("10,08", [10, 8]), ("007,003", [7, 3]), ("3,0", [3, 0])]
+        {
+            assert_eq!(numbers(typed).unwrap(), list);
+        }
     }
 
     #[test]

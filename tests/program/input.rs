@@ -1,6 +1,10 @@
 //! Input as people type and save it.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::json;
 
 use crate::support::{Folder, text};
 
@@ -75,6 +79,8 @@ fn bad_input_gets_its_cause_and_an_example() {
         ("chomp:3x3 2,3", &["row 2 is longer than row 1", "A good one is 3,3,3"]),
         ("chomp:3x3 3,0,1", &["row 3 is longer"]),
         ("chomp:3x3 4", &["does not fit"]),
+        ("chomp:2x1000 1,000", &["leading zero"]),
+        ("row:1,000,2,000", &["leading zero"]),
         ("chomp:3x3 0", &["empty"]),
         ("chomp:3x3 -1", &["not a whole number"]),
         ("cram:2x3 ../../..", &["not 2 rows of 3", ".../..."]),
@@ -120,4 +126,87 @@ fn batch_files_read_alike_however_they_were_saved() {
     assert!(answers("chomp:3x3", b"position,outcome\n3,2,loss\n").0.contains("in quotes"));
     assert!(answers("chomp:3x3", &vec![b'1'; 3 << 20]).0.contains("longer than the limit"));
     folder.refuses("probe chomp:3x3 --batch nowhere.txt", 2, &["nowhere.txt"]);
+}
+
+#[test]
+fn a_batch_has_one_line_out_for_each_position_in() {
+    let folder = Folder::new();
+    for (content, expected) in [
+        ("##/.:h\n######\n# note\n#note\n# wait...\n##/..:h", &["error: line 1", "xx/..:h"][..]),
+        (
+            "##.\n##/.q\n#N/A\n# a/b\n#1. first",
+            &["error: line 1", "error: line 2", "error: line 3"],
+        ),
+        ("\"##\n..\"\n../..", &["xx/..:v", "../..:v"]),
+        ("position,note\n##/..,\"two\nlines\"\n\"..\n..\",", &["xx/..:v", "../..:v"]),
+        ("\"../..\nxx/..\n# 5\" wide\"", &["error: line 1", "xx/..:v"]),
+        (",position\n0,xx/..\n1,", &["xx/..:v", "error: line 3"]),
+        ("position,\nxx/..,", &["xx/..:v"]),
+    ] {
+        folder.save("batch", content);
+        let printed = text(&folder.run("probe domineering:2x2 --no-moves --batch batch").stdout);
+        assert_eq!(printed.lines().count(), expected.len(), "{content}: {printed}");
+        for (line, start) in printed.lines().zip(expected) {
+            assert!(line.starts_with(start), "{content}: {printed}");
+        }
+    }
+    folder.save("batch", "shape,position\nsquare,\"2,2\"");
+    let [printed, warning] = folder.streams(0, "probe chomp:2x2 --no-moves --batch batch");
+    assert_eq!(printed, "2,2\twin\n");
+    assert!(warning.contains("not `shape`"), "{warning}");
+}
+
+#[test]
+fn a_line_from_a_pipe_is_answered_before_the_next_is_sent() {
+    let folder = Folder::new();
+    let mut command = folder.command("probe chomp:3x3 --no-moves --batch -");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (sent, expected) in
+        [("1\n", "1\tloss"), ("\"2,2\"\r", "2,2\twin"), ("\"3\n2\"\n", "3,2\tloss")]
+    {
+        child.stdin.as_mut().unwrap().write_all(sent.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), expected);
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_row_file_has_its_coins_or_the_doubt_named() {
+    let folder = Folder::new();
+    for content in [
+        ",value\n0,8\n1,15\n2,3\n3,7",
+        "name;Value\np;8\nq;15\nr;3\ns;7",
+        "Coin value\n8\n#3\n15\n3\n7",
+        "value\n8,15,3,7",
+        "8 15\n3, 7",
+    ] {
+        folder.save("coins", content);
+        let answer = folder.json("probe row:coins");
+        assert_eq!(
+            (&answer["position"], &answer["margin"]),
+            (&json!("1..4"), &json!(11)),
+            "{content}"
+        );
+        assert_eq!(answer.get("warnings"), None, "{content}");
+    }
+    for (content, cause) in [
+        ("value\n8\n#N/A\n3", "line 3: `#N/A`"),
+        ("value\n8\n\"#DIV/0!\"\n3", "line 3: `#DIV/0!`"),
+        ("value\n0,50\n1,00", "line 2: `0,50`"),
+        ("1,000", "line 1: `1,000`"),
+        (",value\n0,8\n1,\n2,3", "line 3: the cell under `value` is empty"),
+    ] {
+        folder.save("coins", content);
+        folder.rejects("probe row:coins", cause);
+    }
+    for (content, doubt) in [
+        ("value\n1,50\n3,25", "line 2: `1,50`"),
+        (",0\n0,8\n1,15", "may number the lines"),
+        ("1 8\n2 15", "may number the lines"),
+        ("0\n8\n15", "pandas"),
+    ] {
+        folder.save("coins", content);
+        assert!(folder.json("probe row:coins")["warnings"][0].as_str().unwrap().contains(doubt));
+    }
 }

@@ -3,34 +3,24 @@
 
 use std::collections::BTreeMap;
 
+use bitvec::bitvec;
 use indexmap::IndexSet;
 
+use super::syntax::{FORMAT, ending_in, foreign_format};
 use crate::error::{Error, Result};
 use crate::game::Outcome;
 use crate::solve::Network;
-use crate::text::{Lines, Record, quote, read_records};
+use crate::text::{Lines, Record, quote};
 
 const MOST_MOVES: usize = 100_000_000;
 
 /// A title of two words reads as a move, but a header this soon after gives it away.
 const MOST_TITLES: usize = 3;
 
-const COLUMNS: [&[&str]; 2] = [
-    &["from", "source", "src", "parent", "position", "before", "tail", "fromposition", "fromnode"],
-    &[
-        "to",
-        "target",
-        "dst",
-        "dest",
-        "destination",
-        "child",
-        "next",
-        "after",
-        "head",
-        "toposition",
-        "tonode",
-    ],
-];
+const EDGE_LIST: &str =
+    "save an edge list: one move a line, `from to`, as networkx's write_edgelist does";
+const PANDAS_HEADER: &str = "line 1: `0,1` is read as a move, but may be the header that pandas \
+    writes; if so, change it to `from,to`, and if not, put `from,to` above it";
 
 /// Positions are numbered in order of first appearance.
 pub(super) struct MoveList {
@@ -40,19 +30,19 @@ pub(super) struct MoveList {
     targets: Vec<u32>,
     /// The endings that are not losses.
     endings: BTreeMap<u32, Outcome>,
+    /// Doubts about how the file was read.
+    pub(super) warnings: Vec<String>,
 }
 
 #[derive(Default)]
 struct Reader {
     names: IndexSet<Box<str>>,
+    /// Where each name first stands.
+    lines: Vec<u64>,
     moves: Vec<(u32, u32)>,
     /// Each with the number of its line.
     endings: BTreeMap<u32, (Outcome, u64)>,
-}
-
-fn outcome_named(word: &str) -> Option<Outcome> {
-    let outcomes = [Outcome::Win, Outcome::Loss, Outcome::Draw];
-    outcomes.into_iter().find(|outcome| word.eq_ignore_ascii_case(outcome.name()))
+    warnings: Vec<String>,
 }
 
 fn is_plain_header(from: &str, to: &str) -> bool {
@@ -61,41 +51,54 @@ fn is_plain_header(from: &str, to: &str) -> bool {
 }
 
 impl Reader {
-    fn number(&mut self, name: &str) -> u32 {
-        self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.into()).0)
-            as u32
+    fn number(&mut self, name: &str, line: u64) -> u32 {
+        self.names.get_index_of(name).unwrap_or_else(|| {
+            self.lines.push(line);
+            self.names.insert_full(name.into()).0
+        }) as u32
     }
 
-    fn take(&mut self, record: &Record) -> Result<()> {
+    fn take(&mut self, &Record { line, fields, text }: &Record) -> Result<()> {
         if self.moves.len() + self.endings.len() >= MOST_MOVES {
             return Err(Error::bad_input(format!("a graph is limited to {MOST_MOVES} lines")));
         }
-        let assignment = record.assignment();
-        let ending =
-            assignment.as_ref().and_then(|(name, word)| Some((name, outcome_named(word)?)));
-        let fault = match (&record.fields[..], ending) {
-            (_, Some((name, outcome))) => return self.end_at(name, outcome, record.line),
-            ([from, to], _) if self.moves.len() <= MOST_TITLES && is_plain_header(from, to) => {
-                "is a header, but not the first line; put # before the lines above it"
+        if let Some((name, outcome)) = ending_in(text) {
+            return self.end_at(&name, outcome, line);
+        }
+        if self.names.is_empty()
+            && let Some(format) = foreign_format(text)
+        {
+            return Err(Error::bad_input(format!(
+                "{} looks like {format}; {EDGE_LIST}",
+                quote(text)
+            )));
+        }
+        let fault = match fields {
+            [from, to] if self.moves.len() <= MOST_TITLES && is_plain_header(from, to) => {
+                "is a header, but not the first line; put # before the lines above it".into()
             }
-            ([from, to], _) if from != "=" && to != "=" => {
-                let step = (self.number(from), self.number(to));
+            [from, to] if from != "=" && to != "=" => {
+                if (line, text) == (1, "0,1") {
+                    self.warnings.push(PANDAS_HEADER.into());
+                }
+                let step = (self.number(from, line), self.number(to, line));
                 self.moves.push(step);
                 return Ok(());
             }
-            _ if assignment.is_some() || record.fields.iter().any(|field| field == "=") => {
-                "is neither a move nor an ending; write `name = win`, `loss` or `draw`"
+            _ if fields.iter().any(|it| it == "=") || (fields.len() == 1 && text.contains('=')) => {
+                "is neither a move nor an ending; write `name = win`, `loss` or `draw`".into()
             }
-            ([_], _) => "has one name, and a move needs two; write `from to`",
-            _ => {
-                "has more than two fields; write `from to`, with quotes round a name that has spaces"
-            }
+            [] | [_] => "has one name, and a move needs two; write `from to`".into(),
+            _ => format!(
+                "has more than two fields. Put quotes round a name that has spaces, or a header \
+                 such as `from,to,weight` over three columns. For an adjacency list, {EDGE_LIST}"
+            ),
         };
-        Err(Error::bad_input(format!("{} {fault}", quote(record.text))))
+        Err(Error::bad_input(format!("{} {fault}", quote(text))))
     }
 
     fn end_at(&mut self, name: &str, outcome: Outcome, line: u64) -> Result<()> {
-        let position = self.number(name);
+        let position = self.number(name, line);
         match *self.endings.entry(position).or_insert((outcome, line)) {
             (earlier, line) if earlier != outcome => Err(Error::bad_input(format!(
                 "{} is already a {earlier} on line {line}; remove one of the two",
@@ -109,8 +112,9 @@ impl Reader {
 impl MoveList {
     pub(super) fn read(lines: Lines) -> Result<Self> {
         let mut reader = Reader::default();
-        read_records(lines, &COLUMNS, |record| reader.take(record))?;
-        let Reader { names, mut moves, endings } = reader;
+        let mut warnings = FORMAT.read(lines, |record| reader.take(record))?;
+        warnings.append(&mut reader.warnings);
+        let Reader { names, lines, mut moves, endings, .. } = reader;
         if names.is_empty() {
             return Err(Error::bad_input("the file has no moves; write one a line, as `from to`"));
         }
@@ -130,7 +134,39 @@ impl MoveList {
         }
         let endings = endings.into_iter().map(|(position, (outcome, _))| (position, outcome));
         let endings = endings.filter(|&(_, outcome)| outcome != Outcome::Loss).collect();
-        Ok(Self { names, starts, targets: moves.into_iter().map(|(_, to)| to).collect(), endings })
+        let targets = moves.into_iter().map(|(_, to)| to).collect();
+        let mut list = Self { names, starts, targets, endings, warnings };
+        list.warnings.extend(list.unreached_warning(&lines));
+        Ok(list)
+    }
+
+    /// Most slips, such as an unknown header or a name spelled in two ways, cut the graph in two.
+    fn unreached_warning(&self, lines: &[u64]) -> Option<String> {
+        let (mut is_reached, mut open) = (bitvec![0; self.names.len()], vec![0]);
+        is_reached.set(0, true);
+        while let Some(position) = open.pop() {
+            let targets = self.targets(position).iter();
+            open.extend(targets.filter(|&&target| !is_reached.replace(target as usize, true)));
+        }
+        let first = is_reached.first_zero()?;
+        let name = &self.names[first];
+        let is_twin = |other: &str| {
+            other.eq_ignore_ascii_case(name)
+                || other.parse::<f64>().is_ok_and(|other| name.parse() == Ok(other))
+        };
+        let advice = match is_reached.iter_ones().find(|&other| is_twin(&self.names[other])) {
+            Some(twin) => format!("if it is {}, spell the two alike", quote(&self.names[twin])),
+            None => format!(
+                "check its spelling, and that line {} is the first move or a header `from,to`",
+                lines[0]
+            ),
+        };
+        Some(format!(
+            "line {}: {} cannot be reached from the start, {}; {advice}",
+            lines[first],
+            quote(name),
+            quote(&self.names[0])
+        ))
     }
 
     pub(super) fn targets(&self, position: u32) -> &[u32] {

@@ -3,6 +3,7 @@
 //! A position's slot is its place in the order of first appearance, so the start is slot 0.
 
 mod file;
+mod syntax;
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -116,6 +117,10 @@ impl Tuned for Graph {
 
     fn table_name(&self) -> String {
         self.0.table_name.clone()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.list.warnings.clone()
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {

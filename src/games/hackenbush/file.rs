@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::drawing::{Drawing, GROUND};
 use crate::error::{Error, Result};
-use crate::text::{Lines, Record, normalise, quote, read_records};
+use crate::text::{Format, Lines, Record, normalise, quote};
 use crate::values::Colour;
 
 const END_TITLES: &[&str] = &[
@@ -12,10 +12,11 @@ const END_TITLES: &[&str] = &[
     "b", "end1", "end2", "node", "node1", "node2", "vertex1", "vertex2",
 ];
 const COLOUR_TITLES: &[&str] = &["colour", "color", "type", "kind", "style", "player"];
+const FORMAT: Format = Format::new(&[END_TITLES, END_TITLES, COLOUR_TITLES]);
 
 pub(super) fn read(lines: Lines) -> Result<Drawing> {
     let mut reader = Reader::default();
-    read_records(lines, &[END_TITLES, END_TITLES, COLOUR_TITLES], |record| reader.add(record))?;
+    let warnings = FORMAT.read(lines, |record| reader.add(record))?;
     let Some((first, last)) = reader.lines else {
         return Err(Error::bad_input("the file has no edges; write one a line, like `G a blue`"));
     };
@@ -25,6 +26,7 @@ pub(super) fn read(lines: Lines) -> Result<Drawing> {
         )));
     }
     let Reader { mut drawing, nodes, .. } = reader;
+    drawing.warnings = warnings;
     drawing.node_names = vec![Box::default(); nodes.len() + 1];
     for (name, node) in nodes.into_iter().chain([("ground".into(), GROUND)]) {
         drawing.node_names[node as usize] = name;
@@ -44,7 +46,7 @@ struct Reader {
 
 impl Reader {
     fn add(&mut self, record: &Record) -> Result<()> {
-        let [first, second, colour] = record.fields.as_slice() else {
+        let [first, second, colour] = record.fields else {
             let (text, count) = (quote(record.text), record.fields.len());
             return Err(Error::bad_input(if count < 3 {
                 format!(

@@ -62,6 +62,10 @@ impl Tuned for Hackenbush {
         format!("hackenbush:{}", &self.drawing.digest()[..32])
     }
 
+    fn warnings(&self) -> Vec<String> {
+        self.drawing.warnings.clone()
+    }
+
     fn check_metric(&self, metric: Metric) -> Result<()> {
         if self.drawing.edges().iter().all(|edge| edge.colour == Colour::Green) {
             return Ok(());

@@ -33,6 +33,7 @@ pub(crate) struct Row {
     total: i64,
     spec: Arc<str>,
     table_name: Arc<str>,
+    warnings: Arc<[String]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,12 +88,18 @@ impl Game for Row {
         if values::is_path(&text) {
             spec.allow_file()?;
         }
-        let coins = coins_in(&text)?;
+        let (coins, warnings) = coins_in(&text)?;
         let listed =
             format!("row:{}", coins.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
         let spec = if values::is_path(&text) { format!("row:{text}") } else { listed.clone() };
         let (total, table_name) = (coins.iter().sum(), stored_name(listed).into());
-        Ok(Self { coins: coins.into(), total, spec: spec.into(), table_name })
+        Ok(Self {
+            coins: coins.into(),
+            total,
+            spec: spec.into(),
+            table_name,
+            warnings: warnings.into(),
+        })
     }
 
     fn start(&self) -> Stretch {
@@ -229,6 +236,10 @@ impl Tuned for Row {
 
     fn table_name(&self) -> String {
         self.table_name.to_string()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.to_vec()
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
-use crate::text::{Lines, normalise, number, numbers, quote, read_records};
+use crate::text::{Format, Lines, normalise, number, numbers, quote, refuse_leading_zero};
 
 const MOST_COINS: u64 = 5000;
 /// Keeps twice any total, and any lead added to it, within 63 bits.
 const LARGEST_VALUE: u64 = 100_000_000_000_000;
+const FORMAT: Format = Format::new(&[&["value", "values", "coinvalue", "coin", "coins"]]);
 
 /// Whether the text after the colon names a file. `./12` is one, and `12` is a coin.
 pub(super) fn is_path(text: &str) -> bool {
@@ -17,20 +18,22 @@ pub(super) fn is_path(text: &str) -> bool {
     !text.chars().all(is_listed) || text.starts_with('e')
 }
 
-pub(crate) fn coins_in(text: &str) -> Result<Vec<i64>> {
+/// The coins, and the doubts about how their file was read.
+pub(crate) fn coins_in(text: &str) -> Result<(Vec<i64>, Vec<String>)> {
     if text.trim().is_empty() {
         return Err(Error::bad_input("the coins are missing"));
     }
-    let mut coins = Vec::new();
+    let (mut coins, mut warnings) = (Vec::new(), Vec::new());
     if is_path(text) {
-        read_file(Path::new(text.trim().trim_start_matches(['"', '\'', '“'])), &mut coins)?;
+        warnings =
+            read_file(Path::new(text.trim().trim_start_matches(['"', '\'', '“'])), &mut coins)?;
     } else {
         numbers(&normalise(text))?.into_iter().try_for_each(|value| add(&mut coins, value))?;
     }
     if coins.is_empty() {
         return Err(Error::bad_input("the file has no coins; write one value a line"));
     }
-    Ok(coins)
+    Ok((coins, warnings))
 }
 
 fn add(coins: &mut Vec<i64>, value: u64) -> Result<()> {
@@ -41,24 +44,66 @@ fn add(coins: &mut Vec<i64>, value: u64) -> Result<()> {
     Ok(())
 }
 
-/// Values may stand one a line or many. Among several lines, `1,250` could be one coin or two.
-fn read_file(path: &Path, coins: &mut Vec<i64>) -> Result<()> {
-    let (mut lines, mut doubt) = (0, None);
-    let mut has_plain_list = false;
-    read_records(Lines::open(path)?, &[&["value", "values", "coin", "coins"]], |record| {
-        lines += 1;
-        if record.fields.len() > 1 {
-            match number(&normalise(record.text)) {
-                Ok(_) => _ = doubt.get_or_insert_with(|| (record.line, quote(record.text))),
-                Err(_) => has_plain_list |= record.fields.len() > 2,
-            }
-        }
+/// Values may stand one a line or many.
+fn read_file(path: &Path, coins: &mut Vec<i64>) -> Result<Vec<String>> {
+    let mut rows = Vec::new();
+    let mut warnings = FORMAT.read(Lines::open(path)?, |record| {
+        rows.push(Listed {
+            line: record.line,
+            text: normalise(record.text),
+            fields: record.fields.to_vec(),
+        });
         record.fields.iter().try_for_each(|field| add(coins, number(&normalise(field))?))
     })?;
-    match doubt {
-        Some((line, text)) if lines > 1 && !has_plain_list => Err(Error::bad_input(format!(
-            "line {line}: {text} may be one coin or several; write one value a line, in plain digits"
-        ))),
-        _ => Ok(()),
+    warnings.extend(doubt_about(&rows)?);
+    Ok(warnings)
+}
+
+struct Listed {
+    line: u64,
+    text: String,
+    fields: Vec<String>,
+}
+
+/// A row of several coins may be one number with a comma in it, or a coin after its row's number.
+fn doubt_about(rows: &[Listed]) -> Result<Option<String>> {
+    let one_or_several = |row: &Listed| {
+        format!("line {}: {} may be one coin or several", row.line, quote(&row.text))
+    };
+    let is_one_number = |row: &&Listed| row.fields.len() > 1 && number(&row.text).is_ok();
+    let has_zero = |row: &Listed| {
+        refuse_leading_zero(&Vec::from_iter(row.fields.iter().map(String::as_str))).is_err()
+    };
+    let has_plain_list = rows.iter().any(|row| row.fields.len() > 2 && !is_one_number(&row));
+    let may_be_decimal = |row: &&Listed| row.fields.len() == 2 && row.text == row.fields.join(",");
+    let decimal = rows.iter().find(may_be_decimal).filter(|_| !has_plain_list);
+    let refused = match rows.iter().find(|row| has_zero(row)) {
+        Some(row) => decimal.filter(|it| it.line < row.line).or(Some(row)),
+        None => rows.iter().find(is_one_number).filter(|_| rows.len() > 1 && !has_plain_list),
+    };
+    if let Some(row) = refused {
+        return Err(Error::bad_input(
+            one_or_several(row) + "; write one whole value a line, in plain digits",
+        ));
     }
+    let Some((first, rest)) = rows.split_first() else { return Ok(None) };
+    let counts_from = |start: usize, rows: &[Listed]| {
+        rows.len() > 1
+            && (start..)
+                .zip(rows)
+                .all(|(count, row)| row.fields.len() == 2 && row.fields[0] == count.to_string())
+    };
+    let remedy = "if so, put the header `value` over the column of coins";
+    Ok(if counts_from(0, rows) || counts_from(1, rows) || counts_from(0, rest) {
+        Some(format!("the first column is read as coins, but may number the lines; {remedy}"))
+    } else if (first.line, &*first.text) == (1, "0") && !rest.is_empty() {
+        Some(format!(
+            "line 1: `0` is read as a coin, but may be the header that pandas writes; {remedy}"
+        ))
+    } else {
+        let decimal = decimal.filter(|row| rows.len() > 1 || row.line > 1);
+        decimal.map(|row| {
+            one_or_several(row) + ", and is read as two; a coin's value is a whole number"
+        })
+    })
 }
