@@ -6,14 +6,15 @@ use std::io::Write;
 use clap::Args;
 use serde_json::json;
 
-use super::context::Context;
+use super::context::{Context, warn};
 use crate::Result;
 use crate::values::Value;
 
 /// Add, subtract and compare the values of short games
 ///
 /// Prints the canonical form. An expression may hold numbers (-5/4, 0.375, 1 1/4), nimbers (*, *2),
-/// ups and downs (^, v*), forms ({2|-1/2}), Hackenbush stalks (BRRB) and brackets.
+/// ups and downs (^, v*), forms ({2|-1/2}), Hackenbush stalks (BRRB), brackets, and what CGSuite
+/// prints (Tiny(1), ^[2], +-{1,1*}). --json adds the temperature, the mean and the stops.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -45,18 +46,34 @@ impl Expression {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let value: Value = arguments.expression.text().parse()?;
-    let compare = |other: &str| value.compare(&other.parse()?).map(sign);
-    let comparison = arguments.compare.as_deref().map(compare).transpose()?;
+    let (value, mut warnings) = Value::parse_with_warnings(&arguments.expression.text())?;
+    let mut comparison = None;
+    if let Some(other) = &arguments.compare {
+        let (other, more) = Value::parse_with_warnings(other)?;
+        comparison = Some(sign(value.compare(&other)?));
+        warnings.extend(more);
+        warnings.dedup();
+    }
+    warnings.iter().for_each(warn);
     if !context.json {
         let result = comparison.map_or_else(|| value.to_string(), str::to_owned);
         return Ok(writeln!(context.out, "{result}")?);
     }
     let class = value.class()?.name(["blue", "red"]);
-    let mut facts =
-        json!({"value": value.to_string(), "class": class, "is_number": value.is_number()});
+    let mut facts = json!({
+        "value": value.to_string(),
+        "class": class,
+        "is_number": value.is_number(),
+        "temperature": value.temperature().to_string(),
+        "mean": value.mean().to_string(),
+        "left_stop": value.left_stop().to_string(),
+        "right_stop": value.right_stop().to_string(),
+    });
     if let Some(comparison) = comparison {
         facts["comparison"] = comparison.into();
+    }
+    if !warnings.is_empty() {
+        facts["warnings"] = warnings.into();
     }
     context.print_json(&facts)
 }

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::{Add, Bound, Neg};
+use std::ops::{Add, Bound, Neg, Sub};
 
 use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::Side;
 
@@ -45,6 +45,17 @@ impl Dyadic {
 
     pub(super) fn is_zero(&self) -> bool {
         self.numerator.is_zero()
+    }
+
+    pub(super) fn halved(&self) -> Self {
+        Self::new(self.numerator.clone(), self.exponent + 1)
+    }
+
+    pub(super) fn to_f64(&self) -> Option<f64> {
+        // Only the leading bits count, and the rest alone might overflow.
+        let dropped = self.numerator.bits().saturating_sub(64);
+        let scale = (dropped as f64 - self.exponent as f64).exp2();
+        Some((&self.numerator >> dropped).to_f64()? * scale)
     }
 
     /// The number's one option for `side` in canonical form, if it has any.
@@ -106,6 +117,14 @@ impl Add for &Dyadic {
     fn add(self, other: Self) -> Dyadic {
         let exponent = self.exponent.max(other.exponent);
         Dyadic::new(self.scaled(exponent) + other.scaled(exponent), exponent)
+    }
+}
+
+impl Sub for &Dyadic {
+    type Output = Dyadic;
+
+    fn sub(self, other: Self) -> Dyadic {
+        self.add(&other.neg())
     }
 }
 

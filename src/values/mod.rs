@@ -19,12 +19,14 @@ mod arithmetic;
 mod binary;
 mod canonical;
 mod dyadic;
+mod named;
 mod order;
 mod parse;
 mod sides;
 mod simple;
 #[cfg(test)]
 mod tests;
+mod thermograph;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -36,6 +38,7 @@ pub(crate) use binary::{Binary, stalk_for};
 pub(crate) use dyadic::Dyadic;
 pub(crate) use sides::{Class, Colour, Side};
 use simple::Simple;
+pub use thermograph::{Corner, Thermograph};
 
 use crate::error::{Error, Result};
 
@@ -43,7 +46,8 @@ use crate::error::{Error, Result};
 ///
 /// It is parsed from a sum or difference of numbers (`-5/4`, `0.375`), nimbers (`*`, `*2`), ups and
 /// downs (`^`, `v*`), forms (`{2|-1/2}`) and Hackenbush stalks (`BRRB`), and prints in a form that
-/// parses again.
+/// parses again. It also reads what CGSuite prints: `Tiny(1)`, `Miny({3|1})`, `^[2]`, `^<2>` and
+/// `+-{1,1*}`.
 ///
 /// Canonical forms can grow exponentially, so work that would take more than a few seconds ends in
 /// an error that names the limit.
@@ -58,6 +62,14 @@ enum Form {
 }
 
 impl Value {
+    /// Like `str::parse`, and also says where the text may have been meant in another way:
+    /// `3+-1` is read as 2, but is `{4|2}` in CGSuite.
+    pub fn parse_with_warnings(text: &str) -> Result<(Self, Vec<String>)> {
+        let mut arena = Arena::new();
+        let (sum, warnings) = parse::expression(&mut arena, text)?;
+        Ok((arena.value(sum)?, warnings))
+    }
+
     /// The value of the two games played side by side.
     pub fn plus(&self, other: &Self) -> Result<Self> {
         let mut arena = Arena::new();
@@ -79,6 +91,18 @@ impl Value {
         matches!(&self.0, Form::Simple(simple) if simple.is_number())
     }
 
+    /// A number to the precision of an `f64`; `None` for any other value.
+    pub fn to_f64(&self) -> Option<f64> {
+        match &self.0 {
+            Form::Simple(simple) if simple.is_number() => simple.number.to_f64(),
+            _ => None,
+        }
+    }
+
+    fn number(number: Dyadic) -> Self {
+        Self(Form::Simple(Simple { number, ..Simple::default() }))
+    }
+
     /// Who wins a game of this value.
     pub(crate) fn class(&self) -> Result<Class> {
         self.compare(&Self(Form::Simple(Simple::default()))).map(Class::from_sign)
@@ -89,9 +113,7 @@ impl FromStr for Value {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut arena = Arena::new();
-        let sum = parse::expression(&mut arena, text)?;
-        Ok(arena.value(sum)?)
+        Self::parse_with_warnings(text).map(|(value, _)| value)
     }
 }
 

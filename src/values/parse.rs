@@ -3,7 +3,9 @@
 //! ```text
 //! sum    = term { ("+" | "-") term | "±" term }
 //! term   = { "+" | "-" | "±" } ( simple | stalk | "(" sum ")" | "{" list { bars list } "}" )
-//! simple = [ number ] { ("^" | "v" | "*") [ digits ] }
+//!        | "±" ( "{" list "}" | "(" list ")" )
+//! simple = [ number ] { ("^" | "v" | "*") [ digits ] | named }
+//! named  = ("^" | "v") ( "[" digits "]" | "<" digits ">" ) | ("Tiny" | "Miny") "(" sum ")"
 //! list   = [ sum { "," sum } ]
 //! ```
 
@@ -16,6 +18,11 @@ use crate::text::{plain, quote};
 
 const DEEPEST_BRACKETS: usize = 500;
 const LARGEST_POWER: u32 = 10_000_000;
+
+const SIGNS_MAY_BE_SWITCH: &str = "`+-` after a term is read as minus, so 3+-1 is 2, but CGSuite \
+    means {4|2}; write 3-1 for the one, and 3±1 or 3+(+-1) for the other";
+const POWER_IS_UPS: &str = "`^` after a number is read as ups, as CGSuite prints them, so 1^3 is \
+    1+^3; write a power out in digits";
 
 /// Signs that books use, and how they are typed.
 const SIGNS: [(char, &str); 12] = [
@@ -33,13 +40,14 @@ const SIGNS: [(char, &str); 12] = [
     ('⅞', " 7/8"),
 ];
 
-pub(super) fn expression(arena: &mut Arena, text: &str) -> Result<Id> {
+/// The value, and the warnings.
+pub(super) fn expression(arena: &mut Arena, text: &str) -> Result<(Id, Vec<String>)> {
     read(arena, text, false)
 }
 
 /// An expression whose value must be a number. No ups are expected, so `1/2^3` is an eighth.
 pub(super) fn number(arena: &mut Arena, text: &str) -> Result<Dyadic> {
-    let value = read(arena, text, true)?;
+    let (value, _) = read(arena, text, true)?;
     arena.as_number(value).cloned().ok_or_else(|| {
         Error::bad_input(format!(
             "{} is not a number, and a red-blue stalk always is; give one such as 3/8 or -1.25",
@@ -48,12 +56,16 @@ pub(super) fn number(arena: &mut Arena, text: &str) -> Result<Dyadic> {
     })
 }
 
-fn read(arena: &mut Arena, text: &str, allows_powers: bool) -> Result<Id> {
+fn read(arena: &mut Arena, text: &str, allows_powers: bool) -> Result<(Id, Vec<String>)> {
     let text = SIGNS.iter().fold(plain(text), |text, &(sign, typed)| text.replace(sign, typed));
     let rest = text.trim().trim_matches(['"', '\'']);
-    let mut parser = Parser { arena, rest, depth: 0, allows_powers };
+    let mut parser = Parser { arena, rest, depth: 0, allows_powers, warnings: Vec::new() };
     let sum = parser.sum()?;
-    if parser.rest.trim().is_empty() { Ok(sum) } else { Err(parser.expected("`+` or `-`")) }
+    if parser.rest.trim().is_empty() {
+        Ok((sum, parser.warnings))
+    } else {
+        Err(parser.expected("`+` or `-`"))
+    }
 }
 
 struct Parser<'a> {
@@ -61,12 +73,16 @@ struct Parser<'a> {
     rest: &'a str,
     depth: usize,
     allows_powers: bool,
+    warnings: Vec<String>,
 }
 
 impl<'a> Parser<'a> {
     fn sum(&mut self) -> Result<Id> {
         let mut sum = self.term()?;
         loop {
+            if self.rest.trim_start().starts_with("+-") {
+                self.warn(SIGNS_MAY_BE_SWITCH);
+            }
             let term = if self.take("+") || self.rest.starts_with('±') {
                 self.term()?
             } else if self.take("-") {
@@ -93,9 +109,8 @@ impl<'a> Parser<'a> {
 
     fn nested_term(&mut self) -> Result<Id> {
         if self.take("±") || self.take("+-") {
-            let gain = self.term()?;
-            let loss = self.arena.negate(gain)?;
-            Ok(self.arena.game([vec![gain], vec![loss]])?)
+            let gains = self.gains()?;
+            Ok(self.arena.switch(gains)?)
         } else if self.take("+") {
             self.term()
         } else if self.take("-") {
@@ -109,8 +124,11 @@ impl<'a> Parser<'a> {
             let sum = self.sum()?;
             if self.take(")") { Ok(sum) } else { Err(self.expected("`)`")) }
         } else if self.take("{") {
-            self.form()
-        } else if starts_with_number(self.rest) || self.rest.starts_with(['^', 'v', '*']) {
+            let left = self.list()?;
+            self.form(left)
+        } else if starts_with_number(self.rest)
+            || ["^", "v", "*", "tiny", "miny"].iter().any(|sign| self.rest.starts_with(sign))
+        {
             self.simple(false)
         } else {
             self.stalk()
@@ -127,15 +145,28 @@ impl<'a> Parser<'a> {
         Ok(self.arena.stalk(&colours)?)
     }
 
-    /// What follows an opening brace.
-    fn form(&mut self) -> Result<Id> {
-        let (mut lists, mut bars) = (vec![self.list()?], Vec::new());
+    /// What follows `±`: a term, or a list in braces or brackets.
+    fn gains(&mut self) -> Result<Vec<Id>> {
+        if self.take("(") {
+            let list = self.list()?;
+            if !list.is_empty() && self.take(")") { Ok(list) } else { Err(self.expected("`)`")) }
+        } else if self.take("{") {
+            let list = self.list()?;
+            Ok(if !list.is_empty() && self.take("}") { list } else { vec![self.form(list)?] })
+        } else {
+            Ok(vec![self.term()?])
+        }
+    }
+
+    /// What follows an opening brace and its first list.
+    fn form(&mut self, first: Vec<Id>) -> Result<Id> {
+        let (mut lists, mut bars) = (vec![first], Vec::new());
         while self.rest.starts_with('|') {
             bars.push(self.take_while(|letter| letter == '|').len());
             lists.push(self.list()?);
         }
         if bars.is_empty() && !lists[0].is_empty() {
-            return Err(self.expected("`,` or `|`"));
+            return Err(self.expected("`,` or `|` (or `±` before a list)"));
         }
         if !self.take("}") {
             return Err(self.expected("`,` or `}`"));
@@ -179,17 +210,51 @@ impl<'a> Parser<'a> {
             let number = self.number()?;
             simple.number = if is_negative { -&number } else { number };
         }
+        let mut sum = Id::ZERO;
         loop {
-            if self.take("^") {
+            if let Some(named) = self.named()? {
+                sum = self.arena.add(sum, named)?;
+            } else if self.take("^") {
                 simple.ups += i64::from(self.count(u32::MAX)?);
             } else if self.take("v") {
                 simple.ups -= i64::from(self.count(u32::MAX)?);
             } else if self.take("*") {
                 simple.nimber ^= self.count(u32::MAX)?;
             } else {
-                return Ok(self.arena.simple(simple)?);
+                let simple = self.arena.simple(simple)?;
+                return Ok(self.arena.add(sum, simple)?);
             }
         }
+    }
+
+    /// An infinitesimal under CGSuite's name for it, if one comes next.
+    fn named(&mut self) -> Result<Option<Id>> {
+        let is_negative = self.rest.trim_start().starts_with(['m', 'v']);
+        let value = if self.take("tiny") || self.take("miny") {
+            if !self.rest.trim_start().starts_with('(') {
+                return Err(self.expected("`(`, as in Tiny(1),"));
+            }
+            let threat = self.term()?;
+            self.arena.tiny(threat)?
+        } else if self.take("^[") || self.take("v[") {
+            let count = self.power_of_up("]")?;
+            self.arena.sum_of_up_powers(count)?
+        } else if self.take("^<") || self.take("v<") {
+            let power = self.power_of_up(">")?;
+            self.arena.up_power(power)?
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(if is_negative { self.arena.negate(value)? } else { value }))
+    }
+
+    fn power_of_up(&mut self, close: &str) -> Result<u32> {
+        self.rest = self.rest.trim_start();
+        if !self.rest.trim_start_matches('0').starts_with(is_digit) {
+            return Err(self.expected("a power from 1 up"));
+        }
+        let power = self.count(DEEPEST_BRACKETS as u32)?;
+        if self.take(close) { Ok(power) } else { Err(self.expected(&quote(close))) }
     }
 
     /// `3`, `3/8`, `1 1/4` or `0.375`.
@@ -237,10 +302,21 @@ impl<'a> Parser<'a> {
             None => "",
         };
         let digits: BigInt = [whole, fraction].concat().parse().unwrap_or_default();
+        let decimal = (digits, BigInt::from(10).pow(fraction.len()));
         let Some(power) = self.rest.strip_prefix('^').filter(|rest| rest.starts_with(is_digit))
         else {
-            return Ok((digits, BigInt::from(10).pow(fraction.len())));
+            return Ok(decimal);
         };
+        // CGSuite counts ups from three, as in `1^3`. After 2 or 10, a power is just as likely.
+        let after = power.trim_start_matches(is_digit);
+        let is_count = !["0", "1", "2"].contains(&&power[..power.len() - after.len()]);
+        if !self.allows_powers
+            && is_count
+            && (after.starts_with('*') || !["2", "10"].contains(&whole))
+        {
+            self.warn(POWER_IS_UPS);
+            return Ok(decimal);
+        }
         if !self.allows_powers || (whole, fraction) != ("2", "") {
             return Err(Error::bad_input(format!(
                 "{} may be a power or some ups; write the number out, or add the ups as in 2+^3",
@@ -275,6 +351,12 @@ impl<'a> Parser<'a> {
         (taken, self.rest) =
             self.rest.split_at(self.rest.find(|c| !fits(c)).unwrap_or(self.rest.len()));
         taken
+    }
+
+    fn warn(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|earlier| earlier == warning) {
+            self.warnings.push(warning.to_owned());
+        }
     }
 
     fn expected(&self, what: &str) -> Error {

@@ -54,6 +54,70 @@ fn expressions_have_their_known_values() {
 }
 
 #[test]
+fn what_cgsuite_prints_is_read() {
+    for (printed, meant) in [
+        ("Tiny(1)", "{0||0|-1}"),
+        ("Tiny(0)", "^"),
+        ("Miny({3|1})", "{{{3|1}|0}|0}"),
+        ("-1/2Tiny(2)", "-1/2 + {0||0|-2}"),
+        ("^[2]", "{^|*}"),
+        ("^<2>", "{0|v*}"),
+        ("^[3]", "^ + ^<2> + ^<3>"),
+        ("1v[2]*", "1 - {^|*} + *"),
+        ("{v<2>|0}", "{{^*|0}|0}"),
+        ("+-{1,1*}", "{1,1*|-1,-1*}"),
+        ("+-(1,1*)", "{1,1*|-1,-1*}"),
+        ("+-{3|1}", "{3|1||-1|-3}"),
+        ("1/4^3*", "1/4 + ^ + ^ + ^ + *"),
+    ] {
+        assert_eq!(value(printed), value(meant), "{printed}");
+    }
+}
+
+#[test]
+fn only_an_expression_with_two_readings_gets_a_warning() {
+    for (typed, count) in [
+        ("3+-1", 1),
+        ("{1 +-1+-2|0}", 1),
+        ("1^3", 1),
+        ("3 + -1", 0),
+        ("{+-1|-5}", 0),
+        ("3±1", 0),
+        ("3+(+-1)", 0),
+    ] {
+        assert_eq!(Value::parse_with_warnings(typed).unwrap().1.len(), count, "{typed}");
+    }
+}
+
+#[test]
+fn temperatures_means_and_stops_are_the_known_ones() {
+    for (typed, expected) in [
+        ("{2|-1/2}", "5/4 3/4 2 -1/2"),
+        ("{3||1|0}", "5/4 7/4 3 1"),
+        ("{10|4||2}", "2 4 4 2"),
+        ("7", "-1 7 7 7"),
+        ("-3/8", "-1/8 -3/8 -3/8 -3/8"),
+        ("1/2^*", "0 1/2 1/2 1/2"),
+        ("1 + Tiny(5)", "0 1 1 1"),
+    ] {
+        let it = value(typed);
+        let found =
+            format!("{} {} {} {}", it.temperature(), it.mean(), it.left_stop(), it.right_stop());
+        assert_eq!(found, expected, "{typed}");
+    }
+}
+
+#[test]
+fn only_numbers_become_floats() {
+    let long = format!(
+        "-{}/{}",
+        num_bigint::BigInt::from(3) << 2000 | num_bigint::BigInt::from(1),
+        num_bigint::BigInt::from(4) << 2000
+    );
+    assert_eq!(["5/4", &long, "1*"].map(|it| value(it).to_f64()), [Some(1.25), Some(-0.75), None]);
+}
+
+#[test]
 fn comparisons_are_the_known_ones() {
     for (first, second, expected) in [
         ("^", "0", Some(Greater)),
@@ -85,6 +149,11 @@ fn bad_expressions_are_refused_with_the_cause() {
         ("0.1", "dyadic"),
         ("1/0", "zero"),
         ("1/2^3", "power"),
+        ("Tiny 1", "`(`"),
+        ("^<0>", "from 1 up"),
+        ("^[2", "`]`"),
+        ("^[501]", "limit"),
+        ("3+-{1,2}", "`±`"),
         ("*99999999999", "limit"),
         ("*4000000000 + {1|-1}", "limit of 60000000 steps"),
         ("^4000000000 + ^4000000000", "ups"),
@@ -101,6 +170,7 @@ fn the_deepest_value_can_be_used() {
     let deepest = value(&format!("{}-1{}", "{0|".repeat(500), "}".repeat(500)));
     assert_eq!(value(&deepest.to_string()), deepest);
     assert_eq!(-(-deepest.clone()), deepest);
+    assert_eq!(deepest.temperature(), value("0"));
     assert_eq!(deepest.compare(&deepest).unwrap(), Some(Equal));
 }
 
@@ -173,6 +243,37 @@ fn simples() -> impl Strategy<Value = String> {
         .prop_map(|(halves, ups, downs, nimber)| format!("({halves}/2 + ^{ups}v{downs}*{nimber})"))
 }
 
+fn hot_games() -> impl Strategy<Value = Value> {
+    let stop = (-16..16).prop_map(|quarters: i32| format!("{quarters}/4"));
+    let text = stop.prop_recursive(3, 24, 4, |option| {
+        prop::array::uniform2(prop::collection::vec(option, 1..3))
+            .prop_map(|[left, right]| format!("{{2+{}|{}}}", left.join(",2+"), right.join(",")))
+    });
+    text.prop_map(|text| value(&text))
+}
+
+/// The stops of a game cooled by `tax`, from the definition: the options are cooled and taxed,
+/// unless a smaller tax has already left the game a number, give or take an infinitesimal. All
+/// figures are in 256ths, and the result has an entry for each tax up to 16.
+fn cooled_stops(game: &Form) -> Vec<[i64; 2]> {
+    let [lefts, rights] = match game {
+        Form::Simple(simple) => {
+            return vec![[(simple.number.to_f64().unwrap() * 256.0) as i64; 2]; 4096];
+        }
+        Form::Options(options) => {
+            options.each_ref().map(|it| Vec::from_iter(it.iter().map(cooled_stops)))
+        }
+    };
+    let mut stops: Vec<[i64; 2]> = Vec::new();
+    for tax in 0..4096 {
+        let left = lefts.iter().map(|it| it[tax][1]).max().unwrap() - tax as i64;
+        let right = rights.iter().map(|it| it[tax][0]).min().unwrap() + tax as i64;
+        stops
+            .push(stops.last().copied().filter(|last| last[0] == last[1]).unwrap_or([left, right]));
+    }
+    stops
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 1000,
@@ -214,5 +315,39 @@ proptest! {
     #[test]
     fn a_stalk_is_found_again_from_its_value(stalk in "[BR]{1,90}") {
         prop_assert_eq!(stalk_for(&value(&stalk).to_string()).unwrap(), stalk);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 100,
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn walls_follow_the_stops_of_the_cooled_game(game in hot_games()) {
+        let (graph, stops) = (game.thermograph(), cooled_stops(&game.0));
+        let scaled = |number: &Value| (number.to_f64().unwrap() * 256.0) as i64;
+        for (side, wall) in [graph.left_wall, graph.right_wall].iter().enumerate() {
+            let mut corners = Vec::from_iter(wall.iter().map(|it| (scaled(&it.tax), scaled(&it.stop))));
+            corners.push((4095, scaled(&graph.mean)));
+            for pair in corners.windows(2) {
+                let [(low, from), (high, to)] = [pair[0], pair[1]];
+                let on_wall = |tax| from + (to - from) * (tax - low) / (high - low);
+                prop_assert!((low..=high).all(|tax| stops[tax as usize][side] == on_wall(tax)));
+            }
+        }
+        let frozen = stops.iter().position(|[left, right]| left == right).unwrap();
+        prop_assert_eq!(scaled(&graph.temperature).max(0), frozen as i64);
+    }
+
+    #[test]
+    fn means_add_and_a_sum_is_no_hotter_than_its_parts(first in hot_games(), second in hot_games()) {
+        let sum = first.plus(&second).unwrap();
+        prop_assert_eq!(sum.mean(), first.mean().plus(&second.mean()).unwrap());
+        let [sum, first, second] = [sum, first, second].map(|it| it.temperature().to_f64().unwrap());
+        prop_assert!(sum <= first.max(second));
     }
 }

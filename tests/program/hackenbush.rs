@@ -182,8 +182,16 @@ fn the_calculator_prints_values_comparisons_and_stalks() {
     }
     assert_eq!(
         desk.json(&["value", "-GB"]),
-        json!({"value": "v*", "class": "first", "is_number": false})
+        json!({"value": "v*", "class": "first", "is_number": false,
+            "temperature": "0", "mean": "0", "left_stop": "0", "right_stop": "0"})
     );
+    let hot = desk.json(&["value", "{3||1|0}"]);
+    let facts = ["temperature", "mean", "left_stop", "right_stop"].map(|field| &hot[field]);
+    assert_eq!(facts, ["5/4", "7/4", "3", "1"]);
+    let [printed, warning] = desk.0.streams(0, "value 3+-1");
+    assert!(printed == "2\n" && warning.contains("{4|2}"), "{warning}");
+    let compared = desk.json(&["value", "2", "--compare", "3+-1"]);
+    assert!(warning.contains(compared["warnings"][0].as_str().unwrap()));
     assert!(desk.run(2, &["stalk", "1/3"]).contains("no finite stalk"));
 }
 
