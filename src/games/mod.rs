@@ -39,6 +39,7 @@ pub(crate) fn add_built_in(list: &mut impl GameList) {
     list.add::<Plain<triangle::Triangle>>();
     list.add::<row::Row>();
     list.add::<Plain<ukodus::Ukodus>>();
+    list.add::<heaps::Nim>();
     list.add::<heaps::Subtraction>();
     list.add::<heaps::Octal>();
     list.add::<graph::Graph>();

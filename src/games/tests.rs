@@ -175,6 +175,7 @@ fn text_slots_and_symmetries_agree_in_every_game() {
     index_is_consistent::<Plain<triangle::Triangle>>(&["triangle:20"]);
     index_is_consistent::<Plain<ukodus::Ukodus>>(&["ukodus:4"]);
     index_is_consistent::<heaps::Subtraction>(&["subtraction:500,take=1+3+4"]);
+    index_is_consistent::<heaps::Nim>(&["nim:3,9,5,3"]);
     index_is_consistent::<heaps::Octal>(&["octal:60,code=0.77"]);
     index_is_consistent::<graph::Graph>(&["graph:tests/data/graph.txt"]);
 }

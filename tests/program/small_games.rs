@@ -15,6 +15,8 @@ fn every_game_generates_verifies_and_reads_its_export_back() {
         ("row:8,15,3,7,0,99999999999999,2", "nimber"),
         ("subtraction:300,take=1+3+4", ""),
         ("octal:60,code=4.137", "distance"),
+        ("nim:3,0,7,3", ""),
+        ("nim:3,4,5,misere", "nimber"),
     ] {
         for metric in ["outcome", "distance", "nimber"] {
             let game = format!("{spec} --metric {metric}");
@@ -84,6 +86,8 @@ fn info_reports_a_period_once_the_table_proves_it() {
         ("octal:100000,code=0.77", json!(12), json!(71)),
         ("octal:167,code=0.77", json!(12), json!(71)),
         ("octal:166,code=0.77", json!(null), json!(null)),
+        ("octal:1000000,code=.16", json!(149_459), json!(105_351)),
+        ("octal:1000000,code=.56", json!(144), json!(326_640)),
         ("octal:400,code=0.137", json!(34), json!(52)),
         ("subtraction:10,take=1+3+4", json!(7), json!(0)),
         ("subtraction:9,take=1+3+4", json!(null), json!(null)),
@@ -135,6 +139,10 @@ fn settings_are_read_however_they_are_typed() {
         ("Subtraction: 20, take = 4 3 1", "subtraction:20,take=1+3+4"),
         ("subtraction:20,take={1,3-4}", "subtraction:20,take=1+3+4"),
         ("OCTAL:20;CODE=0,770", "octal:20,code=0.77"),
+        ("octal:20,code=4", "octal:20,code=4.0"),
+        ("Kayles:20", "octal:20,code=0.77"),
+        ("dawson:20", "octal:20,code=0.07"),
+        ("Nim: 3 + 4 + 5", "nim:3,4,5"),
         ("row:[8, 15, 3]", "row:8,15,3"),
     ] {
         assert_eq!(tables.open(typed).unwrap().probe("start").unwrap().game, standard);
@@ -159,9 +167,46 @@ fn bad_input_names_its_cause() {
         ("row:1,2 2..1", "last place"),
         ("subtraction:9", "take="),
         ("subtraction:9,take=0+1", "from 1"),
-        ("octal:100001,code=0.77", "to 100000"),
+        ("octal:1000001,code=0.77", "to 1000000"),
+        ("octal:9,code=77", "no point"),
+        ("kayles:9,code=0.7", "no option"),
+        ("nim:3,4,5 5,5", "do not fit"),
+        ("nim:3,4 1,1,1", "do not fit"),
         ("octal:9,code=0.78", "digits 0 to 7"),
     ] {
         folder.rejects(&format!("probe {probe}"), cause);
     }
+}
+
+#[test]
+fn nim_by_theory_agrees_with_its_tables() {
+    for game in ["nim:3,4,5,1 --metric nimber", "nim:3,4,5,1,misere"] {
+        let (solved, bare) = (Folder::new(), Folder::new());
+        solved.stdout(&format!("generate {game}"));
+        let rows = solved.stdout(&format!("export {game}"));
+        let [stored, by_theory] = [(solved, "table"), (bare, "theory")].map(|(folder, source)| {
+            folder.save("rows.csv", &rows);
+            let mut answers = folder.json_lines(&format!("probe {game} --batch rows.csv"));
+            answers.iter_mut().for_each(|answer| assert_eq!(answer["source"].take(), source));
+            answers
+        });
+        assert_eq!((stored.len(), stored), (240, by_theory), "{game}");
+    }
+}
+
+#[test]
+fn nim_needs_no_table() {
+    let folder = Folder::new();
+    assert_eq!(folder.moves("nim:3,4,5", "win"), ["3>1"]);
+    assert_eq!(folder.json("probe nim:3,4,5 5,2")["position"], "0,2,5");
+    assert_eq!(folder.json("probe nim:3,4,5 2,2 --metric distance")["distance"], 4);
+    let large = "nim:1000000,999999,123456";
+    let answer = folder.json(&format!("probe {large} --no-moves --metric nimber"));
+    assert_eq!(answer["nimber"], 1_000_000 ^ 999_999 ^ 123_456);
+    folder.rejects(&format!("generate {large}"), "limited to");
+}
+
+#[test]
+fn an_octal_game_with_no_rare_values_is_not_solved_on_the_spot() {
+    Folder::new().refuses("probe octal:1000000,code=.007 --no-moves", 1, &["generate"]);
 }

@@ -1,17 +1,19 @@
-//! Octal games. Digit `k` of the code says what taking `k` counters from a heap may leave of it:
-//! nothing (1), one heap (2) or two (4). In Kayles, `0.77`, taking one or two may leave any of these.
+//! Octal games, in which a [`Code`] says how a heap may be reduced or split.
 //!
 //! A position's nimber is the XOR of its heaps', so the table holds one nimber for each heap.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value as Json;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::heap_and_setting;
+use super::code::{Code, LEAVES_NONE, LEAVES_ONE, LEAVES_TWO};
+use super::forecast::{Forecast, plain_seconds};
+use super::nimbers::Sequence;
 use super::period::Period;
-use crate::error::{Error, Remedy, Result};
+use super::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heap_and_setting, heaps_in};
+use crate::error::Result;
 use crate::game::numbers::within;
 use crate::game::{
     About, Game, Lookup, Metric, Request, Spec, Step, TableIndex, Tuned, Value, Visit, best_line,
@@ -20,26 +22,36 @@ use crate::game::{
 use crate::slabs::{Estimate, Solver, Task};
 use crate::solve::Whole;
 use crate::table::{Layout, TableFile};
-use crate::text::{normalise, numbers, quote};
 
-const MOST_DIGITS: usize = 32;
-/// These bound the moves that a probe lists, and that a line of play looks at.
-const MOST_HEAPS: u64 = 100;
-const MOST_COUNTERS: u64 = 300_000;
-const MOST_COUNTERS_IN_A_LINE: u32 = 2000;
+/// Bounds the moves that a probe lists.
+const MOST_COUNTERS: u64 = 3_000_000;
+/// Work that takes no longer than this is not worth a forecast.
+const BRIEF_SECONDS: f64 = 0.1;
 
-pub(super) const LEAVES_NONE: u8 = 1;
-pub(super) const LEAVES_ONE: u8 = 2;
-pub(super) const LEAVES_TWO: u8 = 4;
+const KAYLES: About = About::new("kayles:20", "5,7,2")
+    .spec("kayles:N")
+    .rules(
+        "From a row of N pins, a move knocks down one pin or two neighbours. Whoever cannot move \
+         loses. This is octal:N,code=0.77, and shares its tables.",
+    )
+    .notation(Octal::ABOUT.notation)
+    .limits(Octal::ABOUT.limits);
+const DAWSON: About = About::new("dawson:20", "5,7,2")
+    .spec("dawson:N")
+    .aliases(&["dawsons-kayles"])
+    .rules(
+        "Dawson's Kayles: from a row of N pins, a move knocks down two neighbours. Whoever cannot \
+         move loses. This is octal:N,code=0.07, and shares its tables.",
+    )
+    .notation(Octal::ABOUT.notation)
+    .limits(Octal::ABOUT.limits);
 
-/// None is empty.
-type Heaps = SmallVec<[u32; 4]>;
-
+/// No heap of a position is empty.
 #[derive(Clone)]
 pub(crate) struct Octal {
-    pub(super) heap: u32,
-    /// From the digit before the point, without trailing zeros.
-    pub(super) digits: Arc<[u8]>,
+    heap: u32,
+    code: Arc<Code>,
+    forecast: Arc<OnceLock<Forecast>>,
 }
 
 /// A heap, and the heaps left in its place.
@@ -52,20 +64,6 @@ fn single(heap: u32) -> Heaps {
 fn joined(heaps: &Heaps, separator: &str) -> String {
     let sizes: Vec<_> = heaps.iter().map(u32::to_string).collect();
     if sizes.is_empty() { "0".to_owned() } else { sizes.join(separator) }
-}
-
-fn digits_in(code: &str) -> Result<Arc<[u8]>> {
-    let fault = |fault: &str| Error::bad_input(format!("the code {} {fault}", quote(code)));
-    let (first, rest) = code.split_once(['.', ',', '·']).ok_or_else(|| fault("has no point"))?;
-    if !["", "0", "4"].contains(&first) {
-        return Err(fault("must have 0 or 4 before the point"));
-    }
-    let all = format!("{first:0>1}{}", rest.trim_end_matches('0'));
-    if all.len() > MOST_DIGITS + 1 {
-        return Err(fault(&format!("is past the limit of {MOST_DIGITS} digits")));
-    }
-    let digits = all.chars().map(|digit| digit.to_digit(8).map(|digit| digit as u8));
-    digits.collect::<Option<_>>().ok_or_else(|| fault("may only have the digits 0 to 7"))
 }
 
 impl Game for Octal {
@@ -84,15 +82,19 @@ impl Game for Octal {
              such as 9>3+4.",
         )
         .limits(
-            "Heaps up to 100,000 and codes of 32 digits. A position has up to 100 heaps and \
-             300,000 counters, or 2,000 with --line. No distances.",
+            "Heaps up to 1,000,000 and codes of 32 digits. A position has up to 100 heaps and \
+             3,000,000 counters, or 2,000 with --line. No distances.",
         )
         .stage("size of the heap")
         .compared_by_size();
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let (heap, code) = heap_and_setting(spec, "code")?;
-        Ok(Self { heap, digits: digits_in(&code)? })
+        let (heap, code) = match spec.name() {
+            "kayles" => (spec.number("the row", 0..=LARGEST_HEAP.into())? as u32, "0.77".into()),
+            "dawson" => (spec.number("the row", 0..=LARGEST_HEAP.into())? as u32, "0.07".into()),
+            _ => heap_and_setting(spec, "code", LARGEST_HEAP)?,
+        };
+        Ok(Self { heap, code: Code::parse(&code)?.into(), forecast: Arc::default() })
     }
 
     fn start(&self) -> Heaps {
@@ -107,7 +109,7 @@ impl Game for Octal {
                 let after = heaps[..place].iter().chain(left).chain(&heaps[place + 1..]);
                 visit(Replacement(heap, Heaps::from_slice(left)), &after.copied().collect())
             };
-            for (rest, &digit) in self.rests(heap) {
+            for (rest, digit) in self.code.rests(heap) {
                 if digit & LEAVES_NONE != 0 && rest == 0 {
                     leave(&[])?;
                 }
@@ -123,12 +125,10 @@ impl Game for Octal {
     }
 
     fn parse(&self, text: &str) -> Result<Heaps> {
-        let mut heaps = numbers(&normalise(text).replace('+', ","))?;
-        heaps.retain(|&heap| heap > 0);
-        heaps.iter().try_for_each(|&heap| within("a heap", heap, 0, self.heap.into()).map(drop))?;
-        within("the number of heaps", heaps.len() as u64, 0, MOST_HEAPS)?;
-        within("the number of counters", heaps.iter().sum(), 0, MOST_COUNTERS)?;
-        Ok(heaps.into_iter().map(|heap| heap as u32).collect())
+        let mut heaps = heaps_in(text, self.heap)?;
+        heaps.retain(|heap| *heap > 0);
+        within("the number of counters", counters(&heaps), 0, MOST_COUNTERS)?;
+        check_count(heaps)
     }
 
     fn write(&self, heaps: &Heaps) -> String {
@@ -140,7 +140,7 @@ impl Game for Octal {
     }
 
     fn stage(&self, heaps: &Heaps) -> u64 {
-        heaps.iter().copied().map(u64::from).sum()
+        counters(heaps)
     }
 }
 
@@ -163,18 +163,35 @@ impl TableIndex for Octal {
 }
 
 impl Octal {
-    /// What is left of a heap after taking none, one and so on, each with its digit.
-    pub(super) fn rests(&self, heap: u32) -> impl Iterator<Item = (u32, &u8)> {
-        (0..=heap).rev().zip(&*self.digits)
+    /// Made once, and shared by the other sizes of this game.
+    fn forecast(&self) -> Option<&Forecast> {
+        let is_long = plain_seconds(&self.code, self.heap) > BRIEF_SECONDS;
+        is_long.then(|| self.forecast.get_or_init(|| Forecast::new(&self.code)))
+    }
+
+    /// The nimber of every heap. Later heaps may cost far more, so progress goes by expected time.
+    fn nimbers(&self, task: &Task) -> Result<Vec<u32>> {
+        let forecast = self.forecast();
+        let cost = |heap| forecast.map_or(f64::from(heap), |forecast| forecast.seconds(heap));
+        let slots_by_cost = self.slots() as f64 / cost(self.heap);
+        let mut sequence = Sequence::new(&self.code);
+        while sequence.nimbers.len() <= self.heap as usize {
+            sequence.grow(self.heap as usize, |heap| {
+                let done = (cost(heap) * slots_by_cost) as u64;
+                task.advance(done.saturating_sub(task.solved_slots()))
+            })?;
+        }
+        Ok(sequence.nimbers)
     }
 }
 
 impl Tuned for Octal {
     type Index = Self;
 
+    const VARIANTS: &[About] = &[KAYLES, DAWSON];
+
     fn spec(&self) -> String {
-        let digits: String = self.digits[1..].iter().map(u8::to_string).collect();
-        format!("octal:{},code={}.{digits:0>1}", self.heap, self.digits[0])
+        format!("octal:{},code={}", self.heap, self.code)
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
@@ -183,18 +200,14 @@ impl Tuned for Octal {
     }
 
     fn estimate(&self, _metric: Metric) -> Result<Estimate> {
-        const HEAPS_TRIED: u32 = 2048;
-        let splits = self.digits.iter().filter(|&&digit| digit & LEAVES_TWO != 0).count() as f64;
-        let is_periodic = self.heap > 10 * HEAPS_TRIED && {
-            let small = Self { heap: HEAPS_TRIED, ..self.clone() };
-            small.nimbers(&Task::unlimited()).is_ok_and(|nimbers| self.period(&nimbers).is_some())
-        };
-        let pairs = if is_periodic { 0.0 } else { splits * f64::from(self.heap).powi(2) / 4.0 };
+        let (forecast, at_most) = (self.forecast(), plain_seconds(&self.code, self.heap));
+        let is_periodic = forecast.is_some_and(|forecast| forecast.is_periodic);
+        let seconds = forecast.map_or(at_most, |forecast| forecast.seconds(self.heap).min(at_most));
         Ok(Estimate {
             positions: self.slots(),
             table_bytes: self.slots() / if is_periodic { 50 } else { 1 },
-            seconds: pairs * 0.6e-9 + self.slots() as f64 * 50e-9,
-            fixed_bytes: 20 * self.slots(),
+            seconds: seconds + self.slots() as f64 * 50e-9,
+            fixed_bytes: 32 * self.slots(),
             ..Estimate::default()
         })
     }
@@ -212,7 +225,7 @@ impl Tuned for Octal {
     }
 
     fn fit(&self, heaps: &Heaps, host: &Self) -> Option<Heaps> {
-        let fits = self.digits == host.digits && heaps.iter().all(|&heap| heap <= host.heap);
+        let fits = self.code == host.code && heaps.iter().all(|&heap| heap <= host.heap);
         fits.then(|| heaps.clone())
     }
 
@@ -236,9 +249,7 @@ impl Tuned for Octal {
         request: &Request,
         lookup: &impl Lookup<Self>,
     ) -> Result<Vec<Step>> {
-        let counters = heaps.iter().sum::<u32>().into();
-        within("for a line of play, the counters", counters, 0, MOST_COUNTERS_IN_A_LINE.into())
-            .map_err(|error| error.with_remedy(Remedy::LeaveOut("line")))?;
+        check_line(heaps)?;
         best_line(self, heaps, request, lookup)
     }
 
@@ -248,7 +259,7 @@ impl Tuned for Octal {
     ) -> Result<Vec<(&'static str, Json)>> {
         let nimber = |heap| Ok(value_of(&single(heap))?.nimber.unwrap_or(0) as u32);
         let nimbers: Vec<_> = (0..=self.heap).map(nimber).collect::<Result<_>>()?;
-        Ok(Period::facts(self.period(&nimbers), "nimbers"))
+        Ok(Period::facts(self.code.period(&nimbers), "nimbers"))
     }
 
     fn stored_metric(&self, _metric: Metric) -> Metric {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::heap_and_setting;
 use super::period::Period;
-use super::{LARGEST_HEAP, heap_and_setting};
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
 use crate::game::{About, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, stored_name};
@@ -18,6 +18,7 @@ use crate::solve::General;
 use crate::table::{Layout, TableFile};
 use crate::text::{normalise, number};
 
+const LARGEST_HEAP: u64 = 100_000;
 const MOST_AMOUNTS: usize = 1000;
 
 #[derive(Clone)]
@@ -62,7 +63,7 @@ impl Game for Subtraction {
         .compared_by_size();
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let (heap, amounts) = heap_and_setting(spec, "take")?;
+        let (heap, amounts) = heap_and_setting(spec, "take", LARGEST_HEAP as u32)?;
         Ok(Self { heap, amounts: amounts_in(&amounts)? })
     }
 

@@ -1,0 +1,225 @@
+//! Nim: a move takes any number of counters from one heap.
+//!
+//! By Bouton's theorem a position's nimber is the XOR of its heaps, so only distances need a table.
+//! A slot is the heaps read as the digits of one number, the first heap highest.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heaps_in};
+use crate::error::{Error, Result};
+use crate::game::{
+    About, Found, Game, Lookup, Metric, Outcome, Request, Source, Spec, Step, TableIndex, Tuned,
+    Value, Visit, best_line, refuse_metric, stored_name,
+};
+use crate::slabs::{Estimate, Solver};
+use crate::solve::General;
+use crate::table::{Layout, TableFile};
+
+const MOST_SLOTS: u64 = 1_000_000_000;
+
+#[derive(Clone)]
+pub(crate) struct Nim {
+    /// An emptied heap keeps its place, as 0.
+    start: Heaps,
+    is_misere: bool,
+}
+
+impl Game for Nim {
+    type Position = Heaps;
+    /// A heap's size before and after.
+    type Move = (u32, u32);
+
+    const ABOUT: About = About::new("nim:3,4,5", "1,4,5")
+        .spec("nim:A,B,...[,misere]")
+        .rules(
+            "A move takes any number of counters from one heap. Whoever takes the last wins, or \
+             with misere loses.",
+        )
+        .notation(
+            "A position is a list of heaps. A move is a heap and what it leaves, such as 3>1.",
+        )
+        .limits(
+            "100 heaps of up to 1,000,000. Distances need a table, of up to 1,000,000,000 \
+             positions. No nimbers with misere.",
+        )
+        .stage("counters left");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        Ok(Self {
+            start: check_count(heaps_in(&spec.size()?, LARGEST_HEAP)?)?,
+            is_misere: spec.flag("misere"),
+        })
+    }
+
+    fn start(&self) -> Heaps {
+        self.start.clone()
+    }
+
+    fn moves(&self, heaps: &Heaps, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        let mut after = heaps.clone();
+        // Of equal heaps only the first is played in.
+        for (place, &heap) in heaps.iter().enumerate().filter(|(at, it)| !heaps[..*at].contains(it))
+        {
+            for left in 0..heap {
+                after[place] = left;
+                visit((heap, left), &after)?;
+            }
+            after[place] = heap;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn ending(&self, _heaps: &Heaps) -> Outcome {
+        if self.is_misere { Outcome::Win } else { Outcome::Loss }
+    }
+
+    fn parse(&self, text: &str) -> Result<Heaps> {
+        self.arranged(&heaps_in(text, LARGEST_HEAP)?).ok_or_else(|| {
+            Error::bad_input(format!(
+                "the heaps do not fit within {}, in any order",
+                self.write(&self.start)
+            ))
+        })
+    }
+
+    fn write(&self, heaps: &Heaps) -> String {
+        heaps.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
+    }
+
+    fn write_move(&self, (heap, left): &(u32, u32), _: &Heaps) -> String {
+        format!("{heap}>{left}")
+    }
+
+    fn stage(&self, heaps: &Heaps) -> u64 {
+        counters(heaps)
+    }
+}
+
+impl Nim {
+    /// The heaps in places of the start that hold them: their own, or else by order of size.
+    fn arranged(&self, heaps: &Heaps) -> Option<Heaps> {
+        let fits = |heaps: &Heaps| {
+            heaps.len() == self.start.len()
+                && heaps.iter().zip(&self.start).all(|(heap, most)| heap <= most)
+        };
+        let mut padded = heaps.clone();
+        padded.resize(heaps.len().max(self.start.len()), 0);
+        if fits(&padded) {
+            return Some(padded);
+        }
+        let mut places: Vec<usize> = (0..self.start.len()).collect();
+        places.sort_by_key(|&place| Reverse(self.start[place]));
+        padded.sort_unstable_by_key(|&heap| Reverse(heap));
+        let mut arranged = self.start.clone();
+        places.iter().zip(&padded).for_each(|(&place, &heap)| arranged[place] = heap);
+        (fits(&arranged) && padded[places.len()..].iter().all(|&heap| heap == 0))
+            .then_some(arranged)
+    }
+
+    /// Misère play reverses the outcome only when no heap has two counters.
+    fn by_theory(&self, metric: Metric, heaps: &Heaps) -> Option<Value> {
+        let nimber = heaps.iter().fold(0, |sum, &heap| sum ^ u64::from(heap));
+        let is_reversed = self.is_misere && heaps.iter().all(|&heap| heap <= 1);
+        let value = Metric::Nimber.decode(nimber ^ u64::from(is_reversed));
+        (metric != Metric::Distance).then(|| value.only(metric))
+    }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(self.stage(&self.start))
+    }
+}
+
+impl Layout for Nim {
+    fn slots(&self) -> u64 {
+        self.start.iter().map(|&most| u64::from(most) + 1).fold(1, u64::saturating_mul)
+    }
+}
+
+impl TableIndex for Nim {
+    type Position = Heaps;
+
+    fn slot(&self, heaps: &Heaps) -> Result<Option<u64>> {
+        let digits = heaps.iter().zip(&self.start);
+        Ok(Some(
+            digits.fold(0, |slot, (&heap, &most)| slot * (u64::from(most) + 1) + u64::from(heap)),
+        ))
+    }
+
+    fn position(&self, mut slot: u64) -> Result<Option<Heaps>> {
+        let mut heaps = self.start.clone();
+        for heap in heaps.iter_mut().rev() {
+            let base = u64::from(*heap) + 1;
+            (*heap, slot) = ((slot % base) as u32, slot / base);
+        }
+        Ok(Some(heaps))
+    }
+}
+
+impl Tuned for Nim {
+    type Index = Self;
+
+    fn spec(&self) -> String {
+        format!("nim:{}{}", self.write(&self.start), if self.is_misere { ",misere" } else { "" })
+    }
+
+    fn table_name(&self) -> String {
+        stored_name(self.spec())
+    }
+
+    fn check_metric(&self, metric: Metric) -> Result<()> {
+        if !self.is_misere {
+            return Ok(());
+        }
+        refuse_metric(metric, Metric::Nimber, &self.spec(), "the player with no move wins")
+    }
+
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        if self.slots() > MOST_SLOTS {
+            return Err(Error::bad_input(format!(
+                "a table of Nim is limited to {MOST_SLOTS} positions; outcomes and nimbers can be probed without one"
+            )));
+        }
+        let moves = self.stage(&self.start) as f64 / 2.0;
+        Ok(Estimate::general(self.slots(), self.slots(), moves, self.largest_code(metric)))
+    }
+
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, index, metric, self.largest_code(metric)))
+    }
+
+    fn nesting_size(&self) -> Option<u64> {
+        Some(self.slots())
+    }
+
+    fn fit(&self, heaps: &Heaps, host: &Self) -> Option<Heaps> {
+        host.arranged(heaps).filter(|_| self.is_misere == host.is_misere)
+    }
+
+    fn smallest_holding(&self, heaps: &Heaps) -> Self {
+        Self { start: heaps.clone(), ..*self }
+    }
+
+    fn value(&self, metric: Metric, heaps: &Heaps, lookup: &impl Lookup<Self>) -> Result<Found> {
+        let by_theory = || self.by_theory(metric, heaps).map(|value| (value, Source::Theory));
+        match lookup.stored(metric, heaps)?.or_else(by_theory) {
+            Some(found) => Ok(found),
+            None => lookup.solved(metric, heaps)?.ok_or_else(|| lookup.missing(metric, heaps)),
+        }
+    }
+
+    fn line(
+        &self,
+        heaps: &Heaps,
+        request: &Request,
+        lookup: &impl Lookup<Self>,
+    ) -> Result<Vec<Step>> {
+        check_line(heaps)?;
+        best_line(self, heaps, request, lookup)
+    }
+}
