@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use crate::error::{Error, Result};
-use crate::game::{About, Board, Game, Metric, Rectangle, Spec, Tuned};
+use crate::game::{About, Board, Metric, Rectangle, Spec, Tuned};
 use crate::generate::{Generated, Plan, Settings, generate};
 use crate::probe::{AnyProber, GameProber};
 use crate::progress::Event;

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Index, TableIndex, Tuned};
+use crate::game::{TableIndex, Tuned};
 use crate::progress::Event;
 use crate::slabs::{Job, Run, Stage, Task};
 use crate::store::{Folder, GameTable, Info, file_name, identity};

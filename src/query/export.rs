@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::error::Result;
-use crate::game::{Game, Metric, Outcome, TableIndex, Tuned};
+use crate::game::{Metric, Outcome, TableIndex, Tuned};
 use crate::store::GameTable;
 use crate::table::Layout;
 use crate::text::as_text;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use crate::error::Result;
-use crate::game::{Game, TableIndex, Tuned};
+use crate::game::{TableIndex, Tuned};
 use crate::store::GameTable;
 use crate::table::{Counts, Layout};
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::memo::Memo;
 use crate::error::{Error, Result};
-use crate::game::{Game, Metric, TableIndex, Tuned};
+use crate::game::{Metric, TableIndex, Tuned};
 use crate::progress::Cancel;
 use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
 use crate::table::{Counts, STRIPE_SLOTS};

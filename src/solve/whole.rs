@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::error::Result;
-use crate::game::{Game, Metric, TableIndex, Tuned};
+use crate::game::{Metric, TableIndex, Tuned};
 use crate::slabs::{Job, Kernel, Run, Solver, Stage, StoredSlab, Task, Worker};
 use crate::table::{Counts, STRIPE_SLOTS};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::folder::{Store, file_name};
 use crate::error::Result;
-use crate::game::{Game, Metric, TableIndex, Tuned, Value};
+use crate::game::{Metric, TableIndex, Tuned, Value};
 use crate::table::{Identity, Table, TableFile};
 
 pub(crate) struct GameTable<G: Tuned> {

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::{Game, Metric, Outcome, TableIndex, Tuned, Value};
+use crate::game::{Metric, Outcome, TableIndex, Tuned, Value};
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info};
 use crate::sys::{catch_out_of_memory, thread_pool, usable_memory};

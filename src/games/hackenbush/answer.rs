@@ -13,7 +13,7 @@ use crate::game::Tuned;
 use crate::game::exact::{self, outcome_for};
 use crate::game::ranking::{self, follow, last_move};
 use crate::game::{
-    Answer, Found, Game, Lookup, Metric, Move, Request, Source, Step, best_line, standard_answer,
+    Answer, Found, Lookup, Metric, Move, Request, Source, Step, best_line, standard_answer,
 };
 use crate::values::{Bounded, Class, Id, Side};
 

@@ -20,7 +20,7 @@ use crate::bits::{
 };
 use crate::error::Result;
 use crate::game::grid::members;
-use crate::game::{Game, Metric, TableIndex, Tuned};
+use crate::game::{Metric, TableIndex, Tuned};
 use crate::table::{Keys, Layout, Section, TableFile};
 
 /// The symmetries of the cube. A square's eight are listed six times each.
