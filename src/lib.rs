@@ -22,6 +22,8 @@
 
 // Much serves only the front ends, which WebAssembly leaves out.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+// Some helpers in the lower layers serve the optional parts alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The front ends, which use the public interface alone.
 #[cfg(feature = "cli")]
@@ -44,7 +46,9 @@ mod kernels;
 mod metric;
 mod probe;
 mod progress;
+#[cfg(feature = "verify")]
 mod prove;
+#[cfg(feature = "verify")]
 mod puzzles;
 mod query;
 #[cfg(feature = "remote")]
@@ -56,9 +60,12 @@ mod sys;
 mod table;
 mod text;
 pub mod values;
+#[cfg(feature = "verify")]
 mod verify;
 
-pub use api::{Cluster, Position, Prober, StoredTable, Table, Tablebase, self_test};
+#[cfg(feature = "verify")]
+pub use api::self_test;
+pub use api::{Cluster, Position, Prober, StoredTable, Table, Tablebase};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as program;
@@ -72,11 +79,14 @@ pub use game::{
 pub use generate::{Generated, Plan};
 pub use probe::Query;
 pub use progress::Event;
+#[cfg(feature = "verify")]
 pub use prove::{Claim, Verdict};
 #[cfg(feature = "publish")]
 pub use publish::Changes;
+#[cfg(feature = "verify")]
 pub use puzzles::{Puzzle, Solution};
 pub use query::{Opening, Selection, Survey};
 pub use store::Info;
 pub use table::Counts;
+#[cfg(feature = "verify")]
 pub use verify::{Receipt, Sampling};

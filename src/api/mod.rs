@@ -1,7 +1,10 @@
 //! The public interface, on which every front end is built.
 
+#[cfg(feature = "verify")]
+mod checking;
 mod cluster;
 mod options;
+#[cfg(feature = "verify")]
 mod own_game;
 mod place;
 mod prober;
@@ -10,6 +13,7 @@ mod table;
 mod tablebase;
 
 pub use cluster::Cluster;
+#[cfg(feature = "verify")]
 pub use own_game::self_test;
 pub use prober::{Position, Prober};
 pub use stored_table::StoredTable;

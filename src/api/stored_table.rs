@@ -5,9 +5,10 @@ use std::io::Write;
 use std::sync::Arc;
 
 use crate::error::Result;
+use crate::progress::Cancel;
+use crate::store::check_bytes;
 use crate::store::{Info, Store};
 use crate::table::TableFile;
-use crate::verify::check_bytes;
 
 /// A table that is there. Its header has been checked; it needs no knowledge of the game.
 #[derive(Clone)]
@@ -24,12 +25,7 @@ impl StoredTable {
 
     /// Checks every checksum.
     pub fn check(&self) -> Result<()> {
-        check_bytes(&self.file)
-    }
-
-    /// The digest of the file, as `sha256sum` prints it.
-    pub fn sha256(&self) -> Result<String> {
-        self.file.sha256()
+        check_bytes(&self.file, &Cancel::default())
     }
 
     /// Writes out the file's bytes.

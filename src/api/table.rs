@@ -15,7 +15,6 @@ use crate::generate::{Generated, Plan, Settings};
 use crate::progress::Event;
 use crate::query::{Opening, Selection, Survey};
 use crate::store::{Info, file_name};
-use crate::verify::{Checks, Receipt, Sampling};
 
 /// The table of one game by one metric, which need not have been generated yet.
 ///
@@ -106,15 +105,6 @@ impl Table {
         self.game.facts(&*self.options.place.store()?, self.metric())
     }
 
-    /// Checks every checksum of the stored table, and its values against the plain rules.
-    pub fn verify(&self, sampling: Sampling, report: impl Fn(Event)) -> Result<Receipt> {
-        let Options { metric, threads, ref cancel, ref place, .. } = self.options;
-        let Sampling { positions: sample, seed } = sampling;
-        let checks = Checks { metric, sample, seed, threads, cancel: cancel.clone() };
-        let receipt = self.game.verify(&*place.store()?, &checks, &report)?;
-        Ok(Receipt { table: self.with_warnings(receipt.table), ..receipt })
-    }
-
     /// Writes rows of the stored table as CSV, in slot order.
     pub fn export(&self, selection: &Selection, mut out: impl Write) -> Result<()> {
         let selection = Selection { metric: self.metric(), ..*selection };
@@ -152,7 +142,7 @@ impl Table {
         }
     }
 
-    fn with_warnings(&self, info: Info) -> Info {
+    pub(super) fn with_warnings(&self, info: Info) -> Info {
         Info { warnings: self.warnings(), ..info }
     }
 }

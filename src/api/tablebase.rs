@@ -6,7 +6,6 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use super::options::Options;
 use super::place::Place;
@@ -19,18 +18,15 @@ use crate::error::{Error, Result};
 use crate::game::{About, Game, Metric};
 use crate::generate::Generated;
 use crate::progress::{Cancel, Event};
-use crate::prove::{Means, Verdict, prove};
-use crate::puzzles::{Puzzle, Solution};
 use crate::query::Selection;
 use crate::store::{Info, list_tables};
-use crate::verify::{Receipt, Sampling};
 
 /// A folder or a published site of tables, with the options for using it. Specs and positions are
 /// written as on the command line.
 #[derive(Clone)]
 pub struct Tablebase {
-    catalogue: Catalogue,
-    options: Options,
+    pub(super) catalogue: Catalogue,
+    pub(super) options: Options,
 }
 
 /// Setting it up.
@@ -204,37 +200,9 @@ impl Tablebase {
         Ok(self.table(spec)?.stored()?.info)
     }
 
-    /// Checks every checksum of a stored table, and every value against the plain rules.
-    pub fn verify(&self, spec: &str) -> Result<Receipt> {
-        self.table(spec)?.verify(Sampling::default(), |_| ())
-    }
-
-    /// Like [`Tablebase::verify`], for so many random positions in place of all.
-    pub fn verify_sample(&self, spec: &str, positions: u64, seed: u64) -> Result<Receipt> {
-        self.table(spec)?.verify(Sampling { positions: Some(positions), seed }, |_| ())
-    }
-
     /// Writes a stored table as CSV, one row for each symmetry class.
     pub fn export(&self, spec: &str, out: impl Write) -> Result<()> {
         self.table(spec)?.export(&Selection::default(), out)
-    }
-}
-
-/// Claims and puzzles.
-impl Tablebase {
-    /// Checks a [claim](crate::Claim) in full for one size, such as `cards-end:10,9`. `patience`
-    /// limits the search for a certificate, and is refused by a claim that makes none.
-    pub fn prove(&self, claim: &str, patience: Option<Duration>) -> Result<Verdict> {
-        prove(claim, &self.means(patience)?)
-    }
-
-    /// Works out the answer to a puzzle.
-    pub fn solve_puzzle(&self, puzzle: &Puzzle) -> Result<Solution> {
-        puzzle.solve(&self.means(None)?)
-    }
-
-    fn means(&self, patience: Option<Duration>) -> Result<Means<'_>> {
-        Ok(Means { catalogue: &self.catalogue, store: self.options.place.store()?, patience })
     }
 }
 

@@ -13,6 +13,7 @@ use crate::progress::Event;
 use crate::query::{Opening, Selection, Survey, export, openings, survey};
 use crate::store::{Folder, GameTable, Store, missing_table};
 use crate::table::TableFile;
+#[cfg(feature = "verify")]
 use crate::verify::{Checks, Receipt, verify};
 
 pub(crate) trait AnyGame: Send + Sync {
@@ -36,6 +37,7 @@ pub(crate) trait AnyGame: Send + Sync {
     /// What that table shows beyond its header, such as a period.
     fn facts(&self, store: &dyn Store, metric: Metric) -> Result<Vec<(&'static str, Json)>>;
     fn prober(&self, store: Arc<dyn Store>) -> Arc<dyn AnyProber>;
+    #[cfg(feature = "verify")]
     fn verify(&self, store: &dyn Store, checks: &Checks, report: &dyn Fn(Event))
     -> Result<Receipt>;
     fn export(&self, store: &dyn Store, selection: &Selection, out: &mut dyn Write) -> Result<()>;
@@ -117,6 +119,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
         Arc::new(GameProber::new(self.game.clone(), self.about, store))
     }
 
+    #[cfg(feature = "verify")]
     fn verify(
         &self,
         store: &dyn Store,

@@ -7,10 +7,10 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::{TableIndex, Tuned};
 use crate::progress::Event;
 use crate::slabs::{Job, Run, Stage, Task};
+use crate::store::check_bytes;
 use crate::store::{Folder, GameTable, Info, file_name, identity};
 use crate::sys::{catch_out_of_memory, thread_pool};
 use crate::table::{Layout, Medium, TableFile};
-use crate::verify::check_bytes_until;
 
 /// What came of generating a table.
 #[non_exhaustive]
@@ -55,7 +55,7 @@ fn run<G: Tuned>(
     };
     let stored = || -> Result<Option<Info>> {
         let Some(table) = open()? else { return Ok(None) };
-        pool.install(|| check_bytes_until(table.codes.file(), cancel))?;
+        pool.install(|| check_bytes(table.codes.file(), cancel))?;
         Ok(Some(Info::new(table.codes.file(), game.spec())))
     };
     let finished = || if leads && !settings.force { stored() } else { Ok(None) };

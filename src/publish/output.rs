@@ -9,11 +9,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::manifest::Entry;
-use crate::sys::sha256_of;
-use crate::text::hex;
+use crate::text::Sha256;
 use crate::{Error, ErrorKind, Result, StoredTable};
 
 const LEDGER: &str = ".tablebase-published";
@@ -45,8 +43,9 @@ pub struct Changes {
 
 impl File {
     pub(super) fn text(name: impl Into<String>, text: String) -> Self {
-        let sha256 = hex(&Sha256::digest(&text));
-        Self { name: name.into(), sha256, content: Content::Text(text) }
+        let mut digest = Sha256::default();
+        digest.add(text.as_bytes());
+        Self { name: name.into(), sha256: digest.finish(), content: Content::Text(text) }
     }
 
     pub(super) fn table(entry: &Entry, table: StoredTable) -> Self {
@@ -103,7 +102,7 @@ impl Ledger {
 }
 
 fn is_current(folder: &Path, file: &File) -> bool {
-    sha256_of(&folder.join(&file.name)).is_some_and(|found| found == file.sha256)
+    Sha256::of_file(&folder.join(&file.name)).is_some_and(|found| found == file.sha256)
 }
 
 /// Makes `folder` hold `files`, writing those that differ in the order given.
@@ -134,7 +133,7 @@ pub(super) fn update(folder: &Path, files: &[File]) -> Result<Changes> {
     let (wanted, mut removed) = (BTreeSet::from_iter(files.iter().map(key)), 0);
     for (name, sha256) in ledger.written.difference(&wanted) {
         let path = folder.join(name);
-        if sha256_of(&path).as_ref() == Some(sha256) {
+        if Sha256::of_file(&path).as_ref() == Some(sha256) {
             fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
             removed += 1;
         }

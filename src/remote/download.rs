@@ -12,9 +12,9 @@ use super::url::Url;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::progress::Event;
 use crate::store::Folder;
-use crate::sys::sha256_of;
 use crate::sys::{self, Lock};
 use crate::table::TableFile;
+use crate::text::Sha256;
 
 impl Site {
     /// Only with `force` does it replace a table that holds other values. Returns `false` if the
@@ -31,7 +31,7 @@ impl Site {
                 .with_remedy(Remedy::ListTables(self.url.to_string()))
         })?;
         let path = folder.path().join(&entry.file);
-        if sha256_of(&path).as_ref() == Some(&entry.sha256) {
+        if Sha256::of_file(&path).as_ref() == Some(&entry.sha256) {
             return Ok(false);
         }
         if !force && TableFile::open(&path).ok().flatten().is_some_and(|it| !entry.describes(&it)) {
@@ -84,7 +84,7 @@ impl Download<'_> {
                 _ => {}
             }
         }
-        Ok(sha256_of(&self.draft).as_ref() == Some(&self.entry.sha256)
+        Ok(Sha256::of_file(&self.draft).as_ref() == Some(&self.entry.sha256)
             && TableFile::open(&self.draft)
                 .ok()
                 .flatten()

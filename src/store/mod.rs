@@ -1,9 +1,11 @@
 //! Where tables are kept, and how one is opened.
 
+mod checksums;
 mod folder;
 mod game_table;
 mod info;
 
+pub(crate) use checksums::check_bytes;
 pub(crate) use folder::{Folder, Store, file_name, missing_table, table_of};
 pub(crate) use game_table::{GameTable, identity};
 pub use info::Info;

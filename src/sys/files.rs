@@ -1,7 +1,5 @@
 //! Reading and writing files at given offsets, mapping and renaming them, and the room for them.
 
-use crate::text::hex;
-use sha2::{Digest, Sha256};
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -39,12 +37,16 @@ pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// The room on the disk that holds `folder`, or will hold it once it is made.
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(unix, windows))]
 pub(crate) fn free_disk_bytes(folder: &Path) -> Option<u64> {
-    folder.ancestors().chain([Path::new(".")]).find_map(|it| fs4::available_space(it).ok())
+    #[cfg(unix)]
+    let room = |path| rustix::fs::statvfs(path).ok().map(|disk| disk.f_bavail * disk.f_frsize);
+    #[cfg(windows)]
+    let room = |path| fs4::available_space(path).ok();
+    folder.ancestors().chain([Path::new(".")]).find_map(room)
 }
 
-#[cfg(target_family = "wasm")]
+#[cfg(not(any(unix, windows)))]
 pub(crate) fn free_disk_bytes(_folder: &Path) -> Option<u64> {
     None
 }
@@ -106,17 +108,5 @@ mod positional {
 
     pub(crate) fn write_at(_file: &File, _offset: u64, _bytes: &[u8]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
-    }
-}
-
-/// The digest of the regular file at `path`, if there is one to read.
-pub(crate) fn sha256_of(path: &Path) -> Option<String> {
-    let mut file = path.is_file().then(|| File::open(path))?.ok()?;
-    let (mut hasher, mut piece) = (Sha256::new(), vec![0; 1 << 18]);
-    loop {
-        match io::Read::read(&mut file, &mut piece).ok()? {
-            0 => return Some(hex(&hasher.finalize())),
-            length => hasher.update(&piece[..length]),
-        }
     }
 }

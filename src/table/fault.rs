@@ -2,38 +2,55 @@
 
 use crate::error::{Error, ErrorKind, Remedy};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum Fault {
-    #[error("it is not a tablebase table")]
     Foreign,
-    #[error("it has format version {0}, which this release cannot read")]
     Newer(u32),
-    #[error("it is cut off within its header")]
     NoHeader,
-    #[error("it has {found} bytes where its header says {expected}")]
     Length { found: u64, expected: u64 },
-    #[error("it has been overwritten or cut short since it was opened")]
     Overwritten,
-    #[error("its header is damaged")]
     Header,
-    #[error("it holds {holds}, not {asked}, so it has been renamed")]
     OtherTable { holds: String, asked: String },
-    #[error("its slots are not numbered as this release numbers them")]
     OtherIndex,
-    #[error("it was made under version {then} of the game's rules, and they are now at {now}")]
     OtherRules { then: u32, now: u32 },
-    #[error("{part} {number} fails its checksum")]
     Checksum { part: &'static str, number: u64 },
-    #[error("{part} {number} is malformed")]
     Malformed { part: &'static str, number: u64 },
-    #[error("it has no {part} {number}")]
     Missing { part: &'static str, number: u64 },
 }
 
 impl Fault {
+    fn words(&self) -> String {
+        match self {
+            Self::Foreign => "it is not a tablebase table".to_owned(),
+            Self::Newer(version) => {
+                format!("it has format version {version}, which this release cannot read")
+            }
+            Self::NoHeader => "it is cut off within its header".to_owned(),
+            Self::Length { found, expected } => {
+                format!("it has {found} bytes where its header says {expected}")
+            }
+            Self::Overwritten => {
+                "it has been overwritten or cut short since it was opened".to_owned()
+            }
+            Self::Header => "its header is damaged".to_owned(),
+            Self::OtherTable { holds, asked } => {
+                format!("it holds {holds}, not {asked}, so it has been renamed")
+            }
+            Self::OtherIndex => {
+                "its slots are not numbered as this release numbers them".to_owned()
+            }
+            Self::OtherRules { then, now } => format!(
+                "it was made under version {then} of the game's rules, and they are now at {now}"
+            ),
+            Self::Checksum { part, number } => format!("{part} {number} fails its checksum"),
+            Self::Malformed { part, number } => format!("{part} {number} is malformed"),
+            Self::Missing { part, number } => format!("it has no {part} {number}"),
+        }
+    }
+
     /// The error for this fault in the table called `name`.
     pub(crate) fn in_table(self, name: &str) -> Error {
-        let error = Error::new(ErrorKind::Damaged, format!("cannot use {name}: {self}"));
+        let error = Error::new(ErrorKind::Damaged, format!("cannot use {name}: {}", self.words()));
         match self {
             Self::Overwritten => {
                 error.reworded(|reason| format!("{reason}; try again once it is whole"))

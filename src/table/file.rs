@@ -6,8 +6,6 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
-
 use super::checksum::Checksums;
 use super::directory;
 use super::fault::Fault;
@@ -15,9 +13,7 @@ use super::header::{Header, Identity};
 use super::sizes::{HEADER_BYTES, STRIPE_SLOTS};
 use super::source::{ReadAt, Unmapped};
 use crate::error::{Error, Result};
-use crate::progress::Cancel;
 use crate::sys;
-use crate::text::hex;
 
 /// No sound block is longer: 64 raw planes and their tags.
 const LONGEST_BLOCK: u64 = 64 * (STRIPE_SLOTS as u64 / 8 + 16);
@@ -103,21 +99,6 @@ impl TableFile {
         (0..self.header.bytes).step_by(PIECE as usize).try_for_each(|offset| {
             visit(&self.source.read_at(offset, PIECE.min(self.header.bytes - offset) as usize)?)
         })
-    }
-
-    /// The digest of the file, as `sha256sum` prints it.
-    pub(crate) fn sha256(&self) -> Result<String> {
-        self.sha256_until(&Cancel::default())
-    }
-
-    /// The same, unless it is cancelled first.
-    pub(crate) fn sha256_until(&self, cancel: &Cancel) -> Result<String> {
-        let mut hasher = Sha256::new();
-        self.stream(|piece| {
-            hasher.update(piece);
-            cancel.check()
-        })?;
-        Ok(hex(&hasher.finalize()))
     }
 
     pub(super) fn fault(&self, fault: Fault) -> Error {

@@ -8,6 +8,8 @@ mod pattern;
 mod positions;
 mod records;
 mod rows;
+#[cfg(feature = "verify")]
+mod sha256;
 mod spreadsheet;
 mod units;
 mod urls;
@@ -19,8 +21,12 @@ pub(crate) use moves::move_named;
 pub(crate) use pattern::Pattern;
 pub(crate) use positions::{Batch, Entry};
 pub(crate) use records::{Format, Record};
+pub(crate) use positions::PositionList;
+pub(crate) use records::{Record, read_records};
+#[cfg(feature = "verify")]
+pub(crate) use sha256::Sha256;
 pub(crate) use spreadsheet::as_text;
-pub(crate) use units::{bytes, duration, grouped, hex, rounded};
+pub(crate) use units::{bytes, duration, grouped, rounded};
 pub(crate) use urls::{link, url_in, without_password};
 pub(crate) use words::{
     dimensions, nearest, normalise, number, numbers, plain, quote, refuse_leading_zero,

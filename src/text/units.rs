@@ -1,18 +1,22 @@
 //! Figures as people read them.
 
-/// A digest in lower-case hexadecimal.
-pub(crate) fn hex(digest: &[u8]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// `1,234,567`.
 pub(crate) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 /// `1.23 MB`.
 pub(crate) fn bytes(bytes: u64) -> String {
-    indicatif::DecimalBytes(bytes).to_string()
+    match bytes.max(1).ilog(1000) {
+        0 => format!("{bytes} B"),
+        power => {
+            let prefix = ["k", "M", "G", "T", "P", "E"][power as usize - 1];
+            format!("{:.2} {prefix}B", bytes as f64 / 1000_f64.powi(power as i32))
+        }
+    }
 }
 
 /// `1.2 billion`.

@@ -21,16 +21,32 @@ const MOST_UPS: u64 = u32::MAX as u64;
 /// The result of work that may pass a limit.
 pub(crate) type Bounded<T> = Result<T, Limit>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {
-    #[error("finding the exact value takes more than the limit of {MOST_STEPS} steps")]
     Steps,
-    #[error("the exact value nests deeper than the limit of {DEEPEST} levels")]
     Depth,
-    #[error("the exact value is longer than the limit of {MOST_TERMS} terms")]
     Terms,
-    #[error("the exact value has more than the limit of {MOST_UPS} ups or downs")]
     Ups,
+}
+
+impl std::fmt::Display for Limit {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Steps => write!(
+                out,
+                "finding the exact value takes more than the limit of {MOST_STEPS} steps"
+            ),
+            Self::Depth => {
+                write!(out, "the exact value nests deeper than the limit of {DEEPEST} levels")
+            }
+            Self::Terms => {
+                write!(out, "the exact value is longer than the limit of {MOST_TERMS} terms")
+            }
+            Self::Ups => {
+                write!(out, "the exact value has more than the limit of {MOST_UPS} ups or downs")
+            }
+        }
+    }
 }
 
 impl From<Limit> for Error {

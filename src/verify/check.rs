@@ -15,9 +15,12 @@ use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{Metric, Outcome, TableIndex, Tuned, Value};
 use crate::progress::{Cancel, Event};
+use crate::store::check_bytes;
 use crate::store::{GameTable, Info};
 use crate::sys::{catch_out_of_memory, thread_pool, usable_memory};
-use crate::table::{Counts, Layout, STRIPE_SLOTS, Section, TableFile, ValuesDigest};
+use crate::table::TableFile;
+use crate::table::{Counts, Layout, STRIPE_SLOTS, ValuesDigest};
+use crate::text::Sha256;
 
 /// The random positions that follow a check of every value.
 const UNFOLDED_AFTER_ALL: u64 = 20_000;
@@ -78,19 +81,14 @@ pub struct Receipt {
     pub seed: u64,
 }
 
-/// Checks every checksum in the file.
-pub(crate) fn check_bytes(file: &std::sync::Arc<TableFile>) -> Result<()> {
-    check_bytes_until(file, &Cancel::default())
-}
-
-/// The same, unless it is cancelled first.
-pub(crate) fn check_bytes_until(file: &std::sync::Arc<TableFile>, cancel: &Cancel) -> Result<()> {
-    (0..file.header().sections.len())
-        .try_for_each(|number| Section::open(file, number)?.check())?;
-    let pages = (0..file.directory_pages()).into_par_iter();
-    pages
-        .find_map_first(|page| cancel.check().and_then(|()| file.check_page(page)).err())
-        .map_or(Ok(()), Err)
+/// The digest of the file, as `sha256sum` prints it.
+pub(crate) fn sha256(file: &TableFile, cancel: &Cancel) -> Result<String> {
+    let mut digest = Sha256::default();
+    file.stream(|piece| {
+        digest.add(piece);
+        cancel.check()
+    })?;
+    Ok(digest.finish())
 }
 
 pub(crate) fn verify<G: Tuned>(
@@ -104,8 +102,8 @@ pub(crate) fn verify<G: Tuned>(
 fn run<G: Tuned>(table: &GameTable<G>, checks: &Checks, report: &dyn Fn(Event)) -> Result<Receipt> {
     let cancel = &checks.cancel;
     let (file, pool) = (table.codes.file(), thread_pool(checks.threads)?);
-    let (sound, sha256) = pool
-        .install(|| rayon::join(|| check_bytes_until(file, cancel), || file.sha256_until(cancel)));
+    let (sound, sha256) =
+        pool.install(|| rayon::join(|| check_bytes(file, cancel), || sha256(file, cancel)));
     sound?;
     let mut checker = Checker { table, pool, report, cancel, decoded: Vec::new() };
     let (mut checked, mut stored_values) = (vec!["checksums"], 0);

@@ -4,5 +4,5 @@ mod check;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use check::{Checks, check_bytes, check_bytes_until, verify};
+pub(crate) use check::{Checks, sha256, verify};
 pub use check::{Receipt, Sampling};

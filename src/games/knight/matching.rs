@@ -4,8 +4,7 @@
 //! some maximum matching leaves that square out: the opponent can then only reach matched squares,
 //! and the winner answers each by going to its partner.
 
-use petgraph::algo::maximum_matching;
-use petgraph::graph::{NodeIndex, UnGraph};
+use std::collections::VecDeque;
 
 use super::rules::Knight;
 use crate::error::Result;
@@ -15,17 +14,38 @@ use crate::game::{Game, Request, Step};
 use crate::kernels::subset::Field;
 
 impl Knight {
-    /// Each square's partner in a maximum matching of `squares`.
+    /// Each square's partner in a maximum matching of `squares`. A knight's move changes colour, so
+    /// it is enough to look for a partner for each square of one colour in turn.
     pub(crate) fn partners(&self, squares: &Cells) -> Vec<Option<usize>> {
-        let mut graph = UnGraph::<(), ()>::default();
-        let nodes: Vec<NodeIndex> = (0..self.board().cells()).map(|_| graph.add_node(())).collect();
-        for from in squares.iter() {
-            for &to in self.jumps[from].iter().filter(|&&to| to > from && squares.has(to)) {
-                graph.add_edge(nodes[from], nodes[to], ());
+        let mut partners = vec![None; self.board().cells()];
+        for square in squares.iter().filter(|&square| self.board().is_even(square)) {
+            self.find_partner(square, squares, &mut partners);
+        }
+        partners
+    }
+
+    /// Searches breadth first for an alternating path from `first` to a square with no partner,
+    /// and swaps the pairs along it.
+    fn find_partner(&self, first: usize, squares: &Cells, partners: &mut [Option<usize>]) {
+        let (mut came_from, mut pending) = (vec![None; partners.len()], VecDeque::from([first]));
+        while let Some(from) = pending.pop_front() {
+            for &to in self.jumps[from].iter().filter(|&&to| squares.has(to)) {
+                if came_from[to].is_some() {
+                    continue;
+                }
+                came_from[to] = Some(from);
+                if let Some(partner) = partners[to] {
+                    pending.push_back(partner);
+                    continue;
+                }
+                let mut unpaired = Some(to);
+                while let Some((to, from)) = unpaired.and_then(|to| Some((to, came_from[to]?))) {
+                    partners[to] = Some(from);
+                    unpaired = partners[from].replace(to);
+                }
+                return;
             }
         }
-        let matching = maximum_matching(&graph);
-        nodes.into_iter().map(|node| matching.mate(node).map(NodeIndex::index)).collect()
     }
 
     /// The squares on which it wins to arrive: those that one maximum matching leaves out, and

@@ -1,0 +1,59 @@
+//! Checking tables, claims and puzzles: the part of the interface that the feature `verify` adds.
+
+use std::time::Duration;
+
+use super::options::Options;
+use super::stored_table::StoredTable;
+use super::table::Table;
+use super::tablebase::Tablebase;
+use crate::error::Result;
+use crate::progress::{Cancel, Event};
+use crate::prove::{Means, Verdict, prove};
+use crate::puzzles::{Puzzle, Solution};
+use crate::verify::{Checks, Receipt, Sampling, sha256};
+
+impl Table {
+    /// Checks every checksum of the stored table, and its values against the plain rules.
+    pub fn verify(&self, sampling: Sampling, report: impl Fn(Event)) -> Result<Receipt> {
+        let Options { metric, threads, ref cancel, ref place, .. } = self.options;
+        let Sampling { positions: sample, seed } = sampling;
+        let checks = Checks { metric, sample, seed, threads, cancel: cancel.clone() };
+        let receipt = self.game.verify(&*place.store()?, &checks, &report)?;
+        Ok(Receipt { table: self.with_warnings(receipt.table), ..receipt })
+    }
+}
+
+impl StoredTable {
+    /// The digest of the file, as `sha256sum` prints it.
+    pub fn sha256(&self) -> Result<String> {
+        sha256(&self.file, &Cancel::default())
+    }
+}
+
+/// Checks.
+impl Tablebase {
+    /// Checks every checksum of a stored table, and every value against the plain rules.
+    pub fn verify(&self, spec: &str) -> Result<Receipt> {
+        self.table(spec)?.verify(Sampling::default(), |_| ())
+    }
+
+    /// Like [`Tablebase::verify`], for so many random positions in place of all.
+    pub fn verify_sample(&self, spec: &str, positions: u64, seed: u64) -> Result<Receipt> {
+        self.table(spec)?.verify(Sampling { positions: Some(positions), seed }, |_| ())
+    }
+
+    /// Checks a [claim](crate::Claim) in full for one size, such as `cards-end:10,9`. `patience`
+    /// limits the search for a certificate, and is refused by a claim that makes none.
+    pub fn prove(&self, claim: &str, patience: Option<Duration>) -> Result<Verdict> {
+        prove(claim, &self.means(patience)?)
+    }
+
+    /// Works out the answer to a puzzle.
+    pub fn solve_puzzle(&self, puzzle: &Puzzle) -> Result<Solution> {
+        puzzle.solve(&self.means(None)?)
+    }
+
+    fn means(&self, patience: Option<Duration>) -> Result<Means<'_>> {
+        Ok(Means { catalogue: &self.catalogue, store: self.options.place.store()?, patience })
+    }
+}
