@@ -19,9 +19,9 @@ pub(crate) use cells::{Separator, has_odd_quotes, is_gap};
 pub(crate) use lines::Lines;
 pub(crate) use moves::move_named;
 pub(crate) use pattern::Pattern;
+pub(crate) use positions::PositionList;
 pub(crate) use positions::{Batch, Entry};
 pub(crate) use records::{Format, Record};
-pub(crate) use positions::PositionList;
 pub(crate) use records::{Record, read_records};
 #[cfg(feature = "verify")]
 pub(crate) use sha256::Sha256;

@@ -47,3 +47,18 @@ fn a_size_without_a_table_is_marked_and_the_rest_go_on() {
     folder.rejects("scan coins:0..5", "from 1");
     folder.rejects("scan cram:1..2x1..2 --b-file", "one range");
 }
+
+#[test]
+fn rows_come_as_they_are_solved_and_a_closed_pipe_ends_the_scan() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let folder = Folder::new();
+    let mut command = folder.command("scan divisor:2..100000");
+    let mut scan = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let rows = BufReader::new(scan.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let first: Vec<String> = rows.take(3).map(|row| row.split_whitespace().collect()).collect();
+    assert_eq!(first, ["sizeoutcome", "2loss", "3win"]);
+    let ended = scan.wait_with_output().unwrap();
+    assert!(ended.status.success() && crate::support::text(&ended.stderr).contains("sizes"));
+}
