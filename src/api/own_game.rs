@@ -6,7 +6,6 @@ use super::tablebase::Tablebase;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Metric};
 use crate::query::Selection;
-use crate::store::Store;
 use crate::text::as_text;
 use crate::text::quote;
 

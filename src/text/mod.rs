@@ -19,10 +19,8 @@ pub(crate) use cells::{Separator, has_odd_quotes, is_gap};
 pub(crate) use lines::Lines;
 pub(crate) use moves::move_named;
 pub(crate) use pattern::Pattern;
-pub(crate) use positions::PositionList;
 pub(crate) use positions::{Batch, Entry};
 pub(crate) use records::{Format, Record};
-pub(crate) use records::{Record, read_records};
 #[cfg(feature = "verify")]
 pub(crate) use sha256::Sha256;
 pub(crate) use spreadsheet::as_text;
