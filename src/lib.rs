@@ -85,7 +85,7 @@ pub use prove::{Claim, Verdict};
 pub use publish::Changes;
 #[cfg(feature = "verify")]
 pub use puzzles::{Puzzle, Solution};
-pub use query::{Opening, Selection, Survey};
+pub use query::{Column, Opening, Row, Rows, Selection, StageCounts, Stats, ValueCount};
 pub use store::Info;
 pub use table::Counts;
 #[cfg(feature = "verify")]

@@ -30,7 +30,10 @@ fn check_table(tables: &Tablebase, spec: &str) -> Result<()> {
         return failure("two runs differ; `moves` must depend on the position alone".to_owned());
     }
     let mut rows = Vec::new();
-    tables.table(spec)?.export(&Selection { all: true, ..Selection::default() }, &mut rows)?;
+    tables
+        .table(spec)?
+        .rows(&Selection { all: true, ..Selection::default() })?
+        .write_csv(&mut rows)?;
 
     let (prober, mut seen) = (tables.open(spec)?, HashSet::new());
     for row in csv::Reader::from_reader(&*rows).into_records().flatten() {

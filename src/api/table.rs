@@ -1,7 +1,6 @@
 //! The table of one game by one metric, and all that can be done with it.
 
 use std::fmt;
-use std::io::Write;
 use std::sync::Arc;
 
 use super::cluster::Cluster;
@@ -13,7 +12,7 @@ use crate::error::Result;
 use crate::game::{About, Metric, Rectangle};
 use crate::generate::{Generated, Plan, Settings};
 use crate::progress::Event;
-use crate::query::{Opening, Selection, Survey};
+use crate::query::{Effort, Opening, Rows, Selection, Stats, Workers, stats};
 use crate::store::{Info, file_name};
 
 /// The table of one game by one metric, which need not have been generated yet.
@@ -105,15 +104,27 @@ impl Table {
         self.game.facts(&*self.options.place.store()?, self.metric())
     }
 
-    /// Writes rows of the stored table as CSV, in slot order.
-    pub fn export(&self, selection: &Selection, mut out: impl Write) -> Result<()> {
-        let selection = Selection { metric: self.metric(), ..*selection };
-        self.game.export(&*self.options.place.store()?, &selection, &mut out)
+    /// The rows that meet a selection, as data or [as CSV](Rows::write_csv).
+    ///
+    /// Like a probe, this needs no stored table if the game is quick to solve or a larger table
+    /// holds it. Nor do [`Table::stats`], [`Table::openings`] and [`Table::rectangles`].
+    pub fn rows(&self, selection: &Selection) -> Result<Rows> {
+        Rows::check(selection)?;
+        let metric = selection.metric(self.metric())?;
+        let positions = self.game.positions(self.options.place.store()?, metric)?;
+        Rows::new(positions, selection.clone(), self.workers()?)
     }
 
-    /// The stored table's outcomes by stage of the game.
-    pub fn survey(&self) -> Result<Survey> {
-        self.game.survey(&*self.options.place.store()?, self.metric())
+    /// Exact counts by value, each with an example, and by stage of the game. `report` is called on
+    /// this thread.
+    pub fn stats(&self, report: impl Fn(Event)) -> Result<Stats> {
+        self.count(self.metric(), Effort::Exact, &report)
+    }
+
+    /// The same by outcome alone, within seconds: exact if that allows, and otherwise estimated
+    /// from a [sample](Stats::sample).
+    pub fn quick_stats(&self) -> Result<Stats> {
+        self.count(Metric::Outcome, Effort::Quick, &|_| ())
     }
 
     /// For a game such as Chomp: the winning first moves of every rectangle within its board.
@@ -121,14 +132,24 @@ impl Table {
         self.game.openings(self.options.place.store()?)
     }
 
-    /// For the same games: the counts of every rectangle, from the stored table of outcomes.
+    /// For the same games: the counts of every rectangle.
     pub fn rectangles(&self) -> Result<Vec<Rectangle>> {
-        self.game.rectangles(&*self.options.place.store()?)
+        self.game.rectangles(self.options.place.store()?)
     }
 
     /// Whether the game has [`Table::openings`] and [`Table::rectangles`].
     pub fn has_rectangles(&self) -> bool {
         self.game.has_rectangles()
+    }
+
+    fn workers(&self) -> Result<Workers> {
+        Workers::new(self.options.threads, self.options.cancel.clone())
+    }
+
+    fn count(&self, metric: Metric, effort: Effort, report: &dyn Fn(Event)) -> Result<Stats> {
+        let positions = self.game.positions(self.options.place.store()?, metric)?;
+        let stats = stats(&*positions, effort, &self.workers()?, report)?;
+        Ok(Stats { warnings: self.warnings(), ..stats })
     }
 
     fn settings<'a>(&self, cluster: Option<&'a Cluster>) -> Settings<'a> {

@@ -200,9 +200,9 @@ impl Tablebase {
         Ok(self.table(spec)?.stored()?.info)
     }
 
-    /// Writes a stored table as CSV, one row for each symmetry class.
+    /// Writes a table as CSV, one row for each symmetry class.
     pub fn export(&self, spec: &str, out: impl Write) -> Result<()> {
-        self.table(spec)?.export(&Selection::default(), out)
+        self.table(spec)?.rows(&Selection::default())?.write_csv(out).map(drop)
     }
 }
 

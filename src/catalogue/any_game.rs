@@ -1,6 +1,5 @@
 //! A game of any type behind a pointer, with everything that can be done with it.
 
-use std::io::Write;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -10,7 +9,7 @@ use crate::game::{About, Board, Metric, Rectangle, Spec, Tuned};
 use crate::generate::{Generated, Plan, Settings, generate};
 use crate::probe::{AnyProber, GameProber};
 use crate::progress::Event;
-use crate::query::{Opening, Selection, Survey, export, openings, survey};
+use crate::query::{GamePositions, Opening, Positions, openings};
 use crate::store::{Folder, GameTable, Store, missing_table};
 use crate::table::TableFile;
 #[cfg(feature = "verify")]
@@ -40,10 +39,10 @@ pub(crate) trait AnyGame: Send + Sync {
     #[cfg(feature = "verify")]
     fn verify(&self, store: &dyn Store, checks: &Checks, report: &dyn Fn(Event))
     -> Result<Receipt>;
-    fn export(&self, store: &dyn Store, selection: &Selection, out: &mut dyn Write) -> Result<()>;
-    fn survey(&self, store: &dyn Store, metric: Metric) -> Result<Survey>;
+    /// Every position with its value, from a table that is found as a probe would find it.
+    fn positions(&self, store: Arc<dyn Store>, metric: Metric) -> Result<Box<dyn Positions>>;
     fn openings(&self, store: Arc<dyn Store>) -> Result<Vec<Opening>>;
-    fn rectangles(&self, store: &dyn Store) -> Result<Vec<Rectangle>>;
+    fn rectangles(&self, store: Arc<dyn Store>) -> Result<Vec<Rectangle>>;
     fn has_rectangles(&self) -> bool;
 }
 
@@ -62,14 +61,13 @@ impl<G: Tuned> Erased<G> {
         })
     }
 
+    fn game_prober(&self, store: Arc<dyn Store>) -> GameProber<G> {
+        GameProber::new(self.game.clone(), self.about, store)
+    }
+
     fn open(&self, store: &dyn Store, metric: Metric) -> Result<GameTable<G>> {
         self.game.check_metric(metric)?;
-        let missing = || {
-            self.game
-                .estimate(metric)
-                .err()
-                .unwrap_or_else(|| missing_table(store, &self.game, metric))
-        };
+        let missing = || missing_table(store, &self.game, metric);
         GameTable::open(&self.game, metric, store)?.ok_or_else(missing)
     }
 }
@@ -116,7 +114,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
     }
 
     fn prober(&self, store: Arc<dyn Store>) -> Arc<dyn AnyProber> {
-        Arc::new(GameProber::new(self.game.clone(), self.about, store))
+        Arc::new(self.game_prober(store))
     }
 
     #[cfg(feature = "verify")]
@@ -129,12 +127,8 @@ impl<G: Tuned> AnyGame for Erased<G> {
         verify(&self.open(store, checks.metric)?, checks, report)
     }
 
-    fn export(&self, store: &dyn Store, selection: &Selection, out: &mut dyn Write) -> Result<()> {
-        export(&self.open(store, selection.metric)?, selection, out)
-    }
-
-    fn survey(&self, store: &dyn Store, metric: Metric) -> Result<Survey> {
-        survey(&self.open(store, metric)?)
+    fn positions(&self, store: Arc<dyn Store>, metric: Metric) -> Result<Box<dyn Positions>> {
+        Ok(Box::new(GamePositions::new(self.game.clone(), metric, self.game_prober(store))?))
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -152,10 +146,9 @@ impl<G: Tuned> AnyGame for Erased<G> {
         })
     }
 
-    fn rectangles(&self, store: &dyn Store) -> Result<Vec<Rectangle>> {
+    fn rectangles(&self, store: Arc<dyn Store>) -> Result<Vec<Rectangle>> {
         self.outer_rectangle()?;
-        let table = self.open(store, Metric::Outcome)?;
-        self.game.rectangles(&table.index, &table.codes)
+        self.game.rectangles(self.game_prober(store).whole_table(Metric::Outcome)?.holder())
     }
 
     fn has_rectangles(&self) -> bool {

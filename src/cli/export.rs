@@ -29,5 +29,5 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         ));
     }
     let selection = Selection { all: arguments.all, only: arguments.only, ..Selection::default() };
-    context.table(&arguments.spec)?.export(&selection, &mut context.out)
+    context.table(&arguments.spec)?.rows(&selection)?.write_csv(&mut context.out).map(drop)
 }

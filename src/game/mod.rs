@@ -13,6 +13,7 @@ mod rules;
 mod spec;
 mod stored_name;
 mod table_index;
+mod tally;
 mod tuned;
 mod value;
 
@@ -28,7 +29,8 @@ pub use rules::Rules;
 pub use spec::Spec;
 pub(crate) use stored_name::{digest_name, stored_name};
 pub(crate) use table_index::TableIndex;
+pub(crate) use tally::{CountPart, CountParts, Group, Tally};
 pub use tuned::Rectangle;
-pub(crate) use tuned::{Found, Lookup, Tuned, best_line, refuse_metric, standard_answer};
+pub(crate) use tuned::{Found, Holder, Lookup, Tuned, best_line, refuse_metric, standard_answer};
 pub(crate) use value::Backup;
 pub use value::{Outcome, Value};

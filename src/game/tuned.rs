@@ -3,7 +3,7 @@
 //! A game that implements only [`Game`] gets all this from `solve::Plain`. The built-in games with
 //! a kernel or a theory of their own implement it themselves.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -14,6 +14,7 @@ use super::definition::Game;
 use super::grid::Board;
 use super::ranking::{best_move, follow, ranked_moves};
 use super::table_index::TableIndex;
+use super::tally::{CountParts, Tally};
 use super::value::{Backup, Value};
 use crate::error::{Error, Remedy, Result};
 use crate::metric::Metric;
@@ -52,6 +53,14 @@ pub struct Rectangle {
     pub positions: u64,
     /// How many of those are lost by the player to move.
     pub losses: u64,
+}
+
+/// A table that holds every position of a game. It may be that of a larger size.
+pub(crate) struct Holder<'a, G: Tuned> {
+    pub(crate) game: &'a G,
+    pub(crate) metric: Metric,
+    pub(crate) index: &'a G::Index,
+    pub(crate) codes: &'a Table,
 }
 
 /// A game that can be tabulated and probed. Cloning must be cheap.
@@ -239,13 +248,34 @@ pub(crate) trait Tuned: Game + Clone {
         Ok(Vec::new())
     }
 
+    // Questions about a whole table.
+
+    /// Whether play can reach the position, for a game that can tell without a search.
+    fn is_reachable(&self, _position: &Self::Position) -> Option<bool> {
+        None
+    }
+
+    /// Bounds on the stages of the positions in these slots, so that a filter can pass them over.
+    fn stages_within(
+        &self,
+        _index: &Self::Index,
+        _slots: RangeInclusive<u64>,
+    ) -> Option<RangeInclusive<u64>> {
+        None
+    }
+
+    /// Counts by value and by stage, if the game has a quicker way than position by position.
+    fn tally(&self, _table: Holder<Self>, _count_parts: CountParts) -> Option<Result<Tally>> {
+        None
+    }
+
     /// The board, for a game whose table is read rectangle by rectangle.
     fn outer_rectangle(&self) -> Option<Board> {
         None
     }
 
-    /// The counts of every rectangle within [`Tuned::outer_rectangle`], from a table of outcomes.
-    fn rectangles(&self, _index: &Self::Index, _outcomes: &Table) -> Result<Vec<Rectangle>> {
+    /// The counts of every rectangle within [`Tuned::outer_rectangle`].
+    fn rectangles(&self, _table: Holder<Self>) -> Result<Vec<Rectangle>> {
         Ok(Vec::new())
     }
 

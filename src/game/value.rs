@@ -98,7 +98,7 @@ impl Metric {
 }
 
 /// What a position is worth to the player to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Value {
     /// How the game ends with best play.

@@ -11,7 +11,7 @@ use super::query::Query;
 use super::tables::Tables;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{About, Answer, Lookup, Metric, Request, Source, Spec, TableIndex, Tuned, Value};
-use crate::store::Store;
+use crate::store::{GameTable, Store, missing_table};
 use crate::text::quote;
 
 const LONGEST_POSITION: usize = 1 << 20;
@@ -49,6 +49,17 @@ impl<G: Tuned> GameProber<G> {
         let game = tables.game.clone();
         let (spec, warnings) = (game.spec(), game.warnings());
         Self { game, about, spec, warnings, tables: ArcSwap::from_pointee(tables) }
+    }
+
+    /// One table for all of the game's positions: its own, stored or solved on the spot, or that of
+    /// a larger size.
+    pub(crate) fn whole_table(&self, metric: Metric) -> Result<Arc<GameTable<G>>> {
+        self.game.check_metric(metric)?;
+        self.tables.load().whole(metric)
+    }
+
+    pub(crate) fn missing_table(&self, metric: Metric) -> Error {
+        missing_table(self.tables.load().store(), &self.game, metric)
     }
 
     /// Runs `look`, and once more with the store looked at afresh if it fails for want of a sound

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use crate::error::{Error, Result};
 use crate::game::{About, Found, Lookup, Metric, Source, Spec, Tuned, Value};
 use crate::generate::solve_in_memory;
+use crate::slabs::Estimate;
 use crate::store::{GameTable, Store, missing_table, table_of};
 
 /// The most that is solved on the spot, on one core.
@@ -48,6 +49,15 @@ impl<G: Tuned> Candidate<G> {
 /// Whether a table of metric `stored` can answer a probe for `asked`.
 fn serves(stored: Metric, asked: Metric) -> bool {
     stored == asked || asked == Metric::Outcome
+}
+
+/// What solving the game takes, if that is little enough to do on the spot.
+fn spot_estimate(game: &impl Tuned, metric: Metric) -> Option<Estimate> {
+    game.estimate(metric).ok().filter(|it| {
+        !it.is_lower_bound
+            && it.seconds <= SPOT_SECONDS
+            && it.fixed_bytes + it.cache_bytes <= SPOT_BYTES
+    })
 }
 
 /// The tables that have been solved on the spot.
@@ -117,6 +127,33 @@ impl<G: Tuned> Tables<G> {
     pub(super) fn own_table(&self, metric: Metric) -> Option<&GameTable<G>> {
         let mut own = self.own.iter().filter(|own| serves(own.metric, metric));
         own.find_map(|own| own.open(&*self.store).as_ref().ok()?.as_ref())
+    }
+
+    /// One table for all of the game's positions. Its own comes first, even if that must be solved,
+    /// since it is far quicker to read through than a larger one.
+    pub(super) fn whole(&self, metric: Metric) -> Result<Arc<GameTable<G>>> {
+        let open = |it: &Candidate<G>| GameTable::open(&it.game, it.metric, &*self.store);
+        let mut own = self.own.iter().filter(|own| serves(own.metric, metric));
+        if let Some(table) = own.find_map(|own| open(own).transpose()) {
+            return table.map(Arc::new);
+        }
+        if spot_estimate(&self.game, metric).is_some() {
+            return Ok(self.solved.add(solve_in_memory(&self.game, metric)?));
+        }
+        let start = self.game.start();
+        for other in self.list_others()? {
+            if serves(other.metric, metric)
+                && self.game.fit(&start, &other.game).is_some()
+                && let Some(table) = open(&other)?
+            {
+                return Ok(Arc::new(table));
+            }
+        }
+        Err(missing_table(&*self.store, &self.game, metric))
+    }
+
+    pub(super) fn store(&self) -> &dyn Store {
+        &*self.store
     }
 
     fn list_others(&self) -> Result<Vec<Candidate<G>>> {
@@ -191,11 +228,7 @@ impl<G: Tuned> Lookup<G> for Tables<G> {
             Some(found) => found,
             None => {
                 let game = self.game.smallest_holding(position);
-                let small = game.estimate(metric).ok().filter(|it| {
-                    !it.is_lower_bound
-                        && it.seconds <= SPOT_SECONDS
-                        && it.fixed_bytes + it.cache_bytes <= SPOT_BYTES
-                });
+                let small = spot_estimate(&game, metric);
                 let Some((estimate, fitted)) = small.zip(self.fit(position, &game)) else {
                     return Ok(None);
                 };
@@ -211,9 +244,6 @@ impl<G: Tuned> Lookup<G> for Tables<G> {
 
     fn missing(&self, metric: Metric, position: &G::Position) -> Error {
         let smallest = self.game.smallest_holding(position);
-        smallest
-            .estimate(metric)
-            .err()
-            .unwrap_or_else(|| missing_table(&*self.store, &smallest, metric))
+        missing_table(&*self.store, &smallest, metric)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::figure::{Figure, csv};
 use super::picture::Picture;
 use crate::text::grouped;
-use crate::{Counts, Result, Survey, Table};
+use crate::{Counts, Result, StageCounts, Stats, Table};
 
 /// More stages than this are gathered into bands. A sample gets fewer, to quiet its noise.
 const MOST_BANDS: u64 = 200;
@@ -20,21 +20,21 @@ type Band = (RangeInclusive<u64>, Counts);
 
 pub(super) fn figure(table: &Table) -> Result<Figure> {
     let name = table.about().stage;
-    let survey = table.survey()?;
-    let bands = bands(&survey);
+    let stats = table.quick_stats()?;
+    let bands = bands(&stats);
     let mut caption =
         format!("Positions by {name} and by outcome for the player to move, on a log scale.");
     if let Some((stages, _)) = bands.first().filter(|(stages, _)| stages.start() < stages.end()) {
         caption += &format!(" A point covers {} stages.", stages.end() - stages.start() + 1);
     }
-    caption += &match survey.sample {
+    caption += &match stats.sample {
         None => " Every position is counted.".to_owned(),
         Some(slots) => format!(
             " These are estimates from a sample of {} slots, which misses the rarest stages.",
             grouped(slots)
         ),
     };
-    let method = if survey.sample.is_some() { "estimated" } else { "counted" };
+    let method = if stats.sample.is_some() { "estimated" } else { "counted" };
     let rows = bands.iter().map(|(stages, counts)| {
         let [first, last, wins, losses, draws] =
             [*stages.start(), *stages.end(), counts.wins, counts.losses, counts.draws]
@@ -45,18 +45,21 @@ pub(super) fn figure(table: &Table) -> Result<Figure> {
     Ok(Figure { name: "stages", caption, picture: plot(&bands, name), csv })
 }
 
-fn bands(Survey { by_stage, sample, .. }: &Survey) -> Vec<Band> {
-    let Some((&first, &last)) = by_stage.keys().next().zip(by_stage.keys().next_back()) else {
-        return Vec::new();
-    };
+fn bands(Stats { stages, stage_width, sample, .. }: &Stats) -> Vec<Band> {
+    let Some((first, last)) = stages.first().zip(stages.last()) else { return Vec::new() };
+    let (first, last) = (first.stage, last.stage + (stage_width - 1));
     let most = if sample.is_some() { MOST_SAMPLED_BANDS } else { MOST_BANDS };
-    let width = (last - first + 1).div_ceil(most);
-    let band = |start: u64| {
-        let stages = start..=last.min(start + width - 1);
-        let within = by_stage.range(stages.clone()).map(|(_, &counts)| counts);
-        (stages, within.fold(Counts::default(), |sum, counts| sum + counts))
+    let width = ((last - first) / most + 1).next_multiple_of(*stage_width);
+    let empty = |band: u64| {
+        let start = first + band * width;
+        (start..=last.min(start.saturating_add(width - 1)), Counts::default())
     };
-    (first..=last).step_by(width as usize).map(band).collect()
+    let mut bands: Vec<Band> = (0..=(last - first) / width).map(empty).collect();
+    for &StageCounts { stage, wins, losses, draws, .. } in stages {
+        let (_, sum) = &mut bands[((stage - first) / width) as usize];
+        *sum = *sum + Counts { wins, losses, draws };
+    }
+    bands
 }
 
 fn plot(bands: &[Band], stage_name: &str) -> Picture {

@@ -1,12 +1,24 @@
-//! Questions about a whole table.
+//! Questions about a whole table: its counts, and the rows that meet a filter.
+//!
+//! Only `positions.rs` and `reachable.rs` are compiled for each game.
 
-mod export;
 mod openings;
-mod survey;
+mod positions;
+mod reachable;
+mod row;
+mod rows;
+mod runs;
+mod sample;
+mod selection;
+mod stats;
+mod workers;
 
-pub use export::Selection;
-pub(crate) use export::export;
 pub use openings::Opening;
 pub(crate) use openings::openings;
-pub use survey::Survey;
-pub(crate) use survey::survey;
+pub(crate) use positions::{GamePositions, Positions};
+pub use row::Row;
+pub use rows::Rows;
+pub use selection::{Column, Selection};
+pub(crate) use stats::{Effort, stats};
+pub use stats::{StageCounts, Stats, ValueCount};
+pub(crate) use workers::Workers;

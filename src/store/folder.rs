@@ -45,8 +45,12 @@ pub(crate) fn table_of(file_name: &str) -> Option<(String, Metric)> {
     Some((stem.replacen('_', ":", 1), Metric::named(metric)?))
 }
 
-/// The error for a table that is not there. It names the metrics that are.
+/// The error for a table that is not there. It names the metrics that are, or says why this size
+/// can have none.
 pub(crate) fn missing_table(store: &dyn Store, game: &impl Tuned, metric: Metric) -> Error {
+    if let Err(too_large) = game.estimate(metric) {
+        return too_large;
+    }
     let (spec, place, name) = (game.spec(), store.place(), game.table_name());
     let files = store.file_names().unwrap_or_default();
     let stored = Metric::ALL.iter().filter(|&&metric| files.contains(&file_name(&name, metric)));

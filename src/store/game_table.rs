@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::folder::{Store, file_name};
 use crate::error::Result;
-use crate::game::{Metric, TableIndex, Tuned, Value};
+use crate::game::{Holder, Metric, TableIndex, Tuned, Value};
 use crate::table::{Identity, Table, TableFile};
 
 pub(crate) struct GameTable<G: Tuned> {
@@ -34,6 +34,10 @@ impl<G: Tuned> GameTable<G> {
         file.expect(&identity(game, metric))?;
         let index = Arc::new(game.table_index(Some(&file))?);
         Ok(Self { game: game.clone(), metric, codes: Table::new(file, index.clone())?, index })
+    }
+
+    pub(crate) fn holder(&self) -> Holder<'_, G> {
+        Holder { game: &self.game, metric: self.metric, index: &self.index, codes: &self.codes }
     }
 
     #[inline]

@@ -1,93 +1,176 @@
-//! Counting a table's losses by the smallest rectangle that holds each.
+//! Counting a table's losses by area, or by the smallest rectangle that holds each.
 //!
 //! Spelling out billions of shapes would take longer than solving them. But a run of shapes that
-//! share their first rows always ends in the same list of later rows, whose heights are tabulated.
+//! share their first rows always ends in the same list of later rows, whose measures are tabulated.
 
 use rayon::prelude::*;
 
 use super::index::ChompIndex;
+use super::rules::Chomp;
 use crate::error::Result;
-use crate::game::Rectangle;
+use crate::game::{CountParts, Holder, Metric, Outcome, Rectangle, Tally};
 use crate::table::{Layout, STRIPE_SLOTS, Table};
 
-/// The longest run whose heights are tabulated.
+/// The longest run whose measures are tabulated.
 const LONGEST_RUN: u64 = 1 << 16;
+const STRIPES_A_PART: u64 = 16;
 
-struct Census<'a> {
-    index: &'a ChompIndex,
-    /// By the number of rows and then by rank: the rows of a shape that are not empty.
-    heights: Vec<Vec<u8>>,
+/// Of a shape as the index has it, which may be transposed.
+#[derive(Clone, Copy)]
+struct Measures {
+    /// The length of the first row.
+    length: usize,
+    /// The rows that are not empty.
+    height: usize,
+    area: usize,
 }
 
-/// Reads the whole of a table of outcomes, on all cores.
-pub(super) fn count(index: &ChompIndex, outcomes: &Table) -> Result<Vec<Rectangle>> {
-    let census = Census::new(index);
-    let add = |(mut tally, mut losses): (Vec<u64>, Vec<u32>), stripe: u64| {
-        outcomes.ones(stripe, &mut losses)?;
-        census.add(stripe * STRIPE_SLOTS as u64, &losses, &mut tally);
-        Ok((tally, losses))
-    };
-    let sum = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
-    let tally: Result<_> = (0..index.slots().div_ceil(STRIPE_SLOTS as u64))
-        .into_par_iter()
-        .try_fold(|| (census.empty_tally(), Vec::new()), add)
-        .map(|counted: Result<_>| Ok(counted?.0))
-        .try_reduce(|| census.empty_tally(), sum);
-    Ok(census.rectangles(tally?))
+/// The losses of one bar, in a table of that bar or a larger one.
+pub(super) struct Census<'a> {
+    bar: &'a ChompIndex,
+    index: &'a ChompIndex,
+    codes: &'a Table,
+    metric: Metric,
+    /// By the number of rows and then by rank: a shape's height and area.
+    tails: Vec<Vec<(u8, u16)>>,
 }
 
 impl<'a> Census<'a> {
-    fn new(index: &'a ChompIndex) -> Self {
-        let heights = |rows: usize| {
+    pub(super) fn new(bar: &'a ChompIndex, table: &Holder<'a, Chomp>) -> Self {
+        let Holder { index, codes, metric, .. } = *table;
+        // A shape's area is no more than its rank, and so fits in 16 bits.
+        let measure = |shape: &[u32]| (shape.len() as u8, shape.iter().sum::<u32>() as u16);
+        let tails = |rows: usize| {
             let ranks = 0..index.shapes(rows, index.columns).min(LONGEST_RUN);
-            ranks.map(|rank| index.unrank(rows, rank).len() as u8).collect()
+            ranks.map(|rank| measure(&index.unrank(rows, rank))).collect()
         };
-        Self { index, heights: (0..index.rows).map(heights).collect() }
+        let tails = (0..index.rows).into_par_iter().map(tails).collect();
+        Self { bar, index, codes, metric, tails }
     }
 
-    /// No losses yet, by the length of the first row and then by height.
-    fn empty_tally(&self) -> Vec<u64> {
-        vec![0; (self.index.columns + 1) * (self.index.rows + 1)]
+    fn parts(&self) -> u64 {
+        self.stripes().div_ceil(STRIPES_A_PART)
     }
 
-    /// Adds the losses at these increasing `places`, counted from slot `first`.
-    fn add(&self, first: u64, mut places: &[u32], tally: &mut [u64]) {
+    /// The shapes that are no longer than the bar come first in the table.
+    fn stripes(&self) -> u64 {
+        self.index.shapes(self.index.rows, self.bar.columns).div_ceil(STRIPE_SLOTS as u64)
+    }
+
+    /// Calls `visit` with each loss in one part of the table that fits the bar.
+    fn each_loss(&self, part: u64, mut visit: impl FnMut(Measures)) -> Result<()> {
+        let mut places = Vec::new();
+        for stripe in part * STRIPES_A_PART..self.stripes().min((part + 1) * STRIPES_A_PART) {
+            self.losses(stripe, &mut places)?;
+            self.measure(stripe * STRIPE_SLOTS as u64, &places, |loss| {
+                if loss.length <= self.bar.columns && loss.height <= self.bar.rows {
+                    visit(loss);
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Replaces `places` by those of the losses in a stripe.
+    fn losses(&self, stripe: u64, places: &mut Vec<u32>) -> Result<()> {
+        if self.metric == Metric::Outcome {
+            return self.codes.ones(stripe, places);
+        }
+        let (first, codes) = (stripe * STRIPE_SLOTS as u64, self.codes.stripe(stripe)?);
+        let is_loss = |&place: &u32| {
+            (1..self.index.slots()).contains(&(first + u64::from(place)))
+                && self.metric.decode(codes.get(place as usize)).outcome == Outcome::Loss
+        };
+        *places = (0..STRIPE_SLOTS as u32).filter(is_loss).collect();
+        Ok(())
+    }
+
+    /// Measures the shapes at these increasing `places`, counted from slot `first`.
+    fn measure(&self, first: u64, mut places: &[u32], mut visit: impl FnMut(Measures)) {
         let index = self.index;
         while let Some(&place) = places.first() {
             let (mut rows, mut start, mut length) = (index.rows, 0, index.columns);
-            let mut entry = 0;
+            let mut shared = Measures { length: 0, height: 0, area: 0 };
             while rows == index.rows || index.shapes(rows, length) > LONGEST_RUN {
                 length = index.first_row(rows, first + u64::from(place) - start, length);
                 start += index.shorter_than(rows, length);
-                entry += if rows == index.rows { length * (index.rows + 1) } else { 0 };
-                (entry, rows) = (entry + usize::from(length > 0), rows - 1);
+                shared.length = shared.length.max(length);
+                shared.height += usize::from(length > 0);
+                shared.area += length;
+                rows -= 1;
             }
             let end = start + index.shapes(rows, length);
             let run;
             (run, places) =
                 places.split_at(places.partition_point(|&it| first + u64::from(it) < end));
             for &place in run {
-                let rank = first + u64::from(place) - start;
-                tally[entry + usize::from(self.heights[rows][rank as usize])] += 1;
+                let (height, area) = self.tails[rows][(first + u64::from(place) - start) as usize];
+                let (height, area) = (usize::from(height), usize::from(area));
+                visit(Measures {
+                    height: shared.height + height,
+                    area: shared.area + area,
+                    ..shared
+                });
             }
         }
     }
 
+    /// The wins and losses by area. Only the losses are read; the wins are the rest.
+    pub(super) fn by_area(&self, count_parts: CountParts) -> Result<Tally> {
+        let (shapes, loss) = (shapes_by_area(self.bar), Outcome::Loss.into());
+        let mut tally = count_parts(self.parts(), &|part, tally| {
+            let mut losses = vec![0; shapes.len()];
+            self.each_loss(part, |loss| losses[loss.area] += 1)?;
+            (0..).zip(losses).for_each(|(area, losses)| tally.add(area, loss, losses, None));
+            Ok(())
+        })?;
+        let mut wins = Tally::new(Metric::Outcome);
+        for (area, shapes) in (0..).zip(shapes).skip(1) {
+            let losses = tally.by_band.get(&area).map_or(0, |counts| counts.losses);
+            wins.add(area, Outcome::Win.into(), shapes - losses, None);
+        }
+        tally.merge(wins).map(|()| tally)
+    }
+
     /// Every rectangle of the bar, by rows and then by columns.
-    fn rectangles(&self, mut tally: Vec<u64>) -> Vec<Rectangle> {
-        let (index, stride) = (self.index, self.index.rows + 1);
-        (0..tally.len()).filter(|at| at % stride > 0).for_each(|at| tally[at] += tally[at - 1]);
-        (stride..tally.len()).for_each(|at| tally[at] += tally[at - stride]);
+    pub(super) fn by_rectangle(&self) -> Result<Vec<Rectangle>> {
+        let (bar, stride) = (self.bar, self.bar.rows + 1);
+        let none = || vec![0u64; (bar.columns + 1) * stride];
+        let add = |mut losses: Vec<u64>, part: u64| {
+            self.each_loss(part, |loss| losses[loss.length * stride + loss.height] += 1)?;
+            Result::<_>::Ok(losses)
+        };
+        let sum = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
+        let mut losses =
+            (0..self.parts()).into_par_iter().try_fold(none, add).try_reduce(none, sum)?;
+
+        (0..losses.len()).filter(|at| at % stride > 0).for_each(|at| losses[at] += losses[at - 1]);
+        (stride..losses.len()).for_each(|at| losses[at] += losses[at - stride]);
         let rectangle = |(height, length): (usize, usize)| {
-            let (rows, columns) =
-                if index.transposes { (length, height) } else { (height, length) };
+            let (rows, columns) = if bar.transposes { (length, height) } else { (height, length) };
             let (positions, losses) =
-                (index.shapes(height, length) - 1, tally[length * stride + height]);
+                (bar.shapes(height, length) - 1, losses[length * stride + height]);
             Rectangle { rows, columns, positions, losses }
         };
-        let sizes = (1..=index.rows).flat_map(|it| std::iter::repeat(it).zip(1..=index.columns));
+        let sizes = (1..=bar.rows).flat_map(|it| std::iter::repeat(it).zip(1..=bar.columns));
         let mut rectangles: Vec<_> = sizes.map(rectangle).collect();
         rectangles.sort_unstable_by_key(|it| (it.rows, it.columns));
-        rectangles
+        Ok(rectangles)
     }
+}
+
+/// How many shapes of each area fit the bar. These are the coefficients of the Gaussian binomial:
+/// the product of (1 - q^(columns + row)) / (1 - q^row) over the rows.
+fn shapes_by_area(bar: &ChompIndex) -> Vec<u64> {
+    let mut shapes = vec![0u64; bar.rows * bar.columns + 1];
+    shapes[0] = 1;
+    for row in 1..=bar.rows {
+        for area in (bar.columns + row..shapes.len()).rev() {
+            shapes[area] = shapes[area].wrapping_sub(shapes[area - bar.columns - row]);
+        }
+        for area in row..shapes.len() {
+            shapes[area] = shapes[area].wrapping_add(shapes[area - row]);
+        }
+    }
+    shapes
 }

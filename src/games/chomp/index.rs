@@ -3,6 +3,8 @@
 //! All shapes with the same first rows then form one run, and every bite lowers the slot. Slot 0 is
 //! the empty bar, which is no position. A bar with more rows than columns is transposed first.
 
+use std::ops::RangeInclusive;
+
 use super::rules::{Chomp, Shape, transposed};
 use crate::error::Result;
 use crate::game::TableIndex;
@@ -100,6 +102,17 @@ impl ChompIndex {
             shape.push(length as u32);
         }
         shape
+    }
+
+    /// Bounds on the areas of the shapes in these slots, which all start with the rows that the
+    /// first and the last share.
+    pub(super) fn areas_within(&self, slots: RangeInclusive<u64>) -> RangeInclusive<u64> {
+        let [first, last] = [slots.start(), slots.end()].map(|&it| self.unrank(self.rows, it));
+        let shared = first.iter().zip(&last).take_while(|(a, b)| a == b).count();
+        let area: u64 = first[..shared].iter().copied().map(u64::from).sum();
+        let [shortest, longest] =
+            [first, last].map(|shape| shape.get(shared).copied().map_or(0, u64::from));
+        area + shortest..=area + longest * (self.rows - shared) as u64
     }
 }
 

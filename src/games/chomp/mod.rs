@@ -11,17 +11,19 @@ mod plan;
 mod rules;
 mod sheet;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use self::census::Census;
 use self::index::ChompIndex;
 use self::kernel::ChompKernel;
 use self::numbers::NumberKernel;
 use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Board, Metric, Rectangle, Tuned};
+use crate::game::{Board, CountParts, Holder, Metric, Rectangle, Tally, Tuned};
 use crate::slabs::{Estimate, Solver};
-use crate::table::{Layout, MOST_SLOTS, Table, TableFile};
+use crate::table::{Layout, MOST_SLOTS, TableFile};
 
 impl Chomp {
     /// The number of shapes as a power of ten, which unlike the number itself never overflows.
@@ -94,12 +96,29 @@ impl Tuned for Chomp {
         Self { rows: shape.len(), columns: shape[0] as usize }
     }
 
+    fn is_reachable(&self, _shape: &Shape) -> Option<bool> {
+        Some(true)
+    }
+
+    fn stages_within(
+        &self,
+        index: &ChompIndex,
+        slots: RangeInclusive<u64>,
+    ) -> Option<RangeInclusive<u64>> {
+        Some(index.areas_within(slots))
+    }
+
+    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
+        let count = || Census::new(&self.checked_index()?, &table).by_area(count_parts);
+        (table.metric == Metric::Outcome).then(count)
+    }
+
     fn outer_rectangle(&self) -> Option<Board> {
         Some(Board { rows: self.rows, columns: self.columns })
     }
 
-    fn rectangles(&self, index: &ChompIndex, outcomes: &Table) -> Result<Vec<Rectangle>> {
-        census::count(index, outcomes)
+    fn rectangles(&self, table: Holder<Self>) -> Result<Vec<Rectangle>> {
+        Census::new(&self.checked_index()?, &table).by_rectangle()
     }
 
     fn least_text_length(&self, shape: &Shape) -> usize {

@@ -3,8 +3,10 @@
 mod index;
 mod parts;
 mod rules;
+mod tiling;
 mod values;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(crate) use self::index::DominoIndex;
@@ -12,8 +14,8 @@ pub(crate) use self::rules::{Domino, Dominoes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::{
-    About, Answer, Found, Game, Lookup, Metric, Request, Source, Tuned, Value, refuse_metric,
-    standard_answer,
+    About, Answer, CountParts, Found, Game, Holder, Lookup, Metric, Request, Source, Tally, Tuned,
+    Value, refuse_metric, standard_answer,
 };
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
 use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
@@ -182,6 +184,25 @@ impl Tuned for Dominoes {
     ) -> Result<Answer> {
         let answer = if self.has_sides() { values::answer } else { standard_answer };
         answer(self, field, request, lookup)
+    }
+
+    fn is_reachable(&self, field: &Field) -> Option<bool> {
+        self.is_tiled(field)
+    }
+
+    fn stages_within(
+        &self,
+        index: &DominoIndex,
+        slots: RangeInclusive<u64>,
+    ) -> Option<RangeInclusive<u64>> {
+        let DominoIndex::Every(index) = index else { return None };
+        Some(index.sizes_within(slots))
+    }
+
+    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
+        let DominoIndex::Every(index) = table.index else { return None };
+        (table.game.spec() == self.spec())
+            .then(|| subset::tally(index, (table.codes, table.metric), count_parts))
     }
 
     fn extras(&self) -> &'static [&'static str] {

@@ -13,8 +13,8 @@ pub(crate) use self::rules::Knight;
 use crate::error::Result;
 use crate::game::grid::Cells;
 use crate::game::{
-    About, Answer, Found, Game, Lookup, Metric, Outcome, Request, Source, Step, Tuned, Value,
-    best_line, refuse_metric, standard_answer,
+    About, Answer, CountParts, Found, Game, Holder, Lookup, Metric, Outcome, Request, Source, Step,
+    TableIndex, Tally, Tuned, Value, best_line, refuse_metric, standard_answer,
 };
 use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel};
 use crate::slabs::{Estimate, Solver};
@@ -150,6 +150,17 @@ impl Tuned for Knight {
         } else {
             standard_answer(self, field, request, lookup)
         }
+    }
+
+    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
+        let Holder { game, metric, index, codes } = table;
+        (game.spec() == self.spec()).then(|| {
+            let mut tally = subset::tally(index, (codes, metric), count_parts)?;
+            let empty = self.start();
+            let code = self.look_up(index, metric, &empty, &|slot| codes.get(slot))?;
+            tally.add(self.stage(&empty), metric.decode(code), 1, index.slot(&empty)?);
+            Ok(tally)
+        })
     }
 
     fn extras(&self) -> &'static [&'static str] {

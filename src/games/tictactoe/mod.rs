@@ -71,6 +71,11 @@ impl Tuned for TicTacToe {
         }
     }
 
+    /// No part of a board without a line has one, so its marks can be made in any order.
+    fn is_reachable(&self, _marks: &Marks) -> Option<bool> {
+        Some(true)
+    }
+
     fn derive(
         &self,
         index: &TicTacToeIndex,

@@ -19,11 +19,12 @@
 //! cells that touch local ones never count as idle, so that each slab can be rebuilt by itself.
 
 use std::array::from_fn;
+use std::ops::RangeInclusive;
 
 use super::Field;
 use super::numbering::Numbering;
 use super::scheme::{Kind, Scheme};
-use crate::bits::{Pattern, VECTOR_CELLS, Vector, VectorWidth, vectorised};
+use crate::bits::{Pattern, Simd, VECTOR_CELLS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
 use crate::game::TableIndex;
 use crate::game::grid::{Board, members};
@@ -124,6 +125,38 @@ impl SubsetIndex {
         self.classes.partition_point(|&pattern| pattern <= set) - 1
     }
 
+    /// The class that answers for a slab pattern, and the first symmetry that leads there.
+    pub(super) fn home(&self, pattern: u64) -> (usize, usize) {
+        let (least, symmetry) = self.numbering.least_image(self.without_idle(pattern, 0));
+        (self.class_of(least), symmetry)
+    }
+
+    /// In one plane of a slab, gives each set that is not stored the bit of the set without its
+    /// idle cells.
+    #[inline(always)]
+    pub(super) fn fill_unstored(
+        &self,
+        simd: impl Simd,
+        bits: &mut [Vector],
+        pattern: u64,
+        plane: usize,
+    ) {
+        let idle = (self.may_idle | self.padding) & !self.own_bit(plane);
+        for bit in members(idle % (1 << self.local_bits)) {
+            Pattern::lacking(self.numbering.neighbours[bit]).copy_adding(simd, bits, pattern, bit);
+        }
+    }
+
+    /// Bounds on the free cells of the sets in these slots.
+    pub(crate) fn sizes_within(&self, slots: RangeInclusive<u64>) -> RangeInclusive<u64> {
+        let varying = u64::BITS - (slots.start() ^ slots.end()).leading_zeros();
+        if varying as usize > self.local_bits {
+            return 0..=self.numbering.bits() as u64;
+        }
+        let fixed = (self.spelled_by(*slots.start()).0 >> varying).count_ones();
+        fixed.into()..=(fixed + varying).into()
+    }
+
     /// The slots of one class.
     pub(super) fn slab_slots(&self) -> u64 {
         (self.plane_images.len() as u64) << self.local_bits
@@ -149,7 +182,7 @@ impl SubsetIndex {
 
     /// The set and the plane that a slot spells.
     #[inline]
-    fn spelled_by(&self, slot: u64) -> (u64, usize) {
+    pub(super) fn spelled_by(&self, slot: u64) -> (u64, usize) {
         let (run, planes) = ((slot >> self.local_bits) as usize, self.plane_images.len());
         (self.classes[run / planes] + slot % (1 << self.local_bits), run % planes)
     }

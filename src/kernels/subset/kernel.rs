@@ -24,7 +24,6 @@ use crate::bits::{
 };
 use crate::error::Result;
 use crate::game::Metric;
-use crate::game::grid::members;
 use crate::kernels::ladder::{Ladder, Rung};
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::table::Counts;
@@ -304,14 +303,9 @@ impl<'a> SubsetKernel<'a> {
     /// Gives each set that is not stored the value of the set without its idle cells.
     #[inline(always)]
     fn fill_unstored(&self, simd: impl Simd, pattern: u64, values: &mut Planes) {
-        let index = self.index;
         for value_plane in 0..values.width() {
             for (plane, bits) in self.planes(values.plane_mut(value_plane)) {
-                let idle = (index.may_idle | index.padding) & !index.own_bit(plane);
-                for bit in members(idle % (1 << index.local_bits)) {
-                    Pattern::lacking(index.numbering.neighbours[bit])
-                        .copy_adding(simd, bits, pattern, bit);
-                }
+                self.index.fill_unstored(simd, bits, pattern, plane);
             }
         }
     }

@@ -5,12 +5,14 @@
 //! square in the knight games, and always 0 in Cram. The knight's own square counts as free until
 //! it leaves. Every move joins an even cell to an odd one, as colours go on a chessboard.
 
+mod census;
 mod index;
 mod kernel;
 mod numbering;
 mod plan;
 mod scheme;
 
+pub(crate) use self::census::tally;
 pub(crate) use self::index::SubsetIndex;
 pub(crate) use self::kernel::SubsetKernel;
 pub(crate) use self::numbering::Numbering;

@@ -75,8 +75,8 @@ impl Plan {
         order.iter().enumerate().for_each(|(slab, &it)| slab_of_class[index.class_of(it)] = slab);
         // The slab that answers for a pattern, and the first symmetry that leads there.
         let home = |pattern: u64| {
-            let (least, symmetry) = index.numbering.least_image(index.without_idle(pattern, 0));
-            (slab_of_class[index.class_of(least)], symmetry)
+            let (class, symmetry) = index.home(pattern);
+            (slab_of_class[class], symmetry)
         };
 
         let new_slab =
