@@ -165,7 +165,8 @@ class TableFile:
         self.codings_met: set[Coding] = set()
         directory_bytes = ceil_div(self.blocks, BLOCKS_PER_PAGE) * DIRECTORY_PAGE_BYTES
         stored_lengths = (
-            length + ceil_div(length, SECTION_PAGE_BYTES) * CHECKSUM_BYTES for length in header.sections
+            length + ceil_div(length, SECTION_PAGE_BYTES) * CHECKSUM_BYTES
+            for length in header.sections
         )
         self.section_starts = list(
             accumulate(stored_lengths, initial=HEADER_BYTES + directory_bytes)
@@ -175,7 +176,9 @@ class TableFile:
         """The codes of the block's `places` stored slots."""
         page, entry = divmod(block, BLOCKS_PER_PAGE)
         offset = HEADER_BYTES + page * DIRECTORY_PAGE_BYTES
-        directory = self._read_checked(offset, DIRECTORY_PAGE_BYTES - CHECKSUM_BYTES, "the directory")
+        directory = self._read_checked(
+            offset, DIRECTORY_PAGE_BYTES - CHECKSUM_BYTES, "the directory"
+        )
         first, *ends = struct.unpack(f"<Q{BLOCKS_PER_PAGE}I", directory)
         start, end = [0, *ends][entry : entry + 2]
         if start == end:
@@ -198,7 +201,9 @@ class TableFile:
         length = self.header.sections[section]
         for page, done in enumerate(range(0, length, SECTION_PAGE_BYTES)):
             offset = self.section_starts[section] + done + page * CHECKSUM_BYTES
-            yield self._read_checked(offset, min(SECTION_PAGE_BYTES, length - done), f"section {section}")
+            yield self._read_checked(
+                offset, min(SECTION_PAGE_BYTES, length - done), f"section {section}"
+            )
 
     def _read(self, offset: int, length: int) -> bytes:
         with self.path.open("rb") as file:
@@ -207,7 +212,10 @@ class TableFile:
 
     def _read_checked(self, offset: int, length: int, part: str) -> bytes:
         part_bytes = self._read(offset, max(length, 0) + CHECKSUM_BYTES)
-        content, checksum = part_bytes[:-CHECKSUM_BYTES], int.from_bytes(part_bytes[-CHECKSUM_BYTES:], "little")
+        content, checksum = (
+            part_bytes[:-CHECKSUM_BYTES],
+            int.from_bytes(part_bytes[-CHECKSUM_BYTES:], "little"),
+        )
         seed = self.checksum_key ^ offset if offset else 0
         if len(content) != length or checksum != xxh3_64_intdigest(content, seed):
             raise TableError(f"{part} is damaged: its checksum does not match")
