@@ -36,6 +36,7 @@ mod serve;
 mod api;
 mod bits;
 mod catalogue;
+mod draw;
 mod error;
 pub mod game;
 mod games;
@@ -71,6 +72,7 @@ pub use api::{Cluster, Position, Prober, StoredTable, Table, Tablebase};
 pub use cli::main as program;
 #[cfg(feature = "cli")]
 pub use cli::run;
+pub use draw::Picture;
 pub use error::{Error, ErrorKind, Remedy, Result};
 // `Game` is not among these, since its methods would clash with those of `Rules` under `use *`.
 pub use game::{

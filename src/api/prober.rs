@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::draw::Picture;
 use crate::error::Result;
 use crate::game::{Answer, Metric, Outcome, Request, Step, Value};
 use crate::probe::{AnyProber, Query};
@@ -46,6 +47,11 @@ impl Prober {
     /// The value of a position, and whatever else is requested.
     pub fn ask<'a>(&self, position: impl Into<Query<'a>>, request: &Request) -> Result<Answer> {
         self.prober.probe(position.into(), &Request { metric: self.metric, ..*request })
+    }
+
+    /// A picture of a position, which needs no table. [`Answer::picture`] marks the winning moves.
+    pub fn draw<'a>(&self, position: impl Into<Query<'a>>) -> Result<Picture> {
+        self.prober.draw(position.into())
     }
 
     /// Refuses a request that no position of this game could satisfy.

@@ -3,6 +3,7 @@
 mod answer;
 mod batch;
 mod context;
+mod draw;
 mod export;
 mod fetch;
 mod games;
@@ -58,6 +59,7 @@ enum Command {
     Verify(verify::Arguments),
     Export(export::Arguments),
     Scan(scan::Arguments),
+    Draw(draw::Arguments),
     Games(games::Arguments),
     Value(value::Arguments),
     Stalk(stalk::Arguments),
@@ -91,6 +93,7 @@ fn run_with(add_games: fn(Tablebase) -> Tablebase, program: String) -> ExitCode 
         Command::Verify(arguments) => verify::run(&arguments, context),
         Command::Export(arguments) => export::run(&arguments, context),
         Command::Scan(arguments) => scan::run(&arguments, context),
+        Command::Draw(arguments) => draw::run(&arguments, context),
         Command::Games(arguments) => games::run(&arguments, context),
         Command::Value(arguments) => value::run(&arguments, context),
         Command::Stalk(arguments) => stalk::run(&arguments, context),

@@ -100,7 +100,7 @@ pub struct Answer {
     pub moves: Vec<Move>,
     /// Best play to the end, if it was asked for.
     pub line: Vec<Step>,
-    /// With [`Request::drawing`], for a game on a grid.
+    /// With [`Request::drawing`], for a game that has one.
     pub diagram: Option<Diagram>,
     /// With [`Request::drawing`]: a picture as whole lines of text, if the game has one.
     pub drawing: String,
@@ -204,7 +204,7 @@ impl Move {
 }
 
 impl Answer {
-    /// An answer with no moves and no line yet. The prober adds the spec, drawing and warnings.
+    /// An answer with no moves and no line yet. The prober adds the spec and the warnings.
     pub(crate) fn new<G: Game>(
         game: &G,
         position: &G::Position,
@@ -213,6 +213,7 @@ impl Answer {
     ) -> Self {
         let Value { outcome, distance, nimber } = value.only(request.metric);
         let (finished, sides) = (game.is_finished(position), game.sides(position));
+        let diagram = request.drawing.then(|| game.diagram(position)).flatten();
         Self {
             game: String::new(),
             position: game.write(position),
@@ -228,8 +229,8 @@ impl Answer {
             moves: Vec::new(),
             line: Vec::new(),
             request: *request,
-            diagram: request.drawing.then(|| game.diagram(position)).flatten(),
-            drawing: String::new(),
+            drawing: diagram.as_ref().map(Diagram::to_string).unwrap_or_default(),
+            diagram,
             extra: Map::new(),
             notes: Vec::new(),
             warnings: Vec::new(),

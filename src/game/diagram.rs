@@ -6,6 +6,14 @@ use serde::Serialize;
 
 use super::grid::{Board, Square, draw_grid};
 
+/// The node of a [`Form::Graph`] that is the ground.
+pub(crate) const GROUND: usize = 0;
+
+/// A terminal is shown nothing larger than these.
+const LONGEST_SIDE_PRINTED: usize = 60;
+const MOST_COINS_PRINTED: usize = 50;
+const MOST_EDGES_PRINTED: usize = 64;
+
 /// What a cell of a [`Diagram`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,7 +26,8 @@ pub enum Cell {
     Covered,
     /// A square of material that moves take away.
     Tile,
-    /// A piece or a mark, by its letter.
+    /// A piece or a mark, by its letter. Pictures draw `X` and `x` as crosses, `O` as a ring, and
+    /// `*` as a crossed tile.
     Mark(char),
 }
 
@@ -54,7 +63,37 @@ impl Serialize for Cell {
     }
 }
 
-/// Cells on one or more grids of the same size. It displays as text for a terminal.
+/// What the cells of a [`Diagram`] stand for. Except on a grid they lie in one row, so a front end
+/// that knows only grids still has a cell to point at for each move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "form", rename_all = "lowercase")]
+pub(crate) enum Form {
+    Grid,
+    Heaps {
+        sizes: Vec<u64>,
+    },
+    Coins {
+        values: Vec<i64>,
+    },
+    /// A cell is an edge. `nodes` has the nodes' names, or nothing if the edges form stalks.
+    Graph {
+        nodes: Vec<String>,
+        edges: Vec<Edge>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Edge {
+    pub(crate) number: u32,
+    pub(crate) ends: [usize; 2],
+    /// `blue`, `red` or `green`.
+    pub(crate) colour: &'static str,
+}
+
+/// Cells on one or more grids of the same size, or a row of heaps or coins.
+///
+/// It displays as text for a terminal. That is empty for a diagram too large for one, and for
+/// heaps, whose sizes say it all.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagram {
@@ -64,6 +103,8 @@ pub struct Diagram {
     pub cells: Vec<Cell>,
     /// Whether the first row is drawn at the bottom.
     pub rows_rise: bool,
+    #[serde(flatten)]
+    pub(crate) form: Form,
 }
 
 impl Diagram {
@@ -79,7 +120,29 @@ impl Diagram {
         shown: impl Fn(usize) -> Shown,
     ) -> Self {
         let cells = (0..layers * board.cells()).map(|cell| shown(cell).into()).collect();
-        Self { board, cells, rows_rise: false }
+        Self { board, cells, rows_rise: false, form: Form::Grid }
+    }
+
+    /// Heaps of counters, given their sizes. Each heap is one cell.
+    pub fn heaps(sizes: impl IntoIterator<Item = u64>) -> Self {
+        let sizes = Vec::from_iter(sizes);
+        Self::row(vec![Cell::Tile; sizes.len()], Form::Heaps { sizes })
+    }
+
+    /// A row of coins, given their values. Each coin is one cell.
+    pub fn coins(values: impl IntoIterator<Item = i64>) -> Self {
+        let values = Vec::from_iter(values);
+        Self::row(vec![Cell::Tile; values.len()], Form::Coins { values })
+    }
+
+    pub(crate) fn graph(nodes: Vec<String>, edges: Vec<Edge>) -> Self {
+        let initials = edges.iter().filter_map(|edge| edge.colour.chars().next());
+        let cells = initials.map(|letter| Cell::Mark(letter.to_ascii_uppercase())).collect();
+        Self::row(cells, Form::Graph { nodes, edges })
+    }
+
+    fn row(cells: Vec<Cell>, form: Form) -> Self {
+        Self { board: Board { rows: 1, columns: cells.len() }, cells, rows_rise: false, form }
     }
 
     /// The same, with the first row at the bottom.
@@ -98,10 +161,8 @@ impl Diagram {
         let top_down = (0..rows).map(|row| if self.rows_rise { rows - 1 - row } else { row });
         draw_grid(top_down, columns, |square: Square| cells[self.board.cell(square)].letter())
     }
-}
 
-impl fmt::Display for Diagram {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+    fn write_grids(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if self.layers().len() == 1 {
             return out.write_str(&self.draw_layer(&self.cells));
         }
@@ -116,4 +177,42 @@ impl fmt::Display for Diagram {
         }
         Ok(())
     }
+}
+
+impl fmt::Display for Diagram {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.form {
+            Form::Grid if self.board.rows.max(self.board.columns) <= LONGEST_SIDE_PRINTED => {
+                self.write_grids(out)
+            }
+            Form::Coins { values } if values.len() <= MOST_COINS_PRINTED => {
+                let coins: Vec<String> = values.iter().map(|value| format!("({value})")).collect();
+                out.write_str(&coins.join(" "))
+            }
+            Form::Graph { nodes, edges } if edges.len() <= MOST_EDGES_PRINTED => {
+                if nodes.is_empty() {
+                    write_stalks(out, edges)
+                } else {
+                    write_edges(out, nodes, edges)
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Each stalk on a line, from the ground up.
+fn write_stalks(out: &mut fmt::Formatter, edges: &[Edge]) -> fmt::Result {
+    for stalk in edges.chunk_by(|edge, next| edge.ends[1] == next.ends[0]) {
+        out.write_str(if stalk[0].ends[0] == GROUND { "  ground" } else { "  (loose)" })?;
+        stalk.iter().try_for_each(|edge| write!(out, " - {} {}", edge.number, edge.colour))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_edges(out: &mut fmt::Formatter, nodes: &[String], edges: &[Edge]) -> fmt::Result {
+    edges.iter().try_for_each(|&Edge { number, ends: [first, second], colour }| {
+        writeln!(out, "{number:4}  {colour:5}  {} - {}", nodes[first], nodes[second])
+    })
 }

@@ -22,6 +22,7 @@ pub use about::About;
 pub use answer::{Answer, Move, Request, Source, Step};
 pub use definition::{Extent, Game, Visit};
 pub use diagram::{Cell, Diagram};
+pub(crate) use diagram::{Edge, Form, GROUND};
 pub use grid::{Board, Square};
 pub use index::Index;
 pub use numbers::whole_number;

@@ -64,7 +64,7 @@ pub(crate) fn ranked_moves<G: Game>(
         }
         let value = value_of(&step, reached)?;
         let made = Move::written(game, position, (&step, reached), write(reached), request, value);
-        size += BYTES_A_MOVE + made.position.len() as u64;
+        size += BYTES_A_MOVE + (made.position.len() + size_of_val(&*made.cells)) as u64;
         check_size(size, request, "moves")?;
         ranked.push((rank(value, made.ends_game), made));
         Ok(())

@@ -281,11 +281,6 @@ pub(crate) trait Tuned: Game + Clone {
 
     // Text.
 
-    /// A picture in whole lines, for a game whose positions are not cells on a grid.
-    fn draw(&self, position: &Self::Position) -> String {
-        self.diagram(position).map(|diagram| diagram.to_string()).unwrap_or_default()
-    }
-
     /// A lower bound on the length of a position's text, for a game where writing it can be slow.
     fn least_text_length(&self, _position: &Self::Position) -> usize {
         0

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
-use crate::game::{About, Backup, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit};
+use crate::game::{About, Backup, Diagram, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit};
 use crate::slabs::{Estimate, Solver, Task};
 use crate::solve::Whole;
 use crate::sys::reserve_large;
@@ -80,6 +80,14 @@ impl Game for Coins {
 
     fn write_move(&self, taken: &u64, _: &Self::Position) -> String {
         taken.to_string()
+    }
+
+    fn diagram(&self, turn: &Turn) -> Option<Diagram> {
+        Some(Diagram::heaps([turn.left]))
+    }
+
+    fn cells_touched(&self, _: &Turn, _: &u64) -> Vec<usize> {
+        vec![0]
     }
 
     fn stage(&self, turn: &Turn) -> u64 {

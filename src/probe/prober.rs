@@ -9,6 +9,7 @@ use arc_swap::ArcSwap;
 use super::batch::read_sorted;
 use super::query::Query;
 use super::tables::Tables;
+use crate::draw::{Picture, Scene};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{About, Answer, Lookup, Metric, Request, Source, Spec, TableIndex, Tuned, Value};
 use crate::store::{GameTable, Store, missing_table};
@@ -25,6 +26,7 @@ pub(crate) trait AnyProber: Send + Sync {
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
+    fn draw(&self, query: Query) -> Result<Picture>;
     /// Whether a table at hand holds the position, so that a probe needs no solving.
     fn is_stored(&self, query: Query, metric: Metric) -> Result<bool>;
     /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
@@ -183,8 +185,22 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             self.reopen();
             found = answer()?;
         }
-        let drawing = if request.drawing { self.game.draw(&position) } else { String::new() };
-        Ok(Answer { game: self.spec.clone(), warnings: self.warnings.clone(), drawing, ..found })
+        Ok(Answer { game: self.spec.clone(), warnings: self.warnings.clone(), ..found })
+    }
+
+    fn draw(&self, query: Query) -> Result<Picture> {
+        let (game, position) = (&self.game, self.read(query)?);
+        let sides = game.sides(&position).filter(|_| !game.is_finished(&position));
+        let (text, diagram) = (game.write(&position), game.diagram(&position));
+        let to_move = sides.map(|[mover, _]| mover);
+        let scene = Scene {
+            game: &self.spec,
+            position: &text,
+            diagram: diagram.as_ref(),
+            to_move,
+            moves: None,
+        };
+        Ok(scene.picture())
     }
 
     fn is_stored(&self, query: Query, metric: Metric) -> Result<bool> {

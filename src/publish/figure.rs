@@ -4,9 +4,8 @@ use std::io;
 
 use askama::Template;
 
-use super::picture::Picture;
-use crate::Result;
 use crate::text::as_text;
+use crate::{Picture, Result};
 
 pub(super) struct Figure {
     /// What its files are called after the table's name.

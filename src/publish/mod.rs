@@ -7,7 +7,6 @@ mod figure;
 mod manifest;
 mod output;
 mod pages;
-mod picture;
 mod sizes;
 mod stages;
 

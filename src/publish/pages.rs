@@ -80,7 +80,7 @@ pub(super) fn of_table(entry: &Entry, tables: &Tablebase) -> Result<Vec<File>> {
     let (page, stem, mut files) =
         (Page { entry, about, arguments, start, figures }, entry.stem(), Vec::new());
     for Figure { name, picture, csv, .. } in &page.figures {
-        files.push(File::text(format!("{stem}.{name}.svg"), render(picture)?));
+        files.push(File::text(format!("{stem}.{name}.svg"), picture.svg()));
         files.push(File::text(format!("{stem}.{name}.csv"), csv.clone()));
     }
     files.push(File::text(format!("{stem}.html"), render(&page)?));

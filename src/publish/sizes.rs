@@ -1,9 +1,8 @@
 //! The figures about smaller starts of the same game: who wins each, and by which first moves.
 
 use super::figure::{Figure, csv};
-use super::picture::{Picture, Point};
 use crate::text::dimensions;
-use crate::{Answer, ErrorKind, Metric, Outcome, Query, Request, Result, Table};
+use crate::{Answer, ErrorKind, Metric, Outcome, Picture, Query, Request, Result, Table};
 
 /// Larger sizes are left out.
 const LONGEST_SIDE: u64 = 48;
@@ -65,7 +64,7 @@ fn grid(
     title: &'static str,
     starts: &[Start],
     pitch: i64,
-    draw: impl Fn(&mut Picture, &Start, Point),
+    draw: impl Fn(&mut Picture, &Start, [i64; 2]),
 ) -> Picture {
     let rows = starts.iter().map(|start| start.rows).max().unwrap_or(0);
     let columns = starts.iter().map(|start| start.columns).max().unwrap_or(0);

@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::figure::{Figure, csv};
-use super::picture::Picture;
 use crate::text::grouped;
-use crate::{Counts, Result, StageCounts, Stats, Table};
+use crate::{Counts, Picture, Result, StageCounts, Stats, Table};
 
 /// More stages than this are gathered into bands. A sample gets fewer, to quiet its noise.
 const MOST_BANDS: u64 = 200;

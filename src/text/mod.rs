@@ -2,6 +2,7 @@
 //! ordinary variations are forgiven in one place.
 
 mod cells;
+mod latex;
 mod lines;
 mod moves;
 mod pattern;
@@ -16,6 +17,7 @@ mod urls;
 mod words;
 
 pub(crate) use cells::{Separator, has_odd_quotes, is_gap};
+pub(crate) use latex::as_latex;
 pub(crate) use lines::Lines;
 pub(crate) use moves::move_named;
 pub(crate) use pattern::Pattern;

@@ -26,8 +26,9 @@ pub(crate) type Shape = SmallVec<[u32; 24]>;
 const LONGEST_SIDE: usize = 100_000;
 /// Bounds the moves of a position, which a probe lists.
 const MOST_SQUARES: usize = 1_000_000;
-/// A larger bar is not drawn.
-const LONGEST_DRAWN: usize = 60;
+/// In a larger bar a bite touches only the square bitten, since all that every bite eats would
+/// take the square of the bar's area.
+const LONGEST_WITH_EATEN_CELLS: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chomp {
@@ -41,10 +42,9 @@ pub(super) fn transposed(shape: &Shape) -> Shape {
     (0..shape[0]).map(|column| shape.partition_point(|&length| length > column) as u32).collect()
 }
 
-/// The smallest board that holds the shape, unless that is too large to draw.
-fn drawn_board(shape: &Shape) -> Option<Board> {
-    let (rows, columns) = (shape.len(), shape[0] as usize);
-    (rows.max(columns) <= LONGEST_DRAWN).then_some(Board { rows, columns })
+/// The smallest board that holds the shape.
+fn drawn_board(shape: &Shape) -> Board {
+    Board { rows: shape.len(), columns: shape[0] as usize }
 }
 
 impl Game for Chomp {
@@ -139,7 +139,7 @@ impl Game for Chomp {
     }
 
     fn diagram(&self, shape: &Shape) -> Option<Diagram> {
-        let board = drawn_board(shape)?;
+        let board = drawn_board(shape);
         let shown = |cell| match board.square(cell) {
             Square { row: 0, column: 0 } => Cell::Mark('*'),
             Square { row, column } if column < shape[row] as usize => Cell::Tile,
@@ -149,7 +149,10 @@ impl Game for Chomp {
     }
 
     fn cells_touched(&self, shape: &Shape, bite: &Square) -> Vec<usize> {
-        let Some(board) = drawn_board(shape) else { return Vec::new() };
+        let board = drawn_board(shape);
+        if board.rows.max(board.columns) > LONGEST_WITH_EATEN_CELLS {
+            return vec![board.cell(*bite)];
+        }
         let eaten =
             |row| (bite.column..shape[row] as usize).map(move |column| Square { row, column });
         (bite.row..shape.len()).flat_map(eaten).map(|square| board.cell(square)).collect()

@@ -3,11 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::drawing::Drawing;
+use indexmap::IndexSet;
+
+use super::drawing::{Drawing, GROUND, MOST_EDGES_LISTED};
 use super::notation::SIDES;
 use super::rules::{EdgeSet, Hackenbush, Position, cuts};
 use crate::error::Result;
-use crate::game::{About, Game, Spec, Visit};
+use crate::game::{About, Diagram, Edge, Game, Spec, Visit};
 use crate::values::Side;
 
 impl Game for Hackenbush {
@@ -63,6 +65,25 @@ impl Game for Hackenbush {
 
     fn write_move(&self, number: &u32, _: &Position) -> String {
         number.to_string()
+    }
+
+    fn diagram(&self, position: &Position) -> Option<Diagram> {
+        if position.numbers().len() > MOST_EDGES_LISTED {
+            return None;
+        }
+        // The diagram numbers only the nodes that are left.
+        let (mut nodes, mut edges) = (IndexSet::from([GROUND]), Vec::new());
+        for edge in self.edges_left(position) {
+            let colour = edge.colour.owner().map_or("green", |side| SIDES[side as usize]);
+            let ends = edge.ends.map(|node| nodes.insert_full(node).0);
+            edges.push(Edge { number: edge.number, ends, colour });
+        }
+        let names = nodes.iter().filter_map(|&node| self.drawing.node_names.get(node as usize));
+        Some(Diagram::graph(names.map(ToString::to_string).collect(), edges))
+    }
+
+    fn cells_touched(&self, position: &Position, number: &u32) -> Vec<usize> {
+        position.numbers().binary_search(number).into_iter().collect()
     }
 
     fn sides(&self, position: &Position) -> Option<[&'static str; 2]> {

@@ -119,10 +119,6 @@ impl Tuned for Hackenbush {
         answer::line(self, position, request, lookup)
     }
 
-    fn draw(&self, position: &Position) -> String {
-        self.draw_edges(position)
-    }
-
     fn answer(
         &self,
         position: &Position,

@@ -2,14 +2,13 @@
 
 use std::fmt::Write;
 
-use super::drawing::{Edge, GROUND, MOST_EDGES_LISTED};
+use super::drawing::MOST_EDGES_LISTED;
 use super::rules::{Hackenbush, Position};
 use crate::error::{Error, Result};
 use crate::text::{normalise, number, quote};
-use crate::values::{Colour, Side};
+use crate::values::Side;
 
 pub(super) const SIDES: [&str; 2] = ["blue", "red"];
-const MOST_EDGES_DRAWN: usize = 64;
 
 impl Hackenbush {
     pub(super) fn parse_position(&self, text: &str) -> Result<Position> {
@@ -45,33 +44,6 @@ impl Hackenbush {
         };
         format!("{edges}:{}", SIDES[position.side as usize])
     }
-
-    /// A file's edges one a line, or each stalk on a line from the ground up.
-    pub(super) fn draw_edges(&self, position: &Position) -> String {
-        let edges = self.edges_left(position);
-        if edges.len() > MOST_EDGES_DRAWN {
-            return String::new();
-        }
-        if self.drawing.is_stalks() {
-            let stalks = edges.chunk_by(|edge, next| edge.ends[1] == next.ends[0]);
-            return stalks.map(draw_stalk).collect();
-        }
-        let line = |edge: &Edge| {
-            let [first, second] = edge.end_indices().map(|node| &self.drawing.node_names[node]);
-            format!("{:4}  {:5}  {first} - {second}\n", edge.number, colour_name(edge.colour))
-        };
-        edges.iter().map(line).collect()
-    }
-}
-
-fn draw_stalk(edges: &[Edge]) -> String {
-    let foot = if edges[0].ends[0] == GROUND { "  ground" } else { "  (loose)" };
-    let edges = edges.iter().map(|edge| format!(" - {} {}", edge.number, colour_name(edge.colour)));
-    format!("{foot}{}\n", edges.collect::<String>())
-}
-
-fn colour_name(colour: Colour) -> &'static str {
-    colour.owner().map_or("green", |side| SIDES[side as usize])
 }
 
 /// The numbers in a list like `1,2,5-9`, rising.

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heaps_in};
 use crate::error::{Error, Result};
 use crate::game::{
-    About, Found, Game, Lookup, Metric, Outcome, Request, Source, Spec, Step, TableIndex, Tuned,
-    Value, Visit, best_line, refuse_metric, stored_name,
+    About, Diagram, Found, Game, Lookup, Metric, Outcome, Request, Source, Spec, Step, TableIndex,
+    Tuned, Value, Visit, best_line, refuse_metric, stored_name,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
@@ -90,6 +90,14 @@ impl Game for Nim {
 
     fn write_move(&self, (heap, left): &(u32, u32), _: &Heaps) -> String {
         format!("{heap}>{left}")
+    }
+
+    fn diagram(&self, heaps: &Heaps) -> Option<Diagram> {
+        Some(Diagram::heaps(heaps.iter().copied().map(u64::from)))
+    }
+
+    fn cells_touched(&self, heaps: &Heaps, (heap, _): &(u32, u32)) -> Vec<usize> {
+        heaps.iter().position(|it| it == heap).into_iter().collect()
     }
 
     fn stage(&self, heaps: &Heaps) -> u64 {

@@ -16,8 +16,8 @@ use super::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heap_and_set
 use crate::error::Result;
 use crate::game::numbers::within;
 use crate::game::{
-    About, Game, Lookup, Metric, Request, Spec, Step, TableIndex, Tuned, Value, Visit, best_line,
-    refuse_metric,
+    About, Diagram, Game, Lookup, Metric, Request, Spec, Step, TableIndex, Tuned, Value, Visit,
+    best_line, refuse_metric,
 };
 use crate::slabs::{Estimate, Solver, Task};
 use crate::solve::Whole;
@@ -137,6 +137,14 @@ impl Game for Octal {
 
     fn write_move(&self, Replacement(heap, left): &Replacement, _: &Self::Position) -> String {
         format!("{heap}>{}", joined(left, "+"))
+    }
+
+    fn diagram(&self, heaps: &Heaps) -> Option<Diagram> {
+        Some(Diagram::heaps(heaps.iter().copied().map(u64::from)))
+    }
+
+    fn cells_touched(&self, heaps: &Heaps, Replacement(heap, _): &Replacement) -> Vec<usize> {
+        heaps.iter().position(|it| it == heap).into_iter().collect()
     }
 
     fn stage(&self, heaps: &Heaps) -> u64 {

@@ -12,7 +12,9 @@ use super::heap_and_setting;
 use super::period::Period;
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
-use crate::game::{About, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, stored_name};
+use crate::game::{
+    About, Diagram, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, stored_name,
+};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
 use crate::table::{Layout, TableFile};
@@ -86,6 +88,14 @@ impl Game for Subtraction {
 
     fn write_move(&self, amount: &u32, _: &Self::Position) -> String {
         amount.to_string()
+    }
+
+    fn diagram(&self, &heap: &u32) -> Option<Diagram> {
+        Some(Diagram::heaps([heap.into()]))
+    }
+
+    fn cells_touched(&self, _: &u32, _: &u32) -> Vec<usize> {
+        vec![0]
     }
 
     fn stage(&self, &heap: &u32) -> u64 {

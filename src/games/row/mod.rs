@@ -17,8 +17,8 @@ use crate::error::{Error, Result};
 use crate::game::numbers::{triangular_cell, triangular_slot, within};
 use crate::game::ranking::follow;
 use crate::game::{
-    About, Answer, Game, Lookup, Metric, Move, Outcome, Request, Spec, Step, TableIndex, Tuned,
-    Value, Visit, refuse_metric, stored_name,
+    About, Answer, Diagram, Game, Lookup, Metric, Move, Outcome, Request, Spec, Step, TableIndex,
+    Tuned, Value, Visit, refuse_metric, stored_name,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
@@ -161,6 +161,14 @@ impl Game for Row {
 
     fn write_move(&self, Take(end, _): &Take, _: &Self::Position) -> String {
         (*end).to_owned()
+    }
+
+    fn diagram(&self, &Stretch { first, length, .. }: &Stretch) -> Option<Diagram> {
+        Some(Diagram::coins(self.coins[first..first + length].iter().copied()))
+    }
+
+    fn cells_touched(&self, stretch: &Stretch, Take(end, _): &Take) -> Vec<usize> {
+        vec![if *end == "left" { 0 } else { stretch.length - 1 }]
     }
 }
 
@@ -311,12 +319,6 @@ impl Tuned for Row {
         let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
         let distance = (outcome != Outcome::Draw).then_some(stretch.length as u64);
         Value { distance, ..outcome.into() }.only(metric)
-    }
-
-    fn draw(&self, &Stretch { first, length, .. }: &Stretch) -> String {
-        const MOST_DRAWN: usize = 50;
-        let coins = self.coins[first..first + length].iter().map(|coin| format!("({coin})"));
-        if length > MOST_DRAWN { String::new() } else { coins.collect::<Vec<_>>().join(" ") }
     }
 
     fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {

@@ -1,0 +1,123 @@
+//! The picture of a position: its diagram or else its text, the winning moves, and a caption.
+
+use std::collections::HashSet;
+
+use super::picture::{Picture, text_width};
+use super::{counters, graph, grid};
+use crate::game::{Answer, Diagram, Form, Move, Outcome};
+
+/// The most letters in a line of text, and the most lines.
+const LINE_LETTERS: usize = 60;
+const MOST_LINES: usize = 60;
+const MOST_MOVES_NAMED: usize = 24;
+
+/// What a picture of a position shows.
+pub(crate) struct Scene<'a> {
+    pub(crate) game: &'a str,
+    pub(crate) position: &'a str,
+    pub(crate) diagram: Option<&'a Diagram>,
+    /// The side to move, where the sides differ and the game goes on.
+    pub(crate) to_move: Option<&'a str>,
+    /// The position's moves, if the winning ones are to be marked.
+    pub(crate) moves: Option<&'a [Move]>,
+}
+
+impl Answer {
+    /// The position, with the winning moves marked if the answer lists the moves. Without
+    /// [`Request::drawing`](crate::Request::drawing), it shows the position's text.
+    ///
+    /// ```
+    /// let mut request = tablebase::Request::default();
+    /// (request.moves, request.drawing) = (true, true);
+    /// let answer = tablebase::Tablebase::new("tables").open("cram:2x3")?.ask("start", &request)?;
+    /// assert!(answer.picture().tikz().contains(r"\begin{tikzpicture}"));
+    /// # Ok::<(), tablebase::Error>(())
+    /// ```
+    pub fn picture(&self) -> Picture {
+        let scene = Scene {
+            game: &self.game,
+            position: &self.position,
+            diagram: self.diagram.as_ref(),
+            to_move: self.to_move.filter(|_| !self.finished),
+            moves: self.request.moves.then_some(&self.moves),
+        };
+        scene.picture()
+    }
+}
+
+impl Scene<'_> {
+    pub(crate) fn picture(&self) -> Picture {
+        let moves = self.moves.unwrap_or_default();
+        let winning: Vec<&Move> = moves.iter().filter(|it| it.outcome == Outcome::Win).collect();
+        let title = format!("{} {}", shortened(self.game), shortened(self.position));
+        let mut picture = Picture::new(title, [0, 8]);
+        let diagram = self.diagram.filter(|diagram| !diagram.cells.is_empty());
+        match diagram {
+            Some(diagram) => lay_out(&mut picture, diagram, &winning),
+            None => add_text(&mut picture, "large", 28, self.position),
+        }
+        if let Some(side) = self.to_move {
+            add_text(&mut picture, "", 18, &format!("{side} to move"));
+        }
+        let marks_will_do = diagram.is_some_and(|diagram| cells_name_moves(diagram, moves));
+        if self.moves.is_some() && (winning.is_empty() || !marks_will_do) {
+            add_text(&mut picture, "", 18, &named(&winning));
+        }
+        picture
+    }
+}
+
+fn lay_out(picture: &mut Picture, diagram: &Diagram, winning: &[&Move]) {
+    // A user's game may name cells that its diagram lacks.
+    let is_drawn = |cells: &&[usize]| cells.iter().all(|&cell| cell < diagram.cells.len());
+    let marked = winning.iter().map(|it| &it.cells[..]).filter(|cells| !cells.is_empty());
+    let marked: Vec<&[usize]> = marked.filter(is_drawn).collect();
+    let pointed_at: HashSet<usize> = marked.iter().map(|cells| cells[0]).collect();
+    match &diagram.form {
+        Form::Grid => grid::draw(picture, diagram, &marked),
+        Form::Heaps { sizes } => counters::draw_heaps(picture, sizes, &pointed_at),
+        Form::Coins { values } => counters::draw_coins(picture, values, &pointed_at),
+        Form::Graph { nodes, edges } => graph::draw(picture, nodes, edges, &pointed_at),
+    }
+}
+
+/// Whether the cells that a move touches are enough to tell which move it is.
+fn cells_name_moves(diagram: &Diagram, moves: &[Move]) -> bool {
+    let mut seen = HashSet::new();
+    !matches!(diagram.form, Form::Heaps { .. })
+        && moves.iter().all(|it| !it.cells.is_empty() && seen.insert(&it.cells))
+}
+
+fn named(winning: &[&Move]) -> String {
+    let names = winning.iter().take(MOST_MOVES_NAMED).map(|it| shortened(&it.name));
+    let names = names.collect::<Vec<_>>().join("; ");
+    match winning.len() {
+        0 => "no move wins".to_owned(),
+        1 => format!("winning move: {names}"),
+        ..=MOST_MOVES_NAMED => format!("winning moves: {names}"),
+        count => format!("{count} winning moves, among them: {names}"),
+    }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(LINE_LETTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// Adds centred lines at the foot, broken at a space where there is one.
+fn add_text(picture: &mut Picture, style: &str, line_height: i64, mut text: &str) {
+    for number in 1..=MOST_LINES {
+        let limit = text.char_indices().nth(LINE_LETTERS).map(|(end, _)| end);
+        let end = limit.map_or(text.len(), |end| text[..end].rfind(' ').map_or(end, |it| it + 1));
+        let line = if number == MOST_LINES { &shortened(text) } else { text[..end].trim_end() };
+        picture.widen(text_width(style, line) + 16);
+        picture.text(style, [picture.size[0] / 2, picture.size[1] + line_height / 2 - 4], line);
+        picture.size[1] += line_height;
+        text = &text[end..];
+        if text.is_empty() {
+            break;
+        }
+    }
+}
