@@ -58,7 +58,7 @@ impl Info {
 
     /// The name of the file, without its folder or site.
     pub fn file_name(&self) -> String {
-        self.file.rsplit('/').next().unwrap_or_default().to_owned()
+        self.file.rsplit(std::path::is_separator).next().unwrap_or_default().to_owned()
     }
 
     /// The size of the file for each position.
