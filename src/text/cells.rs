@@ -79,6 +79,12 @@ impl Separator {
                 Self::Arrow => 0,
                 _ => gap.matches(self.letter()).count(),
             };
+            // CSV sees quotes only round a whole cell, so a name that needs them must be one.
+            let needs_quotes =
+                |word: &str| closing_quote(word).is_some() && word.contains(self.letter());
+            let ends_cell = is_between_words
+                && (needs_quotes(word) || words.peek().is_some_and(|(next, _)| needs_quotes(next)));
+            let cuts = cuts.max(ends_cell.into());
             let mut is_beside_arrow = || {
                 csv.ends_with(ARROW_CUT)
                     || words.peek().is_some_and(|(next, _)| ARROWS.contains(next))
@@ -93,6 +99,17 @@ impl Separator {
 
     /// The same without the empty ones, which spreadsheets add around a table.
     pub(crate) fn fields(self, row: &str) -> Vec<String> {
+        // Most rows of a large file are bare names, which need no rewriting.
+        let is_bare = |byte: u8| {
+            byte.is_ascii_graphic() && !matches!(byte, b',' | b';' | b'"' | b'\'' | b'>')
+        };
+        if row.bytes().all(|byte| is_bare(byte) || byte == self.letter() as u8) {
+            return row
+                .split(self.letter())
+                .filter(|it| !it.is_empty())
+                .map(String::from)
+                .collect();
+        }
         let cells = self.split(row);
         cells.iter().map(str::trim).filter(|cell| !cell.is_empty()).map(String::from).collect()
     }
@@ -161,7 +178,7 @@ pub(super) fn has_open_quote(row: &str) -> bool {
     let mut words = words(row)
         .map(|(word, _)| word)
         .take_while(|word| !word.starts_with('#') || is_board(word));
-    has_odd_quotes(row) && words.any(is_open)
+    row.contains('"') && has_odd_quotes(row) && words.any(is_open)
 }
 
 pub(crate) fn has_odd_quotes(text: &str) -> bool {

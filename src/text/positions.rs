@@ -39,12 +39,10 @@ impl<F: Fn(&str) -> bool> Batch<F> {
             }
             None => Ok(text.to_owned()),
         };
-        let is_comment = |text: &str| {
-            text.starts_with('#') && !is_error_cell(text) && !self.is_mistyped_board(text)
-        };
         let first = text.trim_start_matches('"');
-        if is_comment(first)
+        if first.starts_with('#')
             && !cell.as_deref().is_ok_and(|it| is_position(it) || is_error_cell(it))
+            && !self.is_mistyped_board(first)
         {
             return Ok(None);
         }
@@ -59,10 +57,8 @@ impl<F: Fn(&str) -> bool> Batch<F> {
         }
         let mut cell = cell?;
         refuse_error_cell(&cell)?;
-        let comment = cell.match_indices('#').find(|(at, _)| cell[..*at].ends_with([' ', '\t']));
-        if let Some((at, _)) =
-            comment.filter(|(at, _)| !is_position(&cell) && is_position(&cell[..*at]))
-        {
+        let comment = cell.as_bytes().windows(2).position(|it| matches!(it, [b' ' | b'\t', b'#']));
+        if let Some(at) = comment.filter(|&at| !is_position(&cell) && is_position(&cell[..at])) {
             cell.truncate(at);
         }
         Ok(Some(Entry::Position(cell)))

@@ -257,6 +257,12 @@ mod tests {
     }
 
     #[test]
+    fn quotes_hold_in_a_row_with_another_separator() {
+        let rows = read("a,b\nb,c\nc,d\nd ; \"1,2\"\n\"1,2\" e").unwrap();
+        assert_eq!(rows[3..], ["d|1,2", "1,2|e"]);
+    }
+
+    #[test]
     fn short_and_long_rows_reach_the_caller_as_they_are() {
         let rows = read("from,to\nleft foot,\na,b,c\nfrom,to").unwrap();
         assert_eq!(rows, ["left foot", "a|b|c", "from|to"]);
