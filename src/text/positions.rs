@@ -31,11 +31,15 @@ impl<F: Fn(&str) -> bool> Batch<F> {
         Self { rows: Rows::new(lines), is_position, has_begun: false, header: None }
     }
 
-    fn entry(&mut self, row: &str) -> Result<Option<Entry>> {
+    fn entry(&mut self, row: String) -> Result<Option<Entry>> {
         let (text, is_position) = (row.trim_matches(is_gap), &self.is_position);
+        if self.has_begun && self.header.is_none() && text.len() == row.len() && !row.contains('#')
+        {
+            return Ok(Some(Entry::Position(row)));
+        }
         let cell = match &self.header {
             Some(header) => {
-                header.pick(&header.separator.split_csv(row.into())).map(|it| it.concat())
+                header.pick(&header.separator.split_csv(row.clone())).map(|it| it.concat())
             }
             None => Ok(text.to_owned()),
         };
@@ -49,7 +53,7 @@ impl<F: Fn(&str) -> bool> Batch<F> {
         if !std::mem::replace(&mut self.has_begun, true)
             && !is_position(text)
             && let Some(header) =
-                Header::find(row, COLUMNS).filter(|it| it.separator < Separator::Space)
+                Header::find(&row, COLUMNS).filter(|it| it.separator < Separator::Space)
         {
             let warning = header.warning.clone().map(Entry::Warning);
             self.header = (header.has_other_titles() || header.has_index()).then_some(header);
@@ -83,7 +87,7 @@ impl<F: Fn(&str) -> bool> Iterator for Batch<F> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let (line, row) = self.rows.next()?;
-            if let Some(entry) = row.and_then(|row| self.entry(&row)).transpose() {
+            if let Some(entry) = row.and_then(|row| self.entry(row)).transpose() {
                 return Some((line, entry.unwrap_or_else(Entry::Error)));
             }
         }
