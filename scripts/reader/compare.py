@@ -50,6 +50,8 @@ CASES: dict[str, tuple[str, ...]] = {
     "knight-tour:3x4": OUTCOME,
     "knight-tour:4x4": OUTCOME,
     "multiply:1000": METRICS,
+    "nim:3,4,5": METRICS,
+    "nim:3,4,5,misere": NO_NIMBER,
     "octal:200,code=0.77": NO_DISTANCE,
     "row:3,1,2,2,0,4,100000000000000,4": NO_NIMBER,
     LONG_ROW: NO_NIMBER,

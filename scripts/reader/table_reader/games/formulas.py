@@ -145,6 +145,23 @@ class Row(Numbering):
         return Value(Outcome.WIN if lead + margin > 0 else Outcome.LOSS, coins_left)
 
 
+class Nim(Numbering):
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.start = file.header.game.removeprefix("nim:").removesuffix(",misere")
+
+    def locate(self, position: str) -> int:
+        heaps, limits = position.split(","), self.start.split(",")
+        if len(limits) == 1 and limits[0] != str(self.slots - 1):
+            raise PositionError("the table is named by a digest, which does not give its heaps")
+        if len(heaps) != len(limits):
+            raise PositionError(f"a position has {len(limits)} heaps, such as {self.start}")
+        slot = 0
+        for heap, limit in zip(heaps, map(int, limits), strict=True):
+            slot = slot * (limit + 1) + number_in(heap, 0, limit)
+        return slot
+
+
 class Subtraction(Numbering):
     def __init__(self, file: TableFile) -> None:
         super().__init__(file)
