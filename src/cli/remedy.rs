@@ -16,10 +16,12 @@ pub(super) struct Invocation {
 impl Invocation {
     /// The reason and then the remedy. A suggested command comes last, to be copied.
     pub(super) fn describe(&self, error: &Error) -> String {
-        match error.remedy() {
-            Some(remedy) => format!("{}; {}", error.reason(), self.word(remedy)),
-            None => error.reason().to_owned(),
-        }
+        let Some(remedy) = error.remedy() else { return error.reason().to_owned() };
+        let reason = match remedy {
+            Remedy::LeaveOut(option) => error.reason().replace(&format!("`{option}` does"), &format!("--{option} does")),
+            _ => error.reason().to_owned(),
+        };
+        format!("{reason}; {}", self.word(remedy))
     }
 
     fn word(&self, remedy: &Remedy) -> String {

@@ -59,7 +59,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         let result = comparison.map_or_else(|| value.to_string(), str::to_owned);
         return Ok(writeln!(context.out, "{result}")?);
     }
-    let class = value.class()?.name(["blue", "red"]);
+    let class = value.class()?;
     let mut facts = json!({
         "value": value.to_string(),
         "class": class,

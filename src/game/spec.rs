@@ -227,7 +227,7 @@ impl Spec {
         if self.may_read_files {
             return Ok(());
         }
-        Err(Error::bad_input("it names a file, and no file is read on request"))
+        Err(Error::bad_input("only games that name no file are answered on request"))
     }
 
     /// Runs a game's reader, and refuses whatever that leaves unread.

@@ -91,7 +91,7 @@ impl Binary {
 ///
 /// By Berlekamp's rule, a positive number is a blue edge for each unit, then `BR` for the point,
 /// then its digits but the last, with blue for 1 and red for 0.
-pub(crate) fn stalk_for(text: &str) -> Result<String> {
+pub fn stalk_for(text: &str) -> Result<String> {
     let number = parse::number(&mut Arena::new(), text)?;
     let (one, size) = match number.numerator().is_negative() {
         true => (Colour::Red, -&number),

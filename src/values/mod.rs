@@ -34,7 +34,8 @@ use std::ops::Neg;
 use std::str::FromStr;
 
 pub(crate) use arena::{Arena, Bounded, Id, Limit};
-pub(crate) use binary::{Binary, stalk_for};
+pub(crate) use binary::Binary;
+pub use binary::stalk_for;
 pub(crate) use dyadic::Dyadic;
 pub(crate) use sides::{Class, Colour, Side};
 use simple::Simple;
@@ -103,9 +104,11 @@ impl Value {
         Self(Form::Simple(Simple { number, ..Simple::default() }))
     }
 
-    /// Who wins a game of this value.
-    pub(crate) fn class(&self) -> Result<Class> {
-        self.compare(&Self(Form::Simple(Simple::default()))).map(Class::from_sign)
+    /// Who wins a game of this value: `blue` (Left) or `red` (Right) whoever starts, or else the
+    /// player who moves `first` or `second`.
+    pub fn class(&self) -> Result<&'static str> {
+        let sign = self.compare(&Self(Form::Simple(Simple::default())))?;
+        Ok(Class::from_sign(sign).name(["blue", "red"]))
     }
 }
 

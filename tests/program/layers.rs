@@ -53,7 +53,7 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
         (path.contains("::") && !target.is_empty() && target != *module).then_some(target)
     };
     let paths = |(module, code): (&Module, &String)| {
-        let words = code.split(|letter: char| !(letter.is_alphanumeric() || "_:".contains(letter)));
+        let words = code.split(|letter: char| !(letter.is_alphanumeric() || "_:$".contains(letter)));
         (module.clone(), words.filter_map(|path| named(module, path)).collect())
     };
     modules.iter().map(paths).collect()
@@ -83,22 +83,19 @@ fn imports_run_downwards_and_front_ends_keep_to_the_public_interface() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let mut left = imports();
-    // What is left once no module at either end of a chain remains lies on a circle.
-    loop {
-        let (before, imported) =
-            (left.clone(), left.values().flatten().cloned().collect::<BTreeSet<_>>());
-        left.retain(|module, targets| {
-            targets.retain(|target| before.contains_key(target));
-            imported.contains(module) && !targets.is_empty()
-        });
-        if left == before {
-            break;
+    let imports = imports();
+    let leads_back = |module: &Module, first: &Module| {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![first]);
+        while let Some(next) = pending.pop() {
+            pending.extend(imports[next].iter().filter(|&target| seen.insert(target)));
+        }
+        seen.contains(module)
+    };
+    let mut faults = Vec::new();
+    for (module, targets) in &imports {
+        for target in targets.iter().filter(|target| leads_back(module, target)) {
+            faults.push(format!("{} uses {}", module.join("/"), target.join("/")));
         }
     }
-    let arrow = |(module, targets): (&Module, &BTreeSet<Module>)| {
-        let targets: Vec<_> = targets.iter().map(|target| target.join("/")).collect();
-        format!("{} -> {}", module.join("/"), targets.join(" "))
-    };
-    assert!(left.is_empty(), "{:#?}", left.iter().map(arrow).collect::<Vec<_>>());
+    assert!(faults.is_empty(), "{faults:#?}");
 }

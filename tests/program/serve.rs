@@ -119,7 +119,7 @@ fn requests_past_a_limit_are_refused() {
     let server = Server::start(&Folder::with_tables(&[]));
     let batch = |game: &str, count| json!({"game": game, "positions": vec!["start"; count]});
     assert_refused(server.post(batch("chomp:2x2", 10_001)), 400, "10000 positions");
-    assert_refused(server.post(batch("chomp:100000x1", 1)), 400, "1000 rows");
+    assert_refused(server.get("api/probe?game=chomp:100000x1"), 400, "moves=false");
     assert_refused(server.post(batch(&"b".repeat(1001), 1)), 400, "1000 bytes");
     assert_refused(server.post(batch("knight:40x40", 100)), 400, "answers pass the limit");
     assert_refused(server.post(" ".repeat((1 << 20) + 1)), 413, "1048576 bytes");
