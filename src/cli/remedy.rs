@@ -18,7 +18,9 @@ impl Invocation {
     pub(super) fn describe(&self, error: &Error) -> String {
         let Some(remedy) = error.remedy() else { return error.reason().to_owned() };
         let reason = match remedy {
-            Remedy::LeaveOut(option) => error.reason().replace(&format!("`{option}` does"), &format!("--{option} does")),
+            Remedy::LeaveOut(option) => {
+                error.reason().replace(&format!("`{option}` does"), &format!("--{option} does"))
+            }
             _ => error.reason().to_owned(),
         };
         format!("{reason}; {}", self.word(remedy))

@@ -5,7 +5,7 @@
 //! survives is then checked on every order, or, where those are too many, rests on the fact that
 //! passes commute: a pass stays possible until it is made, so if one order ends, all do.
 
-use super::Verdict;
+use super::verdict::Verdict;
 use crate::error::Result;
 use crate::solve::{Network, discover, has_cycle, locate};
 

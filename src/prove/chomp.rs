@@ -2,8 +2,9 @@
 
 use smallvec::smallvec;
 
+use super::means::Means;
 use super::strategy::{Player, against_every_reply};
-use super::{Means, Verdict};
+use super::verdict::Verdict;
 use crate::error::Result;
 use crate::game::{Board, Outcome, Request};
 use crate::games::chomp::{Chomp, Shape};

@@ -6,8 +6,8 @@
 
 use std::ops::ControlFlow;
 
-use super::Verdict;
 use super::strategy::{Player, against_every_reply};
+use super::verdict::Verdict;
 use crate::game::Game;
 use crate::game::grid::{Board, Cells};
 use crate::games::dominoes::{Domino, Dominoes};

@@ -2,7 +2,7 @@
 //! moving to the partner of the knight's square. A maximum matching finds the pairs, and plain
 //! arithmetic checks them.
 
-use super::Verdict;
+use super::verdict::Verdict;
 use crate::game::grid::{Board, Cells};
 use crate::games::knight::Knight;
 use crate::kernels::subset::Kind;

@@ -8,33 +8,25 @@ mod chomp;
 mod cram;
 mod in_a_row;
 mod knight;
+mod means;
 mod row;
 mod strategy;
 mod ukodus;
 mod verdict;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use self::means::Means;
 pub use self::verdict::Verdict;
-use crate::catalogue::Catalogue;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::Spec;
 use crate::game::numbers::{pair, within};
 use crate::games::hackenbush::prove_mirror;
 use crate::games::row::coins_in;
-use crate::store::Store;
 use crate::text::quote;
 
 /// How long a search for a certificate goes on, unless told otherwise.
 const PATIENCE: Duration = Duration::from_secs(25);
-
-/// What a check may draw on.
-pub(crate) struct Means<'a> {
-    pub(crate) catalogue: &'a Catalogue,
-    pub(crate) store: Arc<dyn Store>,
-    pub(crate) patience: Option<Duration>,
-}
 
 /// A kind of claim that [`Tablebase::prove`](crate::Tablebase::prove) checks.
 #[non_exhaustive]

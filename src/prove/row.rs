@@ -3,7 +3,7 @@
 //! The strategy is played against every reply. Plays that leave the same stretch are merged,
 //! keeping the one that has paid the first player least.
 
-use super::Verdict;
+use super::verdict::Verdict;
 
 pub(super) fn parity(coins: &[i64]) -> Verdict {
     let total: i64 = coins.iter().sum();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use super::Verdict;
+use super::verdict::Verdict;
 use crate::game::{Game, Outcome};
 
 /// Which player follows the strategy.

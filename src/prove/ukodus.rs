@@ -5,7 +5,7 @@
 //! number was legal in the turned cell too; if no cell is a rival of its own image, it still is.
 //! The grid then equals its half-turn again, so these two facts cover every play.
 
-use super::Verdict;
+use super::verdict::Verdict;
 
 /// Checks both facts on the grid whose boxes are `box_side` cells wide.
 pub(super) fn mirror(box_side: usize) -> Verdict {

@@ -1,7 +1,6 @@
 //! The puzzles that are played on a board.
 
-use super::Solution;
-use super::evidence::{Evidence, best_moves};
+use super::evidence::{Evidence, Solution, best_moves};
 use crate::error::Result;
 
 /// The one table that takes more than a moment.

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use super::Solution;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Answer, Outcome, Request, Source};
 use crate::probe::Query;
@@ -63,6 +62,18 @@ impl Evidence<'_> {
         require(verdict.shown, format_args!("{claim} is not shown: {}", verdict.grounds))?;
         Ok(format!("prove {claim}. {}", verdict.grounds))
     }
+}
+
+/// The answer to a [`Puzzle`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// In sentences.
+    pub answer: String,
+    /// The moves that win or, in a drawn game, that draw.
+    pub first_move: Option<String>,
+    /// How it was found.
+    pub method: String,
 }
 
 impl Solution {

@@ -4,8 +4,7 @@ use std::io::Write;
 
 use tempfile::NamedTempFile;
 
-use super::Solution;
-use super::evidence::{Evidence, best_moves, require};
+use super::evidence::{Evidence, Solution, best_moves, require};
 use crate::error::{Error, Result};
 use crate::game::{Answer, Outcome};
 use crate::values::{Value, stalk_for};

@@ -10,6 +10,7 @@ mod numbers;
 
 use self::boards::CUBE;
 use self::evidence::Evidence;
+pub use self::evidence::Solution;
 use crate::error::Result;
 use crate::prove::Means;
 
@@ -21,18 +22,6 @@ pub struct Puzzle {
     /// What is asked.
     pub question: &'static str,
     solve: fn(&Evidence) -> Result<Solution>,
-}
-
-/// The answer to a [`Puzzle`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Solution {
-    /// In sentences.
-    pub answer: String,
-    /// The moves that win or, in a drawn game, that draw.
-    pub first_move: Option<String>,
-    /// How it was found.
-    pub method: String,
 }
 
 impl Puzzle {

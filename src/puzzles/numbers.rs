@@ -1,7 +1,6 @@
 //! The puzzles about numbers, coins and cards.
 
-use super::Solution;
-use super::evidence::{Evidence, best_moves, runs, those};
+use super::evidence::{Evidence, Solution, best_moves, runs, those};
 use crate::error::Result;
 
 pub(super) fn multiply(evidence: &Evidence) -> Result<Solution> {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{number, quote};
+use super::words::{number, quote};
 use crate::error::{Error, Result};
 
 const MOST_SIZES: u64 = 1_000_000;

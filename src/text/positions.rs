@@ -3,8 +3,8 @@
 //! Positions have commas of their own, so a row is cut into cells only under a header that has
 //! several. That is the form in which `export` writes.
 
-use super::Lines;
 use super::cells::{Separator, is_error_cell, is_gap};
+use super::lines::Lines;
 use super::rows::{Columns, Header, Rows, refuse_error_cell};
 use crate::error::{Error, Result};
 

@@ -8,8 +8,9 @@ use std::cmp::Ordering;
 use foldhash::HashSet;
 
 use super::cells::{Separator, before_comment, is_gap};
+use super::lines::Lines;
 use super::rows::{Columns, Header, Rows, refuse_error_cell};
-use super::{Lines, quote};
+use super::words::quote;
 use crate::error::{Error, Result};
 
 const ROWS_SAMPLED: usize = 1000;

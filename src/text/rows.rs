@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use csv::StringRecord;
 
 use super::cells::{Separator, has_odd_quotes, has_open_quote, is_error_cell, is_gap};
-use super::{Lines, normalise, quote};
+use super::lines::Lines;
+use super::words::{normalise, quote};
 use crate::error::{Error, Result};
 
 /// A quote still open after this many more lines is a slip, and spoils only its own line.

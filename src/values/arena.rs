@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Colour, Dyadic, Form, Side, Simple, Value};
+use super::dyadic::Dyadic;
+use super::form::{Form, Value};
+use super::sides::{Colour, Side};
+use super::simple::Simple;
 use crate::error::Error;
 
 /// A step is about one comparison of two values; this many take a few seconds at most.

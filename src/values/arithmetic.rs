@@ -1,6 +1,9 @@
 //! Sums, negatives, and the value of a game that stands on a Hackenbush edge.
 
-use super::{Arena, Binary, Bounded, Colour, Id, Limit, Side, Simple};
+use super::arena::{Arena, Bounded, Id, Limit};
+use super::binary::Binary;
+use super::sides::{Colour, Side};
+use super::simple::Simple;
 
 impl Arena {
     /// A move in a sum is a move in either game.

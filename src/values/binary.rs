@@ -18,7 +18,10 @@ use std::iter;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Arena, Colour, Dyadic, Side, parse};
+use super::arena::Arena;
+use super::dyadic::Dyadic;
+use super::parse;
+use super::sides::{Colour, Side};
 use crate::error::{Error, Result};
 use crate::text::quote;
 

@@ -7,8 +7,9 @@
 use std::ops::Bound;
 use std::rc::Rc;
 
-use super::arena::Options;
-use super::{Arena, Bounded, Dyadic, Id, Side};
+use super::arena::{Arena, Bounded, Id, Options};
+use super::dyadic::Dyadic;
+use super::sides::Side;
 
 impl Arena {
     /// The value of the game in which Left and Right may move to these values.

@@ -7,7 +7,7 @@ use std::ops::{Add, Bound, Neg, Sub};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::Side;
+use super::sides::Side;
 
 /// `numerator / 2^exponent`, in lowest terms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -19,6 +19,7 @@ mod arithmetic;
 mod binary;
 mod canonical;
 mod dyadic;
+mod form;
 mod named;
 mod order;
 mod parse;
@@ -33,34 +34,17 @@ use std::fmt;
 use std::ops::Neg;
 use std::str::FromStr;
 
-pub(crate) use arena::{Arena, Bounded, Id, Limit};
+pub(crate) use arena::{Arena, Bounded, Id};
 pub(crate) use binary::Binary;
 pub use binary::stalk_for;
 pub(crate) use dyadic::Dyadic;
+use form::Form;
+pub use form::Value;
 pub(crate) use sides::{Class, Colour, Side};
 use simple::Simple;
 pub use thermograph::{Corner, Thermograph};
 
 use crate::error::{Error, Result};
-
-/// The value of a short game.
-///
-/// It is parsed from a sum or difference of numbers (`-5/4`, `0.375`), nimbers (`*`, `*2`), ups and
-/// downs (`^`, `v*`), forms (`{2|-1/2}`) and Hackenbush stalks (`BRRB`), and prints in a form that
-/// parses again. It also reads what CGSuite prints: `Tiny(1)`, `Miny({3|1})`, `^[2]`, `^<2>` and
-/// `+-{1,1*}`.
-///
-/// Canonical forms can grow exponentially, so work that would take more than a few seconds ends in
-/// an error that names the limit.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Value(Form);
-
-/// A canonical form written out in full, with its options in the derived order.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Form {
-    Simple(Simple),
-    Options([Vec<Form>; 2]),
-}
 
 impl Value {
     /// Like `str::parse`, and also says where the text may have been meant in another way:

@@ -1,6 +1,6 @@
 //! Values that have a name or a sign of their own.
 
-use super::{Arena, Bounded, Id};
+use super::arena::{Arena, Bounded, Id};
 
 impl Arena {
     /// Plus or minus: Left moves to one of `gains`, and Right to the negative of one.

@@ -3,7 +3,9 @@
 
 use std::cmp::Ordering;
 
-use super::{Arena, Bounded, Class, Dyadic, Id, Side};
+use super::arena::{Arena, Bounded, Id};
+use super::dyadic::Dyadic;
+use super::sides::{Class, Side};
 
 impl Arena {
     /// `None` if the two are confused.

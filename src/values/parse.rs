@@ -12,7 +12,10 @@
 use num_bigint::BigInt;
 use num_traits::{One, Pow, Zero};
 
-use super::{Arena, Colour, Dyadic, Id, Simple};
+use super::arena::{Arena, Id};
+use super::dyadic::Dyadic;
+use super::sides::Colour;
+use super::simple::Simple;
 use crate::error::{Error, Result};
 use crate::text::{plain, quote};
 

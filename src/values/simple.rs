@@ -4,7 +4,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Dyadic, Side};
+use super::dyadic::Dyadic;
+use super::sides::Side;
 
 /// The derived order only fixes how options are listed; `at_most` is the order of games.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

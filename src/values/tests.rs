@@ -1,3 +1,5 @@
+//! Exact values against known answers, and against the laws that they must obey.
+
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use proptest::prelude::*;

@@ -3,7 +3,8 @@
 //! Under a tax `t`, Left's wall is the best of her options' right walls, less `t`, and Right's
 //! likewise. The two meet at the game's temperature, and go on as one mast above its mean.
 
-use super::{Dyadic, Form, Value};
+use super::dyadic::Dyadic;
+use super::form::{Form, Value};
 
 /// A game's stops under every tax from 0 up. Each wall is a line through its corners.
 ///

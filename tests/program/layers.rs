@@ -53,10 +53,25 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
         (path.contains("::") && !target.is_empty() && target != *module).then_some(target)
     };
     let paths = |(module, code): (&Module, &String)| {
-        let words = code.split(|letter: char| !(letter.is_alphanumeric() || "_:$".contains(letter)));
-        (module.clone(), words.filter_map(|path| named(module, path)).collect())
+        (module.clone(), paths_in(code).iter().filter_map(|path| named(module, path)).collect())
     };
     modules.iter().map(paths).collect()
+}
+
+/// Every word or path, with `a::{b, c}` spelled out as `a::b` and `a::c`.
+fn paths_in(code: &str) -> Vec<String> {
+    let words = |text: &str| -> Vec<String> {
+        let is_gap = |letter: char| !(letter.is_alphanumeric() || "_:$".contains(letter));
+        text.split(is_gap).map(str::to_owned).collect()
+    };
+    let mut pieces = code.split("::{");
+    let mut paths = words(pieces.next().unwrap());
+    for piece in pieces {
+        let (prefix, (listed, rest)) = (paths.pop().unwrap(), piece.split_once('}').unwrap());
+        let items = words(listed).into_iter().filter(|item| !item.is_empty());
+        paths.extend(items.map(|item| format!("{prefix}::{item}")).chain(words(rest)));
+    }
+    paths
 }
 
 fn module_exists(modules: &BTreeMap<Module, String>, parent: &Module, name: &str) -> bool {

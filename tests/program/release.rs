@@ -513,7 +513,7 @@ fn commands_keep_their_flags_and_json_fields() {
         ("games", &[ABOUT_FIELDS]),
         ("value ^ --compare *", &["value class is_number comparison"]),
         ("stalk -5/4", &["stalk"]),
-        ("prove chomp-square:3 --seconds 5", &["claim says shown covered"]),
+        ("prove in-a-row-pairing:9 --seconds 60", &["claim says shown covered certificate"]),
         ("publish site", &["written unchanged removed"]),
     ] {
         let lines = printed(&format!("{words} --json"));

@@ -1,4 +1,4 @@
-//! Chomp.
+//! Chomp: which kernel solves it, and how a table serves the smaller bars.
 
 mod census;
 mod index;

@@ -1,4 +1,4 @@
-//! The divisor game.
+//! The divisor game: its kernel, and what that takes.
 
 mod kernel;
 mod rules;

@@ -1,8 +1,9 @@
-//! Cram, misère Cram and Domineering.
+//! Cram, misère Cram and Domineering: which table, kernel or theory answers for each.
 
 mod index;
 mod parts;
 mod rules;
+mod search;
 mod tiling;
 mod values;
 

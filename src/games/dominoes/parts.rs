@@ -1,13 +1,10 @@
 //! Cram beyond any table. No domino joins two connected parts of the free cells, so the position is
 //! the sum of its parts, and its nimber is the XOR of theirs.
 
-use std::collections::HashMap;
-
-use parking_lot::Mutex;
-
 use super::rules::{Domino, Dominoes, VERTICAL};
+use super::search::Search;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::grid::{Cells, members};
+use crate::game::grid::Cells;
 use crate::game::{Board, Game, Lookup, Metric};
 use crate::kernels::subset::Field;
 
@@ -16,17 +13,7 @@ const QUICK_CELLS: usize = 16;
 const MOST_SEARCHED_CELLS: usize = 64;
 /// A part that is over two cells wide, with more cycles than this, is too open for a search to end in time.
 const MOST_SEARCHED_CYCLES: usize = 14;
-/// About a second's work.
-const MOST_SEARCHED_SETS: usize = 1_500_000;
 const MOST_REMEMBERED_PARTS: usize = 100_000;
-
-/// What has been found out about one board's parts.
-#[derive(Default)]
-pub(super) struct PartValues {
-    nimbers: Mutex<HashMap<Cells, u64>>,
-    /// The last long search, which already knows whatever its part can turn into.
-    last_search: Mutex<Option<Search>>,
-}
 
 impl Dominoes {
     /// The connected parts of `free` that have room for a domino.
@@ -90,7 +77,7 @@ impl Dominoes {
     fn search(&self, part: &Field) -> Option<u64> {
         let cells = part.free.count();
         if cells <= QUICK_CELLS {
-            return Search::new(self, &part.free).nimber_of(&part.free);
+            return Search::new(self.scheme, &part.free).nimber_of(&part.free);
         }
         let (_, Board { rows, columns }) = self.board().bounds(&part.free);
         let is_open =
@@ -100,7 +87,7 @@ impl Dominoes {
         }
         let mut last = self.parts.last_search.lock();
         let known = last.as_mut().and_then(|search| search.nimber_of(&part.free));
-        known.or_else(|| last.insert(Search::new(self, &part.free)).nimber_of(&part.free))
+        known.or_else(|| last.insert(Search::new(self.scheme, &part.free)).nimber_of(&part.free))
     }
 
     fn too_large(&self, part: &Field, lookup: &impl Lookup<Self>) -> Error {
@@ -118,67 +105,5 @@ impl Dominoes {
         Error::bad_input(format!(
             "{which}, and tables are limited to {most} cells; probe a later position"
         ))
-    }
-}
-
-/// A search of one part, whose cells are renumbered to fit a word.
-struct Search {
-    cells: Vec<usize>,
-    neighbours: Vec<u64>,
-    nimbers: HashMap<u64, u8, foldhash::fast::FixedState>,
-}
-
-impl Search {
-    fn new(game: &Dominoes, part: &Cells) -> Self {
-        let cells: Vec<usize> = part.iter().collect();
-        let touching = |&cell: &usize| {
-            game.scheme
-                .neighbours(cell)
-                .filter_map(|it| Some(1 << cells.binary_search(&it).ok()?))
-                .sum()
-        };
-        Self {
-            neighbours: cells.iter().map(touching).collect(),
-            cells,
-            nimbers: HashMap::default(),
-        }
-    }
-
-    /// `None` if `free` is not within this search's part, or the search grows too long.
-    fn nimber_of(&mut self, free: &Cells) -> Option<u64> {
-        let set = free
-            .iter()
-            .map(|cell| Some(1 << self.cells.binary_search(&cell).ok()?))
-            .sum::<Option<u64>>()?;
-        self.of_sum(set).map(u64::from)
-    }
-
-    fn of_sum(&mut self, mut set: u64) -> Option<u8> {
-        let mut sum = 0;
-        while set != 0 {
-            let (mut part, mut edge) = (0, set & set.wrapping_neg());
-            while edge != 0 {
-                part |= edge;
-                edge =
-                    members(edge).fold(0, |near, cell| near | self.neighbours[cell]) & set & !part;
-            }
-            sum ^= self.of_part(part)?;
-            set ^= part;
-        }
-        Some(sum)
-    }
-
-    fn of_part(&mut self, part: u64) -> Option<u8> {
-        if let Some(&nimber) = self.nimbers.get(&part) {
-            return Some(nimber);
-        }
-        let mut seen: u64 = 0;
-        for first in members(part) {
-            for second in members(self.neighbours[first] & part & !0 << first) {
-                seen |= 1 << self.of_sum(part ^ 1 << first ^ 1 << second)?;
-            }
-        }
-        self.nimbers.insert(part, seen.trailing_ones() as u8);
-        (self.nimbers.len() < MOST_SEARCHED_SETS).then_some(seen.trailing_ones() as u8)
     }
 }

@@ -12,7 +12,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::parts::PartValues;
+use super::search::PartValues;
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
 use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};

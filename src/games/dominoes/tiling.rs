@@ -1,8 +1,7 @@
 //! Which positions play can reach: those whose covered cells can be tiled with dominoes. In
 //! Domineering the sides must also have laid them in turn.
 
-use super::Dominoes;
-use super::rules::HORIZONTAL;
+use super::rules::{Dominoes, HORIZONTAL};
 use crate::kernels::subset::Field;
 
 impl Dominoes {

@@ -13,13 +13,13 @@
 
 use foldhash::HashMap;
 
-use super::Dominoes;
-use super::rules::{Domino, HORIZONTAL, SIDE_NAMES};
+use super::rules::{Domino, Dominoes, HORIZONTAL, SIDE_NAMES};
 use crate::error::{Error, Result};
-use crate::game::Tuned;
 use crate::game::grid::members;
 use crate::game::ranking::{self, follow};
-use crate::game::{Answer, Game, Lookup, Metric, Move, Request, Source, exact, standard_answer};
+use crate::game::{
+    Answer, Game, Lookup, Metric, Move, Request, Source, Tuned, exact, standard_answer,
+};
 use crate::kernels::subset::Field;
 use crate::values::{Arena, Bounded, Id, Side};
 

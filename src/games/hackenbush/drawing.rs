@@ -1,11 +1,6 @@
 //! A drawing: coloured edges between numbered nodes.
 
-use std::path::Path;
-
-use super::file;
 use crate::error::{Error, Result};
-use crate::game::Spec;
-use crate::text::{Lines, normalise};
 use crate::values::Colour;
 
 pub(super) const GROUND: u32 = 0;
@@ -35,7 +30,7 @@ impl Edge {
 /// Nodes are numbered as they first appear.
 #[derive(Default)]
 pub(super) struct Drawing {
-    title: String,
+    pub(super) title: String,
     edges: Vec<Edge>,
     /// None for stalks.
     pub(super) node_names: Vec<Box<str>>,
@@ -44,26 +39,7 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    pub(super) fn named_by(spec: &mut Spec) -> Result<Self> {
-        let text = spec.text();
-        if stalks_in(&text).is_none() {
-            spec.allow_file()?;
-        }
-        Self::open(&text)
-    }
-
-    /// A sum of stalks such as `BRR+GB`, or else the path of a file.
-    pub(super) fn open(text: &str) -> Result<Self> {
-        if let Some(stalks) = stalks_in(text) {
-            return Self::from_stalks(&stalks);
-        }
-        let lines = Lines::open(Path::new(text)).map_err(|error| {
-            Error::bad_input(format!("{error}, or write stalks of B, R and G, such as BRR+GB"))
-        })?;
-        Ok(Self { title: text.to_owned(), ..file::read(lines)? })
-    }
-
-    fn from_stalks(stalks: &[Vec<Colour>]) -> Result<Self> {
+    pub(super) fn from_stalks(stalks: &[Vec<Colour>]) -> Result<Self> {
         let stalks = stalks.iter().filter(|stalk| !stalk.is_empty());
         let letters = |stalk: &Vec<Colour>| stalk.iter().map(|colour| colour.letter()).collect();
         let title = stalks.clone().map(letters).collect::<Vec<String>>().join("+");
@@ -115,12 +91,6 @@ impl Drawing {
         let bytes: Vec<u8> = self.edges.iter().flat_map(words).flat_map(u32::to_le_bytes).collect();
         blake3::hash(&bytes).to_string()
     }
-}
-
-/// The colours of each stalk, if `text` is a sum of stalks.
-fn stalks_in(text: &str) -> Option<Vec<Vec<Colour>>> {
-    let colours = |stalk: &str| stalk.trim().chars().map(Colour::from_letter).collect();
-    normalise(text).split('+').map(colours).collect()
 }
 
 /// One more than the highest node.

@@ -1,9 +1,12 @@
-//! Reads a drawing from a file with one edge a line: `end end colour`.
+//! Reads a drawing from stalks, or from a file with one edge a line: `end end colour`.
+
+use std::path::Path;
 
 use foldhash::HashMap;
 
 use super::drawing::{Drawing, GROUND};
 use crate::error::{Error, Result};
+use crate::game::Spec;
 use crate::text::{Format, Lines, Record, normalise, quote};
 use crate::values::Colour;
 
@@ -14,7 +17,36 @@ const END_TITLES: &[&str] = &[
 const COLOUR_TITLES: &[&str] = &["colour", "color", "type", "kind", "style", "player"];
 const FORMAT: Format = Format::new(&[END_TITLES, END_TITLES, COLOUR_TITLES]);
 
-pub(super) fn read(lines: Lines) -> Result<Drawing> {
+impl Drawing {
+    pub(super) fn named_by(spec: &mut Spec) -> Result<Self> {
+        let text = spec.text();
+        if stalks_in(&text).is_none() {
+            spec.allow_file()?;
+        }
+        Self::open(&text)
+    }
+
+    /// A sum of stalks such as `BRR+GB`, or else the path of a file.
+    pub(super) fn open(text: &str) -> Result<Self> {
+        if let Some(stalks) = stalks_in(text) {
+            return Self::from_stalks(&stalks);
+        }
+        let lines = Lines::open(Path::new(text)).map_err(|error| {
+            Error::bad_input(format!("{error}, or write stalks of B, R and G, such as BRR+GB"))
+        })?;
+        let mut drawing = read(lines)?;
+        drawing.title = text.to_owned();
+        Ok(drawing)
+    }
+}
+
+/// The colours of each stalk, if `text` is a sum of stalks.
+fn stalks_in(text: &str) -> Option<Vec<Vec<Colour>>> {
+    let colours = |stalk: &str| stalk.trim().chars().map(Colour::from_letter).collect();
+    normalise(text).split('+').map(colours).collect()
+}
+
+fn read(lines: Lines) -> Result<Drawing> {
     let mut reader = Reader::default();
     let warnings = FORMAT.read(lines, |record| reader.add(record))?;
     let Some((first, last)) = reader.lines else {

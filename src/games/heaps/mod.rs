@@ -6,49 +6,9 @@ mod nim;
 mod nimbers;
 mod octal;
 mod period;
+mod position;
 mod subtraction;
-
-use smallvec::SmallVec;
 
 pub(crate) use self::nim::Nim;
 pub(crate) use self::octal::Octal;
 pub(crate) use self::subtraction::Subtraction;
-use crate::error::{Error, Remedy, Result};
-use crate::game::Spec;
-use crate::game::numbers::within;
-use crate::text::{normalise, numbers};
-
-const LARGEST_HEAP: u32 = 1_000_000;
-const MOST_HEAPS: u64 = 100;
-/// A line of play looks at about the square of this many moves.
-const MOST_COUNTERS_IN_A_LINE: u64 = 2000;
-
-type Heaps = SmallVec<[u32; 4]>;
-
-/// A list of heaps as typed, with any empty ones.
-fn heaps_in(text: &str, largest: u32) -> Result<Heaps> {
-    let heaps = numbers(&normalise(text).replace('+', ","))?;
-    heaps.into_iter().map(|heap| Ok(within("a heap", heap, 0, largest.into())? as u32)).collect()
-}
-
-fn check_count(heaps: Heaps) -> Result<Heaps> {
-    within("the number of heaps", heaps.len() as u64, 0, MOST_HEAPS).map(|_| heaps)
-}
-
-fn counters(heaps: &Heaps) -> u64 {
-    heaps.iter().copied().map(u64::from).sum()
-}
-
-fn check_line(heaps: &Heaps) -> Result<()> {
-    within("for a line of play, the counters", counters(heaps), 0, MOST_COUNTERS_IN_A_LINE)
-        .map(drop)
-        .map_err(|error| error.with_remedy(Remedy::LeaveOut("line")))
-}
-
-/// The heap and the setting of a spec like `game:HEAP,name=SETTING`.
-fn heap_and_setting(spec: &mut Spec, name: &'static str, largest: u32) -> Result<(u32, String)> {
-    let setting = spec.setting(name, |text| Ok(text.to_owned()))?.ok_or_else(|| {
-        Error::bad_input(format!("the heap's size must be followed by `,{name}=` and its value"))
-    })?;
-    Ok((spec.number("the heap", 0..=largest.into())? as u32, setting))
-}

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heaps_in};
+use super::position::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heaps_in};
 use crate::error::{Error, Result};
 use crate::game::{
     About, Diagram, Found, Game, Lookup, Metric, Outcome, Request, Source, Spec, Step, TableIndex,

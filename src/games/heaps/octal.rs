@@ -12,7 +12,9 @@ use super::code::{Code, LEAVES_NONE, LEAVES_ONE, LEAVES_TWO};
 use super::forecast::{Forecast, plain_seconds};
 use super::nimbers::Sequence;
 use super::period::Period;
-use super::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heap_and_setting, heaps_in};
+use super::position::{
+    Heaps, LARGEST_HEAP, check_count, check_line, counters, heap_and_setting, heaps_in,
+};
 use crate::error::Result;
 use crate::game::numbers::within;
 use crate::game::{

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::heap_and_setting;
 use super::period::Period;
+use super::position::heap_and_setting;
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
 use crate::game::{

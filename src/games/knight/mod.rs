@@ -1,4 +1,4 @@
-//! The knight game and knight's tours.
+//! The knight game and knight's tours: a table where there is one, else a matching or a search.
 
 mod matching;
 mod rules;

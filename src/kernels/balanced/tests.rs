@@ -1,3 +1,5 @@
+//! The ranks of balanced sets, and their kernel against the plain rules.
+
 use std::sync::Arc;
 
 use super::index::slab_cells;

@@ -21,7 +21,7 @@
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
-use super::Field;
+use super::field::Field;
 use super::numbering::Numbering;
 use super::scheme::{Kind, Scheme};
 use crate::bits::{Pattern, Simd, VECTOR_CELLS, Vector, VectorWidth, vectorised};

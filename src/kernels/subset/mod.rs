@@ -6,6 +6,7 @@
 //! it leaves. Every move joins an even cell to an odd one, as colours go on a chessboard.
 
 mod census;
+mod field;
 mod index;
 mod kernel;
 mod numbering;
@@ -13,16 +14,9 @@ mod plan;
 mod scheme;
 
 pub(crate) use self::census::tally;
+pub(crate) use self::field::Field;
 pub(crate) use self::index::SubsetIndex;
 pub(crate) use self::kernel::SubsetKernel;
 pub(crate) use self::numbering::Numbering;
 pub(crate) use self::plan::estimate;
 pub(crate) use self::scheme::{Kind, Scheme};
-use crate::game::grid::Cells;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Field {
-    pub(crate) free: Cells,
-    /// `None` before the knight is placed.
-    pub(crate) plane: Option<usize>,
-}

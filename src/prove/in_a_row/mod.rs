@@ -5,16 +5,12 @@
 
 mod check;
 mod search;
+mod tile;
 
 use std::time::Instant;
 
-use super::Verdict;
-
-/// A step from a cell to another, in rows and columns.
-type Step = (i64, i64);
-
-/// A square tile, repeated over the whole grid, that gives the step to each cell's partner.
-type Tile = Vec<Vec<Option<Step>>>;
+use self::tile::{Step, Tile};
+use super::verdict::Verdict;
 
 /// Each cell starts four lines of K, has half a pair, and a pair lies in at most K - 1 lines.
 const SHORTEST_PAIRABLE: usize = 9;

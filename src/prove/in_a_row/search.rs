@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use super::{Step, Tile};
+use super::tile::{Step, Tile};
 
 type Cell = (usize, usize);
 

@@ -1,0 +1,14 @@
+//! The games, tables and time that a claim or a puzzle is worked out with.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::catalogue::Catalogue;
+use crate::store::Store;
+
+/// What a check may draw on.
+pub(crate) struct Means<'a> {
+    pub(crate) catalogue: &'a Catalogue,
+    pub(crate) store: Arc<dyn Store>,
+    pub(crate) patience: Option<Duration>,
+}
