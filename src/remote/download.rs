@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::Site;
 use super::client::{failure, unlike_manifest};
-use super::manifest::Entry;
 use super::url::Url;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::progress::Event;
-use crate::store::Folder;
+use crate::store::{Entry, Folder};
 use crate::sys::{self, Lock};
 use crate::table::TableFile;
 use crate::text::Sha256;

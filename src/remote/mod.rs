@@ -2,18 +2,16 @@
 
 mod client;
 mod download;
-mod manifest;
 mod ranges;
 mod url;
 
 use std::sync::{Arc, OnceLock};
 
 use self::client::{Client, unlike_manifest};
-use self::manifest::{Entry, MANIFEST, Manifest};
 use self::ranges::Ranges;
 use self::url::Url;
 use crate::error::Result;
-use crate::store::Store;
+use crate::store::{Entry, MANIFEST, Manifest, Store};
 use crate::table::TableFile;
 use crate::text::link;
 

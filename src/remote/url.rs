@@ -3,8 +3,8 @@
 
 use std::fmt;
 
-use super::manifest::MANIFEST;
 use crate::error::{Error, Result};
+use crate::store::MANIFEST;
 use crate::text::{quote, without_password};
 
 /// It is displayed without its password.

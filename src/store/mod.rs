@@ -4,9 +4,11 @@ mod checksums;
 mod folder;
 mod game_table;
 mod info;
+mod manifest;
 
 pub(crate) use checksums::check_bytes;
 pub(crate) use folder::{Folder, Store, file_name, missing_table, table_of};
 pub(crate) use game_table::{GameTable, identity};
 pub use info::Info;
 pub(crate) use info::list_tables;
+pub(crate) use manifest::{Entry, MANIFEST, Manifest};

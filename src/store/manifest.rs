@@ -2,35 +2,36 @@
 
 use serde::Deserialize;
 
+use super::folder::file_name;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
-use crate::store::file_name;
+
 use crate::table::TableFile;
 use crate::text::quote;
 
-pub(super) const MANIFEST: &str = "manifest.json";
+pub(crate) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
-pub(super) struct Manifest {
+pub(crate) struct Manifest {
     manifest_version: u32,
-    pub(super) tables: Vec<Entry>,
+    pub(crate) tables: Vec<Entry>,
 }
 
 /// What a reader needs of one table's fields.
 #[derive(Deserialize)]
-pub(super) struct Entry {
-    pub(super) game: String,
-    pub(super) metric: String,
-    pub(super) file: String,
-    pub(super) bytes: u64,
-    pub(super) values_digest: String,
-    pub(super) sha256: String,
+pub(crate) struct Entry {
+    pub(crate) game: String,
+    pub(crate) metric: String,
+    pub(crate) file: String,
+    pub(crate) bytes: u64,
+    pub(crate) values_digest: String,
+    pub(crate) sha256: String,
 }
 
 impl Entry {
     /// Whether the file is the table that this entry promises, as far as its header tells.
-    pub(super) fn describes(&self, table: &TableFile) -> bool {
+    pub(crate) fn describes(&self, table: &TableFile) -> bool {
         let header = table.header();
         (&header.identity.game, &header.identity.metric, &header.values_digest)
             == (&self.game, &self.metric, &self.values_digest)
@@ -44,7 +45,7 @@ impl Entry {
 
 impl Manifest {
     /// Reads the manifest found at `url`, trusting none of its names.
-    pub(super) fn from_json(bytes: &[u8], url: &str) -> Result<Self> {
+    pub(crate) fn from_json(bytes: &[u8], url: &str) -> Result<Self> {
         let refuse =
             |fault: String| Error::new(ErrorKind::Damaged, format!("cannot use {url}: {fault}"));
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
