@@ -103,6 +103,8 @@ pub enum ErrorKind {
     ClosedPipe,
     /// The caller asked for the work to stop.
     Cancelled,
+    /// A [`Mirror`](crate::Mirror) has not been supplied with the bytes yet.
+    Lacking,
 }
 
 impl Error {

@@ -3,6 +3,7 @@
 #[cfg(feature = "verify")]
 mod checking;
 mod cluster;
+mod mirrored;
 mod options;
 #[cfg(feature = "verify")]
 mod own_game;

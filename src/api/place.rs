@@ -12,8 +12,8 @@ pub(super) enum Place {
     Folder(Folder),
     #[cfg(feature = "remote")]
     Site(Arc<crate::remote::Site>),
-    /// One table on its own.
-    Single(Arc<dyn Store>),
+    /// One table on its own, or a mirror.
+    ReadOnly(Arc<dyn Store>),
     /// A URL that cannot be used. The error is reported when something is asked of it.
     Refused(String, Error),
 }
@@ -50,7 +50,7 @@ impl Place {
             Self::Folder(folder) => Ok(Arc::new(folder.clone())),
             #[cfg(feature = "remote")]
             Self::Site(site) => Ok(site.clone()),
-            Self::Single(store) => Ok(store.clone()),
+            Self::ReadOnly(store) => Ok(store.clone()),
             Self::Refused(_, error) => Err(error.clone()),
         }
     }

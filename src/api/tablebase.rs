@@ -129,7 +129,7 @@ impl Tablebase {
     /// The same games and options, with this table and no other at hand.
     #[must_use]
     pub fn only(mut self, table: &StoredTable) -> Self {
-        self.options.place = Place::Single(Arc::new(table.clone()));
+        self.options.place = Place::ReadOnly(Arc::new(table.clone()));
         self.options.metric = Metric::named(&table.info.metric).unwrap_or_default();
         self
     }

@@ -9,13 +9,15 @@ use std::ops::ControlFlow;
 use super::answer::{Move, Request, Step};
 use super::definition::Game;
 use super::value::{Outcome, Value};
-use crate::error::{Error, Remedy, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::text::bytes;
 
 /// A list that grows to this many moves is measured before it goes on.
 const MOVES_LISTED_UNMEASURED: usize = 256;
 /// What a move takes in memory, or in JSON, beside the text of its position.
 const BYTES_A_MOVE: u64 = 64;
+/// The most moves whose bytes are asked of a site at once.
+pub(crate) const MOST_MOVES_A_ROUND: usize = 1 << 13;
 
 /// The order of moves, best first: by [`Value::rank`], and among equals a move that wins at once
 /// first and one that loses at once last. `value` is for the player who makes the move.
@@ -34,16 +36,20 @@ pub(crate) fn sort(moves: &mut [Move]) {
         .sort_by_key(|it| rank(Value { distance: it.distance, ..it.outcome.into() }, it.ends_game));
 }
 
-/// Calls `visit` with each move until it fails.
+/// Calls `visit` with each move until it fails. A move that only lacks a site's bytes does not stop
+/// the others, so that all their bytes are fetched together.
 fn try_moves<G: Game>(
     game: &G,
     position: &G::Position,
     mut visit: impl FnMut(G::Move, &G::Position) -> Result<()>,
 ) -> Result<()> {
-    let mut result = Ok(());
+    let (mut result, mut lacking) = (Ok(()), 0);
     let _ = game.moves(position, |step, reached: &G::Position| {
-        result = visit(step, reached);
-        if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let Err(error) = visit(step, reached) else { return ControlFlow::Continue(()) };
+        lacking += 1;
+        let goes_on = error.kind() == ErrorKind::Lacking && lacking < MOST_MOVES_A_ROUND;
+        result = Err(error);
+        if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     result
 }

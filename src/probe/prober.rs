@@ -179,7 +179,14 @@ impl<G: Tuned> AnyProber for GameProber<G> {
     fn probe(&self, query: Query, request: &Request) -> Result<Answer> {
         self.check(request)?;
         let position = self.read(query)?;
-        let answer = || self.with_tables(|tables| self.game.answer(&position, request, tables));
+        let attempt = |tables: &Tables<G>| {
+            self.game.answer(&position, request, tables).inspect_err(|error| {
+                if error.kind() == ErrorKind::Lacking && (request.moves || request.line) {
+                    tables.read_ahead(request.metric, &position);
+                }
+            })
+        };
+        let answer = || self.with_tables(attempt);
         let mut found = answer()?;
         if found.source != Source::Table && self.tables.load().is_outdated() {
             self.reopen();

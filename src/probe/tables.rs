@@ -4,11 +4,13 @@
 //! A damaged table is passed over for a sound one. It is reported if there is none, rather than
 //! hidden by solving.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::ranking::MOST_MOVES_A_ROUND;
 use crate::game::{About, Found, Lookup, Metric, Source, Spec, Tuned, Value};
 use crate::generate::solve_in_memory;
 use crate::slabs::Estimate;
@@ -33,16 +35,26 @@ impl<G: Tuned> Candidate<G> {
     }
 
     #[inline]
-    fn open(&self, store: &dyn Store) -> &Result<Option<GameTable<G>>> {
-        self.table.get_or_init(|| GameTable::open(&self.game, self.metric, store))
+    fn open(&self, store: &dyn Store) -> Result<Option<&GameTable<G>>> {
+        let opened = match self.table.get() {
+            Some(opened) => opened,
+            None => self.open_first(store)?,
+        };
+        opened.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    /// Remembers the table, its absence or its fault, but not that its bytes have yet to come.
+    #[cold]
+    fn open_first(&self, store: &dyn Store) -> Result<&Result<Option<GameTable<G>>>> {
+        match GameTable::open(&self.game, self.metric, store) {
+            Err(error) if error.kind() == ErrorKind::Lacking => Err(error),
+            opened => Ok(self.table.get_or_init(|| opened)),
+        }
     }
 
     #[inline]
     fn value(&self, store: &dyn Store, position: &G::Position) -> Result<Option<Value>> {
-        match self.open(store) {
-            Ok(table) => table.as_ref().map(|table| table.value(position)).transpose(),
-            Err(error) => Err(error.clone()),
-        }
+        self.open(store)?.map(|table| table.value(position)).transpose()
     }
 }
 
@@ -126,7 +138,7 @@ impl<G: Tuned> Tables<G> {
     /// The game's own table, if the store has one that answers for `metric`.
     pub(super) fn own_table(&self, metric: Metric) -> Option<&GameTable<G>> {
         let mut own = self.own.iter().filter(|own| serves(own.metric, metric));
-        own.find_map(|own| own.open(&*self.store).as_ref().ok()?.as_ref())
+        own.find_map(|own| own.open(&*self.store).ok()?)
     }
 
     /// One table for all of the game's positions. Its own comes first, even if that must be solved,
@@ -150,6 +162,18 @@ impl<G: Tuned> Tables<G> {
             }
         }
         Err(missing_table(&*self.store, &self.game, metric))
+    }
+
+    /// Reads the value of each position one move away, so that a site hears of all the bytes that
+    /// they lack along with those of the position itself.
+    #[cold]
+    pub(super) fn read_ahead(&self, metric: Metric, position: &G::Position) {
+        let mut left = MOST_MOVES_A_ROUND;
+        let _ = self.game.moves(position, |_, reached: &G::Position| {
+            let _ = self.stored(metric, reached);
+            left -= 1;
+            if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
     }
 
     pub(super) fn store(&self) -> &dyn Store {
@@ -193,6 +217,7 @@ impl<G: Tuned> Tables<G> {
             match other.value(&*self.store, &fitted) {
                 Ok(Some(value)) => return Ok(Some((value, Source::Table))),
                 Ok(None) => {}
+                Err(error) if error.kind() == ErrorKind::Lacking => return Err(error),
                 Err(error) => damage = damage.or(Some(error)),
             }
         }
@@ -208,6 +233,7 @@ impl<G: Tuned> Lookup<G> for Tables<G> {
             match own.value(&*self.store, position) {
                 Ok(Some(value)) => return Ok(Some((value, Source::Table))),
                 Ok(None) => {}
+                Err(error) if error.kind() == ErrorKind::Lacking => return Err(error),
                 Err(error) => damage = damage.or(Some(error)),
             }
         }

@@ -1,5 +1,7 @@
 //! Reads `manifest.json`: the tables of a site, with their counts and digests.
 
+use std::ops::Range;
+
 use serde::Deserialize;
 
 use super::folder::file_name;
@@ -10,7 +12,8 @@ use crate::table::TableFile;
 use crate::text::quote;
 
 pub(crate) const MANIFEST: &str = "manifest.json";
-const VERSION: u32 = 1;
+/// Version 2 added parts.
+const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 pub(crate) struct Manifest {
@@ -27,6 +30,11 @@ pub(crate) struct Entry {
     pub(crate) bytes: u64,
     pub(crate) values_digest: String,
     pub(crate) sha256: String,
+    /// The files that hold its bytes, in order. None, if `file` itself does.
+    #[serde(default)]
+    parts: Vec<String>,
+    /// The length of every part but the last.
+    part_bytes: Option<u64>,
 }
 
 impl Entry {
@@ -35,6 +43,43 @@ impl Entry {
         let header = table.header();
         (&header.identity.game, &header.identity.metric, &header.values_digest)
             == (&self.game, &self.metric, &self.values_digest)
+    }
+
+    /// A table that is not cut counts as one part.
+    pub(crate) fn part_at(&self, offset: u64) -> usize {
+        self.part_bytes.map_or(0, |part_bytes| (offset / part_bytes) as usize)
+    }
+
+    pub(crate) fn part_name(&self, part: usize) -> &str {
+        self.parts.get(part).unwrap_or(&self.file)
+    }
+
+    pub(super) fn part_named(&self, name: &str) -> Option<usize> {
+        (0..self.parts.len().max(1)).find(|&part| self.part_name(part) == name)
+    }
+
+    /// Where a part lies in the table.
+    pub(crate) fn part_span(&self, part: usize) -> Range<u64> {
+        let part_bytes = self.part_bytes.unwrap_or(self.bytes);
+        let start = part as u64 * part_bytes;
+        start..self.bytes.min(start.saturating_add(part_bytes))
+    }
+
+    fn is_covered_by_its_parts(&self) -> bool {
+        match self.part_bytes {
+            None => self.parts.is_empty(),
+            Some(each) => each > 0 && self.bytes.div_ceil(each) == self.parts.len() as u64,
+        }
+    }
+
+    /// The first name that may lead out of the site's folder.
+    fn doubtful_name(&self) -> Option<&String> {
+        let is_safe = |name: &str| {
+            name.starts_with(|first: char| first.is_ascii_alphanumeric())
+                && name.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it))
+        };
+        let own = (!self.has_its_own_name()).then_some(&self.file);
+        own.or_else(|| self.parts.iter().find(|name| !is_safe(name)))
     }
 
     /// A table has only one possible name, which cannot lead out of a folder.
@@ -55,14 +100,28 @@ impl Manifest {
         if manifest.manifest_version > VERSION {
             return Err(refuse("it comes from a later release; upgrade tablebase".to_owned()));
         }
-        match manifest.tables.iter().find(|entry| !entry.has_its_own_name()) {
-            None => Ok(manifest),
-            Some(Entry { file, game, .. }) => Err(refuse(format!(
-                "it lists {}, which is not the file name of {} and may lead outside the site's \
-                 folder; ask the site's owner to publish it again",
-                quote(file),
-                quote(game)
-            ))),
+        for entry in &manifest.tables {
+            let game = quote(&entry.game);
+            let fault = match entry.doubtful_name() {
+                Some(name) => format!(
+                    "it lists {}, which is not the file name of {game} and may lead outside the \
+                     site's folder",
+                    quote(name)
+                ),
+                None if entry.is_covered_by_its_parts() => continue,
+                None => format!("the parts of {game} do not add up to its length"),
+            };
+            return Err(refuse(format!("{fault}; ask the site's owner to publish it again")));
         }
+        Ok(manifest)
     }
+}
+
+/// The error for a file that is not what the manifest says.
+pub(crate) fn unlike_manifest(file: &str, fault: &str) -> Error {
+    let message = format!(
+        "{file} does not match the site's manifest: {fault}; try again later, or ask the site's \
+         owner to publish it again"
+    );
+    Error::new(ErrorKind::Damaged, message)
 }
