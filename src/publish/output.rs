@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::manifest::Entry;
+use crate::sys::Lock;
 use crate::text::Sha256;
 use crate::{Error, ErrorKind, Result, StoredTable};
 
@@ -107,10 +108,9 @@ fn is_current(folder: &Path, file: &File) -> bool {
 
 /// Makes `folder` hold `files`, writing those that differ in the order given.
 pub(super) fn update(folder: &Path, files: &[File]) -> Result<Changes> {
-    let lock = fs::create_dir_all(folder).and_then(|()| fs::File::open(folder));
-    let lock = lock.map_err(|cause| Error::io("create", folder, cause))?;
-    // Some network file systems cannot lock a folder, which matters only if two runs overlap.
-    let _ = lock.lock();
+    fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
+    // Some network file systems cannot lock, which matters only if two runs overlap.
+    let _lock = Lock::acquire(&folder.join(".publish-lock"), || Ok(())).ok();
 
     let mut ledger = Ledger::read(folder);
     let due: Vec<&File> = files.iter().filter(|file| !is_current(folder, file)).collect();
