@@ -23,6 +23,12 @@ pub enum Event {
         /// How many there are.
         total: u64,
     },
+    /// A search for the game's positions is under way, and cannot tell how many are to come.
+    #[non_exhaustive]
+    Searching {
+        /// Those found so far, with symmetric images counted once.
+        found: u64,
+    },
 }
 
 /// A flag that a long task looks at now and then. The default is never set.

@@ -4,21 +4,35 @@ use std::collections::HashSet;
 
 use super::tablebase::Tablebase;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Metric};
+use crate::game::{Game, Metric, Spec};
 use crate::query::Selection;
-use crate::text::as_text;
-use crate::text::quote;
+use crate::text::{as_text, quote};
+use crate::verify::check_rules;
 
-/// Solves a small size of your game in a temporary folder, and names the first thing that is wrong
-/// with its text form, symmetries or index.
+/// A larger table has only about this many of its positions probed.
+const MOST_PROBED: usize = 50_000;
+
+/// Checks a small size of your game, and names the first fault with the position that shows it.
 ///
-/// Every position and symmetric copy must be listed once, read back as itself, and be worth what
-/// its own moves make it. One thread and two must give the same table.
+/// First each optional method is held against the plain rules: the text form, symmetries, key,
+/// tiers, un-moves, sides and move names. Then the game is solved in a temporary folder. Every
+/// position and symmetric copy must be listed once and be worth what its own moves make it, and one
+/// thread and two must give the same table.
 pub fn self_test<G: Game>(spec: &str) -> Result<()> {
     let folder =
         tempfile::tempdir().map_err(|cause| Error::io("write", &std::env::temp_dir(), cause))?;
-    let tables = Tablebase::new(folder.path()).with_game::<G>().metric(Metric::Distance);
-    check_table(&tables, spec).map_err(|fault| fault.at(format_args!("{spec} fails its self-test")))
+    let tables = Tablebase::new(folder.path()).with_game::<G>();
+    let check = || {
+        tables.table(spec)?;
+        let game = Spec::of_game(spec, &G::ABOUT)?.read(G::from_spec)?;
+        check_rules(&game)?;
+        // Only a table without distances relies on the promise that no position repeats.
+        if game.longest_play().is_some() {
+            tables.generate(spec)?;
+        }
+        check_table(&tables.clone().metric(Metric::Distance), spec)
+    };
+    check().map_err(|fault| fault.at(format_args!("{spec} fails its self-test")))
 }
 
 fn check_table(tables: &Tablebase, spec: &str) -> Result<()> {
@@ -36,7 +50,8 @@ fn check_table(tables: &Tablebase, spec: &str) -> Result<()> {
         .write_csv(&mut rows)?;
 
     let (prober, mut seen) = (tables.open(spec)?, HashSet::new());
-    for row in csv::Reader::from_reader(&*rows).into_records().flatten() {
+    let step = 1 + tables.info(spec)?.positions as usize / MOST_PROBED;
+    for row in csv::Reader::from_reader(&*rows).into_records().flatten().step_by(step) {
         let (listed, shown) = (&row[0], quote(&row[0]));
         let at_fault = |error: Error| error.at(format_args!("at the position or copy {shown}"));
         let answer = prober.probe(listed).map_err(at_fault)?;

@@ -9,6 +9,7 @@ mod planes;
 mod set_map;
 mod simd;
 mod subsets;
+mod unsigned;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use packing::{Packer, Unpacker, count_ones, ones, set_bit, set_bits, word_at};
@@ -21,3 +22,4 @@ pub(crate) use subsets::{Cell, Pattern, choose, mark_sets_of_size, or_adding, se
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are little-endian, and are read and written without swapping bytes");
+pub(crate) use unsigned::Unsigned;

@@ -95,6 +95,29 @@ impl Planes {
         }
     }
 
+    /// The same as [`Planes::insert_run`], and quicker, for values that are at hand.
+    pub(crate) fn insert_codes(&mut self, first: usize, codes: &[u32]) {
+        let (head, codes) = codes.split_at(codes.len().min(first.wrapping_neg() % 8));
+        let (eights, tail) = codes.as_chunks::<8>();
+        let start = first + head.len();
+        self.insert_run(first, head.iter().map(|&code| code.into()));
+        self.insert_run(start + 8 * eights.len(), tail.iter().map(|&code| code.into()));
+        let bits = u32::BITS - codes.iter().fold(0, |bits, code| bits | code).leading_zeros();
+        let mut bytes = Vec::new();
+        for plane in 0..bits {
+            if plane % 8 == 0 {
+                let byte_of_each = |eight: &[u32; 8]| eight.map(|code| (code >> plane) as u8);
+                bytes = eights.iter().map(byte_of_each).map(u64::from_le_bytes).collect();
+            }
+            let target: &mut [u8] = bytemuck::cast_slice_mut(self.plane_mut(plane as usize));
+            for (target, bytes) in target[start / 8..].iter_mut().zip(&bytes) {
+                // The product gathers the lowest bit of every byte in its top byte.
+                let lowest = bytes >> (plane % 8) & 0x0101_0101_0101_0101;
+                *target |= (lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+            }
+        }
+    }
+
     #[inline]
     pub(crate) fn bits(&self, plane: usize) -> &BitSlice {
         // bitvec takes no words wider than a pointer.

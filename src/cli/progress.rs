@@ -1,6 +1,6 @@
 //! Progress on standard error: a bar on a terminal, and elsewhere a plain line now and then.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,8 @@ pub(super) struct Progress {
     quiet: bool,
     bar: Option<ProgressBar>,
     stage: RefCell<Option<Stage>>,
+    started: Instant,
+    next_search_line: Cell<Duration>,
 }
 
 struct Stage {
@@ -32,7 +34,14 @@ impl Progress {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}");
         let bar = style.ok().filter(|_| !quiet && io::stderr().is_terminal());
         let bar = bar.map(|style| ProgressBar::new(BAR_STEPS).with_style(style));
-        Self { title, quiet, bar, stage: RefCell::default() }
+        Self {
+            title,
+            quiet,
+            bar,
+            stage: RefCell::default(),
+            started: Instant::now(),
+            next_search_line: LINE_PAUSES[0].into(),
+        }
     }
 
     /// Takes the bar off the terminal while `print` runs.
@@ -50,9 +59,28 @@ impl Progress {
     }
 
     pub(super) fn show(&self, event: Event) {
-        let Event::Progress { stage: name, unit, done, total } = event else {
-            return self.say("another run is generating this table; waiting for it");
-        };
+        match event {
+            Event::Waiting => self.say("another run is generating this table; waiting for it"),
+            Event::Searching { found } => self.show_search(found),
+            Event::Progress { stage, unit, done, total } => {
+                self.show_stage(stage, unit, done, total)
+            }
+        }
+    }
+
+    fn show_search(&self, found: u64) {
+        let status = format!("{} found so far", rounded(found as f64));
+        let elapsed = self.started.elapsed();
+        if let Some(bar) = &self.bar {
+            bar.set_prefix(format!("{}: searching", self.title));
+            bar.set_message(status);
+        } else if elapsed >= self.next_search_line.get() {
+            self.next_search_line.set(elapsed + elapsed.min(LINE_PAUSES[1]));
+            self.say(&format!("searching, {status}"));
+        }
+    }
+
+    fn show_stage(&self, name: &'static str, unit: &str, done: u64, total: u64) {
         let share = done as f64 / total.max(1) as f64;
         let mut current = self.stage.borrow_mut();
         if current.is_none() && done > 0 {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::about::About;
 use super::diagram::Diagram;
 use super::index::Index;
+use super::key::{Key, NoKey};
 use super::spec::Spec;
 use super::value::Outcome;
 use crate::error::{Error, Result};
@@ -110,7 +111,7 @@ pub trait Game: Sized + Send + Sync + 'static {
         false
     }
 
-    /// Raise this whenever the rules, the key or the index change. A table that was made under
+    /// Raise this whenever the rules, the key, the tiers or the index change. A table that was made under
     /// another version is then refused.
     fn version(&self) -> u32 {
         0
@@ -150,6 +151,9 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Calls `visit` with the position's image under each symmetry of the game. Only one of a class
     /// of images is then solved and stored. The position itself and repeats may be left out.
+    ///
+    /// Where swapping the colours is one, a game may list only the images with the first side to
+    /// move. Its table then counts only those.
     fn symmetries(&self, _position: &Self::Position, _visit: impl FnMut(&Self::Position)) {}
 
     /// The least of the position and its [images](Game::symmetries), which stands for them all.
@@ -179,12 +183,39 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn class_size(&self, position: &Self::Position) -> u64 {
         let mut images = SmallVec::<[Self::Position; 12]>::new();
         self.symmetries(position, |image| {
-            images.extend((image != position).then(|| image.clone()))
+            if image != position {
+                images.push(image.clone());
+            }
         });
-        images.sort_unstable();
-        images.dedup();
+        if images.len() > 1 {
+            images.sort_unstable();
+            images.dedup();
+        }
         images.len() as u64 + 1
     }
+
+    /// A packing of the position into a `u64` or a `u128`, as a pair of functions such as
+    /// `(|board: &Board| board.bits, |bits| Board { bits })`. Keys are sorted in place of
+    /// positions, and take a few bits each in the table. A game with an index needs none.
+    fn key(&self) -> Option<impl Key<Self::Position> + 'static> {
+        None::<NoKey>
+    }
+
+    /// For a game with a key: a number that no move lowers, such as the count of pieces placed, and
+    /// that symmetric images share. Only a few tiers are then in memory at a time, and a run can
+    /// resume and be spread over machines. It is quickest if every move raises it.
+    ///
+    /// An index gives [its own tiers](Index::tiers).
+    #[inline]
+    fn tier(&self, _position: &Self::Position) -> u32 {
+        0
+    }
+
+    /// Calls `visit` with each position of the same tier that has a move to this one. Cycles are
+    /// then solved without storing the moves. It does no harm to list a position twice, or one that
+    /// is finished, of another tier or not in the table.
+    #[inline]
+    fn unmoves(&self, _position: &Self::Position, _visit: impl FnMut(&Self::Position)) {}
 
     /// A numbering of the positions. Without one, those that play can reach are found by search,
     /// and stored with the table.
@@ -204,7 +235,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// Whether the position has no moves.
-    #[inline]
+    #[inline(always)]
     fn is_finished(&self, position: &Self::Position) -> bool {
         self.moves(position, |_, _: &_| ControlFlow::Break(())).is_continue()
     }

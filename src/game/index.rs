@@ -6,16 +6,23 @@ use std::ops::Range;
 ///
 /// It spares the search for positions and their room in the table. Gaps are allowed.
 pub trait Index<Position>: Send + Sync {
-    /// One more than the highest slot; at most 1,000,000,000.
+    /// One more than the highest slot. Without tiers, at most 1,000,000,000.
     fn slots(&self) -> u64;
 
     /// The slot of a position, or `None` if the table is not to hold it. It must hold the start,
     /// and whatever is one move from a position that it holds. A game that gives its
-    /// [longest play](super::Game::longest_play) may leave out the finished positions.
+    /// [longest play](super::Game::longest_play) and no tiers may leave out the finished positions.
     fn slot(&self, position: &Position) -> Option<u64>;
 
     /// The position in a slot, or `None` for a gap.
     fn position(&self, slot: u64) -> Option<Position>;
+
+    /// The first slot of each tier, in rising order. No move may lead to an earlier tier. Only a few
+    /// tiers are then in memory at a time, and a run can resume and be spread over machines. A tier
+    /// with moves inside it may have 1,000,000,000 slots, and any other has no limit.
+    fn tiers(&self) -> Vec<u64> {
+        vec![0]
+    }
 }
 
 /// For a game whose positions are the numbers of a range.
@@ -44,5 +51,9 @@ impl<Position> Index<Position> for Box<dyn Index<Position>> {
 
     fn position(&self, slot: u64) -> Option<Position> {
         (**self).position(slot)
+    }
+
+    fn tiers(&self) -> Vec<u64> {
+        (**self).tiers()
     }
 }

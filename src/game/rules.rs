@@ -63,6 +63,9 @@ pub trait Rules: Clone + Ord + Display + FromStr<Err: Display> + Send + Sync + '
     /// How the game is played, for the `games` command.
     const DESCRIPTION: &'static str = "";
 
+    /// Raise this whenever the rules change. A table that was made under others is then refused.
+    const VERSION: u32 = 0;
+
     /// The positions one move away, always the same ones. None, if the game is over.
     fn moves(&self) -> Vec<Self>;
 
@@ -121,6 +124,10 @@ impl<P: Rules> Game for P {
 
     fn ending(&self, position: &P) -> Outcome {
         Rules::ending(position)
+    }
+
+    fn version(&self) -> u32 {
+        P::VERSION
     }
 
     fn symmetries(&self, position: &P, visit: impl FnMut(&P)) {

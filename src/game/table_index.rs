@@ -1,7 +1,7 @@
 //! Where each position lies in a table, as the solvers, probes and checks need to know it.
 
 use crate::error::Result;
-use crate::table::Layout;
+use crate::table::{Layout, SectionBytes};
 
 /// How positions are numbered. The methods can fail because an index may read from its table.
 pub(crate) trait TableIndex: Layout + 'static {
@@ -40,7 +40,7 @@ pub(crate) trait TableIndex: Layout + 'static {
     }
 
     /// The data to store with a new table, from which the index can be opened again.
-    fn sections(&self) -> Vec<&[u8]> {
+    fn sections(&self) -> Vec<SectionBytes<'_>> {
         Vec::new()
     }
 }

@@ -131,6 +131,11 @@ pub(crate) trait Tuned: Game + Clone {
         let metric = self.stored_metric(metric);
         let (mut backup, mut failure) = (Backup::new(metric), None);
         let _ = self.moves(position, |step, child: &_| match code_of(child) {
+            Ok(_) if metric == Metric::Nimber && self.keeps_turn(position, &step) => {
+                failure =
+                    refuse_metric(metric, metric, &self.spec(), "a move can keep the turn").err();
+                ControlFlow::Break(())
+            }
             Ok(code) => backup.add_move(code, self.keeps_turn(position, &step)),
             Err(error) => {
                 failure = Some(error);

@@ -3,6 +3,7 @@
 pub(crate) mod blackboard;
 pub(crate) mod chomp;
 pub(crate) mod coins;
+mod connect4;
 pub(crate) mod divisor;
 pub(crate) mod dominoes;
 pub(crate) mod graph;
@@ -10,6 +11,7 @@ pub(crate) mod hackenbush;
 pub(crate) mod heaps;
 pub(crate) mod knight;
 pub(crate) mod multiply;
+mod quixo;
 pub(crate) mod row;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -39,6 +41,8 @@ pub(crate) fn add_built_in(list: &mut impl GameList) {
     list.add::<Plain<triangle::Triangle>>();
     list.add::<row::Row>();
     list.add::<Plain<ukodus::Ukodus>>();
+    list.add::<Plain<connect4::ConnectFour>>();
+    list.add::<Plain<quixo::Quixo>>();
     list.add::<heaps::Nim>();
     list.add::<heaps::Subtraction>();
     list.add::<heaps::Octal>();

@@ -7,7 +7,9 @@ use super::divisor::Divisor;
 use super::dominoes::Dominoes;
 use super::knight::Knight;
 use super::tictactoe::TicTacToe;
-use super::{blackboard, coins, graph, hackenbush, heaps, multiply, triangle, ukodus};
+use super::{
+    blackboard, coins, connect4, graph, hackenbush, heaps, multiply, quixo, triangle, ukodus,
+};
 use crate::bits::VectorWidth;
 use crate::game::{Metric, Spec, TableIndex, Tuned};
 use crate::slabs::{Budget, Job, OneProcess, Run, Solver};
@@ -174,10 +176,21 @@ fn text_slots_and_symmetries_agree_in_every_game() {
     index_is_consistent::<blackboard::Blackboard>(&["blackboard:30,41"]);
     index_is_consistent::<Plain<triangle::Triangle>>(&["triangle:20"]);
     index_is_consistent::<Plain<ukodus::Ukodus>>(&["ukodus:4"]);
+    index_is_consistent::<Plain<connect4::ConnectFour>>(&["connect4:4x4", "connect4:1x9"]);
     index_is_consistent::<heaps::Subtraction>(&["subtraction:500,take=1+3+4"]);
     index_is_consistent::<heaps::Nim>(&["nim:3,9,5,3"]);
     index_is_consistent::<heaps::Octal>(&["octal:60,code=0.77"]);
     index_is_consistent::<graph::Graph>(&["graph:tests/data/graph.txt"]);
+}
+
+#[test]
+fn the_games_on_the_public_trait_pass_its_self_test() {
+    for spec in ["connect4:4x3", "connect4:2x5", "connect4:15x1"] {
+        crate::self_test::<connect4::ConnectFour>(spec).unwrap();
+    }
+    for spec in ["quixo:2x2", "quixo:3x3"] {
+        crate::self_test::<quixo::Quixo>(spec).unwrap();
+    }
 }
 
 /// Every position, stored or not and in every orientation, follows from its children.

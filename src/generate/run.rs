@@ -72,11 +72,26 @@ fn run<G: Tuned>(
             // The disk is the leader's concern.
             plan.check(folder.path(), u64::MAX)?;
         }
-        let search = Task::new(plan.budget.resident_bytes, cancel.clone());
-        let index = pool.install(|| game.index_within(&search))?;
+        let identity = identity(game, metric);
+        let mut search = Task::new(plan.budget.resident_bytes, cancel.clone());
+        (search.folder, search.table) = (Some(workspace.folder.clone()), format!("{identity:?}"));
+        search.is_shared = processes.size_on_this_machine() < processes.size();
+        let report_found = |done| {
+            if done > 0 {
+                report(Event::Searching { found: done });
+            }
+        };
+        // The leader searches first, and the others then find its work done.
+        if !leads {
+            processes.all_agree(true);
+        }
+        let index = search.run_on(&pool, || game.index_within(&search), report_found);
+        let index = index.inspect_err(|error| workspace.forget_if_at_fault(error))?;
+        if leads {
+            processes.all_agree(true);
+        }
         let draft = if leads { Medium::open(&workspace.draft())? } else { Medium::memory() };
         draft.truncate(0)?;
-        let identity = identity(game, metric);
         let job = Job {
             folder: Some(&workspace.folder),
             width: settings.width,
@@ -90,7 +105,8 @@ fn run<G: Tuned>(
             let done = (share * total as f64) as u64;
             report(Event::Progress { stage, unit: "positions", done, total });
         };
-        game.solver(&index, metric).run(&Run { job, processes, report: &report })?;
+        let solved = game.solver(&index, metric).run(&Run { job, processes, report: &report });
+        solved.inspect_err(|error| workspace.forget_if_at_fault(error))?;
         if leads {
             draft.sync()?;
             workspace.install()?;

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Cancel;
 use crate::sys::{self, Lock};
 
@@ -53,11 +53,22 @@ impl Workspace {
             .map_err(|cause| Error::io("write", &self.table, cause))
     }
 
-    /// Deletes the folder, the lock last. What cannot be deleted does no harm.
-    pub(super) fn clear(&self, lock: Lock) {
+    /// After a fault in the game's rules: deletes the work so far, since they are about to change.
+    pub(super) fn forget_if_at_fault(&self, error: &Error) {
+        if error.kind() == ErrorKind::BadInput {
+            self.delete_work();
+        }
+    }
+
+    fn delete_work(&self) {
         for file in self.files().map(|file| file.path()).filter(|it| *it != self.lock_path()) {
             let _ = fs::remove_file(file);
         }
+    }
+
+    /// Deletes the folder, the lock last. What cannot be deleted does no harm.
+    pub(super) fn clear(&self, lock: Lock) {
+        self.delete_work();
         drop(lock);
         let _ = fs::remove_dir(&self.folder);
     }

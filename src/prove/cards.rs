@@ -7,7 +7,8 @@
 
 use super::verdict::Verdict;
 use crate::error::Result;
-use crate::solve::{Network, discover, has_cycle, locate};
+use crate::solve::tiers::has_cycle;
+use crate::solve::{discover, locate};
 
 /// Every order of play is tried for up to this many people and cards.
 const MOST_FOR_EVERY_ORDER: usize = 12;
@@ -48,12 +49,20 @@ pub(super) fn check(people: usize, cards: u32, ends: bool) -> Result<Verdict> {
 }
 
 fn every_order(start: Hands, ends: bool) -> Result<Verdict> {
-    let children = |hands: &Hands, found: &mut Vec<Hands>| found.extend(next_hands(hands));
-    let deals = Deals(discover(start, children, |_| Ok(()))?);
-    let count = deals.0.len();
-    let ending = deals.0.iter().find(|hands| next_hands(hands).next().is_none());
+    let children = |deals: &[Hands], found: &mut Vec<Hands>| {
+        found.extend(deals.iter().flat_map(next_hands));
+        Ok(())
+    };
+    let deals = discover(vec![start], children, |_| Ok(()))?;
+    let count = deals.len();
+    let places_after = |place: u32, found: &mut Vec<u32>| {
+        locate(&deals, &Vec::from_iter(next_hands(&deals[place as usize])), found);
+    };
+    let ending = deals.iter().find(|hands| next_hands(hands).next().is_none());
     Ok(match ending {
-        _ if ends && has_cycle(&deals) => Verdict::not_shown("Some order of play repeats itself."),
+        _ if ends && has_cycle(count, places_after) => {
+            Verdict::not_shown("Some order of play repeats itself.")
+        }
         Some(hands) if !ends => Verdict::not_shown(format!("Play can end at {}.", listed(hands))),
         _ => Verdict::shown(format!(
             "Every order of play was followed, for these numbers of people and cards. They reach \
@@ -127,19 +136,6 @@ impl Play {
 
 fn listed(numbers: impl IntoIterator<Item = impl ToString>) -> String {
     numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
-}
-
-/// Every deal that play can reach, sorted.
-struct Deals(Vec<Hands>);
-
-impl Network for Deals {
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    fn children(&self, slot: u32, found: &mut Vec<u32>) {
-        locate(&self.0, &Vec::from_iter(next_hands(&self.0[slot as usize])), found);
-    }
 }
 
 #[cfg(test)]

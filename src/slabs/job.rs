@@ -9,11 +9,20 @@ use super::processes::Processes;
 use crate::bits::VectorWidth;
 use crate::error::Result;
 use crate::progress::Cancel;
-use crate::table::{Identity, Layout, Medium};
+use crate::table::{Identity, Layout, Medium, SectionBytes};
 
 /// Anything that can generate a table. Every [`Kernel`](super::Kernel) is one.
 pub(crate) trait Solver: Sync {
     fn run(&self, run: &Run) -> Result<()>;
+}
+
+/// A solver that is one function.
+pub(crate) struct SolveWith<F>(pub(crate) F);
+
+impl<F: Fn(&Run) -> Result<()> + Sync> Solver for SolveWith<F> {
+    fn run(&self, run: &Run) -> Result<()> {
+        self.0(run)
+    }
 }
 
 /// The parts of generating a table.
@@ -36,7 +45,7 @@ pub(crate) struct Job<'a> {
     pub(crate) identity: &'a Identity,
     pub(crate) layout: &'a dyn Layout,
     /// What the table stores beside its values, such as a list of its positions.
-    pub(crate) sections: Vec<&'a [u8]>,
+    pub(crate) sections: Vec<SectionBytes<'a>>,
     /// Where the journals lie, or `None` to hold one in memory.
     pub(crate) folder: Option<&'a Path>,
     /// Where the table is written.
@@ -48,11 +57,16 @@ pub(crate) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// The same job under another budget.
+    pub(crate) fn within(&self, budget: Budget) -> Self {
+        Self { budget, sections: self.sections.clone(), cancel: self.cancel.clone(), ..*self }
+    }
+
     /// A job with no folder and no memory cap, which is never cancelled.
     pub(crate) fn in_memory(
         identity: &'a Identity,
         layout: &'a dyn Layout,
-        sections: Vec<&'a [u8]>,
+        sections: Vec<SectionBytes<'a>>,
         output: &'a Medium,
         pool: &'a ThreadPool,
     ) -> Self {

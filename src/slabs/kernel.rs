@@ -35,6 +35,16 @@ pub(crate) trait Kernel: Sync + Sized {
         slab
     }
 
+    /// Whether the slab shares work with the one before it, so that one process should solve both.
+    fn is_tied_to_previous(&self, _slab: usize) -> bool {
+        false
+    }
+
+    /// The slots solved so far, for a kernel that works far ahead of the slabs that it hands over.
+    fn slots_solved_ahead(&self) -> u64 {
+        0
+    }
+
     /// Solves a slab and passes its values to [`Worker::emit`]. Returns it in the form that later
     /// slabs read, with the counts of its wins, losses and draws.
     fn solve(
@@ -84,6 +94,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let (solved, counts): (_, Counts) = kernel.solve(slab, scratch, self)?;
         cache.insert(slab, kernel.last_reader(slab), Arc::new(solved));
         journals.append(&mut self.record, counts)
+    }
+
+    /// A way to make more workers, through which other threads can read for this one.
+    pub(crate) fn spawner(&self) -> impl Fn() -> Self + Sync + use<'a, K> {
+        let shared = self.shared;
+        move || Self::new(shared)
     }
 
     pub(crate) fn width(&self) -> VectorWidth {

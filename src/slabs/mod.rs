@@ -27,7 +27,7 @@ mod task;
 
 pub(crate) use cache::{Budget, Cacheable};
 pub(crate) use estimate::{Estimate, peak_cache_bytes};
-pub(crate) use job::{Job, Run, Solver, Stage};
+pub(crate) use job::{Job, Run, SolveWith, Solver, Stage};
 pub(crate) use kernel::{Kernel, Worker};
 pub(crate) use launcher::join_processes;
 pub(crate) use processes::{OneProcess, Processes};

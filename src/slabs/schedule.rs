@@ -49,9 +49,11 @@ impl<K: Kernel> Solver for K {
             finished.into_iter().try_for_each(|slab| worker.input(slab).map(drop))?;
         }
 
-        // The processes take the unsolved slabs in turn.
+        // The processes take the unsolved slabs in turn, and those that are tied together.
+        let runs =
+            unsolved.chunk_by(|_, &next| processes.size() > 1 && self.is_tied_to_previous(next));
         let own: Vec<_> =
-            unsolved.into_iter().skip(processes.rank()).step_by(processes.size()).collect();
+            runs.skip(processes.rank()).step_by(processes.size()).flatten().copied().collect();
         shared.solve_on_all_threads(run, &own);
         let entries =
             (0..slabs.len()).map(|slab| shared.status.wait_for(slab)).collect::<Result<_>>()?;
@@ -82,7 +84,8 @@ impl<K: Kernel> Shared<'_, K> {
     }
 
     fn share_solved(&self) -> f64 {
-        self.status.solved_slots() as f64 / self.job.layout.slots().max(1) as f64
+        let solved = self.status.solved_slots().max(self.kernel.slots_solved_ahead());
+        (solved as f64 / self.job.layout.slots().max(1) as f64).min(1.0)
     }
 
     fn note_solved(&self, entry: Entry) {

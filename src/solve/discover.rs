@@ -23,16 +23,16 @@ const ENOUGH_FOUND: usize = 1 << 17;
 /// Each run is more than this many times as long as the next.
 const RUN_RATIO: usize = 4;
 
-/// Everything reachable from `start`, sorted. `children` appends the positions one move away.
+/// Everything reachable from `starts`, sorted. `children` appends the positions one move from some.
 /// `watch` hears the count so far, and stops the search by failing.
 pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
-    start: P,
-    children: impl Fn(&P, &mut Vec<P>) + Sync,
+    starts: Vec<P>,
+    children: impl Fn(&[P], &mut Vec<P>) -> Result<()> + Sync,
     mut watch: impl FnMut(usize) -> Result<()>,
 ) -> Result<Vec<P>> {
     let mut seen = Runs(Vec::new());
     let mut unexpanded = Vec::new();
-    let mut fresh = vec![start];
+    let mut fresh = starts;
     while !(fresh.is_empty() && unexpanded.is_empty()) {
         fresh.par_sort();
         fresh.dedup();
@@ -48,15 +48,18 @@ pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
                 return Either::Right(parents);
             }
             let mut found = Vec::new();
-            parents.iter().for_each(|parent| children(parent, &mut found));
-            let unseen = seen.unseen_among(found);
-            count.fetch_add(unseen.len(), Relaxed);
-            Either::Left(unseen)
+            Either::Left(children(parents, &mut found).map(|()| {
+                let unseen = seen.unseen_among(found);
+                count.fetch_add(unseen.len(), Relaxed);
+                unseen
+            }))
         });
         put_off.into_iter().for_each(|parents| unexpanded.extend_from_slice(parents));
         fresh = Vec::new();
         reserve_large(&mut fresh, count.into_inner());
-        fresh.extend(found.into_iter().flatten());
+        for unseen in found {
+            fresh.extend(unseen?);
+        }
     }
     drop(unexpanded);
     Ok(seen.into_sorted())
@@ -135,6 +138,18 @@ mod tests {
 
     use super::*;
     use crate::error::Error;
+
+    fn discover<P: Ord + Clone + Send + Sync>(
+        start: P,
+        children: impl Fn(&P, &mut Vec<P>) + Sync,
+        watch: impl FnMut(usize) -> Result<()>,
+    ) -> Result<Vec<P>> {
+        let of_each = |parents: &[P], found: &mut Vec<P>| {
+            parents.iter().for_each(|parent| children(parent, found));
+            Ok(())
+        };
+        super::discover(vec![start], of_each, watch)
+    }
 
     #[test]
     fn finds_what_a_plain_search_finds() {

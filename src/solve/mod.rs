@@ -1,18 +1,21 @@
 //! The solvers that need only a game's rules.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `plain/` | Gives any game a table, by numbering its positions in one of three ways |
+//! | `tiers/` | The solver behind that: tier by tier, with cycles, past memory |
+//! | `general.rs` | A memoised search, for a game without cycles that has its own codes or leaves positions out of its table. The kernels are tested against it |
+//! | `whole.rs` | Stores what a game's own algorithm has worked out |
 
-mod descent;
 mod discover;
 mod general;
 mod memo;
-mod network;
-mod parents;
 mod plain;
-mod retrograde;
+pub(crate) mod tiers;
 mod whole;
 
 pub(crate) use discover::{discover, locate};
 pub(crate) use general::General;
 pub(crate) use memo::Memo;
-pub(crate) use network::{Network, has_cycle, solve_network, with_distances};
 pub(crate) use plain::Plain;
 pub(crate) use whole::Whole;

@@ -1,15 +1,11 @@
 //! Stores a table that is worked out whole, in memory, and not slab by slab.
 
 use std::ops::Range;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use crate::error::Result;
 use crate::game::{Metric, TableIndex, Tuned};
 use crate::slabs::{Job, Kernel, Run, Solver, Stage, StoredSlab, Task, Worker};
 use crate::table::{Counts, STRIPE_SLOTS};
-
-const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 /// A solver whose `solve` gives the code of every slot at once.
 pub(crate) struct Whole<'a, R, I, F> {
@@ -30,21 +26,10 @@ where
         let Self { rules, index, metric, .. } = *self;
         let task = &Task::new(run.job.budget.resident_bytes, run.job.cancel.clone());
         let slots = index.slots();
-        let (sender, receiver) = mpsc::channel();
-        let codes = run.job.pool.in_place_scope(|scope| {
-            (run.report)(Stage::Solving, 0.0);
-            scope.spawn(move |_| _ = sender.send((self.solve)(task)));
-            loop {
-                match receiver.recv_timeout(REPORT_EVERY) {
-                    Err(RecvTimeoutError::Timeout) => {
-                        let solved = task.solved_slots().min(slots);
-                        (run.report)(Stage::Solving, solved as f64 / slots as f64);
-                    }
-                    ended => break ended.ok(),
-                }
-            }
-        });
-        let codes = codes.expect("the scope passes on the solver's panic")?;
+        (run.report)(Stage::Solving, 0.0);
+        let report =
+            |solved: u64| (run.report)(Stage::Solving, solved.min(slots) as f64 / slots as f64);
+        let codes = task.run_on(run.job.pool, || (self.solve)(task), report)?;
         let stripe = |first: u64| first..slots.min(first + STRIPE_SLOTS as u64);
         let slabs = (0..slots).step_by(STRIPE_SLOTS).map(stripe).collect();
         let report = |stage, share| {

@@ -24,10 +24,19 @@ pub(crate) fn identity<G: Tuned>(game: &G, metric: Metric) -> Identity {
 }
 
 impl<G: Tuned> GameTable<G> {
-    /// Opens the game's table, if the store has one.
+    /// Opens the game's table, if the store has one. Failing that, its table of outcomes will do if
+    /// that holds the same codes, as it does with distances in a game that may have cycles.
     pub(crate) fn open(game: &G, metric: Metric, store: &dyn Store) -> Result<Option<Self>> {
-        let file = store.open(&file_name(&game.table_name(), metric))?;
-        file.map(|file| Self::new(game, metric, file)).transpose()
+        let open = |metric| {
+            let file = store.open(&file_name(&game.table_name(), metric))?;
+            file.map(|file| Self::new(game, metric, file)).transpose()
+        };
+        match open(metric)? {
+            None if metric != Metric::Outcome && game.stored_metric(Metric::Outcome) == metric => {
+                Ok(open(Metric::Outcome)?.map(|table| Self { metric, ..table }))
+            }
+            table => Ok(table),
+        }
     }
 
     pub(crate) fn new(game: &G, metric: Metric, file: Arc<TableFile>) -> Result<Self> {

@@ -19,7 +19,12 @@ impl<Item: Default> Cache<Item> {
     /// A cache for `items` items of up to `item_bytes` each, within `budget` bytes.
     pub(super) fn new(items: u64, item_bytes: u64, budget: u64) -> Self {
         let affordable = (budget / item_bytes.max(1)).clamp(1, Self::MOST_ENTRIES);
-        let entries = items.next_power_of_two().min(1 << affordable.ilog2());
+        Self::with_entries(items, affordable)
+    }
+
+    /// A cache for `items` items that holds at most `most` at a time.
+    pub(super) fn with_entries(items: u64, most: u64) -> Self {
+        let entries = items.next_power_of_two().min(1 << most.ilog2());
         Self { entries: (0..entries).map(|_| Mutex::default()).collect() }
     }
 

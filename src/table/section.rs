@@ -7,10 +7,42 @@ use super::cache::Cache;
 use super::fault::Fault;
 use super::file::TableFile;
 use super::sizes::{SECTION_PAGE_BYTES as PAGE_BYTES, section_bytes};
+use super::source::Medium;
 use crate::error::{Error, ErrorKind, Result};
 
 /// The most that one section keeps of checked pages.
 const CACHE_BYTES: u64 = 2 << 20;
+
+/// The content of a section of a new table.
+#[derive(Clone, Copy)]
+pub(crate) enum SectionBytes<'a> {
+    Slice(&'a [u8]),
+    /// So many bytes from the start of a file, for a section that may not fit in memory.
+    StartOf(&'a Medium, u64),
+}
+
+impl SectionBytes<'_> {
+    pub(super) fn length(self) -> u64 {
+        match self {
+            Self::Slice(bytes) => bytes.len() as u64,
+            Self::StartOf(_, length) => length,
+        }
+    }
+
+    pub(super) fn pages(self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        const PIECE_BYTES: usize = 256 * PAGE_BYTES;
+        let (medium, length) = match self {
+            Self::Slice(bytes) => return bytes.chunks(PAGE_BYTES).try_for_each(visit),
+            Self::StartOf(medium, length) => (medium, length),
+        };
+        let mut piece = Vec::new();
+        (0..length).step_by(PIECE_BYTES).try_for_each(|offset| {
+            piece.resize((length - offset).min(PIECE_BYTES as u64) as usize, 0);
+            medium.read_at(offset, &mut piece)?;
+            piece.chunks(PAGE_BYTES).try_for_each(&mut visit)
+        })
+    }
+}
 
 /// In memory while a table is generated; read page by page once it is stored.
 pub(crate) struct Section(Content);
@@ -42,11 +74,11 @@ impl Section {
     }
 
     /// The content to store in a new table. Empty for a section that is stored already.
-    pub(crate) fn content(&self) -> &[u8] {
-        match &self.0 {
+    pub(crate) fn content(&self) -> SectionBytes<'_> {
+        SectionBytes::Slice(match &self.0 {
             Content::InMemory(content) => content,
             Content::InFile { .. } => &[],
-        }
+        })
     }
 
     /// A copy of `length` bytes from `start` on.

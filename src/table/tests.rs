@@ -44,7 +44,8 @@ fn write(values: &[u64], layout: &Repeating, section: &[u8], width: VectorWidth)
     let identity =
         Identity { game: "test".into(), metric: "any".into(), index_version: 1, rules_version: 0 };
     let medium = Medium::memory();
-    let mut writer = TableWriter::new(&medium, identity, layout, &[section]).unwrap();
+    let mut writer =
+        TableWriter::new(&medium, identity, layout, &[SectionBytes::Slice(section)]).unwrap();
     for (number, values) in (0..).zip(values.chunks(STRIPE_SLOTS)) {
         let (mut planes, mut bytes) = (Planes::new(STRIPE_SLOTS), Vec::new());
         planes.insert_run(0, values.iter().copied());
@@ -177,8 +178,8 @@ fn a_probe_reads_the_header_one_page_and_one_block() {
 #[test]
 fn stored_keys_are_ranked_across_pages() {
     let sorted: Vec<u64> = (0..1000).map(|rank| rank * 3).collect();
-    let content = Keys::new(&sorted).section().content().to_vec();
-    let bytes = write(&[0], &layout(&[0], 512, !0), &content, VectorWidth::widest());
+    let content = bytemuck::cast_slice(&sorted);
+    let bytes = write(&[0], &layout(&[0], 512, !0), content, VectorWidth::widest());
     let file = TableFile::new(Box::new(bytes), String::new()).unwrap();
     let keys = Keys::from_section(Section::open(&file, 0).unwrap());
     for key in 0..3005 {

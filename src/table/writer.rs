@@ -7,7 +7,7 @@ use super::block::Layout;
 use super::checksum::Checksums;
 use super::directory::{self, PAGE_BLOCKS};
 use super::header::{Counts, Header, Identity};
-use super::sizes::SECTION_PAGE_BYTES;
+use super::section::SectionBytes;
 use super::source::Medium;
 use super::stripe::{Stripe, ValuesDigest};
 use crate::error::{Error, Result};
@@ -64,7 +64,7 @@ impl<'a> TableWriter<'a> {
         medium: &'a Medium,
         identity: Identity,
         layout: &dyn Layout,
-        sections: &[&[u8]],
+        sections: &[SectionBytes],
     ) -> Result<Self> {
         let header = Header {
             identity,
@@ -72,14 +72,15 @@ impl<'a> TableWriter<'a> {
             slots: layout.slots(),
             block_slots: layout.block_slots() as u64,
             width: 0,
-            sections: sections.iter().map(|content| content.len() as u64).collect(),
+            sections: sections.iter().map(|content| content.length()).collect(),
             bytes: 0,
             values_digest: String::new(),
         };
         let checksums = header.checksums();
         let mut body = Output { offset: header.section_offset(0), pending: Vec::new() };
-        for page in sections.iter().flat_map(|content| content.chunks(SECTION_PAGE_BYTES)) {
-            body.append(checksums, medium, |bytes| bytes.extend_from_slice(page))?;
+        for content in sections {
+            content
+                .pages(|page| body.append(checksums, medium, |it| it.extend_from_slice(page)))?;
         }
         Ok(Self {
             medium,

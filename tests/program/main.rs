@@ -27,3 +27,4 @@ mod small_games;
 mod specs;
 mod stability;
 mod support;
+mod tiers;

@@ -4,15 +4,15 @@
 use std::collections::BTreeMap;
 
 use bitvec::bitvec;
-use indexmap::IndexSet;
 
+use super::names::{NameList, Names};
 use super::syntax::{FORMAT, ending_in, foreign_format};
 use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::solve::Network;
 use crate::text::{Lines, Record, quote};
 
 const MOST_MOVES: usize = 100_000_000;
+const NAMES_AT_ONCE: usize = 1 << 9;
 
 /// A title of two words reads as a move, but a header this soon after gives it away.
 const MOST_TITLES: usize = 3;
@@ -24,7 +24,7 @@ const PANDAS_HEADER: &str = "line 1: `0,1` is read as a move, but may be the hea
 
 /// Positions are numbered in order of first appearance.
 pub(super) struct MoveList {
-    pub(super) names: IndexSet<Box<str>>,
+    pub(super) names: Names,
     /// Where each position's moves start in `targets`, and last where they all end.
     starts: Vec<u32>,
     targets: Vec<u32>,
@@ -36,10 +36,14 @@ pub(super) struct MoveList {
 
 #[derive(Default)]
 struct Reader {
-    names: IndexSet<Box<str>>,
+    names: Names,
     /// Where each name first stands.
     lines: Vec<u64>,
-    moves: Vec<(u32, u32)>,
+    /// Each with the number of its first name in the high half.
+    moves: Vec<u64>,
+    /// The names of the moves that have been read but not numbered, and each name's line.
+    waiting: NameList,
+    waiting_lines: Vec<u64>,
     /// Each with the number of its line.
     endings: BTreeMap<u32, (Outcome, u64)>,
     warnings: Vec<String>,
@@ -51,21 +55,38 @@ fn is_plain_header(from: &str, to: &str) -> bool {
 }
 
 impl Reader {
-    fn number(&mut self, name: &str, line: u64) -> u32 {
-        self.names.get_index_of(name).unwrap_or_else(|| {
-            self.lines.push(line);
-            self.names.insert_full(name.into()).0
-        }) as u32
+    fn move_count(&self) -> usize {
+        self.moves.len() + self.waiting.len() / 2
+    }
+
+    fn wait(&mut self, name: &str, line: u64) {
+        self.waiting.push(name);
+        self.waiting_lines.push(line);
+    }
+
+    fn number_waiting(&mut self) -> Vec<u32> {
+        let numbers = self.names.number_all(&self.waiting);
+        self.waiting.clear();
+        for (&number, line) in numbers.iter().zip(self.waiting_lines.drain(..)) {
+            self.lines.extend((number as usize == self.lines.len()).then_some(line));
+        }
+        numbers
+    }
+
+    fn number_moves(&mut self) {
+        let numbers = self.number_waiting();
+        let pairs = numbers.as_chunks().0.iter();
+        self.moves.extend(pairs.map(|&[from, to]| u64::from(from) << 32 | u64::from(to)));
     }
 
     fn take(&mut self, &Record { line, fields, text }: &Record) -> Result<()> {
-        if self.moves.len() + self.endings.len() >= MOST_MOVES {
+        if self.move_count() + self.endings.len() >= MOST_MOVES {
             return Err(Error::bad_input(format!("a graph is limited to {MOST_MOVES} lines")));
         }
         if let Some((name, outcome)) = ending_in(text) {
             return self.end_at(&name, outcome, line);
         }
-        if self.names.is_empty()
+        if self.names.list.len() + self.waiting.len() == 0
             && let Some(format) = foreign_format(text)
         {
             return Err(Error::bad_input(format!(
@@ -74,15 +95,18 @@ impl Reader {
             )));
         }
         let fault = match fields {
-            [from, to] if self.moves.len() <= MOST_TITLES && is_plain_header(from, to) => {
+            [from, to] if self.move_count() <= MOST_TITLES && is_plain_header(from, to) => {
                 "is a header, but not the first line; put # before the lines above it".into()
             }
             [from, to] if from != "=" && to != "=" => {
                 if (line, text) == (1, "0,1") {
                     self.warnings.push(PANDAS_HEADER.into());
                 }
-                let step = (self.number(from, line), self.number(to, line));
-                self.moves.push(step);
+                self.wait(from, line);
+                self.wait(to, line);
+                if self.waiting.len() >= NAMES_AT_ONCE {
+                    self.number_moves();
+                }
                 return Ok(());
             }
             _ if fields.iter().any(|it| it == "=") || (fields.len() == 1 && text.contains('=')) => {
@@ -98,7 +122,9 @@ impl Reader {
     }
 
     fn end_at(&mut self, name: &str, outcome: Outcome, line: u64) -> Result<()> {
-        let position = self.number(name, line);
+        self.number_moves();
+        self.wait(name, line);
+        let position = self.number_waiting()[0];
         match *self.endings.entry(position).or_insert((outcome, line)) {
             (earlier, line) if earlier != outcome => Err(Error::bad_input(format!(
                 "{} is already a {earlier} on line {line}; remove one of the two",
@@ -114,14 +140,15 @@ impl MoveList {
         let mut reader = Reader::default();
         let mut warnings = FORMAT.read(lines, |record| reader.take(record))?;
         warnings.append(&mut reader.warnings);
+        reader.number_moves();
         let Reader { names, lines, mut moves, endings, .. } = reader;
-        if names.is_empty() {
+        if lines.is_empty() {
             return Err(Error::bad_input("the file has no moves; write one a line, as `from to`"));
         }
         moves.sort_unstable();
         moves.dedup();
-        let mut starts = vec![0; names.len() + 1];
-        moves.iter().for_each(|&(from, _)| starts[from as usize + 1] += 1);
+        let mut starts = vec![0; names.list.len() + 1];
+        moves.iter().for_each(|step| starts[(step >> 32) as usize + 1] += 1);
         (1..starts.len()).for_each(|position| starts[position] += starts[position - 1]);
         let has_moves = |position: u32| starts[position as usize] < starts[position as usize + 1];
         if let Some((&position, (_, line))) =
@@ -129,12 +156,12 @@ impl MoveList {
         {
             return Err(Error::bad_input(format!(
                 "line {line}: {} has moves, so the game does not end there; remove them or this line",
-                quote(&names[position as usize])
+                quote(&names.list[position as usize])
             )));
         }
         let endings = endings.into_iter().map(|(position, (outcome, _))| (position, outcome));
         let endings = endings.filter(|&(_, outcome)| outcome != Outcome::Loss).collect();
-        let targets = moves.into_iter().map(|(_, to)| to).collect();
+        let targets = moves.into_iter().map(|step| step as u32).collect();
         let mut list = Self { names, starts, targets, endings, warnings };
         list.warnings.extend(list.unreached_warning(&lines));
         Ok(list)
@@ -142,20 +169,24 @@ impl MoveList {
 
     /// Most slips, such as an unknown header or a name spelled in two ways, cut the graph in two.
     fn unreached_warning(&self, lines: &[u64]) -> Option<String> {
-        let (mut is_reached, mut open) = (bitvec![0; self.names.len()], vec![0]);
+        let (mut is_reached, mut open) = (bitvec![0; self.names.list.len()], vec![0]);
         is_reached.set(0, true);
-        while let Some(position) = open.pop() {
-            let targets = self.targets(position).iter();
-            open.extend(targets.filter(|&&target| !is_reached.replace(target as usize, true)));
+        while !open.is_empty() {
+            // In order, the moves are read as they lie in memory.
+            open.sort_unstable();
+            let targets = open.iter().flat_map(|&position| self.targets(position)).copied();
+            open = targets.filter(|&target| !is_reached.replace(target as usize, true)).collect();
         }
         let first = is_reached.first_zero()?;
-        let name = &self.names[first];
+        let name = &self.names.list[first];
         let is_twin = |other: &str| {
             other.eq_ignore_ascii_case(name)
                 || other.parse::<f64>().is_ok_and(|other| name.parse() == Ok(other))
         };
-        let advice = match is_reached.iter_ones().find(|&other| is_twin(&self.names[other])) {
-            Some(twin) => format!("if it is {}, spell the two alike", quote(&self.names[twin])),
+        let advice = match is_reached.iter_ones().find(|&other| is_twin(&self.names.list[other])) {
+            Some(twin) => {
+                format!("if it is {}, spell the two alike", quote(&self.names.list[twin]))
+            }
             None => format!(
                 "check its spelling, and that line {} is the first move or a header `from,to`",
                 lines[0]
@@ -165,13 +196,22 @@ impl MoveList {
             "line {}: {} cannot be reached from the start, {}; {advice}",
             lines[first],
             quote(name),
-            quote(&self.names[0])
+            quote(&self.names.list[0])
         ))
     }
 
     pub(super) fn targets(&self, position: u32) -> &[u32] {
         let [start, end] = [position, position + 1].map(|at| self.starts[at as usize] as usize);
         &self.targets[start..end]
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.names.list.len()
+    }
+
+    /// The outcome for a player who has no move at `position`.
+    pub(super) fn ending(&self, position: u32) -> Outcome {
+        self.endings.get(&position).copied().unwrap_or(Outcome::Loss)
     }
 
     pub(super) fn move_count(&self) -> usize {
@@ -186,7 +226,7 @@ impl MoveList {
     pub(super) fn digest(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
         let mut record = Vec::new();
-        for (position, name) in (0..).zip(&self.names) {
+        for (position, name) in (0..).zip(self.names.list.iter()) {
             let targets = self.targets(position);
             record.extend(name.bytes().chain([0, self.ending(position) as u8]));
             record.extend(
@@ -198,21 +238,5 @@ impl MoveList {
             }
         }
         hasher.update(&record).finalize()
-    }
-}
-
-impl Network for MoveList {
-    const HAS_ROOM_FOR_PARENTS: bool = true;
-
-    fn len(&self) -> usize {
-        self.names.len()
-    }
-
-    fn children(&self, slot: u32, found: &mut Vec<u32>) {
-        found.extend_from_slice(self.targets(slot));
-    }
-
-    fn ending(&self, slot: u32) -> Outcome {
-        self.endings.get(&slot).copied().unwrap_or(Outcome::Loss)
     }
 }

@@ -3,6 +3,7 @@
 //! A position's slot is its place in the order of first appearance, so the start is slot 0.
 
 mod file;
+mod names;
 mod syntax;
 
 use std::ops::ControlFlow;
@@ -14,9 +15,9 @@ use crate::error::{Error, Result};
 use crate::game::{
     About, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, digest_name, refuse_metric,
 };
-use crate::slabs::{Estimate, Solver, Task};
-use crate::solve::{Network, Whole, has_cycle, solve_network, with_distances};
-use crate::table::{Layout, TableFile};
+use crate::slabs::{Budget, Estimate, Run, SolveWith, Solver};
+use crate::solve::tiers::{self, Child, Moves, Network, Plan, has_cycle, with_distances};
+use crate::table::{Counts, Layout, TableFile};
 use crate::text::{Lines, nearest, quote};
 
 /// A mistyped name is compared with at most this many.
@@ -75,10 +76,10 @@ impl Game for Graph {
         let unquoted = unquoted.map_or_else(|| name.to_owned(), |name| name.replace("\"\"", "\""));
         // An export puts an apostrophe before a name that looks like a formula.
         let spellings = [name, &unquoted, unquoted.strip_prefix('\'').unwrap_or(name)];
-        if let Some(position) = spellings.into_iter().find_map(|name| names.get_index_of(name)) {
-            return Ok(position as u32);
+        if let Some(position) = spellings.into_iter().find_map(|name| names.number_of(name)) {
+            return Ok(position);
         }
-        let known = || names.iter().take(NAMES_SUGGESTED_FROM).map(|name| &**name);
+        let known = || names.list.iter().take(NAMES_SUGGESTED_FROM);
         let guess = known().find(|known| known.eq_ignore_ascii_case(name));
         let guess = guess.or_else(|| nearest(name, known().filter(|known| known.len() <= 64)));
         let hint = guess.map(|guess| format!(" (did you mean {}?)", quote(guess)));
@@ -86,7 +87,7 @@ impl Game for Graph {
     }
 
     fn write(&self, &position: &u32) -> String {
-        self.0.list.names[position as usize].to_string()
+        self.0.list.names.list[position as usize].to_string()
     }
 }
 
@@ -105,6 +106,31 @@ impl TableIndex for Graph {
 
     fn position(&self, slot: u64) -> Result<Option<u32>> {
         Ok(Some(slot as u32))
+    }
+}
+
+impl Network<u64> for Graph {
+    fn moves(&self, slots: &[u64], moves: &mut Moves<u64>) -> Result<()> {
+        let (list, full) = (&self.0.list, moves.children.len() + Moves::<u64>::BATCH);
+        for &slot in slots {
+            let targets = list.targets(slot as u32);
+            let child = |&target: &u32| Child { key: target.into(), tier: 0, keeps_turn: false };
+            moves.children.extend(targets.iter().map(child));
+            moves.end_row(targets.is_empty().then(|| list.ending(slot as u32)));
+            if moves.children.len() >= full {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&self, _slots: &[u64], codes: &[u32], metric: Metric) -> Counts {
+        let counted = |&code: &u32| metric.decode(code.into()).outcome.counted(1);
+        codes.iter().map(counted).fold(Counts::default(), |sum, one| sum + one)
+    }
+
+    fn name(&self, slot: u64) -> String {
+        quote(&self.write(&(slot as u32)))
     }
 }
 
@@ -129,7 +155,13 @@ impl Tuned for Graph {
             Metric::Nimber if !list.is_normal_play() => {
                 "a player with no move does not always lose"
             }
-            Metric::Nimber if *known.get_or_init(|| has_cycle(list)) => "a position can repeat",
+            Metric::Nimber
+                if *known.get_or_init(|| {
+                    has_cycle(list.len(), |from, found| found.extend(list.targets(from)))
+                }) =>
+            {
+                "a position can repeat"
+            }
             _ => return Ok(()),
         };
         refuse_metric(metric, Metric::Nimber, &self.spec(), reason)
@@ -137,7 +169,7 @@ impl Tuned for Graph {
 
     fn estimate(&self, _metric: Metric) -> Result<Estimate> {
         let (positions, moves) = (self.slots(), self.0.list.move_count() as u64);
-        let letters: usize = self.0.list.names.iter().map(|name| name.len()).sum();
+        let letters: usize = self.0.list.names.list.iter().map(str::len).sum();
         Ok(Estimate {
             positions,
             table_bytes: positions,
@@ -153,8 +185,12 @@ impl Tuned for Graph {
     }
 
     fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        let solve = move |task: &Task| solve_network(&self.0.list, with_distances(metric), task);
-        Box::new(Whole { rules: self, index, metric, solve })
+        let plan = Plan::of_index(&[0], index.slots());
+        Box::new(SolveWith(move |run: &Run| {
+            // The estimate knows the number of moves, so the solver need not look for room.
+            let job = run.job.within(Budget::UNLIMITED);
+            tiers::solve(self, &plan, with_distances(metric), &Run { job, ..*run })
+        }))
     }
 
     fn stored_metric(&self, metric: Metric) -> Metric {

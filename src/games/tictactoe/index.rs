@@ -21,7 +21,7 @@ use crate::bits::{
 use crate::error::Result;
 use crate::game::grid::members;
 use crate::game::{Metric, TableIndex, Tuned};
-use crate::table::{Keys, Layout, Section, TableFile};
+use crate::table::{Keys, Layout, Section, SectionBytes, TableFile};
 
 /// The symmetries of the cube. A square's eight are listed six times each.
 pub(super) const TURNS: usize = 48;
@@ -360,7 +360,7 @@ impl TableIndex for TicTacToeIndex {
         (TURNS / images.filter(|&image| image == (marks.x, marks.o)).count()) as u64
     }
 
-    fn sections(&self) -> Vec<&[u8]> {
+    fn sections(&self) -> Vec<SectionBytes<'_>> {
         vec![self.keys.section().content(), self.level_ends.section().content()]
     }
 }

@@ -1,32 +1,32 @@
 //! Tables for a game that has only its rules: no kernel, and no layout of its own.
 //!
 //! The game's index numbers the positions. Without one, those that play can reach are found by
-//! search and stored with the table, in order, and a position's slot is its place among them.
+//! search and stored with the table, as keys if the game has them and otherwise as text. A
+//! position's slot is then its place among them.
 
+mod by_index;
+mod by_key;
+mod by_order;
 mod dictionary;
 mod estimate;
-mod numbered;
+mod network;
+mod numbering;
 mod slots;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use self::numbered::Numbered;
+use self::by_index::ByIndex;
 use self::slots::Slots;
 use super::general::General;
-use super::network::with_distances;
-use super::whole::Whole;
+use super::tiers::with_distances;
 use crate::error::{Error, Result};
 use crate::game::{
-    About, Diagram, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, refuse_metric,
-    stored_name,
+    About, Diagram, Game, Metric, Outcome, Spec, Tuned, Visit, refuse_metric, stored_name,
 };
-use crate::slabs::{Estimate, Run, Solver, Task};
+use crate::slabs::{Estimate, Run, SolveWith, Solver, Task};
 use crate::table::TableFile;
 use crate::text::quote;
-
-/// Asking the system how much memory is in use takes too long to do for every position.
-const FOUND_BETWEEN_LOOKS: u64 = 1 << 12;
 
 /// Any [`Game`], with all that the engine needs worked out from its rules.
 pub(crate) struct Plain<G> {
@@ -115,28 +115,18 @@ impl<G: Game> Tuned for Plain<G> {
     }
 
     fn index_within(&self, task: &Task) -> Result<Slots<G>> {
-        let (size, mut next_look) = (size_of::<G::Position>() as u64, FOUND_BETWEEN_LOOKS);
-        Slots::find(&self.game, |found| {
-            estimate::check_count(found)?;
-            if found < next_look {
-                return Ok(());
-            }
-            next_look = found + FOUND_BETWEEN_LOOKS;
-            // The copy made in a merge is gone before the text and the value come.
-            let more = found * size.max(estimate::TEXT_AND_VALUE_BYTES);
-            let purpose = format!("the {found} positions found so far");
-            task.cancel.check()?;
-            task.make_room(more, found * size, &purpose)
-        })
+        Slots::find(&self.game, task)
     }
 
     fn solver<'a>(&'a self, index: &'a Slots<G>, metric: Metric) -> Box<dyn Solver + 'a> {
-        if let Some((numbered, moves)) = Numbered::of(&self.game).zip(self.game.longest_play()) {
-            let largest_code = metric.largest_code(moves);
-            return Box::new(ByIndex { game: self, index: numbered, metric, largest_code });
-        }
-        let solve = move |task: &Task| index.solve(self.stored_metric(metric), task);
-        Box::new(Whole { rules: self, index, metric, solve })
+        Box::new(SolveWith(move |run: &Run| {
+            if index.may_leave_out_endings
+                && let Some((index, moves)) = ByIndex::of(&self.game).zip(self.game.longest_play())
+            {
+                return General::new(self, &index, metric, metric.largest_code(moves)).run(run);
+            }
+            index.solve(self.stored_metric(metric), run)
+        }))
     }
 
     #[inline]
@@ -152,7 +142,7 @@ impl<G: Game> Tuned for Plain<G> {
         position: &G::Position,
         _read: &impl Fn(u64) -> Result<u64>,
     ) -> Result<u64> {
-        if index.may_leave_out_endings() && self.is_finished(position) {
+        if index.may_leave_out_endings && self.is_finished(position) {
             return self.back_up(metric, position, |_| Ok(0));
         }
         Err(Error::bad_input(format!(
@@ -160,19 +150,5 @@ impl<G: Game> Tuned for Plain<G> {
             quote(&self.write(position)),
             self.spec
         )))
-    }
-}
-
-/// The general solver, with the game's own index compiled into it.
-struct ByIndex<'a, G, I> {
-    game: &'a G,
-    index: I,
-    metric: Metric,
-    largest_code: u64,
-}
-
-impl<G: Tuned, I: TableIndex<Position = G::Position>> Solver for ByIndex<'_, G, I> {
-    fn run(&self, run: &Run) -> Result<()> {
-        General::new(self.game, &self.index, self.metric, self.largest_code).run(run)
     }
 }

@@ -21,11 +21,13 @@ from .formulas import (
 from .listed import Triangle, Ukodus
 from .reachable_cram import ReachableCram
 from .tictactoe import TicTacToe
+from .tiered import ConnectFour, Quixo
 
 NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
     "blackboard": Blackboard,
     "chomp": Chomp,
     "coins": Coins,
+    "connect4": ConnectFour,
     "cram": lambda file: (ReachableCram if "reachable" in file.header.game else Cram)(file),
     "divisor": Divisor,
     "domineering": Domineering,
@@ -36,6 +38,7 @@ NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
     "multiply": Multiply,
     "nim": Nim,
     "octal": Octal,
+    "quixo": Quixo,
     "row": Row,
     "subtraction": Subtraction,
     "tictactoe": TicTacToe,

@@ -1,0 +1,99 @@
+//! Dots and Boxes: a move draws one side of a box, and whoever closes a box scores it and moves
+//! again. `docs/your-own-game.md` builds this file step by step.
+//!
+//! Try `cargo run --release --example dots_and_boxes -- probe dots:2x2 --line`.
+
+use std::ops::ControlFlow;
+
+use tablebase::game::{About, Game, Key, Spec, Visit};
+use tablebase::{Error, Outcome, Result};
+
+/// The lines are numbered in reading order, and a box is the set of its four.
+pub(crate) struct Dots {
+    lines: usize,
+    boxes: Vec<u64>,
+}
+
+impl Game for Dots {
+    /// The set of lines drawn, and the mover's lead in boxes.
+    type Position = (u64, i8);
+    /// The boxes that it closes.
+    type Move = i8;
+    const ABOUT: About = About::new("dots:2x2", "000000001101,0");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        let board = spec.board(4)?;
+        let (width, stride) = (board.columns, 2 * board.columns + 1);
+        let first_box = 1 | 0b11 << width | 1 << stride;
+        let boxes = (0..board.cells()).map(|nth| first_box << (nth / width * stride + nth % width));
+        Ok(Self { lines: board.rows * stride + width, boxes: boxes.collect() })
+    }
+
+    fn start(&self) -> (u64, i8) {
+        (0, 0)
+    }
+
+    fn moves(&self, &(drawn, lead): &(u64, i8), mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        (0..self.lines).map(|nth| 1 << nth).filter(|line| drawn & line == 0).try_for_each(|line| {
+            let closed = self.boxes.iter().filter(|&&sides| sides & !drawn == line).count() as i8;
+            visit(closed, &(drawn | line, if closed > 0 { lead + closed } else { -lead }))
+        })
+    }
+
+    fn keeps_turn(&self, _: &(u64, i8), &closed: &i8) -> bool {
+        closed > 0
+    }
+
+    fn ending(&self, &(_, lead): &(u64, i8)) -> Outcome {
+        [Outcome::Loss, Outcome::Draw, Outcome::Win][(lead.signum() + 1) as usize]
+    }
+
+    fn parse(&self, text: &str) -> Result<(u64, i8)> {
+        let (drawn, lead) = text.split_once(',').unwrap_or((text, "0"));
+        match (u64::from_str_radix(drawn.trim(), 2), lead.trim().parse()) {
+            (Ok(drawn), Ok(lead @ -16..=16)) if drawn >> self.lines == 0 => Ok((drawn, lead)),
+            _ => Err(Error::bad_input("it must be a bit for each line, a comma and the lead")),
+        }
+    }
+
+    fn write(&self, (drawn, lead): &(u64, i8)) -> String {
+        format!("{drawn:00$b},{lead}", self.lines)
+    }
+
+    // The rest is for speed.
+
+    fn key(&self) -> Option<impl Key<(u64, i8)> + 'static> {
+        let pack = |&(drawn, lead): &(u64, i8)| drawn << 6 | (lead + 32) as u64;
+        Some((pack, |key: u64| (key >> 6, (key % 64) as i8 - 32)))
+    }
+
+    fn tier(&self, (drawn, _): &(u64, i8)) -> u32 {
+        drawn.count_ones()
+    }
+
+    /// Half a turn of the board reverses the order of the lines.
+    fn symmetries(&self, &(drawn, lead): &(u64, i8), mut visit: impl FnMut(&(u64, i8))) {
+        visit(&(drawn.reverse_bits() >> (64 - self.lines), lead));
+    }
+
+    fn longest_play(&self) -> Option<u64> {
+        Some(self.lines as u64)
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    tablebase::run::<Dots>()
+}
+
+#[test]
+fn the_rules_pass_the_self_test() {
+    tablebase::self_test::<Dots>("dots:2x2").unwrap();
+}
+
+#[test]
+fn the_second_player_takes_a_single_box_and_the_first_wins_four() {
+    let folder = tempfile::tempdir().unwrap();
+    let tables = tablebase::Tablebase::new(folder.path()).with_game::<Dots>();
+    let outcome = |spec| tables.open(spec).unwrap().probe("start").unwrap().outcome;
+    assert_eq!(["dots:1x1", "dots:2x2"].map(outcome), [Outcome::Loss, Outcome::Win]);
+}

@@ -1,0 +1,112 @@
+"""The games that are solved tier by tier: Connect Four by its keys, and Quixo by its index."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from math import comb
+
+from ..file import TableError, TableFile, decompress
+from ..numbering import Numbering, PositionError, cells_of, set_of
+
+PAGE_KEYS = 1024
+RUN_ALIGNMENT = 128
+
+
+class KeyPages:
+    """The sorted keys that a table lists, tier by tier."""
+
+    def __init__(self, file: TableFile) -> None:
+        self.frames, heads = file.section(0), file.section(1)
+        size = len(heads) // (file.header.slots // PAGE_KEYS)
+        self.firsts: list[tuple[int, int]] = []
+        self.ends = [0]
+        for start in range(0, len(heads), size):
+            head = heads[start : start + size]
+            parts = (head[:4], head[4:-8], head[-8:])
+            tier, key, end = (int.from_bytes(part, "little") for part in parts)
+            self.firsts.append((tier, key))
+            self.ends.append(end)
+        self.page = cache(self._read_page)
+
+    def slot(self, tier: int, key: int) -> int:
+        page = bisect_right(self.firsts, (tier, key)) - 1
+        if page < 0 or self.firsts[page][0] != tier or key not in self.page(page):
+            raise PositionError("play cannot reach it")
+        return page * PAGE_KEYS + self.page(page).index(key)
+
+    def _read_page(self, page: int) -> list[int]:
+        keys, gap, shift = [self.firsts[page][1]], 0, 0
+        for byte in decompress(self.frames[self.ends[page] : self.ends[page + 1]]):
+            gap, shift = gap | (byte & 0x7F) << shift, shift + 7
+            if byte < 0x80:
+                keys.append(keys[-1] + gap + 1)
+                gap = shift = 0
+        if shift or len(keys) > PAGE_KEYS:
+            raise TableError(f"page {page} of the keys is malformed")
+        return keys
+
+
+class ConnectFour(Numbering):
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.rows, self.columns = map(int, self.size.split("x"))
+        self.start = "/".join(["." * self.columns] * self.rows)
+        self.pages = KeyPages(file)
+
+    def locate(self, position: str) -> int:
+        cells = cells_of(position, self.start, ".XO")
+        columns = [cells[column :: self.columns].lstrip(".") for column in range(self.columns)]
+        if "." in "".join(columns):
+            raise PositionError("a disc has an empty cell below it")
+        numbers = [int("1" + discs.replace("X", "1").replace("O", "0"), 2) for discs in columns]
+        key = min(
+            sum(number << column * (self.rows + 1) for column, number in enumerate(image))
+            for image in (numbers, numbers[::-1])
+        )
+        return self.pages.slot(sum(map(len, columns)), key)
+
+
+class Quixo(Numbering):
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.side = int(self.size.partition("x")[0])
+        self.cells = self.side**2
+        self.board = "/".join(["." * self.side] * self.side)
+        self.start = self.board + ":x"
+        self.least_sets: list[list[int]] = [[] for _ in range(self.cells + 1)]
+        for tiles in range(1 << self.cells):
+            if tiles == min(self._images(tiles)):
+                self.least_sets[tiles.bit_count()].append(tiles)
+        pairs = [(a, b) for a in range(self.cells + 1) for b in range(self.cells - a + 1)]
+        self.run_starts: dict[tuple[int, int], int] = {}
+        start = 0
+        for a, b in sorted(pairs, key=lambda pair: (sum(pair), min(pair), pair[0])):
+            self.run_starts[a, b] = start
+            start += len(self.least_sets[a]) * comb(self.cells - a, b)
+            start += -start % RUN_ALIGNMENT
+
+    def _images(self, tiles: int) -> Iterator[int]:
+        squares = [divmod(cell, self.side) for cell in range(self.cells) if tiles >> cell & 1]
+        orders = (range(self.side), range(self.side)[::-1])
+        for rows, columns, (down, across) in product(
+            orders, orders, ((self.side, 1), (1, self.side))
+        ):
+            yield set_of(rows[row] * down + columns[column] * across for row, column in squares)
+
+    def locate(self, position: str) -> int:
+        board, _, side = position.partition(":")
+        if side not in ("x", "o"):
+            raise PositionError("expected :x or :o at the end")
+        cells = cells_of(board, self.board, ".XO")
+        sets = (
+            set_of(cell for cell, mark in enumerate(cells) if mark == wanted)
+            for wanted in ("XO" if side == "x" else "OX")
+        )
+        mine, theirs = min(zip(*map(self._images, sets), strict=True))
+        a, b = mine.bit_count(), theirs.bit_count()
+        free = [cell for cell in range(self.cells) if not mine >> cell & 1]
+        places = [place for place, cell in enumerate(free) if theirs >> cell & 1]
+        rank = sum(comb(place, nth) for nth, place in enumerate(places, 1))
+        before = self.least_sets[a].index(mine) * comb(self.cells - a, b)
+        return self.run_starts[a, b] + before + rank

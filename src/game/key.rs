@@ -1,0 +1,53 @@
+//! The packing of a position into one integer, which a game may offer.
+
+use crate::bits::Unsigned;
+
+/// A way to pack a position into a `u64` or a `u128`, which [`Game::key`](super::Game::key) may
+/// offer. Any pair of functions `(pack, unpack)` is one.
+///
+/// A table stores the gaps between sorted keys, so it is smallest when similar positions differ
+/// only in their low bits.
+pub trait Key<Position>: Send + Sync {
+    /// `u64` or `u128`.
+    type Bits: Unsigned;
+
+    /// The key, which no other position may share.
+    fn pack(&self, position: &Position) -> Self::Bits;
+
+    /// The position with this key.
+    fn unpack(&self, key: Self::Bits) -> Position;
+}
+
+impl<Position, Bits, Pack, Unpack> Key<Position> for (Pack, Unpack)
+where
+    Bits: Unsigned,
+    Pack: Fn(&Position) -> Bits + Send + Sync,
+    Unpack: Fn(Bits) -> Position + Send + Sync,
+{
+    type Bits = Bits;
+
+    #[inline(always)]
+    fn pack(&self, position: &Position) -> Bits {
+        self.0(position)
+    }
+
+    #[inline(always)]
+    fn unpack(&self, key: Bits) -> Position {
+        self.1(key)
+    }
+}
+
+/// The type of the key that a game does not have. No value of it exists.
+pub(super) enum NoKey {}
+
+impl<Position> Key<Position> for NoKey {
+    type Bits = u64;
+
+    fn pack(&self, _: &Position) -> u64 {
+        match *self {}
+    }
+
+    fn unpack(&self, _: u64) -> Position {
+        match *self {}
+    }
+}

@@ -1,0 +1,408 @@
+//! Quixo: a move takes a border tile that is blank or the mover's, makes it the mover's, and pushes
+//! it back in from another end of its row or column. A full line ends the game.
+//!
+//! Tiles are sets of cells, a bit each, row by row. No move makes a tile blank, and one that takes
+//! the mover's own only swaps the two counts of tiles. So a pair of counts with its swap is a tier,
+//! and play can go round within it for ever.
+
+use std::ops::{ControlFlow, Range};
+
+use crate::game::{About, Board, Diagram, Game, Index, Outcome, Spec, Square, Visit};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Tiles {
+    o_to_move: bool,
+    mine: u16,
+    theirs: u16,
+}
+
+/// Takes the tile at `from`, closes the gap, and puts the tile back at `to`. Each is a single bit.
+#[derive(Clone, Copy)]
+pub(crate) struct Push {
+    from: u16,
+    to: u16,
+    /// Those two cells and all between.
+    span: u16,
+    /// How far each of the other tiles moves, as a rotation of the bits.
+    step: u32,
+}
+
+pub(crate) struct Quixo {
+    board: Board,
+    pushes: Vec<Push>,
+    /// The pushes that take a tile of a set, and those that put one back there, a bit each.
+    taking: ByBytes,
+    putting: ByBytes,
+    images: [ByBytes; 8],
+    sets: Box<[Facts; 1 << 16]>,
+}
+
+/// What is known of a set of tiles.
+#[derive(Clone, Copy)]
+struct Facts {
+    least_image: u16,
+    /// Those that give that image, a bit each.
+    symmetries: u8,
+    has_line: bool,
+}
+
+/// A map of sets that takes unions to unions, as a table for each byte.
+struct ByBytes([[u32; 256]; 2]);
+
+impl ByBytes {
+    fn new(of_cell: impl Fn(usize) -> u32) -> Self {
+        let union = |set: usize| {
+            (0..16).filter(|cell| set >> cell & 1 == 1).fold(0, |all, it| all | of_cell(it))
+        };
+        Self([0, 8].map(|shift| std::array::from_fn(|byte| union(byte << shift))))
+    }
+
+    #[inline(always)]
+    fn of(&self, set: u16) -> u32 {
+        self.0[0][usize::from(set & 0xff)] | self.0[1][usize::from(set >> 8)]
+    }
+}
+
+/// A table with an entry for every set.
+fn for_all_sets<T>(entry: impl FnMut(u16) -> T) -> Box<[T; 1 << 16]> {
+    let entries: Box<[T]> = (0..=u16::MAX).map(entry).collect();
+    entries.try_into().unwrap_or_else(|_| unreachable!("there are that many"))
+}
+
+/// The numbers of the bits that are set.
+#[inline(always)]
+fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+fn set_of(cells: impl Iterator<Item = usize>) -> u16 {
+    cells.map(|cell| 1 << cell).sum()
+}
+
+impl Quixo {
+    fn new(board: Board) -> Self {
+        let (side, cells, mut pushes) = (board.rows, board.cells(), Vec::new());
+        let straight = |nth| [(nth * side, 1), (nth, side)];
+        for (first, step) in (0..side).flat_map(straight) {
+            let is_border = |cell: &usize| {
+                let Square { row, column } = board.square(*cell);
+                row % (side - 1) == 0 || column % (side - 1) == 0
+            };
+            let last = first + step * (side - 1);
+            for from in (first..=last).step_by(step).filter(is_border) {
+                for (to, shift) in [(first, step), (last, 16 - step)] {
+                    let span = set_of((from.min(to)..=from.max(to)).step_by(step));
+                    let push = Push { from: 1 << from, to: 1 << to, span, step: shift as u32 };
+                    pushes.extend((to != from).then_some(push));
+                }
+            }
+        }
+        let lines = (0..side).flat_map(straight).chain([(0, side + 1), (side - 1, side - 1)]);
+        let lines: Vec<_> =
+            lines.map(|(first, step)| set_of((first..).step_by(step).take(side))).collect();
+        let images: [_; 8] = std::array::from_fn(|symmetry| {
+            ByBytes::new(|cell| {
+                let Square { row, column } = board.square(cell % cells);
+                let flip = |at, bit: usize| if symmetry & bit == 0 { at } else { side - 1 - at };
+                let (row, column) = (flip(row, 1), flip(column, 2));
+                1 << if symmetry < 4 { row * side + column } else { column * side + row }
+            })
+        });
+        let sets = for_all_sets(|set| {
+            let images = images.each_ref().map(|image| image.of(set) as u16);
+            let least_image = images.into_iter().fold(set, u16::min);
+            let symmetries = (0..8).map(|nth| u8::from(images[nth] == least_image) << nth).sum();
+            Facts {
+                least_image,
+                symmetries,
+                has_line: lines.iter().any(|&line| set & line == line),
+            }
+        });
+        let at = |end: fn(&Push) -> u16| {
+            ByBytes::new(|cell| {
+                (0..).zip(&pushes).map(|(nth, it)| u32::from(end(it) == 1 << cell) << nth).sum()
+            })
+        };
+        Self {
+            board,
+            taking: at(|push| push.from),
+            putting: at(|push| push.to),
+            pushes,
+            images,
+            sets,
+        }
+    }
+
+    #[inline(always)]
+    fn has_line(&self, set: u16) -> bool {
+        self.sets[usize::from(set)].has_line
+    }
+
+    fn letter(&self, &Tiles { o_to_move, mine, theirs }: &Tiles, cell: usize) -> char {
+        let (x, o) = if o_to_move { (theirs, mine) } else { (mine, theirs) };
+        ['.', 'X', 'O'][usize::from((x >> cell & 1) + 2 * (o >> cell & 1))]
+    }
+}
+
+impl Tiles {
+    fn of(x: u16, o: u16, o_to_move: bool) -> Self {
+        let (mine, theirs) = if o_to_move { (o, x) } else { (x, o) };
+        Self { o_to_move, mine, theirs }
+    }
+}
+
+impl Game for Quixo {
+    type Position = Tiles;
+    type Move = Push;
+
+    const ABOUT: About = About::new("quixo:3x3", "X.O/.../..X:o")
+        .spec("quixo:NxN")
+        .rules(
+            "A move takes a border tile that is blank or the mover's, makes it the mover's, and \
+             pushes it back in from another end of its row or column. If the player now to move \
+             has a full row, column or long diagonal, that player has won; otherwise, if the other \
+             has one, lost. X starts. Endless play is a draw.",
+        )
+        .notation(
+            "Rows joined by /, with X, O and . for a blank, then :x or :o for the side to move. A \
+             move is the tile taken and where it goes back in, such as r1c2-r3c2.",
+        )
+        .limits("2x2 to 4x4.")
+        .stage("blank tiles");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        match spec.board(4)? {
+            board if board.rows == board.columns && board.rows > 1 => Ok(Self::new(board)),
+            _ => Err(Error::bad_input("the board must be 2x2, 3x3 or 4x4")),
+        }
+    }
+
+    fn start(&self) -> Tiles {
+        Tiles::of(0, 0, false)
+    }
+
+    #[inline(always)]
+    fn moves(&self, tiles: &Tiles, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        let Tiles { o_to_move, mine, theirs } = *tiles;
+        for nth in ones(if self.is_finished(tiles) { 0 } else { self.taking.of(!theirs) }) {
+            let push @ Push { from, to, span, step } = self.pushes[nth];
+            let pushed = |set: u16| set & !span | (set & span & !from).rotate_left(step);
+            let (mine, theirs) = (pushed(theirs), pushed(mine) | to);
+            visit(push, &Tiles { o_to_move: !o_to_move, mine, theirs })?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Only those that took the mover's own tile stay within the tier.
+    #[inline(always)]
+    fn unmoves(&self, tiles: &Tiles, mut visit: impl FnMut(&Tiles)) {
+        let Tiles { o_to_move, mine, theirs } = *tiles;
+        for nth in ones(self.putting.of(theirs)) {
+            let Push { from, to, span, step } = self.pushes[nth];
+            let pulled = |set: u16| set & !span | (set & span & !to).rotate_right(step);
+            visit(&Tiles {
+                o_to_move: !o_to_move,
+                mine: pulled(theirs) | from,
+                theirs: pulled(mine),
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn is_finished(&self, tiles: &Tiles) -> bool {
+        self.has_line(tiles.mine) | self.has_line(tiles.theirs)
+    }
+
+    #[inline]
+    fn ending(&self, tiles: &Tiles) -> Outcome {
+        if self.has_line(tiles.mine) { Outcome::Win } else { Outcome::Loss }
+    }
+
+    /// All have X to move, so the table counts each board once.
+    fn symmetries(&self, tiles: &Tiles, mut visit: impl FnMut(&Tiles)) {
+        for image in &self.images {
+            visit(&Tiles::of(image.of(tiles.mine) as u16, image.of(tiles.theirs) as u16, false));
+        }
+    }
+
+    #[inline(always)]
+    fn canonical(&self, tiles: &Tiles) -> Tiles {
+        let Facts { least_image, symmetries, .. } = self.sets[usize::from(tiles.mine)];
+        let image = |nth: usize| self.images[nth % 8].of(tiles.theirs);
+        let first = image(symmetries.trailing_zeros() as usize);
+        let others = ones(u32::from(symmetries & symmetries.wrapping_sub(1)));
+        Tiles::of(least_image, others.map(image).fold(first, u32::min) as u16, false)
+    }
+
+    #[inline(always)]
+    fn class_size(&self, tiles: &Tiles) -> u64 {
+        let Tiles { theirs, .. } = self.canonical(tiles);
+        let symmetries = ones(self.sets[usize::from(tiles.mine)].symmetries.into());
+        let alike =
+            symmetries.filter(|nth| self.images[nth % 8].of(tiles.theirs) == u32::from(theirs));
+        8 / alike.count() as u64 + u64::from(tiles.o_to_move)
+    }
+
+    fn index(&self) -> Option<impl Index<Tiles> + 'static> {
+        Some(Ranks::new(self))
+    }
+
+    fn parse(&self, text: &str) -> Result<Tiles> {
+        let (rows, side) = text.rsplit_once(':').unwrap_or((text, "x"));
+        let letters = self.board.read(rows, "xo0.-_", "X, O, or . for a blank")?;
+        let set =
+            |wanted: &str| set_of((0..letters.len()).filter(|&it| wanted.contains(letters[it])));
+        match side.trim_matches([' ', '"', '\'']) {
+            "x" | "X" => Ok(Tiles::of(set("x"), set("o0"), false)),
+            "o" | "O" | "0" => Ok(Tiles::of(set("x"), set("o0"), true)),
+            _ => Err(Error::bad_input("the side to move must be :x or :o")),
+        }
+    }
+
+    fn parse_numbers(&self, numbers: &[u64]) -> Result<Tiles> {
+        match *numbers {
+            [x, o, side @ (0 | 1)] if x & o == 0 && (x | o) >> self.board.cells() == 0 => {
+                Ok(Tiles::of(x as u16, o as u16, side == 1))
+            }
+            _ => Err(Error::bad_input(
+                "it must be X's tiles and O's, a bit a cell row by row, then 0 if X is to move or 1",
+            )),
+        }
+    }
+
+    fn write(&self, tiles: &Tiles) -> String {
+        self.board.write(|cell| self.letter(tiles, cell))
+            + if tiles.o_to_move { ":o" } else { ":x" }
+    }
+
+    fn write_move(&self, push: &Push, _: &Tiles) -> String {
+        let [from, to] = [push.from, push.to].map(|bit| self.board.square(bit.ilog2() as usize));
+        format!("{from}-{to}")
+    }
+
+    fn sides(&self, tiles: &Tiles) -> Option<[&'static str; 2]> {
+        Some(if tiles.o_to_move { ["O", "X"] } else { ["X", "O"] })
+    }
+
+    fn diagram(&self, tiles: &Tiles) -> Option<Diagram> {
+        Some(Diagram::new(self.board, |cell| self.letter(tiles, cell)))
+    }
+
+    fn cells_touched(&self, _: &Tiles, push: &Push) -> Vec<usize> {
+        vec![push.from.ilog2() as usize, push.to.ilog2() as usize]
+    }
+
+    fn stage(&self, tiles: &Tiles) -> u64 {
+        self.board.cells() as u64 - u64::from((tiles.mine | tiles.theirs).count_ones())
+    }
+}
+
+/// The index. Each pair of counts has a run of slots. Within it, the mover's set is ranked among
+/// the sets that are their own least image, and the other's among those that fit the cells left.
+struct Ranks {
+    runs: Vec<Run>,
+    /// For each pair of counts, its run's first slot and `ways`.
+    run_of: [[(u32, u32); 17]; 17],
+    /// The number of the run of each so many slots.
+    run_at: Vec<u8>,
+    /// Every set, by size and then by value, and the same for those that are their least image.
+    sets: Vec<u16>,
+    least_sets: Vec<u16>,
+    /// Each set's place among those of its size, in both lists.
+    ranks: Box<[[u16; 2]; 1 << 16]>,
+    /// By a byte of taken cells and a byte of others: the others with the taken ones squeezed out,
+    /// and the inverse.
+    squeezed: Box<[u8; 1 << 16]>,
+    spread: Box<[u8; 1 << 16]>,
+}
+
+struct Run {
+    starts_tier: bool,
+    slots: Range<u32>,
+    /// The number of the other's sets for each of the mover's.
+    ways: u32,
+    /// Where the sets of the two sizes start in `least_sets` and in `sets`.
+    mine: usize,
+    theirs: usize,
+}
+
+impl Ranks {
+    /// Runs start at multiples of this.
+    const ALIGNMENT: u32 = 128;
+
+    fn new(game: &Quixo) -> Self {
+        let cells = game.board.cells();
+        let (mut least_sets, mut sets) = <([Vec<u16>; 17], [Vec<u16>; 17])>::default();
+        let ranks = for_all_sets(|set| {
+            let (size, fits) = (set.count_ones() as usize, u32::from(set) >> cells == 0);
+            let is_least = game.sets[usize::from(set)].least_image == set;
+            let ranks = [sets[size].len() as u16, least_sets[size].len() as u16];
+            sets[size].extend(fits.then_some(set));
+            least_sets[size].extend((fits && is_least).then_some(set));
+            ranks
+        });
+        let mut counts =
+            Vec::from_iter((0..=cells).flat_map(|a| (0..=cells - a).map(move |b| (a, b))));
+        counts.sort_by_key(|&(mine, theirs)| (mine + theirs, mine.min(theirs)));
+        let (mut runs, mut run_of, mut run_at) = (Vec::new(), [[(0, 0); 17]; 17], Vec::new());
+        let before = |sets: &[Vec<u16>], size: usize| sets[..size].iter().map(Vec::len).sum();
+        for (mine, theirs) in counts {
+            let ways =
+                sets[theirs].partition_point(|&set| u32::from(set) >> (cells - mine) == 0) as u32;
+            let start = run_at.len() as u32 * Self::ALIGNMENT;
+            let slots = start..start + least_sets[mine].len() as u32 * ways;
+            run_of[mine][theirs] = (start, ways);
+            run_at.resize(slots.end.div_ceil(Self::ALIGNMENT) as usize, runs.len() as u8);
+            let (starts_tier, mine, theirs) =
+                (mine <= theirs, before(&least_sets, mine), before(&sets, theirs));
+            runs.push(Run { starts_tier, slots, ways, mine, theirs });
+        }
+        let (mut squeezed, mut spread) = (for_all_sets(|_| 0), for_all_sets(|_| 0));
+        for taken in 0..256 {
+            for (short, long) in (0..256).filter(|byte| byte & taken == 0).enumerate() {
+                (squeezed[taken << 8 | long], spread[taken << 8 | short]) =
+                    (short as u8, long as u8);
+            }
+        }
+        let (sets, least_sets) = (sets.concat(), least_sets.concat());
+        Self { runs, run_of, run_at, sets, least_sets, ranks, squeezed, spread }
+    }
+}
+
+impl Index<Tiles> for Ranks {
+    fn slots(&self) -> u64 {
+        self.run_at.len() as u64 * u64::from(Self::ALIGNMENT)
+    }
+
+    fn tiers(&self) -> Vec<u64> {
+        self.runs.iter().filter(|run| run.starts_tier).map(|run| run.slots.start.into()).collect()
+    }
+
+    #[inline(always)]
+    fn slot(&self, &Tiles { mine, theirs, .. }: &Tiles) -> Option<u64> {
+        let low = u16::from(self.squeezed[usize::from(mine << 8 | theirs & 0xff)]);
+        let high = u16::from(self.squeezed[usize::from(mine & 0xff00 | theirs >> 8)]);
+        let [rank, _] = self.ranks[usize::from(low | high << (mine as u8).count_zeros())];
+        let [_, least_rank] = self.ranks[usize::from(mine)];
+        let (start, ways) = self.run_of[mine.count_ones() as usize][theirs.count_ones() as usize];
+        Some((start + u32::from(least_rank) * ways + u32::from(rank)).into())
+    }
+
+    #[inline(always)]
+    fn position(&self, slot: u64) -> Option<Tiles> {
+        let run = *self.run_at.get((slot / u64::from(Self::ALIGNMENT)) as usize)?;
+        let run = Some(&self.runs[usize::from(run)]).filter(|run| (slot as u32) < run.slots.end)?;
+        let within = slot as u32 - run.slots.start;
+        let mine = self.least_sets[run.mine + (within / run.ways) as usize];
+        let set = self.sets[run.theirs + (within % run.ways) as usize];
+        let free = (mine as u8).count_zeros();
+        let low = self.spread[usize::from(mine << 8 | set & ((1 << free) - 1))];
+        let high = self.spread[usize::from(mine & 0xff00 | set >> free)];
+        Some(Tiles::of(mine, u16::from_le_bytes([low, high]), false))
+    }
+}

@@ -1,0 +1,205 @@
+//! Solves the slabs of a [`Plan`] for the scheduler.
+//!
+//! A slab whose moves all leave its tier needs only slabs that are solved. The first thread to meet
+//! an inner move has the whole tier solved, and the tier's slabs then take their codes from that.
+
+use std::ops::Range;
+use std::panic::resume_unwind;
+use std::sync::{Arc, OnceLock, Weak};
+
+use parking_lot::Mutex;
+
+use super::finder::Finder;
+use super::links::back_up;
+use super::network::Network;
+use super::open::{OPEN_BYTES_A_SLOT, solve_open};
+use super::plan::Plan;
+use super::reader::{Reader, Source};
+use super::solved::Solved;
+use crate::bits::Unsigned;
+use crate::error::Result;
+use crate::game::Metric;
+use crate::slabs::{Budget, Job, Kernel, Run, Solver, StoredSlab, Task, Worker};
+use crate::sys::thread_pool;
+use crate::table::{Counts, STRIPE_SLOTS};
+
+/// An open tier gets a thread for so many slots.
+const SLOTS_A_THREAD: u64 = 1 << 14;
+/// Positions that are tried to guess whether a tier of an index is open.
+const POSITIONS_SAMPLED: u64 = 256;
+
+/// The memory of each thread, for a table of so many slots: a slab's keys and codes, and a batch of
+/// moves.
+pub(crate) fn thread_bytes(slots: u64) -> u64 {
+    32 * slots.min(STRIPE_SLOTS as u64)
+}
+
+/// Generates the table of a network. `metric` is that of the codes to store.
+pub(crate) fn solve<K: Unsigned>(
+    network: &dyn Network<K>,
+    plan: &Plan<K>,
+    metric: Metric,
+    run: &Run,
+) -> Result<()> {
+    let Job { budget, ref cancel, pool, .. } = run.job;
+    let kernel = Tiers {
+        network,
+        plan,
+        metric,
+        threads: pool.current_num_threads(),
+        task: Task::new(budget.resident_bytes, cancel.clone()),
+        wholes: plan.tiers.iter().map(|_| Mutex::default()).collect(),
+    };
+    // No estimate could allow for the open tiers that a search has found.
+    let open = plan.tiers.iter().filter(|tier| tier.is_open == Some(true));
+    let largest = open.map(|tier| tier.slots.end - tier.slots.start).max().unwrap_or(0);
+    let held = largest * (OPEN_BYTES_A_SLOT + plan.key_bytes());
+    let budget = Budget { cache_bytes: budget.cache_bytes.saturating_sub(held), ..budget };
+    // A single tier leaves nothing to resume, so its journal stays in memory.
+    let folder = run.job.folder.filter(|_| plan.tiers.len() > 1 || run.processes.size() > 1);
+    let job = Job { folder, ..run.job.within(budget) };
+    kernel.run(&Run { job, ..*run })
+}
+
+/// The codes of a whole open tier, once they are known.
+type Whole = OnceLock<Result<Vec<u32>>>;
+
+struct Tiers<'a, K> {
+    network: &'a dyn Network<K>,
+    plan: &'a Plan<'a, K>,
+    metric: Metric,
+    threads: usize,
+    task: Task,
+    /// Each lives for as long as some thread is at work on its tier.
+    wholes: Vec<Mutex<Weak<Whole>>>,
+}
+
+#[derive(Default)]
+struct Scratch<K> {
+    keys: Vec<K>,
+    codes: Vec<u32>,
+    reader: Reader<K>,
+    whole: Arc<Whole>,
+}
+
+impl<K: Unsigned> Tiers<'_, K> {
+    fn source(&self, tier: usize) -> Source<'_, K> {
+        Source { network: self.network, plan: self.plan, tier }
+    }
+
+    fn whole(&self, tier: usize) -> Arc<Whole> {
+        let mut shared = self.wholes[tier].lock();
+        let whole = shared.upgrade().unwrap_or_default();
+        *shared = Arc::downgrade(&whole);
+        whole
+    }
+
+    /// Works out the codes of the slab's keys. Gives up at an inner move, and returns its child.
+    fn sweep(
+        &self,
+        source: Source<K>,
+        Scratch { keys, codes, reader, .. }: &mut Scratch<K>,
+        worker: &mut Worker<Self>,
+    ) -> Result<Option<K>> {
+        while codes.len() < keys.len() {
+            reader.make_moves(source, &keys[codes.len()..], self.metric != Metric::Nimber)?;
+            if let Some(child) = reader.inner_child() {
+                return Ok(Some(child));
+            }
+            let mut inputs = |slab| worker.input(slab);
+            let links = reader.look_up(self.network, &Finder::default(), Some(&mut inputs))?;
+            for (known, links) in links.iter() {
+                codes.push(back_up(self.metric, known, links)?);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The scheduler's threads that have slabs of this tier wait meanwhile, so others take their
+    /// place. In the scheduler's own pool, a thread could take on work that waits for it.
+    fn solve_whole(&self, source: Source<K>, child: K, worker: &Worker<Self>) -> Result<Vec<u32>> {
+        let spawn = worker.spawner();
+        let inputs = || {
+            let mut worker = spawn();
+            Box::new(move |slab| worker.input(slab)) as _
+        };
+        let solve = || solve_open(source, &inputs, child, self.metric, &self.task);
+        if self.threads == 1 {
+            return solve();
+        }
+        let Range { start, end } = self.plan.tiers[source.tier].slots;
+        let pool = thread_pool(self.threads.min((end - start).div_ceil(SLOTS_A_THREAD) as usize))?;
+        std::thread::scope(|threads| threads.spawn(|| pool.install(solve)).join())
+            .unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    /// Whether a tier has inner moves, or a guess at that.
+    fn seems_open(&self, tier: usize) -> bool {
+        let (source, Range { start, end }) = (self.source(tier), &self.plan.tiers[tier].slots);
+        self.plan.tiers[tier].is_open.unwrap_or_else(|| {
+            let mut random = fastrand::Rng::with_seed(0);
+            let keys = (0..POSITIONS_SAMPLED).map(|_| K::widen(random.u64(start..end)));
+            let mut reader = Reader::default();
+            reader.make_moves(source, &Vec::from_iter(keys), false).is_ok()
+                && reader.inner_child().is_some()
+        })
+    }
+}
+
+impl<K: Unsigned> Kernel for Tiers<'_, K> {
+    type Slab = Solved<K>;
+    type Scratch = Scratch<K>;
+
+    fn slabs(&self) -> &[Range<u64>] {
+        &self.plan.slabs
+    }
+
+    fn last_reader(&self, slab: usize) -> usize {
+        let tiers = &self.plan.tiers;
+        tiers[tiers[self.plan.tier_of(slab)].last_reader].slabs.end - 1
+    }
+
+    fn is_tied_to_previous(&self, slab: usize) -> bool {
+        let tier = self.plan.tier_of(slab);
+        slab > self.plan.tiers[tier].slabs.start && self.seems_open(tier)
+    }
+
+    fn slots_solved_ahead(&self) -> u64 {
+        self.task.solved_slots()
+    }
+
+    fn solve(
+        &self,
+        slab: usize,
+        scratch: &mut Scratch<K>,
+        worker: &mut Worker<Self>,
+    ) -> Result<(Solved<K>, Counts)> {
+        let (slots, source) = (&self.plan.slabs[slab], self.source(self.plan.tier_of(slab)));
+        scratch.whole = self.whole(source.tier);
+        self.plan.read_keys(slots, &mut scratch.keys)?;
+        scratch.codes.clear();
+        if let Some(child) = self.sweep(source, scratch, worker)? {
+            let whole = scratch.whole.get_or_init(|| self.solve_whole(source, child, worker));
+            let first = (slots.start - self.plan.tiers[source.tier].slots.start) as usize;
+            let codes = whole.as_ref().map_err(Clone::clone)?;
+            codes[first..][..scratch.keys.len()].clone_into(&mut scratch.codes);
+        }
+        let Scratch { keys, codes, .. } = &*scratch;
+        worker.emit(|slots, values| {
+            values.insert_codes(slots.start as usize % STRIPE_SLOTS, codes);
+            Ok(())
+        })?;
+        Ok((Solved::new(keys, codes), self.network.count(keys, codes, self.metric)))
+    }
+
+    fn restore(&self, slab: usize, stored: &mut StoredSlab, _: Solved<K>) -> Result<Solved<K>> {
+        let (mut keys, mut codes) = (Vec::new(), Vec::new());
+        self.plan.read_keys(&self.plan.slabs[slab], &mut keys)?;
+        stored.stripes(|slots, values| {
+            let first = slots.start as usize % STRIPE_SLOTS;
+            codes.extend((first..first + keys.len()).map(|place| values.get(place) as u32));
+            Ok(())
+        })?;
+        Ok(Solved::new(&keys, &codes))
+    }
+}

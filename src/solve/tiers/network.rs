@@ -1,0 +1,127 @@
+//! A game as the solver sees it: keys, and the moves between them, a batch at a time.
+
+use crate::error::{Error, Result};
+use crate::game::{Metric, Outcome, Value};
+use crate::table::Counts;
+
+/// The positions of a game, one of each class of symmetric images, by their keys.
+pub(crate) trait Network<K>: Sync {
+    /// Appends a row of children for the first of `keys`, and for as many more as make a batch.
+    fn moves(&self, keys: &[K], moves: &mut Moves<K>) -> Result<()>;
+
+    /// The same for parents. A game that has no un-moves gives empty rows.
+    fn unmoves(&self, keys: &[K], parents: &mut Moves<K>) {
+        keys.iter().for_each(|_| parents.end_row(None));
+    }
+
+    /// The outcomes of positions with these codes, symmetric images included.
+    fn count(&self, keys: &[K], codes: &[u32], metric: Metric) -> Counts;
+
+    /// A position as text, in quotes, for an error.
+    fn name(&self, key: K) -> String;
+}
+
+/// Where a move leads.
+#[derive(Clone, Copy)]
+pub(crate) struct Child<K> {
+    pub(crate) key: K,
+    /// The game's own number for the tier. It is 0 where keys are slots, which tell it themselves.
+    pub(crate) tier: u32,
+    pub(crate) keeps_turn: bool,
+}
+
+/// The moves of one position.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    /// Where its children end.
+    pub(super) end: u32,
+    /// If it has none, its code under [`Metric::Distance`], which is 0 for a gap in an index.
+    pub(super) known: u32,
+}
+
+/// The moves of a run of positions.
+#[derive(Default)]
+pub(crate) struct Moves<K> {
+    pub(crate) children: Vec<Child<K>>,
+    pub(super) rows: Vec<Row>,
+    pub(crate) shortcut: Shortcut,
+}
+
+/// Whether to look first for a move that ends the game with a win. One of those spares all of a
+/// position's lookups, but in many games they are too rare to pay for the looking.
+#[derive(Default)]
+pub(crate) struct Shortcut {
+    pub(super) is_allowed: bool,
+    /// Rises with each find and falls with each position.
+    credit: i32,
+}
+
+impl Shortcut {
+    /// A find pays for so many looks.
+    const FIND: i32 = 6;
+    const MOST_CREDIT: i32 = 1 << 10;
+    /// Without credit, one position in so many is looked at.
+    const PAUSE: i32 = 32;
+
+    /// Calls `look` for the next position if that seems worthwhile, and returns what it found.
+    #[inline(always)]
+    pub(crate) fn finds_win(&mut self, look: impl FnOnce() -> bool) -> bool {
+        self.credit -= 1;
+        if self.credit == -Self::PAUSE {
+            self.credit = 0;
+        }
+        let is_found = self.is_allowed && self.credit >= 0 && look();
+        self.credit = (self.credit + Self::FIND * i32::from(is_found)).min(Self::MOST_CREDIT);
+        is_found
+    }
+}
+
+impl<K> Moves<K> {
+    /// A batch ends with the position that takes it past this many moves, and so stays in cache.
+    pub(crate) const BATCH: usize = 1 << 10;
+
+    pub(super) fn clear(&mut self) {
+        self.children.clear();
+        self.rows.clear();
+    }
+
+    /// Gives the children since the last row to the next position. One with neither children nor
+    /// an `ending` is a gap in an index.
+    #[inline(always)]
+    pub(crate) fn end_row(&mut self, ending: Option<Outcome>) {
+        let code = |outcome: Outcome| {
+            let distance = (outcome != Outcome::Draw).then_some(0);
+            Metric::Distance.encode(Value { distance, ..outcome.into() }) as u32
+        };
+        self.rows.push(Row { end: self.children.len() as u32, known: ending.map_or(0, code) });
+    }
+
+    /// Adds a row for a position that the [`Shortcut`] has shown to win in one move.
+    #[inline(always)]
+    pub(crate) fn end_won_row(&mut self) {
+        let known = Metric::Distance.encode(Value { distance: Some(1), ..Outcome::Win.into() });
+        self.rows.push(Row { end: self.children.len() as u32, known: known as u32 });
+    }
+
+    /// Which of the positions has move `number`.
+    pub(super) fn row_of(&self, number: usize) -> usize {
+        self.rows.partition_point(|row| row.end as usize <= number)
+    }
+}
+
+#[cold]
+pub(super) fn falling_tier<K>(network: &dyn Network<K>, parent: K, child: K) -> Error {
+    Error::bad_input(format!(
+        "the move from {} to {} lowers the tier; number the tiers so that no move does",
+        network.name(parent),
+        network.name(child)
+    ))
+}
+
+#[cold]
+pub(crate) fn never_found(name: &str) -> Error {
+    Error::bad_input(format!(
+        "a move leads to {name}, which the search for positions did not meet; the rules must \
+         depend on the position alone"
+    ))
+}

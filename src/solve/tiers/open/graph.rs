@@ -1,0 +1,31 @@
+//! An open tier as its solvers see it: places numbered from 0, joined by links.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::solve::tiers::links::Links;
+
+pub(super) trait Graph: Sync {
+    fn len(&self) -> usize;
+
+    /// One thread's access.
+    fn cursor(&self) -> impl Cursor;
+}
+
+/// Which moves a caller needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    All,
+    /// The others are listed, but without their codes.
+    Inner,
+    /// A position that can win at once may come with its code in place of its moves.
+    Enough,
+}
+
+/// Each method answers for the first of the places asked for, and for as many more as it likes.
+pub(super) trait Cursor: Send {
+    fn children(&mut self, places: Range<u32>, wanted: Wanted) -> Result<Links<'_>>;
+
+    /// The un-moves, of which only the inner ones mean anything.
+    fn parents(&mut self, places: &[u32]) -> Links<'_>;
+}

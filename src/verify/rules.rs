@@ -1,0 +1,192 @@
+//! Checks a game's optional methods against its plain rules, with no table and no solver.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Game, Index, Key};
+use crate::text::quote;
+
+/// A larger game has this many of its positions checked, from all stages of play.
+const MOST_POSITIONS: usize = 20_000;
+/// An index may hold positions that play does not reach, so play also starts from so many slots.
+const SLOTS_SAMPLED: usize = 500;
+
+/// Fails with the first fault, and the position that shows it.
+pub(crate) fn check_rules<G: Game>(game: &G) -> Result<()> {
+    let index = game.index();
+    let tiers = index.as_ref().map(Index::tiers).unwrap_or_default();
+    let rules = Rules { game, index, tiers };
+    let reached = rules.explore()?;
+    let classes = reached.iter().map(|position| game.canonical(position)).collect();
+    reached.iter().try_for_each(|position| rules.check_position(position))?;
+    rules.check_unmoves(&classes)
+}
+
+struct Rules<'a, G, I> {
+    game: &'a G,
+    index: Option<I>,
+    tiers: Vec<u64>,
+}
+
+fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::new(ErrorKind::NotShown, fault())) }
+}
+
+impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
+    fn name(&self, position: &G::Position) -> String {
+        quote(&self.game.write(position))
+    }
+
+    fn children(&self, position: &G::Position) -> Vec<G::Position> {
+        self.game.options(position).into_iter().map(|(_, child)| child).collect()
+    }
+
+    /// As the solver has it, or `None` for a position that the index leaves out.
+    fn tier(&self, position: &G::Position) -> Option<u64> {
+        let Some(index) = &self.index else {
+            return Some(self.game.key().map_or(0, |_| self.game.tier(position).into()));
+        };
+        let slot = index.slot(&self.game.canonical(position))?;
+        Some(self.tiers.partition_point(|&start| start <= slot) as u64)
+    }
+
+    /// Positions that play reaches, with no use of symmetry.
+    fn explore(&self) -> Result<BTreeSet<G::Position>> {
+        let (game, mut random) = (self.game, fastrand::Rng::with_seed(0));
+        let mut waiting = vec![(game.start(), 0)];
+        if let Some(index) = self.index.as_ref().filter(|index| index.slots() > 0) {
+            let in_slot = |slot| index.position(slot).filter(|it| index.slot(it) == Some(slot));
+            let slots = std::iter::repeat_with(|| random.u64(..index.slots())).take(SLOTS_SAMPLED);
+            waiting.extend(slots.filter_map(in_slot).map(|position| (position, 0)));
+        }
+        let mut reached = BTreeSet::new();
+        while reached.len() < MOST_POSITIONS && !waiting.is_empty() {
+            // Mostly the latest, so that play goes on to the end.
+            let nth = if random.u8(..16) == 0 {
+                random.usize(..waiting.len())
+            } else {
+                waiting.len() - 1
+            };
+            let (position, moves) = waiting.swap_remove(nth);
+            ensure(game.longest_play().is_none_or(|longest| moves <= longest), || {
+                format!("{} is reached in {moves} moves, past `longest_play`", self.name(&position))
+            })?;
+            if reached.insert(position.clone()) {
+                let mut children = self.children(&position);
+                children.retain(|child| !reached.contains(child));
+                random.shuffle(&mut children);
+                waiting.extend(children.into_iter().map(|child| (child, moves + 1)));
+            }
+        }
+        Ok(reached)
+    }
+
+    fn check_position(&self, position: &G::Position) -> Result<()> {
+        let (game, name) = (self.game, || self.name(position));
+        ensure(game.parse(&game.write(position)).is_ok_and(|read| read == *position), || {
+            format!("the position written {} does not read back as itself", name())
+        })?;
+        let children = self.children(position);
+        ensure(children == self.children(position), || {
+            format!("the moves of {} vary; `moves` must depend on the position alone", name())
+        })?;
+        ensure(game.is_finished(position) == children.is_empty(), || {
+            format!("`is_finished` and `moves` disagree on {}", name())
+        })?;
+        if let Some(key) = game.key() {
+            let read = key.unpack(key.pack(position));
+            ensure(read == *position || game.canonical(position) != *position, || {
+                format!("the key of {} unpacks as {}", name(), self.name(&read))
+            })?;
+        }
+        self.check_symmetries(position)?;
+        self.check_moves(position)
+    }
+
+    fn check_symmetries(&self, position: &G::Position) -> Result<()> {
+        let (game, name) = (self.game, || self.name(position));
+        let mut images = BTreeSet::from([position.clone()]);
+        game.symmetries(position, |image| _ = images.insert(image.clone()));
+        ensure(images.first() == Some(&game.canonical(position)), || {
+            format!("`canonical` is not the least of {} and its `symmetries`", name())
+        })?;
+        ensure(game.class(position).iter().eq(&images), || {
+            format!("`class` does not list {} and its `symmetries` in order", name())
+        })?;
+        ensure(game.class_size(position) == images.len() as u64, || {
+            format!("`class_size` does not count {} and its `symmetries`", name())
+        })?;
+        images.iter().filter(|_| self.index.is_none()).try_for_each(|image| {
+            ensure(self.tier(image) == self.tier(position), || {
+                format!("{} and its image {} are in different tiers", name(), self.name(image))
+            })
+        })
+    }
+
+    fn check_moves(&self, position: &G::Position) -> Result<()> {
+        let (game, name, mut named) = (self.game, || self.name(position), BTreeMap::new());
+        let cells = game.diagram(position).map_or(0, |diagram| diagram.cells.len());
+        for (step, child) in game.options(position) {
+            let (keeps_turn, written) =
+                (game.keeps_turn(position, &step), game.write_move(&step, &child));
+            let the_move = || format!("the move {} from {}", quote(&written), name());
+            let tiers = self.tier(position).zip(self.tier(&child));
+            ensure(tiers.is_none_or(|(from, to)| from <= to), || {
+                format!("{} lowers the tier", the_move())
+            })?;
+            let movers = game.sides(position).zip(game.sides(&child));
+            ensure(movers.is_none_or(|(from, to)| (from[0] == to[0]) == keeps_turn), || {
+                format!("`sides` and `keeps_turn` disagree on who is to move after {}", the_move())
+            })?;
+            ensure(game.cells_touched(position, &step).iter().all(|&cell| cell < cells), || {
+                format!("{} touches a cell that is not in the diagram", the_move())
+            })?;
+            let earlier = named.insert(written.clone(), child.clone());
+            // Two texts that are the same are a fault of the child's.
+            ensure(earlier.is_none_or(|it| game.write(&it) == game.write(&child)), || {
+                format!("{} has two meanings; `write_move` must tell them apart", the_move())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// `classes` are canonical.
+    fn check_unmoves(&self, classes: &BTreeSet<G::Position>) -> Result<()> {
+        let game = self.game;
+        let parents = |position: &G::Position| {
+            let mut parents = Vec::new();
+            game.unmoves(position, |parent| parents.push(game.canonical(parent)));
+            parents
+        };
+        let children = |position| self.children(position).into_iter().map(|it| game.canonical(&it));
+        if classes.iter().all(|position| parents(position).is_empty()) {
+            return Ok(());
+        }
+        for position in classes {
+            let is_alike = |other: &G::Position| self.tier(other) == self.tier(position);
+            for child in children(position).filter(is_alike) {
+                ensure(parents(&child).contains(position), || {
+                    let [parent, child] = [position, &child].map(|it| self.name(it));
+                    format!("{parent} has a move to {child}, but is not among its `unmoves`")
+                })?;
+            }
+            for parent in parents(position).into_iter().filter(is_alike) {
+                let is_held = match &self.index {
+                    Some(index) => {
+                        index.slot(&parent).is_some_and(|slot| index.position(slot).is_some())
+                    }
+                    None => classes.contains(&parent),
+                };
+                let mut reached = self.children(&parent).into_iter().map(|it| game.canonical(&it));
+                ensure(
+                    !is_held || game.is_finished(&parent) || reached.any(|it| it == *position),
+                    || {
+                        let [parent, child] = [&parent, position].map(|it| self.name(it));
+                        format!("{parent} is among the `unmoves` of {child}, but has no move to it")
+                    },
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
