@@ -76,7 +76,8 @@ pub use draw::Picture;
 pub use error::{Error, ErrorKind, Remedy, Result};
 // `Game` is not among these, since its methods would clash with those of `Rules` under `use *`.
 pub use game::{
-    About, Answer, Index, Metric, Move, Outcome, Rectangle, Request, Rules, Source, Step,
+    About, Answer, Defence, Index, Metric, Move, Outcome, Rectangle, Request, Rules, Source, Step,
+    Why,
 };
 pub use generate::{Generated, Plan};
 pub use probe::Query;

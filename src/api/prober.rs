@@ -49,6 +49,35 @@ impl Prober {
         self.prober.probe(position.into(), &Request { metric: self.metric, ..*request })
     }
 
+    /// Plays `moves`, separated by spaces, from a position. It needs no table.
+    pub fn after<'a>(&self, position: impl Into<Query<'a>>, moves: &str) -> Result<Vec<Step>> {
+        self.prober.after(position.into(), moves)
+    }
+
+    /// [Asks](Prober::ask) about the position [after](Prober::after) some moves.
+    ///
+    /// ```
+    /// let mut request = tablebase::Request::default();
+    /// request.why = true;
+    /// let chomp = tablebase::Tablebase::new("tables").open("chomp:3x3")?;
+    /// let answer = chomp.ask_after("start", "r2c2 r1c3", &request)?;
+    /// assert_eq!(answer.position, "2,1,1");
+    /// assert_eq!(answer.why.unwrap().turn[0].name, "r3c1");
+    /// # Ok::<(), tablebase::Error>(())
+    /// ```
+    pub fn ask_after<'a>(
+        &self,
+        position: impl Into<Query<'a>>,
+        moves: &str,
+        request: &Request,
+    ) -> Result<Answer> {
+        let first = position.into();
+        let after = self.after(first, moves)?;
+        let answer =
+            self.ask(after.last().map_or(first, |last| (&last.position).into()), request)?;
+        Ok(Answer { after, ..answer })
+    }
+
     /// A picture of a position, which needs no table. [`Answer::picture`] marks the winning moves.
     pub fn draw<'a>(&self, position: impl Into<Query<'a>>) -> Result<Picture> {
         self.prober.draw(position.into())

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value as Json};
 
-use crate::{Answer, Move, Outcome, Source};
+use crate::{Answer, Move, Outcome, Source, Step, Why};
 
 /// A longer position is left out of the lists of moves.
 pub(super) const LONGEST_LISTED: usize = 120;
@@ -87,10 +87,44 @@ pub(super) fn print_answer(out: &mut impl Write, answer: &Answer) -> io::Result<
     for (number, step) in (1..).zip(&answer.line) {
         print_line(out, &format!("{number:4}. {:width$}  {}", step.name, listed(&step.position)))?;
     }
-    Ok(())
+    answer.why.as_ref().map_or(Ok(()), |why| print_why(out, answer.outcome, why))
 }
 
-/// One line, with tabs between the position, its worth, the moves and the line.
+fn names(steps: &[Step], separator: &str) -> String {
+    steps.iter().map(|step| &*step.name).collect::<Vec<_>>().join(separator)
+}
+
+fn print_why(out: &mut impl Write, outcome: Outcome, why: &Why) -> io::Result<()> {
+    let (verb, reply) =
+        if outcome == Outcome::Draw { ("holds the draw", "best") } else { ("wins", "winning") };
+    let opening = match (why.turn.is_empty(), why.defences.is_empty()) {
+        (true, true) => "the game cannot go on to another turn".to_owned(),
+        (true, false) => "every move loses. Each, with its winning reply:".to_owned(),
+        (false, true) => format!("{} {verb}, and leaves no defence", names(&why.turn, " ")),
+        (false, false) => {
+            format!("{} {verb}. Each defence, with its {reply} reply:", names(&why.turn, " "))
+        }
+    };
+    print_line(out, &format!("\nwhy: {opening}"))?;
+    let rows = why.defences.iter().map(|defence| match defence.reply.last() {
+        Some(last) => [
+            names(&defence.turn, " "),
+            names(&defence.reply, " "),
+            listed(&last.position).to_owned(),
+        ],
+        None => [names(&defence.turn, " "), "(the game is over)".to_owned(), String::new()],
+    });
+    let rows: Vec<[String; 3]> = rows.collect();
+    let [first, second] = [0, 1].map(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(LONGEST_LISTED)
+    });
+    rows.iter().try_for_each(|[defence, reply, position]| {
+        print_line(out, &format!("  {defence:first$}  {reply:second$}  {position}"))
+    })
+}
+
+/// One line, with tabs between the position, its worth, the moves, the line, the best turn and the
+/// defences.
 pub(super) fn print_brief(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let worth = worth(answer.outcome, answer.distance, answer.nimber, &answer.extra);
     let mut fields = vec![answer.position.clone(), worth.trim_end().to_owned()];
@@ -99,7 +133,12 @@ pub(super) fn print_brief(out: &mut impl Write, answer: &Answer) -> io::Result<(
         fields.push(moves.collect::<Vec<_>>().join(" "));
     }
     if answer.request.line {
-        fields.push(answer.line.iter().map(|step| &*step.name).collect::<Vec<_>>().join(" "));
+        fields.push(names(&answer.line, " "));
+    }
+    if let Some(Why { turn, defences, .. }) = &answer.why {
+        let pairs =
+            defences.iter().map(|it| format!("{}={}", names(&it.turn, ";"), names(&it.reply, ";")));
+        fields.extend([names(turn, " "), pairs.collect::<Vec<_>>().join(" ")]);
     }
     writeln!(out, "{}", fields.iter().map(|field| visible(field)).collect::<Vec<_>>().join("\t"))
 }

@@ -5,10 +5,11 @@ use std::io::Write;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::context::Context;
+use super::context::{Context, warn};
+use crate::values::Value;
 use crate::{Picture, Request, Result};
 
-/// Draw a position as SVG or TikZ
+/// Draw a position or a thermograph, as SVG or TikZ
 ///
 /// No table is needed, except to mark the winning moves of a game too large to solve on the spot.
 #[derive(Args)]
@@ -17,11 +18,13 @@ use crate::{Picture, Request, Result};
     after_help = "\
 Examples:
   tablebase draw chomp:4x7 7,7,3 --marks > chomp.svg
-  tablebase draw hackenbush:BRR+GB --format tikz > stalks.tex"
+  tablebase draw hackenbush:BRR+GB --format tikz > stalks.tex
+  tablebase draw --thermograph '{3||1|0}' > hot.svg"
 )]
 pub(super) struct Arguments {
     /// The game
-    spec: String,
+    #[arg(required_unless_present = "thermograph")]
+    spec: Option<String>,
     /// The position, as `tablebase games` describes [default: the start]
     position: Vec<String>,
     /// What to write
@@ -30,6 +33,12 @@ pub(super) struct Arguments {
     /// Mark the winning moves
     #[arg(long)]
     marks: bool,
+    /// Play these moves first, separated by spaces
+    #[arg(long, value_name = "MOVES", num_args = 1..)]
+    after: Vec<String>,
+    /// Draw the thermograph of this value instead, written as for `tablebase value`
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with_all = ["spec", "marks", "after"])]
+    thermograph: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -40,15 +49,37 @@ enum Format {
     Tikz,
 }
 
-pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let table = context.table(&arguments.spec)?;
-    let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
-    let picture: Picture = if arguments.marks {
+/// The position's picture, and any doubts about the game's file.
+fn of_position(
+    spec: &str,
+    arguments: &Arguments,
+    context: &Context,
+) -> Result<(Picture, Vec<String>)> {
+    let table = context.table(spec)?;
+    let prober = table.prober()?;
+    let first = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
+    let last = prober.after(first.as_deref(), &arguments.after.join(" "))?.pop();
+    let position = last.map(|step| step.position).or(first);
+    let picture = if arguments.marks {
         let request =
             Request { moves: true, drawing: true, longest_position: 0, ..Request::default() };
-        table.prober()?.ask(position.as_deref(), &request)?.picture()
+        prober.ask(position.as_deref(), &request)?.picture()
     } else {
-        table.prober()?.draw(position.as_deref())?
+        prober.draw(position.as_deref())?
+    };
+    Ok((picture, table.warnings()))
+}
+
+fn of_value(expression: &str) -> Result<(Picture, Vec<String>)> {
+    let (value, warnings) = Value::parse_with_warnings(expression)?;
+    warnings.iter().for_each(warn);
+    Ok((Picture::thermograph(&value)?, warnings))
+}
+
+pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let (picture, warnings) = match &arguments.spec {
+        Some(spec) => of_position(spec, arguments, context)?,
+        None => of_value(arguments.thermograph.as_deref().unwrap_or_default())?,
     };
     let (field, text) = match arguments.format {
         Format::Svg => ("svg", picture.svg()),
@@ -58,8 +89,8 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         return Ok(context.out.write_all(text.as_bytes())?);
     }
     let mut fields = json!({field: text});
-    if !table.warnings().is_empty() {
-        fields["warnings"] = table.warnings().into();
+    if !warnings.is_empty() {
+        fields["warnings"] = warnings.into();
     }
     context.print_json(&fields)
 }

@@ -21,6 +21,7 @@ Examples:
   tablebase probe chomp:8x10
   tablebase probe chomp:4x7 7,7,3 --line --metric distance
   tablebase probe cram:3x3 ..x/.../xx. --json
+  tablebase probe cram:3x4 --after 'r1c2-r2c2 r3c2-r3c3' --why
   tablebase probe knight-tour:8x8 --line --closed --no-moves
   printf '3,2\\n7,7,3\\n' | tablebase probe chomp:4x7 --batch - --no-moves"
 )]
@@ -32,6 +33,12 @@ pub(super) struct Arguments {
     /// Answer one position a line from FILE, or from standard input for -
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     batch: Option<PathBuf>,
+    /// Play these moves first, separated by spaces
+    #[arg(long, value_name = "MOVES", num_args = 1.., conflicts_with = "batch")]
+    after: Vec<String>,
+    /// Add the winning move, and the winning reply to each defence
+    #[arg(long)]
+    why: bool,
     /// Add best play to the end
     #[arg(long)]
     line: bool,
@@ -50,10 +57,18 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let Arguments { line, no_moves, count, closed, value, .. } = *arguments;
+    let Arguments { line, why, no_moves, count, closed, value, .. } = *arguments;
     let drawing = !context.json && arguments.batch.is_none();
-    let request =
-        Request { moves: !no_moves, line, drawing, count, closed, value, ..Request::default() };
+    let request = Request {
+        moves: !no_moves,
+        line,
+        why,
+        drawing,
+        count,
+        closed,
+        value,
+        ..Request::default()
+    };
     let prober = context.table(&arguments.spec)?.prober()?;
     if let Some(file) = &arguments.batch {
         return batch::run(file, &prober, &request, context);
@@ -61,7 +76,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
     let longest_position = if context.json { usize::MAX } else { LONGEST_LISTED };
     let request = Request { longest_position, ..request };
-    let answer = prober.ask(position.as_deref(), &request)?;
+    let answer = prober.ask_after(position.as_deref(), &arguments.after.join(" "), &request)?;
     if context.json {
         context.print_json(&answer)
     } else {

@@ -6,6 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::caption::shortened;
 use super::picture::{Picture, Point, text_width};
 use crate::game::{Edge, GROUND};
 
@@ -23,7 +24,7 @@ pub(super) fn draw(
     edges: &[Edge],
     marked: &HashSet<usize>,
 ) {
-    let names: Vec<String> = names.iter().map(|name| shortened(name)).collect();
+    let names: Vec<String> = names.iter().map(|name| shortened(name, LONGEST_NAME)).collect();
     let widest = names.iter().skip(1).map(|name| text_width("name", name)).max().unwrap_or(0);
     let column = (widest + 24).max(if names.is_empty() { 40 } else { 64 });
     let mut nodes = place_nodes(edges, column);
@@ -54,16 +55,17 @@ pub(super) fn draw(
     for (node, [x, y]) in nodes {
         picture.circle("empty", [x, y], 4);
         if let Some(name) = names.get(node) {
-            picture.text("name", [x + 8, y + 7], name);
+            picture.text("name", name_place(node, [x, y], edges, &curves), name);
         }
     }
 }
 
-fn shortened(name: &str) -> String {
-    match name.char_indices().nth(LONGEST_NAME) {
-        Some((end, _)) => format!("{}...", &name[..end]),
-        None => name.to_owned(),
-    }
+/// Where a node's name starts: on its right, at whichever height is furthest from its edges.
+fn name_place(node: usize, [x, y]: Point, edges: &[Edge], curves: &[[Point; 4]]) -> Point {
+    let own = edges.iter().zip(curves).filter(|(edge, _)| edge.ends.contains(&node));
+    let near = Vec::from_iter(own.flat_map(|(_, curve)| (1..10).map(|it| along(curve, it, 10))));
+    let room = |[x, y]: &Point| near.iter().map(|[a, b]| (a - x - 5).pow(2) + (b - y).pow(2)).min();
+    [[x + 7, y + 10], [x + 7, y - 10], [x + 9, y]].into_iter().max_by_key(room).unwrap_or([x, y])
 }
 
 /// Where each node but the ground lies. A part with no path to the ground floats beside the others.

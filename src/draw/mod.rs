@@ -3,6 +3,7 @@
 //! `grid`, `counters` and `graph` each lay out one form of diagram as the shapes of a [`Picture`],
 //! which `svg` and `tikz` then write.
 
+mod caption;
 mod counters;
 mod graph;
 mod grid;
@@ -10,6 +11,7 @@ mod picture;
 mod position;
 mod style;
 mod svg;
+mod thermograph;
 mod tikz;
 
 pub use picture::Picture;

@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::picture::{Picture, text_width};
+use super::caption::{LINE_LETTERS, shortened};
+use super::picture::Picture;
 use super::{counters, graph, grid};
 use crate::game::{Answer, Diagram, Form, Move, Outcome};
 
-/// The most letters in a line of text, and the most lines.
-const LINE_LETTERS: usize = 60;
-const MOST_LINES: usize = 60;
 const MOST_MOVES_NAMED: usize = 24;
 
 /// What a picture of a position shows.
@@ -49,19 +47,19 @@ impl Scene<'_> {
     pub(crate) fn picture(&self) -> Picture {
         let moves = self.moves.unwrap_or_default();
         let winning: Vec<&Move> = moves.iter().filter(|it| it.outcome == Outcome::Win).collect();
-        let title = format!("{} {}", shortened(self.game), shortened(self.position));
+        let title = [self.game, self.position].map(|text| shortened(text, LINE_LETTERS)).join(" ");
         let mut picture = Picture::new(title, [0, 8]);
         let diagram = self.diagram.filter(|diagram| !diagram.cells.is_empty());
         match diagram {
             Some(diagram) => lay_out(&mut picture, diagram, &winning),
-            None => add_text(&mut picture, "large", 28, self.position),
+            None => picture.caption("large", self.position),
         }
         if let Some(side) = self.to_move {
-            add_text(&mut picture, "", 18, &format!("{side} to move"));
+            picture.caption("", &format!("{side} to move"));
         }
         let marks_will_do = diagram.is_some_and(|diagram| cells_name_moves(diagram, moves));
         if self.moves.is_some() && (winning.is_empty() || !marks_will_do) {
-            add_text(&mut picture, "", 18, &named(&winning));
+            picture.caption("", &named(&winning));
         }
         picture
     }
@@ -89,35 +87,12 @@ fn cells_name_moves(diagram: &Diagram, moves: &[Move]) -> bool {
 }
 
 fn named(winning: &[&Move]) -> String {
-    let names = winning.iter().take(MOST_MOVES_NAMED).map(|it| shortened(&it.name));
+    let names = winning.iter().take(MOST_MOVES_NAMED).map(|it| shortened(&it.name, LINE_LETTERS));
     let names = names.collect::<Vec<_>>().join("; ");
     match winning.len() {
         0 => "no move wins".to_owned(),
         1 => format!("winning move: {names}"),
-        ..=MOST_MOVES_NAMED => format!("winning moves: {names}"),
+        2..=MOST_MOVES_NAMED => format!("winning moves: {names}"),
         count => format!("{count} winning moves, among them: {names}"),
-    }
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LINE_LETTERS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// Adds centred lines at the foot, broken at a space where there is one.
-fn add_text(picture: &mut Picture, style: &str, line_height: i64, mut text: &str) {
-    for number in 1..=MOST_LINES {
-        let limit = text.char_indices().nth(LINE_LETTERS).map(|(end, _)| end);
-        let end = limit.map_or(text.len(), |end| text[..end].rfind(' ').map_or(end, |it| it + 1));
-        let line = if number == MOST_LINES { &shortened(text) } else { text[..end].trim_end() };
-        picture.widen(text_width(style, line) + 16);
-        picture.text(style, [picture.size[0] / 2, picture.size[1] + line_height / 2 - 4], line);
-        picture.size[1] += line_height;
-        text = &text[end..];
-        if text.is_empty() {
-            break;
-        }
     }
 }

@@ -58,6 +58,7 @@ impl Style {
             "name" => Self { is_bold: true, font_size: 10, anchor: Anchor::Start, ..plain },
             "rule" => line(0xdcdad4, 1),
             "axis" => line(INK, 1),
+            "mast" => line(INK, 3),
             "guide" => Self { dashes: Some([2, 4]), ..line(GREY, 1) },
             // Charts.
             "win" => line(BLUE, 2),

@@ -22,6 +22,8 @@ pub struct Request {
     pub moves: bool,
     /// Best play to the end.
     pub line: bool,
+    /// The reason for the outcome: see [`Why`].
+    pub why: bool,
     /// A picture, and the cells that each move touches.
     pub drawing: bool,
     /// In a game of tours: the number that remain.
@@ -32,10 +34,12 @@ pub struct Request {
     pub value: bool,
     /// A move's position may be left empty if its text is longer than this.
     pub longest_position: usize,
-    /// The moves, or the line, are refused if they would take more bytes than this. By default
-    /// a gigabyte.
+    /// The moves, the line or the defences are refused if they would take more bytes than this. By
+    /// default a gigabyte.
     pub most_bytes: u64,
     pub(crate) metric: Metric,
+    /// Whether the line stops once the turn has passed.
+    pub(crate) one_turn: bool,
 }
 
 impl Default for Request {
@@ -43,6 +47,7 @@ impl Default for Request {
         Self {
             moves: false,
             line: false,
+            why: false,
             drawing: false,
             count: false,
             closed: false,
@@ -50,6 +55,7 @@ impl Default for Request {
             longest_position: usize::MAX,
             most_bytes: 1_000_000_000,
             metric: Metric::Outcome,
+            one_turn: false,
         }
     }
 }
@@ -100,6 +106,10 @@ pub struct Answer {
     pub moves: Vec<Move>,
     /// Best play to the end, if it was asked for.
     pub line: Vec<Step>,
+    /// With [`Request::why`].
+    pub why: Option<Why>,
+    /// From [`Prober::ask_after`](crate::Prober::ask_after): the moves that led here.
+    pub after: Vec<Step>,
     /// With [`Request::drawing`], for a game that has one.
     pub diagram: Option<Diagram>,
     /// With [`Request::drawing`]: a picture as whole lines of text, if the game has one.
@@ -150,6 +160,29 @@ pub struct Step {
     /// Whether the same player is to move after it. JSON has this only where it is true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub keeps_turn: bool,
+}
+
+/// Why a position has its outcome: the best turn, and then the best reply to each defence.
+///
+/// A turn is a list of moves, which has just one unless a move [keeps the turn](Step::keeps_turn).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Why {
+    /// The turn that wins or holds the draw. It is empty in a loss, where the player to move is the
+    /// one who defends.
+    pub turn: Vec<Step>,
+    /// Each turn that the defender can then take, best first.
+    pub defences: Vec<Defence>,
+}
+
+/// A turn of the defender's, with its answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Defence {
+    /// The defender's moves.
+    pub turn: Vec<Step>,
+    /// The best reply, which is empty if the game is over.
+    pub reply: Vec<Step>,
 }
 
 impl Step {
@@ -228,6 +261,8 @@ impl Answer {
             source,
             moves: Vec::new(),
             line: Vec::new(),
+            why: None,
+            after: Vec::new(),
             request: *request,
             drawing: diagram.as_ref().map(Diagram::to_string).unwrap_or_default(),
             diagram,
@@ -276,6 +311,12 @@ impl Serialize for Answer {
         }
         if request.line {
             map.serialize_entry("line", &self.line)?;
+        }
+        if let Some(why) = &self.why {
+            map.serialize_entry("why", why)?;
+        }
+        if !self.after.is_empty() {
+            map.serialize_entry("after", &self.after)?;
         }
         if !self.warnings.is_empty() {
             map.serialize_entry("warnings", &self.warnings)?;

@@ -20,7 +20,7 @@ mod value;
 
 pub use crate::metric::Metric;
 pub use about::About;
-pub use answer::{Answer, Move, Request, Source, Step};
+pub use answer::{Answer, Defence, Move, Request, Source, Step, Why};
 pub use definition::{Extent, Game, Visit};
 pub use diagram::{Cell, Diagram};
 pub(crate) use diagram::{Edge, Form, GROUND};

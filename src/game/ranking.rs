@@ -15,7 +15,7 @@ use crate::text::bytes;
 /// A list that grows to this many moves is measured before it goes on.
 const MOVES_LISTED_UNMEASURED: usize = 256;
 /// What a move takes in memory, or in JSON, beside the text of its position.
-const BYTES_A_MOVE: u64 = 64;
+pub(crate) const BYTES_A_MOVE: u64 = 64;
 /// The most moves whose bytes are asked of a site at once.
 pub(crate) const MOST_MOVES_A_ROUND: usize = 1 << 13;
 
@@ -94,13 +94,15 @@ fn check_expected_size<G: Game>(
     })
 }
 
-fn check_size(size: u64, request: &Request, field: &'static str) -> Result<()> {
+/// Refuses a list of `size` bytes, which the request's `field` asks for, if that is too many.
+pub(crate) fn check_size(size: u64, request: &Request, field: &'static str) -> Result<()> {
     if size <= request.most_bytes {
         return Ok(());
     }
-    let limit = bytes(request.most_bytes);
+    let (limit, list) =
+        (bytes(request.most_bytes), if field == "why" { "defences" } else { field });
     Err(Error::bad_input(format!(
-        "the {field} would take more than the {limit} that an answer is limited to"
+        "the {list} would take more than the {limit} that an answer is limited to"
     ))
     .with_remedy(Remedy::LeaveOut(field)))
 }
@@ -135,6 +137,33 @@ pub(crate) fn last_move<G: Game>(
     last
 }
 
+/// What picks one of a position's moves, given their names.
+pub(crate) type Choose<'a> = &'a mut dyn FnMut(&[String]) -> Result<usize>;
+
+/// The move that `choose` picks. Only the names are kept meanwhile, since positions can be large.
+pub(crate) fn chosen_step<G: Game>(
+    game: &G,
+    position: &G::Position,
+    choose: Choose,
+) -> Result<Step> {
+    let mut names = Vec::new();
+    let _ = game.moves(position, |step, reached: &G::Position| {
+        names.push(game.write_move(&step, reached));
+        ControlFlow::Continue(())
+    });
+    let (mut places, mut chosen) = (0..choose(&names)?, None);
+    let _ = game.moves(position, |step, reached: &G::Position| {
+        if places.next().is_some() {
+            return ControlFlow::Continue(());
+        }
+        chosen = Some(Step::new(game, position, (&step, reached)));
+        ControlFlow::Break(())
+    });
+    chosen.ok_or_else(|| {
+        Error::bad_input("the game gave different moves when asked again; mend its rules")
+    })
+}
+
 /// Makes the moves that `choose` picks, until the game ends or a position comes round again.
 pub(crate) fn follow<G: Game>(
     game: &G,
@@ -149,8 +178,9 @@ pub(crate) fn follow<G: Game>(
         size += BYTES_A_MOVE + step.position.len() as u64;
         check_size(size, request, "line")?;
         let is_new = seen.insert(step.position.clone());
+        let is_last = !is_new || request.one_turn && !step.keeps_turn;
         line.push(step);
-        if !is_new {
+        if is_last {
             break;
         }
         position = reached;

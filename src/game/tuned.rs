@@ -12,7 +12,7 @@ use super::about::About;
 use super::answer::{Answer, Request, Source, Step};
 use super::definition::Game;
 use super::grid::Board;
-use super::ranking::{best_move, follow, ranked_moves};
+use super::ranking::{Choose, best_move, chosen_step, follow, ranked_moves};
 use super::table_index::TableIndex;
 use super::tally::{CountParts, Tally};
 use super::value::{Backup, Value};
@@ -285,6 +285,12 @@ pub(crate) trait Tuned: Game + Clone {
     }
 
     // Text.
+
+    /// The move that `choose` picks by its name. A game whose moves are slow to make names them
+    /// without doing so.
+    fn chosen_step(&self, position: &Self::Position, choose: Choose) -> Result<Step> {
+        chosen_step(self, position, choose)
+    }
 
     /// A lower bound on the length of a position's text, for a game where writing it can be slow.
     fn least_text_length(&self, _position: &Self::Position) -> usize {

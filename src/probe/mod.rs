@@ -1,9 +1,11 @@
 //! Answering probes: reading a position, finding a table that holds it, and wording the answer.
 
+mod after;
 mod batch;
 mod prober;
 mod query;
 mod tables;
+mod why;
 
 pub(crate) use prober::{AnyProber, GameProber};
 pub use query::Query;

@@ -9,9 +9,12 @@ use arc_swap::ArcSwap;
 use super::batch::read_sorted;
 use super::query::Query;
 use super::tables::Tables;
+use super::{after, why};
 use crate::draw::{Picture, Scene};
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::{About, Answer, Lookup, Metric, Request, Source, Spec, TableIndex, Tuned, Value};
+use crate::game::{
+    About, Answer, Lookup, Metric, Request, Source, Spec, Step, TableIndex, Tuned, Value,
+};
 use crate::store::{GameTable, Store, missing_table};
 use crate::text::quote;
 
@@ -27,6 +30,8 @@ pub(crate) trait AnyProber: Send + Sync {
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
     fn draw(&self, query: Query) -> Result<Picture>;
+    /// Plays moves that are given by their names.
+    fn after(&self, query: Query, moves: &str) -> Result<Vec<Step>>;
     /// Whether a table at hand holds the position, so that a probe needs no solving.
     fn is_stored(&self, query: Query, metric: Metric) -> Result<bool>;
     /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
@@ -167,7 +172,9 @@ impl<G: Tuned> AnyProber for GameProber<G> {
     }
 
     fn check(&self, request: &Request) -> Result<()> {
-        match request.extras().find(|extra| !self.game.extras().contains(extra)) {
+        let has_no_defender = request.why && self.about.is_solitaire;
+        let unheeded = request.extras().find(|extra| !self.game.extras().contains(extra));
+        match unheeded.or(has_no_defender.then_some("why")) {
             Some(extra) => {
                 let message = format!("`{extra}` does not apply to {}", self.about.name);
                 Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut(extra)))
@@ -192,6 +199,10 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             self.reopen();
             found = answer()?;
         }
+        if request.why {
+            found.why =
+                Some(why::explain(&found, &|text, request| self.probe(text.into(), request))?);
+        }
         Ok(Answer { game: self.spec.clone(), warnings: self.warnings.clone(), ..found })
     }
 
@@ -208,6 +219,14 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             moves: None,
         };
         Ok(scene.picture())
+    }
+
+    fn after(&self, query: Query, moves: &str) -> Result<Vec<Step>> {
+        let first = self.read(query)?;
+        after::play(moves, &|last, choose| match last {
+            Some(last) => self.game.chosen_step(&self.parse(&last.position)?, choose),
+            None => self.game.chosen_step(&first, choose),
+        })
     }
 
     fn is_stored(&self, query: Query, metric: Metric) -> Result<bool> {

@@ -6,6 +6,8 @@ mod cluster;
 mod commands;
 mod committed;
 mod damage;
+mod drawing;
+mod explaining;
 mod graphs;
 mod hackenbush;
 mod host;

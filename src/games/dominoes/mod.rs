@@ -4,6 +4,7 @@ mod index;
 mod parts;
 mod rules;
 mod search;
+mod sum;
 mod tiling;
 mod values;
 
@@ -11,6 +12,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(crate) use self::index::DominoIndex;
+use self::rules::LONGEST_SIDE;
 pub(crate) use self::rules::{Domino, Dominoes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
@@ -95,7 +97,7 @@ impl Tuned for Dominoes {
         )
         .limits(
             "Tables up to 36 cells. A position on a board up to 36x36 is answered if its free \
-             cells fit such a table.",
+             cells fit such a table, or fall into regions small enough to value.",
         )
         .stage("free cells")
         .compared_by_size()];
@@ -170,9 +172,17 @@ impl Tuned for Dominoes {
 
     #[inline]
     fn value(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Result<Found> {
+        // On a long strip, adding the parts is far quicker than solving a table for what is left.
+        let is_long_strip = self.board().rows.max(self.board().columns) > LONGEST_SIDE;
+        if is_long_strip && self.adds_parts(metric) {
+            return self.value_of_parts(metric, field, lookup);
+        }
         match lookup.stored_or_solved(metric, field)? {
             Some(found) => Ok(found),
             None if self.adds_parts(metric) => self.value_of_parts(metric, field, lookup),
+            None if values::can_stand_in(self, metric, field) => {
+                values::outcome(self, field).map_err(|_| self.missing(metric, field, lookup))
+            }
             None => Err(self.missing(metric, field, lookup)),
         }
     }
@@ -184,7 +194,11 @@ impl Tuned for Dominoes {
         lookup: &impl Lookup<Self>,
     ) -> Result<Answer> {
         let answer = if self.has_sides() { values::answer } else { standard_answer };
-        answer(self, field, request, lookup)
+        let mut answer = answer(self, field, request, lookup)?;
+        if request.why {
+            sum::add_parts(&mut answer, self, field, lookup)?;
+        }
+        Ok(answer)
     }
 
     fn is_reachable(&self, field: &Field) -> Option<bool> {
@@ -216,7 +230,8 @@ impl Tuned for Dominoes {
         field: &Field,
         lookup: &impl Lookup<Self>,
     ) -> Result<impl FnMut(&Domino, &Field) -> Result<Value>> {
-        let is_sum = self.value(metric, field, lookup)?.1 == Source::Theory;
+        let is_sum =
+            self.adds_parts(metric) && self.value(metric, field, lookup)?.1 == Source::Theory;
         let nimber_after = is_sum.then(|| self.nimber_after(&field.free, lookup)).transpose()?;
         Ok(move |domino: &Domino, child: &Field| match &nimber_after {
             Some(nimber_after) => Ok(Metric::Nimber.decode(nimber_after(*domino)?)),

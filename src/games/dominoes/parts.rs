@@ -5,7 +5,7 @@ use super::rules::{Domino, Dominoes, VERTICAL};
 use super::search::Search;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
-use crate::game::{Board, Game, Lookup, Metric};
+use crate::game::{Board, Lookup, Metric};
 use crate::kernels::subset::Field;
 
 /// Up to this many cells, a search is quicker than solving a table.
@@ -55,9 +55,31 @@ impl Dominoes {
         })
     }
 
-    fn nimber_of_part(&self, part: &Cells, lookup: &impl Lookup<Self>) -> Result<u64> {
+    /// How many of the part's cells touch this one.
+    fn degree(&self, part: &Cells, cell: usize) -> usize {
+        self.scheme.neighbours(cell).filter(|&it| part.has(it)).count()
+    }
+
+    /// The number of independent cycles in a connected part, which measures how open it is.
+    pub(super) fn cycles(&self, part: &Cells) -> usize {
+        part.iter().map(|cell| self.degree(part, cell)).sum::<usize>() / 2 + 1 - part.count()
+    }
+
+    /// Whether a connected part is a single file of cells with two ends, however it bends.
+    fn is_strip(&self, part: &Cells) -> bool {
+        let Board { rows, columns } = self.board();
+        rows.min(columns) == 1
+            || part.iter().all(|cell| self.degree(part, cell) <= 2) && self.cycles(part) == 0
+    }
+
+    pub(super) fn nimber_of_part(&self, part: &Cells, lookup: &impl Lookup<Self>) -> Result<u64> {
         if let Some(&nimber) = self.parts.nimbers.lock().get(part) {
             return Ok(nimber);
+        }
+        if self.is_strip(part) {
+            return Ok(
+                self.parts.strips.get_or_init(|| strip_nimbers(self.board().cells()))[part.count()]
+            );
         }
         let field = Field { free: part.clone(), plane: Some(VERTICAL) };
         let found = match lookup.stored(Metric::Nimber, &field)? {
@@ -80,8 +102,7 @@ impl Dominoes {
             return Search::new(self.scheme, &part.free).nimber_of(&part.free);
         }
         let (_, Board { rows, columns }) = self.board().bounds(&part.free);
-        let is_open =
-            rows.min(columns) > 2 && self.options(part).len() + 1 - cells > MOST_SEARCHED_CYCLES;
+        let is_open = rows.min(columns) > 2 && self.cycles(&part.free) > MOST_SEARCHED_CYCLES;
         if cells > MOST_SEARCHED_CELLS || is_open {
             return None;
         }
@@ -106,4 +127,15 @@ impl Dominoes {
             "{which}, and tables are limited to {most} cells; probe a later position"
         ))
     }
+}
+
+/// The nimber of each strip up to `longest`. A domino splits a strip into two shorter ones.
+fn strip_nimbers(longest: usize) -> Vec<u64> {
+    let mut nimbers = vec![0_u64; 2];
+    for rest in 0..longest.saturating_sub(1) {
+        let seen = (0..=rest / 2)
+            .fold(0_u64, |seen, left| seen | 1 << (nimbers[left] ^ nimbers[rest - left]));
+        nimbers.push(seen.trailing_ones().into());
+    }
+    nimbers
 }

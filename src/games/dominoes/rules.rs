@@ -21,7 +21,9 @@ use crate::kernels::subset::{Field, Kind, Scheme};
 use crate::text::{normalise, quote};
 
 /// A table may be one row of 36 cells.
-const LONGEST_SIDE: usize = 36;
+pub(super) const LONGEST_SIDE: usize = 36;
+/// A Cram board of one row or one column may be this long.
+const LONGEST_STRIP: usize = 1000;
 
 /// Domineering's planes.
 pub(crate) const VERTICAL: usize = 0;
@@ -119,15 +121,20 @@ impl Game for Dominoes {
             "Tables up to 36 cells, or 49 with reachable, which keeps only the positions that \
              have as many black cells covered as white. Under normal play, endgames on boards up \
              to 36x36 are split into connected parts; each must fit a nimber table or be small \
-             enough to solve on the spot.",
+             enough to solve on the spot. A strip may be 1x1000.",
         )
         .stage("free cells")
         .compared_by_size();
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let board = spec.board(LONGEST_SIDE)?;
         if spec.name() != Self::ABOUT.name {
-            return Ok(Self::new(Kind::Domineering, board));
+            return Ok(Self::new(Kind::Domineering, spec.board(LONGEST_SIDE)?));
+        }
+        let board = spec.board(LONGEST_STRIP)?;
+        if board.rows.max(board.columns) > LONGEST_SIDE && board.rows.min(board.columns) > 1 {
+            return Err(Error::bad_input(format!(
+                "a side is limited to {LONGEST_SIDE}, or to {LONGEST_STRIP} on a strip one cell wide"
+            )));
         }
         let kind = if spec.flag("misere") { Kind::MisereCram } else { Kind::Cram };
         Ok(Self { is_reachable_only: spec.flag("reachable"), ..Self::new(kind, board) })

@@ -1,6 +1,7 @@
 //! Finding the nimber of one connected part of a Cram position by search, and remembering it.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
@@ -16,6 +17,8 @@ pub(super) struct PartValues {
     pub(super) nimbers: Mutex<HashMap<Cells, u64>>,
     /// The last long search, which already knows whatever its part can turn into.
     pub(super) last_search: Mutex<Option<Search>>,
+    /// The nimbers of strips, by their length.
+    pub(super) strips: OnceLock<Vec<u64>>,
 }
 
 /// A search of one part, whose cells are renumbered to fit a word.

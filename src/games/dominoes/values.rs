@@ -15,20 +15,51 @@ use foldhash::HashMap;
 
 use super::rules::{Domino, Dominoes, HORIZONTAL, SIDE_NAMES};
 use crate::error::{Error, Result};
-use crate::game::grid::members;
-use crate::game::ranking::{self, follow};
+use crate::game::grid::{self, members};
+use crate::game::ranking::{self, BYTES_A_MOVE, check_size, follow};
 use crate::game::{
-    Answer, Game, Lookup, Metric, Move, Request, Source, Tuned, exact, standard_answer,
+    Answer, Found, Game, Lookup, Metric, Move, Request, Source, Square, Tuned, exact,
+    standard_answer,
 };
 use crate::kernels::subset::Field;
-use crate::values::{Arena, Bounded, Id, Side};
+use crate::values::{self, Arena, Bounded, Id, Side};
 
 type Cells = u128;
 
 /// With a spare cell for each row, any board of this size fits in `Cells`.
 const MOST_CELLS: usize = 64;
+/// A region over two cells wide with more cycles than this, as 5x6 has, is valued only on request:
+/// the attempt would take seconds, and fail.
+const MOST_CYCLES_TRIED: usize = 19;
 
-/// A probe of Domineering, which gives the class too, and the value if asked.
+/// Whether a region's value is worth trying for without being asked.
+pub(super) fn is_worth_trying(game: &Dominoes, region: &grid::Cells) -> bool {
+    let (_, size) = game.board().bounds(region);
+    size.rows.min(size.columns) <= 2 || game.cycles(region) <= MOST_CYCLES_TRIED
+}
+
+/// Whether values may answer for a position that has no table.
+pub(super) fn can_stand_in(game: &Dominoes, metric: Metric, field: &Field) -> bool {
+    game.has_sides()
+        && metric == Metric::Outcome
+        && game.parts(&field.free).iter().all(|region| is_worth_trying(game, region))
+}
+
+#[cold]
+pub(super) fn outcome(game: &Dominoes, field: &Field) -> Result<Found> {
+    let mut arena = Arena::new();
+    let value = Regions::new(&mut arena, game.board().columns).value_on_board(game, &field.free)?;
+    Ok((exact::worth(&mut arena, value, side_to_move(field))?, Source::Theory))
+}
+
+/// The value of a set of free cells, in canonical form.
+pub(super) fn canonical_form(game: &Dominoes, free: &grid::Cells) -> Result<values::Value> {
+    let mut arena = Arena::new();
+    let value = Regions::new(&mut arena, game.board().columns).value_on_board(game, free)?;
+    Ok(arena.value(value)?)
+}
+
+/// A probe of Domineering, which gives the class too, and the value if asked or if there is no table.
 pub(super) fn answer(
     game: &Dominoes,
     field: &Field,
@@ -37,6 +68,17 @@ pub(super) fn answer(
 ) -> Result<Answer> {
     if request.value {
         return answer_with_value(game, field, request, lookup);
+    }
+    if lookup.stored_or_solved(request.metric, field)?.is_none()
+        && can_stand_in(game, request.metric, field)
+    {
+        // Where the values are out of reach, the remedy is a table.
+        return answer_with_value(game, field, request, lookup).map_err(|error| {
+            match error.remedy() {
+                Some(_) => error,
+                None => game.missing(request.metric, field, lookup),
+            }
+        });
     }
     let mut answer = standard_answer(game, field, request, lookup)?;
     let turned = Field { plane: field.plane.map(|side| 1 - side), ..field.clone() };
@@ -53,20 +95,17 @@ fn answer_with_value(
     request: &Request,
     lookup: &impl Lookup<Dominoes>,
 ) -> Result<Answer> {
-    if game.board().cells() > MOST_CELLS {
-        return Err(Error::bad_input(format!(
-            "exact values are limited to boards of {MOST_CELLS} cells; cut the board down to its free cells"
-        )));
-    }
     let (mut arena, side) = (Arena::new(), side_to_move(field));
     let mut regions = Regions::new(&mut arena, game.board().columns);
-    let value = regions.value(field.free.bits())?;
+    let value = regions.value_on_board(game, &field.free)?;
     let ranked = if request.moves { regions.ranked_options(game, field)? } else { Vec::new() };
 
     let mut answer;
     if request.metric == Metric::Outcome {
         let worth = exact::worth(regions.arena, value, side)?;
         answer = Answer::new(game, field, request, (worth, Source::Theory));
+        let size = ranked.len() as u64 * (BYTES_A_MOVE + answer.position.len() as u64);
+        check_size(size, request, "moves")?;
         if request.line {
             answer.line = follow(game, field, request, |field| regions.best_move(game, field))?;
         }
@@ -99,18 +138,20 @@ struct Regions<'a> {
     arena: &'a mut Arena,
     columns: usize,
     known: HashMap<Cells, Id>,
+    /// What is known of regions that were laid out with other numbers of columns.
+    known_by_columns: HashMap<usize, HashMap<Cells, Id>>,
 }
 
 impl<'a> Regions<'a> {
     fn new(arena: &'a mut Arena, columns: usize) -> Self {
-        Self { arena, columns, known: HashMap::default() }
+        Self { arena, columns, known: HashMap::default(), known_by_columns: HashMap::default() }
     }
 
     /// Best first.
-    fn ranked_options(&mut self, game: &Dominoes, field: &Field) -> Bounded<Vec<Valued>> {
+    fn ranked_options(&mut self, game: &Dominoes, field: &Field) -> Result<Vec<Valued>> {
         let mut ranked = Vec::new();
         for (domino, reached) in game.options(field) {
-            let value = self.value(reached.free.bits())?;
+            let value = self.value_on_board(game, &reached.free)?;
             ranked.push(((domino, reached), value));
         }
         self.arena.sort_best_first(side_to_move(field), &mut ranked)?;
@@ -122,6 +163,38 @@ impl<'a> Regions<'a> {
             None => Ok(self.ranked_options(game, field)?.into_iter().next().map(|(best, _)| best)),
             wins_at_once => Ok(wins_at_once),
         }
+    }
+
+    /// On a board too large for `Cells`, each region is cut out and laid out by itself.
+    fn value_on_board(&mut self, game: &Dominoes, free: &grid::Cells) -> Result<Id> {
+        let board = game.board();
+        if board.cells() <= MOST_CELLS {
+            return Ok(self.value(free.bits())?);
+        }
+        let mut sum = Id::ZERO;
+        for region in game.parts(free) {
+            let (corner, size) = board.bounds(&region);
+            if region.count() > MOST_CELLS || size.cells() + size.rows > Cells::BITS as usize {
+                return Err(Error::bad_input(format!(
+                    "exact values are limited to regions of {MOST_CELLS} cells in a compact box, and one has {} within {size}; probe a later position",
+                    region.count()
+                )));
+            }
+            self.set_columns(size.columns);
+            let place = |Square { row, column }| {
+                (row - corner.row) * self.row_step() + column - corner.column
+            };
+            let cells = region.iter().fold(0, |cells, cell| cells | 1 << place(board.square(cell)));
+            let value = self.sum_of_regions(cells)?;
+            sum = self.arena.add(sum, value)?;
+        }
+        Ok(sum)
+    }
+
+    fn set_columns(&mut self, columns: usize) {
+        self.known_by_columns.insert(self.columns, std::mem::take(&mut self.known));
+        (self.columns, self.known) =
+            (columns, self.known_by_columns.remove(&columns).unwrap_or_default());
     }
 
     /// The value of the position whose free cells are these bits, row by row with no gaps.

@@ -47,6 +47,10 @@ pub(super) fn answer(
     request: &Request,
     lookup: &impl Lookup<Hackenbush>,
 ) -> Result<Answer> {
+    if request.why && position.numbers().len() > MOST_EDGES_LISTED {
+        let message = format!("the defences are listed for at most {MOST_EDGES_LISTED} edges");
+        return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("why")));
+    }
     let by_table = request.metric == Metric::Distance
         || (game.fits_a_table() && lookup.stored(request.metric, position)?.is_some());
     let tabled = by_table.then(|| standard_answer(game, position, request, lookup)).transpose()?;

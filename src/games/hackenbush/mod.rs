@@ -32,6 +32,7 @@ pub(crate) use self::mirror::prove_mirror;
 pub(crate) use self::rules::Hackenbush;
 use self::rules::Position;
 use crate::error::{Error, Result};
+use crate::game::ranking::Choose;
 use crate::game::{Answer, Found, Lookup, Metric, Request, Step, Tuned, refuse_metric};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
@@ -117,6 +118,12 @@ impl Tuned for Hackenbush {
         lookup: &impl Lookup<Self>,
     ) -> Result<Vec<Step>> {
         answer::line(self, position, request, lookup)
+    }
+
+    fn chosen_step(&self, position: &Position, choose: Choose) -> Result<Step> {
+        let cuts = self.open_cuts(position);
+        let cut = cuts[choose(&Vec::from_iter(cuts.iter().map(u32::to_string)))?];
+        Ok(Step::new(self, position, (&cut, &self.after_cut(position, cut))))
     }
 
     fn answer(

@@ -227,7 +227,7 @@ impl Tuned for Nim {
         request: &Request,
         lookup: &impl Lookup<Self>,
     ) -> Result<Vec<Step>> {
-        check_line(heaps)?;
+        check_line(heaps, request)?;
         best_line(self, heaps, request, lookup)
     }
 }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::error::{Error, Remedy, Result};
-use crate::game::Spec;
 use crate::game::numbers::within;
+use crate::game::{Request, Spec};
 use crate::text::{normalise, numbers};
 
 pub(super) const LARGEST_HEAP: u32 = 1_000_000;
@@ -28,7 +28,10 @@ pub(super) fn counters(heaps: &Heaps) -> u64 {
     heaps.iter().copied().map(u64::from).sum()
 }
 
-pub(super) fn check_line(heaps: &Heaps) -> Result<()> {
+pub(super) fn check_line(heaps: &Heaps, request: &Request) -> Result<()> {
+    if request.one_turn {
+        return Ok(());
+    }
     within("for a line of play, the counters", counters(heaps), 0, MOST_COUNTERS_IN_A_LINE)
         .map(drop)
         .map_err(|error| error.with_remedy(Remedy::LeaveOut("line")))
