@@ -6,7 +6,7 @@ use axum::routing::get;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
-        [$(($name, include_str!(concat!("explorer/", $name)))),*]
+        [$(($name, include_str!(concat!("../explorer/", $name)))),*]
     };
 }
 
