@@ -3,6 +3,7 @@
 #[cfg(feature = "verify")]
 mod checking;
 mod cluster;
+mod error_json;
 mod mirrored;
 mod options;
 #[cfg(feature = "verify")]

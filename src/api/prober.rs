@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::draw::Picture;
 use crate::error::Result;
-use crate::game::{Answer, Metric, Outcome, Request, Step, Value};
+use crate::game::{Answer, Metric, Outcome, Request, Situation, Step, Value};
 use crate::probe::{AnyProber, Query};
 
 /// Answers probes of one game. Clones share their open tables, and any thread may use them.
@@ -115,6 +115,11 @@ impl Prober {
     /// Whether a table at hand holds the position, so that a probe needs no solving.
     pub fn is_stored<'a>(&self, position: impl Into<Query<'a>>) -> Result<bool> {
         self.prober.is_stored(position.into(), self.metric)
+    }
+
+    /// The position's picture and legal moves, from the rules alone.
+    pub fn situation<'a>(&self, position: impl Into<Query<'a>>) -> Result<Situation> {
+        self.prober.situation(position.into())
     }
 
     /// Reads a position once, to look it up many times.

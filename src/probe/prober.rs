@@ -13,7 +13,7 @@ use super::{after, why};
 use crate::draw::{Picture, Scene};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{
-    About, Answer, Lookup, Metric, Request, Source, Spec, Step, TableIndex, Tuned, Value,
+    About, Answer, Lookup, Metric, Request, Situation, Source, Spec, Step, TableIndex, Tuned, Value,
 };
 use crate::store::{GameTable, Store, missing_table};
 use crate::text::quote;
@@ -30,6 +30,7 @@ pub(crate) trait AnyProber: Send + Sync {
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
     fn draw(&self, query: Query) -> Result<Picture>;
+    fn situation(&self, query: Query) -> Result<Situation>;
     /// Plays moves that are given by their names.
     fn after(&self, query: Query, moves: &str) -> Result<Vec<Step>>;
     /// Whether a table at hand holds the position, so that a probe needs no solving.
@@ -233,6 +234,10 @@ impl<G: Tuned> AnyProber for GameProber<G> {
         let position = self.read(query)?;
         self.keep_up();
         self.with_tables(|tables| Ok(tables.stored(metric, &position)?.is_some()))
+    }
+
+    fn situation(&self, query: Query) -> Result<Situation> {
+        Situation::new(&self.game, &*self.read(query)?, &self.spec, self.about.is_solitaire)
     }
 
     fn resized(&self, spec: &str) -> Result<Arc<dyn AnyProber>> {
