@@ -28,6 +28,8 @@
 // The front ends, which use the public interface alone.
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(any(feature = "publish", feature = "serve"))]
+mod explorer;
 #[cfg(feature = "publish")]
 mod publish;
 #[cfg(feature = "serve")]

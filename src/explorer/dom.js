@@ -13,6 +13,14 @@ export function element(tag, className, ...children) {
   return made;
 }
 
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
 /**
  * @template {HTMLElement} Type
  * @param {string} id
@@ -25,8 +33,12 @@ export function byId(id, type) {
 }
 
 /**
- * An outcome's letter, or a blank mark while values are hidden.
- * @param {import("./api.js").Outcome | null} outcome
+ * Calls `action` on a click, but not on the second of a double click, which would land on whatever
+ * the first has put in that place.
+ * @type {(target: HTMLElement, action: () => void) => void}
  */
-export const mark = (outcome) =>
-  element("span", `mark ${outcome ?? ""}`, outcome?.[0].toUpperCase() ?? "");
+export function onSingleClick(target, action) {
+  target.onclick = ({ detail }) => {
+    if (detail <= 1) action();
+  };
+}

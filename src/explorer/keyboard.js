@@ -46,16 +46,26 @@ export function steerByArrows(group) {
 }
 
 /**
- * Replaces a group's content. If it had the focus, the button nearest to that place gets it.
+ * Where the focus was in a group that has been left with no button.
+ * @type {WeakMap<HTMLElement, number[]>}
+ */
+const lastPlaces = new WeakMap();
+
+/**
+ * Replaces a group's content. If it had the focus, the button nearest to that place gets it, or
+ * the group itself while it has none.
  * @param {HTMLElement} group
  * @param {Node[]} content
  */
 export function refill(group, content) {
   const focused = document.activeElement;
-  const place = focused && group.contains(focused) ? centre(focused) : null;
+  const inside = focused && group.contains(focused) ? centre(focused) : null;
+  const place = (focused === group && lastPlaces.get(group)) || inside;
   group.replaceChildren(...content);
   const buttons = buttonsIn(group);
   const stop = place ? cheapest(buttons, place, Math.hypot) : buttons[0];
   setTabStop(group, stop);
-  if (place) stop?.focus({ preventScroll: true });
+  if (!place) return;
+  lastPlaces.set(group, place);
+  (stop ?? group).focus({ preventScroll: true });
 }

@@ -1,86 +1,123 @@
-// The moves played from a starting position, by one person or against the table.
+// All that follows from a state: the positions passed through, whose turn it is, and what each move
+// is worth. A match never changes; a move makes a new state, and that a new match.
 
-import { nameOf, probe } from "./api.js";
+import { Failure } from "./backend.js";
 
-/** @import { Answer, Move, Query } from "./api.js" */
+/** @import { State } from "./address.js" */
+/** @import { Answer, Backend, Details, LegalMove, Outcome, Situation } from "./backend.js" */
+
+/** @typedef {LegalMove & Details & {outcome: Outcome | "unknown"}} Move */
+
+/**
+ * @typedef {object} Step
+ * @property {Situation} before
+ * @property {LegalMove} move
+ * @property {number} side Who made it: 0 for the side that moved first, and 1 for the other.
+ */
+
+/** @param {Step[]} steps */
+function sideAfter(steps) {
+  const last = steps.at(-1);
+  return last ? (last.side + Number(!last.move.keeps_turn)) % 2 : 0;
+}
+
+/**
+ * Every legal move, best first. One of unknown value comes before those that are known to lose.
+ * @type {(situation: Situation, answer: Answer | null) => Move[]}
+ */
+export function valuedMoves(situation, answer) {
+  const unvalued = new Map(situation.moves.map((move) => [move.move, move]));
+  const valued = (answer?.moves ?? []).flatMap((value) => {
+    const move = unvalued.get(value.move);
+    return move && unvalued.delete(value.move) ? [{ ...value, ...move }] : [];
+  });
+  return [
+    ...valued.filter(({ outcome }) => outcome !== "loss"),
+    ...[...unvalued.values()].map((move) => /** @type {Move} */ ({ ...move, outcome: "unknown" })),
+    ...valued.filter(({ outcome }) => outcome === "loss"),
+  ];
+}
 
 export class Match {
-  /** @type {{move: Move, before: Answer}[]} */
-  played = [];
+  /**
+   * @param {State} state
+   * @param {Step[]} steps
+   * @param {Situation} now
+   * @param {Answer | Error} reply
+   */
+  constructor(state, steps, now, reply) {
+    this.state = { ...state, game: now.game };
+    /** The spec as it was given, which need not be its standard spelling. */
+    this.asked = state.game;
+    this.steps = steps;
+    this.now = now;
+    this.answer = reply instanceof Error ? null : reply;
+    /** Why there is no answer. The rules still give a board and moves. */
+    this.failure = reply instanceof Error ? reply : null;
+    this.moves = valuedMoves(now, this.answer);
+    this.side = sideAfter(steps);
+    /** Counted as a step's side is, and -1 for no side. */
+    this.tableSide = now.solitaire ? -1 : ["first", "second"].indexOf(state.table);
+  }
 
   /**
-   * The table's side, counted as `#side` does.
-   * @type {number | null}
+   * @param {Backend} backend
+   * @param {State} state
+   * @param {Match | null} earlier The steps that it shares with this one are not asked for again.
    */
-  #tableSide = null;
-
-  /**
-   * @param {Answer} start
-   * @param {string} metric
-   */
-  constructor(start, metric) {
-    this.now = start;
-    this.metric = metric;
+  static async replay(backend, state, earlier) {
+    const { game, metric } = state;
+    const known = earlier?.startsAs(state) ? earlier.steps : [];
+    /** @type {Step[]} */
+    const steps = [];
+    let { position } = state;
+    for (const [count, name] of state.moves.entries()) {
+      const isKnown = count === 0 || steps[count - 1].move === known[count - 1]?.move;
+      const before = (isKnown && known[count]?.before) || (await backend.situation({ game, position }));
+      const move = before.moves.find((it) => it.move === name);
+      if (!move) {
+        const reason = `move ${count + 1} of this link, ${name}, is not legal; check the link`;
+        throw new Failure({ kind: "bad_input", reason });
+      }
+      steps.push({ before, move, side: sideAfter(steps) });
+      position = move.position;
+    }
+    const [now, reply] = await Promise.all([
+      backend.situation({ game, position }),
+      backend.probe({ game, position, metric }).catch((/** @type {Error} */ error) => error),
+    ]);
+    return new Match(state, steps, now, reply);
   }
 
-  /** @param {Query} query */
-  static async open(query) {
-    return new Match(await probe(query), query.metric);
+  /** @param {State} state */
+  startsAs({ game, position }) {
+    return game === this.state.game && position === this.state.position;
   }
 
-  get isSolitaire() {
-    return nameOf(this.now.game) === "knight-tour";
+  get first() {
+    return this.steps[0]?.before ?? this.now;
   }
 
-  /** Who is to move: 0 for the side that moved first, and 1 for the other. */
-  get #side() {
-    return this.played.filter(({ move }) => !move.keeps_turn).length % 2;
+  get isOver() {
+    return this.now.moves.length === 0;
   }
 
   get hasOpponent() {
-    return this.#tableSide !== null;
+    return this.tableSide >= 0;
   }
 
   get isTablesTurn() {
-    return this.#side === this.#tableSide;
+    return this.side === this.tableSide;
   }
 
-  /** Whether the person has made a move. */
-  get canUndo() {
-    const handover = this.played.findIndex(({ move }) => !move.keeps_turn);
-    if (this.#tableSide !== 0) return this.played.length > 0;
-    return handover >= 0 && this.played.length > handover + 1;
+  /** @type {(move: string) => State} */
+  after(move) {
+    return { ...this.state, moves: [...this.state.moves, move] };
   }
 
-  /** @returns {Query} */
-  get query() {
-    return { game: this.now.game, metric: this.metric, position: this.now.position };
-  }
-
-  /** @param {string} turn The table's turn from here on: `first`, `second` or `none`. */
-  async setOpponent(turn) {
-    const plays = turn !== "none" && !this.isSolitaire;
-    this.#tableSide = plays ? (this.#side + Number(turn === "second")) % 2 : null;
-    await this.#reply();
-  }
-
-  /** @param {Move} move */
-  async play(move) {
-    const after = await probe({ ...this.query, position: move.position });
-    this.played.push({ move, before: this.now });
-    this.now = after;
-    await this.#reply();
-  }
-
-  /** Goes back to the person's last turn. */
-  undo() {
-    if (!this.canUndo) return;
-    do this.now = this.played.pop()?.before ?? this.now;
-    while (this.isTablesTurn);
-  }
-
-  async #reply() {
-    const [best] = this.now.moves;
-    if (this.isTablesTurn && best) await this.play(best);
+  /** The state before the person's last move, if there was one. */
+  get undone() {
+    const last = this.steps.findLastIndex(({ side }) => side !== this.tableSide);
+    return last < 0 ? null : { ...this.state, moves: this.state.moves.slice(0, last) };
   }
 }

@@ -17,7 +17,7 @@ use super::connections::Limits;
 use super::failure::Failure;
 use super::queues::Question;
 use crate::text::{normalise, quote};
-use crate::{About, Error, Info, Metric, Result};
+use crate::{About, Error, Info, Metric, Prober, Request, Result};
 
 pub(super) const LONGEST_BODY: usize = 1 << 20;
 const MOST_POSITIONS: usize = 10_000;
@@ -29,6 +29,14 @@ pub(super) struct Probe {
     position: Option<String>,
     metric: Option<String>,
     moves: Option<bool>,
+    line: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Place {
+    game: String,
+    position: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -71,24 +79,43 @@ pub(super) async fn probe(
     State(server): State<Arc<Server>>,
     query: Result<Query<Probe>, QueryRejection>,
 ) -> Result<Response, Failure> {
-    let Query(Probe { game, position, metric, moves }) = query.map_err(|cause| {
-        Failure::bad_request(format!("{cause}. A good query is ?game=chomp:4x7&position=7,7,3"))
-    })?;
-    // A plus typed into a query arrives as a space: `take=1+3` must not be read as `take=13`.
-    let (games, metric) = (&server.games, metric_named(metric)?);
-    let prober =
-        games.open(&game.replace(' ', "+"), metric).or_else(|_| games.open(&game, metric))?;
+    let Query(Probe { game, position, metric, moves, line }) = query.map_err(bad_query)?;
+    let prober = open_queried(&server, &game, metric_named(metric)?)?;
     let question = Ok(position.filter(|text| !text.trim().is_empty()));
-    let mut answers = server.queues.probe(prober, moves.unwrap_or(true), vec![question]).await?;
+    let mut answers = server.queues.probe(prober, request(moves, line), vec![question]).await?;
     Ok(json_reply(answers.remove(0)?))
+}
+
+pub(super) async fn situation(
+    State(server): State<Arc<Server>>,
+    query: Result<Query<Place>, QueryRejection>,
+) -> Result<Response, Failure> {
+    let Query(Place { game, position }) = query.map_err(bad_query)?;
+    let prober = open_queried(&server, &game, Some(Metric::Outcome))?;
+    let position = position.filter(|text| !text.trim().is_empty());
+    let describe = move || prober.situation(position.as_deref()).map(|it| Json(it).into_response());
+    Ok(server.queues.read(describe).await??)
+}
+
+fn bad_query(cause: QueryRejection) -> Failure {
+    Failure::bad_request(format!("{cause}. A good query is ?game=chomp:4x7&position=7,7,3"))
+}
+
+/// A plus typed into a query arrives as a space: `take=1+3` must not be read as `take=13`.
+fn open_queried(server: &Server, game: &str, metric: Option<Metric>) -> Result<Prober> {
+    server.games.open(&game.replace(' ', "+"), metric).or_else(|_| server.games.open(game, metric))
+}
+
+fn request(moves: Option<bool>, line: Option<bool>) -> Request {
+    Request { moves: moves.unwrap_or(true), line: line.unwrap_or(false), ..Request::default() }
 }
 
 pub(super) async fn probe_batch(
     State(server): State<Arc<Server>>,
-    request: extract::Request,
+    posted: extract::Request,
 ) -> Result<Response, Failure> {
     let patience = Limits::USUAL.patience;
-    let body = timeout(patience, Bytes::from_request(request, &())).await.map_err(|_| {
+    let body = timeout(patience, Bytes::from_request(posted, &())).await.map_err(|_| {
         let message = format!("the body did not arrive within {} s", patience.as_secs());
         Failure::new(StatusCode::REQUEST_TIMEOUT, message)
     })?;
@@ -108,7 +135,7 @@ pub(super) async fn probe_batch(
     }
     let prober = server.games.open(&game, metric_named(metric)?)?;
     let questions = positions.into_iter().map(question).collect();
-    let answers = server.queues.probe(prober, moves.unwrap_or(true), questions).await?;
+    let answers = server.queues.probe(prober, request(moves, None), questions).await?;
 
     let mut list = vec![b'['];
     for answer in answers {

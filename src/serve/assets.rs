@@ -1,43 +1,23 @@
-//! The explorer's files, which are built into the program.
+//! The routes of the explorer's files, which are built into the program.
 
 use axum::Router;
 use axum::http::header;
 use axum::routing::get;
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => {
-        [$(($name, include_str!(concat!("../explorer/", $name)))),*]
-    };
-}
-
-const FILES: [(&str, &str); 16] = files![
-    "index.html",
-    "icon.svg",
-    "page.css",
-    "boards.css",
-    "api.js",
-    "dom.js",
-    "keyboard.js",
-    "main.js",
-    "match.js",
-    "report.js",
-    "boards/chomp.js",
-    "boards/dominoes.js",
-    "boards/grid.js",
-    "boards/index.js",
-    "boards/marks.js",
-    "boards/stalks.js",
-];
+use crate::explorer::{FILES, PAGE, SERVED};
 
 pub(super) fn routes<State: Clone + Send + Sync + 'static>() -> Router<State> {
-    FILES.into_iter().fold(Router::new(), |router, (name, content)| {
-        let (path, kind) = match name.rsplit('.').next() {
-            Some("html") => (String::new(), "text/html; charset=utf-8"),
-            Some("css") => (format!("explorer/{name}"), "text/css; charset=utf-8"),
-            Some("svg") => (format!("explorer/{name}"), "image/svg+xml"),
-            _ => (format!("explorer/{name}"), "text/javascript; charset=utf-8"),
+    let files = FILES.iter().chain(SERVED).map(|&(name, content)| {
+        let kind = match name.rsplit('.').next() {
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/javascript; charset=utf-8",
         };
+        (format!("/explorer/{name}"), kind, content)
+    });
+    let page = ("/".to_owned(), "text/html; charset=utf-8", PAGE);
+    files.chain([page]).fold(Router::new(), |router, (path, kind, content)| {
         let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache")];
-        router.route(&format!("/{path}"), get(move || async move { (headers, content) }))
+        router.route(&path, get(move || async move { (headers, content) }))
     })
 }

@@ -1,4 +1,4 @@
-//! An error as the API sends it: a status, and `{"error": "..."}`.
+//! An error as the API sends it: a status, the message as `error`, and its parts for a page to word.
 
 use axum::Json;
 use axum::http::StatusCode;
@@ -12,11 +12,15 @@ pub(super) struct Failure {
     #[serde(skip)]
     status: StatusCode,
     error: String,
+    #[serde(flatten)]
+    parts: Error,
 }
 
 impl Failure {
     pub(super) fn new(status: StatusCode, error: impl Into<String>) -> Self {
-        Self { status, error: error.into() }
+        let error = error.into();
+        let kind = if status.is_client_error() { ErrorKind::BadInput } else { ErrorKind::Io };
+        Self { status, parts: Error::new(kind, &error), error }
     }
 
     pub(super) fn bad_request(error: impl Into<String>) -> Self {
@@ -45,7 +49,7 @@ impl From<Error> for Failure {
             Some(Remedy::LeaveOut("moves")) => format!("{}; ask with moves=false", error.reason()),
             _ => error.to_string(),
         };
-        Self::new(status, message)
+        Self { status, error: message, parts: error }
     }
 }
 

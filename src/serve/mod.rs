@@ -48,12 +48,14 @@ impl Tablebase {
 
 fn routes(server: Server) -> Router {
     let refuse = |status| {
-        let routes = "GET /api/tables, GET /api/games, and GET or POST /api/probe";
+        let routes =
+            "GET /api/tables, GET /api/games, GET /api/situation, and GET or POST /api/probe";
         move || async move { Failure::new(status, format!("no such route; there are {routes}")) }
     };
     assets::routes()
         .route("/api/tables", get(api::tables))
         .route("/api/games", get(api::games))
+        .route("/api/situation", get(api::situation))
         .route("/api/probe", get(api::probe).post(api::probe_batch))
         .fallback(refuse(StatusCode::NOT_FOUND))
         .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED))

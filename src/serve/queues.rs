@@ -54,11 +54,11 @@ impl Queues {
     pub(super) async fn probe(
         &self,
         prober: Prober,
-        moves: bool,
+        mut request: Request,
         questions: Vec<Question>,
     ) -> Result<Vec<Result<Vec<u8>>>, Failure> {
         let deadline = Instant::now() + TIME_LIMIT;
-        let request = Request { moves, most_bytes: LONGEST_REPLY as u64, ..Request::default() };
+        request.most_bytes = LONGEST_REPLY as u64;
         let answers = Vec::new();
         let mut batch = Batch { prober, request, questions, answers, bytes: 0, must_solve: false };
         while batch.answers.len() < batch.questions.len() {
@@ -103,7 +103,7 @@ struct Batch {
     questions: Vec<Question>,
     answers: Vec<Result<Vec<u8>>>,
     bytes: usize,
-    /// No table holds the next position.
+    /// No table holds the next position, or a line of play is wanted, which may be as slow.
     must_solve: bool,
 }
 
@@ -115,7 +115,7 @@ impl Batch {
             let position = question.as_ref().map(Option::as_deref).map_err(Error::clone);
             let is_unstored =
                 |&position: &Option<&str>| matches!(self.prober.is_stored(position), Ok(false));
-            if !may_solve && position.as_ref().is_ok_and(is_unstored) {
+            if !may_solve && (self.request.line || position.as_ref().is_ok_and(is_unstored)) {
                 self.must_solve = true;
                 break;
             }
@@ -143,7 +143,7 @@ mod tests {
         tables.generate("chomp:3x3").unwrap();
         let (queues, prober) = (Queues::new(), tables.open("chomp:4x4").unwrap());
         let probe = |position: &str| {
-            queues.probe(prober.clone(), false, vec![Ok(Some(position.to_owned()))])
+            queues.probe(prober.clone(), Request::default(), vec![Ok(Some(position.to_owned()))])
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
         runtime.block_on(async {

@@ -7,7 +7,8 @@ export default [
   { ignores: ["target/"] },
   js.configs.recommended,
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  // A test also has functions that run in its page.
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     rules: {
       "no-restricted-properties": [

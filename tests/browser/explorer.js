@@ -1,32 +1,45 @@
-// Starts a server and a browser for the tests, and drives the explorer as a person would.
+// Starts a browser for the tests, and drives the explorer as a person would.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
 
+/** @import { TestContext } from "node:test" */
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 
-const program = fileURLToPath(new URL("../../target/debug/tablebase", import.meta.url));
-const dir = mkdtempSync(join(tmpdir(), "tablebase-"));
-execFileSync(program, ["generate", "chomp:4x7", "cram:3x4", "--dir", dir, "--quiet"]);
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-const server = spawn(program, ["serve", "--port", "0", "--dir", dir, "--quiet"]);
-const [site] = await once(createInterface(server.stdout), "line");
+/**
+ * Gives a way to open links from `base`. A test fails on any error in a script, and on any request
+ * to another site.
+ * @param {string} base
+ */
+export async function launch(base) {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  after(() => browser.close());
 
-after(async () => {
-  server.kill();
-  await browser.close();
-  rmSync(dir, { recursive: true });
-});
+  /** @type {(test: TestContext, link: string, device?: BrowserContextOptions) => Promise<Explorer>} */
+  const open = async (test, link, device) => {
+    const page = await browser.newPage(device);
+    page.setDefaultTimeout(120_000);
+    const address = new URL(link, base);
+    /** @type {string[]} */
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (it) => new URL(it.url()).host === address.host || faults.push(it.url()));
+    page.on("console", (line) => /Security.Policy/.test(line.text()) && faults.push(line.text()));
+    test.after(async () => {
+      await page.close();
+      assert.deepEqual(faults, []);
+    });
+    await page.goto(address.href);
+    const explorer = new Explorer(page);
+    await explorer.settle();
+    return explorer;
+  };
+  return open;
+}
 
 export class Explorer {
   /** @param {Page} page */
@@ -34,31 +47,8 @@ export class Explorer {
     this.page = page;
   }
 
-  /**
-   * Opens a link. The test fails on any error in a script, and on any request to another site.
-   * @param {import("node:test").TestContext} test
-   * @param {string} link
-   * @param {BrowserContextOptions} [device]
-   */
-  static async open(test, link, device) {
-    const page = await browser.newPage(device);
-    /** @type {string[]} */
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => request.url().startsWith(site) || faults.push(request.url()));
-    page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
-    test.after(async () => {
-      await page.close();
-      assert.deepEqual(faults, []);
-    });
-    await page.goto(new URL(link, site).href);
-    const explorer = new Explorer(page);
-    await explorer.settle();
-    return explorer;
-  }
-
   async settle() {
-    await this.page.waitForSelector("main[aria-busy=false]");
+    await this.page.waitForSelector("main:not([aria-busy=true])");
   }
 
   /** @param {string} selector */
@@ -69,7 +59,26 @@ export class Explorer {
 
   /** @param {string[]} names Cells or moves on the board. */
   async clickOn(...names) {
-    for (const name of names) await this.click(`#board [data-name="${name}"]`);
+    for (const name of names) {
+      // By its place, since a move's button may lie over the cell.
+      await this.page.locator(`#board :is([data-name="${name}"], [data-move="${name}"])`).first().click({ force: true });
+      await this.settle();
+    }
+  }
+
+  /** @type {(game: string, position?: string) => Promise<void>} */
+  async ask(game, position = "") {
+    await this.page.fill("#game", game);
+    await this.page.fill("#position", position);
+    await this.press("Enter");
+  }
+
+  /** @param {string} selector */
+  isInView(selector) {
+    return this.page.locator(selector).first().evaluate((part) => {
+      const { top, bottom, left, right } = part.getBoundingClientRect();
+      return top >= -1 && left >= 0 && bottom <= innerHeight + 1 && right <= innerWidth && bottom > top;
+    });
   }
 
   /** @param {string[]} keys */
@@ -98,5 +107,8 @@ export class Explorer {
   }
 
   position = () => this.page.inputValue("#position");
+  played = () => this.page.innerText("#played");
+  error = () => this.page.textContent("#error");
+  count = (/** @type {string} */ selector) => this.page.locator(selector).count();
   headline = () => this.page.innerText("#status strong");
 }

@@ -3,10 +3,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Explorer } from "./explorer.js";
+import { launch } from "./explorer.js";
+import { serve } from "./program.js";
+
+const open = await launch(await serve("chomp:4x7", "cram:3x4"));
 
 test("Chomp is won against the table by the bites marked as wins", async (t) => {
-  const explorer = await Explorer.open(t, "?game=chomp:4x7");
+  const explorer = await open(t, "?game=chomp:4x7");
   await explorer.choose("#opponent", "second");
   assert.equal(await explorer.page.locator("#board .mark").count(), 27);
   assert.ok((await explorer.playAll("W")) > 1);
@@ -15,18 +18,21 @@ test("Chomp is won against the table by the bites marked as wins", async (t) => 
 });
 
 test("Cram is lost against the table when it starts on a winning board", async (t) => {
-  const explorer = await Explorer.open(t, "");
-  await explorer.choose("#tables", "cram:3x4 outcome");
+  const explorer = await open(t, "");
+  await explorer.choose("#tables", "outcome cram:3x4");
   await explorer.choose("#opponent", "first");
   const moves = await explorer.playAll("L");
-  assert.equal(await explorer.page.locator(".domino").count(), 2 * moves + 1);
+  assert.equal(await explorer.count(".bridge"), 2 * moves + 1);
+  assert.equal(await explorer.count(".last"), 2);
   assert.equal(await explorer.headline(), "Game over: the table wins");
 });
 
 test("tic-tac-toe is drawn against the table, and won against a blunder", async (t) => {
-  const explorer = await Explorer.open(t, "?game=tictactoe:3x3");
+  const explorer = await open(t, "?game=tictactoe:3x3");
   await explorer.clickOn("r1c1", "r2c1", "r1c2", "r2c2", "r1c3");
-  assert.equal(await explorer.headline(), "Game over: O has lost");
+  assert.equal(await explorer.headline(), "Game over: X wins");
+  assert.equal(await explorer.count(".in-line[data-name^=r1]"), 3);
+  assert.equal(await explorer.count(".in-line"), 3);
   await explorer.click("#restart");
   await explorer.choose("#opponent", "second");
   assert.equal(await explorer.playAll("D"), 5);
@@ -34,13 +40,14 @@ test("tic-tac-toe is drawn against the table, and won against a blunder", async 
 });
 
 test("a knight's tour is completed", async (t) => {
-  const explorer = await Explorer.open(t, "?game=knight-tour:3x4");
+  const explorer = await open(t, "?game=knight-tour:3x4");
   assert.equal(await explorer.playAll("W"), 12);
-  assert.equal(await explorer.headline(), "The tour is complete");
+  assert.equal(await explorer.headline(), "Completed: you win");
+  assert.equal((await explorer.page.getAttribute(".path polyline", "points"))?.split(" ").length, 12);
 });
 
 test("a domino is laid by its two cells, in its side's direction only", async (t) => {
-  const explorer = await Explorer.open(t, "?game=domineering:2x3");
+  const explorer = await open(t, "?game=domineering:2x3");
   await explorer.clickOn("r1c1", "r1c2");
   assert.equal(await explorer.position(), ".../...:v");
   await explorer.clickOn("r2c2");
@@ -48,17 +55,49 @@ test("a domino is laid by its two cells, in its side's direction only", async (t
 });
 
 test("a cut in Hackenbush takes what stands on it", async (t) => {
-  const explorer = await Explorer.open(t, "?game=hackenbush:BRR%2BGB");
+  const explorer = await open(t, "?game=hackenbush:BRR%2BGB");
   await explorer.clickOn("1");
   assert.equal(await explorer.position(), "4,5:red");
   await explorer.clickOn("4");
-  assert.equal(await explorer.headline(), "Game over: blue has lost");
+  assert.equal(await explorer.headline(), "Game over: red wins");
 });
 
 test("a game with no board is played from the list", async (t) => {
-  const explorer = await Explorer.open(t, "?game=divisor:4");
+  const explorer = await open(t, "?game=divisor:4");
+  assert.equal(await explorer.headline(), "The first player is to move, and loses");
   await explorer.click("#moves button");
   await explorer.click("#moves button");
   assert.equal(await explorer.position(), "4");
-  assert.match(await explorer.headline(), /^Game over/);
+  assert.equal(await explorer.headline(), "Game over: the second player wins");
+  assert.match(await explorer.page.innerText("#status"), /The first player would be next/);
+});
+
+test("a cell with several moves offers a choice of them", async (t) => {
+  const explorer = await open(t, "?game=ukodus:4&position=12../..../..../....");
+  await explorer.clickOn("r1c3");
+  assert.equal(await explorer.count(".choices button"), 2);
+  await explorer.click(`.choices [data-move="r1c3=4"]`);
+  assert.equal(await explorer.position(), "124./..../..../....");
+});
+
+test("a move that the search gave up on is marked as unknown, and can be played", async (t) => {
+  const explorer = await open(t, "?game=knight-tour:3x4&position=N.../..../....");
+  await explorer.page.route("**/api/probe*", async (route) => {
+    const json = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...json, moves: json.moves.slice(0, -1) } });
+  });
+  await explorer.page.reload();
+  await explorer.settle();
+  assert.equal(await explorer.count("#board .unknown"), 1);
+  await explorer.click("#board .unknown");
+  assert.match(await explorer.played(), /^r\dc\d$/);
+});
+
+test("the table puts up a defence in a lost game", async (t) => {
+  // Every move of O loses, and all but the block lose at once.
+  const blocking = await open(t, "?game=tictactoe:3x3&position=XO./.X./...&table=first");
+  assert.equal(await blocking.played(), "r3c3");
+  // Two rows, the first longer by one, are lost. The largest bite would leave a single move to find.
+  const nibbling = await open(t, "?game=chomp:4x7&position=7,6&table=first");
+  assert.ok(["7,5", "6,6"].includes(await nibbling.position()));
 });

@@ -62,6 +62,7 @@ fn the_api_answers_as_the_command_line_does() {
         ("game=chomp:4x5&position=5,5,3", "chomp:4x5 5,5,3"),
         ("game=Chomp:4+x+5&position=5+5+3&moves=false", "chomp:4x5 5,5,3 --no-moves"),
         ("game=cram:3x3&position=&metric=Nimber", "cram:3x3 --metric nimber"),
+        ("game=cram:3x3&line=true", "cram:3x3 --line"),
         ("game=subtraction:20,take=1+3", "subtraction:20,take=1+3"),
         ("game=row:8,+15,+3", "row:8,15,3"),
         ("game=hackenbush:BRR+GB", "hackenbush:BRR+GB"),
@@ -112,6 +113,32 @@ fn each_kind_of_failure_has_its_status() {
 
     folder.stdout("generate tictactoe:3x3 --force");
     assert_eq!(server.get("api/probe?game=tictactoe:3x3").1["outcome"], "draw");
+}
+
+#[test]
+fn a_failure_gives_its_reason_and_remedy_apart() {
+    let server = Server::start(&Folder::with_tables(&[]));
+    let (_, body) = server.get("api/probe?game=chomp:20x20");
+    let remedy = json!({"action": "generate", "spec": "chomp:20x20", "metric": "outcome"});
+    assert_eq!((&body["kind"], &body["remedy"]), (&json!("no_table"), &remedy));
+    assert!(!body["reason"].as_str().unwrap().contains("generate"), "{body}");
+}
+
+#[test]
+fn a_situation_has_the_picture_and_the_moves_with_no_table() {
+    let server = Server::start(&Folder::with_tables(&[]));
+    let (_, situation) = server.get("api/situation?game=domineering:2x2&position=x./..");
+    assert_eq!(situation["diagram"]["cells"], json!(["#", ".", ".", "."]));
+    assert_eq!(situation["sides"], json!(["vertical", "horizontal"]));
+    let only = json!({
+        "move": "r1c2-r2c2", "position": "xx/.x:h", "cells": [1, 3], "keeps_turn": false,
+        "ends_game": true,
+    });
+    assert_eq!(situation["moves"], json!([only]));
+    let (_, unsolved) = server.get("api/situation?game=chomp:20x20");
+    assert_eq!(unsolved["moves"].as_array().unwrap().len(), 399);
+    assert_refused(server.get("api/situation?game=chomp:3x3&position=4"), 400, "bad position");
+    assert_refused(server.get("api/situation?game=chomp:1000x20"), 400, "smaller position");
 }
 
 #[test]
