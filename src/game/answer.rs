@@ -34,7 +34,7 @@ pub struct Request {
     pub value: bool,
     /// A move's position may be left empty if its text is longer than this.
     pub longest_position: usize,
-    /// The moves, the line or the defences are refused if they would take more bytes than this. By
+    /// The moves, the line or the defences are refused if they would take more memory than this. By
     /// default a gigabyte.
     pub most_bytes: u64,
     pub(crate) metric: Metric,

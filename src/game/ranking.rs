@@ -10,12 +10,15 @@ use super::answer::{Move, Request, Step};
 use super::definition::Game;
 use super::value::{Outcome, Value};
 use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::sys::usable_memory;
 use crate::text::bytes;
 
 /// A list that grows to this many moves is measured before it goes on.
 const MOVES_LISTED_UNMEASURED: usize = 256;
-/// What a move takes in memory, or in JSON, beside the text of its position.
-pub(crate) const BYTES_A_MOVE: u64 = 64;
+/// What a move takes in memory, with its name and its place in the order, beside its position.
+pub(crate) const BYTES_A_MOVE: u64 = size_of::<Move>() as u64 + 96;
+/// For a smaller list it is not worth asking the system how much memory is left.
+const BYTES_TAKEN_UNASKED: u64 = 16 << 20;
 /// The most moves whose bytes are asked of a site at once.
 pub(crate) const MOST_MOVES_A_ROUND: usize = 1 << 13;
 
@@ -63,35 +66,45 @@ pub(crate) fn ranked_moves<G: Game>(
     mut value_of: impl FnMut(&G::Move, &G::Position) -> Result<Value>,
     write: impl Fn(&G::Position) -> String,
 ) -> Result<Vec<Move>> {
-    let (mut ranked, mut size) = (Vec::new(), 0);
+    let (mut moves, mut size) = (Vec::new(), 0);
     try_moves(game, position, |step, reached| {
-        if ranked.len() == MOVES_LISTED_UNMEASURED {
-            check_expected_size(game, position, request, write(position).len() as u64)?;
+        if moves.len() == MOVES_LISTED_UNMEASURED {
+            let more =
+                measure(game, position, request, write(position).len() as u64)? - moves.len();
+            moves.reserve_exact(more);
         }
         let value = value_of(&step, reached)?;
         let made = Move::written(game, position, (&step, reached), write(reached), request, value);
         size += BYTES_A_MOVE + (made.position.len() + size_of_val(&*made.cells)) as u64;
         check_size(size, request, "moves")?;
-        ranked.push((rank(value, made.ends_game), made));
+        moves.push(((rank(value, made.ends_game), moves.len()), made));
         Ok(())
     })?;
-    ranked.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(ranked.into_iter().map(|(_, made)| made).collect())
+    // In place, since a stable sort would take half as much memory again.
+    moves.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    Ok(moves.into_iter().map(|(_, made)| made).collect())
 }
 
-/// Refuses a list that is sure to be too long, before any more of it is valued or built. The
-/// positions reached are taken to be at least half as long as this one.
-fn check_expected_size<G: Game>(
+/// Counts the moves, and refuses a list that is too long before any more of it is valued or built.
+/// `length` is that of the position's text, and those reached are from half as long to as long.
+fn measure<G: Game>(
     game: &G,
     position: &G::Position,
     request: &Request,
     length: u64,
-) -> Result<()> {
-    let mut size = 0;
+) -> Result<usize> {
+    let mut count = 0;
     try_moves(game, position, |_, _| {
-        size += BYTES_A_MOVE + length / 2;
-        check_size(size, request, "moves")
-    })
+        count += 1;
+        check_size(count * (BYTES_A_MOVE + length / 2), request, "moves")
+    })?;
+    let most = count * (BYTES_A_MOVE + length);
+    if most > BYTES_TAKEN_UNASKED && most > usable_memory() {
+        let message =
+            format!("the moves would take about {}, and there is less memory", bytes(most));
+        return Err(Error::new(ErrorKind::TooLarge, message).with_remedy(Remedy::LeaveOut("moves")));
+    }
+    Ok(count as usize)
 }
 
 /// Refuses a list of `size` bytes, which the request's `field` asks for, if that is too many.

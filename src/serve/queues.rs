@@ -58,7 +58,7 @@ impl Queues {
         questions: Vec<Question>,
     ) -> Result<Vec<Result<Vec<u8>>>, Failure> {
         let deadline = Instant::now() + TIME_LIMIT;
-        request.most_bytes = LONGEST_REPLY as u64;
+        request.most_bytes = SOLVER_BYTES;
         let answers = Vec::new();
         let mut batch = Batch { prober, request, questions, answers, bytes: 0, must_solve: false };
         while batch.answers.len() < batch.questions.len() {

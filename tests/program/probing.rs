@@ -130,4 +130,7 @@ fn an_answer_past_its_limit_is_refused_in_little_memory() {
     assert_eq!((tall.status.code(), tall.stdout.len() > 100_000), (Some(0), true));
     let tallest = folder.run_limited("-v 300000", "probe chomp:100000x1 --json");
     assert!(crate::support::text(&tallest.stderr).contains("add --no-moves"), "{tallest:?}");
+    let most_moves = "probe octal:100000,code=0.77777777777777777777777777777777 100000,99999";
+    let refusal = folder.run_limited("-v 300000", most_moves);
+    assert!(crate::support::text(&refusal.stderr).contains("add --no-moves"), "{refusal:?}");
 }
