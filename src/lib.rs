@@ -91,7 +91,7 @@ pub use publish::Changes;
 #[cfg(feature = "verify")]
 pub use puzzles::{Puzzle, Solution};
 pub use query::{Column, Opening, Row, Rows, Selection, StageCounts, Stats, ValueCount};
-pub use store::{Attempt, FileRange, Info, Mirror};
+pub use store::{Attempt, Credit, FileRange, Info, Mirror};
 pub use table::Counts;
 #[cfg(feature = "verify")]
 pub use verify::{Receipt, Sampling};

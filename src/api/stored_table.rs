@@ -5,9 +5,10 @@ use std::io::Write;
 use std::sync::Arc;
 
 use crate::error::Result;
+use crate::game::Metric;
 use crate::progress::Cancel;
 use crate::store::check_bytes;
-use crate::store::{Info, Store};
+use crate::store::{Info, Store, file_name};
 use crate::table::TableFile;
 
 /// A table that is there. Its header has been checked; it needs no knowledge of the game.
@@ -21,6 +22,15 @@ impl StoredTable {
     /// The counts, size and digest.
     pub fn info(&self) -> &Info {
         &self.info
+    }
+
+    pub(super) fn metric(&self) -> Metric {
+        Metric::named(&self.info.metric).unwrap_or_default()
+    }
+
+    /// The name that a folder would keep it under, whatever its file is called.
+    pub(super) fn proper_name(&self) -> String {
+        file_name(&self.file.header().identity.game, self.metric())
     }
 
     /// Checks every checksum.
@@ -41,11 +51,11 @@ impl Store for StoredTable {
     }
 
     fn file_names(&self) -> Result<Vec<String>> {
-        Ok(vec![self.info.file_name()])
+        Ok(vec![self.proper_name()])
     }
 
     fn open(&self, file_name: &str) -> Result<Option<Arc<TableFile>>> {
-        Ok((file_name == self.info.file_name()).then(|| self.file.clone()))
+        Ok((file_name == self.proper_name()).then(|| self.file.clone()))
     }
 }
 

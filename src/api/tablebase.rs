@@ -14,12 +14,13 @@ use super::stored_table::StoredTable;
 use super::table::Table;
 use crate::bits::VectorWidth;
 use crate::catalogue::Catalogue;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{About, Game, Metric};
 use crate::generate::Generated;
 use crate::progress::{Cancel, Event};
 use crate::query::Selection;
 use crate::store::{Info, list_tables};
+use crate::table::TableFile;
 
 /// A folder or a published site of tables, with the options for using it. Specs and positions are
 /// written as on the command line.
@@ -130,7 +131,7 @@ impl Tablebase {
     #[must_use]
     pub fn only(mut self, table: &StoredTable) -> Self {
         self.options.place = Place::ReadOnly(Arc::new(table.clone()));
-        self.options.metric = Metric::named(&table.info.metric).unwrap_or_default();
+        self.options.metric = table.metric();
         self
     }
 }
@@ -161,6 +162,30 @@ impl Tablebase {
     pub fn list(&self) -> Result<impl Iterator<Item = Result<StoredTable>> + use<>> {
         let tables = list_tables(self.options.place.store()?)?;
         Ok(tables.map(|table| table.map(|(info, file)| StoredTable { info, file })))
+    }
+
+    /// The table in the file at this path, or else in the file of this name at hand.
+    pub fn file(&self, path: impl AsRef<Path>) -> Result<StoredTable> {
+        let path = path.as_ref();
+        let name = path.to_str().filter(|_| path.file_name() == Some(path.as_os_str()));
+        let file = match (TableFile::open_unmapped(path)?, name) {
+            (None, Some(name)) => self.options.place.store()?.open(name)?,
+            (file, _) => file,
+        };
+        let Some(file) = file else {
+            let nor = name.map(|_| format!(", here or in {}", self.place())).unwrap_or_default();
+            let message = format!("there is no file {}{nor}", path.display());
+            return Err(Error::new(ErrorKind::NoTable, message));
+        };
+        Ok(StoredTable { info: Info::new(&file, file.header().identity.game.clone()), file })
+    }
+
+    /// The game and metric of a stored table, with that table alone at hand. `None` if the table's
+    /// name does not give the rules, as for a game from a file.
+    pub fn table_in(&self, stored: &StoredTable) -> Option<Table> {
+        // A spec in a header may come from anyone.
+        let table = self.clone().read_files(false).only(stored).table(&stored.info.game).ok();
+        table.filter(|table| table.file_name() == stored.proper_name())
     }
 
     /// The table of a game, through which all else can be done with it.

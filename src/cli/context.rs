@@ -3,7 +3,7 @@
 use std::env;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::answer::visible;
 use super::remedy::{DEFAULT_FOLDER, Invocation};
-use crate::{Error, ErrorKind, Metric, Result, Table, Tablebase};
+use crate::{Error, ErrorKind, Metric, Result, StoredTable, Table, Tablebase};
 
 #[derive(Args)]
 pub(super) struct Common {
@@ -78,6 +78,24 @@ impl Context {
         let table = self.tables.table(spec)?;
         table.warnings().iter().for_each(warn);
         Ok(table)
+    }
+
+    /// The table in a file, if that is what was typed in place of a spec.
+    pub(super) fn table_file(&self, typed: &str) -> Result<Option<StoredTable>> {
+        let is_file = Path::new(typed).is_file() || typed.ends_with(".tb") && !typed.contains(':');
+        is_file.then(|| self.tables.file(typed)).transpose()
+    }
+
+    /// The game of a table that was given by its file.
+    pub(super) fn table_in(&self, file: &StoredTable) -> Result<Table> {
+        self.tables.table_in(file).ok_or_else(|| {
+            Error::bad_input(format!(
+                "this takes the rules of {}, which {} does not hold; give the spec that it was \
+                 generated from",
+                visible(&file.info().game),
+                file.info().file
+            ))
+        })
     }
 
     /// Changes the options for all that follows.

@@ -5,10 +5,11 @@ use std::io::Write;
 use clap::Args;
 use serde_json::{Value as Json, json};
 
+use super::citation::CreditArguments;
 use super::context::Context;
 use super::rectangles::{print_counts, print_openings};
 use crate::text::{bytes, grouped};
-use crate::{Info, Result};
+use crate::{Credit, Error, Info, Result};
 
 /// Hashing a larger file would keep `info` from answering at once. `verify` hashes any.
 const LARGEST_HASHED: u64 = 1 << 30;
@@ -21,32 +22,55 @@ Examples:
   tablebase info chomp:16x16
   tablebase info chomp:10x14 --openings
   tablebase info chomp:14x14 --counts --csv
-  tablebase info cram:4x5 --metric nimber --json")]
+  tablebase info tables/cram_4x5.nimber.tb --json
+  tablebase info chomp:14x14 --bibtex --author \"A. Name\" --year 2026")]
 pub(super) struct Arguments {
-    /// The game; without one, every table in the folder is listed
+    /// The game, or a table's file; without one, every table in the folder is listed
     spec: Option<String>,
     /// For Chomp: list the winning first bites of every rectangle in the box
     #[arg(long, requires = "spec", group = "rectangles")]
     openings: bool,
-    /// For Chomp: count the positions and losses of every rectangle in the box, from its table
+    /// For Chomp: count the positions and losses of every rectangle in the box
     #[arg(long, requires = "spec", group = "rectangles")]
     counts: bool,
     /// Print the openings or the counts as CSV
     #[arg(long, requires = "rectangles", conflicts_with = "json")]
     csv: bool,
+    /// Print a BibTeX entry for the table
+    #[arg(long, requires = "spec", conflicts_with_all = ["rectangles", "json"])]
+    bibtex: bool,
+    #[command(flatten)]
+    credit: CreditArguments,
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let credit = arguments.credit.credit();
+    if !arguments.bibtex && credit != Credit::default() {
+        return Err(Error::bad_input(
+            "--author, --year and --url are for a citation; add --bibtex",
+        ));
+    }
     let Some(spec) = &arguments.spec else { return list(context) };
-    let table = context.table(spec)?;
+    let file = context.table_file(spec)?;
+    let table = file.as_ref().map_or_else(|| context.table(spec), |file| context.table_in(file));
     if arguments.openings {
-        return print_openings(&table.openings()?, arguments.csv, context);
+        return print_openings(&table?.openings()?, arguments.csv, context);
     }
     if arguments.counts {
-        return print_counts(&table.rectangles()?, arguments.csv, context);
+        return print_counts(&table?.rectangles()?, arguments.csv, context);
     }
-    let (stored, mut more) = (table.stored()?, table.facts()?);
+    let (stored, mut more) = match (table, file) {
+        (Ok(table), _) => (table.stored()?, table.facts()?),
+        (Err(_), Some(file)) => (file, Vec::new()),
+        (Err(error), None) => return Err(error),
+    };
     let info = stored.info();
+    if arguments.bibtex {
+        if credit.author.is_none() || credit.year.is_none() {
+            context.say("for a full entry, add --author, --year and --url");
+        }
+        return Ok(writeln!(context.out, "{}", info.bibtex(&credit))?);
+    }
     if info.bytes <= LARGEST_HASHED && context.tables.folder().is_ok() {
         more.push(("sha256", json!(stored.sha256()?)));
     }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod batch;
+mod citation;
 mod context;
 mod draw;
 mod export;
@@ -19,7 +20,9 @@ mod rectangles;
 mod remedy;
 mod scan;
 mod serve;
+mod sheet;
 mod stalk;
+mod stats;
 mod value;
 mod verify;
 
@@ -57,6 +60,7 @@ enum Command {
     Probe(probe::Arguments),
     Info(info::Arguments),
     Verify(verify::Arguments),
+    Stats(stats::Arguments),
     Export(export::Arguments),
     Scan(scan::Arguments),
     Draw(draw::Arguments),
@@ -91,6 +95,7 @@ fn run_with(add_games: fn(Tablebase) -> Tablebase, program: String) -> ExitCode 
         Command::Probe(arguments) => probe::run(&arguments, context),
         Command::Info(arguments) => info::run(&arguments, context),
         Command::Verify(arguments) => verify::run(&arguments, context),
+        Command::Stats(arguments) => stats::run(&arguments, context),
         Command::Export(arguments) => export::run(&arguments, context),
         Command::Scan(arguments) => scan::run(&arguments, context),
         Command::Draw(arguments) => draw::run(&arguments, context),

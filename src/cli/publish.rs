@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::citation::CreditArguments;
 use super::context::Context;
 use crate::{Changes, Info, Result};
 
@@ -15,15 +16,18 @@ use crate::{Changes, Info, Result};
 #[command(after_help = "\
 Examples:
   tablebase publish site
+  tablebase publish site --author \"A. Name\" --year 2026 --url https://example.org/tables
   tablebase publish /var/www/tables --dir big-tables")]
 pub(super) struct Arguments {
     /// The site's folder
     out: PathBuf,
+    #[command(flatten)]
+    credit: CreditArguments,
 }
 
-pub(super) fn run(Arguments { out }: &Arguments, context: &mut Context) -> Result<()> {
+pub(super) fn run(Arguments { out, credit }: &Arguments, context: &mut Context) -> Result<()> {
     let announce = |info: &Info| context.say(format!("reading {} by {}", info.game, info.metric));
-    let changes = context.tables.publish(out, announce)?;
+    let changes = context.tables.publish(out, &credit.credit(), announce)?;
     if context.json {
         return context.print_json(&changes);
     }

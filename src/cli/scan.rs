@@ -1,14 +1,18 @@
 //! `tablebase scan`.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 
 use super::context::Context;
+use super::export::parse_range;
 use super::generate::generate_aloud;
 use super::progress::Progress;
+use super::sheet::{Cell, Format, Sheet};
 use crate::text::Pattern;
+use crate::values::Value;
 use crate::{Answer, Error, ErrorKind, Event, Metric, Outcome, Prober, Query, Request, Result};
 
 /// Rows are printed this often. A scan that ends sooner shows no progress, and has its columns
@@ -25,10 +29,21 @@ Examples:
   tablebase scan coins:2..64
   tablebase scan cram:1..4x1..5 --metric nimber
   tablebase scan octal:0..1000,code=0.77 --metric nimber --b-file
+  tablebase scan cram:NxN --n 1..5 --format latex
+  tablebase scan domineering:2x1..8 --value
   tablebase scan chomp:3x1..20 --json")]
 pub(super) struct Arguments {
-    /// A spec with one or two ranges, each written FIRST..LAST
+    /// A spec with one or two ranges, each written FIRST..LAST, or with N in place of numbers
     pattern: String,
+    /// The numbers that N takes, as in the diagonal cram:NxN
+    #[arg(long, value_name = "FIRST..LAST", value_parser = parse_range)]
+    n: Option<RangeInclusive<u64>>,
+    /// How to print the results
+    #[arg(long, ignore_case = true, default_value = "text", conflicts_with_all = ["json", "b_file"])]
+    format: Format,
+    /// In a game that has exact values: give the value and, in a list, its temperature
+    #[arg(long, conflicts_with = "b_file")]
+    value: bool,
     /// Print `size value` lines, as the OEIS takes them
     #[arg(long)]
     b_file: bool,
@@ -41,7 +56,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let pattern = Pattern::parse(&arguments.pattern)?;
+    let pattern = match arguments.n.clone() {
+        Some(numbers) => Pattern::diagonal(&arguments.pattern, numbers)?,
+        None => Pattern::parse(&arguments.pattern)?,
+    };
     if arguments.b_file && (context.json || pattern.ranges.len() > 1) {
         return Err(Error::bad_input(
             "a b-file has one range and no JSON; try coins:2..64 --b-file",
@@ -51,12 +69,14 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let (smallest, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
     context.tables.table(&pattern.spec(smallest))?;
     let prober = context.tables.open(&pattern.spec(largest))?;
-    let mut grid = Grid::new(&pattern, prober.metric());
+    let request = Request { value: arguments.value, ..Request::default() };
+    prober.check(&request)?;
+    let mut results = Results::new(&pattern, prober.metric(), arguments);
     let scan = Scan { pattern, prober, generate: arguments.generate };
     // The largest goes first, since its table may hold the others.
-    let mut failure = scan.answer(largest, &Request::default(), context).err();
+    let mut failure = scan.answer(largest, &request, context).err();
 
-    let request = Request { moves: context.json && !arguments.no_moves, ..Request::default() };
+    let request = Request { moves: context.json && !arguments.no_moves, ..request };
     let (mut progress, mut printed) = (None, Instant::now());
     let event = |done| Event::Progress {
         stage: "scanning",
@@ -74,7 +94,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
             (Some(answer), [size]) if arguments.b_file => {
                 writeln!(context.out, "{size} {}", term(&answer, scan.prober.metric()))?;
             }
-            (answer, _) => grid.cells.push(answer.as_ref().map_or("?".to_owned(), cell)),
+            (answer, _) => results.push(size, answer.as_ref()),
         }
         if printed.elapsed() > PAUSE {
             let progress = progress.get_or_insert_with(|| {
@@ -82,13 +102,15 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
                 progress.show(event(0));
                 progress
             });
-            progress.suspend(|| grid.print_whole_rows(&mut context.out))?;
+            progress.suspend(|| results.sheet.flush(&mut context.out))?;
             progress.show(event(done));
             printed = Instant::now();
         }
     }
     drop(progress);
-    grid.print_whole_rows(&mut context.out)?;
+    if !context.json && !arguments.b_file {
+        results.sheet.finish(&mut context.out)?;
+    }
     failure.map_or(Ok(()), Err)
 }
 
@@ -102,22 +124,23 @@ impl Scan {
     fn answer(&self, size: &[u64], request: &Request, context: &Context) -> Result<Answer> {
         let spec = self.pattern.spec(size);
         let prober = self.prober.resized(&spec).map_err(|cause| cause.at(&spec))?;
-        match prober.ask(Query::Start, request) {
+        let mut answer = match prober.ask(Query::Start, request) {
             Err(error) if self.generate && error.kind() == ErrorKind::NoTable => {
                 generate_aloud(&context.tables.table(&spec)?, context)?;
                 prober.ask(Query::Start, request)
             }
             answer => answer,
+        }?;
+        if let Some(value) = field(&answer, "value").filter(|_| request.value) {
+            let temperature = value.parse::<Value>()?.temperature().to_string();
+            answer.extra.insert("temperature".into(), temperature.into());
         }
+        Ok(answer)
     }
 }
 
-fn cell(answer: &Answer) -> String {
-    match (answer.nimber, answer.distance) {
-        (Some(nimber), _) => nimber.to_string(),
-        (_, Some(distance)) => format!("{} {distance}", answer.outcome),
-        _ => answer.outcome.to_string(),
-    }
+fn field<'a>(answer: &'a Answer, name: &str) -> Option<&'a str> {
+    answer.extra.get(name)?.as_str()
 }
 
 fn term(answer: &Answer, metric: Metric) -> i64 {
@@ -129,49 +152,79 @@ fn term(answer: &Answer, metric: Metric) -> i64 {
     }
 }
 
-/// The results as text. The first range runs down the page, and any second one across it.
-struct Grid {
-    /// Until they are printed: the headings, with the one above the rows' labels.
-    headings: Option<(&'static str, Vec<String>)>,
-    /// Not yet printed.
-    cells: Vec<String>,
-    next_label: u64,
+/// The first range runs down the page, and any second one across it.
+struct Results {
+    sheet: Sheet,
+    /// What is shown of each size.
+    facts: Vec<Fact>,
+    /// The row so far, and how long it is to be.
+    row: Vec<Cell>,
     columns: usize,
-    margin: usize,
-    width: usize,
 }
 
-impl Grid {
-    fn new(pattern: &Pattern, metric: Metric) -> Self {
-        let (corner, headings): (_, Vec<String>) = match pattern.ranges.get(1) {
-            Some(columns) => ("", columns.clone().map(|size| size.to_string()).collect()),
-            None => ("size", vec![metric.to_string()]),
-        };
-        Self {
-            cells: Vec::new(),
-            next_label: *pattern.ranges[0].start(),
-            columns: headings.len(),
-            margin: pattern.ranges[0].end().to_string().len().max(corner.len()),
-            width: headings.iter().map(String::len).max().unwrap_or(0),
-            headings: Some((corner, headings)),
+#[derive(Clone, Copy)]
+enum Fact {
+    /// All that the metric says, in one cell.
+    Summary,
+    Outcome,
+    Number,
+    /// A field that comes with `--value`.
+    Exact(&'static str),
+}
+
+impl Results {
+    fn new(pattern: &Pattern, metric: Metric, arguments: &Arguments) -> Self {
+        let Arguments { format, value, .. } = *arguments;
+        let (mut facts, mut headings) = (Vec::new(), vec![Cell::plain("size")]);
+        if let Some(columns) = pattern.ranges.get(1) {
+            facts.push(if value { Fact::Exact("value") } else { Fact::Summary });
+            headings.extend(columns.clone().map(Cell::plain));
+            if format == Format::Text {
+                headings[0] = Cell::plain("");
+            }
+        } else {
+            let mut add = |heading: &str, fact| {
+                headings.push(Cell::plain(heading));
+                facts.push(fact);
+            };
+            if format == Format::Text || metric == Metric::Outcome {
+                add(metric.name(), Fact::Summary);
+            } else {
+                add("outcome", Fact::Outcome);
+                add(metric.name(), Fact::Number);
+            }
+            if value {
+                ["value", "temperature"].into_iter().for_each(|name| add(name, Fact::Exact(name)));
+            }
         }
+        let margin = pattern.ranges[0].end().to_string().len();
+        let sheet = Sheet::new(format, &headings).with_margin(margin);
+        let sheet = if pattern.ranges.len() > 1 && !value { sheet.grid() } else { sheet };
+        Self { sheet, facts, row: Vec::new(), columns: headings.len() }
     }
 
-    fn print_whole_rows(&mut self, out: &mut impl Write) -> Result<()> {
-        self.width = self.cells.iter().map(String::len).fold(self.width, usize::max);
-        let Self { margin, width, columns, .. } = *self;
-        let mut print = |label: &str, row: &[String]| {
-            let row: String = row.iter().map(|cell| format!("  {cell:>width$}")).collect();
-            writeln!(out, "{label:>margin$}{row}")
-        };
-        let whole: Vec<String> = self.cells.drain(..self.cells.len() / columns * columns).collect();
-        for row in whole.chunks(columns) {
-            if let Some((corner, headings)) = self.headings.take() {
-                print(corner, &headings)?;
-            }
-            print(&self.next_label.to_string(), row)?;
-            self.next_label = self.next_label.saturating_add(1);
+    fn push(&mut self, size: &[u64], answer: Option<&Answer>) {
+        if self.row.is_empty() {
+            self.row.push(Cell::plain(size[0]));
         }
-        Ok(out.flush()?)
+        let cell = |fact: &Fact| answer.and_then(|it| fact.of(it)).unwrap_or(Cell::plain("?"));
+        self.row.extend(self.facts.iter().map(cell));
+        if self.row.len() == self.columns {
+            self.sheet.push(&std::mem::take(&mut self.row));
+        }
+    }
+}
+
+impl Fact {
+    fn of(self, answer: &Answer) -> Option<Cell> {
+        Some(match (self, answer.nimber, answer.distance) {
+            (Self::Exact(name), ..) => Cell::Value(field(answer, name)?.to_owned()),
+            (Self::Number, nimber, distance) => Cell::number(nimber.or(distance)),
+            (Self::Summary, Some(nimber), _) => Cell::plain(nimber),
+            (Self::Summary, _, Some(distance)) => {
+                Cell::plain(format!("{} {distance}", answer.outcome))
+            }
+            _ => Cell::plain(answer.outcome),
+        })
     }
 }

@@ -12,10 +12,11 @@ use crate::{Result, Sampling};
 #[command(after_help = "\
 Examples:
   tablebase verify chomp:12x12
+  tablebase verify tables/cram_4x5.nimber.tb
   tablebase verify cram:6x6 --sample 1000000
   tablebase verify cram:6x6 --sample 1000000 --seed 7 --json > receipt.json")]
 pub(super) struct Arguments {
-    /// The game
+    /// The game, or a table's file
     spec: String,
     /// Check N random positions, wins and losses alike, in place of all
     #[arg(long, value_name = "N", value_parser = parse_sample)]
@@ -38,7 +39,13 @@ fn parse_sample(typed: &str) -> Result<u64, String> {
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let Arguments { sample, seed, threads, .. } = *arguments;
     context.set_options(|tables| tables.threads(threads));
-    let table = context.table(&arguments.spec)?;
+    let table = match context.table_file(&arguments.spec)? {
+        // Damage is worth reporting even where the rules are missing.
+        Some(file) => {
+            context.table_in(&file).or_else(|no_rules| file.check().and(Err(no_rules)))?
+        }
+        None => context.table(&arguments.spec)?,
+    };
     let seed = seed.unwrap_or(Sampling::default().seed);
     let progress = Progress::new(format!("{} (seed {seed})", table.spec()), context.quiet);
     let receipt =

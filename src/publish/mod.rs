@@ -16,29 +16,33 @@ use self::manifest::Entry;
 pub use self::output::Changes;
 use self::output::File;
 use crate::text::url_in;
-use crate::{Error, ErrorKind, Info, Result, Tablebase};
+use crate::{Credit, Error, ErrorKind, Info, Result, Tablebase};
 
 impl Tablebase {
     /// Writes the folder's tables as a static site in `out`, which is not touched unless all are
     /// sound. Only what has changed is written. `on_table` hears of each table as it is read.
-    pub fn publish(&self, out: &Path, on_table: impl Fn(&Info)) -> Result<Changes> {
+    /// `credit` goes into the BibTeX entry on each table's page.
+    pub fn publish(
+        &self,
+        out: &Path,
+        credit: &Credit,
+        on_table: impl Fn(&Info),
+    ) -> Result<Changes> {
         if url_in(out).is_some() {
             return Err(Error::bad_input(
                 "publish writes to a folder; copy that to your host afterwards",
             ));
         }
         let folder = self.folder()?.display();
-        // A spec in a header may come from anyone.
-        let tables = self.clone().read_files(false);
         let (mut files, mut entries) = (Vec::new(), Vec::new());
         for table in self.list()?.collect::<Result<Vec<_>>>()? {
             on_table(table.info());
             table.check()?;
             let entry = Entry::new(&table)?;
             // On its own, so that a table's page does not depend on its neighbours.
-            let alone = tables.clone().only(&table);
+            let alone = self.table_in(&table);
             files.push(File::table(&entry, table));
-            files.extend(pages::of_table(&entry, &alone)?);
+            files.extend(pages::of_table(&entry, self, alone, credit)?);
             entries.push(entry);
         }
         if entries.is_empty() {

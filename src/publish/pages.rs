@@ -7,7 +7,7 @@ use super::manifest::Entry;
 use super::output::File;
 use super::{sizes, stages};
 use crate::text::{self, link};
-use crate::{About, Answer, Info, Metric, Query, Request, Result, Tablebase};
+use crate::{About, Answer, Credit, Info, Metric, Query, Request, Result, Table, Tablebase};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MOST_MOVES_NAMED: usize = 24;
@@ -28,6 +28,7 @@ struct Page<'a> {
     /// None for a game that was read from a file, since the table does not hold its rules.
     start: Option<Answer>,
     figures: Vec<Figure>,
+    bibtex: String,
 }
 
 /// What the templates show of a table.
@@ -62,11 +63,16 @@ fn best_moves(start: &Answer) -> String {
 }
 
 /// A table's page, after the pictures and CSV files that it needs.
-pub(super) fn of_table(entry: &Entry, tables: &Tablebase) -> Result<Vec<File>> {
+pub(super) fn of_table(
+    entry: &Entry,
+    tables: &Tablebase,
+    table: Option<Table>,
+    credit: &Credit,
+) -> Result<Vec<File>> {
     let metric = Metric::named(&entry.metric).unwrap_or_default();
     let (about, mut start, mut figures) = (tables.about(&entry.game).ok(), None, Vec::new());
     let mut arguments = String::from("SPEC");
-    if let Some(table) = tables.table(&entry.game).ok().filter(|it| it.file_name() == entry.file) {
+    if let Some(table) = table {
         arguments = table.spec();
         start = Some(
             table.prober()?.ask(Query::Start, &Request { moves: true, ..Request::default() })?,
@@ -77,8 +83,9 @@ pub(super) fn of_table(entry: &Entry, tables: &Tablebase) -> Result<Vec<File>> {
     if metric != Metric::Outcome {
         arguments += &format!(" --metric {metric}");
     }
+    let bibtex = entry.info.bibtex(credit);
     let (page, stem, mut files) =
-        (Page { entry, about, arguments, start, figures }, entry.stem(), Vec::new());
+        (Page { entry, about, arguments, start, figures, bibtex }, entry.stem(), Vec::new());
     for Figure { name, picture, csv, .. } in &page.figures {
         files.push(File::text(format!("{stem}.{name}.svg"), picture.svg()));
         files.push(File::text(format!("{stem}.{name}.csv"), csv.clone()));
@@ -131,7 +138,7 @@ mod tests {
         let mut info = tables.generate("chomp:2x2").unwrap();
         (info.game, info.file) = ("=<script>\"".to_owned(), "a.tb".to_owned());
         let entry = Entry { info, sha256: "0123456789".to_owned() };
-        let mut files = of_table(&entry, &tables).unwrap();
+        let mut files = of_table(&entry, &tables, None, &Credit::default()).unwrap();
         files.extend(of_site(&[entry]).unwrap());
         crate::publish::output::update(site.path(), &files).unwrap();
         let text = |name| std::fs::read_to_string(site.path().join(name)).unwrap();

@@ -1,6 +1,6 @@
 //! The rows of a table that meet a selection, read ahead on all cores in constant memory.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::{fmt, vec};
 
 use super::positions::Positions;
@@ -12,7 +12,7 @@ use super::workers::Workers;
 use crate::error::{Error, Result};
 use crate::game::{Metric, Request};
 use crate::probe::Query;
-use crate::text::{as_text, grouped};
+use crate::text::{as_text, grouped, write_error};
 use crate::values::Value;
 
 /// A sample is held in memory.
@@ -43,6 +43,9 @@ impl Rows {
             let most = grouped(LARGEST_SAMPLE);
             return Err(Error::bad_input(format!("a sample is limited to {most} rows")));
         }
+        if selection.sample.is_some() && selection.hottest {
+            return Err(Error::bad_input("the hottest positions cannot be sampled; set a limit"));
+        }
         Ok(())
     }
 
@@ -51,7 +54,8 @@ impl Rows {
         mut selection: Selection,
         workers: Workers,
     ) -> Result<Self> {
-        for column in std::mem::take(&mut selection.columns) {
+        let implied = selection.hottest.then_some(Column::Temperature);
+        for column in std::mem::take(&mut selection.columns).into_iter().chain(implied) {
             if !selection.has(column) {
                 selection.columns.push(column);
             }
@@ -87,16 +91,16 @@ impl Rows {
 
     fn write_csv_to(mut self, out: &mut dyn Write) -> Result<u64> {
         let (mut csv, mut count) = (csv::Writer::from_writer(out), 0);
-        csv.write_record(self.headings()).map_err(io_error)?;
+        csv.write_record(self.headings()).map_err(write_error)?;
         while let Some(row) = self.next().transpose()? {
-            let mut write = |field: &str| csv.write_field(field).map_err(io_error);
+            let mut write = |field: &str| csv.write_field(field).map_err(write_error);
             write(&as_text(&row.position))?;
             write(row.outcome.name())?;
             if self.metric() != Metric::Outcome {
                 write(&digits(row.distance.or(row.nimber)))?;
             }
             self.selection.columns.iter().try_for_each(|&column| write(&row.field(column)))?;
-            csv.write_record(None::<&str>).map_err(io_error)?;
+            csv.write_record(None::<&str>).map_err(write_error)?;
             count += 1;
             if self.ready.len() == 0 {
                 // The next may be long in coming.
@@ -109,33 +113,63 @@ impl Rows {
 
     /// The next rows, which may be none. `wanted` becomes 0 at the end.
     fn read_ahead(&mut self) -> Result<Vec<Row>> {
-        let Self { positions, selection, workers, .. } = self;
-        let positions = &**positions;
-        if selection.sample.is_some() {
-            let size = std::mem::take(&mut self.wanted) as usize;
-            let rows = Sampler { positions, selection, workers }.sample(size)?;
-            return workers
-                .run(rows.len(), &|at| completed(rows[at].clone(), positions, selection));
+        let wanted = usize::try_from(self.wanted).unwrap_or(usize::MAX);
+        let (mut rows, is_last) = if self.selection.sample.is_some() {
+            (self.sample(wanted)?, true)
+        } else if self.selection.hottest {
+            (self.hottest()?, true)
+        } else {
+            self.next_batch(wanted)?.map_or((Vec::new(), true), |rows| (rows, false))
+        };
+        rows.truncate(wanted);
+        self.wanted = if is_last { 0 } else { self.wanted - rows.len() as u64 };
+        Ok(rows)
+    }
+
+    fn sample(&self, size: usize) -> Result<Vec<Row>> {
+        let (positions, selection, workers) = (&*self.positions, &self.selection, &self.workers);
+        let rows = Sampler { positions, selection, workers }.sample(size)?;
+        workers.run(rows.len(), &|at| completed(rows[at].clone(), positions, selection))
+    }
+
+    fn hottest(&mut self) -> Result<Vec<Row>> {
+        let (mut hottest, mut highest) = (Vec::new(), None);
+        while let Some(rows) = self.next_batch(usize::MAX)? {
+            for row in rows {
+                let temperature = row.temperature.as_deref().unwrap_or_default();
+                let temperature = temperature.parse::<Value>()?.to_f64();
+                if temperature > highest {
+                    (hottest, highest) = (Vec::new(), temperature);
+                }
+                if temperature == highest {
+                    hottest.push(row);
+                }
+            }
         }
+        Ok(hottest)
+    }
+
+    /// The rows of the next slots, unless all have been read. Any past the `wanted` may be missing.
+    fn next_batch(&mut self, wanted: usize) -> Result<Option<Vec<Row>>> {
+        let (positions, selection, workers) = (&*self.positions, &self.selection, &self.workers);
         let tasks = self.runs.take(positions, workers.batch(), self.slots_a_task);
         let read = |task: usize| {
             let mut rows = Vec::new();
             for slot in tasks[task].iter().cloned().flatten() {
                 positions.select(slot, selection, &mut rows)?;
             }
-            let rows = rows.into_iter().take(self.wanted.try_into().unwrap_or(usize::MAX));
-            rows.map(|row| completed(row, positions, selection)).collect::<Result<Vec<Row>>>()
+            let complete =
+                |row| workers.cancel.check().and_then(|()| completed(row, positions, selection));
+            rows.into_iter().take(wanted).map(complete).collect::<Result<Vec<Row>>>()
         };
-        let mut rows: Vec<Row> = workers.run(tasks.len(), &read)?.into_iter().flatten().collect();
+        let rows: Vec<Row> = workers.run(tasks.len(), &read)?.into_iter().flatten().collect();
         let bytes: usize = rows.iter().map(|row| size_of::<Row>() + row.position.len()).sum();
         self.slots_a_task = if bytes > tasks.len() * MOST_BYTES_A_TASK {
             self.slots_a_task.div_ceil(2)
         } else {
             MOST_SLOTS_A_TASK.min(2 * self.slots_a_task)
         };
-        rows.truncate(self.wanted.min(rows.len() as u64) as usize);
-        self.wanted = if tasks.is_empty() { 0 } else { self.wanted - rows.len() as u64 };
-        Ok(rows)
+        Ok((!tasks.is_empty()).then_some(rows))
     }
 }
 
@@ -176,12 +210,5 @@ impl Iterator for Rows {
 impl fmt::Debug for Rows {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "Rows({} by {})", self.positions.spec(), self.metric())
-    }
-}
-
-fn io_error(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause,
-        other => io::Error::other(format!("{other:?}")),
     }
 }

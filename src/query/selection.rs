@@ -39,6 +39,9 @@ pub struct Selection {
     pub winning_moves: Option<RangeInclusive<u64>>,
     /// Only those that play can reach from the start.
     pub reachable: bool,
+    /// In a game that has exact values: of the rows that meet the filters above, only those with
+    /// the highest temperature. It implies [`Column::Temperature`], and cannot be sampled.
+    pub hottest: bool,
     /// So many of the rows that meet the filters, each as likely as any other and none twice.
     pub sample: Option<u64>,
     /// The same seed gives the same sample.

@@ -1,6 +1,7 @@
 //! Where tables are kept, and how one is opened.
 
 mod checksums;
+mod citation;
 mod folder;
 mod game_table;
 mod info;
@@ -11,6 +12,7 @@ mod partial_table;
 mod pieces;
 
 pub(crate) use checksums::check_bytes;
+pub use citation::Credit;
 pub(crate) use folder::{Folder, Store, file_name, missing_table, table_of};
 pub(crate) use game_table::{GameTable, identity};
 pub use info::Info;

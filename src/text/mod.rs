@@ -20,12 +20,12 @@ pub(crate) use cells::{Separator, has_odd_quotes, is_gap};
 pub(crate) use latex::as_latex;
 pub(crate) use lines::Lines;
 pub(crate) use moves::move_named;
-pub(crate) use pattern::Pattern;
+pub(crate) use pattern::{Pattern, range};
 pub(crate) use positions::{Batch, Entry};
 pub(crate) use records::{Format, Record};
 #[cfg(feature = "verify")]
 pub(crate) use sha256::Sha256;
-pub(crate) use spreadsheet::as_text;
+pub(crate) use spreadsheet::{as_text, write_error};
 pub(crate) use units::{bytes, duration, grouped, rounded};
 pub(crate) use urls::{link, url_in, without_password};
 pub(crate) use words::{

@@ -1,28 +1,48 @@
-//! A spec with ranges in place of numbers, such as `cram:3x1..9`.
+//! Ranges of numbers, and specs with ranges in place of numbers, such as `cram:3x1..9`.
 
 use std::ops::RangeInclusive;
 
-use super::words::{number, quote};
+use super::words::{normalise, number, quote};
 use crate::error::{Error, Result};
 
 const MOST_SIZES: u64 = 1_000_000;
 
+/// With `..` for the other ways to write it.
+fn with_plain_dots(text: &str) -> String {
+    text.replace('…', "..").replace("...", "..").replace("..=", "..")
+}
+
+/// `A..B` with both ends included, `A..`, `..B` or one number.
+pub(crate) fn range(text: &str) -> Result<RangeInclusive<u64>> {
+    let plain = normalise(&with_plain_dots(text));
+    let range = match plain.split_once("..") {
+        None if plain.trim_start_matches('-').contains('-') => {
+            return Err(Error::bad_input("a range is written with dots, such as 3..7"));
+        }
+        None => number(&plain).map(|only| only..=only)?,
+        Some((first, last)) => {
+            let end =
+                |text: &str, open| if text.trim().is_empty() { Ok(open) } else { number(text) };
+            end(first, 0)?..=end(last, u64::MAX)?
+        }
+    };
+    if range.is_empty() {
+        return Err(Error::bad_input("a range runs from the smaller number to the larger"));
+    }
+    Ok(range)
+}
+
 pub(crate) struct Pattern {
-    /// The text around the ranges, so one more than there are of those.
+    /// The text around the numbers that change. One range may fill several gaps.
     between: Vec<String>,
     pub(crate) ranges: Vec<RangeInclusive<u64>>,
 }
 
 impl Pattern {
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let bad = |fault: &str| {
-            Error::bad_input(format!(
-                "bad pattern {}: {fault}. A good one is coins:2..64",
-                quote(text)
-            ))
-        };
+        let bad = |fault: &str| bad_pattern(text, fault, "coins:2..64");
         let is_digit = |letter: char| letter.is_ascii_digit();
-        let plain = text.replace('…', "..").replace("...", "..").replace("..=", "..");
+        let plain = with_plain_dots(text);
         let mut pieces = plain.split("..");
         let (mut between, mut ranges) = (Vec::new(), Vec::new());
         let mut before = pieces.next().unwrap_or_default().to_owned();
@@ -42,15 +62,44 @@ impl Pattern {
             before = rest.to_owned();
         }
         between.push(before);
-        let count = |range: &RangeInclusive<u64>| (range.end() - range.start()).saturating_add(1);
         if !(1..=2).contains(&ranges.len()) {
-            return Err(bad("it needs one or two ranges, each written FIRST..LAST"));
+            return Err(bad(
+                "it needs one or two ranges, each written FIRST..LAST, or an N and --n",
+            ));
         } else if ranges.iter().any(RangeInclusive::is_empty) {
             return Err(bad("a range runs from the smaller number to the larger"));
-        } else if ranges.iter().map(count).fold(1, u64::saturating_mul) > MOST_SIZES {
-            return Err(bad(&format!("a scan is limited to {MOST_SIZES} sizes")));
         }
-        Ok(Self { between, ranges })
+        Self { between, ranges }.within_limit().map_err(|fault| bad(&fault))
+    }
+
+    /// A spec such as `cram:NxN`, in which every `N` that is no part of a word takes the same number.
+    pub(crate) fn diagonal(text: &str, numbers: RangeInclusive<u64>) -> Result<Self> {
+        let bad = |fault: &str| bad_pattern(text, fault, "cram:NxN --n 1..5");
+        if Self::parse(text).is_ok() {
+            return Err(bad("it has ranges of its own, and so takes no --n"));
+        }
+        let is_of_a_word = |letter: char| letter.is_alphabetic() && !"xX".contains(letter);
+        let (mut between, mut start) = (Vec::new(), 0);
+        for (at, _) in text.match_indices(['N', 'n']) {
+            let (before, after) = (&text[..at], &text[at + 1..]);
+            if !before.ends_with(is_of_a_word) && !after.starts_with(is_of_a_word) {
+                between.push(text[start..at].to_owned());
+                start = at + 1;
+            }
+        }
+        if between.is_empty() {
+            return Err(bad("it has no N for --n to fill"));
+        }
+        between.push(text[start..].to_owned());
+        Self { between, ranges: vec![numbers] }.within_limit().map_err(|fault| bad(&fault))
+    }
+
+    fn within_limit(self) -> Result<Self, String> {
+        let count = |range: &RangeInclusive<u64>| (range.end() - range.start()).saturating_add(1);
+        if self.ranges.iter().map(count).fold(1, u64::saturating_mul) > MOST_SIZES {
+            return Err(format!("a scan is limited to {MOST_SIZES} sizes"));
+        }
+        Ok(self)
     }
 
     /// Every choice of a number from each range, with the last changing fastest.
@@ -64,10 +113,17 @@ impl Pattern {
     }
 
     pub(crate) fn spec(&self, size: &[u64]) -> String {
-        let filled =
-            size.iter().zip(&self.between[1..]).map(|(number, after)| format!("{number}{after}"));
+        let filled = size
+            .iter()
+            .cycle()
+            .zip(&self.between[1..])
+            .map(|(number, after)| format!("{number}{after}"));
         self.between[0].clone() + &filled.collect::<String>()
     }
+}
+
+fn bad_pattern(text: &str, fault: &str, example: &str) -> Error {
+    Error::bad_input(format!("bad pattern {}: {fault}. A good one is {example}", quote(text)))
 }
 
 #[cfg(test)]
