@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::game::{About, Metric, Rectangle};
 use crate::generate::{Generated, Plan, Settings};
 use crate::progress::Event;
-use crate::query::{Effort, Opening, Rows, Selection, Stats, Workers, stats};
+use crate::query::{MOST_SLOTS_IN_SECONDS, Opening, Rows, Selection, Stats, Workers, stats};
 use crate::store::{Info, file_name};
 
 /// The table of one game by one metric, which need not have been generated yet.
@@ -118,13 +118,13 @@ impl Table {
     /// Exact counts by value, each with an example, and by stage of the game. `report` is called on
     /// this thread.
     pub fn stats(&self, report: impl Fn(Event)) -> Result<Stats> {
-        self.count(self.metric(), Effort::Exact, &report)
+        self.count(self.metric(), u64::MAX, &report)
     }
 
     /// The same by outcome alone, within seconds: exact if that allows, and otherwise estimated
     /// from a [sample](Stats::sample).
     pub fn quick_stats(&self) -> Result<Stats> {
-        self.count(Metric::Outcome, Effort::Quick, &|_| ())
+        self.count(Metric::Outcome, MOST_SLOTS_IN_SECONDS, &|_| ())
     }
 
     /// For a game such as Chomp: the winning first moves of every rectangle within its board.
@@ -146,9 +146,9 @@ impl Table {
         Workers::new(self.options.threads, self.options.cancel.clone())
     }
 
-    fn count(&self, metric: Metric, effort: Effort, report: &dyn Fn(Event)) -> Result<Stats> {
+    fn count(&self, metric: Metric, most_counted: u64, report: &dyn Fn(Event)) -> Result<Stats> {
         let positions = self.game.positions(self.options.place.store()?, metric)?;
-        let stats = stats(&*positions, effort, &self.workers()?, report)?;
+        let stats = stats(&*positions, most_counted, &self.workers()?, report)?;
         Ok(Stats { warnings: self.warnings(), ..stats })
     }
 

@@ -78,6 +78,25 @@ impl Planes {
         }
     }
 
+    /// The distinct values at the places in `mask` of one word of 64, each with its places.
+    #[inline(always)]
+    pub(crate) fn groups(&self, word: usize, mut mask: u64) -> impl Iterator<Item = (u64, u64)> {
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let first = (mask != 0).then_some(mask.trailing_zeros())?;
+                let (mut value, mut alike) = (0, mask);
+                for (place, plane) in self.planes[..self.width].iter().enumerate() {
+                    let bits = words(plane)[word];
+                    value |= (bits >> first & 1) << place;
+                    alike &= bits ^ (bits >> first & 1).wrapping_sub(1);
+                }
+                mask ^= alike;
+                Some((value, alike))
+            },
+        )
+    }
+
     /// ORs `values` into those from place `first` on.
     pub(crate) fn insert_run(&mut self, first: usize, values: impl IntoIterator<Item = u64>) {
         let mut values = std::iter::repeat_n(0, first % 64).chain(values).peekable();

@@ -128,7 +128,9 @@ impl<G: Tuned> AnyGame for Erased<G> {
     }
 
     fn positions(&self, store: Arc<dyn Store>, metric: Metric) -> Result<Box<dyn Positions>> {
-        Ok(Box::new(GamePositions::new(self.game.clone(), metric, self.game_prober(store))?))
+        let prober = self.game_prober(store);
+        let table = prober.whole_table(metric)?;
+        Ok(Box::new(GamePositions::new(self.game.clone(), metric, table, prober)?))
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -36,6 +36,8 @@ pub(crate) use stored_name::{digest_name, stored_name};
 pub(crate) use table_index::TableIndex;
 pub(crate) use tally::{CountPart, CountParts, Group, Tally};
 pub use tuned::Rectangle;
-pub(crate) use tuned::{Found, Holder, Lookup, Tuned, best_line, refuse_metric, standard_answer};
+pub(crate) use tuned::{
+    Found, Holder, Lookup, Tuned, Valuer, best_line, refuse_metric, standard_answer,
+};
 pub(crate) use value::Backup;
 pub use value::{Outcome, Value};

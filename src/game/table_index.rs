@@ -29,6 +29,11 @@ pub(crate) trait TableIndex: Layout + 'static {
     /// The position that a slot stands for, if any.
     fn position(&self, slot: u64) -> Result<Option<Self::Position>>;
 
+    /// Where an index spells several copies of a class: the slot that stands for this one's.
+    fn least_slot(&self, slot: u64) -> Result<Option<u64>> {
+        self.position(slot)?.map_or(Ok(None), |position| self.slot(&position))
+    }
+
     /// The distinct symmetric copies of a position, itself included.
     fn copies(&self, position: &Self::Position) -> Vec<Self::Position> {
         vec![position.clone()]

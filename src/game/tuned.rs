@@ -55,6 +55,10 @@ pub struct Rectangle {
     pub losses: u64,
 }
 
+/// Gives the exact values of positions, one after another.
+pub(crate) type Valuer<G> =
+    Box<dyn FnMut(&<G as Game>::Position) -> Result<crate::values::Value> + Send>;
+
 /// A table that holds every position of a game. It may be that of a larger size.
 pub(crate) struct Holder<'a, G: Tuned> {
     pub(crate) game: &'a G,
@@ -271,6 +275,11 @@ pub(crate) trait Tuned: Game + Clone {
 
     /// Counts by value and by stage, if the game has a quicker way than position by position.
     fn tally(&self, _table: Holder<Self>, _count_parts: CountParts) -> Option<Result<Tally>> {
+        None
+    }
+
+    /// For a game with exact values that can share work between positions. Others are probed.
+    fn valuer(&self) -> Option<Valuer<Self>> {
         None
     }
 

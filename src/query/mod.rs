@@ -11,6 +11,8 @@ mod runs;
 mod sample;
 mod selection;
 mod stats;
+#[cfg(test)]
+mod tests;
 mod workers;
 
 pub use openings::Opening;
@@ -19,6 +21,6 @@ pub(crate) use positions::{GamePositions, Positions};
 pub use row::Row;
 pub use rows::Rows;
 pub use selection::{Column, Selection};
-pub(crate) use stats::{Effort, stats};
+pub(crate) use stats::{MOST_SLOTS_IN_SECONDS, stats};
 pub use stats::{StageCounts, Stats, ValueCount};
 pub(crate) use workers::Workers;

@@ -3,15 +3,18 @@
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::reachable::Reached;
 use super::row::Row;
 use super::selection::{Column, Selection, admits};
 use crate::error::Result;
-use crate::game::{CountParts, Metric, Outcome, TableIndex, Tally, Tuned, Value};
+use crate::game::{CountParts, Metric, Outcome, TableIndex, Tally, Tuned, Value, Valuer};
 use crate::probe::{AnyProber, GameProber};
 use crate::progress::Cancel;
 use crate::store::GameTable;
 use crate::table::Layout;
+use crate::values;
 
 /// [`GamePositions`] of any game, behind a pointer.
 pub(crate) trait Positions: Send + Sync {
@@ -32,6 +35,8 @@ pub(crate) trait Positions: Send + Sync {
     fn find_reachable(&mut self, cancel: &Cancel) -> Result<()>;
     /// Appends a slot's rows that meet the filters, without the columns that take a probe.
     fn select(&self, slot: u64, selection: &Selection, rows: &mut Vec<Row>) -> Result<()>;
+    /// From a [`Tuned::valuer`], if there is one and it has not reached its limits.
+    fn exact_value(&self, position: &str) -> Option<values::Value>;
 }
 
 pub(crate) struct GamePositions<G: Tuned> {
@@ -43,15 +48,22 @@ pub(crate) struct GamePositions<G: Tuned> {
     is_own_table: bool,
     prober: GameProber<G>,
     reached: Option<Reached>,
+    /// Those that no thread is using.
+    valuers: Mutex<Vec<Valuer<G>>>,
 }
 
 impl<G: Tuned> GamePositions<G> {
-    pub(crate) fn new(game: G, metric: Metric, prober: GameProber<G>) -> Result<Self> {
-        let table = prober.whole_table(metric)?;
+    pub(crate) fn new(
+        game: G,
+        metric: Metric,
+        table: Arc<GameTable<G>>,
+        prober: GameProber<G>,
+    ) -> Result<Self> {
         let is_own_table = table.game.table_name() == game.table_name();
         let index =
             if is_own_table { table.index.clone() } else { Arc::new(game.table_index(None)?) };
-        Ok(Self { game, metric, index, table, is_own_table, prober, reached: None })
+        let valuers = Mutex::default();
+        Ok(Self { game, metric, index, table, is_own_table, prober, reached: None, valuers })
     }
 
     /// The position that stands for its class in this slot, if one does.
@@ -142,6 +154,15 @@ impl<G: Tuned> Positions for GamePositions<G> {
             self.reached = Some(Reached::search(&self.game, cancel)?);
         }
         Ok(())
+    }
+
+    fn exact_value(&self, position: &str) -> Option<values::Value> {
+        let spare = self.valuers.lock().pop();
+        let mut valuer = spare.or_else(|| self.game.valuer())?;
+        // One that fails is dropped, which also bounds the memory that they hold.
+        let value = valuer(&self.game.parse(position).ok()?).ok()?;
+        self.valuers.lock().push(valuer);
+        Some(value)
     }
 
     /// The filters are tried from the cheapest to the dearest.

@@ -136,7 +136,7 @@ impl Rows {
         let (mut hottest, mut highest) = (Vec::new(), None);
         while let Some(rows) = self.next_batch(usize::MAX)? {
             for row in rows {
-                let temperature = row.temperature.as_deref().unwrap_or_default();
+                let Some(temperature) = &row.temperature else { continue };
                 let temperature = temperature.parse::<Value>()?.to_f64();
                 if temperature > highest {
                     (hottest, highest) = (Vec::new(), temperature);
@@ -175,17 +175,25 @@ impl Rows {
 
 /// Adds the columns that come from a probe.
 fn completed(mut row: Row, positions: &dyn Positions, selection: &Selection) -> Result<Row> {
-    let (moves, value) = (selection.has(Column::BestMove), selection.needs_exact_values());
-    if moves || value {
+    let probe = |moves, value| {
         let metric = positions.metric();
         let request = Request { moves, value, metric, longest_position: 0, ..Request::default() };
-        let answer = positions.prober().probe(Query::Text(&row.position), &request)?;
-        let exact = answer.extra.get("value").and_then(|value| value.as_str());
-        if let Some(exact) = exact.filter(|_| selection.has(Column::Temperature)) {
-            row.temperature = Some(exact.parse::<Value>()?.temperature().to_string());
-        }
-        row.value = exact.filter(|_| selection.has(Column::Value)).map(str::to_owned);
-        row.best_move = answer.moves.into_iter().next().map(|best| best.name);
+        positions.prober().probe(Query::Text(&row.position), &request)
+    };
+    if selection.has(Column::BestMove) {
+        row.best_move = probe(true, false)?.moves.into_iter().next().map(|best| best.name);
+    }
+    if selection.needs_exact_values() {
+        let value = match positions.exact_value(&row.position) {
+            Some(value) => Some(value),
+            None => {
+                let answer = probe(false, true)?;
+                answer.extra.get("value").and_then(|it| it.as_str()).map(str::parse).transpose()?
+            }
+        };
+        let asked = |column| value.as_ref().filter(|_| selection.has(column));
+        row.value = asked(Column::Value).map(Value::to_string);
+        row.temperature = asked(Column::Temperature).map(|it| it.temperature().to_string());
     }
     Ok(row)
 }

@@ -15,7 +15,7 @@ use crate::progress::Event;
 use crate::table::STRIPE_SLOTS;
 
 /// Counting this many one by one takes a few seconds.
-const MOST_SLOTS_IN_SECONDS: u64 = 50_000_000;
+pub(crate) const MOST_SLOTS_IN_SECONDS: u64 = 50_000_000;
 const SLOTS_SAMPLED: u64 = 200_000;
 const SAMPLES_A_PART: u64 = 1000;
 
@@ -78,17 +78,10 @@ pub struct StageCounts {
     pub draws: u64,
 }
 
-/// How long counting may take.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effort {
-    Exact,
-    /// Estimates will do, if exact counts would take more than seconds.
-    Quick,
-}
-
+/// Gives estimates if more than `most_counted` slots would have to be counted one by one.
 pub(crate) fn stats(
     positions: &dyn Positions,
-    effort: Effort,
+    most_counted: u64,
     workers: &Workers,
     report: &dyn Fn(Event),
 ) -> Result<Stats> {
@@ -109,7 +102,7 @@ pub(crate) fn stats(
     };
     let (tally, sample) = match positions.quick_tally(&count_parts) {
         Some(tally) => (tally?, None),
-        None if effort == Effort::Quick && slots > MOST_SLOTS_IN_SECONDS => {
+        None if slots > most_counted.max(SLOTS_SAMPLED) => {
             let count = |part, tally: &mut _| count_sample(positions, part, tally);
             (count_parts(SLOTS_SAMPLED / SAMPLES_A_PART, &count)?, Some(SLOTS_SAMPLED))
         }

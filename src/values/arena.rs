@@ -2,7 +2,7 @@
 //!
 //! Equal values have equal [`Id`]s, so sums and comparisons are remembered by pairs of integers.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -67,10 +67,10 @@ impl Id {
 }
 
 /// Left's options and Right's, each in order of `Id`.
-pub(super) type Options = [Rc<[Id]>; 2];
+pub(super) type Options = [Arc<[Id]>; 2];
 
 struct Node {
-    simple: Option<Rc<Simple>>,
+    simple: Option<Arc<Simple>>,
     /// For a simple value, filled in when first needed.
     options: Option<Options>,
     /// The numbers that best play first reaches when Left starts and when Right does.
@@ -82,7 +82,7 @@ struct Node {
 #[derive(Default)]
 pub(crate) struct Arena {
     nodes: Vec<Node>,
-    simples: HashMap<Rc<Simple>, Id>,
+    simples: HashMap<Arc<Simple>, Id>,
     /// The value of each form met, whether canonical or not.
     pub(super) forms: HashMap<Options, Id>,
     pub(super) sums: HashMap<(Id, Id), Id>,
@@ -155,7 +155,7 @@ impl Arena {
         self.charge(STEPS_TO_STORE + simple.number.bits() / 32)?;
         let stop =
             if simple.is_number() { self.next_id() } else { self.simple(simple.with(0, 0))? };
-        let (id, simple) = (self.next_id(), Rc::new(simple));
+        let (id, simple) = (self.next_id(), Arc::new(simple));
         self.simples.insert(simple.clone(), id);
         self.nodes.push(Node { simple: Some(simple), options: None, stops: [stop; 2], terms: 1 });
         Ok(id)
@@ -188,7 +188,7 @@ impl Arena {
 
     /// The options worth playing. A number has none, for nobody moves in a number while anything
     /// else is left.
-    pub(super) fn options(&mut self, game: Id, side: Side) -> Bounded<Rc<[Id]>> {
+    pub(super) fn options(&mut self, game: Id, side: Side) -> Bounded<Arc<[Id]>> {
         if let Some(options) = &self.node(game).options {
             return Ok(options[side as usize].clone());
         }

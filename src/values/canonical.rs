@@ -5,7 +5,7 @@
 //! that leaves them no worse off than before (it is reversible).
 
 use std::ops::Bound;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::arena::{Arena, Bounded, Id, Options};
 use super::dyadic::Dyadic;
@@ -40,7 +40,7 @@ impl Arena {
         Ok(value)
     }
 
-    fn undominated(&mut self, side: Side, mut options: Vec<Id>) -> Bounded<Rc<[Id]>> {
+    fn undominated(&mut self, side: Side, mut options: Vec<Id>) -> Bounded<Arc<[Id]>> {
         options.sort_unstable();
         options.dedup();
         let mut kept: Vec<Id> = Vec::new();

@@ -115,7 +115,7 @@ fn openings_mark_the_bars_with_two_winning_bites() {
 #[test]
 fn a_table_gives_the_counts_of_every_bar_within_it() {
     let folder = Folder::new();
-    folder.refuses("info chomp:14x12 --counts", 1, &["generate chomp:14x12"]);
+    folder.refuses("info chomp:22x20 --counts", 1, &["generate chomp:22x20"]);
     for (bar, within) in [("14x12", &["12x12", "14x12", "8x10", "13x1"][..]), ("3x400", &["2x399"])]
     {
         folder.generate(&format!("chomp:{bar}"));

@@ -20,6 +20,7 @@ mod own_game;
 mod play;
 mod probing;
 mod publish;
+mod questions;
 mod release;
 mod remote;
 mod resuming;

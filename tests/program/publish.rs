@@ -54,10 +54,10 @@ fn the_site_tells_the_known_results() {
 }
 
 #[test]
-fn the_stages_of_a_large_table_are_estimated_closely() {
+fn the_stages_of_a_large_table_are_counted_exactly() {
     let stages = Folder::published(&["cram:5x5"]).text("site/cram_5x5.outcome.stages.csv");
-    assert!(stages.contains("estimated"));
-    assert!(column_sum(&stages, 4).abs_diff(9_129_683) < 9_129_683 / 50);
+    assert!(stages.contains("counted"));
+    assert_eq!(column_sum(&stages, 4), 9_129_683);
 }
 
 #[test]

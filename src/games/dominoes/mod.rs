@@ -18,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::{
     About, Answer, CountParts, Found, Game, Holder, Lookup, Metric, Request, Source, Tally, Tuned,
-    Value, refuse_metric, standard_answer,
+    Value, Valuer, refuse_metric, standard_answer,
 };
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
 use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
@@ -215,9 +215,15 @@ impl Tuned for Dominoes {
     }
 
     fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
-        let DominoIndex::Every(index) = table.index else { return None };
-        (table.game.spec() == self.spec())
-            .then(|| subset::tally(index, (table.codes, table.metric), count_parts))
+        let Holder { game, metric, index, codes } = table;
+        (game.spec() == self.spec()).then(|| match index {
+            DominoIndex::Every(index) => subset::tally(index, (codes, metric), count_parts),
+            DominoIndex::Balanced(index) => balanced::tally(index, (codes, metric), count_parts),
+        })
+    }
+
+    fn valuer(&self) -> Option<Valuer<Self>> {
+        self.has_sides().then(|| values::valuer(self.board().columns))
     }
 
     fn extras(&self) -> &'static [&'static str] {

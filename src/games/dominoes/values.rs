@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::game::grid::{self, members};
 use crate::game::ranking::{self, BYTES_A_MOVE, check_size, follow};
 use crate::game::{
-    Answer, Found, Game, Lookup, Metric, Move, Request, Source, Square, Tuned, exact,
+    Answer, Found, Game, Lookup, Metric, Move, Request, Source, Square, Tuned, Valuer, exact,
     standard_answer,
 };
 use crate::kernels::subset::Field;
@@ -57,6 +57,18 @@ pub(super) fn canonical_form(game: &Dominoes, free: &grid::Cells) -> Result<valu
     let mut arena = Arena::new();
     let value = Regions::new(&mut arena, game.board().columns).value_on_board(game, free)?;
     Ok(arena.value(value)?)
+}
+
+/// For the positions of a table. It keeps the regions that it has solved, since those recur.
+pub(super) fn valuer(columns: usize) -> Valuer<Dominoes> {
+    let (mut arena, mut known) = (Arena::new(), HashMap::default());
+    Box::new(move |field| {
+        let mut regions = Regions::new(&mut arena, columns);
+        regions.known = std::mem::take(&mut known);
+        let value = regions.value(field.free.bits());
+        known = regions.known;
+        Ok(arena.value(value?)?)
+    })
 }
 
 /// A probe of Domineering, which gives the class too, and the value if asked or if there is no table.

@@ -4,7 +4,7 @@
 //! Of the other, *local* cells the odd ones have the lowest bits. A slab's pattern settles by how
 //! many its even local cells outnumber the odd, and so which [`Stack`] of tiers it has.
 
-use super::tiers::{Stack, rank, unrank};
+use super::tiers::{Stack, Tier, rank, unrank};
 use crate::bits::VECTOR_BITS;
 use crate::error::{Error, Result};
 use crate::game::TableIndex;
@@ -139,6 +139,14 @@ impl BalancedIndex {
         copies
     }
 
+    /// A slot's class and tier, and its place in that tier.
+    pub(super) fn locate(&self, slot: u64) -> (usize, Tier, usize) {
+        let class = self.starts.partition_point(|&start| start <= slot) - 1;
+        let (place, tiers) = ((slot - self.starts[class]) as usize, &self.stack(class).0);
+        let tier = tiers[tiers.partition_point(|it| it.vectors().end * VECTOR_BITS <= place)];
+        (class, tier, place - tier.first_vector * VECTOR_BITS)
+    }
+
     fn field(&self, set: u64) -> Field {
         Field { free: self.numbering.cells_of(set), plane: Some(0) }
     }
@@ -170,11 +178,8 @@ impl TableIndex for BalancedIndex {
     }
 
     fn position(&self, slot: u64) -> Result<Option<Field>> {
-        let class = self.starts.partition_point(|&start| start <= slot) - 1;
-        let (place, tiers) = ((slot - self.starts[class]) as usize, &self.stack(class).0);
-        let tier = tiers[tiers.partition_point(|it| it.vectors().end * VECTOR_BITS <= place)];
-        let (place, row_bits) =
-            (place - tier.first_vector * VECTOR_BITS, tier.row_vectors * VECTOR_BITS);
+        let (class, tier, place) = self.locate(slot);
+        let row_bits = tier.row_vectors * VECTOR_BITS;
         Ok((place % row_bits < tier.columns).then(|| {
             let even = unrank(tier.evens, place / row_bits) << self.odd_cells;
             self.field(self.classes[class] | even | unrank(tier.odds, place % row_bits))

@@ -3,6 +3,7 @@
 //! A domino covers one even cell and one odd one, as colours go on a chessboard. So in play the free
 //! even cells outnumber the free odd ones just as on the empty board. On 6x7 that is one set in eight.
 
+mod census;
 mod columns;
 mod estimate;
 mod index;
@@ -11,6 +12,7 @@ mod plan;
 mod tiers;
 mod turn;
 
+pub(crate) use self::census::tally;
 pub(crate) use self::estimate::estimate;
 pub(crate) use self::index::{BalancedIndex, MOST_CELLS, excess};
 pub(crate) use self::kernel::BalancedKernel;

@@ -66,11 +66,7 @@ impl Census<'_> {
         let knight = u64::from(index.scheme.has_knight());
         for (code, Found { example, by_size }) in (0..).zip(found) {
             let Some(example) = example else { continue };
-            // The slot of its class, which may lie in another plane.
-            let example = match index.position(first + example)? {
-                Some(field) => index.slot(&field)?,
-                None => None,
-            };
+            let example = index.least_slot(first + example)?;
             for (size, sets) in (0..).zip(by_size).filter(|&(_, sets)| sets > 0) {
                 for (&slab_size, copies) in patterns {
                     let stage = size + u64::from(slab_size) - knight;
@@ -108,24 +104,16 @@ impl Census<'_> {
 /// The sets in `mask`, by their code.
 #[inline(always)]
 fn sort_sets(values: &Planes, mask: &[u64]) -> Vec<Found> {
-    let planes: Vec<&[u64]> = (0..values.width()).map(|bit| words(values.plane(bit))).collect();
     let sized: [u64; 7] = std::array::from_fn(|size| sets_of_size(size as u32, 0).0[0]);
     let mut found = Vec::new();
-    for (word, mut unsorted) in mask.iter().copied().enumerate() {
-        while unsorted != 0 {
-            // The first set that is left, and all that have the same code.
-            let (first, mut code, mut alike) = (unsorted.trailing_zeros(), 0, unsorted);
-            for (place, plane) in planes.iter().enumerate() {
-                let bit = plane[word] >> first & 1;
-                code |= (bit as usize) << place;
-                alike &= plane[word] ^ bit.wrapping_sub(1);
-            }
-            unsorted ^= alike;
+    for (word, &mask) in mask.iter().enumerate() {
+        for (code, alike) in values.groups(word, mask) {
+            let code = code as usize;
             if code >= found.len() {
                 found.resize(code + 1, Found { example: None, by_size: [0; 64] });
             }
             let Found { example, by_size } = &mut found[code];
-            example.get_or_insert(word as u64 * 64 + u64::from(first));
+            example.get_or_insert(word as u64 * 64 + u64::from(alike.trailing_zeros()));
             for (sets, sized) in by_size[word.count_ones() as usize..][..7].iter_mut().zip(sized) {
                 *sets += u64::from((alike & sized).count_ones());
             }
