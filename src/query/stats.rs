@@ -16,6 +16,7 @@ use crate::table::STRIPE_SLOTS;
 
 /// Counting this many one by one takes a few seconds.
 pub(crate) const MOST_SLOTS_IN_SECONDS: u64 = 50_000_000;
+const MOST_SLOTS_UNREPORTED: u64 = 1 << 20;
 const SLOTS_SAMPLED: u64 = 200_000;
 const SAMPLES_A_PART: u64 = 1000;
 
@@ -90,7 +91,9 @@ pub(crate) fn stats(
         let mut total = Tally::new(metric);
         for first in (0..parts).step_by(workers.batch()) {
             let done = (slots as f64 * first as f64 / parts as f64) as u64;
-            report(Event::Progress { stage: "counting", unit: "slots", done, total: slots });
+            if slots > MOST_SLOTS_UNREPORTED {
+                report(Event::Progress { stage: "counting", unit: "slots", done, total: slots });
+            }
             let count = |part: usize| {
                 let mut tally = Tally::new(metric);
                 count(first + part as u64, &mut tally).map(|()| tally)
