@@ -33,6 +33,9 @@ pub(crate) trait Lookup<G: Game> {
     /// The error for a position that has neither, with the table to generate as its remedy.
     fn missing(&self, metric: Metric, position: &G::Position) -> Error;
 
+    /// The result of `look`, whose reads of a site are fetched together. It may be run many times.
+    fn gathered<T>(&self, look: &dyn Fn() -> Result<T>) -> Result<T>;
+
     fn stored_or_solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
         match self.stored(metric, position)? {
             None => self.solved(metric, position),
@@ -353,7 +356,10 @@ pub(crate) fn best_line<G: Tuned>(
     lookup: &impl Lookup<G>,
 ) -> Result<Vec<Step>> {
     follow(game, position, request, |position| {
-        best_move(game, position, move_values(game, request.metric, position, lookup)?)
+        // Move by move, so that the line is not followed from its start after every round trip.
+        lookup.gathered(&|| {
+            best_move(game, position, move_values(game, request.metric, position, lookup)?)
+        })
     })
 }
 

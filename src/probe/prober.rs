@@ -19,6 +19,8 @@ use crate::store::{GameTable, Store, missing_table};
 use crate::text::quote;
 
 const LONGEST_POSITION: usize = 1 << 20;
+/// How many positions of a batch have their bytes fetched from a site together.
+const POSITIONS_GATHERED: usize = 1024;
 
 /// A [`GameProber`] of any game, behind a pointer.
 pub(crate) trait AnyProber: Send + Sync {
@@ -78,6 +80,9 @@ impl<G: Tuned> GameProber<G> {
         let was_used = tables.is_used();
         match look(&tables) {
             Err(error) if was_used && (is_of_a_table(&error) || tables.is_outdated()) => {
+                if error.kind() == ErrorKind::Damaged {
+                    tables.store().distrust_copies();
+                }
                 look(&self.reopen())
             }
             result => result,
@@ -158,7 +163,15 @@ impl<G: Tuned> AnyProber for GameProber<G> {
 
     fn values(&self, queries: &[Query], metric: Metric) -> Vec<Result<Value>> {
         self.keep_up();
-        let stored = match self.tables.load_full().own_table(metric) {
+        let tables = self.tables.load_full();
+        if tables.store().fetches() {
+            let of_some = |queries: &[Query]| {
+                let each = || Ok(queries.iter().map(|&query| self.value(query, metric)).collect());
+                tables.gathered(&each).unwrap_or_else(|error| vec![Err(error); queries.len()])
+            };
+            return queries.chunks(POSITIONS_GATHERED).flat_map(of_some).collect();
+        }
+        let stored = match tables.own_table(metric) {
             Some(table) => read_sorted(
                 queries,
                 &|query| table.index.slot(&*self.read(query).ok()?).ok()?,
@@ -194,7 +207,7 @@ impl<G: Tuned> AnyProber for GameProber<G> {
                 }
             })
         };
-        let answer = || self.with_tables(attempt);
+        let answer = || self.with_tables(|tables| tables.gathered(&|| attempt(tables)));
         let mut found = answer()?;
         if found.source != Source::Table && self.tables.load().is_outdated() {
             self.reopen();

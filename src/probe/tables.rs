@@ -14,7 +14,7 @@ use crate::game::ranking::MOST_MOVES_A_ROUND;
 use crate::game::{About, Found, Lookup, Metric, Source, Spec, Tuned, Value};
 use crate::generate::solve_in_memory;
 use crate::slabs::Estimate;
-use crate::store::{GameTable, Store, missing_table, table_of};
+use crate::store::{GameTable, Store, gathered, missing_table, table_of};
 
 /// The most that is solved on the spot, on one core.
 const SPOT_SECONDS: f64 = 1.5;
@@ -266,6 +266,10 @@ impl<G: Tuned> Lookup<G> for Tables<G> {
             }
         };
         Ok(Some((table.value(&fitted)?, Source::Solved)))
+    }
+
+    fn gathered<T>(&self, look: &dyn Fn() -> Result<T>) -> Result<T> {
+        gathered(&*self.store, look)
     }
 
     fn missing(&self, metric: Metric, position: &G::Position) -> Error {

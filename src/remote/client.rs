@@ -1,171 +1,265 @@
-//! HTTP requests, with time-outs, redirects, retries and errors in plain words.
+//! Reading a site's files by HTTP, whole or by ranges, through redirects and faults that pass.
 
-use std::io::Read;
+use std::collections::HashMap;
+use std::io::{self, Read};
 use std::ops::Range;
-use std::sync::Arc;
-use std::thread;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use ureq::http::{Response, StatusCode, header};
-use ureq::tls::TlsConfig;
-use ureq::{Agent, Body, BodyReader};
+use ureq::{Agent, Body, ResponseExt};
 
+use super::agent::agent;
+use super::failure::{Failure, cannot_read};
+use super::persistence::{PAUSES, Pace};
 use super::url::Url;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Remedy, Result};
+use crate::store::unlike_manifest;
+use crate::text::bytes;
 
-/// How long a host may stay silent.
+/// How long a host may stay silent, or slow.
 pub(super) const PATIENCE: Duration = Duration::from_secs(15);
-/// In bytes a second. A host that trickles slower would otherwise never time out.
-const SLOWEST_RATE: u64 = 10_000;
-/// The waits before asking again after a fault that may pass.
-const PAUSES: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(400)];
 
-#[derive(Clone)]
 pub(super) struct Client {
+    pub(super) site: Url,
     agent: Agent,
     patience: Duration,
+    /// Where redirects last led, by file name.
+    moved: Mutex<HashMap<String, String>>,
+    has_answered: AtomicBool,
+    ignores_ranges: AtomicBool,
 }
 
-/// The answer to a request for a range.
-pub(super) struct Part {
-    /// The host ignored the range and is sending the file from its start.
-    pub(super) is_whole_file: bool,
-    pub(super) body: BodyReader<'static>,
+/// Some bytes of a file whose length the manifest gives.
+pub(super) struct Wanted<'a> {
+    pub(super) file: &'a str,
+    pub(super) file_bytes: u64,
+    pub(super) range: Range<u64>,
+    /// Whether to read through all that comes before the range, if the host ignores it.
+    pub(super) may_skip: bool,
 }
+
+/// Takes bytes as they come, or none during a pause, and may stop the transfer.
+type Receive<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 impl Client {
-    /// A site reached by HTTPS is never left for plain HTTP.
-    pub(super) fn new(site: &Url, patience: Duration) -> Self {
-        #[allow(deprecated, reason = "tables are public, and ring builds with a C compiler alone")]
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-        let config = Agent::config_builder()
-            .tls_config(
-                TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build(),
-            )
-            .https_only(site.is_https())
-            .user_agent(concat!("tablebase/", env!("CARGO_PKG_VERSION")))
-            .accept_encoding("identity")
-            .timeout_connect(Some(patience))
-            .timeout_recv_response(Some(patience))
-            .timeout_per_read(Some(patience));
-        Self { agent: config.build().into(), patience }
+    pub(super) fn new(site: Url, patience: Duration) -> Result<Self> {
+        Ok(Self {
+            agent: agent(&site, patience)?,
+            site,
+            patience,
+            moved: Mutex::default(),
+            has_answered: AtomicBool::new(false),
+            ignores_ranges: AtomicBool::new(false),
+        })
     }
 
-    /// A file of at most `most` bytes.
-    pub(super) fn whole(&self, url: &Url, most: u64) -> Result<Vec<u8>> {
-        let mut response = self.get(url, None, most)?;
-        let body = response.body_mut().with_config().limit(most).read_to_vec();
-        body.map_err(|cause| failure(url, cause))
+    /// Whether the host has sent a whole file when asked for some of it.
+    pub(super) fn ignores_ranges(&self) -> bool {
+        self.ignores_ranges.load(Relaxed)
     }
 
-    /// A range, which is not empty, of a file that should have `length` bytes.
-    pub(super) fn part(&self, url: &Url, range: Range<u64>, length: u64) -> Result<Part> {
-        let span = format!("{}-{}", range.start, range.end - 1);
-        let response = self.get(url, Some(&span), length)?;
-        let is_whole_file = response.status() != StatusCode::PARTIAL_CONTENT;
-        let (sent, asked) = if is_whole_file {
-            let sent = response.body().content_length().unwrap_or(length);
-            (format!("{sent} bytes"), format!("{length} bytes"))
-        } else {
-            let sent =
-                response.headers().get(header::CONTENT_RANGE).and_then(|it| it.to_str().ok());
-            let sent = sent.unwrap_or("no range").replace("/*", &format!("/{length}"));
-            (sent, format!("bytes {span}/{length}"))
-        };
-        if !sent.eq_ignore_ascii_case(&asked) {
-            return Err(unlike_manifest(url, &format!("the host sent {sent} in place of {asked}")));
-        }
-        Ok(Part { is_whole_file, body: response.into_body().into_reader() })
+    pub(super) fn forget_redirects(&self) {
+        self.moved.lock().clear();
     }
 
-    fn get(&self, url: &Url, span: Option<&str>, most_bytes: u64) -> Result<Response<Body>> {
-        let for_body = self.patience + Duration::from_secs(most_bytes.min(1 << 40) / SLOWEST_RATE);
-        let mut pauses = PAUSES.into_iter();
+    /// A file of at most `most` bytes, tried again after each of `pauses`.
+    pub(super) fn whole(&self, file: &str, most: u64, mut pauses: &[u64]) -> Result<Vec<u8>> {
+        let (url, mut pace) = (self.site.join(file), Pace::new(self.patience));
         loop {
-            let mut request = self
-                .agent
-                .get(url.with_password())
-                .config()
-                .timeout_recv_body(Some(for_body))
-                .build();
-            if let Some(span) = span {
-                request = request.header(header::RANGE, format!("bytes={span}"));
-            }
-            match (request.call(), pauses.next()) {
-                (Err(ureq::Error::Io(_) | ureq::Error::StatusCode(429 | 500..)), Some(pause)) => {
-                    thread::sleep(pause);
+            let mut content = Vec::new();
+            let result = self.get(&url, url.with_secrets(), None).and_then(|response| {
+                let body = response.into_body().into_reader().take(most + 1);
+                self.copy(&url, body, &mut pace, &mut |piece| {
+                    content.extend_from_slice(piece);
+                    Ok(())
+                })
+            });
+            match result {
+                Ok(()) if content.len() as u64 <= most => return Ok(content),
+                Ok(()) => {
+                    let fault = format!("it is longer than {most} bytes; check the URL");
+                    return Err(cannot_read(&url, &fault));
                 }
-                (response, _) => return response.map_err(|cause| failure(url, cause)),
+                Err(failure) => pace.pause(failure, &mut pauses, || Ok(()))?,
             }
         }
     }
-}
 
-impl Part {
-    /// The first `length` bytes of the body.
-    pub(super) fn read(mut self, url: &Url, length: u64) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; length as usize];
-        self.body.read_exact(&mut bytes).map_err(|cause| failure(url, cause.into()))?;
-        // Meeting the end of the body frees the connection for the next request.
-        let _ = self.body.read(&mut [0]);
-        Ok(bytes)
+    /// Passes the range to `receive`, in order. After a short or broken reply it asks for the rest.
+    pub(super) fn range(&self, mut wanted: Wanted, receive: Receive) -> Result<()> {
+        let (mut pauses, mut pace) = (PAUSES, Pace::new(self.patience));
+        while !wanted.range.is_empty() {
+            let mut gained = 0;
+            let result = self.try_range(&wanted, &mut pace, &mut |piece| {
+                gained += piece.len() as u64;
+                receive(piece)
+            });
+            wanted.range.start += gained;
+            let failure = match result {
+                Err(failure) if gained == 0 || failure.retry_after.is_none() => failure,
+                Ok(()) if gained == 0 => {
+                    self.broken(&self.site.join(wanted.file), io::ErrorKind::UnexpectedEof.into())
+                }
+                _ => {
+                    pauses = PAUSES;
+                    continue;
+                }
+            };
+            pace.pause(failure, &mut pauses, || receive(&[]))?;
+        }
+        Ok(())
+    }
+
+    fn try_range(&self, wanted: &Wanted, pace: &mut Pace, receive: Receive) -> Result<(), Failure> {
+        let (url, Range { start, end }) = (self.site.join(wanted.file), wanted.range.clone());
+        let response = self.get_where_last_found(&url, wanted)?;
+        let sent = sent_range(&response, wanted)
+            .map_err(|fault| unlike_manifest(&url.to_string(), &fault))?;
+        if response.status() != StatusCode::PARTIAL_CONTENT && sent != wanted.range {
+            self.ignores_ranges.store(true, Relaxed);
+        }
+        if sent.start < start && !wanted.may_skip {
+            let size = bytes(wanted.file_bytes);
+            let fault = format!("its host ignores range requests, and it has {size}");
+            return Err(cannot_read(&url, &fault).with_remedy(Remedy::Fetch).into());
+        }
+        let mut body = response.into_body().into_reader();
+        self.copy(&url, (&mut body).take(start - sent.start), pace, &mut |_| receive(&[]))?;
+        self.copy(&url, (&mut body).take(end.min(sent.end) - start), pace, receive)?;
+        if sent.end <= end {
+            // Meeting the end of the body frees the connection for the next request.
+            let _ = body.read(&mut [0]);
+        }
+        Ok(())
+    }
+
+    /// Redirects are followed once for a file, and again if the address that they led to fails, as
+    /// a signed one does when it expires.
+    fn get_where_last_found(&self, url: &Url, wanted: &Wanted) -> Result<Response<Body>, Failure> {
+        let span = format!("bytes={}-{}", wanted.range.start, wanted.range.end - 1);
+        let last = self.moved.lock().get(wanted.file).cloned();
+        if let Some(address) = last {
+            match self.get(url, &address, Some(&span)) {
+                Err(failure) => {
+                    self.moved.lock().remove(wanted.file);
+                    if failure.retry_after.is_some() {
+                        return Err(failure);
+                    }
+                }
+                found => return found,
+            }
+        }
+        let response = self.get(url, url.with_secrets(), Some(&span))?;
+        if response.get_uri() != url.with_secrets() {
+            self.moved.lock().insert(wanted.file.to_owned(), response.get_uri().to_string());
+        }
+        Ok(response)
+    }
+
+    /// Asks at `address` for the file that messages call `url`.
+    fn get(&self, url: &Url, address: &str, span: Option<&str>) -> Result<Response<Body>, Failure> {
+        let mut request = self.agent.get(address);
+        if let Some(span) = span {
+            request = request.header(header::RANGE, span);
+        }
+        let response = request
+            .call()
+            .map_err(|cause| Failure::of_transport(url, cause, self.has_answered.load(Relaxed)))?;
+        self.has_answered.store(true, Relaxed);
+        if !response.status().is_success() {
+            return Err(Failure::of_status(url, &response));
+        }
+        Ok(response)
+    }
+
+    fn copy(
+        &self,
+        url: &Url,
+        mut body: io::Take<impl Read>,
+        pace: &mut Pace,
+        receive: Receive,
+    ) -> Result<(), Failure> {
+        let mut piece = vec![0; body.limit().min(1 << 18) as usize];
+        loop {
+            let length = body.read(&mut piece).map_err(|cause| self.broken(url, cause))?;
+            if length == 0 {
+                return Ok(());
+            }
+            receive(&piece[..length])?;
+            if body.limit() > 0 {
+                pace.count(length, url)?;
+            }
+        }
+    }
+
+    fn broken(&self, url: &Url, cause: io::Error) -> Failure {
+        Failure::of_transport(url, cause.into(), true)
     }
 }
 
-/// The error for a file that is not what the manifest says.
-pub(super) fn unlike_manifest(url: &Url, fault: &str) -> Error {
-    let message = format!(
-        "{url} does not match the site's manifest: {fault}; try again later, or ask the site's \
-         owner to publish it again"
-    );
-    Error::new(ErrorKind::Damaged, message)
-}
-
-pub(super) fn failure(url: &Url, cause: ureq::Error) -> Error {
-    use ureq::Error::{BodyExceedsLimit, RequireHttpsOnly, StatusCode, Timeout, TooManyRedirects};
-    let fault = match cause {
-        StatusCode(status @ (403 | 404 | 410)) => format!(
-            "the host has no such file to give (status {status}); the URL must be that of a folder \
-             written by `tablebase publish`"
-        ),
-        StatusCode(401) => "the host wants a user name and password, or other ones (status 401); give them as in https://NAME:PASSWORD@example.org".to_owned(),
-        StatusCode(416) => return unlike_manifest(url, "it is shorter"),
-        StatusCode(status) => format!("the host answered with status {status}; try again later"),
-        Timeout(_) => "the host timed out; try again later".to_owned(),
-        TooManyRedirects => "the host redirects without end; check the URL".to_owned(),
-        RequireHttpsOnly(_) => "the host redirects from HTTPS to HTTP; check the URL".to_owned(),
-        BodyExceedsLimit(most) => format!("it is longer than {most} bytes; check the URL"),
-        // Its own words would repeat the URL, password and all.
-        ureq::Error::BadUri(_) => "it, or a URL that it redirects to, is malformed; check the URL".to_owned(),
-        ureq::Error::Io(cause) => format!("{cause}; check the URL and your connection"),
-        cause => format!("{cause}; check the URL and your connection"),
+/// What a reply says that it holds: the whole file, or bytes from where they were asked for.
+fn sent_range(response: &Response<Body>, wanted: &Wanted) -> Result<Range<u64>, String> {
+    let (length, Range { start, end }) = (wanted.file_bytes, wanted.range.clone());
+    if response.status() != StatusCode::PARTIAL_CONTENT {
+        return match response.body().content_length() {
+            Some(sent) if sent != length => {
+                Err(format!("the host sent {sent} bytes in place of {length} bytes"))
+            }
+            _ => Ok(0..length),
+        };
+    }
+    let sent = response.headers().get(header::CONTENT_RANGE).and_then(|it| it.to_str().ok());
+    let sent = sent.unwrap_or("no range").to_ascii_lowercase();
+    let read = || {
+        let (last, total) = sent.strip_prefix(&format!("bytes {start}-"))?.split_once('/')?;
+        let last = last.parse().ok().filter(|last| (start..length).contains(last))?;
+        (total == "*" || total.parse() == Ok(length)).then_some(start..last + 1)
     };
-    Error::new(ErrorKind::Io, format!("cannot read {url}: {fault}"))
+    read().ok_or_else(|| {
+        format!("the host sent {sent} in place of bytes {start}-{}/{length}", end - 1)
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use std::io::Write;
     use std::net::TcpListener;
+    use std::thread;
 
     use super::*;
 
+    const HEAD: &str = "HTTP/1.1 200 OK\r\nContent-Length: 900000000\r\n\r\n";
+
     #[test]
-    fn a_host_that_falls_silent_times_out() {
-        for said in ["", "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf"] {
-            let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-            let url =
-                Url::of_site(&format!("http://{}/file", listener.local_addr().unwrap())).unwrap();
-            let host = thread::spawn(move || {
-                let (mut stream, _) = listener.accept().unwrap();
-                assert!(stream.read(&mut [0; 1024]).unwrap() > 0);
-                stream.write_all(said.as_bytes()).unwrap();
-                stream
-            });
-            let part = Client::new(&url, Duration::from_millis(200)).part(&url, 0..9, 9);
-            let error = part.and_then(|part| part.read(&url, 9)).unwrap_err();
-            assert!(error.to_string().contains("timed out"), "{error}");
-            host.join().unwrap();
+    fn a_host_that_falls_silent_or_trickles_times_out() {
+        for (said, trickled, saying) in
+            [("", "", "timed out"), (HEAD, "", "timed out"), (HEAD, "x", "under 10 kB a second")]
+        {
+            for is_whole in [false, true] {
+                let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+                let url = Url::of_site(&format!("http://{}", listener.local_addr().unwrap()));
+                let host = thread::spawn(move || {
+                    let (mut stream, _) = listener.accept().unwrap();
+                    assert!(stream.read(&mut [0; 1024]).unwrap() > 0);
+                    stream.write_all(said.as_bytes()).unwrap();
+                    while !trickled.is_empty() && stream.write_all(trickled.as_bytes()).is_ok() {
+                        thread::sleep(Duration::from_millis(10));
+                    }
+                    stream
+                });
+                let client = Client::new(url.unwrap(), Duration::from_millis(400)).unwrap();
+                let (file, file_bytes) = ("file", 900_000_000);
+                let wanted = Wanted { file, file_bytes, range: 0..file_bytes, may_skip: true };
+                let error = if is_whole {
+                    client.whole(file, file_bytes, PAUSES).unwrap_err()
+                } else {
+                    client.range(wanted, &mut |_| Ok(())).unwrap_err()
+                };
+                assert!(error.to_string().contains(saying), "{error}");
+                host.join().unwrap();
+            }
         }
     }
 }

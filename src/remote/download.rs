@@ -2,15 +2,14 @@
 //! gets its own name only once its digest is right.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Site;
-use super::client::{failure, unlike_manifest};
-use super::url::Url;
+use super::client::{Client, Wanted};
+use super::site::Site;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::progress::Event;
-use crate::store::{Entry, Folder};
+use crate::store::{Entry, Folder, Store, unlike_manifest};
 use crate::sys::{self, Lock};
 use crate::table::TableFile;
 use crate::text::Sha256;
@@ -25,9 +24,10 @@ impl Site {
         force: bool,
         report: &dyn Fn(Event) -> Result<()>,
     ) -> Result<bool> {
-        let entry = self.entry(file_name)?.ok_or_else(|| {
-            Error::new(ErrorKind::NoTable, format!("{} has no table of {wanted}", self.url))
-                .with_remedy(Remedy::ListTables(self.url.to_string()))
+        let mirror = self.mirror()?;
+        let entry = mirror.table(file_name).map(|table| &table.entry).ok_or_else(|| {
+            Error::new(ErrorKind::NoTable, format!("{} has no table of {wanted}", self.place()))
+                .with_remedy(Remedy::ListTables(self.place()))
         })?;
         let path = folder.path().join(&entry.file);
         if Sha256::of_file(&path).as_ref() == Some(&entry.sha256) {
@@ -41,16 +41,14 @@ impl Site {
         let draft = path.with_extension("tb.download");
         let file = File::options().write(true).create(true).truncate(false).open(&draft);
         let file = file.map_err(|cause| Error::io("write", &draft, cause))?;
-        let url = self.url_of(&entry.file);
-        Download { site: self, entry, url, file, draft, report }.finish_as(&path)?;
+        Download { client: &self.client, entry, file, draft, report }.finish_as(&path)?;
         Ok(true)
     }
 }
 
 struct Download<'a> {
-    site: &'a Site,
+    client: &'a Client,
     entry: &'a Entry,
-    url: Url,
     file: File,
     draft: PathBuf,
     report: &'a dyn Fn(Event) -> Result<()>,
@@ -67,21 +65,19 @@ impl Download<'_> {
         }
         if !is_right {
             self.local(fs::remove_file(&self.draft))?;
-            return Err(unlike_manifest(&self.url, "its digest differs, so it was not kept"));
+            let url = self.client.site.join(&self.entry.file).to_string();
+            return Err(unlike_manifest(&url, "its digest differs, so it was not kept"));
         }
         self.local(self.file.sync_data())?;
         sys::rename_durably(&self.draft, path).map_err(|cause| Error::io("write", path, cause))
     }
 
-    /// Gets the missing bytes, asking again as long as that gains some. Tells if all are right.
+    /// Gets the missing bytes, and tells if all are right.
     fn complete(&self) -> Result<bool> {
-        while let before = self.length()?
-            && before < self.entry.bytes
+        while let length = self.length()?
+            && length < self.entry.bytes
         {
-            match self.append(before) {
-                Err(error) if self.length()? <= before => return Err(error),
-                _ => {}
-            }
+            self.append_rest_of_part(length)?;
         }
         Ok(Sha256::of_file(&self.draft).as_ref() == Some(&self.entry.sha256)
             && TableFile::open(&self.draft)
@@ -90,24 +86,17 @@ impl Download<'_> {
                 .is_some_and(|it| self.entry.describes(&it)))
     }
 
-    fn append(&self, from: u64) -> Result<()> {
-        let total = self.entry.bytes;
-        let mut part = self.site.client.part(&self.url, from..total, total)?;
-        let broken = |cause: io::Error| failure(&self.url, cause.into());
-        if part.is_whole_file {
-            io::copy(&mut (&mut part.body).take(from), &mut io::sink()).map_err(broken)?;
-        }
-        let (mut done, mut piece) = (from, vec![0; 1 << 18]);
-        while done < total {
+    fn append_rest_of_part(&self, mut done: u64) -> Result<()> {
+        let (part, total) = (self.entry.part_at(done), self.entry.bytes);
+        let (file, span) = (self.entry.part_name(part), self.entry.part_span(part));
+        let file_bytes = span.end - span.start;
+        let range = done - span.start..file_bytes;
+        self.client.range(Wanted { file, file_bytes, range, may_skip: true }, &mut |piece| {
             (self.report)(Event::Progress { stage: "fetching", unit: "bytes", done, total })?;
-            let length = (&mut part.body).take(total - done).read(&mut piece).map_err(broken)?;
-            if length == 0 {
-                return Err(broken(io::ErrorKind::UnexpectedEof.into()));
-            }
-            self.local(sys::write_at(&self.file, done, &piece[..length]))?;
-            done += length as u64;
-        }
-        Ok(())
+            self.local(sys::write_at(&self.file, done, piece))?;
+            done += piece.len() as u64;
+            Ok(())
+        })
     }
 
     fn length(&self) -> Result<u64> {

@@ -1,13 +1,13 @@
-//! The address of a site or of a file on it. It may hold a password, which is sent to the host and
-//! never shown.
+//! The address of a site or of a file on it. It may hold a password, or a token in its query,
+//! which are sent to the host and never shown.
 
 use std::fmt;
 
 use crate::error::{Error, Result};
 use crate::store::MANIFEST;
-use crate::text::{quote, without_password};
+use crate::text::{link, quote, without_password};
 
-/// It is displayed without its password.
+/// It is displayed without its password or query.
 #[derive(Clone)]
 pub(super) struct Url(String);
 
@@ -22,8 +22,10 @@ impl Url {
         })
     }
 
-    pub(super) fn join(&self, name: &str) -> Self {
-        Self(format!("{}/{name}", self.0))
+    /// A file in this folder, with the same query.
+    pub(super) fn join(&self, file_name: &str) -> Self {
+        let (folder, query) = split_query(&self.0);
+        Self(format!("{folder}/{}{query}", link(file_name)))
     }
 
     pub(super) fn is_https(&self) -> bool {
@@ -31,20 +33,25 @@ impl Url {
     }
 
     /// For making a request, and nothing else.
-    pub(super) fn with_password(&self) -> &str {
+    pub(super) fn with_secrets(&self) -> &str {
         &self.0
     }
 }
 
 impl fmt::Display for Url {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&without_password(&self.0))
+        out.write_str(&without_password(split_query(&self.0).0))
     }
+}
+
+/// The second half is empty, or starts with `?`.
+fn split_query(url: &str) -> (&str, &str) {
+    url.split_at(url.find('?').unwrap_or(url.len()))
 }
 
 fn folder_url(typed: &str) -> Option<String> {
     let typed = typed.trim_matches(|it: char| it.is_whitespace() || "<>\"'".contains(it));
-    let address = typed.split(['#', '?']).next()?;
+    let (address, query) = split_query(typed.split('#').next()?);
     let (scheme, rest) = address.split_once("://")?;
     // A password with a `#` or `?` in it has been cut in two, and its first half looks like a port.
     if !rest.contains('/') && typed[address.len()..].contains('@') {
@@ -55,7 +62,7 @@ fn folder_url(typed: &str) -> Option<String> {
         Some((folder, page)) if page == MANIFEST || page.ends_with(".html") => folder,
         _ => rest,
     };
-    let url = format!("{scheme}://{}", folder.trim_end_matches('/').replace(' ', "%20"));
+    let url = format!("{scheme}://{}{query}", folder.trim_end_matches('/')).replace(' ', "%20");
     let has_host = url.parse::<ureq::http::Uri>().is_ok_and(|url| url.host().is_some());
     (has_host && matches!(&*scheme, "http" | "https")).then_some(url)
 }
@@ -71,13 +78,21 @@ mod tests {
             " HTTPS://example.org/tb// ",
             "<https://example.org/tb/index.html#top>",
             "https://example.org/tb/manifest.json",
-            "https://example.org/tb/chomp_8x10.outcome.html?from=mail",
+            "https://example.org/tb/chomp_8x10.outcome.html",
         ] {
             assert_eq!(folder_url(typed).as_deref(), Some("https://example.org/tb"), "{typed}");
         }
         for typed in ["example.org/tb", "ftp://example.org", "file:///tb", "http://", ""] {
             assert_eq!(folder_url(typed), None, "{typed}");
         }
+    }
+
+    #[test]
+    fn a_query_is_sent_with_every_file_and_never_shown() {
+        let file =
+            Url::of_site("https://example.org/tb/index.html?key=a/b#top").unwrap().join("c+d");
+        assert_eq!(file.with_secrets(), "https://example.org/tb/c%2Bd?key=a/b");
+        assert_eq!(file.to_string(), "https://example.org/tb/c%2Bd");
     }
 
     #[test]

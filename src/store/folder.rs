@@ -25,6 +25,14 @@ pub(crate) trait Store: Send + Sync {
     fn revision(&self) -> u64 {
         0
     }
+
+    /// Whether it fetches the bytes that are read, so that reads are best gathered.
+    fn fetches(&self) -> bool {
+        false
+    }
+
+    /// Drops what it has fetched, some of which has proved damaged.
+    fn distrust_copies(&self) {}
 }
 
 pub(crate) fn file_name(table_name: &str, metric: Metric) -> String {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::folder::{Store, file_name};
+use super::gathering::gathered;
 use crate::error::Result;
 use crate::game::Metric;
 use crate::table::{FORMAT_VERSION, TableFile};
@@ -72,6 +73,11 @@ pub(crate) fn list_tables(
     store: Arc<dyn Store>,
 ) -> Result<impl Iterator<Item = Result<(Info, Arc<TableFile>)>>> {
     let names = store.file_names()?;
+    if store.fetches() {
+        // All the headers at once. Each table's fault is reported in its turn, below.
+        let open_all = || Ok(names.iter().filter(|name| store.open(name).is_ok()).count());
+        let _ = gathered(&*store, &open_all);
+    }
     let describe = move |name: String| {
         let Some(file) = store.open(&name)? else { return Ok(None) };
         let holds = &file.header().identity;

@@ -16,9 +16,9 @@ pub(crate) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
-pub(crate) struct Manifest {
+pub(super) struct Manifest {
     manifest_version: u32,
-    pub(crate) tables: Vec<Entry>,
+    pub(super) tables: Vec<Entry>,
 }
 
 /// What a reader needs of one table's fields.
@@ -46,6 +46,10 @@ impl Entry {
     }
 
     /// A table that is not cut counts as one part.
+    pub(crate) fn part_count(&self) -> usize {
+        self.parts.len().max(1)
+    }
+
     pub(crate) fn part_at(&self, offset: u64) -> usize {
         self.part_bytes.map_or(0, |part_bytes| (offset / part_bytes) as usize)
     }
@@ -55,7 +59,7 @@ impl Entry {
     }
 
     pub(super) fn part_named(&self, name: &str) -> Option<usize> {
-        (0..self.parts.len().max(1)).find(|&part| self.part_name(part) == name)
+        (0..self.part_count()).find(|&part| self.part_name(part) == name)
     }
 
     /// Where a part lies in the table.
@@ -75,7 +79,7 @@ impl Entry {
     /// The first name that may lead out of the site's folder.
     fn doubtful_name(&self) -> Option<&String> {
         let is_safe = |name: &str| {
-            name.starts_with(|first: char| first.is_ascii_alphanumeric())
+            name.starts_with(|first| first != '.')
                 && name.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it))
         };
         let own = (!self.has_its_own_name()).then_some(&self.file);
@@ -90,7 +94,7 @@ impl Entry {
 
 impl Manifest {
     /// Reads the manifest found at `url`, trusting none of its names.
-    pub(crate) fn from_json(bytes: &[u8], url: &str) -> Result<Self> {
+    pub(super) fn from_json(bytes: &[u8], url: &str) -> Result<Self> {
         let refuse =
             |fault: String| Error::new(ErrorKind::Damaged, format!("cannot use {url}: {fault}"));
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);

@@ -8,7 +8,7 @@ const NEAR_BYTES: u64 = 1 << 10;
 const MOST_BYTES_BETWEEN: u64 = 256 << 10;
 
 /// Joins near ranges, and then the nearest of the rest until each has a connection to itself.
-pub(crate) fn merged(mut lacks: Vec<Lack>, connections: usize) -> Vec<Lack> {
+pub(super) fn merged(mut lacks: Vec<Lack>, connections: usize) -> Vec<Lack> {
     lacks.sort_by(|a, b| (a.file_name(), a.range.start).cmp(&(b.file_name(), b.range.start)));
     join(&mut lacks, |gap| gap <= NEAR_BYTES);
     let mut gaps: Vec<u64> = lacks.windows(2).filter_map(|pair| gap(&pair[0], &pair[1])).collect();

@@ -26,8 +26,10 @@ thread_local! {
 
 /// Where bytes come from, for a reader that can wait for them.
 pub(crate) trait Origin: Send + Sync {
-    /// At least the bytes lacked, and their offset in the file.
-    fn fetch(&self, lack: &Lack) -> Result<(u64, Vec<u8>)>;
+    /// Exactly the bytes lacked.
+    fn fetch(&self, lack: &Lack) -> Result<Vec<u8>>;
+    /// Whether to ask for each of a table's files whole, since that is how they would be sent.
+    fn takes_whole_files(&self, table: &Entry) -> bool;
 }
 
 /// Bytes that are not at hand, all within one of the site's files.
@@ -50,14 +52,14 @@ impl Lack {
     }
 
     /// Waits for the bytes, and keeps them.
-    pub(crate) fn fetch_from(&self, origin: &dyn Origin) -> Result<()> {
-        let (start, bytes) = origin.fetch(self)?;
-        self.table.supply(self.part, start, bytes)
+    pub(super) fn fetch(&self) -> Result<()> {
+        let origin = self.table.origin.as_ref().ok_or_else(|| self.table.lacking())?;
+        self.table.supply(self.part, self.range.start, origin.fetch(self)?)
     }
 }
 
 /// Runs `work`, and gives what its reads on this thread lacked.
-pub(crate) fn noting_lacks<T>(work: impl FnOnce() -> T) -> (T, Vec<Lack>) {
+pub(super) fn noting_lacks<T>(work: impl FnOnce() -> T) -> (T, Vec<Lack>) {
     /// Puts back the list of any enclosing call, even after a panic.
     struct Enclosing(Option<Vec<Lack>>);
 
@@ -99,7 +101,7 @@ impl PartialTable {
             return Err(unlike_manifest(&self.name, "it is longer"));
         }
         let mut pieces = self.pieces.lock();
-        if self.origin.is_some() && pieces.bytes() > MOST_KEPT_BYTES {
+        if self.origin.is_some() && !self.takes_whole_files() && pieces.bytes() > MOST_KEPT_BYTES {
             *pieces = Pieces::default();
         }
         pieces.insert(span.start + start, bytes);
@@ -115,8 +117,21 @@ impl PartialTable {
         let part = self.entry.part_at(range.start);
         let span = self.entry.part_span(part);
         let is_first_of_small = range.start == 0 && self.entry.bytes <= LONGEST_ASKED_WHOLE;
-        let end = if is_first_of_small { span.end } else { range.end.min(span.end) };
-        Lack { table: self.clone(), part, range: range.start - span.start..end - span.start }
+        let range =
+            if is_first_of_small || self.takes_whole_files() { span.clone() } else { range };
+        let range = range.start - span.start..range.end.min(span.end) - span.start;
+        Lack { table: self.clone(), part, range }
+    }
+
+    fn takes_whole_files(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.takes_whole_files(&self.entry))
+    }
+
+    fn lacking(&self) -> Error {
+        Error::new(
+            ErrorKind::Lacking,
+            format!("some bytes of {} have yet to be fetched", self.name),
+        )
     }
 }
 
@@ -143,14 +158,14 @@ impl ReadAt for Reader {
             let lack = table.lack(at..end);
             let is_noted = NOTED
                 .with_borrow_mut(|noted| noted.as_mut().map(|it| it.push(lack.clone())).is_some());
-            match &table.origin {
-                Some(origin) if !is_noted => lack.fetch_from(&**origin)?,
-                _ => (at, is_lacking) = (at + (lack.range.end - lack.range.start), true),
+            if is_noted || table.origin.is_none() {
+                (at, is_lacking) = (table.entry.part_span(lack.part).end, true);
+            } else {
+                lack.fetch()?;
             }
         }
         if is_lacking {
-            let message = format!("some bytes of {} have not been fetched yet", table.name);
-            return Err(Error::new(ErrorKind::Lacking, message));
+            return Err(table.lacking());
         }
         Ok(bytes.into())
     }

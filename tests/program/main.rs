@@ -16,6 +16,7 @@ mod known_answers;
 mod large_tables;
 mod layers;
 mod memory;
+mod mirror;
 mod own_game;
 mod play;
 mod probing;

@@ -1,9 +1,12 @@
 //! `--dir URL` and `fetch`.
 
+use std::fs;
+use std::process::Command;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use crate::host::{Habit, Host};
-use crate::support::Folder;
+use crate::support::{Folder, streams};
 
 /// Too large to be read in one request.
 const SPEC: &str = "chomp:14x14";
@@ -11,8 +14,10 @@ const FILE: &str = "chomp_14x14.outcome.tb";
 
 /// The table and the manifest of a site with that one table.
 static SITE: LazyLock<(Vec<u8>, String)> = LazyLock::new(|| {
-    let folder = Folder::published(&[SPEC]);
-    (folder.bytes(&format!("site/{FILE}")), folder.text("site/manifest.json"))
+    let manifest = fs::read_to_string("tables/manifest.json").unwrap();
+    let entry = manifest.lines().find(|line| line.contains(FILE)).unwrap().trim_end_matches(',');
+    let table = fs::read(format!("tables/{FILE}")).unwrap();
+    (table, format!(r#"{{"manifest_version":1,"tables":[{entry}]}}"#))
 });
 
 fn hosted(habit: Habit) -> (Folder, Host) {
@@ -31,9 +36,19 @@ fn fetch(folder: &Folder, host: &Host) {
 
 #[test]
 fn a_site_answers_as_its_folder_does_on_any_kind_of_host() {
-    for habit in [Habit::Sound, Habit::IgnoresRanges, Habit::Redirects, Habit::Falters] {
+    for habit in [
+        Habit::Sound,
+        Habit::IgnoresRanges,
+        Habit::Redirects,
+        Habit::RedirectsBriefly,
+        Habit::Falters,
+        Habit::ShortensRanges(100),
+        Habit::HangsUpAfter(100),
+        Habit::HangsUpTwice,
+        Habit::AsksToWait("Sun, 06 Nov 1994 08:49:37 GMT"),
+    ] {
         let (folder, host) = hosted(habit);
-        let probe = |dir: &str| folder.json(&format!("probe chomp:3x9 9,4,1 --dir {dir}"));
+        let probe = |dir: &str| folder.json(&format!("probe chomp:3x9 9,4,1 --line --dir {dir}"));
         let answer = probe(&host.url);
         assert_eq!(answer, probe("site"), "{habit:?}");
         assert_eq!(answer["source"], "table");
@@ -55,10 +70,80 @@ fn a_faulty_host_gives_an_error_and_no_answer() {
     for (habit, saying) in [
         (Habit::RedirectsForEver, "redirects without end"),
         (Habit::MisplacesRanges, "the host sent bytes 0-"),
-        (Habit::HangsUpAfter(10), "cannot read"),
+        (Habit::HangsUpAfter(0), "broke off"),
+        (Habit::AsksToWait("3600"), "try again in 3600 seconds"),
+        (Habit::AsksToWait("Fri, 01 Jan 2100 00:00:00 GMT"), "as it asks"),
     ] {
         let (folder, host) = hosted(habit);
         folder.refuses(&format!("probe {SPEC} --dir {}", host.url), 1, &[saying]);
+    }
+}
+
+#[test]
+fn a_host_that_asks_for_a_wait_is_given_it() {
+    let (folder, host) = hosted(Habit::AsksToWait("1"));
+    folder.stdout(&format!("info --dir {}", host.url));
+    let requests = host.take_requests();
+    assert!(requests[1].time - requests[0].time >= Duration::from_secs(1));
+}
+
+#[test]
+fn a_file_is_followed_through_its_redirect_once() {
+    let (folder, host) = hosted(Habit::Redirects);
+    folder.stdout(&format!("probe {SPEC} --dir {}", host.url));
+    let requests = host.take_requests();
+    let count = |path: String| requests.iter().filter(|request| request.path == path).count();
+    assert_eq!(count(format!("/{FILE}")), 1);
+    assert!(count(format!("/moved/{FILE}")) >= 3);
+}
+
+#[test]
+fn a_query_is_sent_and_never_shown() {
+    let (folder, host) = hosted(Habit::WantsKey);
+    let url = format!("{}/index.html?key=secret", host.url);
+    for (status, words) in [(0, "info --json --dir"), (1, "probe chomp:20x20 --dir")] {
+        assert!(!folder.streams(status, &format!("{words} {url}")).concat().contains("secret"));
+    }
+    folder.stdout(&format!("fetch {url} {SPEC}"));
+}
+
+#[test]
+fn a_proxy_is_used_or_refused_and_never_passed_over() {
+    let (folder, host) = hosted(Habit::Sound);
+    // Only the proxy leads from this address to the site.
+    let empty = Host::new(folder.at("nothing"), Habit::Sound);
+    let url = empty.url.replace("127.0.0.1", "localhost");
+    let through = |proxy: &str, status| {
+        let mut command = folder.command(&format!("probe {SPEC} --dir {url}"));
+        streams(status, command.env("ALL_PROXY", proxy).env("NO_PROXY", "")).concat()
+    };
+    assert!(through(&host.behind_socks(), 0).contains("win"));
+    assert!(
+        through(&empty.url.replace("http", "sox"), 2)
+            .contains("ALL_PROXY is not the URL of a proxy")
+    );
+}
+
+#[test]
+fn the_certificates_to_trust_can_be_named() {
+    let (folder, _) = hosted(Habit::Sound);
+    let make = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out host.pem -subj /CN=host \
+                -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    let mut openssl = Command::new("openssl");
+    streams(
+        0,
+        openssl.args(make.split(' ')).current_dir(folder.path()).env("OPENSSL_CONF", "/dev/null"),
+    );
+    let host = Host::secure(folder.at("site"), &folder.at("host.pem"), &folder.at("key.pem"));
+    for (file, status, saying) in [
+        ("host.pem", 0, SPEC),
+        ("", 1, "name the certificates to trust in SSL_CERT_FILE"),
+        ("key.pem", 2, "SSL_CERT_FILE: key.pem has no certificate"),
+        ("absent.pem", 1, "SSL_CERT_FILE: cannot read absent.pem"),
+    ] {
+        let mut command = folder.command(&format!("info --dir {}", host.url));
+        let said = streams(status, command.env("SSL_CERT_FILE", file)).concat();
+        assert!(said.contains(saying), "{said}");
     }
 }
 
@@ -112,7 +197,13 @@ fn a_manifest_cannot_name_a_file_elsewhere() {
 
 #[test]
 fn fetching_gives_the_same_bytes_from_any_kind_of_host() {
-    for habit in [Habit::IgnoresRanges, Habit::Redirects, Habit::HangsUpAfter(50_000)] {
+    for habit in [
+        Habit::IgnoresRanges,
+        Habit::Redirects,
+        Habit::HangsUpAfter(50_000),
+        Habit::ShortensRanges(50_000),
+        Habit::Falters,
+    ] {
         let (folder, host) = hosted(habit);
         fetch(&folder, &host);
     }

@@ -1,7 +1,7 @@
 //! The JSON API. `tests/browser` covers the explorer.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use ureq::http::Response;
 use ureq::{Agent, Body};
 
+use crate::host::{Habit, Host};
 use crate::support::Folder;
 
 struct Server {
@@ -19,7 +20,11 @@ struct Server {
 
 impl Server {
     fn start(folder: &Folder) -> Self {
-        let process = folder.command("serve --port 0 --quiet").stdout(Stdio::piped()).spawn();
+        Self::of_command(folder.command("serve --port 0 --quiet"))
+    }
+
+    fn of_command(mut command: Command) -> Self {
+        let process = command.stdout(Stdio::piped()).spawn();
         let mut process = process.unwrap();
         let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
@@ -223,4 +228,18 @@ fn a_port_in_use_is_explained() {
     let server = Server::start(&folder);
     let port = server.url.trim_end_matches('/').rsplit(':').next().unwrap();
     folder.refuses(&format!("serve --port {port}"), 1, &["choose another --port"]);
+}
+
+#[test]
+fn a_table_published_later_on_a_site_comes_into_use() {
+    let folder = Folder::published(&["chomp:2x2"]);
+    let host = Host::new(folder.at("site"), Habit::Sound);
+    let command = folder.command(&format!("serve --port 0 --quiet --dir {}", host.url));
+    let server = Server::of_command(command);
+    let source = || server.get("api/probe?game=chomp:3x4").1["source"].clone();
+    assert_eq!(source(), "solved");
+    folder.generate("chomp:3x4");
+    folder.stdout("publish site");
+    let mut waits = (0..300).map(|_| thread::sleep(Duration::from_millis(100)));
+    assert!(waits.any(|()| source() == "table"));
 }

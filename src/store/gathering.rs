@@ -1,0 +1,58 @@
+//! Reading from a site in few round trips: run against the bytes at hand, fetch all that was lacked
+//! at once, and run again.
+
+use std::thread;
+
+use parking_lot::Mutex;
+
+use super::folder::Store;
+use super::merging::merged;
+use super::partial_table::{Lack, noting_lacks};
+use crate::error::{ErrorKind, Result};
+
+/// The most requests that one reader has under way.
+pub(crate) const CONNECTIONS: usize = 32;
+/// Far more than any search of an index takes. Work that needs more bytes than are kept never ends
+/// by rounds.
+const MOST_ROUNDS: usize = 100;
+
+/// The result of `work`, which may be run many times if the store fetches its bytes.
+pub(crate) fn gathered<T>(store: &dyn Store, work: &dyn Fn() -> Result<T>) -> Result<T> {
+    if !store.fetches() {
+        return work();
+    }
+    for _ in 0..MOST_ROUNDS {
+        let (result, lacks) = noting_lacks(work);
+        if lacks.is_empty() {
+            return result;
+        }
+        match fetch_together(merged(lacks, CONNECTIONS)) {
+            // The work must meet the damage itself, since it may have another table to turn to.
+            Err(error) if error.kind() == ErrorKind::Damaged => break,
+            fetched => fetched?,
+        }
+    }
+    work()
+}
+
+/// The threads only wait, so they are not taken from a pool that is sized by cores.
+fn fetch_together(lacks: Vec<Lack>) -> Result<()> {
+    let helpers = lacks.len().min(CONNECTIONS) - 1;
+    let left = Mutex::new(Ok(lacks));
+    let next = || left.lock().as_mut().ok()?.pop();
+    let fetch_some = || {
+        while let Some(lack) = next() {
+            if let Err(error) = lack.fetch() {
+                *left.lock() = Err(error);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            // If the system refuses a thread, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, fetch_some);
+        }
+        fetch_some();
+    });
+    left.into_inner().map(drop)
+}
