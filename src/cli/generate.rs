@@ -8,6 +8,7 @@ use clap::Args;
 use super::context::Context;
 use super::info::print_info;
 use super::progress::Progress;
+use super::size::parse_bytes;
 use crate::text::{bytes, duration, grouped, rounded};
 use crate::{Cluster, Generated, Result, Table, Tablebase};
 
@@ -35,24 +36,11 @@ pub(super) struct Arguments {
     #[arg(long, default_value_t = 0, value_name = "N")]
     threads: usize,
     /// A cap on resident memory, such as 512M or 2G [default: 80% of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     memory: Option<u64>,
     /// The vector instructions to use: avx512, avx2, neon or plain [default: the widest there is]
     #[arg(long, value_name = "WIDTH")]
     vectors: Option<String>,
-}
-
-/// `K`, `M` and `G` are powers of 1024, as in Slurm and Docker; `kB`, `MB` and `GB` are powers of 1000.
-fn parse_memory(typed: &str) -> Result<u64, String> {
-    let is_decimal = typed.trim().ends_with(['b', 'B']);
-    let sizes = if is_decimal {
-        parse_size::Config::new()
-    } else {
-        parse_size::Config::new().with_binary()
-    };
-    sizes
-        .parse_size(typed.trim())
-        .map_err(|cause| format!("{cause}; write a size such as 512M or 2G"))
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {

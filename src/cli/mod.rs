@@ -21,6 +21,7 @@ mod remedy;
 mod scan;
 mod serve;
 mod sheet;
+mod size;
 mod stalk;
 mod stats;
 mod value;

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use serde::Serialize;
 use serde_json::json;
 
+use super::parts::Layout;
 use crate::{Info, Result, StoredTable};
 
 pub(super) const FILE_NAME: &str = "manifest.json";
@@ -15,13 +16,18 @@ pub(super) struct Entry {
     #[serde(flatten)]
     pub(super) info: Info,
     pub(super) sha256: String,
+    #[serde(flatten)]
+    pub(super) layout: Layout,
 }
 
 impl Entry {
-    pub(super) fn new(table: &StoredTable) -> Result<Self> {
+    pub(super) fn new(table: &StoredTable, part_bytes: Option<u64>) -> Result<Self> {
         let mut info = table.info().clone();
         info.file = info.file_name();
-        Ok(Self { info, sha256: table.sha256()? })
+        let sha256 = table.sha256()?;
+        let layout =
+            part_bytes.map(|most| Layout::within(most, &info, &sha256)).unwrap_or_default();
+        Ok(Self { info, sha256, layout })
     }
 }
 
@@ -36,5 +42,7 @@ impl Deref for Entry {
 /// One table a line, which is both small to download and easy to compare.
 pub(super) fn to_json(tables: &[Entry]) -> String {
     let lines: Vec<_> = tables.iter().map(|entry| json!(entry).to_string()).collect();
-    format!("{{\"manifest_version\":1,\"tables\":[\n{}\n]}}\n", lines.join(",\n"))
+    // The lowest version that will do, so that earlier releases read all that they can.
+    let version = if tables.iter().all(|entry| entry.layout.parts.is_empty()) { 1 } else { 2 };
+    format!("{{\"manifest_version\":{version},\"tables\":[\n{}\n]}}\n", lines.join(",\n"))
 }

@@ -1,12 +1,14 @@
 //! A folder of tables as a static site.
 //!
-//! The site is flat, and its tables keep their names, so a copy of it is a folder of tables too.
+//! The site is flat. Unless cut into parts, its tables keep their names, so a copy of it is a folder
+//! of tables too.
 //! Its bytes depend on the tables and the release alone.
 
 mod figure;
 mod manifest;
 mod output;
 mod pages;
+mod parts;
 mod sizes;
 mod stages;
 
@@ -28,6 +30,29 @@ impl Tablebase {
         credit: &Credit,
         on_table: impl Fn(&Info),
     ) -> Result<Changes> {
+        self.write_site(out, None, credit, &on_table)
+    }
+
+    /// Like [`Tablebase::publish`], for a host that limits or renames files. No file has more than
+    /// `part_bytes`, nor a name with other characters than letters, digits, `.`, `_` and `-`.
+    pub fn publish_in_parts(
+        &self,
+        out: &Path,
+        part_bytes: u64,
+        credit: &Credit,
+        on_table: impl Fn(&Info),
+    ) -> Result<Changes> {
+        parts::check_part_size(part_bytes)?;
+        self.write_site(out, Some(part_bytes), credit, &on_table)
+    }
+
+    fn write_site(
+        &self,
+        out: &Path,
+        part_bytes: Option<u64>,
+        credit: &Credit,
+        on_table: &dyn Fn(&Info),
+    ) -> Result<Changes> {
         if url_in(out).is_some() {
             return Err(Error::bad_input(
                 "publish writes to a folder; copy that to your host afterwards",
@@ -38,10 +63,10 @@ impl Tablebase {
         for table in self.list()?.collect::<Result<Vec<_>>>()? {
             on_table(table.info());
             table.check()?;
-            let entry = Entry::new(&table)?;
+            let entry = Entry::new(&table, part_bytes)?;
             // On its own, so that a table's page does not depend on its neighbours.
             let alone = self.table_in(&table);
-            files.push(File::table(&entry, table));
+            files.extend(File::of_table(&entry, table, self.folder()?)?);
             files.extend(pages::of_table(&entry, self, alone, credit)?);
             entries.push(entry);
         }
@@ -53,6 +78,7 @@ impl Tablebase {
         files.extend(pages::of_site(&entries)?);
         files.push(File::text(manifest::FILE_NAME, manifest::to_json(&entries)));
         files.push(File::text("SHA256SUMS", files.iter().map(File::digest_line).collect()));
+        part_bytes.map_or(Ok(()), |most| output::check_sizes(&files, most))?;
         output::update(out, &files)
     }
 }

@@ -5,12 +5,13 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::manifest::Entry;
+use super::parts::Part;
 use crate::sys::Lock;
 use crate::text::Sha256;
 use crate::{Error, ErrorKind, Result, StoredTable};
@@ -28,6 +29,7 @@ pub(super) struct File {
 enum Content {
     Text(String),
     Table(StoredTable),
+    Part(Part),
 }
 
 /// How many files an update wrote, left as they were, and removed.
@@ -49,9 +51,27 @@ impl File {
         Self { name: name.into(), sha256: digest.finish(), content: Content::Text(text) }
     }
 
-    pub(super) fn table(entry: &Entry, table: StoredTable) -> Self {
-        let (name, sha256) = (entry.file.clone(), entry.sha256.clone());
-        Self { name, sha256, content: Content::Table(table) }
+    /// A table of `folder`, or its parts.
+    pub(super) fn of_table(entry: &Entry, table: StoredTable, folder: &Path) -> Result<Vec<Self>> {
+        if entry.layout.parts.is_empty() {
+            let (name, sha256) = (entry.file.clone(), entry.sha256.clone());
+            return Ok(vec![Self { name, sha256, content: Content::Table(table) }]);
+        }
+        let path = folder.join(&entry.file);
+        let file = |(name, part): (&String, Part)| {
+            let sha256 =
+                part.copy_to(io::sink()).map_err(|cause| Error::io("read", &path, cause))?;
+            Ok(Self { name: name.clone(), sha256, content: Content::Part(part) })
+        };
+        entry.layout.cut(&path, entry.bytes).map(file).collect()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        match &self.content {
+            Content::Text(text) => text.len() as u64,
+            Content::Table(table) => table.info().bytes,
+            Content::Part(part) => part.bytes(),
+        }
     }
 
     /// As `sha256sum` prints it.
@@ -68,6 +88,12 @@ impl File {
             Content::Text(text) => file.write_all(text.as_bytes()).map_err(failed)?,
             Content::Table(table) => {
                 table.copy_to(&file).map_err(|error| error.at(path.display()))?
+            }
+            Content::Part(part) => {
+                if part.copy_to(&file).map_err(failed)? != self.sha256 {
+                    let message = format!("the table of {} has changed; publish again", self.name);
+                    return Err(Error::new(ErrorKind::Io, message));
+                }
             }
         }
         fs::rename(&draft, &path).map_err(failed)
@@ -104,6 +130,18 @@ impl Ledger {
 
 fn is_current(folder: &Path, file: &File) -> bool {
     Sha256::of_file(&folder.join(&file.name)).is_some_and(|found| found == file.sha256)
+}
+
+/// Fails if a file has more than `most` bytes.
+pub(super) fn check_sizes(files: &[File], most: u64) -> Result<()> {
+    match files.iter().max_by_key(|file| file.bytes()).filter(|file| file.bytes() > most) {
+        None => Ok(()),
+        Some(file) => Err(Error::bad_input(format!(
+            "only tables are cut into parts, and {} has {} bytes; raise the part size to that",
+            file.name,
+            file.bytes()
+        ))),
+    }
 }
 
 /// Makes `folder` hold `files`, writing those that differ in the order given.

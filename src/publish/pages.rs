@@ -34,7 +34,7 @@ struct Page<'a> {
 /// What the templates show of a table.
 impl Entry {
     fn stem(&self) -> &str {
-        self.file.trim_end_matches(".tb")
+        self.layout.stem.as_deref().unwrap_or(self.file.trim_end_matches(".tb"))
     }
 
     fn size(&self) -> String {
@@ -137,7 +137,7 @@ mod tests {
         let tables = Tablebase::new(site.path().join("tables"));
         let mut info = tables.generate("chomp:2x2").unwrap();
         (info.game, info.file) = ("=<script>\"".to_owned(), "a.tb".to_owned());
-        let entry = Entry { info, sha256: "0123456789".to_owned() };
+        let entry = Entry { info, sha256: "0123456789".to_owned(), layout: Default::default() };
         let mut files = of_table(&entry, &tables, None, &Credit::default()).unwrap();
         files.extend(of_site(&[entry]).unwrap());
         crate::publish::output::update(site.path(), &files).unwrap();

@@ -18,6 +18,7 @@ mod layers;
 mod memory;
 mod mirror;
 mod own_game;
+mod parts;
 mod play;
 mod probing;
 mod publish;

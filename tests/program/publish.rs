@@ -13,7 +13,14 @@ fn column_sum(csv: &str, column: usize) -> u64 {
 
 #[test]
 fn every_file_is_listed_with_its_digest_and_every_link_leads_to_one() {
-    let folder = Folder::published(&["chomp:3x4", "cram:3x3,misere", "hackenbush:BRR+GB"]);
+    assert_sums_and_links(&Folder::published(&[
+        "chomp:3x4",
+        "cram:3x3,misere",
+        "hackenbush:BRR+GB",
+    ]));
+}
+
+pub fn assert_sums_and_links(folder: &Folder) {
     let names = folder.names_in("site");
     let sums = folder.text("site/SHA256SUMS");
     for name in names.iter().filter(|name| !name.starts_with('.') && *name != "SHA256SUMS") {
