@@ -182,16 +182,16 @@ impl Client {
         receive: Receive,
     ) -> Result<(), Failure> {
         let mut piece = vec![0; body.limit().min(1 << 18) as usize];
-        loop {
+        while body.limit() > 0 {
+            pace.check(url)?;
             let length = body.read(&mut piece).map_err(|cause| self.broken(url, cause))?;
             if length == 0 {
-                return Ok(());
+                break;
             }
+            pace.count(length);
             receive(&piece[..length])?;
-            if body.limit() > 0 {
-                pace.count(length, url)?;
-            }
         }
+        Ok(())
     }
 
     fn broken(&self, url: &Url, cause: io::Error) -> Failure {
@@ -231,6 +231,24 @@ mod tests {
     use super::*;
 
     const HEAD: &str = "HTTP/1.1 200 OK\r\nContent-Length: 900000000\r\n\r\n";
+
+    #[test]
+    fn a_host_that_sends_one_byte_a_reply_times_out() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = Url::of_site(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+        thread::spawn(move || {
+            for (at, mut stream) in listener.incoming().flatten().enumerate() {
+                assert!(stream.read(&mut [0; 1024]).unwrap() > 0);
+                thread::sleep(Duration::from_millis(10));
+                let head = "HTTP/1.1 206 Part\r\nConnection: close\r\nContent-Length: 1";
+                let _ = write!(stream, "{head}\r\nContent-Range: bytes {at}-{at}/500\r\n\r\nx");
+            }
+        });
+        let client = Client::new(url, Duration::from_millis(400)).unwrap();
+        let wanted = Wanted { file: "file", file_bytes: 500, range: 0..500, may_skip: true };
+        let error = client.range(wanted, &mut |_| Ok(())).unwrap_err();
+        assert!(error.to_string().contains("timed out"), "{error}");
+    }
 
     #[test]
     fn a_host_that_falls_silent_or_trickles_times_out() {

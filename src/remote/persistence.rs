@@ -26,9 +26,12 @@ impl Pace {
         Self { window, since: Instant::now(), bytes: 0 }
     }
 
-    /// Fails if a whole window has passed at less than the least rate.
-    pub(super) fn count(&mut self, bytes: usize, url: &Url) -> Result<()> {
+    pub(super) fn count(&mut self, bytes: usize) {
         self.bytes += bytes;
+    }
+
+    /// Fails if a whole window has passed at less than the least rate.
+    pub(super) fn check(&mut self, url: &Url) -> Result<()> {
         let elapsed = self.since.elapsed();
         if elapsed < self.window {
             return Ok(());
