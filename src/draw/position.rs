@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::caption::{LINE_LETTERS, shortened};
 use super::picture::Picture;
 use super::{counters, graph, grid};
-use crate::game::{Answer, Diagram, Form, Move, Outcome};
+use crate::game::{Answer, Cell, Diagram, Form, Move, Outcome};
 
 const MOST_MOVES_NAMED: usize = 24;
 
@@ -57,7 +57,7 @@ impl Scene<'_> {
         if let Some(side) = self.to_move {
             picture.caption("", &format!("{side} to move"));
         }
-        let marks_will_do = diagram.is_some_and(|diagram| cells_name_moves(diagram, moves));
+        let marks_will_do = diagram.is_some_and(|diagram| marks_tell_moves_apart(diagram, moves));
         if self.moves.is_some() && (winning.is_empty() || !marks_will_do) {
             picture.caption("", &named(&winning));
         }
@@ -79,11 +79,18 @@ fn lay_out(picture: &mut Picture, diagram: &Diagram, winning: &[&Move]) {
     }
 }
 
-/// Whether the cells that a move touches are enough to tell which move it is.
-fn cells_name_moves(diagram: &Diagram, moves: &[Move]) -> bool {
+/// Whether every move has a mark of its own, in one piece: on one cell, or across two neighbours.
+fn marks_tell_moves_apart(diagram: &Diagram, moves: &[Move]) -> bool {
+    let is_step = |length| length == 1 || length == diagram.board.columns;
+    let mark = |made: &Move| match made.cells[..] {
+        [only] => Some([only, only]),
+        [first, ..] if diagram.cells.get(first) == Some(&Cell::Tile) => Some([first, first]),
+        [one, other] if is_step(one.abs_diff(other)) => Some([one.min(other), one.max(other)]),
+        _ => None,
+    };
     let mut seen = HashSet::new();
     !matches!(diagram.form, Form::Heaps { .. })
-        && moves.iter().all(|it| !it.cells.is_empty() && seen.insert(&it.cells))
+        && moves.iter().all(|made| mark(made).is_some_and(|mark| seen.insert(mark)))
 }
 
 fn named(winning: &[&Move]) -> String {

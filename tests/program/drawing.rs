@@ -65,6 +65,8 @@ fn the_winning_moves_are_marked_where_they_lie_or_else_named() {
     assert_eq!(elements(&folder.stdout("draw cram:1x4 --marks"), "polyline").len(), 1);
     assert!(folder.stdout("draw chomp:2x3 --after r2c3 --marks").contains(">no move wins<"));
     assert!(folder.stdout("draw nim:3,4,5 --marks").contains(">winning move: 3&gt;1<"));
+    assert!(folder.stdout("draw quixo:3x3 --marks").contains("winning moves"));
+    assert!(!folder.stdout("draw cram:3x4 --marks").contains("winning moves"));
     folder.refuses("draw chomp:18x18 --marks", 1, &["generate"]);
 }
 
