@@ -68,12 +68,12 @@ mod verify;
 
 #[cfg(feature = "verify")]
 pub use api::self_test;
-pub use api::{Cluster, Position, Prober, StoredTable, Table, Tablebase};
+pub use api::{Cluster, MoveGraph, Position, Prober, SolvedGraph, StoredTable, Table, Tablebase};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as program;
 #[cfg(feature = "cli")]
-pub use cli::run;
+pub use cli::{run, run_with_arguments};
 pub use draw::Picture;
 pub use error::{Error, ErrorKind, Remedy, Result};
 // `Game` is not among these, since its methods would clash with those of `Rules` under `use *`.

@@ -5,6 +5,7 @@ mod checking;
 mod cluster;
 mod error_json;
 mod mirrored;
+mod move_graph;
 mod options;
 #[cfg(feature = "verify")]
 mod own_game;
@@ -15,6 +16,7 @@ mod table;
 mod tablebase;
 
 pub use cluster::Cluster;
+pub use move_graph::{MoveGraph, SolvedGraph};
 #[cfg(feature = "verify")]
 pub use own_game::self_test;
 pub use prober::{Position, Prober};

@@ -3,11 +3,13 @@
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use crate::draw::Picture;
 use crate::error::Result;
 use crate::game::{Answer, Metric, Outcome, Request, Situation, Step, Value};
 use crate::probe::{AnyProber, Query};
+use crate::progress::Cancel;
 
 /// Answers probes of one game. Clones share their open tables, and any thread may use them.
 ///
@@ -31,6 +33,7 @@ use crate::probe::{AnyProber, Query};
 pub struct Prober {
     pub(super) prober: Arc<dyn AnyProber>,
     pub(super) metric: Metric,
+    pub(super) cancel: Cancel,
 }
 
 impl Prober {
@@ -109,7 +112,14 @@ impl Prober {
         positions: impl IntoIterator<Item: Into<Query<'a>>>,
     ) -> Vec<Result<Value>> {
         let queries: Vec<Query> = positions.into_iter().map(Into::into).collect();
-        self.prober.values(&queries, self.metric)
+        self.prober.values(&queries, self.metric, &self.cancel)
+    }
+
+    /// Stops [`Prober::values`] soon after `flag` is set. The positions that are left then fail
+    /// with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    #[must_use]
+    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Cancel(Some(flag)), ..self }
     }
 
     /// Whether a table at hand holds the position, so that a probe needs no solving.
@@ -142,7 +152,7 @@ impl Prober {
     /// Another size of the same game. Where one size holds the positions of another, what has been
     /// solved on the spot is shared.
     pub fn resized(&self, spec: &str) -> Result<Self> {
-        Self { prober: self.prober.resized(spec)?, ..*self }.with_metric(self.metric)
+        Self { prober: self.prober.resized(spec)?, ..self.clone() }.with_metric(self.metric)
     }
 }
 

@@ -59,7 +59,12 @@ impl Table {
     /// Readies the game for probing. Its tables are opened as they are needed.
     pub fn prober(&self) -> Result<Prober> {
         self.game.check_metric(self.metric())?;
-        Ok(Prober { prober: self.game.prober(self.options.place.store()?), metric: self.metric() })
+        let Options { place, metric, cancel, .. } = &self.options;
+        Ok(Prober {
+            prober: self.game.prober(place.store()?),
+            metric: *metric,
+            cancel: cancel.clone(),
+        })
     }
 
     /// What generating it would take, in this process or as one of a cluster.

@@ -4,7 +4,6 @@ use std::env;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -145,11 +144,11 @@ impl Context {
         self.count_error(error);
     }
 
-    pub(super) fn finish(&mut self, result: Result<()>) -> ExitCode {
+    pub(super) fn finish(&mut self, result: Result<()>) -> u8 {
         match result.and_then(|()| Ok(self.out.flush()?)) {
             Err(error) if error.kind() != ErrorKind::ClosedPipe => self.complain(&error),
             _ => {}
         }
-        self.status.into()
+        self.status
     }
 }

@@ -27,7 +27,9 @@ mod stats;
 mod value;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
+use std::{env, iter};
 
 use clap::{Parser, Subcommand};
 
@@ -78,18 +80,37 @@ enum Command {
 
 /// Runs the `tablebase` program. Not part of the library's interface.
 pub fn main() -> ExitCode {
-    run_with(|tables| tables, "tablebase".to_owned())
+    run_with(|tables| tables, "tablebase".to_owned(), env::args_os()).into()
+}
+
+/// Runs the `tablebase` command line for a host such as Python, and returns its exit status.
+/// `arguments` are those that follow the program's name.
+#[must_use]
+pub fn run_with_arguments(arguments: impl IntoIterator<Item: Into<OsString>>) -> u8 {
+    let words = iter::once("tablebase".into()).chain(arguments.into_iter().map(Into::into));
+    run_with(|tables| tables, "tablebase".to_owned(), words)
 }
 
 /// Runs the whole `tablebase` command line with your game added. Return its result from `main`.
 #[must_use]
 pub fn run<G: Game>() -> ExitCode {
-    let program = std::env::args_os().next().unwrap_or_default();
-    run_with(Tablebase::with_game::<G>, program.to_string_lossy().into_owned())
+    let program = env::args_os().next().unwrap_or_default();
+    run_with(Tablebase::with_game::<G>, program.to_string_lossy().into_owned(), env::args_os())
+        .into()
 }
 
-fn run_with(add_games: fn(Tablebase) -> Tablebase, program: String) -> ExitCode {
-    let Program { command, common } = Program::parse();
+fn run_with(
+    add_games: fn(Tablebase) -> Tablebase,
+    program: String,
+    words: impl Iterator<Item = OsString>,
+) -> u8 {
+    let Program { command, common } = match Program::try_parse_from(words) {
+        Ok(parsed) => parsed,
+        Err(help_or_fault) => {
+            let _ = help_or_fault.print();
+            return help_or_fault.exit_code() as u8;
+        }
+    };
     let context = &mut Context::new(common, add_games, program);
     let result = match command {
         Command::Generate(arguments) => generate::run(&arguments, context),

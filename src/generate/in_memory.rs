@@ -7,6 +7,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::error::Result;
 use crate::game::{Metric, TableIndex, Tuned};
+use crate::progress::Cancel;
 use crate::slabs::{Job, OneProcess, Run};
 use crate::store::{GameTable, identity};
 use crate::sys::{catch_out_of_memory, thread_pool};
@@ -40,7 +41,7 @@ impl Drop for Place {
 /// A slow solve waits while several others run. A quick one starts at once.
 pub(crate) fn solve_in_memory<G: Tuned>(game: &G, metric: Metric) -> Result<GameTable<G>> {
     let _place = (!game.estimate(metric)?.is_quick()).then(Place::wait_for_one);
-    let solve = || catch_out_of_memory(|| solve(game, metric));
+    let solve = || solve_at_once(game, metric, Cancel::default());
     if rayon::current_thread_index().is_none() {
         return solve();
     }
@@ -50,10 +51,19 @@ pub(crate) fn solve_in_memory<G: Tuned>(game: &G, metric: Metric) -> Result<Game
         .unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-fn solve<G: Tuned>(game: &G, metric: Metric) -> Result<GameTable<G>> {
+/// Waits for no other solve, and stops when it is cancelled.
+pub(crate) fn solve_at_once<G: Tuned>(
+    game: &G,
+    metric: Metric,
+    cancel: Cancel,
+) -> Result<GameTable<G>> {
+    catch_out_of_memory(|| solve(game, metric, cancel))
+}
+
+fn solve<G: Tuned>(game: &G, metric: Metric, cancel: Cancel) -> Result<GameTable<G>> {
     let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
     let index = pool.install(|| game.table_index(None))?;
-    let job = Job::in_memory(&identity, &index, index.sections(), &medium, &pool);
+    let job = Job { cancel, ..Job::in_memory(&identity, &index, index.sections(), &medium, &pool) };
     game.solver(&index, metric).run(&Run { job, processes: &OneProcess, report: &|_, _| () })?;
     let bytes = medium.into_bytes().unwrap_or_default();
     GameTable::new(game, metric, TableFile::new(Box::new(bytes), game.spec())?)

@@ -8,7 +8,7 @@ mod settings;
 mod tests;
 mod workspace;
 
-pub(crate) use in_memory::solve_in_memory;
+pub(crate) use in_memory::{solve_at_once, solve_in_memory};
 pub use plan::Plan;
 pub use run::Generated;
 pub(crate) use run::generate;

@@ -15,6 +15,7 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{
     About, Answer, Lookup, Metric, Request, Situation, Source, Spec, Step, TableIndex, Tuned, Value,
 };
+use crate::progress::Cancel;
 use crate::store::{GameTable, Store, missing_table};
 use crate::text::quote;
 
@@ -27,7 +28,7 @@ pub(crate) trait AnyProber: Send + Sync {
     /// The position in the game's own type.
     fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>>;
     fn value(&self, query: Query, metric: Metric) -> Result<Value>;
-    fn values(&self, queries: &[Query], metric: Metric) -> Vec<Result<Value>>;
+    fn values(&self, queries: &[Query], metric: Metric, cancel: &Cancel) -> Vec<Result<Value>>;
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
@@ -161,7 +162,7 @@ impl<G: Tuned> AnyProber for GameProber<G> {
         self.with_tables(|tables| Ok(self.game.value(metric, &position, tables)?.0.only(metric)))
     }
 
-    fn values(&self, queries: &[Query], metric: Metric) -> Vec<Result<Value>> {
+    fn values(&self, queries: &[Query], metric: Metric, cancel: &Cancel) -> Vec<Result<Value>> {
         self.keep_up();
         let tables = self.tables.load_full();
         if tables.store().fetches() {
@@ -175,13 +176,17 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             Some(table) => read_sorted(
                 queries,
                 &|query| table.index.slot(&*self.read(query).ok()?).ok()?,
-                &|query| Some(table.value(&*self.read(query).ok()?).ok()?.only(metric)),
+                &|query| {
+                    cancel.check().ok()?;
+                    Some(table.value(&*self.read(query).ok()?).ok()?.only(metric))
+                },
             ),
             None => vec![None; queries.len()],
         };
         // The rest need theory or solving, or have an error to report.
+        let look_further = |query| cancel.check().and_then(|()| self.value(query, metric));
         let finish =
-            |(&query, value): (_, Option<_>)| value.map_or_else(|| self.value(query, metric), Ok);
+            |(&query, value): (_, Option<_>)| value.map_or_else(|| look_further(query), Ok);
         queries.iter().zip(stored).map(finish).collect()
     }
 

@@ -35,6 +35,13 @@ pub(crate) struct Plain<G> {
     stores_distances: bool,
 }
 
+impl<G: Game> Plain<G> {
+    pub(crate) fn new(game: G, spec: &str) -> Self {
+        let stores_distances = game.longest_play().is_none();
+        Self { game: Arc::new(game), spec: spec.into(), stores_distances }
+    }
+}
+
 impl<G> Clone for Plain<G> {
     fn clone(&self) -> Self {
         Self { game: self.game.clone(), spec: self.spec.clone(), ..*self }
@@ -58,9 +65,7 @@ impl<G: Game> Game for Plain<G> {
     const ABOUT: About = G::ABOUT;
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let game = G::from_spec(spec)?;
-        let stores_distances = game.longest_play().is_none();
-        Ok(Self { game: Arc::new(game), spec: spec.standard().into(), stores_distances })
+        Ok(Self::new(G::from_spec(spec)?, &spec.standard()))
     }
 
     #[inline(always)]
