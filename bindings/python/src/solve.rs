@@ -1,0 +1,193 @@
+//! Numbers the positions of a game written in Python, and has the library solve its list of moves.
+
+use std::sync::Arc;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyString};
+use tablebase::{Metric, MoveGraph, Outcome};
+
+use crate::errors::{BadInput, exception};
+use crate::long_call::long_call;
+use crate::words::{Object, outcome_name, outcome_named};
+
+/// Progress is reported, and Ctrl-C looked for, once in so many moves.
+const MOVES_BETWEEN_LOOKS: u64 = 1 << 14;
+
+/// The positions found so far, numbered in the order of finding.
+struct Found<'py> {
+    numbers: Bound<'py, PyDict>,
+    positions: Vec<Object<'py>>,
+    limit: usize,
+    player: Option<Object<'py>>,
+    /// The values that `player` has given, and for each position which of them it gave.
+    players: Vec<Object<'py>>,
+    movers: Vec<u8>,
+}
+
+impl<'py> Found<'py> {
+    #[inline]
+    fn number(&mut self, position: Object<'py>) -> PyResult<u32> {
+        let py = position.py();
+        match self.numbers.get_item(&position) {
+            Ok(Some(number)) => number.extract(),
+            Ok(None) => self.add(position),
+            Err(error) => {
+                if error.is_instance_of::<PyTypeError>(py) {
+                    error.add_note(
+                        py,
+                        "A position must be hashable: use tuples in place of lists.",
+                    )?;
+                }
+                Err(error)
+            }
+        }
+    }
+
+    fn add(&mut self, position: Object<'py>) -> PyResult<u32> {
+        let number = self.positions.len();
+        if number >= self.limit {
+            return Err(BadInput::new_err(format!(
+                "the game has more than {number} positions; check that they run out, or raise `limit`"
+            )));
+        }
+        if let Some(player) = &self.player {
+            let mover = self.mover(player.call1((&position,))?)?;
+            self.movers.push(mover);
+        }
+        self.numbers.set_item(&position, number)?;
+        self.positions.push(position);
+        Ok(number as u32)
+    }
+
+    fn mover(&mut self, player: Object<'py>) -> PyResult<u8> {
+        for (mover, known) in (0..).zip(&self.players) {
+            if known.eq(&player)? {
+                return Ok(mover);
+            }
+        }
+        if let [first, second] = &self.players[..] {
+            return Err(BadInput::new_err(format!(
+                "`player` gave {first:?}, {second:?} and {player:?}; it must name one of two \
+                 players, in a finished position too"
+            )));
+        }
+        self.players.push(player);
+        Ok(self.players.len() as u8 - 1)
+    }
+
+    #[inline]
+    fn keeps_turn(&self, from: usize, to: u32) -> bool {
+        self.player.is_some() && self.movers[from] == self.movers[to as usize]
+    }
+}
+
+/// Iterating over these would give letters or keys, and so solve some other game.
+fn check_moves(moves: &Object) -> PyResult<()> {
+    if moves.is_instance_of::<PyString>() || moves.is_instance_of::<PyDict>() || moves.is_none() {
+        return Err(PyTypeError::new_err(format!(
+            "`moves` must return a list of the positions reached, which may be empty, not {}",
+            moves.get_type().name()?
+        )));
+    }
+    Ok(())
+}
+
+/// Returns the number of each position that play can reach, and the graph of those, solved.
+#[pyfunction]
+pub(crate) fn solve<'py>(
+    start: Object<'py>,
+    moves: &Object<'py>,
+    ending: &Object<'py>,
+    player: Option<Object<'py>>,
+    limit: usize,
+    progress: &Object<'py>,
+) -> PyResult<(Bound<'py, PyDict>, SolvedGraph)> {
+    let py = start.py();
+    let same_ending =
+        (!ending.is_callable()).then(|| outcome_named(ending, "`ending`")).transpose()?;
+    let (numbers, positions) = (PyDict::new(py), Vec::new());
+    let mut found = Found { numbers, positions, limit, player, players: vec![], movers: vec![] };
+    let (mut graph, mut move_count, mut from) = (MoveGraph::default(), 0, 0);
+    found.number(start)?;
+    while let Some(position) = found.positions.get(from).cloned() {
+        let (reached, before) = (moves.call1((&position,))?, move_count);
+        check_moves(&reached)?;
+        for child in reached.try_iter()? {
+            let to = found.number(child?)?;
+            graph.add_move(to, found.keeps_turn(from, to)).map_err(exception)?;
+            move_count += 1;
+            if move_count % MOVES_BETWEEN_LOOKS == 0 {
+                py.check_signals()?;
+                progress.call1(("finding positions", found.positions.len(), 0))?;
+            }
+        }
+        let outcome = match same_ending {
+            None if move_count == before => {
+                outcome_named(&ending.call1((position,))?, "what `ending` returns")?
+            }
+            _ => same_ending.unwrap_or(Outcome::Loss),
+        };
+        graph.end_position(outcome).map_err(exception)?;
+        from += 1;
+    }
+    let solved =
+        long_call(py, 0, None, |call| graph.solve(Metric::Distance, Some(call.cancel.clone())))?;
+    Ok((found.numbers, SolvedGraph(solved.into())))
+}
+
+/// The values of numbered positions, behind Python's `SolvedGame`.
+#[pyclass(frozen, module = "tablebase._native")]
+pub(crate) struct SolvedGraph(Arc<tablebase::SolvedGraph>);
+
+#[pymethods]
+impl SolvedGraph {
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, saved: Vec<u8>) -> PyResult<Self> {
+        long_call(py, 0, None, move |_| {
+            Ok(Self(tablebase::SolvedGraph::from_bytes(&saved)?.into()))
+        })
+    }
+
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let mut bytes = Vec::new();
+        py.detach(|| self.0.write_to(&mut bytes)).map_err(exception)?;
+        Ok(PyBytes::new(py, &bytes))
+    }
+
+    fn by_nimber(&self, py: Python<'_>) -> PyResult<Self> {
+        let solved = self.0.clone();
+        long_call(py, 0, None, move |call| {
+            // There is no other metric for the caller to choose, so that remedy is left out.
+            let alone =
+                |error: tablebase::Error| tablebase::Error::new(error.kind(), error.reason());
+            Ok(Self(
+                solved.solve_by(Metric::Nimber, Some(call.cancel.clone())).map_err(alone)?.into(),
+            ))
+        })
+    }
+
+    /// Wins, losses and draws.
+    fn counts(&self) -> (u64, u64, u64) {
+        let counts = self.0.counts();
+        (counts.wins, counts.losses, counts.draws)
+    }
+
+    fn outcome<'py>(&self, py: Python<'py>, position: u32) -> PyResult<Bound<'py, PyString>> {
+        Ok(outcome_name(py, self.0.value(position).map_err(exception)?.outcome).clone())
+    }
+
+    fn distance(&self, position: u32) -> PyResult<Option<u64>> {
+        Ok(self.0.value(position).map_err(exception)?.distance)
+    }
+
+    fn nimber(&self, position: u32) -> PyResult<Option<u64>> {
+        Ok(self.0.value(position).map_err(exception)?.nimber)
+    }
+
+    /// Best first: the position reached, the outcome for the mover, and that position's distance.
+    fn moves(&self, position: u32) -> PyResult<Vec<(u32, &'static str, Option<u64>)>> {
+        let moves = self.0.moves(position).map_err(exception)?.into_iter();
+        Ok(moves.map(|(to, value)| (to, value.outcome.name(), value.distance)).collect())
+    }
+}

@@ -1,0 +1,132 @@
+"""Games that are written in Python alone."""
+
+import os
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from . import _native, _saved
+from ._progress import Progress, reporting
+from .errors import Unreachable
+from .records import Outcome
+
+P = TypeVar("P", bound=Hashable)
+
+
+class Choice(NamedTuple, Generic[P]):
+    """A move: the position reached, the outcome for the mover, and the distance from there."""
+
+    position: P
+    outcome: Outcome
+    distance: int | None
+
+
+class SolvedGame(Collection[P]):
+    """The positions that play can reach, with their values. It comes from `solve` or `load`."""
+
+    def __init__(self, numbers: dict[P, int], graph: _native.SolvedGraph) -> None:
+        self._numbers, self._graph = numbers, graph
+        self.start = next(iter(numbers))
+        self.wins, self.losses, self.draws = graph.counts()
+
+    def outcome(self, position: P) -> Outcome:
+        """How the game ends with best play, for the player to move."""
+        return self._graph.outcome(self._number(position))
+
+    def distance(self, position: P) -> int | None:
+        """The moves until the end, when the winner hurries and the loser delays. None in a draw."""
+        return self._graph.distance(self._number(position))
+
+    def nimber(self, position: P) -> int:
+        """The Sprague-Grundy value, in normal play without cycles. The first call finds all."""
+        return self._by_nimber.nimber(self._number(position))
+
+    def moves(self, position: P) -> list[Choice[P]]:
+        """Every move, best first."""
+        moves = self._graph.moves(self._number(position))
+        return [Choice(self._positions[to], outcome, distance) for to, outcome, distance in moves]
+
+    def line(self, position: P) -> list[P]:
+        """The positions that best play goes through, until it ends or is about to repeat."""
+        passed = {position: None}
+        while (moves := self.moves(position)) and (position := moves[0].position) not in passed:
+            passed[position] = None
+        return list(passed)[1:]
+
+    def export(self) -> list[dict[str, Any]]:
+        """A row for each position, as `pandas.DataFrame` takes them."""
+        outcome, distance = self._graph.outcome, self._graph.distance
+        return [
+            {"position": position, "outcome": outcome(number), "distance": distance(number)}
+            for position, number in self._numbers.items()
+        ]
+
+    def save(
+        self, path: str | os.PathLike[str], *, encode: Callable[[P], Hashable] | None = None
+    ) -> None:
+        """Writes a file for `load`.
+
+        Positions may be built of None, numbers, str, bytes, tuples and frozensets. For any other
+        kind, `encode` must turn each into such a value, as `dataclasses.astuple` does.
+        """
+        positions = list(self if encode is None else map(encode, self))
+        _saved.write(path, positions, self._graph.to_bytes())
+
+    @cached_property
+    def _positions(self) -> list[P]:
+        return list(self._numbers)
+
+    @cached_property
+    def _by_nimber(self) -> _native.SolvedGraph:
+        return self._graph.by_nimber()
+
+    def _number(self, position: P) -> int:
+        number = self._numbers.get(position)
+        if number is None:
+            raise Unreachable(
+                f"{position!r} cannot be reached from {self.start!r}; solve from a start that "
+                "leads to it"
+            )
+        return number
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __iter__(self) -> Iterator[P]:
+        return iter(self._numbers)
+
+    def __contains__(self, position: object) -> bool:
+        return position in self._numbers
+
+    def __repr__(self) -> str:
+        return f"<SolvedGame of {len(self):,} positions, a {self.outcome(self.start)} at the start>"
+
+
+def solve(
+    start: P,
+    moves: Callable[[P], Iterable[P]],
+    *,
+    ending: Outcome | Callable[[P], Outcome] = "loss",
+    player: Callable[[P], object] | None = None,
+    limit: int = 50_000_000,
+    progress: Progress = True,
+) -> SolvedGame[P]:
+    """Solves every position that play can reach from `start`. Endless play is a draw.
+
+    `moves` gives the positions one move away, and is called once for each. `ending` is the outcome
+    for a player with no move, or a function of the position that gives it. Turns alternate, unless
+    `player` says whose turn it is in each position. More than `limit` positions are refused.
+    """
+    with reporting("solve", progress) as report:
+        return SolvedGame(*_native.solve(start, moves, ending, player, limit, report))
+
+
+def load(
+    path: str | os.PathLike[str], *, decode: Callable[[Any], Hashable] | None = None
+) -> SolvedGame[Any]:
+    """Opens a saved game, without solving it or running any code from the file.
+
+    `decode` undoes the `encode` that it was saved with.
+    """
+    positions, graph = _saved.read(path)
+    return SolvedGame(_saved.numbered(positions, decode), graph)

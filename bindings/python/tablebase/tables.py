@@ -1,0 +1,179 @@
+"""A folder or site of tables, and what the commands do with it."""
+
+import os
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import chain
+from typing import Any, Self, Unpack
+
+from ._native import Prober, Store
+from ._progress import Progress, reporting
+from .errors import BadInput, TooLarge
+from .filters import Filters, standard
+from .records import Game, Info, Metric, Plan, Receipt, Stats, Verdict
+
+MOST_ROWS_IN_A_LIST = 10_000_000
+
+
+def games() -> list[Game]:
+    """Every built-in game, with its rules and notation."""
+    return [Game(**game) for game in Tablebase()._store.games()]
+
+
+def _check_least(least: int, **numbers: float | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and number < least:
+            raise BadInput(f"`{name}` must be at least {least}, not {number}")
+
+
+class Tablebase:
+    """The tables in a folder, or at the URL of a published site.
+
+    `place` is by default $TABLEBASE_DIR, or else "tables". `threads` is 0 for all cores, and
+    `memory` caps the bytes that generating may add to the process. `memory_map` makes probes
+    quicker, but the system then ends the process if another program overwrites an open table.
+
+    Specs and positions are written as on the command line. A method's `progress` is True for a
+    line on standard error, False for silence, or a function of (stage, done, total).
+    """
+
+    def __init__(
+        self,
+        place: str | os.PathLike[str] | None = None,
+        *,
+        threads: int = 0,
+        memory: int | None = None,
+        memory_map: bool = False,
+    ) -> None:
+        _check_least(0, threads=threads, memory=memory)
+        place = place or os.environ.get("TABLEBASE_DIR") or "tables"
+        self._store = Store(os.path.expanduser(place), threads, memory, memory_map)
+
+    @property
+    def place(self) -> str:
+        """The folder, or the URL without any password."""
+        return self._store.place()
+
+    def open(self, spec: str, metric: Metric = "outcome") -> Prober:
+        """Readies a game for probing. Without a table, a small one is solved on the spot."""
+        return self._store.open((spec, metric))
+
+    def plan(self, spec: str, metric: Metric = "outcome") -> Plan:
+        """The memory, disk and time that `generate` would take."""
+        return Plan(**self._store.plan((spec, metric)))
+
+    def generate(
+        self,
+        spec: str,
+        metric: Metric = "outcome",
+        *,
+        force: bool = False,
+        progress: Progress = True,
+    ) -> Info:
+        """Solves a game and stores its table, unless that is there already and `force` is off.
+
+        After Ctrl-C, the same call goes on from where it stopped.
+        """
+        with reporting(spec, progress) as report:
+            return Info(**self._store.forcing(force).generate((spec, metric), report))
+
+    def fetch(
+        self,
+        url: str,
+        spec: str,
+        metric: Metric = "outcome",
+        *,
+        force: bool = False,
+        progress: Progress = True,
+    ) -> Info:
+        """Downloads a table from a published site into the folder, and checks its digest."""
+        with reporting(spec, progress) as report:
+            return Info(**self._store.forcing(force).fetch(url, (spec, metric), report))
+
+    def info(self, spec: str, metric: Metric = "outcome") -> Info:
+        """The counts, size and digest of a stored table."""
+        return Info(**self._store.info((spec, metric)))
+
+    def tables(self) -> list[Info]:
+        """Every stored table."""
+        return [Info(**info) for info in self._store.tables()]
+
+    def verify(
+        self,
+        spec: str,
+        metric: Metric = "outcome",
+        *,
+        sample: int | None = None,
+        seed: int | None = None,
+        progress: Progress = True,
+    ) -> Receipt:
+        """Checks every checksum, and the values of all positions or of `sample` random ones."""
+        _check_least(1, sample=sample)
+        _check_least(0, seed=seed)
+        with reporting(spec, progress) as report:
+            return Receipt(**self._store.verify((spec, metric), sample, seed, report))
+
+    def stats(self, spec: str, metric: Metric = "outcome", *, progress: Progress = True) -> Stats:
+        """Counts the positions by value and by stage of the game."""
+        with reporting(spec, progress) as report:
+            return Stats(**self._store.stats((spec, metric), report))
+
+    def rows(
+        self, spec: str, metric: Metric = "outcome", **filters: Unpack[Filters]
+    ) -> Iterator[dict[str, Any]]:
+        """The rows of the command `export`, in constant memory. See `Filters`."""
+        _check_least(
+            0, sample=filters.get("sample"), seed=filters.get("seed"), limit=filters.get("limit")
+        )
+        return chain.from_iterable(
+            iter(self._store.rows((spec, metric), standard(filters)).take, [])
+        )
+
+    def export(
+        self,
+        spec: str,
+        metric: Metric = "outcome",
+        *,
+        progress: Progress = True,
+        **filters: Unpack[Filters],
+    ) -> list[dict[str, Any]]:
+        """The same rows in a list, as `pandas.DataFrame` takes them."""
+        listed: list[dict[str, Any]] = []
+        with reporting(spec, progress) as report:
+            for row in self.rows(spec, metric, **filters):
+                if len(listed) >= MOST_ROWS_IN_A_LIST:
+                    raise TooLarge(
+                        f"{spec} has more than {len(listed):,} such rows; add a filter or a "
+                        "sample, or go through them with rows()"
+                    )
+                listed.append(row)
+                if len(listed) % 1000 == 0:
+                    report("reading rows", len(listed), 0)
+        return listed
+
+    def openings(self, spec: str) -> list[dict[str, Any]]:
+        """For Chomp: the winning first moves of every rectangle within the bar."""
+        return self._store.openings((spec, "outcome"))
+
+    def counts(self, spec: str) -> list[dict[str, int]]:
+        """For Chomp: the positions and losses of every rectangle, from the stored table."""
+        return self._store.rectangles((spec, "outcome"))
+
+    def prove(self, claim: str, *, seconds: float | None = None) -> Verdict:
+        """Checks a claim for one size. `seconds` limits the search for a certificate."""
+        _check_least(0, seconds=seconds)
+        patience = None if seconds is None else timedelta(seconds=seconds)
+        return Verdict(**self._store.prove(claim, patience))
+
+    def publish(self, out: str | os.PathLike[str]) -> dict[str, int]:
+        """Writes the tables as a static site. Counts the files written, unchanged and removed."""
+        return self._store.publish(os.path.expanduser(out))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        """Has nothing to close, since each `Prober` holds its own files."""
+
+    def __repr__(self) -> str:
+        return f"Tablebase({self.place!r})"
