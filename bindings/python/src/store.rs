@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-use tablebase::{Generated, Result, Sampling, Table, Tablebase};
+use tablebase::{Credit, Generated, Result, Sampling, Table, Tablebase};
 
 use crate::errors::{exception, warn};
 use crate::long_call::{Call, long_call};
@@ -174,7 +174,20 @@ impl Store {
         })
     }
 
-    fn publish<'py>(&self, py: Python<'py>, out: PathBuf) -> PyResult<Object<'py>> {
-        self.ask_all(py, move |tables| tables.publish(&out, |_| ()))
+    fn publish<'py>(
+        &self,
+        py: Python<'py>,
+        out: PathBuf,
+        part_size: Option<u64>,
+        author: Option<String>,
+        year: Option<u16>,
+        url: Option<String>,
+    ) -> PyResult<Object<'py>> {
+        let mut credit = Credit::default();
+        (credit.author, credit.year, credit.url) = (author, year, url);
+        self.ask_all(py, move |tables| match part_size {
+            Some(bytes) => tables.publish_in_parts(&out, bytes, &credit, |_| ()),
+            None => tables.publish(&out, &credit, |_| ()),
+        })
     }
 }

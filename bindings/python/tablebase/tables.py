@@ -165,9 +165,21 @@ class Tablebase:
         patience = None if seconds is None else timedelta(seconds=seconds)
         return Verdict(**self._store.prove(claim, patience))
 
-    def publish(self, out: str | os.PathLike[str]) -> dict[str, int]:
-        """Writes the tables as a static site. Counts the files written, unchanged and removed."""
-        return self._store.publish(os.path.expanduser(out))
+    def publish(
+        self,
+        out: str | os.PathLike[str],
+        *,
+        part_size: int | None = None,
+        author: str | None = None,
+        year: int | None = None,
+        url: str | None = None,
+    ) -> dict[str, int]:
+        """Writes the tables as a static site. Counts the files written, unchanged and removed.
+
+        No file has more bytes than `part_size`. The other keywords go into each table's citation.
+        """
+        _check_least(0, part_size=part_size, year=year)
+        return self._store.publish(os.path.expanduser(out), part_size, author, year, url)
 
     def __enter__(self) -> Self:
         return self

@@ -40,7 +40,8 @@ def tables(tmp_path_factory: pytest.TempPathFactory) -> tablebase.Tablebase:
 def site(tables: tablebase.Tablebase, tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
     """The URL of the same tables, served by a thread that needs the GIL to answer."""
     folder = tmp_path_factory.mktemp("site")
-    tables.publish(folder)
+    tables.publish(folder, author="A. Tester")
+    assert any("A. Tester" in page.read_text() for page in folder.glob("*.html"))
     handler = partial(RangeRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever).start()
