@@ -165,6 +165,16 @@ impl Tuned for Coins {
         Box::new(Whole { rules: self, index, metric, solve })
     }
 
+    /// Takes never grow, so the last was the only one, or followed others that were no smaller. A
+    /// turn that may take every coin stands for all with a higher limit too.
+    fn is_reachable(&self, &Turn { left, most }: &Turn) -> Option<bool> {
+        Some(match self.heap - left {
+            0 => most == self.heap - 1,
+            taken if most >= left => taken >= left,
+            taken => most > 0 && (taken == most || taken >= 2 * most),
+        })
+    }
+
     fn nesting_size(&self) -> Option<u64> {
         Some(self.heap)
     }

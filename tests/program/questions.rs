@@ -32,8 +32,8 @@ fn stats_are_those_of_the_rows_counted_one_by_one() {
         ("cram:1x1", Metric::Outcome),
         ("cram:3x5", Metric::Nimber),
         ("cram:2x7,misere", Metric::Distance),
-        ("cram:4x4,reachable", Metric::Nimber),
-        ("cram:3x5,reachable", Metric::Outcome),
+        ("cram:2x4,reachable", Metric::Nimber),
+        ("cram:3x3,reachable", Metric::Outcome),
         ("domineering:3x3", Metric::Distance),
         ("knight:3x4", Metric::Nimber),
         ("knight-tour:3x4", Metric::Outcome),
@@ -88,9 +88,14 @@ fn a_filter_on_the_stage_passes_over_no_row() {
 
 #[test]
 fn the_reachable_rows_are_those_that_play_reaches() {
-    for spec in
-        ["cram:3x4", "cram:4x1", "domineering:3x3", "domineering:4x3", "knight:3x3", "coins:9"]
-    {
+    for spec in [
+        "cram:3x4",
+        "cram:4x1",
+        "domineering:3x3",
+        "domineering:4x3",
+        "knight:3x3",
+        "subtraction:9,take=2+5",
+    ] {
         let table = table(spec, Metric::Outcome);
         let (prober, mut reached) = (table.prober().unwrap(), BTreeSet::new());
         let mut unexplored = vec![prober.probe("start").unwrap().position];
@@ -107,6 +112,14 @@ fn the_reachable_rows_are_those_that_play_reaches() {
         assert_eq!(listed(true), reached, "{spec}");
         assert!(listed(false).is_subset(&reached), "{spec}");
     }
+}
+
+#[test]
+fn a_reachable_turn_of_coins_may_have_a_higher_limit_in_play() {
+    let found = rows(&table("coins:6", Metric::Outcome), |it| it.reachable = true);
+    let found = BTreeSet::from_iter(found.iter().map(|row| &*row.position));
+    // Taking four of six leaves `2,4`, which the table holds as `2,2`.
+    assert_eq!(found, ["1,1", "2,1", "2,2", "3,1", "3,3", "4,1", "4,2", "5,1", "6,5"].into());
 }
 
 #[test]
@@ -168,8 +181,8 @@ fn rows_can_be_cancelled() {
 #[test]
 fn only_a_quick_game_is_solved_on_the_spot() {
     let folder = Folder::new();
-    let question = "export subtraction:40000000,take=1+2 --limit 3";
-    folder.refuses(question, 1, &["generate subtraction:40000000"]);
+    let question = "export chomp:20x20 --limit 3";
+    folder.refuses(question, 1, &["generate chomp:20x20"]);
     folder.refuses("info chomp:4x4", 1, &["generate chomp:4x4"]);
     assert!(folder.stdout("export chomp:4x4 --limit 1").ends_with("\n1,loss\n"));
     assert_eq!(folder.files(), [""; 0]);
