@@ -62,7 +62,7 @@ fn memory(criterion: &mut Criterion) {
     });
 }
 
-/// Uniform over the table's positions. The cube's include impossible ones, which are passed over.
+/// Uniform over the table's positions. Impossible ones among them are passed over.
 fn random_position(spec: &str, random: &mut Rng) -> String {
     let mut shuffled = |letters: String| {
         let mut letters: Vec<char> = letters.chars().collect();
@@ -74,6 +74,15 @@ fn random_position(spec: &str, random: &mut Rng) -> String {
         let lengths =
             edge.match_indices('|').map(|(at, _)| edge[at..].matches('_').count().to_string());
         return lengths.collect::<Vec<_>>().join(",");
+    }
+    if spec.starts_with("connect4") {
+        // A column is a number from 1 to 63: its discs, with a 1 on top.
+        let columns = [(); 5].map(|()| random.u8(1..64));
+        let cell = |column: u8, row: u8| match column >> row {
+            0 | 1 => '.',
+            above => ['O', 'X'][usize::from(above & 1)],
+        };
+        return (0..5).rev().flat_map(|row| columns.map(|column| cell(column, row))).collect();
     }
     let letters = if spec.starts_with("cram") { &['.', 'x'][..] } else { &['.', 'X', 'O'] };
     (0..if spec.starts_with("cram") { 36 } else { 27 })
@@ -88,7 +97,7 @@ fn probing(criterion: &mut Criterion) {
     let tables = Tablebase::new(folder.path());
     let mut group = criterion.benchmark_group("probe");
     group.sample_size(20).sampling_mode(SamplingMode::Flat);
-    for spec in ["chomp:18x18", "cram:6x6", "tictactoe:3x3x3,misere"] {
+    for spec in ["chomp:18x18", "cram:6x6", "tictactoe:3x3x3,misere", "connect4:5x5"] {
         let positions = std::cell::LazyCell::new(|| -> Vec<Position> {
             tables.generate(spec).unwrap();
             let (prober, mut random) = (tables.open(spec).unwrap(), Rng::with_seed(2));

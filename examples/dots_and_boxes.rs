@@ -97,3 +97,13 @@ fn the_second_player_takes_a_single_box_and_the_first_wins_four() {
     let outcome = |spec| tables.open(spec).unwrap().probe("start").unwrap().outcome;
     assert_eq!(["dots:1x1", "dots:2x2"].map(outcome), [Outcome::Loss, Outcome::Win]);
 }
+
+#[test]
+fn the_guide_shows_this_code() {
+    let code: Vec<_> = include_str!("dots_and_boxes.rs").lines().map(str::trim).collect();
+    for block in include_str!("../docs/your-own-game.md").split("```rust").skip(1) {
+        for line in block.lines().take_while(|&line| line != "```").map(str::trim) {
+            assert!(code.iter().any(|it| it.trim_start_matches("pub(crate) ") == line), "{line}");
+        }
+    }
+}

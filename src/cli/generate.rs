@@ -110,7 +110,7 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
         ])?;
     }
     if plan.is_lower_bound {
-        context.say("these are lower bounds: only solving this game will tell its size");
+        context.say("no estimate can be made: these are lower bounds, and only solving this game will tell its size");
     }
     if let Some(refusal) = &plan.refusal {
         context.complain(refusal);

@@ -101,9 +101,13 @@ fn run<G: Tuned>(
         };
         let report = |stage, share: f64| {
             let stage = if stage == Stage::Solving { "solving" } else { "writing" };
-            let total = if plan.is_lower_bound { index.slots() } else { plan.positions };
+            let (unit, total) = if plan.is_lower_bound {
+                ("slots", index.slots())
+            } else {
+                ("positions", plan.positions)
+            };
             let done = (share * total as f64) as u64;
-            report(Event::Progress { stage, unit: "positions", done, total });
+            report(Event::Progress { stage, unit, done, total });
         };
         let solved = game.solver(&index, metric).run(&Run { job, processes, report: &report });
         solved.inspect_err(|error| workspace.forget_if_at_fault(error))?;

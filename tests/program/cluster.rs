@@ -25,13 +25,13 @@ fn on_ranks(folder: &Folder, ranks: &str, words: &str) -> Output {
 #[test]
 fn three_ranks_write_the_same_bytes_as_one_process() {
     let (alone, shared) = (Folder::new(), Folder::new());
-    let specs =
-        "chomp:14x14 cram:5x5 cram:4x5,reachable domineering:4x6 knight:4x5 knight-tour:4x5";
+    let specs = "chomp:14x14 cram:5x5 cram:4x5,reachable domineering:4x6 knight:4x5 knight-tour:4x5 \
+        connect4:4x5 quixo:3x3";
     alone.stdout(&format!("generate {specs}"));
     for expected in ["done in", "there already"] {
         let output = on_ranks(&shared, "3", specs);
         assert!(output.status.success(), "{}", text(&output.stderr));
-        assert_eq!(text(&output.stderr).matches(expected).count(), 6);
+        assert_eq!(text(&output.stderr).matches(expected).count(), 8);
     }
     assert_eq!(alone.files(), shared.files());
     for file in alone.files() {

@@ -45,3 +45,29 @@ fn the_misere_cube() {
     assert_eq!(folder.json("info tictactoe:3x3x3,misere")["draws"], 0);
     assert_eq!(folder.moves("tictactoe:3x3x3,misere", "win"), ["l2r2c2"]);
 }
+
+#[test]
+#[ignore = "a large table"]
+fn connect_four() {
+    // The totals are published by Tromp and by Böck.
+    let folder = Folder::new();
+    folder.assert_counts("connect4:5x5", 69_763_700, 28_047_793);
+    folder.stdout("verify connect4:5x5");
+    folder.assert_counts("connect4:5x6", 2_818_972_642, 1_325_883_893);
+    folder.generate("connect4:4x6");
+    for (size, outcome) in [("5x5", "draw"), ("5x6", "draw"), ("4x6", "loss")] {
+        assert_eq!(folder.json(&format!("probe connect4:{size}"))["outcome"], outcome);
+    }
+}
+
+#[test]
+#[ignore = "a large table"]
+fn quixo_4x4() {
+    // The counts are also those of Tanaka, Bonnet, Tixeuil and Tamura's program.
+    let folder = Folder::new();
+    folder.assert_counts("quixo:4x4", 43_046_721, 15_003_736);
+    folder.stdout("verify quixo:4x4");
+    assert_eq!(folder.json("probe quixo:4x4 --metric distance")["distance"], 21);
+    let longest = folder.stdout("export quixo:4x4 --metric distance --all --distance 22..");
+    assert_eq!(longest.lines().skip(1).filter(|row| row.ends_with("loss,22")).count(), 8);
+}
