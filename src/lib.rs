@@ -20,8 +20,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Much serves only the front ends, which WebAssembly leaves out.
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 // Some helpers in the lower layers serve the optional parts alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

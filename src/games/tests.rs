@@ -32,7 +32,7 @@ pub(crate) fn table_bytes(
     let identity =
         Identity { game: "test".into(), metric: "test".into(), index_version: 1, rules_version: 0 };
     let output = Medium::memory();
-    let budget = Budget { cache_bytes: cache_bytes, ..Budget::UNLIMITED };
+    let budget = Budget { cache_bytes, ..Budget::UNLIMITED };
     let job =
         Job { width, budget, ..Job::in_memory(&identity, index, index.sections(), &output, &pool) };
     solver.run(&Run { job, processes: &OneProcess, report: &|_, _| () }).unwrap();

@@ -12,15 +12,21 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::Server;
 use super::connections::Limits;
 use super::failure::Failure;
-use super::queues::Question;
+use super::games::Games;
+use super::queues::{Question, Queues};
 use crate::text::{normalise, quote};
 use crate::{About, Error, Info, Metric, Prober, Request, Result};
 
 pub(super) const LONGEST_BODY: usize = 1 << 20;
 const MOST_POSITIONS: usize = 10_000;
+
+/// What the handlers share.
+pub(super) struct Server {
+    pub(super) games: Games,
+    pub(super) queues: Queues,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

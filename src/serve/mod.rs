@@ -16,16 +16,12 @@ use axum::response::Response;
 use axum::routing::get;
 use axum::{Router, middleware};
 
+use self::api::Server;
 use self::connections::Limits;
 use self::failure::Failure;
 use self::games::Games;
 use self::queues::Queues;
 use crate::{Error, ErrorKind, Result, Tablebase, sys};
-
-struct Server {
-    games: Games,
-    queues: Queues,
-}
 
 impl Tablebase {
     /// Serves the JSON API and the explorer until the process ends. No spec in a request can make

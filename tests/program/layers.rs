@@ -17,8 +17,7 @@ type Module = Vec<String>;
 fn read_modules(folder: &Path, module: &Module, found: &mut BTreeMap<Module, String>) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
-        let inner =
-            if name == "mod" { module.clone() } else { [&module[..], &[name.clone()]].concat() };
+        let inner = if name == "mod" { module.clone() } else { inside(module, &name) };
         if path.is_dir() {
             read_modules(&path, &inner, found);
         } else if path.extension().is_some_and(|it| it == "rs")
@@ -75,7 +74,7 @@ fn paths_in(code: &str) -> Vec<String> {
 }
 
 fn module_exists(modules: &BTreeMap<Module, String>, parent: &Module, name: &str) -> bool {
-    modules.contains_key(&[&parent[..], &[name.to_owned()]].concat())
+    modules.contains_key(&inside(parent, name))
 }
 
 #[test]
@@ -113,4 +112,8 @@ fn no_files_import_each_other_in_a_circle() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+fn inside(parent: &Module, name: &str) -> Module {
+    parent.iter().cloned().chain([name.to_owned()]).collect()
 }

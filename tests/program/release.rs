@@ -461,7 +461,7 @@ const _: () = {
     _ = (hashed::<Outcome>(), hashed::<Metric>(), hashed::<Value>());
     _ = (serialized::<Answer>(), serialized::<Move>(), serialized::<Step>(), serialized::<About>());
     _ = (serialized::<Info>(), serialized::<Receipt>(), serialized::<Outcome>());
-    _ = serialized::<Source>();
+    serialized::<Source>();
 };
 
 fn program(folder: &Path, words: &str) -> Command {

@@ -86,7 +86,7 @@ fn no_game_reads_a_file_that_a_stranger_names() {
 fn a_suggested_command_is_accepted() {
     let folder = Folder::new();
     for words in [
-        "probe chomp:16x16",
+        "probe chomp:18x18",
         "probe chomp:30x30 15,15,15,15,15,15,15,15,15,15,15,15,15,14 --metric distance",
         "probe cram:6x6,misere",
         "probe cram:6x7,misere",
