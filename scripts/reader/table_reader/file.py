@@ -52,7 +52,6 @@ class Header:
     sections: list[int]
     bytes: int
     values_digest: str
-    rules_version: int = 0
 
     def file_name(self) -> str:
         name, _, size = self.game.partition(":")
