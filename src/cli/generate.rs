@@ -93,6 +93,14 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
     let plan = table.plan(Some(cluster))?;
     if context.json {
         context.print_json(&plan)?;
+    } else if plan.is_lower_bound {
+        context.print_facts(&[
+            ("game", format!("{}, by {}", plan.game, plan.metric)),
+            ("positions", format!("at least {}", grouped(plan.positions))),
+            ("memory", format!("at least {}", bytes(plan.least_memory_bytes))),
+            ("disk", "unknown".to_owned()),
+            ("time", "unknown".to_owned()),
+        ])?;
     } else {
         let mut memory = format!("about {}", bytes(plan.memory_bytes));
         if plan.least_memory_bytes < plan.memory_bytes {
@@ -110,7 +118,7 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
         ])?;
     }
     if plan.is_lower_bound {
-        context.say("no estimate can be made: these are lower bounds, and only solving this game will tell its size");
+        context.say("these are lower bounds: only solving this game will tell its size");
     }
     if let Some(refusal) = &plan.refusal {
         context.complain(refusal);
