@@ -117,11 +117,7 @@ impl Quixo {
             let images = images.each_ref().map(|image| image.of(set) as u16);
             let least_image = images.into_iter().fold(set, u16::min);
             let symmetries = (0..8).map(|nth| u8::from(images[nth] == least_image) << nth).sum();
-            Facts {
-                least_image,
-                symmetries,
-                has_line: lines.iter().any(|&line| set & line == line),
-            }
+            Facts { least_image, symmetries, has_line: lines.iter().any(|line| line & !set == 0) }
         });
         let at = |end: fn(&Push) -> u16| {
             ByBytes::new(|cell| {
