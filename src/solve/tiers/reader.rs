@@ -19,11 +19,11 @@ use crate::table::Address;
 const MOVES_AT_ONCE: usize = 1 << 13;
 
 /// Where the codes of later tiers come from.
-pub(super) type Inputs<'a, K> = dyn FnMut(usize) -> Result<Arc<Solved<K>>> + Send + 'a;
+pub(crate) type Inputs<'a, K> = dyn FnMut(usize) -> Result<Arc<Solved<K>>> + Send + 'a;
 
 /// A tier of a game.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a, K> {
+pub(crate) struct Source<'a, K> {
     pub(super) network: &'a dyn Network<K>,
     pub(super) plan: &'a Plan<'a, K>,
     pub(super) tier: usize,

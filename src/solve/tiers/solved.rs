@@ -5,7 +5,7 @@ use crate::bits::Unsigned;
 use crate::slabs::Cacheable;
 
 #[derive(Default)]
-pub(super) struct Solved<K> {
+pub(crate) struct Solved<K> {
     keys: Finder<K>,
     /// One of these is empty.
     small_codes: Vec<u8>,

@@ -23,7 +23,7 @@ pub(crate) const OPEN_BYTES_A_SLOT: u64 = 8;
 type NewInputs<'a, 'b, K> = dyn Fn() -> Box<Inputs<'b, K>> + Sync + 'a;
 
 /// The code of each of the tier's keys. An inner move leads to `child`.
-pub(in crate::solve::tiers) fn solve_open<K: Unsigned>(
+pub(crate) fn solve_open<K: Unsigned>(
     source: Source<K>,
     inputs: &NewInputs<K>,
     child: K,

@@ -32,12 +32,12 @@ pub(crate) struct Found<K> {
     key: PhantomData<K>,
 }
 
-pub(in crate::solve::tiers) struct FoundTier {
-    pub(in crate::solve::tiers) number: u32,
-    pub(in crate::solve::tiers) slots: Range<u64>,
+pub(crate) struct FoundTier {
+    pub(crate) number: u32,
+    pub(crate) slots: Range<u64>,
     /// The highest tier that one of its moves leads to.
-    pub(in crate::solve::tiers) reach: u32,
-    pub(in crate::solve::tiers) is_open: bool,
+    pub(crate) reach: u32,
+    pub(crate) is_open: bool,
 }
 
 /// Coded pages of one tier, with each one's first key and end.
@@ -144,7 +144,7 @@ impl<K: Unsigned> Found<K> {
         self.frames.sync().and_then(|()| self.log.sync())
     }
 
-    pub(in crate::solve::tiers) fn tiers(&self) -> &[FoundTier] {
+    pub(crate) fn tiers(&self) -> &[FoundTier] {
         &self.tiers
     }
 
@@ -158,7 +158,7 @@ impl<K: Unsigned> Found<K> {
     }
 
     /// Of a slot that starts a page.
-    pub(in crate::solve::tiers) fn address(&self, slot: u64) -> Address<K> {
+    pub(crate) fn address(&self, slot: u64) -> Address<K> {
         self.head(slot).first
     }
 
