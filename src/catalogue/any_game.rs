@@ -11,6 +11,7 @@ use crate::probe::{AnyProber, GameProber};
 use crate::progress::Event;
 use crate::query::{GamePositions, Opening, Positions, openings};
 use crate::store::{Folder, GameTable, Store, missing_table};
+use crate::sys::HAS_THREADS;
 use crate::table::TableFile;
 #[cfg(feature = "verify")]
 use crate::verify::{Checks, Receipt, verify};
@@ -49,6 +50,16 @@ pub(crate) trait AnyGame: Send + Sync {
 pub(super) struct Erased<G> {
     pub(super) game: G,
     pub(super) about: &'static About,
+}
+
+/// Refuses work on a whole table in WebAssembly. The linker can then drop that code, which every
+/// visitor to a site would otherwise download for each game.
+#[inline(always)]
+fn refuse_in_a_browser() -> Result<()> {
+    if HAS_THREADS {
+        return Ok(());
+    }
+    Err(Error::bad_input("in WebAssembly a table can only be probed; use a native build"))
 }
 
 impl<G: Tuned> Erased<G> {
@@ -90,6 +101,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
     }
 
     fn plan(&self, settings: &Settings) -> Result<Plan> {
+        refuse_in_a_browser()?;
         let mut plan = Plan::new(&self.game, settings)?;
         plan.positions = self.game.positions(settings.metric)?;
         Ok(plan)
@@ -101,6 +113,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
         settings: &Settings,
         report: &dyn Fn(Event),
     ) -> Result<Generated> {
+        refuse_in_a_browser()?;
         generate(&self.game, folder, settings, report)
     }
 
@@ -109,6 +122,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
     }
 
     fn facts(&self, store: &dyn Store, metric: Metric) -> Result<Vec<(&'static str, Json)>> {
+        refuse_in_a_browser()?;
         let table = self.open(store, metric)?;
         self.game.facts(|position| table.value(position))
     }
@@ -128,6 +142,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
     }
 
     fn positions(&self, store: Arc<dyn Store>, metric: Metric) -> Result<Box<dyn Positions>> {
+        refuse_in_a_browser()?;
         let prober = self.game_prober(store);
         let table = prober.whole_table(metric)?;
         Ok(Box::new(GamePositions::new(self.game.clone(), metric, table, prober)?))
@@ -149,6 +164,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
     }
 
     fn rectangles(&self, store: Arc<dyn Store>) -> Result<Vec<Rectangle>> {
+        refuse_in_a_browser()?;
         self.outer_rectangle()?;
         self.game.rectangles(self.game_prober(store).whole_table(Metric::Outcome)?.holder())
     }

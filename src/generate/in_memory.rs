@@ -10,7 +10,7 @@ use crate::game::{Metric, TableIndex, Tuned};
 use crate::progress::Cancel;
 use crate::slabs::{Job, OneProcess, Run};
 use crate::store::{GameTable, identity};
-use crate::sys::{catch_out_of_memory, thread_pool};
+use crate::sys::{HAS_THREADS, catch_out_of_memory, thread_pool};
 use crate::table::{Medium, TableFile};
 
 /// How many slow solves a process runs at once. Each may take half a gigabyte.
@@ -42,7 +42,7 @@ impl Drop for Place {
 pub(crate) fn solve_in_memory<G: Tuned>(game: &G, metric: Metric) -> Result<GameTable<G>> {
     let _place = (!game.estimate(metric)?.is_quick()).then(Place::wait_for_one);
     let solve = || solve_at_once(game, metric, Cancel::default());
-    if rayon::current_thread_index().is_none() {
+    if !HAS_THREADS || rayon::current_thread_index().is_none() {
         return solve();
     }
     // A thread of the caller's own rayon pool would take on other probes while it waited for ours,

@@ -1,11 +1,10 @@
 //! The threads that read a table for a question.
 
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::progress::Cancel;
-use crate::sys::thread_pool;
+use crate::sys::{ThreadPool, thread_pool};
 
 pub(crate) struct Workers {
     pool: ThreadPool,

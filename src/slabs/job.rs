@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use rayon::ThreadPool;
-
 use super::cache::Budget;
 use super::processes::Processes;
 use crate::bits::VectorWidth;
 use crate::error::Result;
 use crate::progress::Cancel;
+use crate::sys::ThreadPool;
 use crate::table::{Identity, Layout, Medium, SectionBytes};
 
 /// Anything that can generate a table. Every [`Kernel`](super::Kernel) is one.

@@ -17,6 +17,7 @@ use super::journal::{Entry, Journals};
 use super::kernel::{Kernel, Shared, Worker};
 use super::status::Status;
 use crate::error::{Error, ErrorKind, Result};
+use crate::sys::HAS_THREADS;
 
 /// A power cut loses at most this much solving, and the slabs that were being solved.
 const SYNC_EVERY: Duration = Duration::from_secs(4);
@@ -67,6 +68,9 @@ impl<K: Kernel> Shared<'_, K> {
     fn solve_on_all_threads(&self, run: &Run, own: &[usize]) {
         let (taken, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
         let next = &|| own.get(taken.fetch_add(1, Relaxed)).copied();
+        if !HAS_THREADS {
+            return self.guard(|| self.work(next, None));
+        }
         let announces = run.processes.size() > 1;
         self.job.pool.in_place_scope(|scope| {
             // Each thread owns a sender, so the channel closes when the last thread ends.

@@ -5,11 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use rayon::ThreadPool;
-
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Cancel;
-use crate::sys::resident_bytes;
+use crate::sys::{HAS_THREADS, ThreadPool, resident_bytes};
 
 /// Even the least memory cap leaves this much to spare.
 const SMALL_BYTES: u64 = 1 << 18;
@@ -57,6 +55,9 @@ impl Task {
         work: impl FnOnce() -> T + Send,
         report: impl Fn(u64),
     ) -> T {
+        if !HAS_THREADS {
+            return work();
+        }
         let (sender, receiver) = mpsc::channel();
         let result = pool.in_place_scope(|scope| {
             scope.spawn(move |_| _ = sender.send(work()));

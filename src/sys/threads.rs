@@ -1,11 +1,34 @@
 //! The cores, and pools of threads to run on them.
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use rayon::ThreadPool;
 
 use super::memory::fit_allocator_to_limits;
 use crate::error::{Error, ErrorKind, Result};
 
 const MOST_THREADS: usize = 4096;
+
+/// In WebAssembly no thread can be started, and none can wait or read a clock.
+pub(crate) const HAS_THREADS: bool = cfg!(not(target_family = "wasm"));
+
+/// The calling thread, which is all that rayon's global pool has in WebAssembly.
+#[cfg(target_family = "wasm")]
+pub(crate) struct ThreadPool;
+
+#[cfg(target_family = "wasm")]
+impl ThreadPool {
+    pub(crate) fn current_num_threads(&self) -> usize {
+        1
+    }
+
+    pub(crate) fn install<T>(&self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    pub(crate) fn in_place_scope<'a, T>(&self, work: impl FnOnce(&rayon::Scope<'a>) -> T) -> T {
+        rayon::in_place_scope(work)
+    }
+}
 
 /// The cores that this process may use.
 pub(crate) fn cores() -> usize {
@@ -25,9 +48,13 @@ pub(crate) fn thread_count(asked: usize) -> Result<usize> {
 
 /// A pool of `threads` threads, or of one for each core if that is 0.
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
+    #[cfg_attr(target_family = "wasm", allow(unused_variables))]
     let threads = thread_count(threads)?;
     fit_allocator_to_limits();
-    ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
+    #[cfg(target_family = "wasm")]
+    return Ok(ThreadPool);
+    #[cfg(not(target_family = "wasm"))]
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
         Error::new(
             ErrorKind::TooLarge,
             format!("cannot start {threads} threads: {cause}; try fewer"),

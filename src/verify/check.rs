@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use rayon::ThreadPool;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -17,7 +16,7 @@ use crate::game::{Metric, Outcome, TableIndex, Tuned, Value};
 use crate::progress::{Cancel, Event};
 use crate::store::check_bytes;
 use crate::store::{GameTable, Info};
-use crate::sys::{catch_out_of_memory, thread_pool, usable_memory};
+use crate::sys::{ThreadPool, catch_out_of_memory, thread_pool, usable_memory};
 use crate::table::TableFile;
 use crate::table::{Counts, Layout, STRIPE_SLOTS, ValuesDigest};
 use crate::text::Sha256;
