@@ -32,3 +32,14 @@ pub(crate) const FILES: &[(&str, &str)] = files![
 /// What the page needs besides, to ask the server.
 #[cfg(feature = "serve")]
 pub(crate) const SERVED: &[(&str, &str)] = files!["served.js"];
+
+/// What it needs in place of that, to probe a site's tables by itself.
+#[cfg(feature = "publish")]
+pub(crate) const PUBLISHED: &[(&str, &str)] = files!["download.js", "published.js", "worker.js"];
+
+/// `bindings/wasm/build` makes these. They are committed, since few have the tools for that.
+#[cfg(feature = "publish")]
+pub(crate) const MODULES: &[(&str, &[u8])] = &[
+    ("unpack.bin", include_bytes!("unpack.bin")),
+    ("probes.wasm.xz", include_bytes!("probes.wasm.xz")),
+];

@@ -5,12 +5,14 @@
 //! Its bytes depend on the tables and the release alone.
 
 mod figure;
+mod lookups;
 mod manifest;
 mod output;
 mod pages;
 mod parts;
 mod sizes;
 mod stages;
+mod summary;
 
 use std::path::Path;
 
@@ -59,7 +61,7 @@ impl Tablebase {
             ));
         }
         let folder = self.folder()?.display();
-        let (mut files, mut entries) = (Vec::new(), Vec::new());
+        let (mut files, mut entries, mut summaries) = (Vec::new(), Vec::new(), Vec::new());
         for table in self.list()?.collect::<Result<Vec<_>>>()? {
             on_table(table.info());
             table.check()?;
@@ -67,15 +69,18 @@ impl Tablebase {
             // On its own, so that a table's page does not depend on its neighbours.
             let alone = self.table_in(&table);
             files.extend(File::of_table(&entry, table, self.folder()?)?);
-            files.extend(pages::of_table(&entry, self, alone, credit)?);
+            let (pages, summary) = pages::of_table(&entry, self, alone, credit)?;
+            files.extend(pages);
+            summaries.push(summary);
             entries.push(entry);
         }
         if entries.is_empty() {
             let message = format!("there are no tables in {folder}; generate one first");
             return Err(Error::new(ErrorKind::NoTable, message));
         }
+        files.extend(lookups::files(&summaries, part_bytes));
         // The lists go last, so that a visitor is never sent to a file that is not there yet.
-        files.extend(pages::of_site(&entries)?);
+        files.extend(pages::of_site(&entries, &summaries)?);
         files.push(File::text(manifest::FILE_NAME, manifest::to_json(&entries)));
         files.push(File::text("SHA256SUMS", files.iter().map(File::digest_line).collect()));
         part_bytes.map_or(Ok(()), |most| output::check_sizes(&files, most))?;

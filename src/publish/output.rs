@@ -27,7 +27,7 @@ pub(super) struct File {
 }
 
 enum Content {
-    Text(String),
+    Text(Vec<u8>),
     Table(StoredTable),
     Part(Part),
 }
@@ -46,9 +46,13 @@ pub struct Changes {
 
 impl File {
     pub(super) fn text(name: impl Into<String>, text: String) -> Self {
+        Self::of_bytes(name, text.into_bytes())
+    }
+
+    pub(super) fn of_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Self {
         let mut digest = Sha256::default();
-        digest.add(text.as_bytes());
-        Self { name: name.into(), sha256: digest.finish(), content: Content::Text(text) }
+        digest.add(&bytes);
+        Self { name: name.into(), sha256: digest.finish(), content: Content::Text(bytes) }
     }
 
     /// A table of `folder`, or its parts.
@@ -85,7 +89,7 @@ impl File {
         let _ = fs::remove_file(&draft);
         let mut file = fs::File::create_new(&draft).map_err(failed)?;
         match &self.content {
-            Content::Text(text) => file.write_all(text.as_bytes()).map_err(failed)?,
+            Content::Text(text) => file.write_all(text).map_err(failed)?,
             Content::Table(table) => {
                 table.copy_to(&file).map_err(|error| error.at(path.display()))?
             }

@@ -5,9 +5,10 @@ use askama::Template;
 use super::figure::{Figure, csv, render};
 use super::manifest::Entry;
 use super::output::File;
+use super::summary::{Reader, Summary};
 use super::{sizes, stages};
 use crate::text::{self, link};
-use crate::{About, Answer, Credit, Info, Metric, Query, Request, Result, Table, Tablebase};
+use crate::{About, Answer, Credit, Info, Result, Table, Tablebase};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MOST_MOVES_NAMED: usize = 24;
@@ -16,6 +17,13 @@ const MOST_MOVES_NAMED: usize = 24;
 #[template(path = "index.html", config = "src/publish/askama.toml")]
 struct Index<'a> {
     entries: &'a [Entry],
+    summaries: &'a [Summary],
+}
+
+impl Index<'_> {
+    fn has_explorer(&self) -> bool {
+        self.summaries.iter().any(Summary::is_explored)
+    }
 }
 
 #[derive(Template)]
@@ -23,10 +31,7 @@ struct Index<'a> {
 struct Page<'a> {
     entry: &'a Entry,
     about: Option<&'static About>,
-    /// The spec and metric as a command takes them.
-    arguments: String,
-    /// None for a game that was read from a file, since the table does not hold its rules.
-    start: Option<Answer>,
+    summary: Summary,
     figures: Vec<Figure>,
     bibtex: String,
 }
@@ -50,6 +55,12 @@ impl Entry {
     }
 }
 
+/// Leaves out the sentences that speak of the command line.
+fn without_flags(text: &str) -> String {
+    let has_flag = |sentence: &str| sentence.split(' ').any(|word| word.starts_with("--"));
+    text.split_inclusive(". ").filter(|sentence| !has_flag(sentence)).collect()
+}
+
 /// The moves that keep the start's outcome, by name.
 fn best_moves(start: &Answer) -> String {
     let best = start.moves.iter().filter(|step| step.outcome == start.outcome);
@@ -68,34 +79,26 @@ pub(super) fn of_table(
     tables: &Tablebase,
     table: Option<Table>,
     credit: &Credit,
-) -> Result<Vec<File>> {
-    let metric = Metric::named(&entry.metric).unwrap_or_default();
-    let (about, mut start, mut figures) = (tables.about(&entry.game).ok(), None, Vec::new());
-    let mut arguments = String::from("SPEC");
+) -> Result<(Vec<File>, Summary)> {
+    let about = tables.about(&entry.game).ok();
+    let (summary, mut figures) = (Summary::new(entry, about, table.as_ref())?, Vec::new());
     if let Some(table) = table {
-        arguments = table.spec();
-        start = Some(
-            table.prober()?.ask(Query::Start, &Request { moves: true, ..Request::default() })?,
-        );
         figures.push(stages::figure(&table)?);
         figures.extend(sizes::figures(&table)?);
     }
-    if metric != Metric::Outcome {
-        arguments += &format!(" --metric {metric}");
-    }
     let bibtex = entry.info.bibtex(credit);
     let (page, stem, mut files) =
-        (Page { entry, about, arguments, start, figures, bibtex }, entry.stem(), Vec::new());
+        (Page { entry, about, summary, figures, bibtex }, entry.stem(), Vec::new());
     for Figure { name, picture, csv, .. } in &page.figures {
         files.push(File::text(format!("{stem}.{name}.svg"), picture.svg()));
         files.push(File::text(format!("{stem}.{name}.csv"), csv.clone()));
     }
     files.push(File::text(format!("{stem}.html"), render(&page)?));
-    Ok(files)
+    Ok((files, page.summary))
 }
 
 /// The list of tables, as CSV and as the front page.
-pub(super) fn of_site(entries: &[Entry]) -> Result<[File; 2]> {
+pub(super) fn of_site(entries: &[Entry], summaries: &[Summary]) -> Result<[File; 2]> {
     let mut rows = Vec::new();
     for entry in entries {
         let (Info { game, metric, file, values_digest, .. }, sha256) =
@@ -123,7 +126,7 @@ pub(super) fn of_site(entries: &[Entry]) -> Result<[File; 2]> {
     ];
     Ok([
         File::text("tables.csv", csv(header, rows)?),
-        File::text("index.html", render(&Index { entries })?),
+        File::text("index.html", render(&Index { entries, summaries })?),
     ])
 }
 
@@ -138,8 +141,8 @@ mod tests {
         let mut info = tables.generate("chomp:2x2").unwrap();
         (info.game, info.file) = ("=<script>\"".to_owned(), "a.tb".to_owned());
         let entry = Entry { info, sha256: "0123456789".to_owned(), layout: Default::default() };
-        let mut files = of_table(&entry, &tables, None, &Credit::default()).unwrap();
-        files.extend(of_site(&[entry]).unwrap());
+        let (mut files, summary) = of_table(&entry, &tables, None, &Credit::default()).unwrap();
+        files.extend(of_site(&[entry], &[summary]).unwrap());
         crate::publish::output::update(site.path(), &files).unwrap();
         let text = |name| std::fs::read_to_string(site.path().join(name)).unwrap();
         for page in ["a.html", "index.html"].map(text) {

@@ -74,7 +74,8 @@ fn publishing_in_parts_leaves_no_large_file_and_no_unsafe_name() {
 
     let size = |name: &String| folder.bytes(&format!("site/{name}")).len();
     let whole = folder.names_in("site");
-    let most = whole.iter().filter(|name| *name != FILE).map(size).max().unwrap().max(50_000);
+    let uncut = whole.iter().filter(|name| *name != FILE && !name.ends_with(".xz"));
+    let most = uncut.map(size).max().unwrap().max(50_000);
     folder.stdout(&format!("publish site --part-size {most}"));
     let names = folder.names_in("site");
     for name in &names {

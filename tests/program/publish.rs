@@ -1,9 +1,12 @@
 //! `publish`.
 
-use std::fs;
+use std::num::ParseIntError;
+use std::str::FromStr;
+use std::{fmt, fs};
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use tablebase::{Credit, Rules, Tablebase};
 
 use crate::support::Folder;
 
@@ -29,9 +32,11 @@ pub fn assert_sums_and_links(folder: &Folder) {
         assert!(sums.contains(&format!("{hex}  {name}\n")), "{name}");
     }
     for page in names.iter().filter(|name| name.ends_with(".html")) {
-        let page = folder.text(&format!("site/{page}")).replace("src=", "href=");
-        let links = page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
-        for link in links.filter(|link| *link != "data:,") {
+        let page = folder.text(&format!("site/{page}")).replace("src=\"URL/", "href=\"");
+        let page = page.replace("src=", "href=");
+        let links =
+            page.split("href=\"").skip(1).map(|rest| rest.split(['"', '?', '#']).next().unwrap());
+        for link in links.filter(|link| !["data:,", ""].contains(link)) {
             assert!(names.contains(&link.replace("./", "").replace("%2B", "+")), "{link}");
         }
     }
@@ -58,6 +63,20 @@ fn the_site_tells_the_known_results() {
     assert_eq!(largest.iter().map(|row| &row[..4]).collect::<Vec<_>>(), ["r4c9", "r5c6"]);
     let sizes = folder.text("site/cram_3x4.nimber.sizes.csv");
     assert!(sizes.ends_with("cram:3x3,loss,0\ncram:3x4,win,1\n"), "{sizes}");
+}
+
+#[test]
+fn the_index_says_who_wins_and_leads_into_the_explorer() {
+    let folder = Folder::published(&["cram:2x2", "chomp:2x2 --metric nimber", "knight-tour:2x2"]);
+    let index = folder.text("site/index.html");
+    for row in [
+        "cram:2x2</a><td>the second player<td><a href=\"explorer.html?game=cram:2x2\"",
+        "chomp:2x2</a><td>the first player<td><a href=\"explorer.html?game=chomp:2x2&#38;metric=nimber",
+        "knight-tour:2x2</a><td>nobody<td>",
+    ] {
+        assert!(index.contains(row), "{row} in {index}");
+    }
+    assert!(!folder.text("site/knight-tour_2x2.outcome.html").contains("--count"));
 }
 
 #[test]
@@ -126,4 +145,48 @@ fn a_table_made_from_a_file_is_published_without_its_names() {
     for page in pages.iter().map(|page| folder.text(&format!("site/{page}"))) {
         assert!(page.contains("hackenbush:") && !page.contains("<script") && !page.contains("<b>"));
     }
+}
+
+/// Take one counter from a heap.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Heap(u8);
+
+impl Rules for Heap {
+    const EXAMPLE: &str = "countdown:3";
+
+    fn moves(&self) -> Vec<Self> {
+        self.0.checked_sub(1).map(Heap).into_iter().collect()
+    }
+}
+
+impl fmt::Display for Heap {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl FromStr for Heap {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().map(Heap)
+    }
+}
+
+#[test]
+fn the_page_of_a_game_of_ones_own_says_which_program_reads_it() {
+    let folder = Folder::with_tables(&[]);
+    let tables = Tablebase::new(folder.at("tables")).with_game::<Heap>();
+    tables.generate("countdown:5").unwrap();
+    tables.publish(&folder.at("own"), &Credit::default(), |_| ()).unwrap();
+    let program = std::env::current_exe().unwrap();
+    let command = format!("{} probe countdown:5", program.file_stem().unwrap().display());
+    let page = folder.text("own/countdown_5.outcome.html");
+    for part in [&command, "the first player", "countdown_5.outcome.stages.svg"] {
+        assert!(page.contains(part), "{part} in {page}");
+    }
+    assert!(!page.contains("explorer.html") && !folder.at("own/explorer.html").exists());
+
+    folder.stdout("publish site");
+    assert!(folder.text("site/countdown_5.outcome.html").contains("PROGRAM probe countdown:5"));
 }
