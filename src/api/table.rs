@@ -41,6 +41,12 @@ impl Table {
         self.options.metric
     }
 
+    /// The same game's table by another metric.
+    #[must_use]
+    pub fn with_metric(&self, metric: Metric) -> Self {
+        Self { game: self.game.clone(), options: Options { metric, ..self.options.clone() } }
+    }
+
     /// The name of its file, in any folder or site.
     pub fn file_name(&self) -> String {
         file_name(&self.game.table_name(), self.metric())

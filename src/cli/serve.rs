@@ -15,9 +15,13 @@ use crate::{Error, ErrorKind, Result};
 #[command(after_help = "\
 Examples:
   tablebase serve
+  tablebase serve graph:moves.txt
   tablebase serve --port 9000 --dir https://example.org/tables
   curl 'http://127.0.0.1:8080/api/probe?game=chomp:4x7&position=7,7,3'")]
 pub(super) struct Arguments {
+    /// Games from files to serve as well, such as graph:moves.txt; no request can name another file
+    #[arg(value_name = "SPEC")]
+    specs: Vec<String>,
     /// The port; 0 takes any that is free
     #[arg(long, default_value_t = 8080, value_name = "N")]
     port: u16,
@@ -26,7 +30,12 @@ pub(super) struct Arguments {
     host: String,
 }
 
-pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -> Result<()> {
+pub(super) fn run(
+    Arguments { specs, port, host }: &Arguments,
+    context: &mut Context,
+) -> Result<()> {
+    // A mistake in a spec must come to light before the address is printed.
+    specs.iter().try_for_each(|spec| context.table(spec).map(drop))?;
     let count = context.tables.list()?.count();
     let listener =
         TcpListener::bind((host.trim_matches([' ', '[', ']']), *port)).map_err(|cause| {
@@ -48,5 +57,5 @@ pub(super) fn run(Arguments { port, host }: &Arguments, context: &mut Context) -
         context.tables.place(),
         count
     ));
-    context.tables.serve(listener)
+    context.tables.serve(listener, specs)
 }

@@ -59,8 +59,8 @@ pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec
     let shared = server.clone();
     let list = move || -> Result<_> {
         let describe = |info: Info| {
-            let spec = shared.games.find(&info.game).map(|game| game.spec());
-            let (is_served, file) = (spec.is_ok(), info.file_name());
+            let spec = shared.games.spec_of(&info);
+            let (is_served, file) = (spec.is_some(), info.file_name());
             let mut object = json!(Info { file, game: spec.unwrap_or(info.game), ..info });
             object["served"] = is_served.into();
             object

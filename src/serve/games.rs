@@ -2,21 +2,38 @@
 
 use parking_lot::Mutex;
 
-use crate::{Error, Metric, Prober, Result, Table, Tablebase};
+use crate::{Error, Info, Metric, Prober, Result, Table, Tablebase};
 
 const MOST_OPEN: usize = 32;
 const LONGEST_SPEC: usize = 1000;
 
 pub(super) struct Games {
     pub(super) tables: Tablebase,
+    /// Named by whoever started the server, and so allowed to come from files.
+    offered: Vec<Table>,
     /// By their specs, the latest used last.
     open: Mutex<Vec<(String, Prober)>>,
 }
 
 impl Games {
-    pub(super) fn new(tables: Tablebase) -> Self {
-        // Specs come from strangers, and a table may be overwritten while the server runs.
-        Self { tables: tables.read_files(false).memory_map(false), open: Mutex::default() }
+    pub(super) fn new(tables: Tablebase, offered: &[String]) -> Result<Self> {
+        // A table may be overwritten while the server runs.
+        let tables = tables.memory_map(false);
+        let offered = offered.iter().map(|spec| tables.table(spec)).collect::<Result<_>>()?;
+        Ok(Self { tables: tables.read_files(false), offered, open: Mutex::default() })
+    }
+
+    /// The spec under which a stored table is served, if it is.
+    pub(super) fn spec_of(&self, info: &Info) -> Option<String> {
+        let is_it = |table: &&Table| {
+            Metric::ALL.iter().any(|&it| table.with_metric(it).file_name() == info.file_name())
+        };
+        self.offered
+            .iter()
+            .find(is_it)
+            .cloned()
+            .or_else(|| self.find(&info.game).ok())
+            .map(|it| it.spec())
     }
 
     /// The game that `spec` names, if it is one that may be served.
@@ -26,7 +43,8 @@ impl Games {
                 "the server takes specs of up to {LONGEST_SPEC} bytes; use `tablebase probe` for more"
             )));
         }
-        self.tables.table(spec)
+        let offered = self.offered.iter().find(|table| table.spec() == spec);
+        offered.cloned().map_or_else(|| self.tables.table(spec), Ok)
     }
 
     /// Without a `metric`, the server's own is taken.
@@ -35,7 +53,7 @@ impl Games {
         let (spec, mut open) = (table.spec(), self.open.lock());
         let prober = match open.iter().rposition(|(open, _)| *open == spec) {
             Some(place) => open.remove(place).1,
-            None => self.tables.clone().metric(Metric::Outcome).open(&spec)?,
+            None => table.with_metric(Metric::Outcome).prober()?,
         };
         if open.len() == MOST_OPEN {
             open.remove(0);

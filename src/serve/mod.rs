@@ -25,9 +25,9 @@ use crate::{Error, ErrorKind, Result, Tablebase, sys};
 
 impl Tablebase {
     /// Serves the JSON API and the explorer until the process ends. No spec in a request can make
-    /// it read a file.
-    pub fn serve(&self, listener: TcpListener) -> Result<()> {
-        let server = Server { games: Games::new(self.clone()), queues: Queues::new() };
+    /// it read a file; a game from a file is served only if its spec is among those `offered`.
+    pub fn serve(&self, listener: TcpListener, offered: &[String]) -> Result<()> {
+        let server = Server { games: Games::new(self.clone(), offered)?, queues: Queues::new() };
         let run = async {
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?;

@@ -243,3 +243,17 @@ fn a_table_published_later_on_a_site_comes_into_use() {
     let mut waits = (0..300).map(|_| thread::sleep(Duration::from_millis(100)));
     assert!(waits.any(|()| source() == "table"));
 }
+
+#[test]
+fn a_game_from_a_file_is_served_if_the_command_names_it() {
+    let folder = Folder::with_tables(&[]);
+    folder.save("moves", "a b\nb c\n");
+    folder.save("other", "a b\n");
+    folder.generate("graph:moves --metric distance");
+    let server = Server::of_command(folder.command("serve graph:moves --port 0 --quiet"));
+    assert_eq!(server.get("api/probe?game=graph:moves&position=b").1["outcome"], "win");
+    let listed = &server.get("api/tables").1[0];
+    assert_eq!((&listed["game"], &listed["served"]), (&json!("graph:moves"), &json!(true)));
+    assert_refused(server.get("api/probe?game=graph:other"), 400, "name no file");
+    folder.refuses("serve graph:missing --port 0", 2, &["missing"]);
+}
