@@ -64,7 +64,7 @@ impl Evidence<'_> {
     }
 }
 
-/// The answer to a [`Puzzle`].
+/// The answer to a [`Puzzle`](crate::Puzzle).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
