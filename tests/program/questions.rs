@@ -119,7 +119,10 @@ fn a_reachable_turn_of_coins_may_have_a_higher_limit_in_play() {
     let found = rows(&table("coins:6", Metric::Outcome), |it| it.reachable = true);
     let found = BTreeSet::from_iter(found.iter().map(|row| &*row.position));
     // Taking four of six leaves `2,4`, which the table holds as `2,2`.
-    assert_eq!(found, ["1,1", "2,1", "2,2", "3,1", "3,3", "4,1", "4,2", "5,1", "6,5"].into());
+    assert_eq!(
+        found,
+        ["0,0", "1,1", "2,1", "2,2", "3,1", "3,3", "4,1", "4,2", "5,1", "6,5"].into()
+    );
 }
 
 #[test]
