@@ -54,6 +54,8 @@ CASES: dict[str, tuple[str, ...]] = {
     "nim:3,4,5": METRICS,
     "nim:3,4,5,misere": NO_NIMBER,
     "octal:200,code=0.77": NO_DISTANCE,
+    "kayles:30": NO_DISTANCE,
+    "dawson:30": NO_DISTANCE,
     "quixo:3x3": NO_NIMBER,
     "row:3,1,2,2,0,4,100000000000000,4": NO_NIMBER,
     LONG_ROW: NO_NIMBER,
