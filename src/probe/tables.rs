@@ -184,10 +184,15 @@ impl<G: Tuned> Tables<G> {
         if self.game.nesting_size().is_none() {
             return Ok(Vec::new());
         }
-        let (prefix, own_name) = (format!("{}_", self.about.name), self.game.table_name());
+        // A game may be stored under another's name, as Kayles is under that of the octal games.
+        let own_name = self.game.table_name();
+        let stored_as = own_name.split(':').next();
+        let mut abouts = std::iter::once(const { &G::ABOUT }).chain(G::VARIANTS);
+        let about = abouts.find(|about| Some(about.name) == stored_as).unwrap_or(self.about);
+        let prefix = format!("{}_", about.name);
         let candidate = |file_name: &String| {
             let (name, metric) = table_of(file_name).filter(|(name, _)| *name != own_name)?;
-            let game = Spec::of_game(&name, self.about).ok()?.without_files().read(G::from_spec);
+            let game = Spec::of_game(&name, about).ok()?.without_files().read(G::from_spec);
             Some(Candidate::new(game.ok()?, metric))
         };
         let files = self.store.file_names()?;

@@ -134,3 +134,11 @@ fn an_answer_past_its_limit_is_refused_in_little_memory() {
     let refusal = folder.run_limited("-v 300000", most_moves);
     assert!(crate::support::text(&refusal.stderr).contains("add --no-moves"), "{refusal:?}");
 }
+
+#[test]
+fn a_larger_table_answers_under_any_name_of_its_game() {
+    let folder = Folder::with_tables(&["kayles:30", "octal:30,code=0.07"]);
+    for spec in ["kayles:20", "octal:20,code=0.77", "dawson:20"] {
+        assert_eq!(folder.json(&format!("probe {spec}"))["source"], "table", "{spec}");
+    }
+}
