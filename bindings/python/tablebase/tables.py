@@ -30,8 +30,8 @@ class Tablebase:
     """The tables in a folder, or at the URL of a published site.
 
     `place` is by default $TABLEBASE_DIR, or else "tables". `threads` is 0 for all cores, and
-    `memory` caps the bytes that generating may add to the process. `memory_map` makes probes
-    quicker, but the system then ends the process if another program overwrites an open table.
+    `memory` caps the bytes that generating may add to the process. Tables are read through memory
+    maps; turn `memory_map` off if another program may overwrite one in place, as `cp` does.
 
     Specs and positions are written as on the command line. A method's `progress` is True for a
     line on standard error, False for silence, or a function of (stage, done, total).
@@ -43,7 +43,7 @@ class Tablebase:
         *,
         threads: int = 0,
         memory: int | None = None,
-        memory_map: bool = False,
+        memory_map: bool = True,
     ) -> None:
         _check_least(0, threads=threads, memory=memory)
         place = place or os.environ.get("TABLEBASE_DIR") or "tables"
