@@ -2,7 +2,7 @@
 
 use tablebase::{Claim, ErrorKind, Tablebase};
 
-use crate::support::Folder;
+use crate::support::{Folder, text};
 
 fn refusal<T>(result: tablebase::Result<T>, spec: &str) -> String {
     let Err(error) = result else { panic!("{spec} was accepted") };
@@ -97,7 +97,10 @@ fn a_suggested_command_is_accepted() {
     ] {
         let [_, message] = folder.streams(1, words);
         let (_, command) = message.trim().split_once("make it with: tablebase ").expect(words);
-        folder.stdout(&format!("{command} --dry-run"));
+        // Whether the table would fit depends on the machine.
+        let output = folder.run(&format!("{command} --dry-run"));
+        let refusal = text(&output.stderr);
+        assert!(output.status.success() || refusal.contains("Give it more room"), "{refusal}");
     }
 }
 
