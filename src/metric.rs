@@ -11,7 +11,9 @@ pub enum Metric {
     Outcome,
     /// Also the moves until the end, when the winner hurries and the loser delays.
     Distance,
-    /// The Sprague-Grundy value, which is zero exactly for a loss.
+    /// The Sprague-Grundy value, which is zero exactly for a loss. In misère play it is the size of
+    /// the Nim heap that makes the sum a loss: 1 where there is no move, and otherwise the least
+    /// that no option has. Misère nimbers of parts do not add.
     Nimber,
 }
 

@@ -94,9 +94,15 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A position as text, which [`Game::parse`] must read back.
     fn write(&self, position: &Self::Position) -> String;
 
-    /// The outcome for the player to move, in a position with no moves. By default a loss.
+    /// Whether the player who cannot move wins. The game's nimbers are then misère nimbers.
+    fn is_misere(&self) -> bool {
+        false
+    }
+
+    /// The outcome for the player to move, in a position with no moves. By default a loss, or in
+    /// [misère play](Game::is_misere) a win. A game with any other ending has no nimbers.
     fn ending(&self, _position: &Self::Position) -> Outcome {
-        Outcome::Loss
+        Outcome::without_move(self.is_misere())
     }
 
     /// The name of a move, by default the position that it leads to.

@@ -32,12 +32,13 @@ pub use numbers::whole_number;
 pub use rules::Rules;
 pub use situation::{LegalMove, Situation};
 pub use spec::Spec;
+pub(crate) use spec::misere_option;
 pub(crate) use stored_name::{digest_name, stored_name};
 pub(crate) use table_index::TableIndex;
 pub(crate) use tally::{CountPart, CountParts, Group, Tally};
 pub use tuned::Rectangle;
 pub(crate) use tuned::{
-    Found, Holder, Lookup, Tuned, Valuer, best_line, refuse_metric, standard_answer,
+    Found, Holder, Lookup, Tuned, Valuer, best_line, other_endings, refuse_metric, standard_answer,
 };
 pub(crate) use value::Backup;
 pub use value::{Outcome, Value};

@@ -5,6 +5,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::about::About;
@@ -223,6 +224,25 @@ impl Spec {
         self.read.size.insert(self.text.clone()).clone()
     }
 
+    /// The file that the spec names, and whether `misere-` stands before the game's name.
+    pub(crate) fn path_and_misere(&mut self) -> Result<(String, bool)> {
+        self.allow_file()?;
+        let path = self.text().trim_start_matches(['"', '\'', '“']).to_owned();
+        if path.is_empty() {
+            return Err(Error::bad_input("the file's name is missing"));
+        }
+        if let Some((file, word)) = path.rsplit_once(',')
+            && name_key(word) == MISERE
+            && !Path::new(&path).exists()
+        {
+            return Err(Error::bad_input(format!(
+                "all that follows the colon is the file's name; write {MISERE}-{}:{file}",
+                self.name
+            )));
+        }
+        Ok((path, self.flag(MISERE)))
+    }
+
     pub(crate) fn allow_file(&self) -> Result<()> {
         if self.may_read_files {
             return Ok(());
@@ -262,6 +282,11 @@ impl Spec {
             format!("{}:{}", self.name, words.join(","))
         }
     }
+}
+
+/// What a game's spec ends in, for its kind of play.
+pub(crate) fn misere_option(is_misere: bool) -> &'static str {
+    if is_misere { ",misere" } else { "" }
 }
 
 /// A name without the marks that people may or may not put between its words.

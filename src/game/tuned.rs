@@ -15,7 +15,7 @@ use super::grid::Board;
 use super::ranking::{Choose, best_move, chosen_step, follow, ranked_moves};
 use super::table_index::TableIndex;
 use super::tally::{CountParts, Tally};
-use super::value::{Backup, Value};
+use super::value::{Backup, Outcome, Value};
 use crate::error::{Error, Remedy, Result};
 use crate::metric::Metric;
 use crate::slabs::{Estimate, Solver, Task};
@@ -149,7 +149,16 @@ pub(crate) trait Tuned: Game + Clone {
                 ControlFlow::Break(())
             }
         });
-        failure.map_or_else(|| Ok(backup.finish(|| self.ending(position))), Err)
+        let code = backup.finish(|| {
+            let ending = self.ending(position);
+            if metric == Metric::Nimber && ending != Outcome::without_move(self.is_misere()) {
+                let reason = other_endings(self.is_misere());
+                failure =
+                    failure.take().or(refuse_metric(metric, metric, &self.spec(), reason).err());
+            }
+            ending
+        });
+        failure.map_or(Ok(code), Err)
     }
 
     /// What a position's stored code means.
@@ -361,6 +370,15 @@ pub(crate) fn best_line<G: Tuned>(
             best_move(game, position, move_values(game, request.metric, position, lookup)?)
         })
     })
+}
+
+/// Why a game has no nimbers, if not all its endings are those of normal or of misère play.
+pub(crate) fn other_endings(is_misere: bool) -> &'static str {
+    if is_misere {
+        "a player with no move does not always win"
+    } else {
+        "a player with no move does not always lose"
+    }
 }
 
 /// Fails if `metric` is the `refused` one. `reason` follows "because".

@@ -46,6 +46,11 @@ impl Outcome {
         ["win", "loss", "draw"][self as usize]
     }
 
+    /// How a player who cannot move fares, unless the game says otherwise.
+    pub(crate) fn without_move(is_misere: bool) -> Self {
+        if is_misere { Self::Win } else { Self::Loss }
+    }
+
     /// `positions` positions, all with this outcome.
     pub(crate) fn counted(self, positions: u64) -> Counts {
         let those = |outcome| if self == outcome { positions } else { 0 };
@@ -92,7 +97,7 @@ impl Metric {
         match self {
             Self::Outcome => Outcome::Draw as u64,
             Self::Distance => (moves + 1) << 2 | 1,
-            Self::Nimber => moves,
+            Self::Nimber => moves.max(1),
         }
     }
 }
@@ -148,6 +153,7 @@ impl Value {
 pub(crate) struct Backup {
     metric: Metric,
     best: Option<Value>,
+    has_children: bool,
     nimbers_seen: SmallVec<[u64; 4]>,
 }
 
@@ -157,7 +163,7 @@ impl Backup {
 
     #[inline]
     pub(crate) fn new(metric: Metric) -> Self {
-        Self { metric, best: None, nimbers_seen: SmallVec::from_buf([0; 4]) }
+        Self { metric, best: None, has_children: false, nimbers_seen: SmallVec::from_buf([0; 4]) }
     }
 
     /// Takes in one child, where the other player is to move. Breaks once the rest cannot matter.
@@ -186,6 +192,7 @@ impl Backup {
                 }
             }
             Metric::Nimber => {
+                self.has_children = true;
                 let word = (code.min(Self::NIMBERS_THAT_MATTER) / 64) as usize;
                 if word >= self.nimbers_seen.len() {
                     self.nimbers_seen.resize(word + 1, 0);
@@ -196,13 +203,15 @@ impl Backup {
         ControlFlow::Continue(())
     }
 
-    /// The code. `ending` gives the outcome if there were no children.
+    /// The code. `ending` gives the outcome if there were no children, and a win
+    /// there has the misère nimber 1.
     #[inline]
     pub(crate) fn finish(&self, ending: impl FnOnce() -> Outcome) -> u64 {
         if self.metric == Metric::Nimber {
             let full = self.nimbers_seen.iter().take_while(|&&word| word == !0).count();
             let rest = self.nimbers_seen.get(full).map_or(0, |word| word.trailing_ones());
-            return full as u64 * 64 + u64::from(rest);
+            let mex = full as u64 * 64 + u64::from(rest);
+            return if self.has_children { mex } else { u64::from(ending() == Outcome::Win) };
         }
         self.metric.encode(match self.best {
             Some(best) => Value { distance: best.distance.map(|moves| moves + 1), ..best },

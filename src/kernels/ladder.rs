@@ -31,6 +31,12 @@ impl Rung {
         if metric == Metric::Nimber { Self::Nimber(0) } else { Self::Lost }
     }
 
+    /// Whether a position that is won without a move must be ruled out of this pass. Its misère
+    /// nimber is 1, which that rung finds by itself.
+    pub(crate) fn rules_out_won_endings(self) -> bool {
+        !matches!(self, Self::Nimber(1..))
+    }
+
     /// The marks of the positions in `length` vectors of `values` from `first` on.
     #[inline(always)]
     pub(crate) fn marks<'a>(

@@ -17,6 +17,7 @@ mod large_tables;
 mod layers;
 mod memory;
 mod mirror;
+mod misere;
 mod move_graphs;
 mod own_game;
 mod parts;

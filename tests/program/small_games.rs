@@ -16,7 +16,9 @@ fn every_game_generates_verifies_and_reads_its_export_back() {
         ("subtraction:300,take=1+3+4", ""),
         ("octal:60,code=4.137", "distance"),
         ("nim:3,0,7,3", ""),
-        ("nim:3,4,5,misere", "nimber"),
+        ("nim:3,4,5,misere", ""),
+        ("subtraction:90,take=2+5,misere", ""),
+        ("octal:9,code=4.137,misere", ""),
     ] {
         for metric in ["outcome", "distance", "nimber"] {
             let game = format!("{spec} --metric {metric}");

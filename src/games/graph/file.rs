@@ -28,7 +28,8 @@ pub(super) struct MoveList {
     /// Where each position's moves start in `targets`, and last where they all end.
     starts: Vec<u32>,
     targets: Vec<u32>,
-    /// The endings that are not losses.
+    pub(super) is_misere: bool,
+    /// The endings that are not the usual one: a loss, or in misère play a win.
     endings: BTreeMap<u32, Outcome>,
     /// Doubts about how the file was read.
     pub(super) warnings: Vec<String>,
@@ -136,7 +137,7 @@ impl Reader {
 }
 
 impl MoveList {
-    pub(super) fn read(lines: Lines) -> Result<Self> {
+    pub(super) fn read(lines: Lines, is_misere: bool) -> Result<Self> {
         let mut reader = Reader::default();
         let mut warnings = FORMAT.read(lines, |record| reader.take(record))?;
         warnings.append(&mut reader.warnings);
@@ -160,9 +161,10 @@ impl MoveList {
             )));
         }
         let endings = endings.into_iter().map(|(position, (outcome, _))| (position, outcome));
-        let endings = endings.filter(|&(_, outcome)| outcome != Outcome::Loss).collect();
+        let endings =
+            endings.filter(|&(_, outcome)| outcome != Outcome::without_move(is_misere)).collect();
         let targets = moves.into_iter().map(|step| step as u32).collect();
-        let mut list = Self { names, starts, targets, endings, warnings };
+        let mut list = Self { names, starts, targets, is_misere, endings, warnings };
         list.warnings.extend(list.unreached_warning(&lines));
         Ok(list)
     }
@@ -211,15 +213,15 @@ impl MoveList {
 
     /// The outcome for a player who has no move at `position`.
     pub(super) fn ending(&self, position: u32) -> Outcome {
-        self.endings.get(&position).copied().unwrap_or(Outcome::Loss)
+        self.endings.get(&position).copied().unwrap_or(Outcome::without_move(self.is_misere))
     }
 
     pub(super) fn move_count(&self) -> usize {
         self.targets.len()
     }
 
-    pub(super) fn is_normal_play(&self) -> bool {
-        self.endings.is_empty()
+    pub(super) fn has_other_endings(&self) -> bool {
+        !self.endings.is_empty()
     }
 
     /// The same for files that differ only in how they were saved.

@@ -13,7 +13,8 @@ use std::sync::{Arc, OnceLock};
 use self::file::MoveList;
 use crate::error::{Error, Result};
 use crate::game::{
-    About, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, digest_name, refuse_metric,
+    About, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, digest_name, other_endings,
+    refuse_metric,
 };
 use crate::slabs::{Budget, Estimate, Run, SolveWith, Solver};
 use crate::solve::tiers::{self, Child, Moves, Network, Plan, has_cycle, with_distances};
@@ -27,7 +28,7 @@ const NAMES_SUGGESTED_FROM: usize = 100_000;
 pub(crate) struct Graph(Arc<Loaded>);
 
 struct Loaded {
-    path: String,
+    spec: String,
     table_name: String,
     list: MoveList,
     has_cycle: OnceLock<bool>,
@@ -38,24 +39,21 @@ impl Game for Graph {
     type Move = ();
 
     const ABOUT: About = About::new("graph:examples/detour.txt", "fork")
-        .spec("graph:FILE")
+        .spec("[misere-]graph:FILE")
         .rules(
             "The file has one move a line, `from to`, and play starts at its first name. A \
-             position with no move is a loss, unless a line `name = win` or `name = draw` says \
-             otherwise. Cycles are allowed, and endless play is a draw.",
+             position with no move is a loss, or with misere- a win, unless a line such as \
+             `name = draw` says otherwise. Cycles are allowed, and endless play is a draw.",
         )
         .notation("A position is its name. A move is the name moved to.")
         .limits("100,000,000 moves. Nimbers only without cycles and without other endings.");
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        spec.allow_file()?;
-        let path = spec.text().trim_start_matches(['"', '\'', '“']).to_owned();
-        if path.is_empty() {
-            return Err(Error::bad_input("the file's name is missing"));
-        }
-        let list = MoveList::read(Lines::open(Path::new(&path))?)?;
-        let table_name = digest_name("graph", list.digest());
-        Ok(Self(Arc::new(Loaded { path, table_name, list, has_cycle: OnceLock::new() })))
+        let (path, is_misere) = spec.path_and_misere()?;
+        let list = MoveList::read(Lines::open(Path::new(&path))?, is_misere)?;
+        let name = if is_misere { "misere-graph" } else { "graph" };
+        let (spec, table_name) = (format!("{name}:{path}"), digest_name(name, list.digest()));
+        Ok(Self(Arc::new(Loaded { spec, table_name, list, has_cycle: OnceLock::new() })))
     }
 
     fn start(&self) -> u32 {
@@ -64,6 +62,10 @@ impl Game for Graph {
 
     fn moves(&self, &position: &u32, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         self.0.list.targets(position).iter().try_for_each(|target| visit((), target))
+    }
+
+    fn is_misere(&self) -> bool {
+        self.0.list.is_misere
     }
 
     fn ending(&self, &position: &u32) -> Outcome {
@@ -110,6 +112,10 @@ impl TableIndex for Graph {
 }
 
 impl Network<u64> for Graph {
+    fn is_misere(&self) -> bool {
+        Game::is_misere(self)
+    }
+
     fn moves(&self, slots: &[u64], moves: &mut Moves<u64>) -> Result<()> {
         let (list, full) = (&self.0.list, moves.children.len() + Moves::<u64>::BATCH);
         for &slot in slots {
@@ -138,7 +144,7 @@ impl Tuned for Graph {
     type Index = Self;
 
     fn spec(&self) -> String {
-        format!("graph:{}", self.0.path)
+        self.0.spec.clone()
     }
 
     fn table_name(&self) -> String {
@@ -152,9 +158,7 @@ impl Tuned for Graph {
     fn check_metric(&self, metric: Metric) -> Result<()> {
         let Loaded { list, has_cycle: known, .. } = &*self.0;
         let reason = match metric {
-            Metric::Nimber if !list.is_normal_play() => {
-                "a player with no move does not always lose"
-            }
+            Metric::Nimber if list.has_other_endings() => other_endings(list.is_misere),
             Metric::Nimber
                 if *known.get_or_init(|| {
                     has_cycle(list.len(), |from, found| found.extend(list.targets(from)))

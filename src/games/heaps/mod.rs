@@ -5,6 +5,7 @@ mod forecast;
 mod nim;
 mod nimbers;
 mod octal;
+mod partitions;
 mod period;
 mod position;
 mod subtraction;

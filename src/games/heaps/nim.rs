@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::position::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heaps_in};
 use crate::error::{Error, Result};
 use crate::game::{
-    About, Diagram, Found, Game, Lookup, Metric, Outcome, Request, Source, Spec, Step, TableIndex,
-    Tuned, Value, Visit, best_line, refuse_metric, stored_name,
+    About, Diagram, Found, Game, Lookup, Metric, Request, Source, Spec, Step, TableIndex, Tuned,
+    Value, Visit, best_line, misere_option, stored_name,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
@@ -42,7 +42,7 @@ impl Game for Nim {
         )
         .limits(
             "100 heaps of up to 1,000,000. Distances need a table, of up to 1,000,000,000 \
-             positions. No nimbers with misere.",
+             positions.",
         )
         .stage("counters left");
 
@@ -71,8 +71,8 @@ impl Game for Nim {
         ControlFlow::Continue(())
     }
 
-    fn ending(&self, _heaps: &Heaps) -> Outcome {
-        if self.is_misere { Outcome::Win } else { Outcome::Loss }
+    fn is_misere(&self) -> bool {
+        self.is_misere
     }
 
     fn parse(&self, text: &str) -> Result<Heaps> {
@@ -126,7 +126,7 @@ impl Nim {
             .then_some(arranged)
     }
 
-    /// Misère play reverses the outcome only when no heap has two counters.
+    /// Misère play swaps 0 and 1 only when no heap has two counters.
     fn by_theory(&self, metric: Metric, heaps: &Heaps) -> Option<Value> {
         let nimber = heaps.iter().fold(0, |sum, &heap| sum ^ u64::from(heap));
         let is_reversed = self.is_misere && heaps.iter().all(|&heap| heap <= 1);
@@ -169,18 +169,11 @@ impl Tuned for Nim {
     type Index = Self;
 
     fn spec(&self) -> String {
-        format!("nim:{}{}", self.write(&self.start), if self.is_misere { ",misere" } else { "" })
+        format!("nim:{}{}", self.write(&self.start), misere_option(self.is_misere))
     }
 
     fn table_name(&self) -> String {
         stored_name(self.spec())
-    }
-
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        if !self.is_misere {
-            return Ok(());
-        }
-        refuse_metric(metric, Metric::Nimber, &self.spec(), "the player with no move wins")
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {

@@ -1,6 +1,7 @@
 //! Octal games, in which a [`Code`] says how a heap may be reduced or split.
 //!
 //! A position's nimber is the XOR of its heaps', so the table holds one nimber for each heap.
+//! In misère play parts do not add, so the table holds [every list of heaps](super::partitions).
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
@@ -11,6 +12,7 @@ use smallvec::smallvec;
 use super::code::{Code, LEAVES_NONE, LEAVES_ONE, LEAVES_TWO};
 use super::forecast::{Forecast, plain_seconds};
 use super::nimbers::Sequence;
+use super::partitions;
 use super::period::Period;
 use super::position::{
     Heaps, LARGEST_HEAP, check_count, check_line, counters, heap_and_setting, heaps_in,
@@ -19,10 +21,10 @@ use crate::error::Result;
 use crate::game::numbers::within;
 use crate::game::{
     About, Diagram, Game, Lookup, Metric, Request, Spec, Step, TableIndex, Tuned, Value, Visit,
-    best_line, refuse_metric,
+    best_line, misere_option, refuse_metric,
 };
 use crate::slabs::{Estimate, Solver, Task};
-use crate::solve::Whole;
+use crate::solve::{General, Whole};
 use crate::table::{Layout, TableFile};
 
 /// Bounds the moves that a probe lists.
@@ -31,7 +33,7 @@ const MOST_COUNTERS: u64 = 3_000_000;
 const BRIEF_SECONDS: f64 = 0.1;
 
 const KAYLES: About = About::new("kayles:20", "5,7,2")
-    .spec("kayles:N")
+    .spec("kayles:N[,misere]")
     .rules(
         "From a row of N pins, a move knocks down one pin or two neighbours. Whoever cannot move \
          loses. This is octal:N,code=0.77, and shares its tables.",
@@ -39,7 +41,7 @@ const KAYLES: About = About::new("kayles:20", "5,7,2")
     .notation(Octal::ABOUT.notation)
     .limits(Octal::ABOUT.limits);
 const DAWSON: About = About::new("dawson:20", "5,7,2")
-    .spec("dawson:N")
+    .spec("dawson:N[,misere]")
     .aliases(&["dawsons-kayles"])
     .rules(
         "Dawson's Kayles: from a row of N pins, a move knocks down two neighbours. Whoever cannot \
@@ -53,6 +55,7 @@ const DAWSON: About = About::new("dawson:20", "5,7,2")
 pub(crate) struct Octal {
     heap: u32,
     code: Arc<Code>,
+    is_misere: bool,
     forecast: Arc<OnceLock<Forecast>>,
 }
 
@@ -73,11 +76,11 @@ impl Game for Octal {
     type Move = Replacement;
 
     const ABOUT: About = About::new("octal:200,code=0.77", "5,7,2")
-        .spec("octal:N,code=CODE")
+        .spec("octal:N,code=CODE[,misere]")
         .rules(
             "The octal game with that code, on a heap of N. Digit k after the point says what \
              taking k from a heap may leave of it: add 1 for nothing, 2 for one heap and 4 for \
-             two. Whoever cannot move loses.",
+             two. Whoever cannot move loses, or with misere wins.",
         )
         .notation(
             "A position is a list of heaps, or 0 for none. A move is a heap and what it leaves, \
@@ -85,7 +88,8 @@ impl Game for Octal {
         )
         .limits(
             "Heaps up to 1,000,000 and codes of 32 digits. A position has up to 100 heaps and \
-             3,000,000 counters, or 2,000 with --line. No distances.",
+             3,000,000 counters, or 2,000 with --line. No distances. With misere there are \
+             distances, and N, at most 100, bounds the total of the heaps.",
         )
         .stage("size of the heap")
         .compared_by_size();
@@ -96,7 +100,11 @@ impl Game for Octal {
             "dawson" => (spec.number("the row", 0..=LARGEST_HEAP.into())? as u32, "0.07".into()),
             _ => heap_and_setting(spec, "code", LARGEST_HEAP)?,
         };
-        Ok(Self { heap, code: Code::parse(&code)?.into(), forecast: Arc::default() })
+        let is_misere = spec.flag("misere");
+        if is_misere {
+            within("in misère play, the heap", heap.into(), 0, partitions::MOST_COUNTERS.into())?;
+        }
+        Ok(Self { heap, code: Code::parse(&code)?.into(), is_misere, forecast: Arc::default() })
     }
 
     fn start(&self) -> Heaps {
@@ -126,9 +134,21 @@ impl Game for Octal {
         ControlFlow::Continue(())
     }
 
+    fn is_misere(&self) -> bool {
+        self.is_misere
+    }
+
     fn parse(&self, text: &str) -> Result<Heaps> {
         let mut heaps = heaps_in(text, self.heap)?;
         heaps.retain(|heap| *heap > 0);
+        if self.is_misere {
+            within(
+                "in misère play, the total of the heaps",
+                counters(&heaps),
+                0,
+                self.heap.into(),
+            )?;
+        }
         within("the number of counters", counters(&heaps), 0, MOST_COUNTERS)?;
         check_count(heaps)
     }
@@ -156,7 +176,7 @@ impl Game for Octal {
 
 impl Layout for Octal {
     fn slots(&self) -> u64 {
-        u64::from(self.heap) + 1
+        if self.is_misere { partitions::below(self.heap + 1) } else { u64::from(self.heap) + 1 }
     }
 }
 
@@ -164,15 +184,28 @@ impl TableIndex for Octal {
     type Position = Heaps;
 
     fn slot(&self, heaps: &Heaps) -> Result<Option<u64>> {
+        if self.is_misere {
+            return Ok(Some(partitions::number(heaps)));
+        }
         Ok((heaps.len() <= 1).then(|| heaps.first().map_or(0, |&heap| heap.into())))
     }
 
     fn position(&self, slot: u64) -> Result<Option<Heaps>> {
-        Ok(Some(single(slot as u32)))
+        Ok(Some(if self.is_misere { partitions::numbered(slot) } else { single(slot as u32) }))
     }
 }
 
 impl Octal {
+    /// The least N whose table holds the position.
+    fn size_holding(&self, heaps: &Heaps) -> u32 {
+        if self.is_misere { heaps.iter().sum() } else { heaps.iter().copied().max().unwrap_or(0) }
+    }
+
+    /// A move takes a counter or splits a heap, and play can do each at most once for a counter.
+    fn largest_misere_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(2 * u64::from(self.heap))
+    }
+
     /// Made once, and shared by the other sizes of this game.
     fn forecast(&self) -> Option<&Forecast> {
         let is_long = plain_seconds(&self.code, self.heap) > BRIEF_SECONDS;
@@ -201,15 +234,22 @@ impl Tuned for Octal {
     const VARIANTS: &[About] = &[KAYLES, DAWSON];
 
     fn spec(&self) -> String {
-        format!("octal:{},code={}", self.heap, self.code)
+        format!("octal:{},code={}{}", self.heap, self.code, misere_option(self.is_misere))
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
+        if self.is_misere {
+            return Ok(());
+        }
         let reason = "that of several heaps does not follow from each heap's";
         refuse_metric(metric, Metric::Distance, &self.spec(), reason)
     }
 
-    fn estimate(&self, _metric: Metric) -> Result<Estimate> {
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        if self.is_misere {
+            let (slots, moves) = (self.slots(), self.heap.into());
+            return Ok(Estimate::general(slots, slots, moves, self.largest_misere_code(metric)));
+        }
         let (forecast, at_most) = (self.forecast(), plain_seconds(&self.code, self.heap));
         let is_periodic = forecast.is_some_and(|forecast| forecast.is_periodic);
         let seconds = forecast.map_or(at_most, |forecast| forecast.seconds(self.heap).min(at_most));
@@ -227,6 +267,9 @@ impl Tuned for Octal {
     }
 
     fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+        if self.is_misere {
+            return Box::new(General::new(self, index, metric, self.largest_misere_code(metric)));
+        }
         Box::new(Whole { rules: self, index, metric, solve: |task: &Task| self.nimbers(task) })
     }
 
@@ -235,12 +278,12 @@ impl Tuned for Octal {
     }
 
     fn fit(&self, heaps: &Heaps, host: &Self) -> Option<Heaps> {
-        let fits = self.code == host.code && heaps.iter().all(|&heap| heap <= host.heap);
-        fits.then(|| heaps.clone())
+        let is_same_game = (&self.code, self.is_misere) == (&host.code, host.is_misere);
+        (is_same_game && self.size_holding(heaps) <= host.heap).then(|| heaps.clone())
     }
 
     fn smallest_holding(&self, heaps: &Heaps) -> Self {
-        Self { heap: heaps.iter().copied().max().unwrap_or(0), ..self.clone() }
+        Self { heap: self.size_holding(heaps), ..self.clone() }
     }
 
     fn look_up(
@@ -250,6 +293,9 @@ impl Tuned for Octal {
         heaps: &Heaps,
         read: &impl Fn(u64) -> Result<u64>,
     ) -> Result<u64> {
+        if self.is_misere {
+            return read(partitions::number(heaps));
+        }
         heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ read(heap.into())?))
     }
 
@@ -267,12 +313,16 @@ impl Tuned for Octal {
         &self,
         value_of: impl Fn(&Heaps) -> Result<Value>,
     ) -> Result<Vec<(&'static str, Json)>> {
+        // The theorem that proves a period needs parts that add.
+        if self.is_misere {
+            return Ok(Vec::new());
+        }
         let nimber = |heap| Ok(value_of(&single(heap))?.nimber.unwrap_or(0) as u32);
         let nimbers: Vec<_> = (0..=self.heap).map(nimber).collect::<Result<_>>()?;
         Ok(Period::facts(self.code.period(&nimbers), "nimbers"))
     }
 
-    fn stored_metric(&self, _metric: Metric) -> Metric {
-        Metric::Nimber
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        if self.is_misere { metric } else { Metric::Nimber }
     }
 }

@@ -13,7 +13,7 @@ use super::position::heap_and_setting;
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
 use crate::game::{
-    About, Diagram, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, stored_name,
+    About, Diagram, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, misere_option, stored_name,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
@@ -28,6 +28,7 @@ pub(crate) struct Subtraction {
     heap: u32,
     /// Rising, and not empty.
     amounts: Arc<[u32]>,
+    is_misere: bool,
 }
 
 /// Reads `1+3+4`, `1,3,4` or `1-3+7`.
@@ -53,11 +54,11 @@ impl Game for Subtraction {
     type Move = u32;
 
     const ABOUT: About = About::new("subtraction:100,take=1+3+4", "10")
-        .spec("subtraction:N,take=A+B+...")
+        .spec("subtraction:N,take=A+B+...[,misere]")
         .aliases(&["subtract"])
         .rules(
             "A move takes one of the listed amounts from a heap of N. Whoever cannot move \
-             loses.",
+             loses, or with misere wins.",
         )
         .notation("A position is the heap's size. A move is the amount taken.")
         .limits("Heaps up to 100,000, and 1,000 amounts; take=1-9 stands for a run of them.")
@@ -66,7 +67,7 @@ impl Game for Subtraction {
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
         let (heap, amounts) = heap_and_setting(spec, "take", LARGEST_HEAP as u32)?;
-        Ok(Self { heap, amounts: amounts_in(&amounts)? })
+        Ok(Self { heap, amounts: amounts_in(&amounts)?, is_misere: spec.flag("misere") })
     }
 
     fn start(&self) -> u32 {
@@ -76,6 +77,10 @@ impl Game for Subtraction {
     fn moves(&self, &heap: &u32, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let mut possible = self.amounts.iter().take_while(|&&amount| amount <= heap);
         possible.try_for_each(|&amount| visit(amount, &(heap - amount)))
+    }
+
+    fn is_misere(&self) -> bool {
+        self.is_misere
     }
 
     fn parse(&self, text: &str) -> Result<u32> {
@@ -132,7 +137,8 @@ impl Tuned for Subtraction {
 
     fn spec(&self) -> String {
         let amounts: Vec<_> = self.amounts.iter().map(u32::to_string).collect();
-        format!("subtraction:{},take={}", self.heap, amounts.join("+"))
+        let play = misere_option(self.is_misere);
+        format!("subtraction:{},take={}{play}", self.heap, amounts.join("+"))
     }
 
     fn table_name(&self) -> String {
@@ -153,7 +159,8 @@ impl Tuned for Subtraction {
     }
 
     fn fit(&self, &heap: &u32, host: &Self) -> Option<u32> {
-        (heap <= host.heap && self.amounts == host.amounts).then_some(heap)
+        let is_same_game = (&self.amounts, self.is_misere) == (&host.amounts, host.is_misere);
+        (is_same_game && heap <= host.heap).then_some(heap)
     }
 
     fn facts(&self, value_of: impl Fn(&u32) -> Result<Value>) -> Result<Vec<(&'static str, Json)>> {

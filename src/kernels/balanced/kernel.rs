@@ -101,7 +101,7 @@ impl<'a> BalancedKernel<'a> {
             },
             #[inline(always)]
             |rung, found, marks| {
-                if misere {
+                if misere && rung.rules_out_won_endings() {
                     self.mark_endings(slab, found);
                 }
                 self.take_exits(simd, slab, rung, found, buffers, worker)?;

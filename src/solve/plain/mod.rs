@@ -77,6 +77,7 @@ impl<G: Game> Game for Plain<G> {
         fn start(&self) -> G::Position;
         fn parse(&self, text: &str) -> Result<G::Position>;
         fn write(&self, position: &G::Position) -> String;
+        fn is_misere(&self) -> bool;
         fn ending(&self, position: &G::Position) -> Outcome;
         fn write_move(&self, step: &G::Move, reached: &G::Position) -> String;
         fn keeps_turn(&self, position: &G::Position, step: &G::Move) -> bool;

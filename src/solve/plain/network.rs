@@ -154,6 +154,10 @@ impl<G: Game, K: Keying<G::Position>> RulesNetwork<'_, G, K> {
 
 /// The rules are compiled for each kind of processor, so that they get its instructions for bits.
 impl<G: Game, K: Keying<G::Position>> Network<K::Key> for RulesNetwork<'_, G, K> {
+    fn is_misere(&self) -> bool {
+        self.game.is_misere()
+    }
+
     fn moves(&self, keys: &[K::Key], moves: &mut Moves<K::Key>) -> Result<()> {
         vectorised!(VectorWidth::widest(), |_simd| self.make_moves(keys, moves))
     }

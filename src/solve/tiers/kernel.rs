@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::Mutex;
 
 use super::finder::Finder;
-use super::links::back_up;
+use super::links::Valuation;
 use super::network::Network;
 use super::open::{OPEN_BYTES_A_SLOT, solve_open};
 use super::plan::Plan;
@@ -101,6 +101,7 @@ impl<K: Unsigned> Tiers<'_, K> {
         Scratch { keys, codes, reader, .. }: &mut Scratch<K>,
         worker: &mut Worker<Self>,
     ) -> Result<Option<K>> {
+        let valuation = Valuation { metric: self.metric, is_misere: self.network.is_misere() };
         while codes.len() < keys.len() {
             reader.make_moves(source, &keys[codes.len()..], self.metric != Metric::Nimber)?;
             if let Some(child) = reader.inner_child() {
@@ -109,7 +110,7 @@ impl<K: Unsigned> Tiers<'_, K> {
             let mut inputs = |slab| worker.input(slab);
             let links = reader.look_up(self.network, &Finder::default(), Some(&mut inputs))?;
             for (known, links) in links.iter() {
-                codes.push(back_up(self.metric, known, links)?);
+                codes.push(valuation.back_up(known, links)?);
             }
         }
         Ok(None)

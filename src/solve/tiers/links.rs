@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::network::Row;
 use crate::error::{Error, Remedy, Result};
-use crate::game::{Metric, Outcome};
+use crate::game::{Metric, Outcome, other_endings};
 
 const WIN: u32 = Outcome::Win as u32;
 const LOSS: u32 = Outcome::Loss as u32;
@@ -91,19 +91,31 @@ impl Merit {
     }
 }
 
-/// The code of a position, from links that all hold codes. A gap gets 0.
-#[inline(always)]
-pub(super) fn back_up(metric: Metric, known: u32, links: &[Link]) -> Result<u32> {
-    if metric == Metric::Nimber {
-        return nimber(known, links);
-    }
-    let code = links.iter().map(Merit::of).fold(Merit::NO_MOVE, Merit::max).code(known);
-    Ok(if metric == Metric::Outcome { code & 3 } else { code })
+/// Which values are worked out.
+#[derive(Clone, Copy)]
+pub(super) struct Valuation {
+    pub(super) metric: Metric,
+    pub(super) is_misere: bool,
 }
 
-fn nimber(known: u32, links: &[Link]) -> Result<u32> {
-    if known != 0 && known != LOSS {
-        return Err(no_nimbers("a player with no move does not always lose"));
+impl Valuation {
+    /// The code of a position, from links that all hold codes. A gap gets 0.
+    #[inline(always)]
+    pub(super) fn back_up(self, known: u32, links: &[Link]) -> Result<u32> {
+        if self.metric == Metric::Nimber {
+            return nimber(self.is_misere, known, links);
+        }
+        let code = links.iter().map(Merit::of).fold(Merit::NO_MOVE, Merit::max).code(known);
+        Ok(if self.metric == Metric::Outcome { code & 3 } else { code })
+    }
+}
+
+fn nimber(is_misere: bool, known: u32, links: &[Link]) -> Result<u32> {
+    if known == decided(is_misere, 0) {
+        return Ok(is_misere.into());
+    }
+    if known != 0 {
+        return Err(no_nimbers(other_endings(is_misere)));
     }
     let mut seen: SmallVec<[u64; 4]> = smallvec![0; links.len() / 64 + 1];
     for link in links {

@@ -6,6 +6,8 @@ use crate::table::Counts;
 
 /// The positions of a game, one of each class of symmetric images, by their keys.
 pub(crate) trait Network<K>: Sync {
+    fn is_misere(&self) -> bool;
+
     /// Appends a row of children for the first of `keys`, and for as many more as make a batch.
     fn moves(&self, keys: &[K], moves: &mut Moves<K>) -> Result<()>;
 

@@ -7,12 +7,13 @@ use super::graph::{Cursor, Graph, Wanted};
 use crate::error::Result;
 use crate::game::Metric;
 use crate::slabs::Task;
-use crate::solve::tiers::links::{Link, Links};
+use crate::solve::tiers::links::{Link, Links, Valuation};
 use crate::solve::tiers::network::Row;
 
 /// For positions numbered below `len`. `children` appends those one move away from one.
 pub(crate) fn has_cycle(len: usize, children: impl Fn(u32, &mut Vec<u32>) + Sync) -> bool {
-    matches!(descend(&Listed { len, children }, Metric::Outcome, &Task::unlimited()), Ok(None))
+    let valuation = Valuation { metric: Metric::Outcome, is_misere: false };
+    matches!(descend(&Listed { len, children }, valuation, &Task::unlimited()), Ok(None))
 }
 
 struct Listed<F> {

@@ -12,9 +12,8 @@ use rayon::prelude::*;
 
 use super::graph::{Cursor, Graph, Wanted};
 use crate::error::{Error, Result};
-use crate::game::Metric;
 use crate::slabs::Task;
-use crate::solve::tiers::links::{Link, back_up};
+use crate::solve::tiers::links::{Link, Valuation};
 use crate::sys::collect_large;
 
 const UNSEEN: u32 = u32::MAX;
@@ -24,7 +23,11 @@ const FIRST_MARK: u32 = u32::MAX - (1 << 16);
 const ROOTS: usize = 1 << 12;
 
 /// The code of every place, or `None` if there is a cycle.
-pub(super) fn descend(graph: &impl Graph, metric: Metric, task: &Task) -> Result<Option<Vec<u32>>> {
+pub(super) fn descend(
+    graph: &impl Graph,
+    valuation: Valuation,
+    task: &Task,
+) -> Result<Option<Vec<u32>>> {
     let words = collect_large((0..graph.len()).map(|_| AtomicU32::new(UNSEEN)));
     let (next_root, is_stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
     let from_the_top = moves_mostly_rise(graph)?;
@@ -44,7 +47,7 @@ pub(super) fn descend(graph: &impl Graph, metric: Metric, task: &Task) -> Result
             }
             let mut roots = (first..(first + ROOTS).min(words.len()))
                 .map(|nth| if from_the_top { words.len() - 1 - nth } else { nth } as u32);
-            if let Err(stop) = roots.try_for_each(|root| walk.solve(root, metric, task)) {
+            if let Err(stop) = roots.try_for_each(|root| walk.solve(root, valuation, task)) {
                 is_stopped.store(true, Relaxed);
                 if let Stop::Failed(error) = stop {
                     return Err(error);
@@ -99,7 +102,7 @@ struct Step {
 }
 
 impl<C: Cursor> Walk<'_, C> {
-    fn solve(&mut self, root: u32, metric: Metric, task: &Task) -> Result<(), Stop> {
+    fn solve(&mut self, root: u32, valuation: Valuation, task: &Task) -> Result<(), Stop> {
         // A root that another thread holds will be finished by that thread.
         self.enter(root, UNSEEN)?;
         while let Some(step) = self.path.last_mut() {
@@ -113,7 +116,7 @@ impl<C: Cursor> Walk<'_, C> {
                 self.enter(child, word)?;
                 continue;
             }
-            self.words[step.place as usize].store(back_up(metric, step.known, links)?, Relaxed);
+            self.words[step.place as usize].store(valuation.back_up(step.known, links)?, Relaxed);
             self.links.truncate(first_link);
             self.path.pop();
             self.solved += 1;

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::Metric;
 use crate::slabs::Task;
 use crate::solve::tiers::finder::Finder;
-use crate::solve::tiers::links::{Links, no_nimbers};
+use crate::solve::tiers::links::{Links, Valuation, no_nimbers};
 use crate::solve::tiers::network::Moves;
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 
@@ -52,7 +52,8 @@ pub(crate) fn solve_open<K: Unsigned>(
     {
         return Ok(codes);
     }
-    match (descend(&graph, metric, task)?, metric) {
+    let valuation = Valuation { metric, is_misere: network.is_misere() };
+    match (descend(&graph, valuation, task)?, metric) {
         (Some(codes), _) => Ok(codes),
         (None, Metric::Distance) => retrograde::by_stored_moves(&graph, task),
         (None, Metric::Nimber) => Err(no_nimbers("a position can repeat")),
