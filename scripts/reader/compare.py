@@ -50,9 +50,11 @@ CASES: dict[str, tuple[str, ...]] = {
     "knight:3x4": METRICS,
     "knight-tour:3x4": OUTCOME,
     "knight-tour:4x4": OUTCOME,
+    "misere-graph:acyclic.txt": METRICS,
     "multiply:1000": METRICS,
     "nim:3,4,5": METRICS,
-    "nim:3,4,5,misere": NO_NIMBER,
+    "nim:3,4,5,misere": METRICS,
+    "octal:14,code=4.77,misere": METRICS,
     "octal:200,code=0.77": NO_DISTANCE,
     "kayles:30": NO_DISTANCE,
     "dawson:30": NO_DISTANCE,
@@ -105,7 +107,7 @@ def expect_equal(what: str, reader: object, program: object) -> None:
 def graph_slots(spec: str) -> dict[str, str]:
     """The reader's position for each name in a graph, and nothing for another game."""
     game, _, file = spec.partition(":")
-    lines = INPUT_FILES[file].splitlines() if game == "graph" else []
+    lines = INPUT_FILES[file].splitlines() if game.endswith("graph") else []
     names = dict.fromkeys(name for line in lines for name in line.partition("=")[0].split())
     return {name: str(slot) for slot, name in enumerate(names)}
 

@@ -98,6 +98,8 @@ class Table:
         if self.header.metric == "outcome" or outcome == Outcome.DRAW:
             return Value(outcome)
         if self.header.metric == "nimber":
+            if not children:
+                return Value(outcome, int(outcome == Outcome.WIN))
             reached = {child.measure for child in children}
             return Value(outcome, next(nimber for nimber in count() if nimber not in reached))
         distances = [1 + c.measure for c in winning or children if c.measure is not None]

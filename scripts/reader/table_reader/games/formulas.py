@@ -1,6 +1,7 @@
 """The games whose slot is a short formula."""
 
-from functools import reduce
+from functools import cache, reduce
+from itertools import accumulate
 from math import comb, isqrt
 from operator import xor
 
@@ -175,6 +176,28 @@ class Octal(Subtraction):
     def locate(self, position: str) -> Computed:
         heaps = [number_in(heap, 0, self.slots - 1) for heap in position.split(",")]
         return Computed(heaps, lambda nimbers: Value.of_nimber(reduce(xor, nimbers)))
+
+
+@cache
+def partitions(total: int, largest: int) -> int:
+    """How many lists of heaps have this total, and no heap above the largest."""
+    if total == 0:
+        return 1
+    return sum(partitions(total - heap, heap) for heap in range(1, min(total, largest) + 1))
+
+
+class MisereOctal(Numbering):
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.start = self.size
+
+    def locate(self, position: str) -> int:
+        heaps = sorted(number_in(heap, 0, int(self.size)) for heap in position.split(","))
+        if sum(heaps) > int(self.size):
+            raise PositionError(f"expected at most {self.size} counters in all")
+        slot = sum(partitions(total, total) for total in range(sum(heaps)))
+        totals = zip(accumulate(heaps), heaps, strict=True)
+        return slot + sum(partitions(total, heap - 1) for total, heap in totals if heap)
 
 
 class Graph(Numbering):
