@@ -29,8 +29,7 @@ impl GameList for Catalogue {
         let make = |spec: Spec, about| -> Result<Arc<dyn AnyGame>> {
             Ok(Arc::new(Erased { game: spec.read(G::from_spec)?, about }))
         };
-        let abouts = std::iter::once(const { &G::ABOUT }).chain(G::VARIANTS);
-        self.entries.extend(abouts.map(|about| Entry { about, make }));
+        self.entries.extend(G::abouts().map(|about| Entry { about, make }));
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Metric, Remedy};
+use crate::text::{generate_command, shell_word};
+use crate::{Error, Remedy};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
 
@@ -17,23 +18,15 @@ impl Invocation {
     /// The reason and then the remedy. A suggested command comes last, to be copied.
     pub(super) fn describe(&self, error: &Error) -> String {
         let Some(remedy) = error.remedy() else { return error.reason().to_owned() };
-        let reason = match remedy {
-            Remedy::LeaveOut(option) => {
-                error.reason().replace(&format!("`{option}` does"), &format!("--{option} does"))
-            }
-            _ => error.reason().to_owned(),
-        };
-        format!("{reason}; {}", self.word(remedy))
+        format!("{}; {}", error.reason(), self.word(remedy))
     }
 
     fn word(&self, remedy: &Remedy) -> String {
         let program = shell_word(&self.program);
         match remedy {
             Remedy::Generate { spec, metric } => {
-                let mut command = format!("make it with: {program} generate {}", shell_word(spec));
-                if *metric != Metric::Outcome {
-                    command += &format!(" --metric {metric}");
-                }
+                let mut command =
+                    format!("make it with: {program} {}", generate_command(spec, *metric));
                 if self.folder != Path::new(DEFAULT_FOLDER) {
                     command += &format!(" --dir {}", shell_word(&self.folder.to_string_lossy()));
                 }
@@ -60,11 +53,4 @@ impl Invocation {
             }
         }
     }
-}
-
-fn shell_word(text: &str) -> String {
-    if text.chars().all(|letter| letter.is_alphanumeric() || ":,.=+-_/".contains(letter)) {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -34,8 +34,9 @@ pub(super) fn run(
     Arguments { specs, port, host }: &Arguments,
     context: &mut Context,
 ) -> Result<()> {
-    // A mistake in a spec must come to light before the address is printed.
-    specs.iter().try_for_each(|spec| context.table(spec).map(drop))?;
+    // A table may be overwritten while the server runs.
+    context.set_options(|tables| tables.memory_map(false));
+    let offered = specs.iter().map(|spec| context.table(spec)).collect::<Result<_>>()?;
     let count = context.tables.list()?.count();
     let listener =
         TcpListener::bind((host.trim_matches([' ', '[', ']']), *port)).map_err(|cause| {
@@ -57,5 +58,5 @@ pub(super) fn run(
         context.tables.place(),
         count
     ));
-    context.tables.serve(listener, specs)
+    context.tables.serve(listener, offered)
 }

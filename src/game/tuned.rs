@@ -79,6 +79,11 @@ pub(crate) trait Tuned: Game + Clone {
 
     // Naming.
 
+    /// The descriptions of all the games that this type plays.
+    fn abouts() -> impl Iterator<Item = &'static About> {
+        std::iter::once(const { &Self::ABOUT }).chain(Self::VARIANTS)
+    }
+
     /// The spec in its standard spelling.
     fn spec(&self) -> String;
 

@@ -17,8 +17,11 @@ use crate::solve::{General, Plain};
 use crate::table::{Identity, Layout, Medium, Table, TableFile};
 
 pub(crate) fn game<G: Tuned>(spec: &str) -> G {
-    let mut abouts = std::iter::once(const { &G::ABOUT }).chain(G::VARIANTS);
-    abouts.find_map(|about| Spec::of_game(spec, about).ok()).unwrap().read(G::from_spec).unwrap()
+    G::abouts()
+        .find_map(|about| Spec::of_game(spec, about).ok())
+        .unwrap()
+        .read(G::from_spec)
+        .unwrap()
 }
 
 pub(crate) fn table_bytes(

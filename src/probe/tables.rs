@@ -187,8 +187,7 @@ impl<G: Tuned> Tables<G> {
         // A game may be stored under another's name, as Kayles is under that of the octal games.
         let own_name = self.game.table_name();
         let stored_as = own_name.split(':').next();
-        let mut abouts = std::iter::once(const { &G::ABOUT }).chain(G::VARIANTS);
-        let about = abouts.find(|about| Some(about.name) == stored_as).unwrap_or(self.about);
+        let about = G::abouts().find(|about| Some(about.name) == stored_as).unwrap_or(self.about);
         let prefix = format!("{}_", about.name);
         let candidate = |file_name: &String| {
             let (name, metric) = table_of(file_name).filter(|(name, _)| *name != own_name)?;

@@ -53,7 +53,7 @@ fn every_order(start: Hands, ends: bool) -> Result<Verdict> {
         found.extend(deals.iter().flat_map(next_hands));
         Ok(())
     };
-    let deals = discover(vec![start], children, |_| Ok(()))?;
+    let deals = discover(vec![start], &children, &mut |_| Ok(()))?;
     let count = deals.len();
     let places_after = |place: u32, found: &mut Vec<u32>| {
         locate(&deals, &Vec::from_iter(next_hands(&deals[place as usize])), found);

@@ -1,10 +1,8 @@
 //! The threads that read a table for a question.
 
-use rayon::prelude::*;
-
 use crate::error::Result;
 use crate::progress::Cancel;
-use crate::sys::{ThreadPool, thread_pool};
+use crate::sys::{ThreadPool, in_parallel, thread_pool};
 
 pub(crate) struct Workers {
     pool: ThreadPool,
@@ -29,7 +27,6 @@ impl Workers {
         task: &(dyn Fn(usize) -> Result<T> + Sync),
     ) -> Result<Vec<T>> {
         let run = |number| self.cancel.check().and_then(|()| task(number));
-        let results: Vec<_> = self.pool.install(|| (0..tasks).into_par_iter().map(run).collect());
-        results.into_iter().collect()
+        self.pool.install(|| in_parallel(tasks, &run)).into_iter().collect()
     }
 }

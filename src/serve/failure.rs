@@ -5,7 +5,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::{Error, ErrorKind, Metric, Remedy};
+use crate::text::generate_command;
+use crate::{Error, ErrorKind, Remedy};
 
 #[derive(Serialize)]
 pub(super) struct Failure {
@@ -39,12 +40,11 @@ impl From<Error> for Failure {
         let message = match error.remedy() {
             // Only whoever runs the server can do this, and they do it at the command line.
             Some(Remedy::Generate { spec, metric }) => {
-                let flag = if *metric == Metric::Outcome {
-                    String::new()
-                } else {
-                    format!(" --metric {metric}")
-                };
-                format!("{}; make it with: tablebase generate {spec}{flag}", error.reason())
+                format!(
+                    "{}; make it with: tablebase {}",
+                    error.reason(),
+                    generate_command(spec, *metric)
+                )
             }
             Some(Remedy::LeaveOut("moves")) => format!("{}; ask with moves=false", error.reason()),
             _ => error.to_string(),

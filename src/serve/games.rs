@@ -16,11 +16,9 @@ pub(super) struct Games {
 }
 
 impl Games {
-    pub(super) fn new(tables: Tablebase, offered: &[String]) -> Result<Self> {
+    pub(super) fn new(tables: Tablebase, offered: Vec<Table>) -> Self {
         // A table may be overwritten while the server runs.
-        let tables = tables.memory_map(false);
-        let offered = offered.iter().map(|spec| tables.table(spec)).collect::<Result<_>>()?;
-        Ok(Self { tables: tables.read_files(false), offered, open: Mutex::default() })
+        Self { tables: tables.memory_map(false).read_files(false), offered, open: Mutex::default() }
     }
 
     /// The spec under which a stored table is served, if it is.

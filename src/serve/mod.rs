@@ -21,13 +21,14 @@ use self::connections::Limits;
 use self::failure::Failure;
 use self::games::Games;
 use self::queues::Queues;
-use crate::{Error, ErrorKind, Result, Tablebase, sys};
+use crate::{Error, ErrorKind, Result, Table, Tablebase, sys};
 
 impl Tablebase {
     /// Serves the JSON API and the explorer until the process ends. No spec in a request can make
-    /// it read a file; a game from a file is served only if its spec is among those `offered`.
-    pub fn serve(&self, listener: TcpListener, offered: &[String]) -> Result<()> {
-        let server = Server { games: Games::new(self.clone(), offered)?, queues: Queues::new() };
+    /// it read a file; a game from a file is served only if it is among those `offered`. Those keep
+    /// their own options, so make them with [`Tablebase::memory_map`] off if they may be overwritten.
+    pub fn serve(&self, listener: TcpListener, offered: Vec<Table>) -> Result<()> {
+        let server = Server { games: Games::new(self.clone(), offered), queues: Queues::new() };
         let run = async {
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?;

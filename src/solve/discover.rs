@@ -7,11 +7,10 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::sys::reserve_large;
+use crate::sys::{in_parallel, reserve_large};
 
 /// Positions expanded by one task: few enough that their children are sorted in cache.
 const TASK: usize = 1 << 9;
@@ -23,12 +22,15 @@ const ENOUGH_FOUND: usize = 1 << 17;
 /// Each run is more than this many times as long as the next.
 const RUN_RATIO: usize = 4;
 
-/// Everything reachable from `starts`, sorted. `children` appends the positions one move from some.
-/// `watch` hears the count so far, and stops the search by failing.
+/// Appends the positions that are one move from some.
+type Children<'a, P> = dyn Fn(&[P], &mut Vec<P>) -> Result<()> + Sync + 'a;
+
+/// Everything reachable from `starts`, sorted. `watch` hears the count so far, and stops the search
+/// by failing.
 pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
     starts: Vec<P>,
-    children: impl Fn(&[P], &mut Vec<P>) -> Result<()> + Sync,
-    mut watch: impl FnMut(usize) -> Result<()>,
+    children: &Children<P>,
+    watch: &mut dyn FnMut(usize) -> Result<()>,
 ) -> Result<Vec<P>> {
     let mut seen = Runs(Vec::new());
     let mut unexpanded = Vec::new();
@@ -43,22 +45,25 @@ pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
 
         let batch = unexpanded.split_off(unexpanded.len().saturating_sub(BATCH));
         let count = AtomicUsize::new(0);
-        let (found, put_off): (Vec<_>, Vec<_>) = batch.par_chunks(TASK).partition_map(|parents| {
+        let tasks: Vec<&[P]> = batch.chunks(TASK).collect();
+        let found = in_parallel(tasks.len(), &|task| {
             if count.load(Relaxed) >= ENOUGH_FOUND.max(known / 8) {
-                return Either::Right(parents);
+                return None;
             }
             let mut found = Vec::new();
-            Either::Left(children(parents, &mut found).map(|()| {
+            Some(children(tasks[task], &mut found).map(|()| {
                 let unseen = seen.unseen_among(found);
                 count.fetch_add(unseen.len(), Relaxed);
                 unseen
             }))
         });
-        put_off.into_iter().for_each(|parents| unexpanded.extend_from_slice(parents));
         fresh = Vec::new();
         reserve_large(&mut fresh, count.into_inner());
-        for unseen in found {
-            fresh.extend(unseen?);
+        for (parents, found) in tasks.into_iter().zip(found) {
+            match found {
+                Some(unseen) => fresh.extend(unseen?),
+                None => unexpanded.extend_from_slice(parents),
+            }
         }
     }
     drop(unexpanded);
@@ -142,13 +147,13 @@ mod tests {
     fn discover<P: Ord + Clone + Send + Sync>(
         start: P,
         children: impl Fn(&P, &mut Vec<P>) + Sync,
-        watch: impl FnMut(usize) -> Result<()>,
+        mut watch: impl FnMut(usize) -> Result<()>,
     ) -> Result<Vec<P>> {
         let of_each = |parents: &[P], found: &mut Vec<P>| {
             parents.iter().for_each(|parent| children(parent, found));
             Ok(())
         };
-        super::discover(vec![start], of_each, watch)
+        super::discover(vec![start], &of_each, &mut watch)
     }
 
     #[test]

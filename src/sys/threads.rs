@@ -3,6 +3,9 @@
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use rayon::ThreadPool;
 
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
 use super::memory::fit_allocator_to_limits;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -44,6 +47,19 @@ pub(crate) fn thread_count(asked: usize) -> Result<usize> {
             "the threads are limited to {MOST_THREADS}; 0 takes all cores"
         ))),
     }
+}
+
+/// The results of the tasks numbered from 0, in order, made on the current pool.
+///
+/// Code that is compiled for every game should come through here, since rayon's own iterators are
+/// slow to compile, and this holds just one copy of them.
+pub(crate) fn in_parallel<T: Send>(tasks: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+    fn for_each(tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+        (0..tasks).into_par_iter().for_each(task);
+    }
+    let results: Vec<_> = (0..tasks).map(|_| Mutex::new(None)).collect();
+    for_each(tasks, &|number| *results[number].lock() = Some(task(number)));
+    results.into_iter().filter_map(Mutex::into_inner).collect()
 }
 
 /// A pool of `threads` threads, or of one for each core if that is 0.

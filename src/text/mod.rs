@@ -11,6 +11,7 @@ mod records;
 mod rows;
 #[cfg(feature = "verify")]
 mod sha256;
+mod shell;
 mod spreadsheet;
 mod units;
 mod urls;
@@ -25,6 +26,7 @@ pub(crate) use positions::{Batch, Entry};
 pub(crate) use records::{Format, Record};
 #[cfg(feature = "verify")]
 pub(crate) use sha256::Sha256;
+pub(crate) use shell::{generate_command, shell_word};
 pub(crate) use spreadsheet::{as_text, write_error};
 pub(crate) use units::{bytes, duration, grouped, rounded};
 pub(crate) use urls::{link, url_in, without_password};

@@ -78,7 +78,7 @@ fn a_metric_that_does_not_apply_is_refused_with_the_reason() {
     folder.refuses("probe cram:3x3,misere --metric nimber", 2, &["normal play"]);
     folder.refuses("probe tictactoe:3x3 --metric nimber", 2, &["no nimbers"]);
     folder.refuses("generate knight-tour:3x4 --metric distance", 2, &["one player"]);
-    folder.refuses("probe chomp:3x3 --count", 2, &["--count does not apply"]);
+    folder.refuses("probe chomp:3x3 --count", 2, &["does not apply to chomp; leave out --count"]);
     assert!(folder.files().is_empty());
 }
 

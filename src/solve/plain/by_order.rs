@@ -58,7 +58,7 @@ impl<G: Game> ByOrder<G> {
         };
         let mut watch = task.watch_search(size_of::<G::Position>() as u64, TEXT_AND_VALUE_BYTES);
         let mut known = 0;
-        let sorted = discover(vec![game.canonical(&game.start())], children, |found| {
+        let sorted = discover(vec![game.canonical(&game.start())], &children, &mut |found| {
             check_count(found as u64)?;
             task.advance((found - std::mem::replace(&mut known, found)) as u64)?;
             watch(found)

@@ -19,11 +19,17 @@ const PAGES_AT_ONCE: usize = 1 << 10;
 
 /// The two sections that hold `sorted`.
 pub(super) fn sections<G: Game>(game: &G, sorted: &[G::Position]) -> Result<[Vec<u8>; 2]> {
+    let pages: Vec<_> = sorted.chunks(PAGE_POSITIONS).collect();
+    coded(pages.len(), &|page| texts(game, pages[page]))
+}
+
+fn coded(pages: usize, texts: &(dyn Fn(usize) -> Result<Vec<u8>> + Sync)) -> Result<[Vec<u8>; 2]> {
     let (mut frames, mut offsets) = (Vec::new(), 0_u64.to_le_bytes().to_vec());
-    for pages in sorted.chunks(PAGES_AT_ONCE * PAGE_POSITIONS) {
+    for first in (0..pages).step_by(PAGES_AT_ONCE) {
         let new_coder = || zstd::bulk::Compressor::new(ZSTD_LEVEL).expect("the level is valid");
-        let coded = pages.par_chunks(PAGE_POSITIONS).map_init(new_coder, |coder, page| {
-            let mut frame = coder.compress(&texts(game, page)?)?;
+        let pages = (first..pages.min(first + PAGES_AT_ONCE)).into_par_iter();
+        let coded = pages.map_init(new_coder, |coder, page| {
+            let mut frame = coder.compress(&texts(page)?)?;
             frame.shrink_to_fit();
             Ok(frame)
         });

@@ -130,7 +130,7 @@ fn survey<G: Game>(game: &G, most_moves: u64) -> Survey {
         Ok(())
     };
     let start = vec![game.canonical(&game.start())];
-    let found = discover(start, children, |_| Ok(())).unwrap_or_default();
+    let found = discover(start, &children, &mut |_| Ok(())).unwrap_or_default();
     let (classes, moves) = (found.len() as u64, moves.into_inner());
     let positions: u64 = found.iter().map(|position| game.class_size(position)).sum();
     match given.filter(|_| moves >= most_moves) {

@@ -211,7 +211,7 @@ impl<K: Unsigned> Search<'_, K> {
             }
             Ok(())
         };
-        discover(entered, inner_children, self.task.watch_search(size_of::<K>() as u64, 0))
+        discover(entered, &inner_children, &mut self.task.watch_search(size_of::<K>() as u64, 0))
     }
 }
 
