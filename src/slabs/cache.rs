@@ -12,8 +12,8 @@ use parking_lot::Mutex;
 use crate::bits::{Planes, Vector};
 use crate::sys::resident_bytes;
 
-/// Dropped slabs whose memory waits to be used again, since fresh pages are slow to come by.
-const MOST_SPARES: usize = 2;
+/// So many spares are kept whatever their size. A kernel's estimate allows for them.
+const FREE_SPARES: usize = 2;
 /// The process's resident memory is measured whenever this much more has entered the cache.
 const MEASURE_EVERY_BYTES: u64 = 1 << 19;
 
@@ -74,13 +74,30 @@ struct Usage<S> {
     /// The bytes taken in since the process's resident memory was last measured.
     unmeasured: u64,
     highest_resident: u64,
+    /// Dropped slabs whose memory waits to be used again, since fresh pages are slow to come by.
     spares: Vec<S>,
+    spare_bytes: u64,
+    /// The most `bytes` so far. Spares only fill the room below that, and so never raise the peak.
+    most_bytes: u64,
+    /// Spares pile up only for a kernel that takes them.
+    are_spares_taken: bool,
 }
 
-impl<S> Usage<S> {
+impl<S: Cacheable> Usage<S> {
     fn enqueue(&mut self, last_reader: usize, slab_and_bytes: (usize, u64)) {
         self.arrivals += 1;
         self.queue.insert((Reverse(last_reader), self.arrivals), slab_and_bytes);
+    }
+
+    fn take_spare(&mut self) -> Option<S> {
+        self.spares.pop().inspect(|spare| self.spare_bytes -= spare.bytes())
+    }
+
+    fn drop_excess_spares(&mut self) {
+        let room = if self.are_spares_taken { self.most_bytes.min(self.budget) } else { 0 };
+        while self.spares.len() > FREE_SPARES && self.bytes + self.spare_bytes > room {
+            self.take_spare();
+        }
     }
 }
 
@@ -94,6 +111,9 @@ impl<S: Cacheable> SlabCache<S> {
             unmeasured: 0,
             highest_resident: 0,
             spares: Vec::new(),
+            spare_bytes: 0,
+            most_bytes: 0,
+            are_spares_taken: false,
         };
         let places = (0..slabs).map(|_| Mutex::default()).collect();
         Self { places, resident_limit: resident_bytes, usage: Mutex::new(usage) }
@@ -117,7 +137,9 @@ impl<S: Cacheable> SlabCache<S> {
     }
 
     pub(super) fn spare(&self) -> S {
-        self.usage.lock().spares.pop().unwrap_or_default()
+        let mut usage = self.usage.lock();
+        usage.are_spares_taken = true;
+        usage.take_spare().unwrap_or_default()
     }
 
     /// Takes in a slab, and evicts others until the cache is within its budget.
@@ -129,6 +151,7 @@ impl<S: Cacheable> SlabCache<S> {
             return;
         }
         usage.bytes += bytes;
+        usage.most_bytes = usage.most_bytes.max(usage.bytes);
         usage.enqueue(last_reader, (slab, bytes));
         usage.unmeasured += bytes;
         if usage.unmeasured >= MEASURE_EVERY_BYTES {
@@ -144,6 +167,7 @@ impl<S: Cacheable> SlabCache<S> {
                 self.evict(&mut usage, slab, bytes);
             }
         }
+        usage.drop_excess_spares();
     }
 
     /// The allocator holds more than it has handed out, by an amount that only the system knows.
@@ -172,8 +196,10 @@ impl<S: Cacheable> SlabCache<S> {
     fn evict(&self, usage: &mut Usage<S>, slab: usize, bytes: u64) {
         usage.bytes -= bytes;
         let unshared = self.places[slab].lock().slab.take().and_then(Arc::into_inner);
-        if usage.spares.len() < MOST_SPARES {
-            usage.spares.extend(unshared);
+        if let Some(spare) = unshared.filter(|_| bytes > 0) {
+            usage.spare_bytes += spare.bytes();
+            usage.spares.push(spare);
+            usage.drop_excess_spares();
         }
     }
 }
@@ -183,20 +209,30 @@ mod tests {
     use super::*;
 
     #[derive(Default)]
-    struct OneByte;
+    struct Bytes(u64);
 
-    impl Cacheable for OneByte {
+    impl Cacheable for Bytes {
         fn bytes(&self) -> u64 {
-            1
+            self.0
         }
+    }
+
+    #[test]
+    fn released_slabs_are_all_used_again_but_never_raise_the_peak() {
+        let cache = SlabCache::new(20, Budget::UNLIMITED);
+        assert_eq!(cache.spare().bytes(), 0);
+        (0..10).for_each(|slab| cache.insert(slab, 10, Arc::new(Bytes(1))));
+        cache.release(11);
+        cache.insert(11, 19, Arc::new(Bytes(3)));
+        assert_eq!((0..10).map(|_| cache.spare().bytes()).sum::<u64>(), 7);
     }
 
     #[test]
     fn a_slab_in_use_outlasts_newer_ones_and_one_often_read_back_returns() {
         let cache = SlabCache::new(10, Budget { cache_bytes: 3, ..Budget::UNLIMITED });
         for slab in 0..10 {
-            cache.insert(slab, 9, Arc::new(OneByte));
-            cache.insert(slab, 9, Arc::new(OneByte));
+            cache.insert(slab, 9, Arc::new(Bytes(1)));
+            cache.insert(slab, 9, Arc::new(Bytes(1)));
             assert!(cache.get(0).is_some());
         }
         assert_eq!((0..10).filter(|&slab| cache.get(slab).is_some()).count(), 3);

@@ -1,6 +1,7 @@
 //! What the scheduler and a solver ask of each other. A solver implements [`Kernel`], and is handed
 //! a [`Worker`], through which it reads earlier slabs and stores its results.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use super::job::Job;
 use super::journal::{Entry, Journals, Record, stripes_of};
 use super::status::Status;
 use super::stored::{Buffers, StoredSlab, vector_places, within_stripe};
+use super::trace::{Stopwatch, Trace};
 use crate::bits::{Planes, VectorWidth};
 use crate::error::Result;
 use crate::progress::Cancel;
@@ -45,14 +47,26 @@ pub(crate) trait Kernel: Sync + Sized {
         0
     }
 
-    /// Solves a slab and passes its values to [`Worker::emit`]. Returns it in the form that later
-    /// slabs read, with the counts of its wins, losses and draws.
+    /// Solves a slab, and returns it in the form that later slabs read, with the counts of its
+    /// wins, losses and draws. Its values go to [`Worker::emit`], here or in [`Kernel::store`].
     fn solve(
         &self,
         slab: usize,
         scratch: &mut Self::Scratch,
         worker: &mut Worker<Self>,
     ) -> Result<(Self::Slab, Counts)>;
+
+    /// Follows [`Kernel::solve`] on the same thread, while others may already read the slab. So
+    /// values that are emitted here are coded without holding anyone up.
+    fn store(
+        &self,
+        _slab: usize,
+        _solved: &Self::Slab,
+        _scratch: &mut Self::Scratch,
+        _worker: &mut Worker<Self>,
+    ) -> Result<()> {
+        Ok(())
+    }
 
     /// Rebuilds a solved slab from its stored values alone, in the memory of `spare`.
     fn restore(
@@ -70,6 +84,7 @@ pub(super) struct Shared<'a, K: Kernel> {
     pub(super) journals: &'a Journals<'a>,
     pub(super) cache: SlabCache<K::Slab>,
     pub(super) status: Status,
+    pub(super) trace: Option<&'a Trace>,
 }
 
 /// One thread's access to a run.
@@ -79,21 +94,28 @@ pub(crate) struct Worker<'a, K: Kernel> {
     /// The slab that is being solved, and its record for the journal.
     slab: usize,
     record: Record,
+    stopwatch: RefCell<Option<Stopwatch<'a>>>,
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(shared: &'a Shared<'a, K>) -> Self {
         let buffers = Buffers::new(shared.job.width);
-        Self { shared, buffers, record: Record::default(), slab: 0 }
+        Self { shared, buffers, record: Record::default(), slab: 0, stopwatch: None.into() }
     }
 
     /// Solves a slab and writes it to the journal.
     pub(super) fn solve(&mut self, slab: usize, scratch: &mut K::Scratch) -> Result<Entry> {
-        let Shared { kernel, cache, journals, .. } = self.shared;
-        self.slab = slab;
+        let Shared { kernel, cache, journals, status, trace, .. } = self.shared;
+        (self.slab, self.stopwatch) = (slab, trace.map(Stopwatch::start).into());
         let (solved, counts): (_, Counts) = kernel.solve(slab, scratch, self)?;
-        cache.insert(slab, kernel.last_reader(slab), Arc::new(solved));
-        journals.append(&mut self.record, counts)
+        let solved = Arc::new(solved);
+        cache.insert(slab, kernel.last_reader(slab), solved.clone());
+        status.mark_readable(slab);
+        self.stopwatch.get_mut().iter_mut().for_each(Stopwatch::note_solved);
+        kernel.store(slab, &solved, scratch, self)?;
+        let entry = journals.append(&mut self.record, counts)?;
+        self.stopwatch.take().into_iter().for_each(|stopwatch| stopwatch.stop(slab));
+        Ok(entry)
     }
 
     /// A way to make more workers, through which other threads can read for this one.
@@ -118,16 +140,19 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// Waits until an earlier slab is solved.
     pub(crate) fn wait_for(&self, slab: usize) -> Result<()> {
-        self.shared.status.wait_for(slab).map(drop)
+        self.stopwatch.borrow_mut().iter_mut().for_each(|stopwatch| stopwatch.note_input(slab));
+        self.shared.status.wait_until_readable(slab)
     }
 
     /// An earlier slab, restored from the journal if it is not in memory.
     pub(crate) fn input(&mut self, slab: usize) -> Result<Arc<K::Slab>> {
-        let Shared { kernel, cache, .. } = self.shared;
-        let mut stored = self.read_back(slab)?;
+        let Shared { kernel, cache, job, .. } = self.shared;
+        job.cancel.check()?;
+        self.wait_for(slab)?;
         if let Some(held) = cache.get(slab) {
             return Ok(held);
         }
+        let mut stored = self.read_back(slab)?;
         let restored = Arc::new(kernel.restore(slab, &mut stored, cache.spare())?);
         cache.insert(slab, kernel.last_reader(slab), restored.clone());
         Ok(restored)
@@ -155,6 +180,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(crate) fn read_back(&mut self, slab: usize) -> Result<StoredSlab<'_>> {
         let Shared { kernel, journals, job, .. } = self.shared;
         job.cancel.check()?;
+        self.wait_for(slab)?;
         Ok(StoredSlab {
             entry: self.shared.status.wait_for(slab)?,
             slots: kernel.slabs()[slab].clone(),

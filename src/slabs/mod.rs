@@ -24,6 +24,7 @@ mod schedule;
 mod status;
 mod stored;
 mod task;
+mod trace;
 
 pub(crate) use cache::{Budget, Cacheable};
 pub(crate) use estimate::{Estimate, peak_cache_bytes};

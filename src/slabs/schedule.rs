@@ -16,8 +16,9 @@ use super::job::{Run, Solver, Stage};
 use super::journal::{Entry, Journals};
 use super::kernel::{Kernel, Shared, Worker};
 use super::status::Status;
+use super::trace::Trace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::sys::HAS_THREADS;
+use crate::sys::{HAS_THREADS, thread_seconds};
 
 /// A power cut loses at most this much solving, and the slabs that were being solved.
 const SYNC_EVERY: Duration = Duration::from_secs(4);
@@ -34,12 +35,14 @@ impl<K: Kernel> Solver for K {
         // Every process must have read the journals before any is cut short or added to.
         processes.all_agree(true);
         journals.drop_torn_end()?;
+        let trace = Trace::from_environment();
         let shared = Shared {
             kernel: self,
             job,
             journals: &journals,
             cache: SlabCache::new(slabs.len(), job.budget),
             status: Status::new(slabs.len()),
+            trace: trace.as_ref(),
         };
         earlier.into_iter().for_each(|entry| shared.note_solved(entry));
         let (finished, unsolved): (Vec<usize>, Vec<usize>) =
@@ -59,7 +62,15 @@ impl<K: Kernel> Solver for K {
         let entries =
             (0..slabs.len()).map(|slab| shared.status.wait_for(slab)).collect::<Result<_>>()?;
         drop(shared);
-        if processes.rank() == 0 { assemble(run, &journals, slabs, entries) } else { Ok(()) }
+        if processes.rank() > 0 {
+            return Ok(());
+        }
+        let timed = trace.map(|trace| (trace, thread_seconds()));
+        assemble(run, &journals, slabs, entries)?;
+        timed.map_or(Ok(()), |(trace, started)| {
+            trace.note_writing(slabs.len().saturating_sub(1), thread_seconds() - started);
+            trace.save()
+        })
     }
 }
 

@@ -8,6 +8,8 @@ use super::journal::Entry;
 use crate::error::{Error, Result};
 
 pub(super) struct Status {
+    /// Set once a slab can be read, which may be before it is stored, or the run has failed.
+    readable: Box<[OnceLock<()>]>,
     /// Where each solved slab lies. After a failure the rest are set to `None`, to wake any waiter.
     entries: Box<[OnceLock<Option<Entry>>]>,
     /// No slab before this one is unsolved.
@@ -20,6 +22,7 @@ pub(super) struct Status {
 impl Status {
     pub(super) fn new(slabs: usize) -> Self {
         Self {
+            readable: (0..slabs).map(|_| OnceLock::new()).collect(),
             entries: (0..slabs).map(|_| OnceLock::new()).collect(),
             solved_up_to: 0.into(),
             solved_slots: 0.into(),
@@ -33,12 +36,19 @@ impl Status {
         if self.entries[entry.slab].set(Some(entry)).is_ok() {
             self.solved_slots.fetch_add(slots, Relaxed);
         }
+        self.mark_readable(entry.slab);
+    }
+
+    /// Wakes the threads that can take a slab from memory, while it is still being stored.
+    pub(super) fn mark_readable(&self, slab: usize) {
+        _ = self.readable[slab].set(());
     }
 
     /// Ends the run: every wait for an unsolved slab now gives the first error passed here.
     pub(super) fn fail(&self, error: Error) {
         self.failure.get_or_init(|| error);
         self.entries.iter().for_each(|entry| _ = entry.set(None));
+        (0..self.readable.len()).for_each(|slab| self.mark_readable(slab));
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -47,13 +57,21 @@ impl Status {
 
     /// Where a slab lies in the journals, once it is solved.
     pub(super) fn wait_for(&self, slab: usize) -> Result<Entry> {
-        let entry = self.entries[slab].get().unwrap_or_else(|| {
+        self.wait(&self.entries[slab]).ok_or_else(|| self.failure.wait().clone())
+    }
+
+    pub(super) fn wait_until_readable(&self, slab: usize) -> Result<()> {
+        self.wait(&self.readable[slab]);
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn wait<'a, T>(&self, awaited: &'a OnceLock<T>) -> &'a T {
+        awaited.get().unwrap_or_else(|| {
             self.waiting_threads.fetch_add(1, Relaxed);
-            let entry = self.entries[slab].wait();
+            let value = awaited.wait();
             self.waiting_threads.fetch_sub(1, Relaxed);
-            entry
-        });
-        entry.ok_or_else(|| self.failure.wait().clone())
+            value
+        })
     }
 
     pub(super) fn is_anyone_waiting(&self) -> bool {

@@ -13,4 +13,6 @@ pub(crate) use allocation::{Pages, catch_out_of_memory, collect_large, reserve_l
 pub(crate) use files::{free_disk_bytes, map, open_regular, read_at, rename_durably, write_at};
 pub(crate) use lock::Lock;
 pub(crate) use memory::{fit_allocator_to_limits, idle_stack_bytes, resident_bytes, usable_memory};
-pub(crate) use threads::{HAS_THREADS, ThreadPool, cores, in_parallel, thread_count, thread_pool};
+pub(crate) use threads::{
+    HAS_THREADS, ThreadPool, cores, in_parallel, thread_count, thread_pool, thread_seconds,
+};

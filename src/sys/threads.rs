@@ -38,6 +38,27 @@ pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// The processor time that this thread has used.
+#[cfg(target_os = "linux")]
+pub(crate) fn thread_seconds() -> f64 {
+    let mut time = libc::timespec::default();
+    #[allow(unsafe_code, reason = "the standard library has no such clock")]
+    // SAFETY: the call writes only to `time`.
+    unsafe {
+        libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time)
+    };
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+}
+
+/// The time on the wall, which is as good for one thread on an idle machine.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn thread_seconds() -> f64 {
+    use std::sync::LazyLock;
+    use std::time::Instant;
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
 /// The number of threads that `asked` stands for: 0 is one for each core.
 pub(crate) fn thread_count(asked: usize) -> Result<usize> {
     match asked {
