@@ -101,12 +101,16 @@ impl Permutation {
     }
 }
 
-/// Transposes a matrix of 512 by 512 bits, whose rows are vectors.
+/// Transposes eight matrices of 64 by 64 bits, each of which has one word of every vector.
 #[inline(always)]
-pub(crate) fn transpose(simd: impl Simd, square: &mut [Vector]) {
-    for cell in 0..VECTOR_CELLS {
-        exchange(simd, square, cell, 1 << cell);
-    }
+pub(crate) fn transpose(simd: impl Simd, squares: &mut [Vector; 64]) {
+    // Written out, so that every distance is a constant.
+    exchange(simd, squares, 0, 1);
+    exchange(simd, squares, 1, 2);
+    exchange(simd, squares, 2, 4);
+    exchange(simd, squares, 3, 8);
+    exchange(simd, squares, 4, 16);
+    exchange(simd, squares, 5, 32);
 }
 
 /// Swaps the bits of the sets that hold `cell`, in each vector, with those of the sets that lack it,

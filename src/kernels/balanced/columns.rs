@@ -3,99 +3,115 @@
 //! The sets that lack a cell are in the same order as those sets with it. So adding it takes the
 //! bits under one mask and spreads them out under another, which the processor does a word at a time.
 
+use std::ops::Range;
+
 use super::tiers::{Ranks, Tier};
-use crate::bits::{Simd, Vector, words, words_mut};
+use crate::bits::{Simd, VECTOR_BITS, Vector, choose, words, words_mut};
 
 /// A band has this many rows, so that each piece is read once for all of them.
 const BAND_ROWS: usize = 4;
-/// More words than a byte can number, and no power of two, which would crowd the cache's sets.
-const ROW_VECTORS: usize = 33;
+/// Room for a child row for each odd cell. A power of two, so that a mask keeps an index in bounds.
+const CHILD_WORDS: usize = 1 << 12;
 
-type Band = [[Vector; ROW_VECTORS]; BAND_ROWS];
+/// For each row of a band, its children's rows end to end. The one vector more keeps the rows from
+/// crowding the same sets of the cache.
+pub(super) struct Band(Box<[[Vector; CHILD_WORDS / 8 + 1]; BAND_ROWS]>);
 
-/// Bits that go from one word of a row to one word of a row of the next tier.
+impl Default for Band {
+    fn default() -> Self {
+        Self(Box::new([[Vector::ZEROS; _]; _]))
+    }
+}
+
+/// Bits that go from one word of a row's children to one word of the row.
 #[derive(Clone, Copy)]
 struct Piece {
-    from: u8,
-    to: u8,
+    from: usize,
     taken: u64,
     put: u64,
 }
 
-/// The pieces, by the size of the sets and then by the cell added.
-pub(super) struct Columns(Vec<Vec<Vec<Piece>>>);
-
-pub(super) struct Bands {
-    children: Box<Band>,
-    parents: Box<Band>,
+/// How to add each of some odd cells to the sets of one size: the pieces of each word of a row.
+pub(super) struct Additions {
+    by_word: Vec<Box<[Piece]>>,
+    /// The vectors of the children's rows together.
+    child_vectors: usize,
 }
 
-impl Default for Bands {
-    fn default() -> Self {
-        let band = || Box::new([[Vector::ZEROS; ROW_VECTORS]; BAND_ROWS]);
-        Self { children: band(), parents: band() }
-    }
-}
-
-impl Columns {
-    pub(super) fn new(ranks: &Ranks, cells: usize) -> Self {
-        let pieces = |size: usize, cell: usize| {
+impl Additions {
+    /// For rows of the sets of `size` among so many odd cells.
+    pub(super) fn new(
+        ranks: &Ranks,
+        (odd_cells, size): (usize, usize),
+        added: Range<usize>,
+    ) -> Self {
+        let sets = &ranks.sets(size)[..choose(odd_cells, size) as usize];
+        let row_vectors =
+            (choose(odd_cells, size.saturating_sub(1)) as usize).div_ceil(VECTOR_BITS);
+        let pieces = |sets: &[u16]| {
             let mut pieces: Vec<Piece> = Vec::new();
-            let sets = ranks.sets(size).iter().map(|&set| u64::from(set));
-            for set in sets.filter(|set| set >> cells == 0 && set >> cell & 1 == 1) {
-                let (child, parent) = (ranks.of(set ^ 1 << cell), ranks.of(set));
-                let (from, to) = ((child / 64) as u8, (parent / 64) as u8);
-                let mut piece = pieces
-                    .pop_if(|last| (last.from, last.to) == (from, to))
-                    .unwrap_or(Piece { from, to, taken: 0, put: 0 });
-                piece.taken |= 1 << (child % 64);
-                piece.put |= 1 << (parent % 64);
-                pieces.push(piece);
+            for (nth, cell) in added.clone().enumerate() {
+                for (place, &set) in
+                    sets.iter().enumerate().filter(|(_, set)| *set >> cell & 1 == 1)
+                {
+                    let child =
+                        nth * row_vectors * VECTOR_BITS + ranks.of(u64::from(set) ^ 1 << cell);
+                    let from = child / 64;
+                    let mut piece = pieces.pop_if(|last| last.from == from).unwrap_or(Piece {
+                        from,
+                        taken: 0,
+                        put: 0,
+                    });
+                    piece.taken |= 1 << (child % 64);
+                    piece.put |= 1 << place;
+                    pieces.push(piece);
+                }
             }
-            pieces
+            pieces.into()
         };
-        Self((0..=cells).map(|size| (0..cells).map(|cell| pieces(size, cell)).collect()).collect())
-    }
-
-    /// Clears the columns that hold `cell`, in one row of `tier`.
-    #[inline(always)]
-    pub(super) fn clear(&self, tier: &Tier, cell: usize, row: &mut [Vector]) {
-        for piece in &self.0[tier.odds][cell] {
-            words_mut(row)[usize::from(piece.to)] &= !piece.put;
+        Self {
+            by_word: sets.chunks(64).map(pieces).collect(),
+            child_vectors: added.len() * row_vectors,
         }
     }
 
-    /// For each of the `cells` and each of the `rows` of `tier`, ORs in a row of `child_vectors`
-    /// vectors whose sets have one odd cell fewer, at those sets with the cell.
-    /// `gather(cell, row, bits)` writes that row and returns whether it may have any bit set.
+    /// Clears the columns of a row that hold any of the cells.
     #[inline(always)]
-    pub(super) fn or_adding(
+    pub(super) fn clear(&self, row: &mut [Vector]) {
+        for (word, pieces) in words_mut(row).iter_mut().zip(&self.by_word) {
+            pieces.iter().for_each(|piece| *word &= !piece.put);
+        }
+    }
+
+    /// For each of the cells and each of the `rows` of `tier`, ORs in a child row whose sets have one
+    /// odd cell fewer, at those sets with the cell. `gather(row, bits)` writes those, end to end.
+    #[inline(always)]
+    pub(super) fn or_into(
         &self,
         simd: impl Simd,
         (tier, rows): (&Tier, &mut [Vector]),
-        (cells, child_vectors): (&[usize], usize),
-        Bands { children, parents }: &mut Bands,
-        mut gather: impl FnMut(usize, usize, &mut [Vector]) -> bool,
+        Band(children): &mut Band,
+        mut gather: impl FnMut(usize, &mut [Vector]),
     ) {
-        for (number, band) in rows.chunks_mut(BAND_ROWS * tier.row_vectors).enumerate() {
-            for (parent, row) in parents.iter_mut().zip(band.chunks_exact(tier.row_vectors)) {
-                parent[..row.len()].copy_from_slice(row);
+        let row_words = 8 * tier.row_vectors;
+        for (number, band) in words_mut(rows).chunks_mut(BAND_ROWS * row_words).enumerate() {
+            for (row, child) in (BAND_ROWS * number..tier.rows).zip(children.iter_mut()) {
+                gather(row, &mut child[..self.child_vectors]);
             }
-            for &cell in cells {
-                let mut is_needed = false;
-                for (row, child) in (BAND_ROWS * number..tier.rows).zip(children.iter_mut()) {
-                    is_needed |= gather(cell, row, &mut child[..child_vectors]);
-                }
-                for piece in if is_needed { &self.0[tier.odds][cell][..] } else { &[] } {
-                    for (parent, child) in parents.iter_mut().zip(children.iter()) {
-                        let taken =
-                            simd.extract(words(child)[usize::from(piece.from)], piece.taken);
-                        words_mut(parent)[usize::from(piece.to)] |= simd.deposit(taken, piece.put);
+            for (word, pieces) in self.by_word.iter().enumerate() {
+                let mut found = [0; BAND_ROWS];
+                for &Piece { from, taken, put } in pieces {
+                    for (found, child) in found.iter_mut().zip(children.iter()) {
+                        *found |= simd
+                            .deposit(simd.extract(words(child)[from % CHILD_WORDS], taken), put);
                     }
                 }
-            }
-            for (parent, row) in parents.iter().zip(band.chunks_exact_mut(tier.row_vectors)) {
-                row.copy_from_slice(&parent[..row.len()]);
+                // The last band may lack some rows.
+                for (row, found) in found.into_iter().enumerate() {
+                    if let Some(word) = band.get_mut(row * row_words + word) {
+                        *word |= found;
+                    }
+                }
             }
         }
     }

@@ -33,7 +33,9 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         table_bytes: ((positions / symmetries / 8) as f64 * 0.75 * climb.coded_planes) as u64
             + slots / BLOCK_SLOTS as u64 * 40,
         seconds: slots as f64 * (0.6e-9 * climb.planes as f64 + 0.9e-9 * climb.rungs as f64),
-        fixed_bytes: 2 * climb.planes * largest + (400 << slab.len()) / symmetries,
+        fixed_bytes: 2 * climb.planes * largest
+            + (400 << slab.len()) / symmetries
+            + (200 << (cells - slab.len()).div_ceil(2)),
         // Slabs differ in size, so the allocator holds a good deal more than is in use.
         thread_bytes: 3 * (2 * climb.planes + climb.scratch_planes + 2) * largest,
         cache_bytes: climb.planes * cached,

@@ -11,11 +11,11 @@
 
 use std::ops::Range;
 
-use super::columns::{Bands, Columns};
+use super::columns::{Additions, Band};
 use super::index::BalancedIndex;
 use super::plan::Plan;
-use super::tiers::{Ranks, Stack, Tier};
-use super::turn::{TurnBack, TurnBuffers};
+use super::tiers::{MOST_OF_A_COLOUR, Ranks, Stack, Tier};
+use super::turn::TurnBack;
 use crate::bits::{
     Buffer, Planes, Simd, VECTOR_BITS, Vector, count_ones, or_adding, vectorised, words,
 };
@@ -27,14 +27,21 @@ use crate::kernels::subset::Kind;
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::table::Counts;
 
+/// As long as any row.
+static NO_MARKS: [Vector; 32] = [Vector::ZEROS; _];
+
 pub(crate) struct BalancedKernel<'a> {
     index: &'a BalancedIndex,
     metric: Metric,
     plan: Plan,
     ranks: Ranks,
-    columns: Columns,
-    /// For each odd local cell, the even local cells that it touches.
-    even_neighbours: Vec<u64>,
+    /// By the odd cells in a tier's sets: adding each odd cell alone, and all of them at once.
+    adding_one: Vec<Vec<Additions>>,
+    adding_any: Vec<Additions>,
+    /// By symmetry.
+    turns: Vec<TurnBack>,
+    /// For each odd local cell, the even local cells that it touches, filled up with one that no set has.
+    even_neighbours: Vec<[usize; 4]>,
 }
 
 #[derive(Default)]
@@ -45,22 +52,34 @@ pub(crate) struct Scratch {
 
 #[derive(Default)]
 struct Buffers {
-    bands: Bands,
+    band: Band,
     marks: Buffer,
     unturned: Buffer,
-    turn: TurnBuffers,
+    transposed: Buffer,
 }
 
 impl<'a> BalancedKernel<'a> {
     pub(crate) fn new(index: &'a BalancedIndex, metric: Metric) -> Self {
         let ranks = Ranks::new(index.even_cells.max(index.odd_cells));
         let neighbours = &index.numbering.neighbours[..index.odd_cells];
+        let odds = index.odd_cells;
+        let adding = |size, cells| Additions::new(&ranks, (odds, size), cells);
+        let even_ones = |&bits: &u64| {
+            let mut cells = members(index.split(bits).0);
+            std::array::from_fn(|_| cells.next().unwrap_or(MOST_OF_A_COLOUR))
+        };
         Self {
             index,
             metric,
             plan: Plan::new(index),
-            columns: Columns::new(&ranks, index.odd_cells),
-            even_neighbours: neighbours.iter().map(|&bits| index.split(bits).0).collect(),
+            adding_one: (0..=odds)
+                .map(|size| (0..odds).map(|cell| adding(size, cell..cell + 1)).collect())
+                .collect(),
+            adding_any: (0..=odds).map(|size| adding(size, 0..odds)).collect(),
+            turns: (0..index.scheme.board.symmetries())
+                .map(|it| TurnBack::new(index, &ranks, it))
+                .collect(),
+            even_neighbours: neighbours.iter().map(even_ones).collect(),
             ranks,
         }
     }
@@ -105,7 +124,7 @@ impl<'a> BalancedKernel<'a> {
                     self.mark_endings(slab, found);
                 }
                 self.take_exits(simd, slab, rung, found, buffers, worker)?;
-                self.sweep(simd, stack, found, marks, &mut buffers.bands);
+                self.sweep(simd, stack, found, marks, &mut buffers.band);
                 Ok(())
             },
         )
@@ -122,7 +141,7 @@ impl<'a> BalancedKernel<'a> {
                 if touched & free == 0 {
                     row.fill(Vector::ONES);
                     for cell in members(self.index.split(touched).1) {
-                        self.columns.clear(tier, cell, row);
+                        self.adding_one[tier.odds][cell].clear(row);
                     }
                 }
             }
@@ -136,7 +155,7 @@ impl<'a> BalancedKernel<'a> {
         slab: usize,
         rung: Rung,
         found: &mut [Vector],
-        Buffers { bands, marks, unturned, turn }: &mut Buffers,
+        Buffers { band, marks, unturned, transposed }: &mut Buffers,
         worker: &mut Worker<Self>,
     ) -> Result<()> {
         let (index, exits) = (self.index, self.plan.exits(self.index, slab));
@@ -150,15 +169,15 @@ impl<'a> BalancedKernel<'a> {
                 let (values, reached) = (worker.input(exits[0].slab)?, self.stack(exits[0].slab));
                 let marks = rung.marks(simd, &values, (0, reached.vectors()), marks);
                 for exit in exits {
-                    self.take_exit(simd, exit.uses, (stack, target), (reached, marks), bands);
+                    self.take_exit(simd, exit.uses, (stack, target), (reached, marks), band);
                 }
             }
             if symmetry != 0 {
-                TurnBack { index, ranks: &self.ranks, symmetry }.or_into(
+                self.turns[symmetry].or_into(
                     simd,
                     (self.stack(slab), found),
                     (stack, unturned),
-                    turn,
+                    transposed,
                 );
             }
         }
@@ -173,7 +192,7 @@ impl<'a> BalancedKernel<'a> {
         uses: u64,
         (stack, found): (&Stack, &mut [Vector]),
         (reached, marks): (&Stack, &[Vector]),
-        bands: &mut Bands,
+        band: &mut Band,
     ) {
         let (even, odd) = self.index.split(uses);
         for tier in &stack.0 {
@@ -187,16 +206,12 @@ impl<'a> BalancedKernel<'a> {
                     }
                 }
             } else {
-                self.columns.or_adding(
+                self.adding_one[tier.odds][odd.ilog2() as usize].or_into(
                     simd,
                     (tier, &mut found[tier.vectors()]),
-                    (&[odd.ilog2() as usize], children.row_vectors),
-                    bands,
+                    band,
                     #[inline(always)]
-                    |_, row, bits| {
-                        bits.copy_from_slice(&marks[children.row(row)]);
-                        true
-                    },
+                    |row, bits| bits.copy_from_slice(&marks[children.row(row)]),
                 );
             }
         }
@@ -210,29 +225,20 @@ impl<'a> BalancedKernel<'a> {
         stack: &Stack,
         found: &mut [Vector],
         marks: Option<&[Vector]>,
-        bands: &mut Bands,
+        band: &mut Band,
     ) {
-        let cells: Vec<usize> = (0..self.index.odd_cells).collect();
         for (number, tier) in stack.0.iter().enumerate() {
             let (finished, rest) = found.split_at_mut(tier.first_vector);
             let (marks, bits) = (marks.unwrap_or(finished), &mut rest[..tier.vectors().len()]);
             if let Some(children) = stack.0[..number].last() {
                 let rows = self.rows(tier);
-                self.columns.or_adding(
+                self.adding_any[tier.odds].or_into(
                     simd,
                     (tier, bits),
-                    (&cells, children.row_vectors),
-                    bands,
+                    band,
                     #[inline(always)]
-                    |cell, row, gathered| {
-                        let set = u64::from(rows[row]);
-                        let partners = set & self.even_neighbours[cell];
-                        gathered.fill(Vector::ZEROS);
-                        for partner in members(partners) {
-                            let child = children.row(self.ranks.of(set ^ 1 << partner));
-                            or_adding(simd, gathered, &marks[child], 0);
-                        }
-                        partners != 0
+                    |row, gathered| {
+                        self.gather(simd, rows[row].into(), (children, marks), gathered)
                     },
                 );
             }
@@ -240,6 +246,30 @@ impl<'a> BalancedKernel<'a> {
                 *bits = simd.not(*bits);
             }
             tier.clear_padding(simd, found);
+        }
+    }
+
+    /// For each odd cell in turn, ORs the rows that the even `set` reaches by giving up a neighbour of
+    /// that cell.
+    #[inline(always)]
+    fn gather(
+        &self,
+        simd: impl Simd,
+        set: u64,
+        (children, marks): (&Tier, &[Vector]),
+        gathered: &mut [Vector],
+    ) {
+        // An empty row stands in for a cell that is not free, as those are too mixed to branch on.
+        let mut without = [&NO_MARKS[..children.row_vectors]; MOST_OF_A_COLOUR + 1];
+        for cell in members(set) {
+            without[cell] = &marks[children.row(self.ranks.of(set ^ 1 << cell))];
+        }
+        let rows = gathered.chunks_exact_mut(children.row_vectors);
+        for (row, &[a, b, c, d]) in rows.zip(&self.even_neighbours) {
+            let (a, b, c, d) = (without[a], without[b], without[c], without[d]);
+            for (at, bits) in row.iter_mut().enumerate() {
+                *bits = simd.or(simd.or(a[at], b[at]), simd.or(c[at], d[at]));
+            }
         }
     }
 

@@ -3,24 +3,53 @@
 //! A symmetry reorders a tier's rows and its columns, and transposes it if it swaps the colours.
 //! Rows are easy to reorder, so the columns are reordered while the tier is transposed.
 
-use super::index::BalancedIndex;
-use super::tiers::{Ranks, Stack, Tier};
-use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, transpose};
+use std::ops::Range;
 
-#[derive(Default)]
-pub(super) struct TurnBuffers {
-    tile: Vec<Vector>,
-    transposed: Buffer,
-}
+use super::index::BalancedIndex;
+use super::tiers::{Ranks, Stack};
+use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, choose, transpose, words_mut};
 
 /// Undoes one symmetry.
-pub(super) struct TurnBack<'a> {
-    pub(super) index: &'a BalancedIndex,
-    pub(super) ranks: &'a Ranks,
-    pub(super) symmetry: usize,
+pub(super) struct TurnBack {
+    swaps_colours: bool,
+    /// By the number of even cells in a row's set.
+    rows: Vec<Order>,
+    /// By the number of odd cells in a column's set.
+    columns: Vec<Order>,
 }
 
-impl TurnBack<'_> {
+/// How a symmetry reorders the sets of one size and colour, by their ranks.
+struct Order {
+    image: Vec<u16>,
+    original: Vec<u16>,
+    unchanged: Vec<u16>,
+}
+
+impl TurnBack {
+    pub(super) fn new(index: &BalancedIndex, ranks: &Ranks, symmetry: usize) -> Self {
+        let orders = |bits: Range<usize>| {
+            let image_of = |&set: &u16| {
+                let images = index.numbering.images(u64::from(set) << bits.start);
+                let (even, odd) = index.split(images[symmetry]);
+                ranks.of(even | odd) as u16
+            };
+            let order = |size| {
+                let sets = &ranks.sets(size)[..choose(bits.len(), size) as usize];
+                let image: Vec<u16> = sets.iter().map(image_of).collect();
+                let mut original = vec![0; image.len()];
+                (0..).zip(&image).for_each(|(from, &to)| original[usize::from(to)] = from);
+                Order { unchanged: (0..image.len() as u16).collect(), image, original }
+            };
+            (0..=bits.len()).map(order).collect()
+        };
+        let board = index.scheme.board;
+        Self {
+            swaps_colours: !board.is_even(board.image(symmetry, 0)),
+            rows: orders(index.odd_cells..index.local_bits()),
+            columns: orders(0..index.odd_cells),
+        }
+    }
+
     /// ORs into a slab the bits of its `image` under the symmetry.
     #[inline(always)]
     pub(super) fn or_into(
@@ -28,62 +57,45 @@ impl TurnBack<'_> {
         simd: impl Simd,
         (stack, slab): (&Stack, &mut [Vector]),
         (image_stack, image): (&Stack, &[Vector]),
-        TurnBuffers { tile, transposed }: &mut TurnBuffers,
+        buffer: &mut Buffer,
     ) {
-        let board = self.index.scheme.board;
         for (tier, image_tier) in stack.0.iter().zip(&image_stack.0) {
             let (target, image) = (&mut slab[tier.vectors()], &image[image_tier.vectors()]);
-            let (rows, columns) = self.places(tier);
-            if board.is_even(board.image(self.symmetry, 0)) {
-                let transposed = transposed.zeros(tier.columns * tier.rows.div_ceil(VECTOR_BITS));
-                or_transposed(simd, (transposed, &inverse(&columns)), (image, &rows), tile);
-                let [rows, columns] = [tier.rows, tier.columns].map(|it| Vec::from_iter(0..it));
-                or_transposed(simd, (target, &rows), (transposed, &columns), tile);
+            let (rows, columns) = (&self.rows[tier.evens], &self.columns[tier.odds]);
+            if self.swaps_colours {
+                or_transposed(simd, (target, &rows.original), (image, &columns.image));
             } else {
-                or_transposed(simd, (target, &inverse(&rows)), (image, &columns), tile);
+                // The first transposing puts the rows in order, and the second the columns.
+                let transposed = buffer.zeros(tier.columns * tier.rows.div_ceil(VECTOR_BITS));
+                or_transposed(simd, (transposed, &columns.unchanged), (image, &rows.image));
+                or_transposed(simd, (target, &rows.unchanged), (transposed, &columns.image));
             }
         }
     }
-
-    /// Where the symmetry takes each row and each column of a tier.
-    fn places(&self, tier: &Tier) -> (Vec<usize>, Vec<usize>) {
-        let places = |size: usize, count: usize, lowest_bit: usize| {
-            let place = |&set: &u16| {
-                let images = self.index.numbering.images(u64::from(set) << lowest_bit);
-                let (even, odd) = self.index.split(images[self.symmetry]);
-                self.ranks.of(even | odd)
-            };
-            self.ranks.sets(size)[..count].iter().map(place).collect()
-        };
-        (places(tier.evens, tier.rows, self.index.odd_cells), places(tier.odds, tier.columns, 0))
-    }
-}
-
-fn inverse(places: &[usize]) -> Vec<usize> {
-    let mut inverse = vec![0; places.len()];
-    places.iter().enumerate().for_each(|(from, &to)| inverse[to] = from);
-    inverse
 }
 
 /// ORs bit `j` of the source's row `source_rows[i]` into bit `i` of the target's `target_rows[j]`.
 #[inline(always)]
 fn or_transposed(
     simd: impl Simd,
-    (target, target_rows): (&mut [Vector], &[usize]),
-    (source, source_rows): (&[Vector], &[usize]),
-    tile: &mut Vec<Vector>,
+    (target, target_rows): (&mut [Vector], &[u16]),
+    (source, source_rows): (&[Vector], &[u16]),
 ) {
-    let target_vectors = source_rows.len().div_ceil(VECTOR_BITS);
+    let target_words = source_rows.len().div_ceil(VECTOR_BITS) * 8;
     let source_vectors = target_rows.len().div_ceil(VECTOR_BITS);
-    for (target_vector, source_rows) in source_rows.chunks(VECTOR_BITS).enumerate() {
-        for (source_vector, target_rows) in target_rows.chunks(VECTOR_BITS).enumerate() {
-            tile.clear();
-            tile.extend(source_rows.iter().map(|row| source[row * source_vectors + source_vector]));
-            tile.resize(VECTOR_BITS, Vector::ZEROS);
-            transpose(simd, tile);
-            for (row, &bits) in target_rows.iter().zip(tile.iter()) {
-                let target = &mut target[row * target_vectors + target_vector];
-                *target = simd.or(*target, bits);
+    let (target, mut squares) = (words_mut(target), [Vector::ZEROS; 64]);
+    for (source_vector, target_rows) in target_rows.chunks(VECTOR_BITS).enumerate() {
+        for (target_word, source_rows) in source_rows.chunks(64).enumerate() {
+            for (square_row, &row) in squares.iter_mut().zip(source_rows) {
+                *square_row = source[usize::from(row) * source_vectors + source_vector];
+            }
+            squares[source_rows.len()..].fill(Vector::ZEROS);
+            transpose(simd, &mut squares);
+            for (square, target_rows) in target_rows.chunks(64).enumerate() {
+                for (square_row, &row) in squares.iter().zip(target_rows) {
+                    target[usize::from(row) * target_words + target_word] |=
+                        square_row.0[square % 8];
+                }
             }
         }
     }
