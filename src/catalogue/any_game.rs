@@ -66,8 +66,9 @@ impl<G: Tuned> Erased<G> {
     fn outer_rectangle(&self) -> Result<Board> {
         self.game.outer_rectangle().ok_or_else(|| {
             Error::bad_input(format!(
-                "{} has no openings or counts by rectangle; those are for a game such as Chomp",
-                self.about.name
+                "{} has no openings or counts by rectangle; those are for a game such as Chomp on \
+                 a flat bar",
+                self.game.spec()
             ))
         })
     }

@@ -48,7 +48,7 @@ impl Catalogue {
     }
 
     pub(crate) fn games(&self) -> impl Iterator<Item = &'static About> {
-        self.entries.iter().map(|entry| entry.about)
+        self.entries.iter().map(|entry| entry.about).filter(|about| !about.is_solid)
     }
 
     /// The game that `text` specifies.
@@ -71,7 +71,12 @@ impl Catalogue {
     fn entry(&self, text: &str) -> Result<(Entry, Spec)> {
         let mut spec = Spec::parse(text)?;
         match spec.select(&self.entries, |entry| entry.about.names()) {
-            Ok(&entry) => Ok((entry, spec)),
+            Ok(named) => {
+                let is_meant = |Entry { about, .. }: &&Entry| {
+                    about.is_solid && about.name == named.about.name && spec.is_solid()
+                };
+                Ok((*self.entries.iter().find(is_meant).unwrap_or(named), spec))
+            }
             Err(meant) => {
                 let hint = meant.map(|entry| format!(" (did you mean `{}`?)", entry.about.name));
                 let message = format!(

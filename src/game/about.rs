@@ -37,6 +37,10 @@ pub struct About {
     /// Whether every move keeps the turn, so that there is no second player to offer.
     #[serde(skip)]
     pub(crate) is_solitaire: bool,
+    /// Whether it shares its name with a flat game, and takes the specs that have three sides.
+    /// Only the flat one is listed.
+    #[serde(skip)]
+    pub(crate) is_solid: bool,
 }
 
 impl About {
@@ -68,6 +72,7 @@ impl About {
             stage: "moves open",
             is_compared_by_size: false,
             is_solitaire: false,
+            is_solid: false,
         }
     }
 
@@ -114,6 +119,10 @@ impl About {
 
     pub(crate) const fn solitaire(self) -> Self {
         Self { is_solitaire: true, ..self }
+    }
+
+    pub(crate) const fn solid(self) -> Self {
+        Self { is_solid: true, ..self }
     }
 
     /// Has a published table chart the starts of the smaller sizes, for a game whose size is one

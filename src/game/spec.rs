@@ -209,6 +209,11 @@ impl Spec {
         &self.name
     }
 
+    /// Whether the size has more sides than a board.
+    pub(crate) fn is_solid(&self) -> bool {
+        dimensions(&self.size).is_ok_and(|sides| sides.len() > 2)
+    }
+
     /// The size as normalised text, which must be there.
     pub(crate) fn size(&mut self) -> Result<String> {
         if self.size.is_empty() {

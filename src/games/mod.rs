@@ -30,6 +30,7 @@ pub(crate) trait GameList {
 /// Adds every built-in game, in the order in which they are listed to users.
 pub(crate) fn add_built_in(list: &mut impl GameList) {
     list.add::<chomp::Chomp>();
+    list.add::<Plain<chomp::SolidChomp>>();
     list.add::<dominoes::Dominoes>();
     list.add::<tictactoe::TicTacToe>();
     list.add::<divisor::Divisor>();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::chomp::Chomp;
+use super::chomp::{Chomp, SolidChomp};
 use super::divisor::Divisor;
 use super::dominoes::Dominoes;
 use super::knight::Knight;
@@ -75,12 +75,22 @@ fn kernel_equals_general_solver<G: Tuned>(specs: &[&str]) {
 }
 
 #[test]
-fn chomp_kernels_equal_the_general_solver() {
+fn the_chomp_kernel_equals_the_general_solver() {
     let sizes = [
         "1x1", "1x9", "9x1", "2x2", "2x300", "3x70", "4x30", "5x3", "6x12", "12x5", "9x9", "10x10",
     ];
     let specs = sizes.map(|size| format!("chomp:{size}"));
     kernel_equals_general_solver::<Chomp>(&specs.each_ref().map(String::as_str));
+}
+
+/// The last two have values that just pass a word of a cell, and a byte.
+#[test]
+fn the_chomp_kernel_equals_the_general_solver_in_misere_play() {
+    let mut random = fastrand::Rng::with_seed(18);
+    let sizes = [(); 5].map(|()| (random.u32(2..9), random.u32(2..9)));
+    for (rows, columns) in sizes.into_iter().chain([(1, 1), (2, 1), (1, 64), (1, 1100)]) {
+        kernel_equals_general_solver::<Chomp>(&[&format!("chomp:{rows}x{columns},misere")]);
+    }
 }
 
 #[test]
@@ -160,6 +170,7 @@ fn index_is_consistent<G: Tuned>(specs: &[&str]) {
 #[test]
 fn text_slots_and_symmetries_agree_in_every_game() {
     index_is_consistent::<Chomp>(&["chomp:1x1", "chomp:23x23", "chomp:4x100", "chomp:40x6"]);
+    index_is_consistent::<Plain<SolidChomp>>(&["chomp:3x2x3", "chomp:4x2x2,misere"]);
     index_is_consistent::<Dominoes>(&[
         "cram:6x6",
         "cram:1x36",
@@ -191,6 +202,7 @@ fn the_games_on_the_public_trait_pass_its_self_test() {
     for spec in ["connect4:4x3", "connect4:2x5", "connect4:15x1"] {
         crate::self_test::<connect4::ConnectFour>(spec).unwrap();
     }
+    crate::self_test::<SolidChomp>("chomp:2x4x3,misere").unwrap();
     for spec in ["quixo:2x2", "quixo:3x3"] {
         crate::self_test::<quixo::Quixo>(spec).unwrap();
     }

@@ -33,6 +33,9 @@ fn three_ranks_write_the_same_bytes_as_one_process() {
         assert!(output.status.success(), "{}", text(&output.stderr));
         assert_eq!(text(&output.stderr).matches(expected).count(), 8);
     }
+    let numbers = "chomp:11x11,misere --metric distance";
+    alone.generate(numbers);
+    assert!(on_ranks(&shared, "3", numbers).status.success());
     assert_eq!(alone.files(), shared.files());
     for file in alone.files() {
         assert!(

@@ -66,10 +66,10 @@ fn bad_input_gets_its_cause_and_an_example() {
     for (words, phrases) in [
         ("chmop:3x3", &["did you mean `chomp`", "chomp:4x7"][..]),
         ("cram:3x3,misery", &["did you mean `misere`", "cram:3x3"]),
-        ("chomp:3x3,misere", &["no option `misere`"]),
+        ("divisor:9,misere", &["no option `misere`"]),
         ("chomp", &["size is missing", "chomp:4x7"]),
         ("chomp:0x5", &["at least one row"]),
-        ("chomp:3x3x3", &["ROWSxCOLUMNS"]),
+        ("connect4:3x3x3", &["ROWSxCOLUMNS"]),
         ("chomp:99999999999999999999x2", &["too large"]),
         ("knight:65x3", &["limited to 64"]),
         ("tictactoe:5x5", &["3x3, 4x4 or 3x3x3"]),

@@ -1,4 +1,4 @@
-//! A leaf: a run of shapes short enough to be finished in one vector.
+//! A leaf of outcomes: a run of shapes short enough to be finished in one vector.
 //!
 //! The first shape not known to be a win is a loss. A precomputed mask then marks every shape of
 //! the leaf that can bite to it, and so on until none is left.

@@ -1,15 +1,20 @@
-//! Chomp: which kernel solves it, and how a table serves the smaller bars.
+//! Chomp: how its kernel is set up, and how a table serves the smaller bars.
 
 mod census;
+mod estimate;
 mod index;
 mod kernel;
 mod leaf;
 mod losses;
+mod marking;
 mod numbers;
+mod outcomes;
 mod piece;
 mod plan;
 mod rules;
 mod sheet;
+mod solid;
+mod values;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -17,13 +22,16 @@ use std::sync::Arc;
 use self::census::Census;
 use self::index::ChompIndex;
 use self::kernel::ChompKernel;
-use self::numbers::NumberKernel;
+use self::numbers::Numbers;
+use self::outcomes::Outcomes;
+use self::plan::Plan;
 use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
+pub(crate) use self::solid::SolidChomp;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Board, CountParts, Holder, Metric, Rectangle, Tally, Tuned};
 use crate::slabs::{Estimate, Solver};
-use crate::table::{Layout, MOST_SLOTS, TableFile};
+use crate::table::{MOST_SLOTS, TableFile};
 
 impl Chomp {
     /// The number of shapes as a power of ten, which unlike the number itself never overflows.
@@ -45,34 +53,28 @@ impl Chomp {
         );
         Err(Error::new(ErrorKind::TooLarge, message))
     }
-
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code((self.rows * self.columns) as u64)
-    }
 }
 
 impl Tuned for Chomp {
     type Index = ChompIndex;
 
     fn spec(&self) -> String {
-        format!("chomp:{}x{}", self.rows, self.columns)
+        let play = if self.misere { ",misere" } else { "" };
+        format!("chomp:{}x{}{play}", self.rows, self.columns)
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        let index = self.checked_index()?;
-        if metric == Metric::Outcome {
-            return Ok(kernel::estimate(&index));
-        }
-        let (slots, bites) = (index.slots(), (self.rows * self.columns) as f64 / 2.0);
-        let general = Estimate::general(slots - 1, slots, bites / 4.0, self.largest_code(metric));
-        let table_bytes = slots / 4 * if metric == Metric::Nimber { 3 } else { 1 };
-        Ok(Estimate { table_bytes, ..general })
+        Ok(estimate::estimate(self, &self.checked_index()?, metric))
     }
 
     fn solver<'a>(&'a self, index: &'a ChompIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let (misere, plan) =
+            (self.misere, Plan::new(index, estimate::piece_slots(self, index, metric)));
         match metric {
-            Metric::Outcome => Box::new(ChompKernel::new(index)),
-            _ => Box::new(NumberKernel::new(index, metric, self.largest_code(metric))),
+            Metric::Outcome => {
+                Box::new(ChompKernel::new(index, misere, plan, Outcomes::new(index)))
+            }
+            _ => Box::new(ChompKernel::new(index, misere, plan, Numbers::new(self, index, metric))),
         }
     }
 
@@ -85,6 +87,9 @@ impl Tuned for Chomp {
     }
 
     fn fit(&self, shape: &Shape, host: &Self) -> Option<Shape> {
+        if host.misere != self.misere {
+            return None;
+        }
         let (rows, columns) = (shape.len(), shape[0] as usize);
         if rows <= host.rows && columns <= host.columns {
             return Some(shape.clone());
@@ -93,7 +98,7 @@ impl Tuned for Chomp {
     }
 
     fn smallest_holding(&self, shape: &Shape) -> Self {
-        Self { rows: shape.len(), columns: shape[0] as usize }
+        Self { rows: shape.len(), columns: shape[0] as usize, ..*self }
     }
 
     fn is_reachable(&self, _shape: &Shape) -> Option<bool> {

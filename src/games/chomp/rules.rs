@@ -1,5 +1,5 @@
 //! Chomp: a move eats a square of the bar and all that lies beyond it in both directions. The
-//! corner square is poisoned, so whoever has only that left has lost.
+//! corner square is poisoned, so whoever has only that left has lost, or in misère play won.
 //!
 //! A position is its row lengths, the poisoned row first. It is drawn with that row at the bottom:
 //!
@@ -34,6 +34,14 @@ const LONGEST_WITH_EATEN_CELLS: usize = 60;
 pub(crate) struct Chomp {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
+    pub(super) misere: bool,
+}
+
+impl Chomp {
+    /// In normal play.
+    pub(crate) fn new(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, misere: false }
+    }
 }
 
 /// The shape with its rows and columns swapped, which is worth the same.
@@ -52,18 +60,19 @@ impl Game for Chomp {
     type Move = Square;
 
     const ABOUT: About = About::new("chomp:4x7", "7,7,3")
-        .spec("chomp:RxC")
+        .spec("chomp:RxC[,misere] or chomp:AxBxC[,misere]")
         .rules(
             "A move eats a square of the bar and all that lies beyond it in both directions. The \
-             corner square is poisoned: whoever has only that left has lost.",
+             corner square is poisoned: whoever has only that left has lost, or with misere won. \
+             chomp:AxBxC is the same on a solid block of A layers.",
         )
         .notation(
             "A position is its row lengths, the poisoned row first. A move is the bitten square, \
-             such as r3c4.",
+             such as r3c4. A block's layers are joined by /, and its moves are such as l2r1c2.",
         )
         .limits(
             "Sides up to 100,000 and a million squares. A table takes any bar that the disk \
-             holds.",
+             holds. A block has sides up to 1,000 and 10^12 shapes.",
         )
         .stage("squares left")
         .compared_by_size();
@@ -73,7 +82,7 @@ impl Game for Chomp {
         if rows * columns > MOST_SQUARES {
             return Err(Error::bad_input(format!("a bar is limited to {MOST_SQUARES} squares")));
         }
-        Ok(Self { rows, columns })
+        Ok(Self { rows, columns, misere: spec.flag("misere") })
     }
 
     fn start(&self) -> Shape {
@@ -113,7 +122,7 @@ impl Game for Chomp {
             )));
         }
         let lengths = &lengths[..lengths.partition_point(|&length| length > 0)];
-        let Self { rows, columns } = *self;
+        let Self { rows, columns, .. } = *self;
         let fault = match *lengths {
             [] => "the bar is empty, but the poisoned square is never eaten".to_owned(),
             [first, ..] if first > columns as u64 => {
@@ -132,6 +141,10 @@ impl Game for Chomp {
         shape.iter().for_each(|length| _ = write!(text, "{length},"));
         text.pop();
         text
+    }
+
+    fn is_misere(&self) -> bool {
+        self.misere
     }
 
     fn write_move(&self, bite: &Square, _: &Self::Position) -> String {

@@ -1,16 +1,17 @@
-//! A sheet: for one row, a bit for each shape of the rows after it, set if a bite in that row wins.
+//! A sheet: for one row, a cell for each shape of the rows after it, with the bites in that row.
 //!
 //! When the row grows by a square, its old bites remain, so the sheet stays valid. The later rows
 //! may now be longer too, but those bites clip them to shapes that are already there. In slot
-//! order, the bits of the new shapes are copies of the sheet's own suffixes.
+//! order, the cells of the new shapes are copies of the sheet's own suffixes.
 
 use super::index::ChompIndex;
+use super::marking::Marking;
 use crate::bits::{Packer, Simd, VECTOR_BITS, Vector, word_at, words_mut};
 
 /// The vectors to hold so many bits, with room for whole vectors to be read and written past them.
 #[inline(always)]
-pub(super) fn vectors_for(bits: u64) -> usize {
-    bits as usize / VECTOR_BITS + 3
+pub(super) fn vectors_for(bits: usize) -> usize {
+    bits / VECTOR_BITS + 3
 }
 
 /// Extends a sheet over `rows` rows of at most `length` squares to rows of one more.
@@ -18,13 +19,14 @@ pub(super) fn vectors_for(bits: u64) -> usize {
 pub(super) fn widen(
     simd: impl Simd,
     index: &ChompIndex,
+    marking: &impl Marking,
     sheet: &mut [Vector],
     rows: usize,
     length: usize,
 ) {
-    let (sheet, old) = (words_mut(sheet), index.shapes(rows, length) as usize);
+    let (sheet, old) = (words_mut(sheet), marking.bits(index.shapes(rows, length)));
     let (mut end, mut short_rows) = (old, rows);
-    let suffix = |short_rows: usize| index.shapes(short_rows - 1, length) as usize;
+    let suffix = |short_rows: usize| marking.bits(index.shapes(short_rows - 1, length));
     while short_rows > 0 && suffix(short_rows) > 64 {
         append(simd, sheet, end, old - suffix(short_rows), suffix(short_rows));
         (end, short_rows) = (end + suffix(short_rows), short_rows - 1);

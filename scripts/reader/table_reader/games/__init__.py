@@ -22,11 +22,11 @@ from .formulas import (
 from .listed import Triangle, Ukodus
 from .reachable_cram import ReachableCram
 from .tictactoe import TicTacToe
-from .tiered import ConnectFour, Quixo
+from .tiered import ConnectFour, Quixo, SolidChomp
 
 NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
     "blackboard": Blackboard,
-    "chomp": Chomp,
+    "chomp": lambda file: (SolidChomp if file.header.game.count("x") > 1 else Chomp)(file),
     "coins": Coins,
     "connect4": ConnectFour,
     "cram": lambda file: (ReachableCram if "reachable" in file.header.game else Cram)(file),

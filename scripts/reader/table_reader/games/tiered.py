@@ -1,4 +1,4 @@
-"""The games that are solved tier by tier: Connect Four by its keys, and Quixo by its index."""
+"""The games that are solved tier by tier: Quixo by its index, and the others by their keys."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from itertools import product
 from math import comb
 
 from ..file import TableError, TableFile, decompress
-from ..numbering import Numbering, PositionError, cells_of, set_of
+from ..numbering import Numbering, PositionError, cells_of, number_in, set_of
 
 PAGE_KEYS = 1024
 RUN_ALIGNMENT = 128
@@ -65,6 +65,36 @@ class ConnectFour(Numbering):
             for image in (numbers, numbers[::-1])
         )
         return self.pages.slot(sum(map(len, columns)), key)
+
+
+class SolidChomp(Numbering):
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.sides = [int(side) for side in self.size.split("x")]
+        layers, rows, columns = self.sides
+        self.start = "/".join([",".join([str(columns)] * rows)] * layers)
+        self.pages = KeyPages(file)
+
+    def locate(self, position: str) -> int:
+        layers, rows, columns = self.sides
+        cubes = {
+            (layer, row, column)
+            for layer, lengths in enumerate(position.split("/"))
+            for row, length in enumerate(lengths.split(","))
+            for column in range(number_in(length, 1, columns))
+        }
+        if any(
+            layer >= layers
+            or row >= rows
+            or not {(max(layer - 1, 0), row, column), (layer, max(row - 1, 0), column)} <= cubes
+            for layer, row, column in cubes
+        ):
+            raise PositionError("expected layers and rows that fit the block and never grow")
+        along = max(range(3), key=lambda axis: (self.sides[axis], axis))
+        first, second = (axis for axis in range(3) if axis != along)
+        width = self.sides[along].bit_length()
+        key = sum(1 << width * (cube[first] * self.sides[second] + cube[second]) for cube in cubes)
+        return self.pages.slot(layers * rows * columns - len(cubes), key)
 
 
 class Quixo(Numbering):
