@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::context::Context;
+use super::context::{Context, warn};
 use super::export::parse_range;
 use super::generate::generate_aloud;
 use super::progress::Progress;
@@ -87,6 +87,9 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     for (done, size) in (1..).zip(&sizes) {
         let answer = scan.answer(size, &request, context);
         let answer = answer.map_err(|error| failure.get_or_insert(error)).ok();
+        for doubt in answer.iter().flat_map(|answer| &answer.warnings) {
+            warn(format_args!("{}: {doubt}", scan.pattern.spec(size)));
+        }
         match (answer, &size[..]) {
             (Some(answer), _) if context.json => context.print_json(&answer)?,
             (None, _) if context.json => {}

@@ -11,6 +11,15 @@ fn a_b_file_has_the_nimbers_of_kayles() {
 }
 
 #[test]
+fn a_doubt_about_a_file_is_named_once_with_its_spec() {
+    let folder = Folder::new();
+    folder.save("game1", "a,b");
+    folder.save("game2", "a,b\nb,c\nC = win");
+    let [_, said] = folder.streams(0, "scan graph:game1..2 --quiet");
+    assert!(said.starts_with("warning: graph:game2: ") && said.lines().count() == 1, "{said}");
+}
+
+#[test]
 fn two_ranges_make_a_grid() {
     let grid = Folder::new().stdout("scan cram:3..4x4..5 --metric nimber");
     assert_eq!(grid, "   4  5\n3  1  1\n4  0  2\n");
