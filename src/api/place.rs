@@ -27,7 +27,7 @@ impl Place {
     }
 
     #[cfg(feature = "remote")]
-    pub(super) fn site(url: &str) -> Result<Self> {
+    fn site(url: &str) -> Result<Self> {
         Ok(Self::Site(Arc::new(crate::remote::Site::new(url)?)))
     }
 

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::game::Metric;
 use crate::progress::Cancel;
-use crate::store::check_bytes;
-use crate::store::{Info, Store, file_name};
+use crate::store::{Info, Store, check_bytes, file_name};
 use crate::table::TableFile;
 
 /// A table that is there. Its header has been checked; it needs no knowledge of the game.

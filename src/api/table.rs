@@ -59,7 +59,7 @@ impl Table {
 
     /// Whether one player makes all the moves.
     pub fn is_solitaire(&self) -> bool {
-        self.game.is_solitaire()
+        self.about().is_solitaire
     }
 
     /// Readies the game for probing. Its tables are opened as they are needed.

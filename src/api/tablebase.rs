@@ -62,7 +62,7 @@ impl Tablebase {
         self
     }
 
-    /// Generates and verifies on so many threads. 0, the default, takes all cores.
+    /// Generates, verifies, counts and exports on so many threads. 0, the default, takes all cores.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
         self.options.threads = threads;

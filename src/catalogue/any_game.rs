@@ -22,7 +22,6 @@ pub(crate) trait AnyGame: Send + Sync {
     /// What its tables are stored under.
     fn table_name(&self) -> String;
     fn warnings(&self) -> Vec<String>;
-    fn is_solitaire(&self) -> bool;
     fn check_metric(&self, metric: Metric) -> Result<()>;
     /// What generating would take, whether or not the machine has it.
     fn plan(&self, settings: &Settings) -> Result<Plan>;
@@ -153,12 +152,8 @@ impl<G: Tuned> AnyGame for Erased<G> {
         self.game.warnings()
     }
 
-    fn is_solitaire(&self) -> bool {
-        self.about.is_solitaire
-    }
-
     fn openings(&self, store: Arc<dyn Store>) -> Result<Vec<Opening>> {
-        openings(&*self.prober(store), self.outer_rectangle()?, |size| {
+        openings(&*self.prober(store), self.outer_rectangle()?, &|size| {
             let spec = Spec::of_game(&format!("{}:{size}", self.about.name), self.about)?;
             spec.read(G::from_spec).map(|smaller| smaller.write(&smaller.start()))
         })

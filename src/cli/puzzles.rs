@@ -26,9 +26,6 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let is_missing = |solution: &Result<Solution>| {
-        solution.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoTable)
-    };
     for puzzle in Puzzle::ALL {
         let mut solution = context.tables.solve_puzzle(puzzle);
         if let Some(Remedy::Generate { spec, metric }) =
@@ -41,7 +38,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         }
         match &solution {
             Ok(solution) => print_solution(puzzle, solution, context)?,
-            Err(error) if is_missing(&solution) => {
+            Err(error) if error.kind() == ErrorKind::NoTable => {
                 print_open(puzzle, &context.describe(error), context)?
             }
             Err(error) => context.complain(&error.clone().at(puzzle.name)),

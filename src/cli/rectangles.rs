@@ -25,11 +25,8 @@ pub(super) fn print_openings(
         match (as_csv, several) {
             (true, _) => writeln!(context.out, "{rows},{columns},{several},{bites}")?,
             (false, true) => writeln!(context.out, "{bar:>8}  {bites} *")?,
-            (false, false) => writeln!(
-                context.out,
-                "{bar:>8}  {}",
-                if bites.is_empty() { "none" } else { &bites }
-            )?,
+            (false, false) if bites.is_empty() => writeln!(context.out, "{bar:>8}  none")?,
+            (false, false) => writeln!(context.out, "{bar:>8}  {bites}")?,
         }
     }
     Ok(())

@@ -2,8 +2,6 @@
 
 use std::io;
 
-use askama::Template;
-
 use crate::text::as_text;
 use crate::{Picture, Result};
 
@@ -26,8 +24,4 @@ pub(super) fn csv<const N: usize>(
     }
     let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-pub(super) fn render(template: &impl Template) -> Result<String> {
-    Ok(template.render().map_err(askama::Error::into_io_error)? + "\n")
 }

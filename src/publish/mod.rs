@@ -1,8 +1,7 @@
 //! A folder of tables as a static site.
 //!
 //! The site is flat. Unless cut into parts, its tables keep their names, so a copy of it is a folder
-//! of tables too.
-//! Its bytes depend on the tables and the release alone.
+//! of tables too. Its bytes depend on the tables and the release alone.
 
 mod figure;
 mod lookups;

@@ -27,7 +27,7 @@ pub(super) struct File {
 }
 
 enum Content {
-    Text(Vec<u8>),
+    Bytes(Vec<u8>),
     Table(StoredTable),
     Part(Part),
 }
@@ -50,9 +50,7 @@ impl File {
     }
 
     pub(super) fn of_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        let mut digest = Sha256::default();
-        digest.add(&bytes);
-        Self { name: name.into(), sha256: digest.finish(), content: Content::Text(bytes) }
+        Self { name: name.into(), sha256: Sha256::of_bytes(&bytes), content: Content::Bytes(bytes) }
     }
 
     /// A table of `folder`, or its parts.
@@ -72,7 +70,7 @@ impl File {
 
     pub(super) fn bytes(&self) -> u64 {
         match &self.content {
-            Content::Text(text) => text.len() as u64,
+            Content::Bytes(bytes) => bytes.len() as u64,
             Content::Table(table) => table.info().bytes,
             Content::Part(part) => part.bytes(),
         }
@@ -89,7 +87,7 @@ impl File {
         let _ = fs::remove_file(&draft);
         let mut file = fs::File::create_new(&draft).map_err(failed)?;
         match &self.content {
-            Content::Text(text) => file.write_all(text).map_err(failed)?,
+            Content::Bytes(bytes) => file.write_all(bytes).map_err(failed)?,
             Content::Table(table) => {
                 table.copy_to(&file).map_err(|error| error.at(path.display()))?
             }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::figure::{Figure, csv, render};
+use super::figure::{Figure, csv};
 use super::manifest::Entry;
 use super::output::File;
 use super::summary::{Reader, Summary};
@@ -34,6 +34,10 @@ struct Page<'a> {
     summary: Summary,
     figures: Vec<Figure>,
     bibtex: String,
+}
+
+fn render(template: &impl Template) -> Result<String> {
+    Ok(template.render().map_err(askama::Error::into_io_error)? + "\n")
 }
 
 /// What the templates show of a table.

@@ -29,9 +29,7 @@ fn safe_name(name: &str) -> String {
     if safe == name {
         return safe;
     }
-    let mut digest = Sha256::default();
-    digest.add(name.as_bytes());
-    format!("{safe}-{}", &digest.finish()[..8])
+    format!("{safe}-{}", &Sha256::of_bytes(name.as_bytes())[..8])
 }
 
 /// How a table is stored on a site. By default it is one file, under its own name.
@@ -85,16 +83,10 @@ impl Part {
     }
 
     /// Copies it to `out`, and gives the digest of what was copied.
-    pub(super) fn copy_to(&self, mut out: impl io::Write) -> io::Result<String> {
+    pub(super) fn copy_to(&self, out: impl io::Write) -> io::Result<String> {
         let mut file = fs::File::open(&self.table)?;
         file.seek(SeekFrom::Start(self.range.start))?;
-        let (mut rest, mut digest) = (file.take(self.bytes()), Sha256::default());
-        let mut piece = vec![0; 1 << 18];
-        while let length @ 1.. = rest.read(&mut piece)? {
-            digest.add(&piece[..length]);
-            out.write_all(&piece[..length])?;
-        }
-        Ok(digest.finish())
+        Sha256::of_copy(file.take(self.bytes()), out)
     }
 }
 

@@ -33,10 +33,9 @@ impl Summary {
         let reader = match (about, stock) {
             (None, _) => Reader::Unknown,
             // A game of one's own may take the name of one that is built in.
-            (Some(own), Some(stock)) if own.rules == stock.rules && table.is_some() => {
-                Reader::Stock
+            (Some(own), Some(stock)) if own.rules == stock.rules => {
+                table.map_or(Reader::StockWithSource, |_| Reader::Stock)
             }
-            (Some(own), Some(stock)) if own.rules == stock.rules => Reader::StockWithSource,
             (Some(_), _) => {
                 let program = std::env::current_exe().ok();
                 let name = program.as_ref().and_then(|path| path.file_stem()?.to_str());

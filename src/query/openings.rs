@@ -25,7 +25,7 @@ pub struct Opening {
 pub(crate) fn openings(
     prober: &dyn AnyProber,
     board: Board,
-    start_of: impl Fn(Board) -> Result<String>,
+    start_of: &dyn Fn(Board) -> Result<String>,
 ) -> Result<Vec<Opening>> {
     // If the whole board has to be solved on the spot, that table serves for the rest.
     prober.probe(Query::Start, &Request::default())?;

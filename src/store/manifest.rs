@@ -7,7 +7,6 @@ use serde::Deserialize;
 use super::folder::file_name;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
-
 use crate::table::TableFile;
 use crate::text::quote;
 

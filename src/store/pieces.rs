@@ -14,10 +14,9 @@ impl Pieces {
     /// The bytes held from `offset` on, within one piece. Empty if that byte is not held.
     pub(super) fn starting_at(&self, offset: u64) -> &[u8] {
         let before = self.pieces.range(..=offset).next_back();
-        let rest = |(start, piece): (&u64, &'_ Vec<u8>)| {
-            usize::try_from(offset - start).ok().filter(|&skipped| skipped < piece.len())
-        };
-        before.and_then(|found| Some(&found.1[rest(found)?..])).unwrap_or_default()
+        let rest =
+            before.and_then(|(start, piece)| piece.get(usize::try_from(offset - start).ok()?..));
+        rest.unwrap_or_default()
     }
 
     pub(super) fn insert(&mut self, offset: u64, piece: Vec<u8>) {

@@ -73,7 +73,8 @@ pub(super) struct Header {
 impl Header {
     /// A row is a header if it names every column, in any order and perhaps among others.
     pub(super) fn find(row: &str, columns: Columns) -> Option<Self> {
-        let marks = Separator::ALL[1..4].iter().filter(|mark| row.contains(mark.letter()));
+        let marks = [Separator::Tab, Separator::Semicolon, Separator::Comma];
+        let marks = marks.iter().filter(|mark| row.contains(mark.letter()));
         let mut separators = marks.chain(&[Separator::Arrow, Separator::Space, Separator::Any]);
         // `from here,to there` is two names, and not four titles.
         let is_phrase = |header: &Self| {

@@ -1,5 +1,9 @@
 //! Digests as `sha256sum` prints them.
 
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
 use sha2::Digest;
 
 #[derive(Default)]
@@ -14,16 +18,22 @@ impl Sha256 {
         self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
-    /// Of the regular file at `path`, if there is one to read.
-    #[cfg(any(feature = "publish", feature = "remote"))]
-    pub(crate) fn of_file(path: &std::path::Path) -> Option<String> {
-        let mut file = path.is_file().then(|| std::fs::File::open(path))?.ok()?;
+    pub(crate) fn of_bytes(bytes: &[u8]) -> String {
+        Self(sha2::Sha256::new_with_prefix(bytes)).finish()
+    }
+
+    /// Copies all of `source` to `out`, and gives the digest of what was copied.
+    pub(crate) fn of_copy(mut source: impl Read, mut out: impl Write) -> io::Result<String> {
         let (mut digest, mut piece) = (Self::default(), vec![0; 1 << 18]);
-        loop {
-            match std::io::Read::read(&mut file, &mut piece).ok()? {
-                0 => return Some(digest.finish()),
-                length => digest.add(&piece[..length]),
-            }
+        while let length @ 1.. = source.read(&mut piece)? {
+            digest.add(&piece[..length]);
+            out.write_all(&piece[..length])?;
         }
+        Ok(digest.finish())
+    }
+
+    /// Of the regular file at `path`, if there is one to read.
+    pub(crate) fn of_file(path: &Path) -> Option<String> {
+        Self::of_copy(path.is_file().then(|| File::open(path))?.ok()?, io::sink()).ok()
     }
 }

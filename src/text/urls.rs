@@ -15,8 +15,7 @@ pub(crate) fn without_password(typed: &str) -> String {
     let (scheme, rest) = typed.split_at(typed.find("://").map_or(0, |at| at + "://".len()));
     // A password may have a `/` or `@` in it, and a path may have an `@`. In doubt, more is hidden.
     let ends_login = |&at: &usize| {
-        let mut later_colons = rest[..at].match_indices(':').map(|(colon, _)| &rest[..colon]);
-        !rest[..at].contains('/') || later_colons.any(|before| !before.contains('/'))
+        rest[..at].split_once('/').is_none_or(|(before_slash, _)| before_slash.contains(':'))
     };
     match rest.rmatch_indices('@').map(|(at, _)| at).find(ends_login) {
         Some(at) => format!("{scheme}***{}", &rest[at..]),
