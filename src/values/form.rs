@@ -1,5 +1,7 @@
 //! A value in canonical form, as a tree that stands on its own.
 
+use std::fmt;
+
 use super::simple::Simple;
 
 /// The value of a short game.
@@ -19,4 +21,36 @@ pub struct Value(pub(super) Form);
 pub(super) enum Form {
     Simple(Simple),
     Options([Vec<Form>; 2]),
+}
+
+impl Form {
+    pub(super) fn with_options(mut options: [Vec<Self>; 2]) -> Self {
+        options.iter_mut().for_each(|list| list.sort_unstable());
+        Self::Options(options)
+    }
+
+    pub(super) fn negated(&self) -> Self {
+        match self {
+            Self::Simple(simple) => Self::Simple(simple.negated()),
+            Self::Options([left, right]) => Self::with_options(
+                [right, left].map(|list| list.iter().map(Self::negated).collect()),
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let options = match self {
+            Self::Simple(simple) => return simple.fmt(out),
+            Self::Options(options) => options,
+        };
+        for (opening, list) in ["{", "|"].into_iter().zip(options) {
+            for (place, option) in list.iter().enumerate() {
+                out.write_str(if place == 0 { opening } else { "," })?;
+                option.fmt(out)?;
+            }
+        }
+        out.write_str("}")
+    }
 }

@@ -124,35 +124,3 @@ impl fmt::Debug for Value {
         write!(out, "{self}")
     }
 }
-
-impl Form {
-    fn with_options(mut options: [Vec<Self>; 2]) -> Self {
-        options.iter_mut().for_each(|list| list.sort_unstable());
-        Self::Options(options)
-    }
-
-    fn negated(&self) -> Self {
-        match self {
-            Self::Simple(simple) => Self::Simple(simple.negated()),
-            Self::Options([left, right]) => Self::with_options(
-                [right, left].map(|list| list.iter().map(Self::negated).collect()),
-            ),
-        }
-    }
-}
-
-impl fmt::Display for Form {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let options = match self {
-            Self::Simple(simple) => return simple.fmt(out),
-            Self::Options(options) => options,
-        };
-        for (opening, list) in ["{", "|"].into_iter().zip(options) {
-            for (place, option) in list.iter().enumerate() {
-                out.write_str(if place == 0 { opening } else { "," })?;
-                option.fmt(out)?;
-            }
-        }
-        out.write_str("}")
-    }
-}
