@@ -219,3 +219,12 @@ fn domineering_values_agree_with_the_outcomes_of_its_tables() {
     assert_eq!(classes(&["--value"]), classes(&[]));
     assert!(desk.run(2, &["probe", "domineering:9x9", "--value"]).contains("64 cells"));
 }
+
+#[test]
+fn a_drawing_may_stand_in_quotes() {
+    let folder = Folder::new();
+    folder.save("edges", "G a blue\na b red\n");
+    for drawing in ["\"edges\"", "'edges'", "“edges”", "\"BR\""] {
+        assert_eq!(folder.json(&format!("probe hackenbush:{drawing}"))["value"], "1/2");
+    }
+}

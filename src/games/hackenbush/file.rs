@@ -28,6 +28,8 @@ impl Drawing {
 
     /// A sum of stalks such as `BRR+GB`, or else the path of a file.
     pub(super) fn open(text: &str) -> Result<Self> {
+        // The spec has lost the closing quote already.
+        let text = text.trim_start_matches(['"', '\'', '“']);
         if let Some(stalks) = stalks_in(text) {
             return Self::from_stalks(&stalks);
         }
