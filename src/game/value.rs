@@ -51,6 +51,12 @@ impl Outcome {
         if is_misere { Self::Win } else { Self::Loss }
     }
 
+    /// This outcome, in a game that ends after so many moves. A draw has no distance.
+    #[inline(always)]
+    pub(crate) fn after(self, moves: u64) -> Value {
+        Value { distance: (self != Self::Draw).then_some(moves), ..self.into() }
+    }
+
     /// `positions` positions, all with this outcome.
     pub(crate) fn counted(self, positions: u64) -> Counts {
         let those = |outcome| if self == outcome { positions } else { 0 };
@@ -215,10 +221,7 @@ impl Backup {
         }
         self.metric.encode(match self.best {
             Some(best) => Value { distance: best.distance.map(|moves| moves + 1), ..best },
-            None => {
-                let outcome = ending();
-                Value { distance: (outcome != Outcome::Draw).then_some(0), ..outcome.into() }
-            }
+            None => ending().after(0),
         })
     }
 }
@@ -235,9 +238,7 @@ mod tests {
 
     #[test]
     fn the_winner_hurries_and_the_loser_delays() {
-        let code = |outcome: Outcome, moves| {
-            Metric::Distance.encode(Value { distance: Some(moves), ..outcome.into() })
-        };
+        let code = |outcome: Outcome, moves| Metric::Distance.encode(outcome.after(moves));
         let (win, loss) = (Outcome::Win, Outcome::Loss);
         for (children, outcome, distance) in [
             (vec![], loss, Some(0)),

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::probe::AnyProber;
 use crate::store::Store;
 
 /// What a check may draw on.
@@ -11,4 +13,10 @@ pub(crate) struct Means<'a> {
     pub(crate) catalogue: &'a Catalogue,
     pub(crate) store: Arc<dyn Store>,
     pub(crate) patience: Option<Duration>,
+}
+
+impl Means<'_> {
+    pub(crate) fn prober(&self, spec: &str) -> Result<Arc<dyn AnyProber>> {
+        Ok(self.catalogue.find(spec)?.prober(self.store.clone()))
+    }
 }

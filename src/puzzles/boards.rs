@@ -4,7 +4,7 @@ use super::evidence::{Evidence, Solution, best_moves};
 use crate::error::Result;
 
 /// The one table that takes more than a moment.
-pub(crate) const CUBE: &str = "tictactoe:3x3x3,misere";
+pub(super) const CUBE: &str = "tictactoe:3x3x3,misere";
 
 /// A strategy checked on a large bar, beside the winning bites of a small one.
 fn chomp_strategy(

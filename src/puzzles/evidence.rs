@@ -14,11 +14,8 @@ pub(super) struct Evidence<'a>(pub(super) &'a Means<'a>);
 
 impl Evidence<'_> {
     pub(super) fn probe(&self, spec: &str, position: Option<&str>) -> Result<Answer> {
-        let prober = self.0.catalogue.find(spec)?.prober(self.0.store.clone());
-        prober.probe(
-            position.map_or(Query::Start, Query::Text),
-            &Request { moves: true, ..Request::default() },
-        )
+        let query = position.map_or(Query::Start, Query::Text);
+        self.0.prober(spec)?.probe(query, &Request { moves: true, ..Request::default() })
     }
 
     /// Who wins a game from its start.
@@ -28,8 +25,7 @@ impl Evidence<'_> {
 
     /// The sizes from 1 to `largest` whose start is lost.
     pub(super) fn losing_sizes(&self, game: &str, largest: u64) -> Result<Vec<u64>> {
-        let prober =
-            self.0.catalogue.find(&format!("{game}:{largest}"))?.prober(self.0.store.clone());
+        let prober = self.0.prober(&format!("{game}:{largest}"))?;
         let outcome = |size| {
             prober.resized(&format!("{game}:{size}"))?.probe(Query::Start, &Request::default())
         };
@@ -46,7 +42,7 @@ impl Evidence<'_> {
         spec: &str,
         numbers: impl Iterator<Item = u64>,
     ) -> Result<Vec<u64>> {
-        let prober = self.0.catalogue.find(spec)?.prober(self.0.store.clone());
+        let prober = self.0.prober(spec)?;
         let answer =
             |number: u64| prober.probe(Query::Text(&number.to_string()), &Request::default());
         those(numbers, |number| Ok(answer(number)?.outcome == Outcome::Loss))

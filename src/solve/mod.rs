@@ -6,6 +6,7 @@
 //! | `tiers/` | The solver behind that: tier by tier, with cycles, past memory |
 //! | `general.rs` | A memoised search, for a game without cycles that has its own codes or leaves positions out of its table. The kernels are tested against it |
 //! | `whole.rs` | Stores what a game's own algorithm has worked out |
+//! | `discover.rs` | Finds, in memory, every position that play can reach |
 
 mod discover;
 mod general;

@@ -91,7 +91,7 @@ impl Value {
     /// Who wins a game of this value: `blue` (Left) or `red` (Right) whoever starts, or else the
     /// player who moves `first` or `second`.
     pub fn class(&self) -> Result<&'static str> {
-        let sign = self.compare(&Self(Form::Simple(Simple::default())))?;
+        let sign = self.compare(&Self::number(Dyadic::default()))?;
         Ok(Class::from_sign(sign).name(["blue", "red"]))
     }
 }

@@ -9,11 +9,10 @@ use super::notation::{SIDES, runs};
 use super::parts::{edge_numbers, parts};
 use super::rules::{Hackenbush, Position};
 use crate::error::{Error, Remedy, Result};
-use crate::game::Tuned;
 use crate::game::exact::{self, outcome_for};
 use crate::game::ranking::{self, follow, last_move};
 use crate::game::{
-    Answer, Found, Lookup, Metric, Move, Request, Source, Step, best_line, standard_answer,
+    Answer, Found, Lookup, Metric, Move, Request, Source, Step, Tuned, best_line, standard_answer,
 };
 use crate::values::{Bounded, Class, Id, Side};
 

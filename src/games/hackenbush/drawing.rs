@@ -30,6 +30,7 @@ impl Edge {
 /// Nodes are numbered as they first appear.
 #[derive(Default)]
 pub(super) struct Drawing {
+    /// The stalks in capitals, or the path as typed.
     pub(super) title: String,
     edges: Vec<Edge>,
     /// None for stalks.
@@ -76,20 +77,15 @@ impl Drawing {
         self.edges[number as usize - 1]
     }
 
-    /// The stalks in capitals, or the path as typed.
-    pub(super) fn title(&self) -> &str {
-        &self.title
-    }
-
     pub(super) fn is_stalks(&self) -> bool {
         self.node_names.is_empty()
     }
 
     /// Changes with any edge's ends, colour or place in the list, and with nothing else.
-    pub(super) fn digest(&self) -> String {
+    pub(super) fn digest(&self) -> blake3::Hash {
         let words = |edge: &Edge| [edge.ends[0], edge.ends[1], edge.colour.letter().into()];
         let bytes: Vec<u8> = self.edges.iter().flat_map(words).flat_map(u32::to_le_bytes).collect();
-        blake3::hash(&bytes).to_string()
+        blake3::hash(&bytes)
     }
 }
 

@@ -148,7 +148,7 @@ impl Kernel for WordKernel {
         }
         let losses: u64 = losses.iter().map(|word| u64::from(word.count_ones())).sum();
         worker.emit_planes(&solved)?;
-        Ok((solved, Counts { wins: (2 << self.slab_edges) - losses, losses, draws: 0 }))
+        Ok((solved, Counts::decided(2 << self.slab_edges, losses)))
     }
 
     fn restore(&self, _slab: usize, stored: &mut StoredSlab, mut spare: Planes) -> Result<Planes> {

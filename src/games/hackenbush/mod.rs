@@ -33,7 +33,9 @@ pub(crate) use self::rules::Hackenbush;
 use self::rules::Position;
 use crate::error::{Error, Result};
 use crate::game::ranking::Choose;
-use crate::game::{Answer, Found, Lookup, Metric, Request, Step, Tuned, refuse_metric};
+use crate::game::{
+    Answer, Found, Lookup, Metric, Request, Step, Tuned, digest_name, refuse_metric,
+};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
 use crate::table::TableFile;
@@ -53,14 +55,14 @@ impl Tuned for Hackenbush {
     type Index = SetIndex;
 
     fn spec(&self) -> String {
-        format!("hackenbush:{}", self.drawing.title())
+        format!("hackenbush:{}", self.drawing.title)
     }
 
     fn table_name(&self) -> String {
         if self.drawing.is_stalks() && self.fits_a_table() {
             return self.spec().to_lowercase();
         }
-        format!("hackenbush:{}", &self.drawing.digest()[..32])
+        digest_name("hackenbush", self.drawing.digest())
     }
 
     fn warnings(&self) -> Vec<String> {

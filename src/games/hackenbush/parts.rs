@@ -1,7 +1,6 @@
 //! Splits edges into the parts that meet only at the ground. Each part is a game of its own.
 
 use super::drawing::{Edge, GROUND, node_count};
-use crate::error::Result;
 
 /// Edges in the order that a depth-first walk from the ground meets them.
 ///

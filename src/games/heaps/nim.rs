@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::position::{Heaps, LARGEST_HEAP, check_count, check_line, counters, heaps_in};
+use super::position::{Heaps, LARGEST_HEAP, check_count, check_line, counters, distinct, heaps_in};
 use crate::error::{Error, Result};
 use crate::game::{
     About, Diagram, Found, Game, Lookup, Metric, Request, Source, Spec, Step, TableIndex, Tuned,
@@ -59,9 +59,7 @@ impl Game for Nim {
 
     fn moves(&self, heaps: &Heaps, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let mut after = heaps.clone();
-        // Of equal heaps only the first is played in.
-        for (place, &heap) in heaps.iter().enumerate().filter(|(at, it)| !heaps[..*at].contains(it))
-        {
+        for (place, heap) in distinct(heaps) {
             for left in 0..heap {
                 after[place] = left;
                 visit((heap, left), &after)?;
@@ -135,7 +133,7 @@ impl Nim {
     }
 
     fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.stage(&self.start))
+        metric.largest_code(counters(&self.start))
     }
 }
 
@@ -182,7 +180,7 @@ impl Tuned for Nim {
                 "a table of Nim is limited to {MOST_SLOTS} positions; outcomes and nimbers can be probed without one"
             )));
         }
-        let moves = self.stage(&self.start) as f64 / 2.0;
+        let moves = counters(&self.start) as f64 / 2.0;
         Ok(Estimate::general(self.slots(), self.slots(), moves, self.largest_code(metric)))
     }
 

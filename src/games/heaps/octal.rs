@@ -15,7 +15,7 @@ use super::nimbers::Sequence;
 use super::partitions;
 use super::period::Period;
 use super::position::{
-    Heaps, LARGEST_HEAP, check_count, check_line, counters, heap_and_setting, heaps_in,
+    Heaps, LARGEST_HEAP, check_count, check_line, counters, distinct, heap_and_setting, heaps_in,
 };
 use crate::error::Result;
 use crate::game::numbers::within;
@@ -112,9 +112,7 @@ impl Game for Octal {
     }
 
     fn moves(&self, heaps: &Heaps, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        // Of equal heaps only the first is played in.
-        for (place, &heap) in heaps.iter().enumerate().filter(|(at, it)| !heaps[..*at].contains(it))
-        {
+        for (place, heap) in distinct(heaps) {
             let mut leave = |left: &[u32]| {
                 let after = heaps[..place].iter().chain(left).chain(&heaps[place + 1..]);
                 visit(Replacement(heap, Heaps::from_slice(left)), &after.copied().collect())
@@ -141,15 +139,11 @@ impl Game for Octal {
     fn parse(&self, text: &str) -> Result<Heaps> {
         let mut heaps = heaps_in(text, self.heap)?;
         heaps.retain(|heap| *heap > 0);
+        let total = counters(&heaps);
         if self.is_misere {
-            within(
-                "in misère play, the total of the heaps",
-                counters(&heaps),
-                0,
-                self.heap.into(),
-            )?;
+            within("in misère play, the total of the heaps", total, 0, self.heap.into())?;
         }
-        within("the number of counters", counters(&heaps), 0, MOST_COUNTERS)?;
+        within("the number of counters", total, 0, MOST_COUNTERS)?;
         check_count(heaps)
     }
 

@@ -28,6 +28,12 @@ pub(super) fn counters(heaps: &Heaps) -> u64 {
     heaps.iter().copied().map(u64::from).sum()
 }
 
+/// The heaps to move in, each with its place. Of equal heaps, only the first is given.
+#[inline]
+pub(super) fn distinct(heaps: &[u32]) -> impl Iterator<Item = (usize, u32)> {
+    heaps.iter().copied().enumerate().filter(|(place, heap)| !heaps[..*place].contains(heap))
+}
+
 pub(super) fn check_line(heaps: &Heaps, request: &Request) -> Result<()> {
     if request.one_turn {
         return Ok(());

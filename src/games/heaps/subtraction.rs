@@ -11,14 +11,14 @@ use serde_json::Value as Json;
 use super::period::Period;
 use super::position::heap_and_setting;
 use crate::error::{Error, Result};
-use crate::game::numbers::within;
+use crate::game::numbers::{whole_number, within};
 use crate::game::{
     About, Diagram, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, misere_option, stored_name,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
 use crate::table::{Layout, TableFile};
-use crate::text::{normalise, number};
+use crate::text::number;
 
 const LARGEST_HEAP: u64 = 100_000;
 const MOST_AMOUNTS: usize = 1000;
@@ -84,7 +84,7 @@ impl Game for Subtraction {
     }
 
     fn parse(&self, text: &str) -> Result<u32> {
-        Ok(within("the heap", number(&normalise(text))?, 0, self.heap.into())? as u32)
+        Ok(whole_number(text, "the heap", 0..=self.heap.into())? as u32)
     }
 
     fn write(&self, heap: &u32) -> String {

@@ -317,8 +317,7 @@ impl Tuned for Row {
 
     fn decode(&self, metric: Metric, stretch: &Stretch, code: u64) -> Value {
         let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
-        let distance = (outcome != Outcome::Draw).then_some(stretch.length as u64);
-        Value { distance, ..outcome.into() }.only(metric)
+        outcome.after(stretch.length as u64).only(metric)
     }
 
     fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {

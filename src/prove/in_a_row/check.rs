@@ -1,7 +1,6 @@
 //! Checks a periodic pairing against every line, as plainly as possible.
 
 use super::tile::Tile;
-use crate::error::Result;
 
 /// The number of lines checked, which is all of them up to the period, or the first flaw.
 pub(super) fn lines_blocked(tile: &Tile, length: usize) -> Result<usize, String> {

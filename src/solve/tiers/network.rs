@@ -1,7 +1,7 @@
 //! A game as the solver sees it: keys, and the moves between them, a batch at a time.
 
 use crate::error::{Error, Result};
-use crate::game::{Metric, Outcome, Value};
+use crate::game::{Metric, Outcome};
 use crate::table::Counts;
 
 /// The positions of a game, one of each class of symmetric images, by their keys.
@@ -91,17 +91,14 @@ impl<K> Moves<K> {
     /// an `ending` is a gap in an index.
     #[inline(always)]
     pub(crate) fn end_row(&mut self, ending: Option<Outcome>) {
-        let code = |outcome: Outcome| {
-            let distance = (outcome != Outcome::Draw).then_some(0);
-            Metric::Distance.encode(Value { distance, ..outcome.into() }) as u32
-        };
+        let code = |outcome: Outcome| Metric::Distance.encode(outcome.after(0)) as u32;
         self.rows.push(Row { end: self.children.len() as u32, known: ending.map_or(0, code) });
     }
 
     /// Adds a row for a position that the [`Shortcut`] has shown to win in one move.
     #[inline(always)]
     pub(crate) fn end_won_row(&mut self) {
-        let known = Metric::Distance.encode(Value { distance: Some(1), ..Outcome::Win.into() });
+        let known = Metric::Distance.encode(Outcome::Win.after(1));
         self.rows.push(Row { end: self.children.len() as u32, known: known as u32 });
     }
 

@@ -57,7 +57,7 @@ impl<K: Unsigned> Run<K> {
         if let Bytes::InMemory(bytes) = &self.bytes { bytes.len() as u64 } else { 0 }
     }
 
-    /// Appends the clusters whose high bits lie in a range. `buffer` is only that.
+    /// Appends the clusters whose high bits lie in a range. A file is read by way of `buffer`.
     pub(super) fn read(
         &self,
         highs: &Range<K>,
