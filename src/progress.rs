@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event {
-    /// Another run is generating the same table.
+    /// Another run is generating the same table, or checking it.
     Waiting,
     /// How far a stage has come. One that starts above zero has been resumed.
     #[non_exhaustive]

@@ -1,8 +1,10 @@
 //! Checking tables, claims and puzzles: the part of the interface that the feature `verify` adds.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::options::Options;
+use super::cluster::Cluster;
+use super::place::Place;
 use super::stored_table::StoredTable;
 use super::table::Table;
 use super::tablebase::Tablebase;
@@ -13,13 +15,38 @@ use crate::puzzles::{Puzzle, Solution};
 use crate::verify::{Checks, Receipt, Sampling, sha256};
 
 impl Table {
-    /// Checks every checksum of the stored table, and its values against the plain rules.
+    /// Checks every checksum of the stored table, and its values against the plain rules. A check
+    /// of every value goes on from where any earlier attempt stopped.
     pub fn verify(&self, sampling: Sampling, report: impl Fn(Event)) -> Result<Receipt> {
-        let Options { metric, threads, ref cancel, ref place, .. } = self.options;
-        let Sampling { positions: sample, seed } = sampling;
-        let checks = Checks { metric, sample, seed, threads, cancel: cancel.clone() };
-        let receipt = self.game.verify(&*place.store()?, &checks, &report)?;
-        Ok(Receipt { table: self.with_warnings(receipt.table), ..receipt })
+        Ok(self.check(None, sampling, &report)?.expect("a process on its own gets the receipt"))
+    }
+
+    /// The same as one of a cluster, whose first process gets the receipt.
+    pub fn verify_in(
+        &self,
+        cluster: &Cluster,
+        sampling: Sampling,
+        report: impl Fn(Event),
+    ) -> Result<Option<Receipt>> {
+        self.check(Some(cluster), sampling, &report)
+    }
+
+    fn check(
+        &self,
+        cluster: Option<&Cluster>,
+        sampling: Sampling,
+        report: &dyn Fn(Event),
+    ) -> Result<Option<Receipt>> {
+        let store = match &self.options.place {
+            // The pages of a map would count against a cap on memory.
+            Place::Folder(folder) if self.options.memory.is_some() => {
+                Arc::new(folder.clone().mapped(false))
+            }
+            place => place.store()?,
+        };
+        let checks = Checks { sampling, settings: self.settings(cluster) };
+        let receipt = self.game.verify(&*store, &checks, report)?;
+        Ok(receipt.map(|it| Receipt { table: self.with_warnings(it.table), ..it }))
     }
 }
 

@@ -163,7 +163,7 @@ impl Table {
         Ok(Stats { warnings: self.warnings(), ..stats })
     }
 
-    fn settings<'a>(&self, cluster: Option<&'a Cluster>) -> Settings<'a> {
+    pub(super) fn settings<'a>(&self, cluster: Option<&'a Cluster>) -> Settings<'a> {
         let Options { metric, threads, memory, force, width, .. } = self.options;
         let cancel = self.options.cancel.clone();
         let alone =

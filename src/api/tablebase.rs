@@ -69,8 +69,8 @@ impl Tablebase {
         self
     }
 
-    /// Generates within so many bytes of memory, beyond what the process holds when the run starts.
-    /// The default is a safe share of what is free.
+    /// Generates and verifies within so many bytes of memory, beyond what the process holds when
+    /// the run starts. The default is a safe share of what is free.
     #[must_use]
     pub fn memory(mut self, bytes: u64) -> Self {
         self.options.memory = Some(bytes);

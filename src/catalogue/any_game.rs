@@ -37,8 +37,12 @@ pub(crate) trait AnyGame: Send + Sync {
     fn facts(&self, store: &dyn Store, metric: Metric) -> Result<Vec<(&'static str, Json)>>;
     fn prober(&self, store: Arc<dyn Store>) -> Arc<dyn AnyProber>;
     #[cfg(feature = "verify")]
-    fn verify(&self, store: &dyn Store, checks: &Checks, report: &dyn Fn(Event))
-    -> Result<Receipt>;
+    fn verify(
+        &self,
+        store: &dyn Store,
+        checks: &Checks,
+        report: &dyn Fn(Event),
+    ) -> Result<Option<Receipt>>;
     /// Every position with its value, from a table that is found as a probe would find it.
     fn positions(&self, store: Arc<dyn Store>, metric: Metric) -> Result<Box<dyn Positions>>;
     fn openings(&self, store: Arc<dyn Store>) -> Result<Vec<Opening>>;
@@ -137,8 +141,8 @@ impl<G: Tuned> AnyGame for Erased<G> {
         store: &dyn Store,
         checks: &Checks,
         report: &dyn Fn(Event),
-    ) -> Result<Receipt> {
-        verify(&self.open(store, checks.metric)?, checks, report)
+    ) -> Result<Option<Receipt>> {
+        verify(&self.open(store, checks.settings.metric)?, checks, report)
     }
 
     fn positions(&self, store: Arc<dyn Store>, metric: Metric) -> Result<Box<dyn Positions>> {

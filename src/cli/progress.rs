@@ -60,7 +60,7 @@ impl Progress {
 
     pub(super) fn show(&self, event: Event) {
         match event {
-            Event::Waiting => self.say("another run is generating this table; waiting for it"),
+            Event::Waiting => self.say("another run is working on this table; waiting for it"),
             Event::Searching { found } => self.show_search(found),
             Event::Progress { stage, unit, done, total } => {
                 self.show_stage(stage, unit, done, total)

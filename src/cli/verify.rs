@@ -1,20 +1,25 @@
 //! `tablebase verify`.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 
 use super::context::Context;
 use super::progress::Progress;
+use super::size::parse_bytes;
 use crate::text::{grouped, normalise, number};
-use crate::{Result, Sampling};
+use crate::{Cluster, Error, Receipt, Result, Sampling, Tablebase};
 
 /// Check a table's checksums, and its values against the plain rules
+///
+/// A full check that is interrupted goes on where it stopped when the same command is given again.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   tablebase verify chomp:12x12
   tablebase verify tables/cram_4x5.nimber.tb
-  tablebase verify cram:6x6 --sample 1000000
-  tablebase verify cram:6x6 --sample 1000000 --seed 7 --json > receipt.json")]
+  tablebase verify cram:6x6 --memory 256M --receipt cram.json
+  tablebase verify cram:6x6 --sample 1000000 --seed 7")]
 pub(super) struct Arguments {
     /// The game, or a table's file
     spec: String,
@@ -27,6 +32,12 @@ pub(super) struct Arguments {
     /// How many threads to use; 0 takes all cores
     #[arg(long, default_value_t = 0, value_name = "N")]
     threads: usize,
+    /// A cap on resident memory, such as 512M or 2G [default: 80% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    memory: Option<u64>,
+    /// If all is right, write a record of what was checked to FILE, as JSON
+    #[arg(long, value_name = "FILE")]
+    receipt: Option<PathBuf>,
 }
 
 fn parse_sample(typed: &str) -> Result<u64, String> {
@@ -37,8 +48,24 @@ fn parse_sample(typed: &str) -> Result<u64, String> {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let Arguments { sample, seed, threads, .. } = *arguments;
-    context.set_options(|tables| tables.threads(threads));
+    let cluster = Cluster::join()?;
+    context.quiet |= cluster.rank() > 0;
+    let result = run_in(&cluster, arguments, context);
+    if let Err(error) = &result
+        && cluster.size() > 1
+    {
+        context.complain(error);
+        cluster.abandon(context.status());
+    }
+    result
+}
+
+fn run_in(cluster: &Cluster, arguments: &Arguments, context: &mut Context) -> Result<()> {
+    let Arguments { sample, seed, threads, memory, .. } = *arguments;
+    context
+        .set_options(|tables| memory.into_iter().fold(tables.threads(threads), Tablebase::memory));
+    // A mistake in the path should not come to light hours later.
+    arguments.receipt.as_deref().map(check_receipt_path).transpose()?;
     let table = match context.table_file(&arguments.spec)? {
         // Damage is worth reporting even where the rules are missing.
         Some(file) => {
@@ -48,11 +75,42 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     };
     let seed = seed.unwrap_or(Sampling::default().seed);
     let progress = Progress::new(format!("{} (seed {seed})", table.spec()), context.quiet);
-    let receipt =
-        table.verify(Sampling { positions: sample, seed }, |event| progress.show(event))?;
+    let sampling = Sampling { positions: sample, seed };
+    let receipt = table.verify_in(cluster, sampling, |event| progress.show(event))?;
     drop(progress);
+    let Some(receipt) = receipt else { return Ok(()) };
+    print(&receipt, sample, context)?;
+    arguments.receipt.as_deref().map_or(Ok(()), |path| write_receipt(receipt, path))
+}
+
+fn check_receipt_path(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+    let fault = if path.is_dir() {
+        "it is a folder"
+    } else if !folder.is_dir() {
+        "its folder does not exist"
+    } else if path.extension().is_some_and(|it| it == "tb") {
+        "that is the name of a table"
+    } else {
+        return Ok(());
+    };
+    Err(Error::bad_input(format!(
+        "cannot write a receipt to {}, since {fault}; name a file such as receipt.json",
+        path.display()
+    )))
+}
+
+/// The table's folder is left out, since a receipt is for others to read.
+fn write_receipt(mut receipt: Receipt, path: &Path) -> Result<()> {
+    let name = Path::new(&receipt.table.file).file_name().unwrap_or_default();
+    receipt.table.file = name.to_string_lossy().into_owned();
+    let text = serde_json::to_string_pretty(&receipt).map_err(std::io::Error::from)?;
+    std::fs::write(path, text + "\n").map_err(|cause| Error::io("write", path, cause))
+}
+
+fn print(receipt: &Receipt, sample: Option<u64>, context: &mut Context) -> Result<()> {
     if context.json {
-        return context.print_json(&receipt);
+        return context.print_json(receipt);
     }
     let values = match sample {
         None => format!(
@@ -68,9 +126,9 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         ("stored values", values),
         (
             "random positions",
-            format!("{positions} agree with the rules ({losses} losses; seed {seed})"),
+            format!("{positions} agree with the rules ({losses} losses; seed {})", receipt.seed),
         ),
-        ("values digest", receipt.table.values_digest),
-        ("sha256", receipt.sha256),
+        ("values digest", receipt.table.values_digest.clone()),
+        ("sha256", receipt.sha256.clone()),
     ])
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::about::About;
 use super::answer::{Answer, Request, Source, Step};
 use super::definition::Game;
+use super::full_check::FullCheck;
 use super::grid::Board;
 use super::ranking::{Choose, best_move, chosen_step, follow, ranked_moves};
 use super::table_index::TableIndex;
@@ -293,6 +294,12 @@ pub(crate) trait Tuned: Game + Clone {
     /// Counts by value and by stage, if the game has a quicker way than position by position.
     fn tally(&self, _table: Holder<Self>, _count_parts: CountParts) -> Option<Result<Tally>> {
         None
+    }
+
+    /// A check of every value, if the game has a quicker one for this table than position by
+    /// position.
+    fn bulk_check<'a>(&self, _table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        Ok(None)
     }
 
     /// For a game with exact values that can share work between positions. Others are probed.

@@ -3,7 +3,7 @@
 pub(crate) mod blackboard;
 pub(crate) mod chomp;
 pub(crate) mod coins;
-mod connect4;
+pub(crate) mod connect4;
 pub(crate) mod divisor;
 pub(crate) mod dominoes;
 pub(crate) mod graph;

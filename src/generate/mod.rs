@@ -2,6 +2,8 @@
 
 mod in_memory;
 mod plan;
+#[cfg(feature = "verify")]
+mod resumable;
 mod run;
 mod settings;
 #[cfg(test)]
@@ -10,6 +12,8 @@ mod workspace;
 
 pub(crate) use in_memory::{solve_at_once, solve_in_memory};
 pub use plan::Plan;
+#[cfg(feature = "verify")]
+pub(crate) use resumable::Resumable;
 pub use run::Generated;
 pub(crate) use run::generate;
 pub(crate) use settings::Settings;

@@ -12,7 +12,7 @@ use crate::error::{ErrorKind, Result};
 use crate::game::Metric;
 use crate::progress::{Cancel, Event};
 use crate::store::{Folder, file_name};
-use crate::verify::Checks;
+use crate::verify::{Checks, Sampling};
 
 /// Runs `task`, cancels it at the first event that is `due`, and asserts that it stops.
 #[track_caller]
@@ -86,7 +86,10 @@ fn waiting_for_another_run_and_verifying_can_be_cancelled() {
     game.generate(&folder, &Settings::default(), &|_| ()).unwrap();
     cancel_at(
         |_| true,
-        |cancel, report| game.verify(&folder, &Checks { cancel, ..Checks::default() }, report),
+        |cancel, report| {
+            let settings = Settings { cancel, ..Settings::default() };
+            game.verify(&folder, &Checks { sampling: Sampling::default(), settings }, report)
+        },
     );
 }
 

@@ -219,7 +219,7 @@ mod tests {
 
     #[test]
     fn released_slabs_are_all_used_again_but_never_raise_the_peak() {
-        let cache = SlabCache::new(20, Budget::UNLIMITED);
+        let cache = SlabCache::<Bytes>::new(20, Budget::UNLIMITED);
         assert_eq!(cache.spare().bytes(), 0);
         (0..10).for_each(|slab| cache.insert(slab, 10, Arc::new(Bytes(1))));
         cache.release(11);

@@ -25,6 +25,14 @@ pub(crate) fn map(file: &File) -> io::Result<Mmap> {
     unsafe { Mmap::map(file) }
 }
 
+/// Whether a page of the map that must come from the disk brings its neighbours along. This is
+/// only advice, and only Unix takes it.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub(crate) fn set_read_ahead(map: &Mmap, reads_ahead: bool) {
+    #[cfg(unix)]
+    let _ = map.advise(if reads_ahead { memmap2::Advice::Normal } else { memmap2::Advice::Random });
+}
+
 /// Renames a file, and waits until the new name would survive a power cut.
 pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)?;

@@ -11,7 +11,7 @@ use super::directory;
 use super::fault::Fault;
 use super::header::{Header, Identity};
 use super::sizes::{HEADER_BYTES, STRIPE_SLOTS};
-use super::source::{ReadAt, Unmapped};
+use super::source::{Mapped, ReadAt, Unmapped};
 use crate::error::{Error, Result};
 use crate::sys;
 
@@ -29,7 +29,7 @@ pub(crate) struct TableFile {
 impl TableFile {
     /// Maps the file at `path`, if there is one.
     pub(crate) fn open(path: &Path) -> Result<Option<Arc<Self>>> {
-        Self::open_as(path, |file| match sys::map(&file) {
+        Self::open_as(path, |file| match Mapped::new(&file, path) {
             Ok(map) => Ok(Box::new(map)),
             // It may be larger than the address space that is left.
             Err(_) => Ok(Box::new(Unmapped::new(file, path)?)),
@@ -65,6 +65,16 @@ impl TableFile {
         &self.name
     }
 
+    /// Where it lies, if it is a file on this machine.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.source.path()
+    }
+
+    /// Says that much of it is about to be read.
+    pub(crate) fn expect_scan(&self) {
+        self.source.expect_scan();
+    }
+
     pub(crate) fn header(&self) -> &Header {
         &self.header
     }
@@ -96,6 +106,7 @@ impl TableFile {
     /// Calls `visit` on all the bytes of the file, piece by piece.
     pub(crate) fn stream(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         const PIECE: u64 = 4 << 20;
+        self.expect_scan();
         (0..self.header.bytes).step_by(PIECE as usize).try_for_each(|offset| {
             visit(&self.source.read_at(offset, PIECE.min(self.header.bytes - offset) as usize)?)
         })
@@ -161,6 +172,7 @@ impl TableFile {
 
     /// Checks the checksums of a directory page and of its blocks.
     pub(crate) fn check_page(&self, page: u64) -> Result<()> {
+        self.expect_scan();
         let first = page * directory::PAGE_BLOCKS;
         self.read_page(page, |content| {
             for number in first..self.header.blocks().min(first + directory::PAGE_BLOCKS) {

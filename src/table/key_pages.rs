@@ -26,7 +26,7 @@ const LONGEST_GAPS: usize = PAGE_KEYS * 128_usize.div_ceil(7);
 /// Heads are read this many at a time, and then kept.
 const GROUP_HEADS: usize = 64;
 /// The most that one table keeps of decoded pages.
-const CACHE_BYTES: u64 = 64 << 20;
+pub(crate) const KEY_CACHE_BYTES: u64 = 64 << 20;
 const SEARCHES_REMEMBERED: u64 = 1 << 12;
 
 /// Where a position belongs in the order of slots.
@@ -169,7 +169,10 @@ impl<K: Unsigned> KeyPages<K> {
             groups: (0..pages.div_ceil(GROUP_HEADS as u64)).map(|_| OnceLock::new()).collect(),
             pages: pages as usize,
             searched: (0..pages.min(SEARCHES_REMEMBERED)).map(|_| usize::MAX.into()).collect(),
-            cache: Cache::with_entries(pages, CACHE_BYTES / (PAGE_KEYS * size_of::<K>()) as u64),
+            cache: Cache::with_entries(
+                pages,
+                KEY_CACHE_BYTES / (PAGE_KEYS * size_of::<K>()) as u64,
+            ),
         })
     }
 

@@ -37,7 +37,9 @@ pub(crate) use block::{Coder, Layout};
 pub(crate) use file::TableFile;
 pub use header::Counts;
 pub(crate) use header::{FORMAT_VERSION, Identity};
-pub(crate) use key_pages::{Address, KeyPages, PAGE_KEYS, PageHead, decode_page, encode_page};
+pub(crate) use key_pages::{
+    Address, KEY_CACHE_BYTES, KeyPages, PAGE_KEYS, PageHead, decode_page, encode_page,
+};
 pub(crate) use keys::Keys;
 pub(crate) use reader::Table;
 pub(crate) use section::{Section, SectionBytes};

@@ -1,6 +1,7 @@
 //! Reading the values of a table, by decoding its blocks.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::block::{Coder, Layout};
@@ -8,11 +9,13 @@ use super::cache::Cache;
 use super::file::TableFile;
 use super::sizes::STRIPE_SLOTS;
 use super::stripe::is_one_block;
-use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised};
-use crate::error::Result;
+use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised, words};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 
 /// The most that one table keeps of decoded blocks.
 const CACHE_BYTES: u64 = 16 << 20;
+/// About what a decoded block takes beyond its bits.
+const BLOCK_OVERHEAD_BYTES: u64 = 512;
 
 thread_local! {
     static CODER: RefCell<Coder> = RefCell::new(Coder::new(VectorWidth::widest()));
@@ -35,6 +38,20 @@ impl Table {
         Ok(Self { cache: Cache::new(header.blocks(), block_bytes, CACHE_BYTES), file, layout })
     }
 
+    /// The same table, keeping as many decoded blocks as fit in `bytes`, and at least one.
+    pub(crate) fn with_cache(&self, bytes: u64) -> Self {
+        let header = self.file.header();
+        let block_bytes = header.block_slots / 8 * u64::from(header.width) + BLOCK_OVERHEAD_BYTES;
+        let cache = Cache::with_entries(header.blocks(), (bytes / block_bytes).max(1));
+        Self { cache, file: self.file.clone(), layout: self.layout.clone() }
+    }
+
+    /// The error for a table whose bytes are as they were written, and whose content is not right.
+    pub(crate) fn wrong(&self, fault: &str) -> Error {
+        Error::new(ErrorKind::Damaged, format!("{} is wrong: {fault}", self.file.name()))
+            .with_remedy(Remedy::Replace)
+    }
+
     pub(crate) fn file(&self) -> &Arc<TableFile> {
         &self.file
     }
@@ -53,6 +70,7 @@ impl Table {
 
     /// The values of stripe `number`, decoded without the cache.
     pub(crate) fn stripe(&self, number: u64) -> Result<Planes> {
+        self.file.expect_scan();
         let header = self.file.header();
         let (mut values, blocks) =
             (Planes::new(STRIPE_SLOTS), STRIPE_SLOTS as u64 / header.block_slots);
@@ -64,8 +82,23 @@ impl Table {
         Ok(values)
     }
 
+    /// One plane of the values in `slots`, whose ends must fall between words.
+    pub(crate) fn plane(&self, plane: usize, slots: Range<u64>) -> Result<Vec<u64>> {
+        self.file.expect_scan();
+        let (size, mut values) = (self.file.header().block_slots, Planes::default());
+        let mut found = Vec::with_capacity(((slots.end - slots.start) / 64) as usize);
+        for block in slots.start / size..slots.end.div_ceil(size) {
+            values.reset(size as usize);
+            self.decode(block, &mut values, 0)?;
+            let word = |slot: u64| (slot.saturating_sub(block * size).min(size) / 64) as usize;
+            found.extend(&words(values.plane_mut(plane))[word(slots.start)..word(slots.end)]);
+        }
+        Ok(found)
+    }
+
     /// For a table of one-bit values: replaces `places` by those of the ones in stripe `number`.
     pub(crate) fn ones(&self, number: u64, places: &mut Vec<u32>) -> Result<()> {
+        self.file.expect_scan();
         let mut is_listed = false;
         if is_one_block(&*self.layout, number) {
             self.file.read_block(number, |coded| {

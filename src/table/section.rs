@@ -100,6 +100,9 @@ impl Section {
 
     /// Checks the checksum of every page.
     pub(crate) fn check(&self) -> Result<()> {
+        if let Content::InFile { file, .. } = &self.0 {
+            file.expect_scan();
+        }
         (0..self.length().div_ceil(PAGE_BYTES as u64))
             .try_for_each(|page| self.with_page(page, |_| ()))
     }

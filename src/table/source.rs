@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
+use memmap2::Mmap;
 use parking_lot::RwLock;
 
 use super::fault::Fault;
@@ -17,6 +19,14 @@ pub(crate) trait ReadAt: Send + Sync {
     fn length(&self) -> u64;
     /// Exactly `length` bytes, which the caller has checked to lie within [`ReadAt::length`].
     fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>>;
+
+    /// The file on this machine that the bytes come from, if any.
+    fn path(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Says that much of the table is about to be read, so that reading ahead will pay.
+    fn expect_scan(&self) {}
 }
 
 impl<Bytes: AsRef<[u8]> + Send + Sync> ReadAt for Bytes {
@@ -26,6 +36,40 @@ impl<Bytes: AsRef<[u8]> + Send + Sync> ReadAt for Bytes {
 
     fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
         Ok(Cow::Borrowed(&self.as_ref()[offset as usize..][..length]))
+    }
+}
+
+/// A table in a memory map. Until a scan is expected, the system reads only the pages that are
+/// touched, since a probe needs a block here and there.
+pub(super) struct Mapped {
+    map: Mmap,
+    path: PathBuf,
+    scanned: Once,
+}
+
+impl Mapped {
+    pub(super) fn new(file: &File, path: &Path) -> io::Result<Self> {
+        let map = sys::map(file)?;
+        sys::set_read_ahead(&map, false);
+        Ok(Self { map, path: path.to_owned(), scanned: Once::new() })
+    }
+}
+
+impl ReadAt for Mapped {
+    fn length(&self) -> u64 {
+        self.map.length()
+    }
+
+    fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
+        self.map.read_at(offset, length)
+    }
+
+    fn path(&self) -> Option<&Path> {
+        Some(&self.path)
+    }
+
+    fn expect_scan(&self) {
+        self.scanned.call_once(|| sys::set_read_ahead(&self.map, true));
     }
 }
 
@@ -57,6 +101,10 @@ impl Unmapped {
 impl ReadAt for Unmapped {
     fn length(&self) -> u64 {
         self.length
+    }
+
+    fn path(&self) -> Option<&Path> {
+        Some(&self.path)
     }
 
     fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {

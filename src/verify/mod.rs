@@ -1,10 +1,15 @@
-//! Checking a stored table, and a game's rules.
+//! Checking a stored table, and a game's rules. To follow the check of a table, start at `check.rs`.
 
 mod check;
+mod decoded;
+mod findings;
+mod plain;
+mod receipt;
+mod room;
 mod rules;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use check::{Checks, sha256, verify};
-pub use check::{Receipt, Sampling};
+pub use receipt::{Receipt, Sampling};
 pub(crate) use rules::check_rules;

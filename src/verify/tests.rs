@@ -1,74 +1,234 @@
 //! `verify` on tables whose checksums are right and whose content is not.
 
-use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::bits::{Planes, VectorWidth, words_mut};
-use crate::game::Tuned;
-use crate::game::grid::Board;
-use crate::game::{Game, Metric, Outcome, TableIndex};
+use parking_lot::Mutex;
+
+use super::check::{Checks, verify};
+use super::decoded::Decoded;
+use super::findings::Findings;
+use super::plain::PlainCheck;
+use super::receipt::Sampling;
+use crate::bits::{VectorWidth, words_mut};
+use crate::error::{ErrorKind, Result};
+use crate::game::{Finding, FullCheck, Game, Metric, Outcome, TableIndex, Tuned};
+use crate::games::chomp::Chomp;
+use crate::games::divisor::Divisor;
 use crate::games::dominoes::Dominoes;
-use crate::kernels::subset::Kind;
-use crate::store::{Folder, GameTable};
-use crate::table::{Coder, Counts, Medium, STRIPE_SLOTS, Stripe, TableWriter};
-use crate::{ErrorKind, Tablebase};
+use crate::games::hackenbush::Hackenbush;
+use crate::games::knight::Knight;
+use crate::games::tests::game;
+use crate::games::tictactoe::TicTacToe;
+use crate::games::{coins, connect4, heaps, triangle};
+use crate::generate::{Settings, solve_in_memory};
+use crate::progress::{Cancel, Event};
+use crate::solve::Plain;
+use crate::store::GameTable;
+use crate::sys::thread_pool;
+use crate::table::{
+    Coder, Counts, Layout, Medium, STRIPE_SLOTS, Section, SectionBytes, Stripe, Table, TableFile,
+    TableWriter,
+};
 
-/// Writes the table again, with good checksums and digest, after `change` has seen each stripe.
-fn forge(table: &GameTable<Dominoes>, counts: Counts, change: impl Fn(u64, &mut Planes)) {
-    let (file, medium) = (table.codes.file(), Medium::memory());
-    let mut writer =
-        TableWriter::new(&medium, file.header().identity.clone(), &*table.index, &[]).unwrap();
-    for number in 0..file.header().slots.div_ceil(STRIPE_SLOTS as u64) {
-        let (mut values, mut bytes) = (table.codes.stripe(number).unwrap(), Vec::new());
-        change(number, &mut values);
-        Stripe::encode(
-            &mut Coder::new(VectorWidth::widest()),
-            &*table.index,
-            number,
-            &mut values,
-            &mut bytes,
-        )
-        .unwrap();
+/// The table written again with good checksums and digest, after flipping a slot's bit in a plane.
+pub(crate) fn forged(
+    codes: &Table,
+    layout: &dyn Layout,
+    counts: Counts,
+    flipped: Option<(u64, usize)>,
+) -> Arc<TableFile> {
+    let (file, header, medium) = (codes.file(), codes.file().header(), Medium::memory());
+    let content = |(number, &length)| Section::open(file, number).unwrap().read(0, length).unwrap();
+    let sections = Vec::from_iter(header.sections.iter().enumerate().map(content));
+    let sections = Vec::from_iter(sections.iter().map(|it| SectionBytes::Slice(it)));
+    let mut writer = TableWriter::new(&medium, header.identity.clone(), layout, &sections).unwrap();
+    let mut coder = Coder::new(VectorWidth::widest());
+    for number in 0..header.slots.div_ceil(STRIPE_SLOTS as u64) {
+        let (mut values, mut bytes) = (codes.stripe(number).unwrap(), Vec::new());
+        if let Some((slot, plane)) = flipped.filter(|it| it.0 / STRIPE_SLOTS as u64 == number) {
+            let place = slot as usize % STRIPE_SLOTS;
+            words_mut(values.plane_mut(plane))[place / 64] ^= 1 << (place % 64);
+        }
+        Stripe::encode(&mut coder, layout, number, &mut values, &mut bytes).unwrap();
         writer.push(Stripe { number, bytes: &bytes }).unwrap();
     }
     writer.finish(counts).unwrap();
-    std::fs::remove_file(file.name()).unwrap();
-    std::fs::write(file.name(), medium.into_bytes().unwrap()).unwrap();
+    TableFile::new(Box::new(medium.into_bytes().unwrap()), "forged".to_owned()).unwrap()
 }
 
-fn generated(folder: &Path, metric: Metric) -> (Tablebase, GameTable<Dominoes>) {
-    let (tables, game) = (
-        Tablebase::new(folder).metric(metric),
-        Dominoes::new(Kind::Cram, Board { rows: 3, columns: 4 }),
-    );
-    tables.generate(&game.spec()).unwrap();
-    tables.verify(&game.spec()).unwrap();
-    (tables, GameTable::open(&game, metric, &Folder::new(folder)).unwrap().unwrap())
+/// The stored values and the counts of a check that must find nothing wrong.
+pub(crate) fn sum_of_parts(check: &dyn FullCheck) -> (u64, Counts) {
+    (0..check.parts()).fold((0, Counts::default()), |sum, part| match check.check(part).unwrap() {
+        Finding::Sound { stored, counts } => (sum.0 + stored, sum.1 + counts),
+        wrong => panic!("{wrong:?} in part {part}"),
+    })
+}
+
+fn solved<G: Tuned>(spec: &str, metric: Metric) -> GameTable<G> {
+    solve_in_memory(&game(spec), metric).unwrap()
+}
+
+/// The message with which `verify` refuses a forgery of the table.
+fn refusal<G: Tuned>(
+    table: &GameTable<G>,
+    (counts, flipped): (Counts, Option<(u64, usize)>),
+    positions: Option<u64>,
+) -> String {
+    let file = forged(&table.codes, &*table.index, counts, flipped);
+    let forgery = GameTable::new(&table.game, table.metric, file).unwrap();
+    let settings = Settings { threads: 2, ..Settings::default() };
+    let checks = Checks { sampling: Sampling { positions, seed: 1 }, settings };
+    let error = verify(&forgery, &checks, &|_| ()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Damaged);
+    error.to_string()
+}
+
+/// Plants one wrong bit at a time, in random stored slots. The message must name a position, and so
+/// not come from the counts, which a wrong kernel would have got wrong too.
+fn planted_values_are_caught<G: Tuned>(tables: &[(&str, Metric)]) {
+    let mut random = fastrand::Rng::with_seed(5);
+    for &(spec, metric) in tables {
+        let table = solved::<G>(spec, metric);
+        let (header, index) = (table.codes.file().header(), &table.index);
+        for plane in [0, 0, 0, 0, 1, header.width.into()] {
+            let position = |_| index.position(random.u64(..index.slots())).unwrap();
+            let slot = (0..).filter_map(position).find_map(|it| index.stored_slot(&it).unwrap());
+            let message = refusal(&table, (header.counts, slot.zip(Some(plane))), None);
+            assert!(message.contains(" position "), "{spec} by {metric}, {slot:?}: {message}");
+        }
+    }
 }
 
 #[test]
-fn one_flipped_value_is_caught_and_named() {
+fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
+    use Metric::{Distance, Nimber, Outcome};
+    planted_values_are_caught::<Chomp>(&[
+        ("chomp:8x9", Outcome),
+        ("chomp:30x3", Outcome),
+        ("chomp:5x6", Nimber),
+        ("chomp:5x6", Distance),
+    ]);
+    planted_values_are_caught::<Dominoes>(&[
+        ("cram:4x4", Outcome),
+        ("cram:3x5,misere", Outcome),
+        ("domineering:4x4", Outcome),
+        ("cram:3x4", Nimber),
+        ("cram:3x4", Distance),
+        ("cram:3x4,reachable", Outcome),
+    ]);
+    planted_values_are_caught::<Knight>(&[("knight:3x3", Outcome), ("knight-tour:3x3", Outcome)]);
+    planted_values_are_caught::<TicTacToe>(&[
+        ("tictactoe:3x3", Outcome),
+        ("tictactoe:3x3,misere", Distance),
+    ]);
+    planted_values_are_caught::<Divisor>(&[("divisor:500", Outcome)]);
+    planted_values_are_caught::<Hackenbush>(&[("hackenbush:BRRGB+GGB", Outcome)]);
+    planted_values_are_caught::<coins::Coins>(&[("coins:30", Outcome)]);
+    planted_values_are_caught::<heaps::Octal>(&[("octal:60,code=0.77", Nimber)]);
+    planted_values_are_caught::<Plain<triangle::Triangle>>(&[("triangle:7", Distance)]);
+    planted_values_are_caught::<Plain<connect4::ConnectFour>>(&[("connect4:3x3", Outcome)]);
+}
+
+#[test]
+fn checks_in_bulk_find_what_the_plain_check_does() {
+    fn compare<G: Tuned>(specs: &[&str]) {
+        for spec in specs {
+            let table = &solved::<G>(spec, Metric::Outcome);
+            let bulk = table.game.bulk_check(table.holder()).unwrap().expect(spec);
+            let plain = PlainCheck { table, decoded: &Decoded::new(&table.codes, u64::MAX) };
+            assert_eq!(sum_of_parts(&*bulk), sum_of_parts(&plain), "{spec}");
+        }
+    }
+    compare::<Chomp>(&["chomp:1x1", "chomp:1x100", "chomp:2x100", "chomp:14x4", "chomp:8x8"]);
+    compare::<Chomp>(&["chomp:1x1,misere", "chomp:7x8,misere"]);
+    compare::<Dominoes>(&["cram:1x1", "cram:1x13", "cram:3x3", "cram:4x4", "cram:5x3,misere"]);
+    compare::<Dominoes>(&["domineering:2x2", "domineering:3x4", "domineering:4x4"]);
+    compare::<TicTacToe>(&["tictactoe:3x3", "tictactoe:3x3,misere"]);
+}
+
+#[test]
+fn a_wrong_start_is_named_by_a_full_check_and_by_a_sample() {
     for (metric, plane) in [(Metric::Outcome, 0), (Metric::Nimber, 1), (Metric::Distance, 3)] {
-        let folder = tempfile::tempdir().unwrap();
-        let (tables, table) = generated(folder.path(), metric);
         // The start has no parents, so it is the only position that can be found wrong.
-        let start = table.game.parse("start").unwrap();
-        let slot = table.index.stored_slot(&start).unwrap().unwrap() as usize;
-        forge(&table, table.codes.file().header().counts, |number, values| {
-            let flip = u64::from(number as usize == slot / STRIPE_SLOTS) << (slot % 64);
-            words_mut(values.plane_mut(plane))[slot % STRIPE_SLOTS / 64] ^= flip;
-        });
-        for result in [tables.verify("cram:3x4"), tables.verify_sample("cram:3x4", 50_000, 1)] {
-            let error = result.unwrap_err();
-            assert_eq!(error.kind(), ErrorKind::Damaged);
-            assert!(error.to_string().contains("position ..../..../...."), "{error}");
+        let table = solved::<Dominoes>("cram:3x4", metric);
+        let slot = table.index.stored_slot(&table.game.start()).unwrap();
+        for sample in [None, Some(50_000)] {
+            let counts = table.codes.file().header().counts;
+            let message = refusal(&table, (counts, slot.zip(Some(plane))), sample);
+            assert!(message.contains("position ..../..../.... as a"), "{message}");
         }
     }
 }
 
 #[test]
 fn wrong_counts_are_caught() {
-    let folder = tempfile::tempdir().unwrap();
-    let (tables, table) = generated(folder.path(), Metric::Outcome);
-    forge(&table, table.codes.file().header().counts + Outcome::Loss.counted(1), |_, _| ());
-    assert!(tables.verify("cram:3x4").unwrap_err().to_string().contains("its header counts"));
+    let table = solved::<Dominoes>("cram:3x4", Metric::Outcome);
+    let counts = table.codes.file().header().counts + Outcome::Loss.counted(1);
+    assert!(refusal(&table, (counts, None), None).contains("its header counts"));
+}
+
+#[test]
+fn values_read_the_same_with_any_room() {
+    let table = solved::<Dominoes>("cram:4x5", Metric::Nimber);
+    let decoded = [0, 1 << 16, u64::MAX].map(|room| Decoded::new(&table.codes, room));
+    for slot in (0..table.index.slots()).step_by(997) {
+        let value = table.codes.get(slot).unwrap();
+        assert_eq!(decoded.each_ref().map(|it| it.get(slot).unwrap()), [value; 3]);
+    }
+}
+
+/// Notes the parts that are checked, and sets `cancel` at part `last`.
+struct Interrupted<'a> {
+    check: &'a dyn FullCheck,
+    checked: Mutex<Vec<u64>>,
+    last: u64,
+    cancel: Arc<AtomicBool>,
+}
+
+impl FullCheck for Interrupted<'_> {
+    fn parts(&self) -> u64 {
+        self.check.parts()
+    }
+
+    fn first_slot(&self, part: u64) -> u64 {
+        self.check.first_slot(part)
+    }
+
+    fn part_bytes(&self) -> u64 {
+        0
+    }
+
+    fn check(&self, part: u64) -> Result<Finding> {
+        self.checked.lock().push(part);
+        self.cancel.store(part == self.last, Relaxed);
+        self.check.check(part)
+    }
+}
+
+#[test]
+fn a_full_check_goes_on_where_it_stopped_if_the_file_is_the_same() {
+    let (folder, table) =
+        (tempfile::tempdir().unwrap(), &solved::<Chomp>("chomp:9x9", Metric::Outcome));
+    let bulk = table.game.bulk_check(table.holder()).unwrap().unwrap();
+    let plain = PlainCheck { table, decoded: &Decoded::new(&table.codes, 0) };
+    let run = |sha256: &str, last: u64| {
+        let check =
+            Interrupted { check: &*bulk, checked: vec![].into(), last, cancel: Arc::default() };
+        let settings =
+            Settings { cancel: Cancel(Some(check.cancel.clone())), ..Settings::default() };
+        let (place, pool) = ((sha256, Some(folder.path().join("t.tb"))), thread_pool(1).unwrap());
+        let stored = Findings::new(&table.codes, &check, &plain).gather(
+            place,
+            &settings,
+            &pool,
+            &|_: Event| (),
+        );
+        (stored.map_err(|error| error.kind()), check.checked.into_inner())
+    };
+    assert_eq!(run("one", 2), (Err(ErrorKind::Cancelled), vec![0, 1, 2]));
+    assert_eq!(run("other", 4), (Err(ErrorKind::Cancelled), vec![0, 1, 2, 3, 4]));
+    assert_eq!(run("other", u64::MAX), (Ok(Some(48_619)), Vec::from_iter(5..bulk.parts())));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

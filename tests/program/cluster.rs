@@ -6,6 +6,10 @@ use std::process::{Command, Output};
 use crate::support::{Folder, PROGRAM, text};
 
 fn on_ranks(folder: &Folder, ranks: &str, words: &str) -> Output {
+    launched(folder, ranks, &format!("generate {words}"))
+}
+
+fn launched(folder: &Folder, ranks: &str, words: &str) -> Output {
     let mut mpirun = Command::new("mpirun");
     // Shared memory only, so that nothing listens on the network.
     mpirun.args([
@@ -18,7 +22,7 @@ fn on_ranks(folder: &Folder, ranks: &str, words: &str) -> Output {
         "oob_tcp_if_include",
         "lo",
     ]);
-    mpirun.args(["--timeout", "120", "-n", ranks, PROGRAM, "generate"]).args(words.split(' '));
+    mpirun.args(["--timeout", "120", "-n", ranks, PROGRAM]).args(words.split(' '));
     mpirun.env("TABLEBASE_DIR", folder.path()).output().unwrap()
 }
 
@@ -77,4 +81,17 @@ fn a_game_that_cannot_be_spread_says_so() {
     let output = on_ranks(&Folder::new(), "3", "divisor:1000");
     assert_eq!(output.status.code(), Some(2));
     assert!(text(&output.stderr).contains("cannot be spread"));
+}
+
+#[test]
+fn three_ranks_give_the_same_receipt_as_one_process() {
+    let folder = Folder::new();
+    for spec in ["cram:4x5", "knight:3x4"] {
+        folder.generate(spec);
+        let (files, words) = (folder.files(), format!("verify {spec} --seed 1 --json"));
+        let output = launched(&folder, "3", &words);
+        assert!(output.status.success(), "{}", text(&output.stderr));
+        assert_eq!(text(&output.stdout), folder.stdout(&words));
+        assert_eq!(folder.files(), files);
+    }
 }

@@ -36,3 +36,4 @@ mod specs;
 mod stability;
 mod support;
 mod tiers;
+mod verifying;

@@ -1,6 +1,7 @@
 //! Chomp: how its kernel is set up, and how a table serves the smaller bars.
 
 mod census;
+mod check;
 mod estimate;
 mod index;
 mod kernel;
@@ -20,6 +21,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use self::census::Census;
+use self::check::ChompCheck;
 use self::index::ChompIndex;
 use self::kernel::ChompKernel;
 use self::numbers::Numbers;
@@ -29,7 +31,7 @@ use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 pub(crate) use self::solid::SolidChomp;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Board, CountParts, Holder, Metric, Rectangle, Tally, Tuned};
+use crate::game::{Board, CountParts, FullCheck, Holder, Metric, Rectangle, Tally, Tuned};
 use crate::slabs::{Estimate, Solver};
 use crate::table::{MOST_SLOTS, TableFile};
 
@@ -116,6 +118,10 @@ impl Tuned for Chomp {
     fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
         let count = || Census::new(&self.checked_index()?, &table).by_area(count_parts);
         (table.metric == Metric::Outcome).then(count)
+    }
+
+    fn bulk_check<'a>(&self, table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        Ok(ChompCheck::new(table).map(|check| Box::new(check) as _))
     }
 
     fn outer_rectangle(&self) -> Option<Board> {

@@ -17,8 +17,8 @@ pub(crate) use self::rules::{Domino, Dominoes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::{
-    About, Answer, CountParts, Found, Game, Holder, Lookup, Metric, Request, Source, Tally, Tuned,
-    Value, Valuer, refuse_metric, standard_answer,
+    About, Answer, CountParts, Found, FullCheck, Game, Holder, Lookup, Metric, Request, Source,
+    Tally, Tuned, Value, Valuer, refuse_metric, standard_answer,
 };
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
 use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
@@ -220,6 +220,11 @@ impl Tuned for Dominoes {
             DominoIndex::Every(index) => subset::tally(index, (codes, metric), count_parts),
             DominoIndex::Balanced(index) => balanced::tally(index, (codes, metric), count_parts),
         })
+    }
+
+    fn bulk_check<'a>(&self, table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        let DominoIndex::Every(index) = table.index else { return Ok(None) };
+        subset::bulk_check(self, index, (table.codes, table.metric))
     }
 
     fn valuer(&self) -> Option<Valuer<Self>> {

@@ -1,5 +1,6 @@
 //! Tic-tac-toe, normal and misère, on two squares and the cube.
 
+mod check;
 mod index;
 mod kernel;
 mod rules;
@@ -8,12 +9,13 @@ mod tests;
 
 use std::sync::Arc;
 
+use self::check::TicTacToeCheck;
 use self::index::TicTacToeIndex;
 use self::kernel::CubeKernel;
 use self::rules::Marks;
 pub(crate) use self::rules::TicTacToe;
 use crate::error::Result;
-use crate::game::{Metric, Tuned, refuse_metric};
+use crate::game::{FullCheck, Holder, Metric, Tuned, refuse_metric};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
 use crate::table::{Layout, TableFile};
@@ -74,6 +76,10 @@ impl Tuned for TicTacToe {
     /// No part of a board without a line has one, so its marks can be made in any order.
     fn is_reachable(&self, _marks: &Marks) -> Option<bool> {
         Some(true)
+    }
+
+    fn bulk_check<'a>(&self, table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        Ok(TicTacToeCheck::new(table)?.map(|check| Box::new(check) as _))
     }
 
     fn derive(

@@ -6,6 +6,7 @@
 //! it leaves. Every move joins an even cell to an odd one, as colours go on a chessboard.
 
 mod census;
+mod check;
 mod field;
 mod index;
 mod kernel;
@@ -14,6 +15,7 @@ mod plan;
 mod scheme;
 
 pub(crate) use self::census::tally;
+pub(crate) use self::check::bulk_check;
 pub(crate) use self::field::Field;
 pub(crate) use self::index::SubsetIndex;
 pub(crate) use self::kernel::SubsetKernel;

@@ -1,0 +1,47 @@
+//! A table's values for the plain check, which reads each of them many times and in no order.
+
+use std::sync::OnceLock;
+
+use crate::bits::Planes;
+use crate::error::Result;
+use crate::table::{STRIPE_SLOTS, Table};
+
+/// What a decoded stripe takes beyond its bits.
+const STRIPE_OVERHEAD_BYTES: u64 = 512;
+
+/// Decodes each stripe once, when it is first read. If they would not all fit, it keeps as many
+/// blocks as do.
+pub(super) struct Decoded {
+    table: Table,
+    /// Empty if they would not all fit.
+    stripes: Vec<OnceLock<Planes>>,
+}
+
+impl Decoded {
+    pub(super) fn new(table: &Table, room: u64) -> Self {
+        let header = table.file().header();
+        let stripe_bytes = STRIPE_SLOTS as u64 / 8 * u64::from(header.width);
+        let stripes = header.slots.div_ceil(STRIPE_SLOTS as u64);
+        if stripes.saturating_mul(stripe_bytes + STRIPE_OVERHEAD_BYTES) > room {
+            return Self { table: table.with_cache(room), stripes: Vec::new() };
+        }
+        let stripes = (0..stripes).map(|_| OnceLock::new()).collect();
+        Self { table: table.with_cache(0), stripes }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, slot: u64) -> Result<u64> {
+        match self.stripes.get(slot as usize / STRIPE_SLOTS).and_then(OnceLock::get) {
+            Some(stripe) => Ok(stripe.get(slot as usize % STRIPE_SLOTS)),
+            None => self.decode(slot),
+        }
+    }
+
+    #[inline(never)]
+    fn decode(&self, slot: u64) -> Result<u64> {
+        let number = slot as usize / STRIPE_SLOTS;
+        let Some(place) = self.stripes.get(number) else { return self.table.get(slot) };
+        let stripe = self.table.stripe(number as u64)?;
+        Ok(place.get_or_init(|| stripe).get(slot as usize % STRIPE_SLOTS))
+    }
+}

@@ -1,0 +1,182 @@
+//! Checking one position at a time by the plain rules, which serves for any game.
+
+use fastrand::Rng;
+
+use super::decoded::Decoded;
+use crate::bits::{Planes, Vector, VectorWidth};
+use crate::error::{Error, Result};
+use crate::game::{Finding, FullCheck, Outcome, TableIndex, Tuned, Value};
+use crate::store::GameTable;
+use crate::table::{Counts, Layout};
+
+/// How many moves random play may go on for.
+const LONGEST_PLAYOUT: usize = 64;
+
+/// A [`PlainCheck`] of any game, behind a pointer.
+pub(super) trait AnyPlainCheck: FullCheck {
+    /// Checks so many random positions. A win is followed by the loss that it leads to, since in
+    /// some games losses are too rare to be met by chance.
+    fn check_random(&self, positions: u64, random: &mut Rng) -> Result<Counts>;
+
+    /// The error for a slot that a check has found wrong.
+    fn explain(&self, slot: u64) -> Error;
+}
+
+pub(super) struct PlainCheck<'a, G: Tuned> {
+    pub(super) table: &'a GameTable<G>,
+    pub(super) decoded: &'a Decoded,
+}
+
+impl<G: Tuned> PlainCheck<'_, G> {
+    #[inline(always)]
+    fn code(&self, position: &G::Position) -> Result<u64> {
+        let GameTable { game, metric, index, .. } = self.table;
+        game.look_up(index, *metric, position, &|slot| self.decoded.get(slot))
+    }
+
+    /// The code that follows from those of the position's children.
+    #[inline]
+    fn expected(&self, position: &G::Position) -> Result<u64> {
+        self.table.game.back_up(self.table.metric, position, |child| self.code(child))
+    }
+
+    fn read(&self, position: &G::Position, code: u64) -> Value {
+        self.table.game.decode(self.table.metric, position, code)
+    }
+
+    /// Fails unless `code` follows from the position's children.
+    fn require(&self, position: &G::Position, code: u64) -> Result<()> {
+        let expected = self.expected(position)?;
+        if code == expected {
+            return Ok(());
+        }
+        let [stored, expected] = [code, expected]
+            .map(|code| format!("{} (code {code})", self.read(position, code).outcome));
+        let position = self.table.game.write(position);
+        Err(self.table.codes.wrong(&format!(
+            "it has position {position} as a {stored}, but the moves make that a {expected}"
+        )))
+    }
+
+    /// Whether a slot stores a value, for each slot of the block that starts at `first`.
+    fn stored_slots(&self, first: u64) -> Result<Planes> {
+        let mut mask = Planes::new(self.block_slots() as usize);
+        mask.plane_mut(0).fill(Vector::ONES);
+        self.table.index.mark_stored(VectorWidth::widest(), first, mask.plane_mut(0))?;
+        Ok(mask)
+    }
+
+    fn block_slots(&self) -> u64 {
+        self.table.codes.file().header().block_slots
+    }
+
+    fn stored_loss_after(&self, position: &G::Position) -> Result<Option<G::Position>> {
+        for (_, child) in self.table.game.options(position) {
+            if self.is_stored(&child)?
+                && self.read(&child, self.code(&child)?).outcome == Outcome::Loss
+            {
+                return Ok(Some(child));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the table holds a value for the position. Checking any other would prove nothing.
+    fn is_stored(&self, position: &G::Position) -> Result<bool> {
+        Ok(self.table.index.stored_slot(position)?.is_some())
+    }
+
+    /// Mostly a copy of a random slot's position; now and then one reached by random play.
+    fn random_position(&self, random: &mut Rng) -> Result<G::Position> {
+        let GameTable { game, index, .. } = self.table;
+        let attempts = if random.u8(..32) == 0 { 0 } else { 1000 };
+        for _ in 0..attempts {
+            if let Some(position) = index.position(random.u64(..index.slots()))?
+                && self.is_stored(&position)?
+            {
+                return Ok(random.choice(index.copies(&position)).unwrap_or(position));
+            }
+        }
+        let (mut position, mut stored) = (game.start(), game.start());
+        for _ in 0..random.usize(..LONGEST_PLAYOUT) {
+            let Some((_, child)) = random.choice(game.options(&position)) else { break };
+            position = child;
+            if self.is_stored(&position)? && (!game.is_finished(&position) || random.bool()) {
+                stored = position.clone();
+            }
+        }
+        Ok(stored)
+    }
+}
+
+/// Each block is a part.
+impl<G: Tuned> FullCheck for PlainCheck<'_, G> {
+    fn parts(&self) -> u64 {
+        self.table.codes.file().header().blocks()
+    }
+
+    fn first_slot(&self, block: u64) -> u64 {
+        block * self.block_slots()
+    }
+
+    fn part_bytes(&self) -> u64 {
+        self.block_slots() / 8
+    }
+
+    fn check(&self, block: u64) -> Result<Finding> {
+        let (index, first) = (&self.table.index, self.first_slot(block));
+        let (mask, mut stored, mut counts) = (self.stored_slots(first)?, 0, Counts::default());
+        for (slot, is_stored) in (first..index.slots()).zip(mask.bits(0).iter().by_vals()) {
+            let Some(position) = index.position(slot)? else { continue };
+            if is_stored {
+                if self.decoded.get(slot)? != self.expected(&position)? {
+                    return Ok(Finding::Wrong { slot });
+                }
+                stored += 1;
+            }
+            if index.slot(&position)? == Some(slot) {
+                let outcome = self.read(&position, self.code(&position)?).outcome;
+                counts = counts + outcome.counted(index.copy_count(&position));
+            }
+        }
+        Ok(Finding::Sound { stored, counts })
+    }
+}
+
+impl<G: Tuned> AnyPlainCheck for PlainCheck<'_, G> {
+    fn check_random(&self, positions: u64, random: &mut Rng) -> Result<Counts> {
+        let (mut counts, mut next) = (Counts::default(), None);
+        for _ in 0..positions {
+            let (is_follow_up, position) = match next.take() {
+                Some(position) => (true, position),
+                None => (false, self.random_position(random)?),
+            };
+            let code = self.code(&position)?;
+            self.require(&position, code)?;
+            let outcome = self.read(&position, code).outcome;
+            counts = counts + outcome.counted(1);
+            if outcome == Outcome::Win && !is_follow_up {
+                next = self.stored_loss_after(&position)?;
+            }
+        }
+        Ok(counts)
+    }
+
+    fn explain(&self, slot: u64) -> Error {
+        let name = || -> Result<String> {
+            let Some(position) = self.table.index.position(slot)? else {
+                return Ok(format!("slot {slot}"));
+            };
+            let place = slot % self.block_slots();
+            let code = match self.stored_slots(slot - place)?.get(place as usize) {
+                0 => self.code(&position)?,
+                _ => self.decoded.get(slot)?,
+            };
+            self.require(&position, code)?;
+            Ok(format!("position {}", self.table.game.write(&position)))
+        };
+        // A check in bulk may have read a wrong copy of a child, which a probe would not read.
+        let elsewhere = |name| format!("the value of {name} disagrees with those of its moves");
+        name().map_or_else(|error| error, |name| self.table.codes.wrong(&elsewhere(name)))
+    }
+}
