@@ -2,8 +2,8 @@
 
 use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use crate::draw::Picture;
 use crate::error::Result;
@@ -50,6 +50,30 @@ impl Prober {
     /// The value of a position, and whatever else is requested.
     pub fn ask<'a>(&self, position: impl Into<Query<'a>>, request: &Request) -> Result<Answer> {
         self.prober.probe(position.into(), &Request { metric: self.metric, ..*request })
+    }
+
+    /// [Asks](Prober::ask) about each position, and gives in order what `keep` makes of the answers.
+    ///
+    /// A large batch is read as by [`Prober::values`], before this returns, so `keep` should drop
+    /// what is not needed. Without a table, each position is answered as the iterator comes to it.
+    pub fn ask_each<'a, T: Send + Sync>(
+        &self,
+        positions: impl IntoIterator<Item: Into<Query<'a>>>,
+        request: &Request,
+        keep: impl Fn(Answer) -> T + Sync,
+    ) -> impl Iterator<Item = Result<T>> {
+        let queries: Vec<Query> = positions.into_iter().map(Into::into).collect();
+        let ask = move |query: Query| self.cancel.check().and_then(|()| self.ask(query, request));
+        let found: Vec<OnceLock<T>> = queries.iter().map(|_| OnceLock::new()).collect();
+        self.prober.in_table_order(&queries, self.metric, &|number, query| {
+            if let Ok(answer) = ask(query) {
+                found[number].get_or_init(|| keep(answer));
+            }
+        });
+        let finish = move |(query, found): (_, OnceLock<T>)| {
+            found.into_inner().map_or_else(|| ask(query).map(&keep), Ok)
+        };
+        queries.into_iter().zip(found).map(finish)
     }
 
     /// Plays `moves`, separated by spaces, from a position. It needs no table.
@@ -115,7 +139,7 @@ impl Prober {
         self.prober.values(&queries, self.metric, &self.cancel)
     }
 
-    /// Stops [`Prober::values`] soon after `flag` is set. The positions that are left then fail
+    /// Stops [`Prober::values`] and [`Prober::ask_each`] soon after `flag` is set. The positions that are left then fail
     /// with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     #[must_use]
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {

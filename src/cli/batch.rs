@@ -1,14 +1,26 @@
 //! `tablebase probe --batch`: one answer for each line of positions, in order, as each arrives.
+//!
+//! Lines that have arrived together are answered together, which is many times quicker.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::answer::{print_brief, visible};
+use super::arrivals::{Limit, groups};
 use super::context::{Context, warn};
 use crate::text::{Batch, Entry, Lines};
-use crate::{Prober, Request, Result};
+use crate::{Answer, Error, Prober, Request, Result};
+
+/// The lines that are held at once, where only values are asked for. More would decode each block
+/// of a large table less often, and take more memory.
+const VALUES: Limit = Limit { items: 1 << 20, bytes: 64 << 20 };
+/// Longer answers could take any amount of memory, and gain little from being sorted.
+const LONG_ANSWERS: Limit = Limit { items: 1, bytes: usize::MAX };
+/// Answers to a pipe are sent on whenever they have taken this long.
+const FLUSH_EVERY: Duration = Duration::from_millis(1);
 
 pub(super) fn run(
     file: &Path,
@@ -17,44 +29,95 @@ pub(super) fn run(
     context: &mut Context,
 ) -> Result<()> {
     prober.check(request)?;
-    let (is_live, mut warnings) = (!file.is_file(), Vec::new());
-    let is_position = |text: &str| prober.position(text).is_ok();
-    for (number, entry) in Batch::new(Lines::open(file)?, is_position) {
-        let position = match entry {
-            Entry::Position(position) => Ok(position),
-            Entry::Error(error) => Err(error),
-            Entry::Warning(warning) => {
-                let warning = format!("line {number}: {warning}");
-                warn(&warning);
-                warnings.push(warning);
-                continue;
-            }
-        };
-        match position.and_then(|position| prober.ask(&position, request)) {
-            Ok(mut answer) if context.json => {
-                answer.warnings.append(&mut warnings);
-                context.print_json(&answer)?;
-            }
-            Ok(answer) => print_brief(&mut context.out, &answer)?,
-            Err(error) => {
-                context.count_error(&error);
-                // On standard output, so that its lines go on matching the input's.
-                if context.json {
-                    context.print_json(
-                        &json!({"input_line": number, "error": context.describe(&error)}),
-                    )?;
-                } else {
-                    writeln!(
-                        context.out,
-                        "error: line {number}: {}",
-                        visible(&context.describe(&error))
-                    )?;
-                }
-            }
+    let reader = prober.clone();
+    let entries = Batch::new(Lines::open(file)?, move |text: &str| reader.position(text).is_ok());
+    let Request { moves, line, why, count, closed, value, .. } = *request;
+    let limit =
+        if moves || line || why || count || closed || value { LONG_ANSWERS } else { VALUES };
+    let bytes = |(_, entry): &(u64, Entry)| position(entry).map_or(0, str::len);
+    let is_live = !file.is_file();
+    let mut printer = Printer { prober, request, context, is_live, warnings: Vec::new() };
+    for lines in groups(entries, is_live, limit, bytes) {
+        // A warning goes with the next answer, so the lines up to that one are taken singly.
+        let mut rest = lines.as_slice();
+        while let [first, others @ ..] = rest
+            && (!printer.warnings.is_empty() || matches!(first, (_, Entry::Warning(_))))
+        {
+            printer.answer(std::slice::from_ref(first))?;
+            rest = others;
         }
-        if is_live {
-            context.out.flush()?;
-        }
+        printer.answer(rest)?;
     }
     Ok(())
+}
+
+fn position(entry: &Entry) -> Option<&str> {
+    match entry {
+        Entry::Position(position) => Some(position),
+        _ => None,
+    }
+}
+
+struct Printer<'a> {
+    prober: &'a Prober,
+    request: &'a Request,
+    context: &'a mut Context,
+    is_live: bool,
+    /// Those that the next answer is to carry.
+    warnings: Vec<String>,
+}
+
+impl Printer<'_> {
+    fn answer(&mut self, lines: &[(u64, Entry)]) -> Result<()> {
+        let (json, warnings) = (self.context.json, self.warnings.clone());
+        let as_text = |mut answer: Answer| -> io::Result<Vec<u8>> {
+            answer.warnings.extend_from_slice(&warnings);
+            let mut text = Vec::with_capacity(answer.position.len() + 16);
+            if json {
+                serde_json::to_writer(&mut text, &answer)?;
+                text.push(b'\n');
+            } else {
+                print_brief(&mut text, &answer)?;
+            }
+            Ok(text)
+        };
+        let positions = lines.iter().filter_map(|(_, entry)| position(entry));
+        let mut answers = self.prober.ask_each(positions, self.request, as_text);
+        let mut flushed = Instant::now();
+        for (number, entry) in lines {
+            match entry {
+                Entry::Position(_) => match answers.next().expect("each position has an answer") {
+                    Ok(text) => {
+                        self.context.out.write_all(&text?)?;
+                        self.warnings.clear();
+                    }
+                    Err(error) => self.print_error(*number, &error)?,
+                },
+                Entry::Error(error) => self.print_error(*number, error)?,
+                Entry::Warning(warning) => {
+                    let warning = format!("line {number}: {warning}");
+                    warn(&warning);
+                    self.warnings.push(warning);
+                }
+            }
+            if self.is_live && flushed.elapsed() >= FLUSH_EVERY {
+                self.context.out.flush()?;
+                flushed = Instant::now();
+            }
+        }
+        if self.is_live {
+            self.context.out.flush()?;
+        }
+        Ok(())
+    }
+
+    /// On standard output, so that its lines go on matching the input's.
+    fn print_error(&mut self, number: u64, error: &Error) -> Result<()> {
+        self.context.count_error(error);
+        let error = self.context.describe(error);
+        if self.context.json {
+            return self.context.print_json(&json!({"input_line": number, "error": error}));
+        }
+        Ok(writeln!(self.context.out, "error: line {number}: {}", visible(&error))?)
+    }
 }

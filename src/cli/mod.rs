@@ -1,6 +1,7 @@
 //! The command line. Each command parses its arguments, calls the public API and prints.
 
 mod answer;
+mod arrivals;
 mod batch;
 mod citation;
 mod context;

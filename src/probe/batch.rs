@@ -1,35 +1,51 @@
 //! Reading many positions from one table.
 
+use std::any::Any;
+use std::thread;
+
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::query::Query;
-use crate::game::Value;
 
 /// A smaller batch gains nothing from sorting or from threads.
-const SMALLEST_SORTED: usize = 256;
+pub(super) const SMALLEST_SORTED: usize = 256;
 
-/// Gives the value of each query that has one, on all cores. They are read in slot order, so that
-/// each block is decoded once.
+/// Where a position lies in its table.
+pub(super) struct Located {
+    pub(super) slot: u64,
+    /// The position, if it came as text, which is too slow to read twice.
+    pub(super) parsed: Option<Box<dyn Any + Send + Sync>>,
+}
+
+/// Calls `visit` with the number of each query that can be located, and its position, on all cores.
+/// They are taken in slot order, so that each block is decoded once.
 ///
 /// The game is behind the two closures, so that the sorting is compiled once and not for each game.
-pub(super) fn read_sorted(
+pub(super) fn visit_sorted(
     queries: &[Query],
-    slot: &(dyn Fn(Query) -> Option<u64> + Sync),
-    value: &(dyn Fn(Query) -> Option<Value> + Sync),
-) -> Vec<Option<Value>> {
-    if queries.len() < SMALLEST_SORTED {
-        return queries.iter().map(|&query| value(query)).collect();
-    }
-    let mut values = vec![None; queries.len()];
-    let mut order: Vec<_> = queries
-        .par_iter()
-        .zip(&mut values)
-        .map(|(query, value)| (slot(*query), query, value))
-        .collect();
-    order.par_sort_unstable_by_key(|&(slot, ..)| slot);
-    order
-        .into_par_iter()
-        .with_min_len(SMALLEST_SORTED)
-        .for_each(|(_, &query, found)| *found = value(query));
-    values
+    locate: &(dyn Fn(Query) -> Option<Located> + Sync),
+    visit: &(dyn Fn(usize, Query) + Sync),
+) {
+    let located: Vec<_> = queries.par_iter().map(|&query| locate(query)).collect();
+    let slot = |number: usize| Some((located[number].as_ref()?.slot, number));
+    let mut order: Vec<_> = (0..queries.len()).filter_map(slot).collect();
+    order.par_sort_unstable();
+    let runs = Mutex::new(order.chunks(SMALLEST_SORTED));
+    let next_run = || runs.lock().next();
+    let work = || {
+        for &(_, number) in std::iter::from_fn(next_run).flatten() {
+            let parsed = located[number].as_ref().and_then(|it| it.parsed.as_deref());
+            visit(number, parsed.map_or(queries[number], Query::Typed));
+        }
+    };
+    // A probe may solve a small table while it holds a lock. One of rayon's threads would take up
+    // other probes meanwhile, and could then wait for its own lock.
+    thread::scope(|scope| {
+        for _ in 1..rayon::current_num_threads().min(order.len() / SMALLEST_SORTED) {
+            // If the system refuses a thread, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
 }

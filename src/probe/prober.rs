@@ -2,18 +2,18 @@
 
 use std::any::{Any, type_name};
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwap;
 
-use super::batch::read_sorted;
+use super::batch::{Located, SMALLEST_SORTED, visit_sorted};
 use super::query::Query;
 use super::tables::Tables;
 use super::{after, why};
 use crate::draw::{Picture, Scene};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{
-    About, Answer, Lookup, Metric, Request, Situation, Source, Spec, Step, TableIndex, Tuned, Value,
+    About, Answer, Lookup, Metric, Request, Situation, Spec, Step, TableIndex, Tuned, Value,
 };
 use crate::progress::Cancel;
 use crate::store::{GameTable, Store, missing_table};
@@ -22,6 +22,8 @@ use crate::text::quote;
 const LONGEST_POSITION: usize = 1 << 20;
 /// How many positions of a batch have their bytes fetched from a site together.
 const POSITIONS_GATHERED: usize = 1024;
+/// A batch with a position for every so many bytes of its table gains from reading ahead on disk.
+const BYTES_READ_AHEAD: u64 = 64 << 10;
 
 /// A [`GameProber`] of any game, behind a pointer.
 pub(crate) trait AnyProber: Send + Sync {
@@ -29,6 +31,15 @@ pub(crate) trait AnyProber: Send + Sync {
     fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>>;
     fn value(&self, query: Query, metric: Metric) -> Result<Value>;
     fn values(&self, queries: &[Query], metric: Metric, cancel: &Cancel) -> Vec<Result<Value>>;
+    /// Calls `visit` with the number and the position of each query, on all cores and in the order of
+    /// the game's own table. It passes over those that are no position, and over all of them unless
+    /// that table is at hand and they are many.
+    fn in_table_order(
+        &self,
+        queries: &[Query],
+        metric: Metric,
+        visit: &(dyn Fn(usize, Query) + Sync),
+    );
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
@@ -172,22 +183,47 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             };
             return queries.chunks(POSITIONS_GATHERED).flat_map(of_some).collect();
         }
-        let stored = match tables.own_table(metric) {
-            Some(table) => read_sorted(
-                queries,
-                &|query| table.index.slot(&*self.read(query).ok()?).ok()?,
-                &|query| {
-                    cancel.check().ok()?;
-                    Some(table.value(&*self.read(query).ok()?).ok()?.only(metric))
-                },
-            ),
-            None => vec![None; queries.len()],
-        };
-        // The rest need theory or solving, or have an error to report.
+        let (table, stored) = (tables.own_table(metric), vec![OnceLock::new(); queries.len()]);
+        self.in_table_order(queries, metric, &|number, query| {
+            if let (Some(table), Ok(()), Ok(position)) = (table, cancel.check(), self.read(query))
+                && let Ok(value) = table.value(&position)
+            {
+                stored[number].get_or_init(|| value.only(metric));
+            }
+        });
+        // The rest are few, or need theory or solving, or have an error to report.
         let look_further = |query| cancel.check().and_then(|()| self.value(query, metric));
-        let finish =
-            |(&query, value): (_, Option<_>)| value.map_or_else(|| look_further(query), Ok);
+        let finish = |(&query, value): (_, OnceLock<_>)| {
+            value.into_inner().map_or_else(|| look_further(query), Ok)
+        };
         queries.iter().zip(stored).map(finish).collect()
+    }
+
+    fn in_table_order(
+        &self,
+        queries: &[Query],
+        metric: Metric,
+        visit: &(dyn Fn(usize, Query) + Sync),
+    ) {
+        if queries.len() < SMALLEST_SORTED || self.tables.load().store().fetches() {
+            return;
+        }
+        self.keep_up();
+        let tables = self.tables.load_full();
+        let Some(table) = tables.own_table(metric) else { return };
+        if queries.len() as u64 >= table.codes.file().header().bytes / BYTES_READ_AHEAD {
+            table.codes.file().expect_scan();
+        }
+        let locate = |query: Query| {
+            let position = self.read(query).ok()?;
+            // A position that is not stored is answered from its children, which lie near its slot.
+            let slot = table.index.stored_slot(&position).ok()?;
+            let slot = slot.or_else(|| table.index.slot(&position).ok()?).unwrap_or(0);
+            let parsed =
+                matches!(query, Query::Text(_)).then(|| Box::new(position.into_owned()) as _);
+            Some(Located { slot, parsed })
+        };
+        visit_sorted(queries, &locate, visit);
     }
 
     fn check(&self, request: &Request) -> Result<()> {
@@ -212,12 +248,10 @@ impl<G: Tuned> AnyProber for GameProber<G> {
                 }
             })
         };
-        let answer = || self.with_tables(|tables| tables.gathered(&|| attempt(tables)));
-        let mut found = answer()?;
-        if found.source != Source::Table && self.tables.load().is_outdated() {
-            self.reopen();
-            found = answer()?;
+        if self.tables.load().lacks_own(request.metric) {
+            self.keep_up();
         }
+        let mut found = self.with_tables(|tables| tables.gathered(&|| attempt(tables)))?;
         if request.why {
             found.why =
                 Some(why::explain(&found, &|text, request| self.probe(text.into(), request))?);

@@ -131,6 +131,13 @@ impl<G: Tuned> Tables<G> {
         self.own.iter().any(|own| own.table.get().is_some())
     }
 
+    /// Whether the store has been asked for a table, and had none of the game's own for `metric`.
+    #[inline]
+    pub(super) fn lacks_own(&self, metric: Metric) -> bool {
+        let is_open = |own: &Candidate<G>| matches!(own.table.get(), Some(Ok(Some(_))));
+        self.is_used() && !self.own.iter().any(|own| serves(own.metric, metric) && is_open(own))
+    }
+
     pub(super) fn is_outdated(&self) -> bool {
         self.store.revision() != self.revision
     }

@@ -5,8 +5,7 @@ use crate::error::{Error, Result};
 /// Lower case with ASCII in place of the look-alikes that keyboards and word processors produce,
 /// and without the spaces, quotes and brackets around the whole.
 pub(crate) fn normalise(text: &str) -> String {
-    let text = text.replace('…', "...");
-    let plain = plain(&text);
+    let plain = if text.is_ascii() { plain(text) } else { plain(&text.replace('…', "...")) };
     let mut inner = plain.trim();
     while let Some(unwrapped) = unwrap_once(inner) {
         inner = unwrapped.trim();
@@ -16,6 +15,10 @@ pub(crate) fn normalise(text: &str) -> String {
 
 /// Like `normalise`, for text in which brackets have a meaning.
 pub(crate) fn plain(text: &str) -> String {
+    // Most text has nothing to replace, and a batch has millions of lines of it.
+    if text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~')) {
+        return text.to_ascii_lowercase();
+    }
     text.chars().filter_map(ascii_twin).flat_map(char::to_lowercase).collect()
 }
 

@@ -142,3 +142,26 @@ fn a_larger_table_answers_under_any_name_of_its_game() {
         assert_eq!(folder.json(&format!("probe {spec}"))["source"], "table", "{spec}");
     }
 }
+
+#[test]
+fn a_large_batch_prints_what_its_lines_do_one_by_one() {
+    let folder = Folder::with_tables(&["cram:3x4"]);
+    let board = |set: usize| String::from_iter((0..12).map(|cell| ['x', '.'][set >> cell & 1]));
+    let line = |number: usize| if number % 97 == 0 { "?".into() } else { board(number * 611) };
+    let lines = Vec::from_iter((1..=700).map(|number| format!("-,{}\n", line(number))));
+    let batch = format!("board,position\n{}", lines.concat());
+    folder.save("batch", &batch);
+    // With their moves, positions are answered one by one.
+    let without_moves = |words: &str| {
+        let [printed, _] =
+            folder.streams(2, &format!("probe cram:3x4 --json --batch batch{words}"));
+        let answers = printed.lines().map(|it| serde_json::from_str(it).unwrap());
+        Vec::from_iter(answers.map(|mut answer: serde_json::Map<_, _>| {
+            answer.remove("moves");
+            answer
+        }))
+    };
+    let together = without_moves(" --no-moves");
+    assert!(together.len() == 700 && together[0].contains_key("warnings"));
+    assert_eq!(together, without_moves(""));
+}
