@@ -5,6 +5,7 @@ import argparse
 import csv
 import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ NO_NIMBER = ("outcome", "distance")
 # Their specs pass 100 bytes, so their tables are named by a digest.
 LONG_ROW = "row:" + ",".join(str(coin**5 % 9973) for coin in range(40))
 LONG_SUBTRACTION = "subtraction:300,take=" + "+".join(map(str, range(2, 150, 3)))
+LONG_SHAPE = "cram:10x10,shape=" + "/".join(["x" * 10] * 7 + ["x" * 6 + "." * 4] * 3)
 
 # Each spec with the metrics that apply. The program must refuse the others.
 CASES: dict[str, tuple[str, ...]] = {
@@ -36,14 +38,18 @@ CASES: dict[str, tuple[str, ...]] = {
     "cram:1x3": METRICS,
     "cram:4x4": METRICS,
     "cram:5x3": METRICS,
-    "cram:3x6,misere": NO_NIMBER,
+    "cram:3x6,misere": METRICS,
+    "cram:3x4,torus": METRICS,
+    LONG_SHAPE: METRICS,
     "cram:3x5,reachable": METRICS,
-    "cram:4x4,misere,reachable": NO_NIMBER,
+    "cram:4x4,misere,reachable": METRICS,
     "divisor:2": METRICS,
     "divisor:20000": METRICS,
     "domineering:3x3": NO_NIMBER,
     "domineering:4x3": NO_NIMBER,
     "domineering:4x4": NO_NIMBER,
+    "domineering:3x3,misere": NO_NIMBER,
+    "domineering:4x4,cylinder,shape=x..x/..../..../x..x": NO_NIMBER,
     "graph:cyclic.txt": NO_NIMBER,
     "graph:acyclic.txt": METRICS,
     "hackenbush:BRR+GB+RBGRB": NO_NIMBER,
@@ -54,6 +60,7 @@ CASES: dict[str, tuple[str, ...]] = {
     "knight-tour:3x4": OUTCOME,
     "knight-tour:4x4": OUTCOME,
     "misere-graph:acyclic.txt": METRICS,
+    "misere-packing:pieces.txt": METRICS,
     "multiply:1000": METRICS,
     "nim:3,4,5": METRICS,
     "nim:3,4,5,misere": METRICS,
@@ -61,6 +68,8 @@ CASES: dict[str, tuple[str, ...]] = {
     "octal:200,code=0.77": NO_DISTANCE,
     "kayles:30": NO_DISTANCE,
     "dawson:30": NO_DISTANCE,
+    "packing:pieces.txt": METRICS,
+    "packing:sides.txt": NO_NIMBER,
     "quixo:3x3": NO_NIMBER,
     "row:3,1,2,2,0,4,100000000000000,4": NO_NIMBER,
     LONG_ROW: NO_NIMBER,
@@ -72,6 +81,8 @@ CASES: dict[str, tuple[str, ...]] = {
     "ukodus:4": METRICS,
 }
 INPUT_FILES = {
+    "pieces.txt": "a b c\nc d e\ne f g\ng h a\nb\nf\nd i\nh j\ni k\nj l\n",
+    "sides.txt": "left: a b\nleft: c d\nright: a c\nright: b d\nd e\ne\n",
     "drawing.txt": "G hip blue\nG hip red\nhip neck green\nneck neck blue\nneck arm red\n",
     "cyclic.txt": "won = win\ngate fork\nfork gate\nfork tie\ntie = draw\nb won\nc b\nc pit\n",
     "acyclic.txt": "e d\ne c\nd c\nc b\ne a\nd a\nb a\nf e\n",
@@ -107,12 +118,14 @@ def expect_equal(what: str, reader: object, program: object) -> None:
         raise Mismatch(f"{what}: the reader has {reader}, the program {program}")
 
 
-def graph_slots(spec: str) -> dict[str, str]:
-    """The reader's position for each name in a graph, and nothing for another game."""
+def renamer(spec: str) -> Callable[[str], str]:
+    """Takes a position to the reader's, which has numbers for the names in a game's file."""
     game, _, file = spec.partition(":")
-    lines = INPUT_FILES[file].splitlines() if game.endswith("graph") else []
-    names = dict.fromkeys(name for line in lines for name in line.partition("=")[0].split())
-    return {name: str(slot) for slot, name in enumerate(names)}
+    lines = INPUT_FILES[file].splitlines() if game.endswith(("graph", "packing")) else []
+    words = (word for line in lines for word in line.partition("=")[0].split())
+    names = dict.fromkeys(word for word in words if not word.endswith(":"))
+    numbers = {name: str(number) for number, name in enumerate(names)}
+    return partial(re.sub, r"\w+", lambda word: numbers.get(word[0], word[0]))
 
 
 class Comparison:
@@ -162,11 +175,11 @@ class Comparison:
         else:
             columns, *lines = export().splitlines()
             sample_size = CLASS_SAMPLE_SIZE
-        renamed = graph_slots(spec)
+        renamed = renamer(spec)
         sample = random.Random(SEED).sample(lines, min(len(lines), sample_size))
         for row in csv.DictReader([columns, *sample]):
             position = row.pop("position").removeprefix("'")
-            value = table.describe(renamed.get(position, position)).items()
+            value = table.describe(renamed(position)).items()
             cells = {name: "" if field is None else str(field) for name, field in value}
             expect_equal(position, cells, row)
 

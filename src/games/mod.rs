@@ -11,6 +11,7 @@ pub(crate) mod hackenbush;
 pub(crate) mod heaps;
 pub(crate) mod knight;
 pub(crate) mod multiply;
+mod packing;
 mod quixo;
 pub(crate) mod row;
 #[cfg(test)]
@@ -48,4 +49,5 @@ pub(crate) fn add_built_in(list: &mut impl GameList) {
     list.add::<heaps::Subtraction>();
     list.add::<heaps::Octal>();
     list.add::<graph::Graph>();
+    list.add::<packing::Packing>();
 }

@@ -44,17 +44,11 @@ pub(crate) fn table_bytes(
 
 /// Equal bytes mean equal values in every stored slot and equal counts over every position. With
 /// no memory to keep slabs in, each one read is rebuilt from the journal.
-fn kernel_equals_general_solver<G: Tuned>(specs: &[&str]) {
-    for (spec, metric) in
-        specs.iter().flat_map(|spec| Metric::ALL.iter().map(move |&metric| (spec, metric)))
-    {
-        let game: G = game(spec);
-        if game.check_metric(metric).is_err() {
-            continue;
-        }
+pub(crate) fn kernel_agrees_on<G: Tuned>(game: &G) {
+    for &metric in Metric::ALL.iter().filter(|&&metric| game.check_metric(metric).is_ok()) {
         let index = game.table_index(None).unwrap();
         let general = table_bytes(
-            &General::new(&game, &index, metric, u32::MAX.into()),
+            &General::new(game, &index, metric, u32::MAX.into()),
             &index,
             VectorWidth::widest(),
             2,
@@ -66,12 +60,17 @@ fn kernel_equals_general_solver<G: Tuned>(specs: &[&str]) {
                     table_bytes(&*game.solver(&index, metric), &index, width, threads, cache_bytes);
                 assert!(
                     tuned == general,
-                    "{spec} by {metric}, {} within {cache_bytes}",
+                    "{} by {metric}, {} within {cache_bytes}",
+                    game.spec(),
                     width.name()
                 );
             }
         }
     }
+}
+
+fn kernel_equals_general_solver<G: Tuned>(specs: &[&str]) {
+    specs.iter().for_each(|spec| kernel_agrees_on(&game::<G>(spec)));
 }
 
 #[test]
@@ -208,31 +207,32 @@ fn the_games_on_the_public_trait_pass_its_self_test() {
     }
 }
 
-/// Every position, stored or not and in every orientation, follows from its children.
+/// Whether it is stored or not, and in every orientation.
+pub(crate) fn every_position_follows_from_its_children<G: Tuned>(game: &G, metric: Metric) {
+    let (spec, index) = (game.spec(), Arc::new(game.table_index(None).unwrap()));
+    let bytes =
+        table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
+    let file = TableFile::new(Box::new(bytes), spec.as_str().into()).unwrap();
+    let table = Table::new(file, index.clone()).unwrap();
+    let code =
+        |position: &G::Position| game.look_up(&index, metric, position, &|slot| table.get(slot));
+    for position in (0..index.slots())
+        .filter_map(|slot| index.position(slot).unwrap())
+        .flat_map(|it| index.copies(&it))
+    {
+        assert_eq!(
+            code(&position).unwrap(),
+            game.back_up(metric, &position, code).unwrap(),
+            "{spec} {}",
+            game.write(&position)
+        );
+    }
+}
+
 #[test]
 fn unstored_positions_get_their_own_values() {
     fn check<G: Tuned>(spec: &str, metric: Metric) {
-        let game: G = game(spec);
-        let index = Arc::new(game.table_index(None).unwrap());
-        let bytes =
-            table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
-        let table =
-            Table::new(TableFile::new(Box::new(bytes), spec.into()).unwrap(), index.clone())
-                .unwrap();
-        let code = |position: &G::Position| {
-            game.look_up(&index, metric, position, &|slot| table.get(slot))
-        };
-        for position in (0..index.slots())
-            .filter_map(|slot| index.position(slot).unwrap())
-            .flat_map(|it| index.copies(&it))
-        {
-            assert_eq!(
-                code(&position).unwrap(),
-                game.back_up(metric, &position, code).unwrap(),
-                "{spec} {}",
-                game.write(&position)
-            );
-        }
+        every_position_follows_from_its_children(&game::<G>(spec), metric);
     }
     check::<Dominoes>("cram:4x4", Metric::Nimber);
     check::<Dominoes>("cram:3x5,misere", Metric::Distance);

@@ -109,13 +109,18 @@ impl Format {
         let marks = Separator::ALL[..4].iter().map(|&it| (it, misfits(it)));
         let (mark, mark_misfits) = marks.min_by_key(|&(_, count)| count).expect("there are four");
         let space_misfits = misfits(Separator::Space) + cut_short;
-        if mark_misfits < space_misfits || (mark_misfits == space_misfits && cut_short > 0) {
+        // A list may have one name, so there a row that does not fit tells little.
+        let are_lists = self.columns.is_empty();
+        let is_settled =
+            mark_misfits < space_misfits || (mark_misfits == space_misfits && cut_short > 0);
+        if is_settled && !are_lists {
             return mark;
         }
         let [by_mark, by_space] = [mark, Separator::Space]
             .map(|it| Vec::from_iter(rows().map(|(_, row)| self.fields(row, it))));
+        let loose_ends = if are_lists { count_names } else { count_roots };
         let faults = |records: &[Vec<String>]| {
-            (records.iter().filter(|it| !self.fits(it)).count(), count_roots(records))
+            (records.iter().filter(|it| !self.fits(it)).count(), loose_ends(records))
         };
         match (faults(&by_mark), mark_misfits).cmp(&(faults(&by_space), space_misfits)) {
             Ordering::Greater => return Separator::Space,
@@ -202,6 +207,12 @@ fn count_roots(records: &[Vec<String>]) -> usize {
     let later: HashSet<&String> = records.iter().flat_map(|it| it.iter().skip(1)).collect();
     let firsts: HashSet<&String> = records.iter().filter_map(|it| it.first()).collect();
     firsts.difference(&later).count().max(1)
+}
+
+/// The different names, and the rows that repeat one. Cutting lists wrongly makes more of both.
+fn count_names(records: &[Vec<String>]) -> usize {
+    let repeats = |row: &&Vec<String>| HashSet::from_iter(*row).len() < row.len();
+    HashSet::from_iter(records.iter().flatten()).len() + records.iter().filter(repeats).count()
 }
 
 #[cfg(test)]

@@ -75,7 +75,6 @@ fn distances_rank_the_moves_and_give_the_length_of_the_line() {
 fn a_metric_that_does_not_apply_is_refused_with_the_reason() {
     let folder = Folder::new();
     folder.refuses("generate domineering:3x3 --metric nimber", 2, &["different moves"]);
-    folder.refuses("probe cram:3x3,misere --metric nimber", 2, &["normal play"]);
     folder.refuses("probe tictactoe:3x3 --metric nimber", 2, &["no nimbers"]);
     folder.refuses("generate knight-tour:3x4 --metric distance", 2, &["one player"]);
     folder.refuses("probe chomp:3x3 --count", 2, &["does not apply to chomp; leave out --count"]);

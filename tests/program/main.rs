@@ -21,6 +21,7 @@ mod mirror;
 mod misere;
 mod move_graphs;
 mod own_game;
+mod packing;
 mod parts;
 mod play;
 mod probing;

@@ -184,10 +184,13 @@ fn no_request_reads_a_file() {
 }
 
 #[test]
-fn every_built_in_game_but_graphs_is_served() {
+fn every_built_in_game_that_needs_no_file_is_served() {
     let folder = Folder::with_tables(&[]);
     let mut games = folder.json("games");
-    games.as_array_mut().unwrap().retain(|about| about["name"] != "graph");
+    games
+        .as_array_mut()
+        .unwrap()
+        .retain(|about| about["name"] != "graph" && about["name"] != "packing");
     assert_eq!(Server::start(&folder).get("api/games"), (200, games));
 }
 

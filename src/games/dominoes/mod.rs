@@ -1,10 +1,13 @@
-//! Cram, misère Cram and Domineering: which table, kernel or theory answers for each.
+//! Cram and Domineering with their variants: which table, kernel or theory answers for each.
 
 mod index;
 mod parts;
 mod rules;
 mod search;
 mod sum;
+mod surface;
+#[cfg(test)]
+mod tests;
 mod tiling;
 mod values;
 
@@ -18,17 +21,43 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::{
     About, Answer, CountParts, Found, FullCheck, Game, Holder, Lookup, Metric, Request, Source,
-    Tally, Tuned, Value, Valuer, refuse_metric, standard_answer,
+    Tally, Tuned, Value, Valuer, misere_option, refuse_metric, standard_answer, stored_name,
 };
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
-use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
+use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel, SubsetRules};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
 impl Dominoes {
+    /// The index of every set of free cells.
+    fn subset_index(&self) -> Result<SubsetIndex> {
+        if self.surface.is_rectangle() {
+            return SubsetIndex::new(self.scheme);
+        }
+        let places: Vec<usize> = self.surface.cells().collect();
+        if places.len() > subset::MOST_CELLS {
+            return Err(Error::bad_input(format!(
+                "a table of this game is limited to {} cells, and this board has {}; choose a \
+                 smaller one",
+                subset::MOST_CELLS,
+                places.len()
+            )));
+        }
+        let mut sides = vec![Vec::new(); 1 + usize::from(self.has_sides())];
+        for &domino in self.dominoes.iter() {
+            let [first, second] = domino.map(|cell| places.partition_point(|&it| it < cell));
+            let side = if self.has_sides() { self.side_of(domino) } else { 0 };
+            sides[side].push(1 << first | 1 << second);
+        }
+        let rules = SubsetRules::packing((self.board(), places), &sides, self.scheme.is_misere());
+        Ok(SubsetIndex::of_packing(rules))
+    }
+
     /// The same board with only the reachable positions, if that can have a table.
     fn reachable_only(&self) -> Option<Self> {
-        let has_table = !self.has_sides() && self.board().cells() <= balanced::MOST_CELLS;
+        let has_table = !self.has_sides()
+            && self.surface.is_rectangle()
+            && self.board().cells() <= balanced::MOST_CELLS;
         has_table.then(|| Self { is_reachable_only: true, ..self.clone() })
     }
 
@@ -45,13 +74,15 @@ impl Dominoes {
     #[cold]
     fn missing(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Error {
         let smallest = self.smallest_holding(field);
-        match subset::estimate(smallest.scheme, metric) {
-            Err(_) if !smallest.is_reachable_only => Error::bad_input(format!(
-                "the free cells span {}, and a table that holds them is limited to {} cells; probe a \
+        match smallest.scheme.check_table_size() {
+            Err(_) if !smallest.is_reachable_only && self.surface.is_rectangle() => {
+                Error::bad_input(format!(
+                    "the free cells span {}, and a table that holds them is limited to {} cells; probe a \
                  later position",
-                smallest.board(),
-                self.scheme.most_table_cells()
-            )),
+                    smallest.board(),
+                    self.scheme.most_table_cells()
+                ))
+            }
             _ => lookup.missing(metric, field),
         }
     }
@@ -86,45 +117,46 @@ impl Tuned for Dominoes {
     type Index = DominoIndex;
 
     const VARIANTS: &[About] = &[About::new("domineering:3x3", "..x/.../xx.:h")
-        .spec("domineering:RxC")
+        .spec("domineering:RxC[,misere][,cylinder|torus][,shape=BOARD]")
         .rules(
             "Cram in which one side lays only vertical dominoes and the other only horizontal \
-             ones. Vertical starts.",
+             ones. Vertical starts. The options are as for Cram.",
         )
         .notation(
             "As for Cram, followed by :v or :h for the side to move. --value adds the exact \
-             value.",
+             value, in normal play on a flat board.",
         )
         .limits(
-            "Tables up to 36 cells. A position on a board up to 36x36 is answered if its free \
-             cells fit such a table, or fall into regions small enough to value.",
+            "Tables up to 36 cells that exist. A position on a rectangle up to 36x36 is answered \
+             if its free cells fit such a table, or fall into regions small enough to value.",
         )
         .stage("free cells")
         .compared_by_size()];
 
     fn spec(&self) -> String {
+        let about = if self.has_sides() { &Self::VARIANTS[0] } else { &Self::ABOUT };
+        let misere = misere_option(self.is_misere());
         let reachable = if self.is_reachable_only { ",reachable" } else { "" };
-        match self.scheme.kind {
-            Kind::Domineering => format!("domineering:{}", self.board()),
-            Kind::MisereCram => format!("cram:{},misere{reachable}", self.board()),
-            _ => format!("cram:{}{reachable}", self.board()),
-        }
+        format!("{}:{}{misere}{reachable}{}", about.name, self.board(), self.surface)
+    }
+
+    fn table_name(&self) -> String {
+        stored_name(self.spec())
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
-        let reason = match self.scheme.kind {
-            Kind::Domineering => "its sides have different moves",
-            Kind::MisereCram => "nimbers hold for normal play only",
-            _ => return Ok(()),
-        };
-        refuse_metric(metric, Metric::Nimber, &self.spec(), reason)
+        if !self.has_sides() {
+            return Ok(());
+        }
+        refuse_metric(metric, Metric::Nimber, &self.spec(), "its sides have different moves")
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         if self.is_reachable_only {
             return balanced::estimate(self.scheme, metric);
         }
-        subset::estimate(self.scheme, metric).map_err(|too_large| match self.reachable_only() {
+        let estimate = self.subset_index().map(|index| index.estimate(metric));
+        estimate.map_err(|too_large| match self.reachable_only() {
             Some(game) => Error::bad_input(format!("{too_large}, or {}", game.spec())),
             None => too_large,
         })
@@ -134,7 +166,7 @@ impl Tuned for Dominoes {
         if self.is_reachable_only {
             return BalancedIndex::new(self.scheme).map(DominoIndex::Balanced);
         }
-        SubsetIndex::new(self.scheme).map(DominoIndex::Every)
+        self.subset_index().map(DominoIndex::Every)
     }
 
     fn solver<'a>(&'a self, index: &'a DominoIndex, metric: Metric) -> Box<dyn Solver + 'a> {
@@ -145,11 +177,12 @@ impl Tuned for Dominoes {
     }
 
     fn nesting_size(&self) -> Option<u64> {
-        Some(self.board().cells() as u64)
+        self.surface.is_rectangle().then_some(self.board().cells() as u64)
     }
 
     fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
-        if host.scheme.kind != self.scheme.kind {
+        let are_rectangles = self.surface.is_rectangle() && host.surface.is_rectangle();
+        if host.scheme.kind != self.scheme.kind || !are_rectangles {
             return None;
         }
         if host.is_reachable_only {
@@ -162,6 +195,9 @@ impl Tuned for Dominoes {
     }
 
     fn smallest_holding(&self, field: &Field) -> Self {
+        if !self.surface.is_rectangle() {
+            return self.clone();
+        }
         let (_, bounds) = self.board().bounds(&self.playable(&field.free));
         let is_better = bounds.cells() > self.scheme.most_table_cells()
             || self.is_reachable_only && bounds == self.board();
@@ -228,11 +264,11 @@ impl Tuned for Dominoes {
     }
 
     fn valuer(&self) -> Option<Valuer<Self>> {
-        self.has_sides().then(|| values::valuer(self.board().columns))
+        values::valuer(self)
     }
 
     fn extras(&self) -> &'static [&'static str] {
-        if self.has_sides() { &["value"] } else { &[] }
+        if self.has_values() { &["value"] } else { &[] }
     }
 
     fn child_values(

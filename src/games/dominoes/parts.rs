@@ -25,7 +25,7 @@ impl Dominoes {
                 if unseen.has(cell) {
                     unseen.toggle(cell);
                     part.push(cell);
-                    pending.extend(self.scheme.neighbours(cell));
+                    pending.extend(self.surface.neighbours(cell));
                 }
             }
             parts.extend((part.len() > 1).then(|| Cells::of(self.board(), part)));
@@ -57,7 +57,7 @@ impl Dominoes {
 
     /// How many of the part's cells touch this one.
     fn degree(&self, part: &Cells, cell: usize) -> usize {
-        self.scheme.neighbours(cell).filter(|&it| part.has(it)).count()
+        self.surface.neighbours(cell).filter(|&it| part.has(it)).count()
     }
 
     /// The number of independent cycles in a connected part, which measures how open it is.
@@ -68,7 +68,7 @@ impl Dominoes {
     /// Whether a connected part is a single file of cells with two ends, however it bends.
     fn is_strip(&self, part: &Cells) -> bool {
         let Board { rows, columns } = self.board();
-        rows.min(columns) == 1
+        rows.min(columns) == 1 && self.surface.is_flat()
             || part.iter().all(|cell| self.degree(part, cell) <= 2) && self.cycles(part) == 0
     }
 
@@ -99,7 +99,7 @@ impl Dominoes {
     fn search(&self, part: &Field) -> Option<u64> {
         let cells = part.free.count();
         if cells <= QUICK_CELLS {
-            return Search::new(self.scheme, &part.free).nimber_of(&part.free);
+            return Search::new(&self.surface, &part.free).nimber_of(&part.free);
         }
         let (_, Board { rows, columns }) = self.board().bounds(&part.free);
         let is_open = rows.min(columns) > 2 && self.cycles(&part.free) > MOST_SEARCHED_CYCLES;
@@ -108,7 +108,7 @@ impl Dominoes {
         }
         let mut last = self.parts.last_search.lock();
         let known = last.as_mut().and_then(|search| search.nimber_of(&part.free));
-        known.or_else(|| last.insert(Search::new(self.scheme, &part.free)).nimber_of(&part.free))
+        known.or_else(|| last.insert(Search::new(&self.surface, &part.free)).nimber_of(&part.free))
     }
 
     fn too_large(&self, part: &Field, lookup: &impl Lookup<Self>) -> Error {

@@ -13,11 +13,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::search::PartValues;
+use super::surface::Surface;
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
-use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};
+use crate::game::{About, Cell, Diagram, Game, Spec, Visit};
 use crate::kernels::balanced::excess;
-use crate::kernels::subset::{Field, Kind, Scheme};
+use crate::kernels::subset::{Field, Kind, Scheme, bitboard};
 use crate::text::{normalise, quote};
 
 /// A table may be one row of 36 cells.
@@ -36,6 +37,7 @@ pub(crate) type Domino = [usize; 2];
 #[derive(Clone)]
 pub(crate) struct Dominoes {
     pub(crate) scheme: Scheme,
+    pub(super) surface: Surface,
     /// Whether the positions are only those with the balance of colours that play keeps.
     pub(super) is_reachable_only: bool,
     pub(super) dominoes: Arc<[Domino]>,
@@ -44,12 +46,15 @@ pub(crate) struct Dominoes {
 
 impl Dominoes {
     pub(crate) fn new(kind: Kind, board: Board) -> Self {
+        Self::on(Surface::rectangle(board), Scheme { kind, board })
+    }
+
+    fn on(surface: Surface, scheme: Scheme) -> Self {
         let lying = |cell| {
-            [(0, 1), (1, 0)].into_iter().filter_map(move |it| Some([cell, board.step(cell, it)?]))
+            surface.neighbours(cell).filter(move |&other| other > cell).map(move |it| [cell, it])
         };
-        let dominoes = (0..board.cells()).flat_map(lying).collect();
-        let scheme = Scheme { kind, board };
-        Self { scheme, is_reachable_only: false, dominoes, parts: Arc::default() }
+        let dominoes = surface.cells().flat_map(lying).collect();
+        Self { scheme, surface, is_reachable_only: false, dominoes, parts: Arc::default() }
     }
 
     pub(crate) fn board(&self) -> Board {
@@ -57,17 +62,23 @@ impl Dominoes {
     }
 
     pub(super) fn has_sides(&self) -> bool {
-        self.scheme.kind == Kind::Domineering
+        matches!(self.scheme.kind, Kind::Domineering | Kind::MisereDomineering)
+    }
+
+    /// Who lays this domino in Domineering. Two cells of a row are less than a row apart.
+    #[inline]
+    pub(super) fn side_of(&self, [first, second]: Domino) -> usize {
+        if second - first >= self.board().columns { VERTICAL } else { HORIZONTAL }
     }
 
     /// Whether as many cells of each colour are covered, as they are in play.
     pub(super) fn is_balanced(&self, free: &Cells) -> bool {
-        excess(self.board(), free.iter()) == excess(self.board(), 0..self.board().cells())
+        excess(self.board(), free.iter()) == excess(self.board(), self.surface.cells())
     }
 
     /// The free cells that a domino could still cover.
     pub(super) fn playable(&self, free: &Cells) -> Cells {
-        let is_playable = |&cell: &usize| self.scheme.neighbours(cell).any(|it| free.has(it));
+        let is_playable = |&cell: &usize| self.surface.neighbours(cell).any(|it| free.has(it));
         Cells::of(self.board(), free.iter().filter(is_playable))
     }
 
@@ -79,6 +90,14 @@ impl Dominoes {
     fn field(&self, free: Cells, side: usize) -> Result<Field> {
         if self.is_reachable_only && !self.is_balanced(&free) {
             return Err(self.unreachable(&free));
+        }
+        if !self.surface.is_rectangle()
+            && let Some(absent) = free.iter().find(|&cell| !self.surface.has(cell))
+        {
+            let square = self.board().square(absent);
+            return Err(Error::bad_input(format!(
+                "{square} is free, but the shape has no cell there; mark it as covered"
+            )));
         }
         Ok(Field { free, plane: Some(side) })
     }
@@ -107,19 +126,21 @@ impl Game for Dominoes {
     type Move = Domino;
 
     const ABOUT: About = About::new("cram:3x3", "..x/.../xx.")
-        .spec("cram:RxC[,misere][,reachable]")
+        .spec("cram:RxC[,misere][,reachable][,cylinder|torus][,shape=BOARD]")
         .aliases(&["domination"])
         .rules(
             "A move lays a domino, either way round, on two free neighbouring cells. Whoever \
-             cannot move loses, or with misere wins.",
+             cannot move loses, or with misere wins. A cylinder joins the last column to the \
+             first, and a torus the last row too. A shape is written as a position, with x where \
+             there is no cell.",
         )
         .notation(
             "Rows joined by / or |, with . for a free cell and x or # for a covered one. A move \
              is its two cells, such as r1c1-r1c2.",
         )
         .limits(
-            "Tables up to 36 cells, or 49 with reachable, which keeps only the positions that \
-             have as many black cells covered as white. Under normal play, endgames on boards up \
+            "Tables up to 36 cells that exist, or on a plain rectangle 49 with reachable, which \
+             keeps only the positions that have as many black cells covered as white. Under normal play, endgames on boards up \
              to 36x36 are split into connected parts; each must fit a nimber table or be small \
              enough to solve on the spot. A strip may be 1x1000.",
         )
@@ -127,21 +148,32 @@ impl Game for Dominoes {
         .compared_by_size();
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        if spec.name() != Self::ABOUT.name {
-            return Ok(Self::new(Kind::Domineering, spec.board(LONGEST_SIDE)?));
-        }
-        let board = spec.board(LONGEST_STRIP)?;
+        let is_cram = spec.name() == Self::ABOUT.name;
+        let board = spec.board(if is_cram { LONGEST_STRIP } else { LONGEST_SIDE })?;
         if board.rows.max(board.columns) > LONGEST_SIDE && board.rows.min(board.columns) > 1 {
             return Err(Error::bad_input(format!(
                 "a side is limited to {LONGEST_SIDE}, or to {LONGEST_STRIP} on a strip one cell wide"
             )));
         }
-        let kind = if spec.flag("misere") { Kind::MisereCram } else { Kind::Cram };
-        Ok(Self { is_reachable_only: spec.flag("reachable"), ..Self::new(kind, board) })
+        let kind = match (is_cram, spec.flag("misere")) {
+            (true, false) => Kind::Cram,
+            (true, true) => Kind::MisereCram,
+            (false, false) => Kind::Domineering,
+            (false, true) => Kind::MisereDomineering,
+        };
+        let is_reachable_only = is_cram && spec.flag("reachable");
+        let surface = Surface::from_spec(spec, board)?;
+        if is_reachable_only && !surface.is_rectangle() {
+            return Err(Error::bad_input(
+                "`reachable` is for plain rectangles, and not for a shape, a cylinder or a torus; \
+                 leave it out",
+            ));
+        }
+        Ok(Self { is_reachable_only, ..Self::on(surface, Scheme { kind, board }) })
     }
 
     fn start(&self) -> Field {
-        Field { free: Cells::of(self.board(), 0..self.board().cells()), plane: Some(VERTICAL) }
+        Field { free: Cells::of(self.board(), self.surface.cells()), plane: Some(VERTICAL) }
     }
 
     #[inline]
@@ -149,7 +181,7 @@ impl Game for Dominoes {
         let mut after = field.clone();
         after.plane = field.plane.map(|side| if self.has_sides() { 1 - side } else { side });
         for &[first, second] in self.dominoes.iter() {
-            let side = if second - first == self.board().columns { VERTICAL } else { HORIZONTAL };
+            let side = self.side_of([first, second]);
             if field.free.has(first)
                 & field.free.has(second)
                 & (!self.has_sides() | (field.plane == Some(side)))
@@ -162,8 +194,8 @@ impl Game for Dominoes {
         ControlFlow::Continue(())
     }
 
-    fn ending(&self, _field: &Field) -> Outcome {
-        if self.scheme.kind == Kind::MisereCram { Outcome::Win } else { Outcome::Loss }
+    fn is_misere(&self) -> bool {
+        self.scheme.is_misere()
     }
 
     fn parse(&self, text: &str) -> Result<Field> {
@@ -196,28 +228,8 @@ impl Game for Dominoes {
     /// The free cells, one bit each and row by row. In Domineering, 1 may follow for Horizontal.
     #[inline]
     fn parse_numbers(&self, numbers: &[u64]) -> Result<Field> {
-        let cells = self.board().cells();
-        let (free, side) = match *numbers {
-            _ if cells > 64 => {
-                return Err(Error::bad_input(
-                    "a bitboard holds 64 cells; write this board as text",
-                ));
-            }
-            [free] | [free, 0] => (free, VERTICAL),
-            [free, 1] if self.has_sides() => (free, HORIZONTAL),
-            _ => {
-                return Err(Error::bad_input(
-                    "give a bitboard of the free cells and, in Domineering, 0 or 1 for the side to move",
-                ));
-            }
-        };
-        if free.checked_shr(cells as u32).unwrap_or(0) != 0 {
-            return Err(Error::bad_input(format!(
-                "the board has only the bits 0 to {}",
-                cells - 1
-            )));
-        }
-        self.field(Cells::from_bits(free), side)
+        let (free, side) = bitboard(numbers, self.board().cells(), self.has_sides())?;
+        self.field(free, side)
     }
 
     fn write(&self, field: &Field) -> String {
@@ -233,7 +245,11 @@ impl Game for Dominoes {
     }
 
     fn diagram(&self, field: &Field) -> Option<Diagram> {
-        Some(Diagram::new(self.board(), |cell| if field.free.has(cell) { '.' } else { '#' }))
+        Some(Diagram::new(self.board(), |cell| match field.free.has(cell) {
+            true => Cell::Empty,
+            false if self.surface.has(cell) => Cell::Covered,
+            false => Cell::Absent,
+        }))
     }
 
     fn cells_touched(&self, _: &Field, domino: &Domino) -> Vec<usize> {

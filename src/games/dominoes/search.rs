@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
+use super::surface::Surface;
 use crate::game::grid::{Cells, members};
-use crate::kernels::subset::Scheme;
 
 /// About a second's work.
 const MOST_SEARCHED_SETS: usize = 1_500_000;
@@ -29,10 +29,13 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(scheme: Scheme, part: &Cells) -> Self {
+    pub(super) fn new(surface: &Surface, part: &Cells) -> Self {
         let cells: Vec<usize> = part.iter().collect();
         let touching = |&cell: &usize| {
-            scheme.neighbours(cell).filter_map(|it| Some(1 << cells.binary_search(&it).ok()?)).sum()
+            surface
+                .neighbours(cell)
+                .filter_map(|it| Some(1 << cells.binary_search(&it).ok()?))
+                .sum()
         };
         Self {
             neighbours: cells.iter().map(touching).collect(),

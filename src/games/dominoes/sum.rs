@@ -7,7 +7,7 @@ use super::values::{canonical_form, is_worth_trying};
 use crate::error::{ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::{Answer, Game, Lookup, Square, Tuned};
-use crate::kernels::subset::{Field, Kind};
+use crate::kernels::subset::Field;
 use crate::values::Value;
 
 /// A longer position or value is left out of the notes for people.
@@ -20,8 +20,12 @@ pub(super) fn add_parts(
     field: &Field,
     lookup: &impl Lookup<Dominoes>,
 ) -> Result<()> {
-    if game.scheme.kind == Kind::MisereCram {
+    if game.scheme.is_misere() {
         answer.notes.push("in misère play, the values of the parts do not add".to_owned());
+        return Ok(());
+    }
+    if game.has_sides() && !game.has_values() {
+        answer.notes.push("exact values are found on flat boards only".to_owned());
         return Ok(());
     }
     let (mut listed, mut terms) = (Vec::new(), Vec::new());
@@ -46,8 +50,12 @@ pub(super) fn add_parts(
     Ok(())
 }
 
-/// The first square of a part's bounding box, the game on that box, and the part within it.
+/// The first square of a part's bounding box, the game on that box, and the part within it. A part
+/// may run across a joined edge, so there the box is the whole board.
 fn cut_out(game: &Dominoes, part: &Cells) -> (Square, Dominoes, Cells) {
+    if !game.surface.is_flat() {
+        return (game.board().square(0), game.clone(), part.clone());
+    }
     let (corner, size) = game.board().bounds(part);
     let moved = part.iter().map(|cell| {
         let Square { row, column } = game.board().square(cell);

@@ -32,6 +32,13 @@ const MOST_CELLS: usize = 64;
 /// the attempt would take seconds, and fail.
 const MOST_CYCLES_TRIED: usize = 19;
 
+impl Dominoes {
+    /// Values add only in normal play, and the regions here do not run across a joined edge.
+    pub(super) fn has_values(&self) -> bool {
+        self.has_sides() && !self.scheme.is_misere() && self.surface.is_flat()
+    }
+}
+
 /// Whether a region's value is worth trying for without being asked.
 pub(super) fn is_worth_trying(game: &Dominoes, region: &grid::Cells) -> bool {
     let (_, size) = game.board().bounds(region);
@@ -40,7 +47,7 @@ pub(super) fn is_worth_trying(game: &Dominoes, region: &grid::Cells) -> bool {
 
 /// Whether values may answer for a position that has no table.
 pub(super) fn can_stand_in(game: &Dominoes, metric: Metric, field: &Field) -> bool {
-    game.has_sides()
+    game.has_values()
         && metric == Metric::Outcome
         && game.parts(&field.free).iter().all(|region| is_worth_trying(game, region))
 }
@@ -60,15 +67,18 @@ pub(super) fn canonical_form(game: &Dominoes, free: &grid::Cells) -> Result<valu
 }
 
 /// For the positions of a table. It keeps the regions that it has solved, since those recur.
-pub(super) fn valuer(columns: usize) -> Valuer<Dominoes> {
-    let (mut arena, mut known) = (Arena::new(), HashMap::default());
-    Box::new(move |field| {
+pub(super) fn valuer(game: &Dominoes) -> Option<Valuer<Dominoes>> {
+    if !game.has_values() || game.board().cells() > MOST_CELLS {
+        return None;
+    }
+    let (mut arena, mut known, columns) = (Arena::new(), HashMap::default(), game.board().columns);
+    Some(Box::new(move |field| {
         let mut regions = Regions::new(&mut arena, columns);
         regions.known = std::mem::take(&mut known);
         let value = regions.value(field.free.bits());
         known = regions.known;
         Ok(arena.value(value?)?)
-    })
+    }))
 }
 
 /// A probe of Domineering, which gives the class too, and the value if asked or if there is no table.
@@ -78,7 +88,7 @@ pub(super) fn answer(
     request: &Request,
     lookup: &impl Lookup<Dominoes>,
 ) -> Result<Answer> {
-    if request.value {
+    if request.value && game.has_values() {
         return answer_with_value(game, field, request, lookup);
     }
     if lookup.stored_or_solved(request.metric, field)?.is_none()

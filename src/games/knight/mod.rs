@@ -67,7 +67,7 @@ impl Tuned for Knight {
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        subset::estimate(self.scheme, metric)
+        Ok(SubsetIndex::new(self.scheme)?.estimate(metric))
     }
 
     fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {

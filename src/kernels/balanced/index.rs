@@ -74,7 +74,7 @@ impl BalancedIndex {
         let (even, odd): (Vec<usize>, Vec<usize>) =
             (0..cells).filter(|cell| !slab.contains(cell)).partition(|&cell| board.is_even(cell));
         let cell_of_bit: Vec<_> = odd.iter().chain(&even).chain(slab).copied().map(Some).collect();
-        let numbering = Numbering::new(scheme, &cell_of_bit);
+        let numbering = Numbering::new(&scheme.rules(), &cell_of_bit);
         let even_bits = (0..cells).filter(|&cell| board.is_even(cell));
         let excesses = -(odd.len() as isize)..=even.len() as isize;
         let mut index = Self {

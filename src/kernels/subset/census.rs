@@ -42,7 +42,7 @@ pub(crate) fn tally(
         *patterns[class].entry(number.count_ones()).or_default() += 1;
     }
     let census = Census { index, codes, metric, patterns };
-    count_parts((index.classes.len() * index.scheme.planes()) as u64, &|part, tally| {
+    count_parts((index.classes.len() * index.rules.planes()) as u64, &|part, tally| {
         census.add(part, tally)
     })
 }
@@ -63,7 +63,7 @@ impl Census<'_> {
             }
             sort_sets(&values, words(&self.positions(simd, pattern, plane)))
         });
-        let knight = u64::from(index.scheme.has_knight());
+        let knight = u64::from(index.rules.has_knight());
         for (code, Found { example, by_size }) in (0..).zip(found) {
             let Some(example) = example else { continue };
             let example = index.least_slot(first + example)?;

@@ -1,45 +1,40 @@
 //! The slots of the subset games.
 //!
-//! Each cell is given a bit. About a third of the cells, those nearest the centre, get the top bits
-//! and select the slab. The board's symmetries map those cells to each other, so one slab of each
-//! class is enough. Of the others the even cells come first, so that no move lies within a vector.
-//! On 6x6, with `S` for the slab's cells:
+//! Each cell is [given a bit](super::arrangement). The top bits are the slab's *pattern*, and only
+//! the least pattern of each class of symmetric ones has slots:
 //!
 //! ```text
-//!  0 12  1 13  2 14
-//! 15  3  S  S 16  4        slot = (class * planes + plane) << 24 | the 24 local bits
-//!  5  S  S  S  S 17
-//! 18  S  S  S  S  6
-//!  7 19  S  S  8 20
-//! 21  9 22 10 23 11
+//! slot = (class * planes + plane) << local bits | the local bits
 //! ```
 //!
-//! A free cell with no free neighbour changes nothing, so a set with such an *idle* cell is not
-//! stored and borrows the value of the set without it. That leaves out four fifths of 6x6. Slab
-//! cells that touch local ones never count as idle, so that each slab can be rebuilt by itself.
+//! A free cell that touches no free cell, and is no move by itself, changes nothing. So a set with
+//! such an *idle* cell is not stored, and borrows the value of the set without it. That leaves out
+//! four fifths of Cram 6x6. Slab cells that touch local ones never count as idle, so that each slab
+//! can be rebuilt by itself.
 
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
+use super::arrangement::Arrangement;
 use super::field::Field;
 use super::numbering::Numbering;
-use super::scheme::{Kind, Scheme};
-use crate::bits::{Pattern, Simd, VECTOR_CELLS, Vector, VectorWidth, vectorised};
+use super::rules::{Move, Play, SubsetRules};
+use super::scheme::Scheme;
+use crate::bits::{Pattern, Simd, VECTOR_BITS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
 use crate::game::TableIndex;
-use crate::game::grid::{Board, members};
-use crate::table::Layout;
+use crate::game::grid::members;
+use crate::table::{Layout, SectionBytes};
 
-/// Turning a slab needs one cell beyond the vector's. Smaller boards get bits that are no cell.
-const LEAST_LOCAL_BITS: usize = VECTOR_CELLS + 1;
 const BLOCK_BITS: usize = 16;
 
 /// Unless a name says "cell", sets here are in the numbering by bits.
 pub(crate) struct SubsetIndex {
-    pub(super) scheme: Scheme,
+    pub(super) rules: SubsetRules,
+    /// Those of the rules, in bits.
+    pub(super) moves: Vec<Move>,
     pub(super) local_bits: usize,
-    /// The bits below this are even cells, or no cell. The other local bits are odd cells.
-    pub(super) even_bits: usize,
+    pub(super) run_bits: usize,
     /// The local bits that are no cell.
     pub(super) padding: u64,
     pub(super) numbering: Numbering,
@@ -48,60 +43,82 @@ pub(crate) struct SubsetIndex {
     /// The least slab pattern of each class, in order.
     pub(super) classes: Vec<u64>,
     plane_images: Vec<[usize; 8]>,
-}
-
-/// The slab's cells: whole orbits from the centre outward, while they fit in a third of the board.
-fn slab_cells(board: Board) -> Vec<usize> {
-    let mut chosen = Vec::new();
-    for orbit in board.orbits() {
-        if chosen.len() + orbit.len() <= board.cells() / 3 {
-            chosen.extend(orbit);
-        }
-    }
-    chosen.sort_unstable();
-    chosen
+    /// Stored with the table, unless the board's size says it all.
+    description: Vec<u64>,
 }
 
 impl SubsetIndex {
+    /// For a game on a whole rectangle.
     pub(crate) fn new(scheme: Scheme) -> Result<Self> {
         scheme.check_table_size()?;
-        let (board, slab) = (scheme.board, slab_cells(scheme.board));
-        let local = (0..board.cells()).filter(|cell| !slab.contains(cell)).map(Some);
-        let (mut cell_of_bit, odd): (Vec<_>, Vec<_>) =
-            local.partition(|cell| cell.is_some_and(|it| board.is_even(it)));
-        let even_bits =
-            cell_of_bit.len().max(VECTOR_CELLS).max(LEAST_LOCAL_BITS.saturating_sub(odd.len()));
-        cell_of_bit.resize(even_bits, None);
-        cell_of_bit.extend(odd);
-        let local_bits = cell_of_bit.len();
-        cell_of_bit.extend(slab.iter().copied().map(Some));
+        Ok(Self::arranged(scheme.rules(), Arrangement::by_colour(scheme.board)))
+    }
 
-        let (bits, numbering) = (cell_of_bit.len(), Numbering::new(scheme, &cell_of_bit));
+    /// For [`SubsetRules::packing`].
+    pub(crate) fn of_packing(rules: SubsetRules) -> Self {
+        let arrangement = Arrangement::by_moves(&rules);
+        let index = Self::arranged(rules, arrangement);
+        Self { description: index.describe(), ..index }
+    }
+
+    fn arranged(rules: SubsetRules, arrangement: Arrangement) -> Self {
+        let Arrangement { cell_of_bit, run_bits, local_bits } = arrangement;
+        let (bits, numbering) = (cell_of_bit.len(), Numbering::new(&rules, &cell_of_bit));
+        let bit = |cell: usize| 1 << numbering.bit_of_cell[rules.places[cell]];
+        let in_bits = |&step: &Move| Move { uses: members(step.uses).map(bit).sum(), ..step };
+        let moves: Vec<Move> = rules.moves.iter().map(in_bits).collect();
         let bits_where =
             |holds: &dyn Fn(usize) -> bool| (0..bits).map(|bit| u64::from(holds(bit)) << bit).sum();
         let padding: u64 = bits_where(&|bit| cell_of_bit[bit].is_none());
-        let may_idle = match scheme.kind {
+        let may_idle = match rules.play {
             // A tour must visit every cell.
-            Kind::Tour => 0,
-            Kind::Knight => bits_where(&|bit| bit < local_bits),
-            _ => bits_where(&|bit| {
-                bit < local_bits
-                    || numbering.neighbours[bit].trailing_zeros() as usize >= local_bits
+            Play::Tour => 0,
+            Play::Knight => bits_where(&|bit| bit < local_bits),
+            Play::Impartial | Play::Partizan => bits_where(&|bit| {
+                let touches_local =
+                    (numbering.neighbours[bit].trailing_zeros() as usize) < local_bits;
+                (bit < local_bits || !touches_local) && moves.iter().all(|it| it.uses != 1 << bit)
             }),
         };
-        let symmetry = |number: usize| number % board.symmetries();
-        Ok(Self {
-            scheme,
+        let symmetry = |number: usize| &rules.symmetries[number % rules.symmetries.len()];
+        Self {
             local_bits,
-            even_bits,
+            run_bits,
             padding,
             may_idle: may_idle & !padding,
             classes: numbering.classes(local_bits),
-            plane_images: (0..scheme.planes())
-                .map(|it| from_fn(|number| scheme.plane_image(symmetry(number), it)))
+            plane_images: (0..rules.planes())
+                .map(|plane| from_fn(|number| rules.plane_image(symmetry(number), plane)))
                 .collect(),
+            description: Vec::new(),
             numbering,
-        })
+            moves,
+            rules,
+        }
+    }
+
+    /// What another program needs to find a slot, as `docs/format.md` lays it out.
+    fn describe(&self) -> Vec<u64> {
+        let (numbering, symmetries) = (&self.numbering, self.rules.symmetries.len());
+        let counts = [self.rules.planes(), self.local_bits, numbering.bits(), symmetries];
+        let mut words = Vec::from(counts.map(|count| count as u64));
+        words.push(self.may_idle);
+        words.extend(numbering.cell_of_bit.iter().map(|it| it.map_or(u64::MAX, |it| it as u64)));
+        words.extend(&numbering.neighbours);
+        for symmetry in 0..symmetries {
+            words.push(self.plane_image(symmetry, 0) as u64);
+            words.extend((0..numbering.bits()).map(|bit| numbering.images(1 << bit)[symmetry]));
+        }
+        words
+    }
+
+    pub(super) fn is_on_rectangle(&self) -> bool {
+        self.description.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn plane_vectors(&self) -> usize {
+        (1 << self.local_bits) / VECTOR_BITS
     }
 
     pub(super) fn plane_image(&self, symmetry: usize, plane: usize) -> usize {
@@ -111,7 +128,21 @@ impl SubsetIndex {
     /// The knight's bit, which must be free in this plane.
     #[inline]
     pub(super) fn own_bit(&self, plane: usize) -> u64 {
-        if self.scheme.has_knight() { 1 << self.numbering.bit_of_cell[plane] } else { 0 }
+        if self.rules.has_knight() { 1 << self.numbering.bit_of_cell[plane] } else { 0 }
+    }
+
+    /// Clears the sets, from `first` on, in which this plane's knight has no square.
+    #[inline(always)]
+    pub(super) fn clear_knightless(
+        &self,
+        simd: impl Simd,
+        plane: usize,
+        bits: &mut [Vector],
+        first: u64,
+    ) {
+        if self.rules.has_knight() {
+            Pattern::lacking(self.own_bit(plane)).clear(simd, bits, first);
+        }
     }
 
     #[inline]
@@ -265,5 +296,10 @@ impl TableIndex for SubsetIndex {
             field.plane.map(|plane| self.copies_of(self.numbering.set_of(&field.free), plane));
         copies
             .map_or(1, |copies| 8 / copies.iter().filter(|&&copy| copy == copies[0]).count() as u64)
+    }
+
+    fn sections(&self) -> Vec<SectionBytes<'_>> {
+        let description = SectionBytes::Slice(bytemuck::cast_slice(&self.description));
+        Vec::from_iter((!self.is_on_rectangle()).then_some(description))
     }
 }

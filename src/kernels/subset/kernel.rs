@@ -6,21 +6,19 @@
 //!
 //! 1. **Exits**, the moves that use a slab cell, read earlier slabs. Those stored under the same
 //!    symmetry are ORed together first, so that they are turned only once.
-//! 2. **Local moves** are taken in a sweep over *runs*: all the sets of even cells, beside one set of
-//!    odd cells. Before a run is finished, the runs that lack its lowest odd cell are, and the
-//!    moves on that cell carry them over in one block. No domino has two even cells, so a run then
-//!    only needs negating.
+//! 2. **Local moves** are taken in one [sweep](super::sweep).
 //!
 //! A tour is won when some move leads to a win. There the arrays hold wins, and are not negated.
 
 use std::ops::Range;
 
+use super::adding::Adding;
 use super::index::SubsetIndex;
-use super::plan::{Move, Plan, Slab};
-use super::scheme::Kind;
+use super::plan::{Exit, Plan, Slab};
+use super::rules::Play;
+use super::sweep::Sweep;
 use crate::bits::{
-    Buffer, Pattern, Permutation, Planes, Simd, VECTOR_BITS, Vector, count_ones, or_adding,
-    vectorised, words,
+    Buffer, Pattern, Permutation, Planes, Simd, VECTOR_BITS, Vector, count_ones, vectorised, words,
 };
 use crate::error::Result;
 use crate::game::Metric;
@@ -31,13 +29,10 @@ use crate::table::Counts;
 pub(crate) struct SubsetKernel<'a> {
     index: &'a SubsetIndex,
     metric: Metric,
-    plan: Plan,
+    plan: Plan<'a>,
+    sweep: Sweep<'a>,
     /// For each symmetry, the turn that undoes it.
     turns_back: Vec<Permutation>,
-    /// For each odd local bit, the local moves that use it, with that bit taken out.
-    odd_moves: Vec<Vec<Move>>,
-    /// Each plane with its moves that use even local bits only, those with none first.
-    even_moves: Vec<(usize, Vec<Move>)>,
     plane_vectors: usize,
 }
 
@@ -56,7 +51,6 @@ struct ExitBuffers {
 
 impl<'a> SubsetKernel<'a> {
     pub(crate) fn new(index: &'a SubsetIndex, metric: Metric) -> Self {
-        let plan = Plan::new(index);
         let turn_back = |symmetry: usize| {
             let mut back = vec![0; index.local_bits];
             (0..index.local_bits).for_each(|bit| {
@@ -64,30 +58,18 @@ impl<'a> SubsetKernel<'a> {
             });
             Permutation::new(&back)
         };
-        let on_odd_bit = |bit: usize| {
-            let moves = plan.moves.iter().filter(|it| it.uses >> bit == 1);
-            moves.map(|&it| Move { uses: it.uses ^ 1 << bit, ..it }).collect()
-        };
-        let on_even_bits = |plane: usize| -> (usize, Vec<Move>) {
-            let moves =
-                plan.moves.iter().filter(|it| it.from == plane && it.uses >> index.even_bits == 0);
-            (plane, moves.copied().collect())
-        };
-        let mut even_moves: Vec<_> = (0..index.scheme.planes()).map(on_even_bits).collect();
-        even_moves.sort_by_key(|(_, moves)| !moves.is_empty());
         Self {
             index,
             metric,
+            plan: Plan::new(index),
+            sweep: Sweep::new(index),
             turns_back: (0..8).map(turn_back).collect(),
-            odd_moves: (index.even_bits..index.local_bits).map(on_odd_bit).collect(),
-            even_moves,
-            plane_vectors: (1 << index.local_bits) / VECTOR_BITS,
-            plan,
+            plane_vectors: index.plane_vectors(),
         }
     }
 
     fn is_tour(&self) -> bool {
-        self.index.scheme.kind == Kind::Tour
+        self.index.rules.play == Play::Tour
     }
 
     #[inline(always)]
@@ -96,14 +78,6 @@ impl<'a> SubsetKernel<'a> {
         bits: &'b mut [Vector],
     ) -> impl Iterator<Item = (usize, &'b mut [Vector])> + use<'b> {
         bits.chunks_exact_mut(self.plane_vectors).enumerate()
-    }
-
-    /// Clears the sets, from `first` on, in which this plane's knight has no square.
-    #[inline(always)]
-    fn clear_knightless(&self, simd: impl Simd, plane: usize, bits: &mut [Vector], first: u64) {
-        if self.index.scheme.has_knight() {
-            Pattern::lacking(self.index.own_bit(plane)).clear(simd, bits, first);
-        }
     }
 
     /// The marks that `rung` gives to one plane of a slab.
@@ -122,7 +96,7 @@ impl<'a> SubsetKernel<'a> {
         // What is no position holds a zero too.
         rung.marks(simd, values, place, buffer);
         let marks = buffer.room(self.plane_vectors);
-        self.clear_knightless(simd, plane, marks, self.plan.slabs[slab].pattern);
+        self.index.clear_knightless(simd, plane, marks, self.plan.slabs[slab].pattern);
         marks
     }
 
@@ -135,23 +109,25 @@ impl<'a> SubsetKernel<'a> {
         scratch: &mut Scratch,
         worker: &mut Worker<Self>,
     ) -> Result<()> {
-        let Scratch { ladder, exits } = scratch;
-        let misere = self.index.scheme.kind == Kind::MisereCram;
+        let Scratch { ladder, exits: buffers } = scratch;
+        let exits = self.plan.exits(slab.pattern);
         ladder.climb(
             simd,
-            (self.metric, misere),
+            (self.metric, self.index.rules.is_misere),
             (values, self.index.slab_slots() as usize / VECTOR_BITS),
             #[inline(always)]
             |positions| {
                 for (plane, bits) in self.planes(positions) {
-                    self.clear_knightless(simd, plane, bits, slab.pattern);
+                    self.index.clear_knightless(simd, plane, bits, slab.pattern);
                 }
             },
             #[inline(always)]
             |rung, found, marks| {
-                self.mark_won_endings(simd, slab.pattern, found);
-                self.take_exits(simd, slab, rung, found, exits, worker)?;
-                self.sweep(simd, slab.pattern, found, marks);
+                if rung.rules_out_won_endings() {
+                    self.mark_won_endings(simd, slab.pattern, found);
+                }
+                self.take_exits(simd, &exits, rung, found, buffers, worker)?;
+                self.sweep.run(simd, slab.pattern, found, marks);
                 Ok(())
             },
         )
@@ -160,10 +136,12 @@ impl<'a> SubsetKernel<'a> {
     /// Marks the positions that are won without a move.
     #[inline(always)]
     fn mark_won_endings(&self, simd: impl Simd, pattern: u64, found: &mut [Vector]) {
-        if self.index.scheme.kind == Kind::MisereCram {
+        if self.index.rules.is_misere {
             found.fill(Vector::ONES);
-            for domino in &self.plan.moves {
-                Pattern::holding(domino.uses).clear(simd, found, pattern);
+            for step in &self.index.moves {
+                let bits = &mut found[step.from * self.plane_vectors..][..self.plane_vectors];
+                Pattern::holding(step.uses | self.index.own_bit(step.to))
+                    .clear(simd, bits, pattern);
             }
         } else if self.is_tour() {
             for (plane, bits) in self.planes(found) {
@@ -177,13 +155,13 @@ impl<'a> SubsetKernel<'a> {
     fn take_exits(
         &self,
         simd: impl Simd,
-        slab: &Slab,
+        exits: &[Exit],
         rung: Rung,
         found: &mut [Vector],
         ExitBuffers { marks, unturned, tile }: &mut ExitBuffers,
         worker: &mut Worker<Self>,
     ) -> Result<()> {
-        for group in slab.exits.chunk_by(|a, b| (a.symmetry, a.from) == (b.symmetry, b.from)) {
+        for group in exits.chunk_by(|a, b| (a.symmetry, a.from) == (b.symmetry, b.from)) {
             let (symmetry, from) = (group[0].symmetry, group[0].from);
             let plane = &mut found[from * self.plane_vectors..][..self.plane_vectors];
             let unturned = unturned.zeros(if symmetry == 0 { 0 } else { plane.len() });
@@ -194,7 +172,7 @@ impl<'a> SubsetKernel<'a> {
                     let marks =
                         self.marks(simd, rung, (exits[0].slab, &reached, exits[0].to), marks);
                     for exit in exits {
-                        or_adding(simd, target, marks, exit.uses);
+                        Adding::new(exit.uses).or_into(simd, target, marks);
                     }
                 }
             }
@@ -206,70 +184,10 @@ impl<'a> SubsetKernel<'a> {
     }
 
     #[inline(always)]
-    fn sweep(&self, simd: impl Simd, pattern: u64, found: &mut [Vector], marks: Option<&[Vector]>) {
-        let run = (1 << self.index.even_bits) / VECTOR_BITS;
-        let flip = if self.is_tour() { Vector::ZEROS } else { Vector::ONES };
-        for number in 0..self.plane_vectors / run {
-            let first = number * run;
-            if number > 0 {
-                let odd_bit = number.trailing_zeros() as usize;
-                for step in &self.odd_moves[odd_bit] {
-                    self.carry(
-                        simd,
-                        step,
-                        found,
-                        marks,
-                        first..first + (run << odd_bit),
-                        run << odd_bit,
-                    );
-                }
-            }
-            for (plane, moves) in &self.even_moves {
-                for step in moves {
-                    self.carry(simd, step, found, marks, first..first + run, 0);
-                }
-                let bits = &mut found[plane * self.plane_vectors + first..][..run];
-                for bits in bits.iter_mut() {
-                    *bits = simd.xor(*bits, flip);
-                }
-                self.clear_knightless(simd, *plane, bits, pattern | (first * VECTOR_BITS) as u64);
-            }
-        }
-    }
-
-    /// Takes one local move for some `vectors` of its plane, whose children lie `back` before them.
-    #[inline(always)]
-    fn carry(
-        &self,
-        simd: impl Simd,
-        step: &Move,
-        found: &mut [Vector],
-        marks: Option<&[Vector]>,
-        vectors: Range<usize>,
-        back: usize,
-    ) {
-        let within = |plane: usize, back| {
-            plane * self.plane_vectors + vectors.start - back
-                ..plane * self.plane_vectors + vectors.end - back
-        };
-        let (parents, children) = (within(step.from, 0), within(step.to, back));
-        let (parents, children) = match marks {
-            Some(marks) => (&mut found[parents], &marks[children]),
-            None => {
-                let [parents, children] = found
-                    .get_disjoint_mut([parents, children])
-                    .expect("a move changes the position");
-                (parents, &*children)
-            }
-        };
-        or_adding(simd, parents, children, step.uses);
-    }
-
-    #[inline(always)]
     fn count(&self, simd: impl Simd, slab: usize, values: &Planes, buffer: &mut Buffer) -> Counts {
         let (index, Slab { pattern, weight, .. }) = (self.index, &self.plan.slabs[slab]);
         let (mut positions, mut marked, mut opening_wins) = (0, 0, false);
-        for plane in 0..index.scheme.planes() {
+        for plane in 0..index.rules.planes() {
             let marks = self.marks(simd, Rung::losses(self.metric), (slab, values, plane), buffer);
             marked += count_ones(words(marks));
             opening_wins |= marks[marks.len() - 1].0[7] >> 63 == 1;
@@ -285,7 +203,7 @@ impl<'a> SubsetKernel<'a> {
             [positions, marked].map(|it| weight * (it >> index.padding.count_ones()));
         let counts =
             Counts::decided(positions, if self.is_tour() { positions - marked } else { marked });
-        let holds_openings = index.scheme.has_knight() && slab + 1 == self.plan.slabs.len();
+        let holds_openings = index.rules.has_knight() && slab + 1 == self.plan.slabs.len();
         if holds_openings { counts + Counts::decided(1, (!opening_wins).into()) } else { counts }
     }
 
@@ -296,7 +214,7 @@ impl<'a> SubsetKernel<'a> {
             for bits in bits.iter_mut() {
                 *bits = simd.not(*bits);
             }
-            self.clear_knightless(simd, plane, bits, pattern);
+            self.index.clear_knightless(simd, plane, bits, pattern);
         }
     }
 
@@ -331,7 +249,6 @@ impl Kernel for SubsetKernel<'_> {
     ) -> Result<(Planes, Counts)> {
         let slab = &self.plan.slabs[number];
         if slab.weight == 0 {
-            worker.emit(|_, _| Ok(()))?;
             return Ok(Default::default());
         }
         let mut values = worker.spare();
@@ -342,12 +259,25 @@ impl Kernel for SubsetKernel<'_> {
                 self.negate(simd, slab.pattern, &mut values);
                 worker.emit_planes(&values)?;
                 self.negate(simd, slab.pattern, &mut values);
-            } else {
-                worker.emit_planes(&values)?;
             }
             Result::<_>::Ok(self.count(simd, number, &values, &mut scratch.exits.marks))
         })?;
         Ok((values, counts))
+    }
+
+    fn store(
+        &self,
+        slab: usize,
+        solved: &Planes,
+        _: &mut Scratch,
+        worker: &mut Worker<Self>,
+    ) -> Result<()> {
+        match self.plan.slabs[slab].weight {
+            0 => worker.emit(|_, _| Ok(())),
+            // A tour is kept as wins, so its losses were stored while they were at hand.
+            _ if self.is_tour() => Ok(()),
+            _ => worker.emit_planes(solved),
+        }
     }
 
     fn restore(&self, slab: usize, stored: &mut StoredSlab, mut values: Planes) -> Result<Planes> {

@@ -2,15 +2,19 @@
 
 use std::array::from_fn;
 
-use super::scheme::Scheme;
+use super::rules::SubsetRules;
 use crate::bits::SetMap;
-use crate::game::grid::Cells;
+use crate::game::grid::{Board, Cells, members};
 
 /// Unless a name says "cell", sets here are sets of bits.
 pub(crate) struct Numbering {
+    /// For each cell of the board. One that does not exist has bit 0.
     pub(crate) bit_of_cell: Vec<usize>,
     /// For each bit, the bits that it touches.
     pub(crate) neighbours: Vec<u64>,
+    board: Board,
+    pub(super) cell_of_bit: Vec<Option<usize>>,
+    /// These two serve a board of up to 64 cells.
     bits_of_cells: SetMap<u64, 1>,
     cells_of_bits: SetMap<u64, 1>,
     touched: SetMap<u64, 1>,
@@ -18,28 +22,32 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
-    /// A bit that is no cell touches nothing, and no symmetry moves it.
-    pub(crate) fn new(scheme: Scheme, cell_of_bit: &[Option<usize>]) -> Self {
-        let (board, bits) = (scheme.board, cell_of_bit.len());
+    /// `order` has the cell of the `rules` for each bit. A bit that is no cell touches nothing, and
+    /// no symmetry moves it.
+    pub(crate) fn new(rules: &SubsetRules, order: &[Option<usize>]) -> Self {
+        let (board, bits, touching) = (rules.board, order.len(), rules.touching());
+        let cell_of_bit: Vec<_> = order.iter().map(|it| it.map(|it| rules.places[it])).collect();
         let mut bit_of_cell = vec![0; board.cells()];
         for (bit, cell) in cell_of_bit.iter().enumerate() {
             cell.iter().for_each(|&cell| bit_of_cell[cell] = bit);
         }
-        let set_of = |cell: usize| 1 << bit_of_cell[cell];
-        let touching = |cell: usize| scheme.neighbours(cell).map(set_of).sum();
-        let neighbours: Vec<u64> =
-            cell_of_bit.iter().map(|cell| cell.map_or(0, touching)).collect();
+        let set_of = |cell: usize| 1 << bit_of_cell[rules.places[cell]];
+        let touched_by = |cell: usize| members(touching[cell]).map(set_of).sum();
+        let neighbours: Vec<u64> = order.iter().map(|cell| cell.map_or(0, touched_by)).collect();
         let image = |bit: usize, symmetry: usize| {
-            let moved = |cell| set_of(board.image(symmetry % board.symmetries(), cell));
-            cell_of_bit[bit].map_or(1 << bit, moved)
+            let images = &rules.symmetries[symmetry % rules.symmetries.len()].images;
+            order[bit].map_or(1 << bit, |cell| set_of(images[cell]))
         };
+        let cell_as_set = |cell: usize| 1u64.unbounded_shl(cell as u32);
         Self {
-            bits_of_cells: SetMap::new(board.cells(), |cell| [set_of(cell)]),
-            cells_of_bits: SetMap::new(bits, |bit| [cell_of_bit[bit].map_or(0, |cell| 1 << cell)]),
+            bits_of_cells: SetMap::new(board.cells().min(64), |cell| [1 << bit_of_cell[cell]]),
+            cells_of_bits: SetMap::new(bits, |bit| [cell_of_bit[bit].map_or(0, cell_as_set)]),
             touched: SetMap::new(bits, |bit| [neighbours[bit]]),
             images: SetMap::new(bits, |bit| from_fn(|symmetry| image(bit, symmetry))),
             neighbours,
             bit_of_cell,
+            cell_of_bit,
+            board,
         }
     }
 
@@ -49,10 +57,16 @@ impl Numbering {
 
     #[inline]
     pub(crate) fn set_of(&self, cells: &Cells) -> u64 {
+        if self.bit_of_cell.len() > 64 {
+            return cells.iter().map(|cell| 1 << self.bit_of_cell[cell]).sum();
+        }
         self.bits_of_cells.get(cells.bits())[0]
     }
 
     pub(crate) fn cells_of(&self, set: u64) -> Cells {
+        if self.bit_of_cell.len() > 64 {
+            return Cells::of(self.board, members(set).filter_map(|bit| self.cell_of_bit[bit]));
+        }
         Cells::from_bits(self.cells_of_bits.get(set)[0])
     }
 
@@ -62,7 +76,7 @@ impl Numbering {
         self.touched.get(set)[0]
     }
 
-    /// A set under each symmetry. Those of a board with only four are listed twice.
+    /// A set under each symmetry. Where there are fewer than eight, the list repeats.
     #[inline(always)]
     pub(crate) fn images(&self, set: u64) -> [u64; 8] {
         self.images.get(set)

@@ -1,5 +1,8 @@
-//! What the shared index and kernel need to know of each game: which cells touch, and the planes.
+//! The games that are played on a whole rectangle, and their rules in the kernel's terms.
 
+use super::climb::Climb;
+use super::rules::{MOST_CELLS, Move, Play, SubsetRules};
+use super::symmetry::Symmetry;
 use crate::error::{Error, Result};
 use crate::game::Metric;
 use crate::game::grid::Board;
@@ -9,6 +12,7 @@ pub(crate) enum Kind {
     Cram,
     MisereCram,
     Domineering,
+    MisereDomineering,
     Knight,
     Tour,
 }
@@ -17,15 +21,6 @@ pub(crate) enum Kind {
 pub(crate) struct Scheme {
     pub(crate) kind: Kind,
     pub(crate) board: Board,
-}
-
-/// Roughly what a metric's [`Ladder`](crate::solve::Ladder) takes, in passes and in bit planes.
-pub(crate) struct Climb {
-    pub(crate) rungs: u64,
-    pub(crate) planes: u64,
-    /// The table's size over that of the outcomes.
-    pub(crate) coded_planes: f64,
-    pub(crate) scratch_planes: u64,
 }
 
 const SIDE_STEPS: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
@@ -37,11 +32,15 @@ impl Scheme {
         matches!(self.kind, Kind::Knight | Kind::Tour)
     }
 
-    pub(crate) fn most_table_cells(self) -> usize {
-        if self.has_knight() { 30 } else { 36 }
+    pub(crate) fn is_misere(self) -> bool {
+        matches!(self.kind, Kind::MisereCram | Kind::MisereDomineering)
     }
 
-    pub(super) fn check_table_size(self) -> Result<()> {
+    pub(crate) fn most_table_cells(self) -> usize {
+        if self.has_knight() { 30 } else { MOST_CELLS }
+    }
+
+    pub(crate) fn check_table_size(self) -> Result<()> {
         let (board, cells, most) = (self.board, self.board.cells(), self.most_table_cells());
         if cells <= most {
             return Ok(());
@@ -57,44 +56,44 @@ impl Scheme {
         steps.iter().filter_map(move |&step| self.board.step(cell, step))
     }
 
-    pub(super) fn planes(self) -> usize {
-        match self.kind {
-            Kind::Cram | Kind::MisereCram => 1,
-            Kind::Domineering => 2,
-            Kind::Knight | Kind::Tour => self.board.cells(),
-        }
-    }
-
-    /// Where a symmetry of the board takes a plane. Transposing swaps Domineering's sides.
-    pub(super) fn plane_image(self, symmetry: usize, plane: usize) -> usize {
-        match self.kind {
-            Kind::Cram | Kind::MisereCram => plane,
-            Kind::Domineering => plane ^ (symmetry / 4),
-            Kind::Knight | Kind::Tour => self.board.image(symmetry, plane),
-        }
-    }
-
-    /// The positions in a table. The knight games have the empty board besides.
-    pub(super) fn positions(self) -> u64 {
-        let sets = (self.planes() as u64) << self.board.cells();
-        if self.has_knight() { sets / 2 + 1 } else { sets }
-    }
-
-    /// Nimbers stay far below the length of the game, and distances rather below it.
-    pub(crate) fn climb(self, metric: Metric) -> Climb {
-        let longest = self.longest_game();
-        let (rungs, planes, coded_planes, scratch_planes) = match metric {
-            Metric::Outcome => (1, 1, 1.0, 0),
-            Metric::Nimber if self.has_knight() => (4, 2, 3.2, 3),
-            Metric::Nimber => (longest / 2 + 1, 4, 3.2, 3),
-            Metric::Distance => {
-                (longest, u64::from(metric.largest_code(longest * 3 / 4).ilog2()) + 1, 3.2, 4)
-            }
+    /// For a board of at most 64 cells. The symmetries are the board's, in its order.
+    pub(crate) fn rules(self) -> SubsetRules {
+        let (board, mut moves) = (self.board, Vec::new());
+        let play = match self.kind {
+            Kind::Cram | Kind::MisereCram => Play::Impartial,
+            Kind::Domineering | Kind::MisereDomineering => Play::Partizan,
+            Kind::Knight => Play::Knight,
+            Kind::Tour => Play::Tour,
         };
-        Climb { rungs, planes, coded_planes, scratch_planes }
+        for cell in 0..board.cells() {
+            for other in self.neighbours(cell) {
+                let domino = 1 << cell | 1 << other;
+                let (from, to, uses) = match play {
+                    Play::Knight | Play::Tour => (cell, other, 1 << cell),
+                    _ if other < cell => continue,
+                    Play::Impartial => (0, 0, domino),
+                    Play::Partizan if other == cell + board.columns => (0, 1, domino),
+                    Play::Partizan => (1, 0, domino),
+                };
+                moves.push(Move { from, to, uses });
+            }
+        }
+        let symmetry = |number: usize| Symmetry {
+            images: (0..board.cells()).map(|cell| board.image(number, cell)).collect(),
+            swaps_sides: play == Play::Partizan && number >= 4,
+        };
+        SubsetRules {
+            play,
+            is_misere: self.is_misere(),
+            board,
+            places: (0..board.cells()).collect(),
+            moves,
+            symmetries: (0..board.symmetries()).map(symmetry).collect(),
+        }
     }
 
-    pub(crate) fn longest_game(self) -> u64 {
-        (self.board.cells() / if self.has_knight() { 1 } else { 2 }) as u64
+    /// For a game of dominoes.
+    pub(crate) fn climb(self, metric: Metric) -> Climb {
+        Climb::on_rectangle(metric, self.board.cells() as u64 / 2)
     }
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..file import TableFile
 from ..numbering import Numbering
-from .boards import Cram, Domineering, Knight, KnightTour
+from .boards import Cram, Domineering, DominoVariant, Knight, KnightTour, Packing
 from .formulas import (
     Blackboard,
     Chomp,
@@ -24,22 +24,31 @@ from .reachable_cram import ReachableCram
 from .tictactoe import TicTacToe
 from .tiered import ConnectFour, Quixo, SolidChomp
 
+
+def cram(file: TableFile) -> Numbering:
+    if file.header.sections:
+        return DominoVariant(file)
+    return (ReachableCram if "reachable" in file.header.game else Cram)(file)
+
+
 NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
     "blackboard": Blackboard,
     "chomp": lambda file: (SolidChomp if file.header.game.count("x") > 1 else Chomp)(file),
     "coins": Coins,
     "connect4": ConnectFour,
-    "cram": lambda file: (ReachableCram if "reachable" in file.header.game else Cram)(file),
+    "cram": cram,
     "divisor": Divisor,
-    "domineering": Domineering,
+    "domineering": lambda file: (DominoVariant if file.header.sections else Domineering)(file),
     "graph": Graph,
     "hackenbush": Hackenbush,
     "knight": Knight,
     "knight-tour": KnightTour,
     "misere-graph": Graph,
+    "misere-packing": Packing,
     "multiply": Multiply,
     "nim": Nim,
     "octal": lambda file: (MisereOctal if "misere" in file.header.game else Octal)(file),
+    "packing": Packing,
     "quixo": Quixo,
     "row": Row,
     "subtraction": Subtraction,

@@ -1,9 +1,11 @@
-"""The slots of Cram, Domineering and the knight games."""
+"""The slots of Cram, Domineering, packing games and the knight games."""
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
+from itertools import islice, product
 
 from ..file import TableFile
 from ..numbering import (
@@ -12,12 +14,14 @@ from ..numbering import (
     Outcome,
     PositionError,
     cells_of,
+    number_in,
     set_of,
     with_each_free_cell,
 )
 
 LEAST_EVEN_BITS = 9
 LEAST_LOCAL_BITS = 10
+NO_CELL = 2**64 - 1
 
 
 class SetMap:
@@ -65,64 +69,49 @@ def orbits_of(rows: int, columns: int) -> list[set[int]]:
     return [{symmetry.images[cell] for symmetry in symmetries} for cell in cells]
 
 
-class Board(Numbering):
+class Sets(Numbering):
     """A position is a set of free cells and a plane."""
 
-    # The rows and columns between cells that touch, the lesser first.
-    step: tuple[int, int]
     planes: int
+    local_bits: int
+    # Each bit's cell, or None for padding.
+    cell_at_bit: list[int | None]
+    # The bits that are idle when they touch no free one.
+    idlers: int
+    neighbours: SetMap
+    # For each symmetry, where it takes a set, and where it takes each plane.
+    movers: list[tuple[SetMap, list[int]]]
 
-    def __init__(self, file: TableFile) -> None:
-        super().__init__(file)
-        self.rows, self.columns = map(int, self.size.split("x"))
-        self.start = self.shape = "/".join(["." * self.columns] * self.rows)
-        self.cells = range(self.rows * self.columns)
-        self.symmetries = symmetries_of(self.rows, self.columns)
-        self.slab = self._slab_cells()
-        self.local = [cell for cell in self.cells if cell not in self.slab]
-        self.cell_at_bit = self._cells_by_bit()
-        self.bit_of = [self.cell_at_bit.index(cell) for cell in self.cells]
-        self.local_bits = len(self.cell_at_bit) - len(self.slab)
-        self.padding = ~self.set_of_cells(self.cells)
-        self.neighbours = self._set_map([self.touching(cell) for cell in self.cells])
-        self.movers = [
-            self._set_map([[image] for image in symmetry.images]) for symmetry in self.symmetries
-        ]
+    @cached_property
+    def bit_of(self) -> dict[int, int]:
+        return {cell: bit for bit, cell in enumerate(self.cell_at_bit) if cell is not None}
+
+    @cached_property
+    def padding(self) -> int:
+        return ~set_of(self.bit_of.values())
+
+    @cached_property
+    def classes(self) -> list[int]:
         patterns = range(0, 1 << len(self.cell_at_bit), 1 << self.local_bits)
-        self.classes = [bits for bits in patterns if all(m(bits) >= bits for m in self.movers)]
-        self.class_of = {bits: number for number, bits in enumerate(self.classes)}
-        self.idlers = self.set_of_cells(cell for cell in self.cells if self.may_idle(cell))
-
-    @abstractmethod
-    def may_idle(self, cell: int) -> bool:
-        """Whether the cell is idle when it is free and touches no free cell."""
-
-    def moved_plane(self, plane: int, symmetry: Symmetry) -> int:
-        return plane
+        return [bits for bits in patterns if all(move(bits) >= bits for move, _ in self.movers)]
 
     def required(self, plane: int) -> int:
         """The cells that every set of the plane has, and that are never idle in it."""
         return 0
 
-    def touching(self, cell: int) -> list[int]:
-        def step_to(other: int) -> tuple[int, ...]:
-            ends = zip(divmod(cell, self.columns), divmod(other, self.columns), strict=True)
-            return tuple(sorted(abs(here - there) for here, there in ends))
-
-        return [other for other in self.cells if step_to(other) == self.step]
-
     def set_of_cells(self, cells: Iterable[int]) -> int:
-        return set_of(self.bit_of[cell] for cell in cells)
+        try:
+            return set_of(self.bit_of[cell] for cell in cells)
+        except KeyError as error:
+            raise PositionError(f"there is no cell {error}") from error
 
-    def slot(self, marks: str, plane: int) -> int:
-        free = self.set_of_cells(cell for cell, mark in enumerate(marks) if mark != "x")
+    def slot(self, cells: Iterable[int], plane: int) -> int:
+        free = self.set_of_cells(cells)
         free &= ~self._idle(free, plane)
-        free, plane = min(
-            (move(free), self.moved_plane(plane, symmetry))
-            for move, symmetry in zip(self.movers, self.symmetries, strict=True)
-        )
+        free, plane = min((move(free), planes[plane]) for move, planes in self.movers)
         local = free % (1 << self.local_bits)
-        return (self.class_of[free - local] * self.planes + plane << self.local_bits) + local
+        number = bisect_left(self.classes, free - local)
+        return (number * self.planes + plane << self.local_bits) + local
 
     def stored(self, slots: range) -> list[int]:
         return [slot for slot in slots if self._is_stored(slot)]
@@ -136,6 +125,97 @@ class Board(Numbering):
     def _idle(self, free: int, plane: int) -> int:
         return free & self.idlers & ~self.neighbours(free) & ~self.required(plane)
 
+
+class Described(Sets):
+    """A packing game, or dominoes on a shape, cylinder or torus: section 0 describes the bits."""
+
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        words = iter(file.keys(0))
+        self.planes, self.local_bits, bits, symmetries, self.idlers = islice(words, 5)
+        self.cell_at_bit = [None if cell == NO_CELL else cell for cell in islice(words, bits)]
+        self.neighbours = SetMap(list(islice(words, bits)))
+        self.movers = []
+        for _ in range(symmetries):
+            swap, *images = islice(words, 1 + bits)
+            self.movers.append((SetMap(images), [plane ^ swap for plane in range(self.planes)]))
+
+    def plane_of(self, side: str, names: tuple[str, str]) -> int:
+        if side and (self.planes == 1 or side not in names):
+            raise PositionError(f"the game has no side {side!r}")
+        return int(side == names[1])
+
+
+class Packing(Described):
+    """The table holds no names, so a cell is given as its place among them, from 0."""
+
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.start = ",".join(map(str, self.bit_of))
+
+    def locate(self, position: str) -> int:
+        free, _, side = position.partition(":")
+        numbers = [] if free == "empty" else free.split(",")
+        cells = {number_in(number, 0, len(self.bit_of) - 1) for number in numbers}
+        return self.slot(cells, self.plane_of(side, ("left", "right")))
+
+
+class DominoVariant(Described):
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        cells = range(max(self.bit_of) + 1)
+        self.start = "".join("." if cell in self.bit_of else "x" for cell in cells)
+
+    def locate(self, position: str) -> int:
+        """A long spec is stored as a digest, so the board's size may not be known."""
+        board, _, side = position.partition(":")
+        if not set(board) <= set(".x/") or len(board.replace("/", "")) < len(self.start):
+            raise PositionError("expected the whole board, with cells from '.x'")
+        return self.slot(free_in(board.replace("/", "")), self.plane_of(side, ("v", "h")))
+
+
+def free_in(marks: str) -> list[int]:
+    return [cell for cell, mark in enumerate(marks) if mark != "x"]
+
+
+class Board(Sets):
+    """A game on a whole rectangle, whose bits follow from its size."""
+
+    # The rows and columns between cells that touch, the lesser first.
+    step: tuple[int, int]
+
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.rows, self.columns = map(int, self.size.split("x"))
+        self.start = self.shape = "/".join(["." * self.columns] * self.rows)
+        self.cells = range(self.rows * self.columns)
+        self.slab = self._slab_cells()
+        self.local = [cell for cell in self.cells if cell not in self.slab]
+        self.cell_at_bit = self._cells_by_bit()
+        self.local_bits = len(self.cell_at_bit) - len(self.slab)
+        self.neighbours = self._set_map([self.touching(cell) for cell in self.cells])
+        self.movers = [
+            (self._set_map([[image] for image in symmetry.images]), self.plane_images(symmetry))
+            for symmetry in symmetries_of(self.rows, self.columns)
+        ]
+        self.planes = len(self.movers[0][1])
+        self.idlers = self.set_of_cells(cell for cell in self.cells if self.may_idle(cell))
+
+    @abstractmethod
+    def may_idle(self, cell: int) -> bool:
+        """Whether the cell is idle when it is free and touches no free cell."""
+
+    @abstractmethod
+    def plane_images(self, symmetry: Symmetry) -> list[int]:
+        """Where the symmetry takes each plane."""
+
+    def touching(self, cell: int) -> list[int]:
+        def step_to(other: int) -> tuple[int, ...]:
+            ends = zip(divmod(cell, self.columns), divmod(other, self.columns), strict=True)
+            return tuple(sorted(abs(here - there) for here, there in ends))
+
+        return [other for other in self.cells if step_to(other) == self.step]
+
     def _slab_cells(self) -> set[int]:
         slab: set[int] = set()
         for orbit in orbits_of(self.rows, self.columns):
@@ -145,7 +225,6 @@ class Board(Numbering):
         return slab
 
     def _cells_by_bit(self) -> list[int | None]:
-        """Each bit's cell, or None for padding."""
         even = [cell for cell in self.local if sum(divmod(cell, self.columns)) % 2 == 0]
         odd = [cell for cell in self.local if cell not in even]
         padding = max(0, LEAST_EVEN_BITS - len(even), LEAST_LOCAL_BITS - len(self.local))
@@ -159,41 +238,37 @@ class Board(Numbering):
 
 class Cram(Board):
     step = (0, 1)
-    planes = 1
+
+    def plane_images(self, symmetry: Symmetry) -> list[int]:
+        return [0]
 
     def may_idle(self, cell: int) -> bool:
         return cell in self.local or self.slab.issuperset(self.touching(cell))
 
     def locate(self, position: str) -> int:
-        return self.slot(cells_of(position, self.shape, ".x"), 0)
+        return self.slot(free_in(cells_of(position, self.shape, ".x")), 0)
 
 
 class Domineering(Cram):
-    planes = 2
-
-    def moved_plane(self, plane: int, symmetry: Symmetry) -> int:
-        return plane ^ symmetry.transposes
+    def plane_images(self, symmetry: Symmetry) -> list[int]:
+        return [1, 0] if symmetry.transposes else [0, 1]
 
     def locate(self, position: str) -> int:
         board, _, side = position.partition(":")
         if side not in ("", "v", "h"):
             raise PositionError(f"expected the side v or h, not {side!r}")
-        return self.slot(cells_of(board, self.shape, ".x"), int(side == "h"))
+        return self.slot(free_in(cells_of(board, self.shape, ".x")), int(side == "h"))
 
 
 class Knight(Board):
     step = (1, 2)
     with_all_visited = Outcome.LOSS
 
-    def __init__(self, file: TableFile) -> None:
-        super().__init__(file)
-        self.planes = len(self.cells)
-
     def may_idle(self, cell: int) -> bool:
         return cell in self.local
 
-    def moved_plane(self, plane: int, symmetry: Symmetry) -> int:
-        return symmetry.images[plane]
+    def plane_images(self, symmetry: Symmetry) -> list[int]:
+        return symmetry.images
 
     def required(self, plane: int) -> int:
         return 1 << self.bit_of[plane]
@@ -204,7 +279,7 @@ class Knight(Board):
             raise PositionError("expected at most one knight")
         if "N" not in marks:
             return Derived(with_each_free_cell(position, "N"), self.with_all_visited)
-        return self.slot(marks, marks.index("N"))
+        return self.slot(free_in(marks), marks.index("N"))
 
 
 class KnightTour(Knight):

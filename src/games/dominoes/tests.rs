@@ -1,0 +1,59 @@
+//! Shapes, cylinders and tori against the general solver, and against a search of the rules.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::game::{Board, TableIndex};
+use crate::games::tests::{every_position_follows_from_its_children, game, kernel_agrees_on};
+use crate::table::Layout;
+
+/// Each game with each kind of play and each way to join the edges, most with a few holes.
+fn random_variants() -> impl Iterator<Item = Dominoes> {
+    let mut random = fastrand::Rng::with_seed(4);
+    (0..12).map(move |case| {
+        let board = Board { rows: random.usize(1..=4), columns: random.usize(2..=4) };
+        let holes = random.choose_multiple(1..board.cells(), case % 5);
+        let shape = board.write(|cell| if holes.contains(&cell) { 'x' } else { '.' });
+        let (name, play) = (["cram", "domineering"][case % 2], ["", ",misere"][case / 2 % 2]);
+        let wrap = ["", ",cylinder", ",torus"][case / 4];
+        game(&format!("{name}:{board}{play}{wrap},shape={shape}"))
+    })
+}
+
+#[test]
+fn random_variants_equal_the_general_solver() {
+    for game in random_variants() {
+        kernel_agrees_on(&game);
+        every_position_follows_from_its_children(&game, Metric::Distance);
+    }
+}
+
+#[test]
+fn only_the_cells_that_exist_count_on_a_board_of_several_words() {
+    let shape = Board { rows: 9, columns: 9 }.write(|cell| match (cell / 9, cell % 9) {
+        (0 | 7 | 8, 0 | 1 | 8) => '.',
+        _ => 'x',
+    });
+    let game: Dominoes = game(&format!("domineering:9x9,torus,shape={shape}"));
+    assert_eq!(game.positions(Metric::Outcome).unwrap(), 2 << 9);
+    kernel_agrees_on(&game);
+    every_position_follows_from_its_children(&game, Metric::Distance);
+}
+
+#[test]
+fn the_tiled_positions_are_those_that_play_reaches() {
+    for game in random_variants() {
+        let (mut reached, mut open) = (BTreeSet::new(), vec![game.start()]);
+        while let Some(field) = open.pop() {
+            if reached.insert(field.clone()) {
+                open.extend(game.options(&field).into_iter().map(|(_, child)| child));
+            }
+        }
+        let index = game.table_index(None).unwrap();
+        let stood_for = (0..index.slots()).filter_map(|slot| index.position(slot).unwrap());
+        for field in stood_for.flat_map(|field| index.copies(&field)) {
+            let (spec, text) = (game.spec(), game.write(&field));
+            assert_eq!(game.is_reachable(&field), Some(reached.contains(&field)), "{spec} {text}");
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Packing games: a file lists the moves, each a set of cells. A move uses up its cells, all of which
+//! must be free. Cram, other polyominoes, solid boards and Arc-Kayles are all of this kind.
+
+mod file;
+mod grid;
+mod notation;
+#[cfg(test)]
+mod tests;
+
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::Path;
+use std::sync::Arc;
+
+use self::file::PieceList;
+use self::grid::Grid;
+use self::notation::SIDE_NAMES;
+use crate::error::{Error, Result};
+use crate::game::grid::Cells;
+use crate::game::{
+    About, Board, CountParts, Diagram, FullCheck, Game, Holder, Metric, Spec, Tally, Tuned, Visit,
+    digest_name, refuse_metric,
+};
+use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel, SubsetRules, bitboard};
+use crate::slabs::{Estimate, Solver};
+use crate::table::TableFile;
+use crate::text::Lines;
+
+/// In a [`Field`], the plane is 1 with Right to move, and otherwise 0.
+#[derive(Clone)]
+pub(crate) struct Packing(Arc<Loaded>);
+
+struct Loaded {
+    spec: String,
+    table_name: String,
+    is_misere: bool,
+    list: PieceList,
+    grid: Option<Grid>,
+}
+
+impl Packing {
+    fn new(path: &str, lines: Lines, is_misere: bool) -> Result<Self> {
+        let list = PieceList::read(lines)?;
+        let name = if is_misere { "misere-packing" } else { "packing" };
+        let (spec, table_name) = (format!("{name}:{path}"), digest_name(name, list.digest()));
+        let grid = Grid::of(&list.names);
+        Ok(Self(Arc::new(Loaded { spec, table_name, is_misere, list, grid })))
+    }
+
+    fn cells(&self) -> usize {
+        self.0.list.names.len()
+    }
+
+    fn subset_index(&self) -> SubsetIndex {
+        let row = (Board { rows: 1, columns: self.cells() }, (0..self.cells()).collect());
+        let sides = self.0.list.sets_by_side();
+        SubsetIndex::of_packing(SubsetRules::packing(row, &sides, self.0.is_misere))
+    }
+}
+
+impl Game for Packing {
+    type Position = Field;
+    /// Its place in the list.
+    type Move = usize;
+
+    const ABOUT: About = About::new("packing:examples/trominoes.txt", "r1c1,r1c2,r1c3,r2c1,r3c1")
+        .spec("[misere-]packing:FILE")
+        .rules(
+            "The file has one move a line: the names of the cells that it uses up, all of which \
+             must be free, after `left:` or `right:` if only one side may make it. Left starts. \
+             Whoever cannot move loses, or with misere- wins.",
+        )
+        .notation(
+            "The names of the free cells joined by commas, or start, or empty; then :left or \
+             :right if the sides differ. A move is the names of its cells.",
+        )
+        .limits("36 cells and 10,000 moves. Nimbers only if no line names a side.")
+        .stage("free cells");
+
+    fn from_spec(spec: &mut Spec) -> Result<Self> {
+        let (path, is_misere) = spec.path_and_misere()?;
+        Self::new(&path, Lines::open(Path::new(&path))?, is_misere)
+    }
+
+    fn start(&self) -> Field {
+        Field { free: Cells::from_bits((1 << self.cells()) - 1), plane: Some(0) }
+    }
+
+    #[inline]
+    fn moves(&self, field: &Field, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        let (list, free, side) = (&self.0.list, field.free.bits(), field.plane.unwrap_or(0));
+        let plane = Some(side ^ usize::from(list.has_sides));
+        for (place, piece) in list.pieces.iter().enumerate() {
+            if (piece.set & !free == 0) & piece.is_open_to[side] {
+                visit(place, &Field { free: Cells::from_bits(free ^ piece.set), plane })?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn is_misere(&self) -> bool {
+        self.0.is_misere
+    }
+
+    fn parse(&self, text: &str) -> Result<Field> {
+        let (free, side) = notation::read(&self.0.list.names, text)?;
+        if side.is_some() && !self.0.list.has_sides {
+            return Err(Error::bad_input("both sides have the same moves, so none is named"));
+        }
+        Ok(Field { free: Cells::from_bits(free), plane: side.or(Some(0)) })
+    }
+
+    /// The free cells, one bit each in order of first appearance. 1 may follow for Right.
+    #[inline]
+    fn parse_numbers(&self, numbers: &[u64]) -> Result<Field> {
+        let (free, side) = bitboard(numbers, self.cells(), self.0.list.has_sides)?;
+        Ok(Field { free, plane: Some(side) })
+    }
+
+    fn write(&self, field: &Field) -> String {
+        let free = notation::write(&self.0.list.names, field.free.iter());
+        match self.sides(field) {
+            Some([mover, _]) => free + ":" + mover,
+            None => free,
+        }
+    }
+
+    fn write_move(&self, &place: &usize, _: &Field) -> String {
+        notation::write(&self.0.list.names, self.0.list.pieces[place].cells.iter().copied())
+    }
+
+    fn diagram(&self, field: &Field) -> Option<Diagram> {
+        Some(self.0.grid.as_ref()?.diagram(&field.free))
+    }
+
+    fn cells_touched(&self, _: &Field, &place: &usize) -> Vec<usize> {
+        let Some(grid) = &self.0.grid else { return Vec::new() };
+        self.0.list.pieces[place].cells.iter().map(|&cell| grid.places[cell]).collect()
+    }
+
+    fn stage(&self, field: &Field) -> u64 {
+        field.free.count() as u64
+    }
+
+    fn sides(&self, field: &Field) -> Option<[&'static str; 2]> {
+        let side = field.plane.filter(|_| self.0.list.has_sides)?;
+        Some([SIDE_NAMES[side], SIDE_NAMES[1 - side]])
+    }
+}
+
+impl Tuned for Packing {
+    type Index = SubsetIndex;
+
+    fn spec(&self) -> String {
+        self.0.spec.clone()
+    }
+
+    fn table_name(&self) -> String {
+        self.0.table_name.clone()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.list.warnings.clone()
+    }
+
+    fn check_metric(&self, metric: Metric) -> Result<()> {
+        if !self.0.list.has_sides {
+            return Ok(());
+        }
+        refuse_metric(metric, Metric::Nimber, &self.spec(), "its sides have different moves")
+    }
+
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        Ok(self.subset_index().estimate(metric))
+    }
+
+    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {
+        Ok(self.subset_index())
+    }
+
+    fn solver<'a>(&'a self, index: &'a SubsetIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(SubsetKernel::new(index, metric))
+    }
+
+    fn stages_within(
+        &self,
+        index: &SubsetIndex,
+        slots: RangeInclusive<u64>,
+    ) -> Option<RangeInclusive<u64>> {
+        Some(index.sizes_within(slots))
+    }
+
+    fn bulk_check<'a>(&self, table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        subset::bulk_check(self, table.index, (table.codes, table.metric))
+    }
+
+    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
+        Some(subset::tally(table.index, (table.codes, table.metric), count_parts))
+    }
+}
