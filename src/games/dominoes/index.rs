@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::game::TableIndex;
 use crate::kernels::balanced::BalancedIndex;
 use crate::kernels::subset::{Field, SubsetIndex};
-use crate::table::Layout;
+use crate::table::{Layout, SectionBytes};
 
 pub(crate) enum DominoIndex {
     Every(SubsetIndex),
@@ -43,5 +43,6 @@ impl TableIndex for DominoIndex {
         fn position(&self, slot: u64) -> Result<Option<Field>>;
         fn copies(&self, field: &Field) -> Vec<Field>;
         fn copy_count(&self, field: &Field) -> u64;
+        fn sections(&self) -> Vec<SectionBytes<'_>>;
     }
 }

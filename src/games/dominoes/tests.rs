@@ -23,6 +23,8 @@ fn random_variants() -> impl Iterator<Item = Dominoes> {
 #[test]
 fn random_variants_equal_the_general_solver() {
     for game in random_variants() {
+        let is_described = !game.table_index(None).unwrap().sections().is_empty();
+        assert_eq!(is_described, !game.surface.is_rectangle(), "{}", game.spec());
         kernel_agrees_on(&game);
         every_position_follows_from_its_children(&game, Metric::Distance);
     }
