@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::text::{generate_command, shell_word};
+use crate::text::{shell_word, table_arguments};
 use crate::{Error, Remedy};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
@@ -26,7 +26,7 @@ impl Invocation {
         match remedy {
             Remedy::Generate { spec, metric } => {
                 let mut command =
-                    format!("make it with: {program} {}", generate_command(spec, *metric));
+                    format!("make it with: {program} generate {}", table_arguments(spec, *metric));
                 if self.folder != Path::new(DEFAULT_FOLDER) {
                     command += &format!(" --dir {}", shell_word(&self.folder.to_string_lossy()));
                 }

@@ -148,7 +148,7 @@ export function remembering(ask) {
 }
 
 /**
- * The part of a spec before the colon.
+ * The game that a spec names: the part before the colon, without the prefix for misère play.
  * @param {string} spec
  */
-export const nameOf = (spec) => spec.split(":")[0];
+export const nameOf = (spec) => spec.split(":")[0].replace(/^misere-/, "");

@@ -12,7 +12,7 @@ use super::about::About;
 use super::grid::Board;
 use super::numbers::whole_number;
 use crate::error::{Error, Result};
-use crate::text::{dimensions, nearest, normalise, quote};
+use crate::text::{as_path, dimensions, nearest, normalise, quote};
 
 const LONGEST_SPEC: usize = 1 << 20;
 /// May stand before a game's name, which is the only place for it if the spec ends in a path.
@@ -232,7 +232,7 @@ impl Spec {
     /// The file that the spec names, and whether `misere-` stands before the game's name.
     pub(crate) fn path_and_misere(&mut self) -> Result<(String, bool)> {
         self.allow_file()?;
-        let path = self.text().trim_start_matches(['"', '\'', '“']).to_owned();
+        let path = as_path(&self.text()).to_owned();
         if path.is_empty() {
             return Err(Error::bad_input("the file's name is missing"));
         }

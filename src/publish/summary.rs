@@ -1,6 +1,6 @@
 //! What the site tells a visitor of a table's game: who wins it, and what can read the table.
 
-use crate::text::link;
+use crate::text::{link, table_arguments};
 use crate::{About, Answer, Info, Metric, Outcome, Query, Request, Result, Table, Tablebase};
 
 /// What can make sense of a table.
@@ -80,10 +80,7 @@ impl Summary {
 
     /// The spec and metric as a command takes them.
     pub(super) fn arguments(&self) -> String {
-        match self.metric {
-            Metric::Outcome => self.spec.clone(),
-            metric => format!("{} --metric {metric}", self.spec),
-        }
+        table_arguments(&self.spec, self.metric)
     }
 
     /// Who wins from the start, under best play.

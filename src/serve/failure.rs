@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::text::generate_command;
+use crate::text::table_arguments;
 use crate::{Error, ErrorKind, Remedy};
 
 #[derive(Serialize)]
@@ -41,9 +41,9 @@ impl From<Error> for Failure {
             // Only whoever runs the server can do this, and they do it at the command line.
             Some(Remedy::Generate { spec, metric }) => {
                 format!(
-                    "{}; make it with: tablebase {}",
+                    "{}; make it with: tablebase generate {}",
                     error.reason(),
-                    generate_command(spec, *metric)
+                    table_arguments(spec, *metric)
                 )
             }
             Some(Remedy::LeaveOut("moves")) => format!("{}; ask with moves=false", error.reason()),

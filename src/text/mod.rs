@@ -26,10 +26,10 @@ pub(crate) use positions::{Batch, Entry};
 pub(crate) use records::{Format, Record};
 #[cfg(feature = "verify")]
 pub(crate) use sha256::Sha256;
-pub(crate) use shell::{generate_command, shell_word};
+pub(crate) use shell::{shell_word, table_arguments};
 pub(crate) use spreadsheet::{as_text, write_error};
 pub(crate) use units::{bytes, duration, grouped, rounded};
 pub(crate) use urls::{link, url_in, without_password};
 pub(crate) use words::{
-    dimensions, nearest, normalise, number, numbers, plain, quote, refuse_leading_zero,
+    as_path, dimensions, nearest, normalise, number, numbers, plain, quote, refuse_leading_zero,
 };

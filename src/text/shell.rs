@@ -10,9 +10,9 @@ pub(crate) fn shell_word(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-/// What follows the program's name to generate a table.
-pub(crate) fn generate_command(spec: &str, metric: Metric) -> String {
+/// What names a table after a command such as `generate`.
+pub(crate) fn table_arguments(spec: &str, metric: Metric) -> String {
     let flag =
         if metric == Metric::Outcome { String::new() } else { format!(" --metric {metric}") };
-    format!("generate {}{flag}", shell_word(spec))
+    shell_word(spec) + &flag
 }

@@ -136,6 +136,11 @@ pub(crate) fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> 
         .map(|(_, name)| name)
 }
 
+/// A file's name as it ends a spec. A closing quote has gone with those round the whole spec.
+pub(crate) fn as_path(text: &str) -> &str {
+    text.trim().trim_start_matches(['"', '\'', '“'])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

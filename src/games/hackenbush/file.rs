@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::drawing::{Drawing, GROUND};
 use crate::error::{Error, Result};
 use crate::game::Spec;
-use crate::text::{Format, Lines, Record, normalise, quote};
+use crate::text::{Format, Lines, Record, as_path, normalise, quote};
 use crate::values::Colour;
 
 const END_TITLES: &[&str] = &[
@@ -28,8 +28,7 @@ impl Drawing {
 
     /// A sum of stalks such as `BRR+GB`, or else the path of a file.
     pub(super) fn open(text: &str) -> Result<Self> {
-        // The spec has lost the closing quote already.
-        let text = text.trim_start_matches(['"', '\'', '“']);
+        let text = as_path(text);
         if let Some(stalks) = stalks_in(text) {
             return Self::from_stalks(&stalks);
         }

@@ -36,7 +36,7 @@ const KAYLES: About = About::new("kayles:20", "5,7,2")
     .spec("kayles:N[,misere]")
     .rules(
         "From a row of N pins, a move knocks down one pin or two neighbours. Whoever cannot move \
-         loses. This is octal:N,code=0.77, and shares its tables.",
+         loses, or with misere wins. This is octal:N,code=0.77, and shares its tables.",
     )
     .notation(Octal::ABOUT.notation)
     .limits(Octal::ABOUT.limits);
@@ -45,7 +45,7 @@ const DAWSON: About = About::new("dawson:20", "5,7,2")
     .aliases(&["dawsons-kayles"])
     .rules(
         "Dawson's Kayles: from a row of N pins, a move knocks down two neighbours. Whoever cannot \
-         move loses. This is octal:N,code=0.07, and shares its tables.",
+         move loses, or with misere wins. This is octal:N,code=0.07, and shares its tables.",
     )
     .notation(Octal::ABOUT.notation)
     .limits(Octal::ABOUT.limits);
@@ -91,7 +91,7 @@ impl Game for Octal {
              3,000,000 counters, or 2,000 with --line. No distances. With misere there are \
              distances, and N, at most 100, bounds the total of the heaps.",
         )
-        .stage("size of the heap")
+        .stage("counters left")
         .compared_by_size();
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {

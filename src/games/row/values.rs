@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
-use crate::text::{Format, Lines, normalise, number, numbers, quote, refuse_leading_zero};
+use crate::text::{Format, Lines, as_path, normalise, number, numbers, quote, refuse_leading_zero};
 
 const MOST_COINS: u64 = 5000;
 /// Keeps twice any total, and any lead added to it, within 63 bits.
@@ -25,8 +25,7 @@ pub(crate) fn coins_in(text: &str) -> Result<(Vec<i64>, Vec<String>)> {
     }
     let (mut coins, mut warnings) = (Vec::new(), Vec::new());
     if is_path(text) {
-        warnings =
-            read_file(Path::new(text.trim().trim_start_matches(['"', '\'', '“'])), &mut coins)?;
+        warnings = read_file(Path::new(as_path(text)), &mut coins)?;
     } else {
         numbers(&normalise(text))?.into_iter().try_for_each(|value| add(&mut coins, value))?;
     }
