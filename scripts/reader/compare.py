@@ -57,6 +57,7 @@ CASES: dict[str, tuple[str, ...]] = {
     "hackenbush:drawing.txt": NO_NIMBER,
     "knight:3x3": METRICS,
     "knight:3x4": METRICS,
+    "knight:3x4,misere": METRICS,
     "knight-tour:3x4": OUTCOME,
     "knight-tour:4x4": OUTCOME,
     "misere-graph:acyclic.txt": METRICS,

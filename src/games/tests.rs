@@ -116,6 +116,7 @@ fn the_subset_kernel_equals_the_general_solver_on_knights() {
     for size in ["1x1", "1x5", "2x2", "2x7", "3x3", "3x4", "5x3", "4x4"] {
         kernel_equals_general_solver::<Knight>(&[
             &format!("knight:{size}"),
+            &format!("knight:{size},misere"),
             &format!("knight-tour:{size}"),
         ]);
     }
@@ -239,5 +240,6 @@ fn unstored_positions_get_their_own_values() {
     check::<Dominoes>("cram:4x4,reachable", Metric::Nimber);
     check::<Dominoes>("domineering:4x4", Metric::Distance);
     check::<Knight>("knight:3x4", Metric::Distance);
+    check::<Knight>("knight:3x4,misere", Metric::Nimber);
     check::<TicTacToe>("tictactoe:3x3,misere", Metric::Distance);
 }

@@ -1,4 +1,4 @@
-//! Misère play in the games that have no kernel, against the definition of its nimbers.
+//! Misère play, against the definition of its nimbers.
 
 use std::collections::HashMap;
 
@@ -36,6 +36,9 @@ fn a_misere_nimber_is_the_nim_heap_that_makes_the_sum_a_loss() {
     let mut specs = vec![
         format!("misere-graph:{}", folder.at("moves.txt").display()),
         "nim:1,2,3,misere".to_owned(),
+        "knight:3x4,misere".to_owned(),
+        "chomp:3x4,misere".to_owned(),
+        "cram:3x4,misere,reachable".to_owned(),
     ];
     for _ in 0..4 {
         specs.push(format!("subtraction:20,take={}+{},misere", random.u8(1..4), random.u8(2..8)));
@@ -80,4 +83,14 @@ fn a_misere_graph_keeps_its_stated_endings_and_a_table_of_its_own() {
     assert_eq!(folder.json("probe misere-graph:stated")["outcome"], "win");
     folder.rejects("probe misere-graph:stated --metric nimber", "does not always win");
     folder.rejects("probe graph:plain,misere", "write misere-graph:plain");
+}
+
+#[test]
+fn the_misere_knight_is_not_answered_by_a_matching_or_by_normal_play() {
+    let folder = Folder::with_tables(&["knight:3x4"]);
+    let one_move_left = "Nxx/xx./xxx";
+    assert_eq!(folder.json(&format!("probe knight:3x3 {one_move_left}"))["outcome"], "win");
+    assert_eq!(folder.json(&format!("probe knight:3x3,misere {one_move_left}"))["outcome"], "loss");
+    folder.rejects("probe knight:8x8,misere", "30 cells");
+    folder.rejects("probe knight-tour:3x4,misere", "no option");
 }

@@ -31,7 +31,9 @@ use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 pub(crate) use self::solid::SolidChomp;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Board, CountParts, FullCheck, Holder, Metric, Rectangle, Tally, Tuned};
+use crate::game::{
+    Board, CountParts, FullCheck, Holder, Metric, Rectangle, Tally, Tuned, misere_option,
+};
 use crate::slabs::{Estimate, Solver};
 use crate::table::{MOST_SLOTS, TableFile};
 
@@ -61,8 +63,7 @@ impl Tuned for Chomp {
     type Index = ChompIndex;
 
     fn spec(&self) -> String {
-        let play = if self.misere { ",misere" } else { "" };
-        format!("chomp:{}x{}{play}", self.rows, self.columns)
+        format!("chomp:{}x{}{}", self.rows, self.columns, misere_option(self.misere))
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {

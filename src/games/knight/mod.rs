@@ -14,20 +14,25 @@ use crate::error::Result;
 use crate::game::grid::Cells;
 use crate::game::{
     About, Answer, CountParts, Found, Game, Holder, Lookup, Metric, Outcome, Request, Source, Step,
-    TableIndex, Tally, Tuned, Value, best_line, refuse_metric, standard_answer,
+    TableIndex, Tally, Tuned, Value, best_line, misere_option, refuse_metric, standard_answer,
 };
-use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel};
+use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
 impl Knight {
+    /// A maximum matching gives outcomes, and only under normal play.
+    fn can_match(&self, metric: Metric) -> bool {
+        metric == Metric::Outcome && self.scheme.kind == Kind::Knight
+    }
+
     fn uses_matching(
         &self,
         metric: Metric,
         field: &Field,
         lookup: &impl Lookup<Self>,
     ) -> Result<bool> {
-        Ok(metric == Metric::Outcome && !self.is_tour() && lookup.stored(metric, field)?.is_none())
+        Ok(self.can_match(metric) && lookup.stored(metric, field)?.is_none())
     }
 }
 
@@ -56,7 +61,7 @@ impl Tuned for Knight {
 
     fn spec(&self) -> String {
         let about = if self.is_tour() { &Self::VARIANTS[0] } else { &Self::ABOUT };
-        format!("{}:{}", about.name, self.board())
+        format!("{}:{}{}", about.name, self.board(), misere_option(self.is_misere()))
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
@@ -102,7 +107,7 @@ impl Tuned for Knight {
         match lookup.stored(metric, field)? {
             Some(found) => Ok(found),
             None if self.is_tour() => self.tour_value(field),
-            None if metric == Metric::Outcome => {
+            None if self.can_match(metric) => {
                 let winning = self.winning_squares(field);
                 let wins = self.first_move(field, |square| winning.has(square)).is_some();
                 Ok((if wins { Outcome::Win } else { Outcome::Loss }.into(), Source::Theory))

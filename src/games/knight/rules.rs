@@ -1,6 +1,7 @@
 //! The knight games. The first move puts a knight on any free square, and each later move is a
 //! knight's move to a square not yet visited. In the knight game two players take turns, and one
-//! with no move loses. In a tour one player makes every move, and wins by visiting every square.
+//! with no move loses, or in misère play wins. In a tour one player makes every move, and wins by
+//! visiting every square.
 //!
 //! ```text
 //! 1  x . . .
@@ -71,11 +72,11 @@ impl Game for Knight {
     type Move = usize;
 
     const ABOUT: About = About::new("knight:3x4", "x.../..N./....")
-        .spec("knight:RxC")
+        .spec("knight:RxC[,misere]")
         .aliases(&["knight-game", "knights"])
         .rules(
             "The first move puts a knight on any square. Each later move is a knight's move to a \
-             square not yet visited. Whoever cannot move loses.",
+             square not yet visited. Whoever cannot move loses, or with misere wins.",
         )
         .notation(
             "Rows joined by /, with . for a free square, x for a visited one and N for the \
@@ -83,14 +84,20 @@ impl Game for Knight {
              r3c2.",
         )
         .limits(
-            "Tables up to 30 squares. Outcomes on boards up to 64x64 come from a maximum \
-             matching.",
+            "Tables up to 30 squares. Under normal play, outcomes on boards up to 64x64 come from \
+             a maximum matching.",
         )
         .stage("squares not yet visited")
         .compared_by_size();
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let kind = if spec.name() == Self::ABOUT.name { Kind::Knight } else { Kind::Tour };
+        let kind = if spec.name() != Self::ABOUT.name {
+            Kind::Tour
+        } else if spec.flag("misere") {
+            Kind::MisereKnight
+        } else {
+            Kind::Knight
+        };
         Ok(Self::new(kind, spec.board(LONGEST_SIDE)?))
     }
 
@@ -119,11 +126,15 @@ impl Game for Knight {
         self.is_tour()
     }
 
+    fn is_misere(&self) -> bool {
+        self.scheme.is_misere()
+    }
+
     fn ending(&self, field: &Field) -> Outcome {
         if self.scheme.kind == Kind::Tour && field.free.count() <= 1 {
             Outcome::Win
         } else {
-            Outcome::Loss
+            Outcome::without_move(self.is_misere())
         }
     }
 

@@ -14,6 +14,7 @@ pub(crate) enum Kind {
     Domineering,
     MisereDomineering,
     Knight,
+    MisereKnight,
     Tour,
 }
 
@@ -29,11 +30,11 @@ const KNIGHT_STEPS: [(isize, isize); 8] =
 
 impl Scheme {
     pub(crate) fn has_knight(self) -> bool {
-        matches!(self.kind, Kind::Knight | Kind::Tour)
+        matches!(self.kind, Kind::Knight | Kind::MisereKnight | Kind::Tour)
     }
 
     pub(crate) fn is_misere(self) -> bool {
-        matches!(self.kind, Kind::MisereCram | Kind::MisereDomineering)
+        matches!(self.kind, Kind::MisereCram | Kind::MisereDomineering | Kind::MisereKnight)
     }
 
     pub(crate) fn most_table_cells(self) -> usize {
@@ -62,7 +63,7 @@ impl Scheme {
         let play = match self.kind {
             Kind::Cram | Kind::MisereCram => Play::Impartial,
             Kind::Domineering | Kind::MisereDomineering => Play::Partizan,
-            Kind::Knight => Play::Knight,
+            Kind::Knight | Kind::MisereKnight => Play::Knight,
             Kind::Tour => Play::Tour,
         };
         for cell in 0..board.cells() {

@@ -262,7 +262,6 @@ class Domineering(Cram):
 
 class Knight(Board):
     step = (1, 2)
-    with_all_visited = Outcome.LOSS
 
     def may_idle(self, cell: int) -> bool:
         return cell in self.local
@@ -278,13 +277,14 @@ class Knight(Board):
         if marks.count("N") > 1:
             raise PositionError("expected at most one knight")
         if "N" not in marks:
-            return Derived(with_each_free_cell(position, "N"), self.with_all_visited)
+            is_won = "misere" in self.options or not self.players_alternate
+            at_end = Outcome.WIN if is_won else Outcome.LOSS
+            return Derived(with_each_free_cell(position, "N"), at_end)
         return self.slot(free_in(marks), marks.index("N"))
 
 
 class KnightTour(Knight):
     players_alternate = False
-    with_all_visited = Outcome.WIN
 
     def may_idle(self, cell: int) -> bool:
         return False
