@@ -1,5 +1,7 @@
 //! Small integers as bit planes: plane `p` holds bit `p` of every value.
 
+use std::ops::Range;
+
 use bitvec::slice::BitSlice;
 use bitvec::view::BitView;
 
@@ -34,6 +36,12 @@ impl Planes {
         self.width
     }
 
+    /// The length of a plane.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn vectors(&self) -> usize {
+        self.plane_vectors
+    }
+
     /// The vectors for which memory is held.
     pub(crate) fn capacity(&self) -> usize {
         self.planes.iter().map(|plane| plane.len()).sum()
@@ -60,6 +68,26 @@ impl Planes {
         }
         self.planes[self.width].zeros(self.plane_vectors);
         self.width += 1;
+    }
+
+    /// Widens the values by a plane that the caller must overwrite, which saves clearing it.
+    pub(crate) fn push_plane(&mut self) -> &mut [Vector] {
+        if self.planes.len() == self.width {
+            self.planes.push(Buffer::default());
+        }
+        self.width += 1;
+        self.planes[self.width - 1].room(self.plane_vectors)
+    }
+
+    /// Clears the values outside `places`.
+    pub(crate) fn keep_only(&mut self, places: Range<usize>) {
+        for plane in 0..self.width {
+            // bitvec takes no words wider than a pointer.
+            let words: &mut [usize] = bytemuck::cast_slice_mut(self.plane_mut(plane));
+            let bits: &mut BitSlice = words.view_bits_mut();
+            bits[..places.start].fill(false);
+            bits[places.end..].fill(false);
+        }
     }
 
     /// Drops the top planes that hold only zeros.
@@ -141,6 +169,17 @@ impl Planes {
     pub(crate) fn bits(&self, plane: usize) -> &BitSlice {
         // bitvec takes no words wider than a pointer.
         bytemuck::cast_slice::<_, usize>(self.plane(plane)).view_bits()
+    }
+
+    /// [`Planes::merge`] into an array of no width, which is quicker.
+    pub(crate) fn insert(&mut self, to: usize, other: &Self, from: usize, vectors: usize) {
+        debug_assert_eq!(self.width, 0);
+        for plane in 0..other.width {
+            let target = self.push_plane();
+            target[..to].fill(Vector::ZEROS);
+            target[to..to + vectors].copy_from_slice(&other.plane(plane)[from..from + vectors]);
+            target[to + vectors..].fill(Vector::ZEROS);
+        }
     }
 
     /// In each plane, ORs so many `vectors` of `other`, starting at vector `from`, into this array's

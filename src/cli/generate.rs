@@ -112,7 +112,10 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
             ("memory", memory),
             (
                 "disk",
-                format!("about {} at the peak, and half that afterwards", bytes(plan.disk_bytes)),
+                format!(
+                    "about {} at the peak, and a sixth less afterwards",
+                    bytes(plan.disk_bytes)
+                ),
             ),
             ("time", format!("roughly {} on {} threads", duration(plan.seconds), plan.threads)),
         ])?;

@@ -34,7 +34,7 @@ pub struct Plan {
     pub memory_bytes: u64,
     /// The smallest cap that would do.
     pub least_memory_bytes: u64,
-    /// At the peak, when journal and table are both on disk.
+    /// At the peak, when some of the table is in the journals too.
     pub disk_bytes: u64,
     /// The time, roughly.
     pub seconds: f64,
@@ -104,7 +104,7 @@ impl Plan {
                 .saturating_add(estimate.cache_bytes.min(budget.cache_bytes))
                 .max(least),
             least_memory_bytes: least,
-            disk_bytes: estimate.table_bytes.saturating_add(1300).saturating_mul(2),
+            disk_bytes: estimate.table_bytes.saturating_add(1300).saturating_mul(6) / 5,
             seconds: estimate.seconds
                 / if estimate.spreadable { threads.min(sys::cores()) as f64 } else { 1.0 },
             threads,

@@ -91,7 +91,6 @@ fn run<G: Tuned>(
             processes.all_agree(true);
         }
         let draft = if leads { Medium::open(&workspace.draft())? } else { Medium::memory() };
-        draft.truncate(0)?;
         let job = Job {
             folder: Some(&workspace.folder),
             width: settings.width,
@@ -111,9 +110,9 @@ fn run<G: Tuned>(
         };
         let solved = game.solver(&index, metric).run(&Run { job, processes, report: &report });
         solved.inspect_err(|error| workspace.forget_if_at_fault(error))?;
-        if leads {
+        if let Some(lock) = &lock {
             draft.sync()?;
-            workspace.install()?;
+            workspace.install(lock)?;
         }
     }
     if let Some(lock) = lock {

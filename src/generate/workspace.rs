@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Cancel;
-use crate::sys::{self, Lock};
+use crate::slabs::draft_path;
+use crate::sys::{self, FolderLock};
 
 pub(super) struct Workspace {
     table: PathBuf,
@@ -20,11 +21,7 @@ impl Workspace {
     }
 
     pub(super) fn draft(&self) -> PathBuf {
-        self.folder.join("draft")
-    }
-
-    fn lock_path(&self) -> PathBuf {
-        self.folder.join("lock")
+        draft_path(&self.folder)
     }
 
     fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
@@ -37,9 +34,9 @@ impl Workspace {
     }
 
     /// Takes the lock that lets one run work on the table. If another has it, calls `on_wait` first.
-    pub(super) fn lock(&self, cancel: &Cancel, on_wait: impl FnOnce()) -> Result<Lock> {
+    pub(super) fn lock(&self, cancel: &Cancel, on_wait: impl FnOnce()) -> Result<FolderLock> {
         let mut on_wait = Some(on_wait);
-        Lock::acquire(&self.lock_path(), || {
+        FolderLock::acquire(&self.folder, || {
             if let Some(on_wait) = on_wait.take() {
                 on_wait();
             }
@@ -48,7 +45,8 @@ impl Workspace {
     }
 
     /// Makes the draft the table. It must have been synced.
-    pub(super) fn install(&self) -> Result<()> {
+    pub(super) fn install(&self, lock: &FolderLock) -> Result<()> {
+        lock.check()?;
         sys::rename_durably(&self.draft(), &self.table)
             .map_err(|cause| Error::io("write", &self.table, cause))
     }
@@ -61,14 +59,17 @@ impl Workspace {
     }
 
     fn delete_work(&self) {
-        for file in self.files().map(|file| file.path()).filter(|it| *it != self.lock_path()) {
+        for file in self.files().map(|file| file.path()).filter(|it| !FolderLock::is_lock_file(it))
+        {
             let _ = fs::remove_file(file);
         }
     }
 
     /// Deletes the folder, the lock last. What cannot be deleted does no harm.
-    pub(super) fn clear(&self, lock: Lock) {
-        self.delete_work();
+    pub(super) fn clear(&self, lock: FolderLock) {
+        if lock.check().is_ok() {
+            self.delete_work();
+        }
         drop(lock);
         let _ = fs::remove_dir(&self.folder);
     }

@@ -1,129 +1,171 @@
-//! Turns the journals into a table, by putting their slabs in slot order.
+//! Turns the journals into a table, and deletes them as it goes.
 //!
-//! Stripes are copied as they are, except where two slabs share one: those parts are decoded,
-//! joined and coded again. All cores read the next batch while this thread writes the last.
+//! The table is in slot order, so while slabs are being solved, one thread writes as far as the
+//! first that is not. Afterwards all cores read the next batch while that thread writes the last.
+//!
+//! A run that resumes goes over the draft once more, for the digest, and writes only what follows.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::job::{Job, Run, Stage};
-use super::journal::{Entry, Journals, stripes_of};
-use crate::bits::{Planes, VECTOR_BITS};
+use super::job::{Job, Stage};
+use super::journal::{Journals, SYNC_EVERY};
+use super::ledger::Ledger;
+use super::pieces::Pieces;
+use super::status::Status;
+use super::stored::Buffers;
+use super::trace::Trace;
 use crate::error::Result;
-use crate::table::{Coder, Counts, STRIPE_SLOTS, Stripe, TableWriter};
+use crate::sys::thread_seconds;
+use crate::table::{Counts, Stripes, TableWriter};
 
-/// A piece is what one thread reads at a time. It grows to about this many bytes of journal.
-const PIECE_BYTES: u64 = 256 << 10;
 const PIECES_A_THREAD: usize = 2;
+/// Journals are deleted whenever this share of all of them is in the draft. Each time costs a wait
+/// for the disk.
+const DELETIONS: u64 = 24;
 
-/// Coded stripes, one after another.
-#[derive(Default)]
-struct Piece {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
+/// What the threads of a run share, as far as writing needs it.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'a> {
+    pub(super) job: &'a Job<'a>,
+    pub(super) journals: &'a Journals<'a>,
+    pub(super) status: &'a Status<'a>,
+    pub(super) ledger: Option<&'a Ledger>,
+    pub(super) trace: Option<&'a Trace>,
+    pub(super) drafted_parts: usize,
+    /// Until a run is first synced, a power cut may lose all of it, and so it need not wait for the
+    /// disk. This is when such a run began, if it began with nothing.
+    pub(super) began_afresh: Option<Instant>,
 }
 
-struct Assembly<'a> {
-    job: &'a Job<'a>,
-    journals: &'a Journals<'a>,
-    slabs: &'a [Range<u64>],
-    /// In slot order.
-    entries: Vec<Entry>,
+pub(super) struct Assembly<'a> {
+    pieces: Pieces<'a>,
+    output: Output<'a>,
+    buffers: Buffers,
+    piece: Stripes,
 }
 
-pub(super) fn assemble(
-    run: &Run,
-    journals: &Journals,
-    slabs: &[Range<u64>],
-    mut entries: Vec<Entry>,
-) -> Result<()> {
-    let job = &run.job;
-    entries.sort_unstable_by_key(|entry| slabs[entry.slab].start);
-    let counts = entries.iter().fold(Counts::default(), |sum, entry| sum + entry.counts);
-    let assembly = Assembly { job, journals, slabs, entries };
-    let pieces = assembly.pieces();
-    let mut writer = TableWriter::new(job.output, job.identity.clone(), job.layout, &job.sections)?;
-    let (mut written, stripes) = (0, stripes_of(&(0..job.layout.slots())).end);
-    let mut write = |pieces: Vec<Piece>| -> Result<()> {
-        for piece in pieces {
-            let mut start = 0;
-            for end in piece.ends {
-                writer.push(Stripe { number: written, bytes: &piece.bytes[start..end] })?;
-                (start, written) = (end, written + 1);
-            }
+struct Output<'a> {
+    sources: Sources<'a>,
+    writer: TableWriter<'a>,
+    /// The stripes that are written.
+    stripes: u64,
+    /// The parts, and the slabs in slot order, whose journals are deleted.
+    freed_parts: usize,
+    freed_slabs: usize,
+    /// What has been written since.
+    unfreed_bytes: u64,
+}
+
+impl<'a> Assembly<'a> {
+    /// Writes the table's sections.
+    pub(super) fn begin(sources: Sources<'a>) -> Result<Self> {
+        let Sources { job, journals, status, drafted_parts: freed_parts, .. } = sources;
+        let pieces = Pieces::new(job, journals, status, freed_parts);
+        let mut writer =
+            TableWriter::new(job.output, job.identity.clone(), job.layout, &job.sections)?;
+        writer.pass_over(pieces.drafted);
+        let freed_slabs = pieces.order.partition_point(|&it| journals.part_of(it) < freed_parts);
+        let output =
+            Output { sources, writer, stripes: 0, freed_parts, freed_slabs, unfreed_bytes: 0 };
+        Ok(Self { pieces, output, buffers: Buffers::new(job.width), piece: Stripes::default() })
+    }
+
+    /// Writes one more piece on this thread alone, and returns whether there was one.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        let Some(wanted) = self.pieces.starting_at(self.output.stripes) else { return Ok(false) };
+        let timed = self.output.sources.trace.map(|trace| (trace, thread_seconds()));
+        self.pieces.read(wanted.clone(), &mut self.buffers, &mut self.piece)?;
+        self.output.write(&self.piece, &self.pieces.order)?;
+        if let Some((trace, started)) = timed {
+            let last = self.pieces.slabs_in(wanted).map(|(slab, _)| slab).max();
+            trace.note_writing(last.unwrap_or(0), thread_seconds() - started);
         }
-        (run.report)(Stage::Writing, written as f64 / stripes.max(1) as f64);
+        Ok(true)
+    }
+
+    /// Writes the rest, once every slab is solved.
+    pub(super) fn finish(mut self, report: &dyn Fn(Stage, f64)) -> Result<()> {
+        let Sources { job, journals, status, trace, .. } = self.output.sources;
+        while trace.is_some() && self.advance()? {}
+        let Self { pieces, mut output, .. } = self;
+        let (first, left) = (output.stripes, journals.parts.stripes - output.stripes);
+        let mut rest =
+            std::iter::successors(pieces.starting_at(first), |last| pieces.starting_at(last.end));
+        let read = |buffers: &mut Buffers, wanted: Range<u64>| {
+            let mut piece = Stripes::default();
+            pieces.read(wanted, buffers, &mut piece).map(|()| piece)
+        };
+        let mut ready: Vec<Stripes> = Vec::new();
+        loop {
+            report(Stage::Writing, (output.stripes - first) as f64 / left.max(1) as f64);
+            job.cancel.check()?;
+            let batch: Vec<_> =
+                rest.by_ref().take(PIECES_A_THREAD * job.pool.current_num_threads()).collect();
+            if batch.is_empty() && ready.is_empty() {
+                break;
+            }
+            let mut next = Ok(Vec::new());
+            job.pool.in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    next =
+                        batch.into_par_iter().map_init(|| Buffers::new(job.width), read).collect();
+                });
+                ready.iter().try_for_each(|piece| output.write(piece, &pieces.order))
+            })?;
+            ready = next?;
+        }
+        output.writer.finish(sum_counts(status, &pieces.order)?)
+    }
+}
+
+impl Output<'_> {
+    fn write(&mut self, piece: &Stripes, order: &[usize]) -> Result<()> {
+        let Sources { journals, status, ledger, .. } = self.sources;
+        piece.iter().try_for_each(|stripe| self.writer.push(stripe))?;
+        self.stripes = piece.end();
+        // The last part keeps its journals until the table has its name.
+        let whole_parts = journals.parts.of_stripe(self.stripes).min(journals.parts.count() - 1);
+        if whole_parts >= self.freed_parts {
+            self.unfreed_bytes += piece.bytes().len() as u64;
+        }
+        match ledger {
+            Some(ledger)
+                if whole_parts > self.freed_parts
+                    && self.stripes == journals.parts.stripes_of(whole_parts).start
+                    && self.unfreed_bytes >= status.journal_bytes() / DELETIONS =>
+            {
+                self.free(ledger, whole_parts, order)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Deletes the journals of the first `parts`, once the draft is as safe as they were.
+    fn free(&mut self, ledger: &Ledger, parts: usize, order: &[usize]) -> Result<()> {
+        let Sources { job, journals, status, began_afresh, .. } = self.sources;
+        let mut numbers = Vec::new();
+        self.writer.flush()?;
+        for part in self.freed_parts..parts {
+            let rest = &order[self.freed_slabs..];
+            let slabs = &rest[..rest.partition_point(|&slab| journals.part_of(slab) == part)];
+            ledger.add(part, sum_counts(status, slabs)?)?;
+            let entries = slabs.iter().filter_map(|&slab| status.entry(slab));
+            numbers.push((part, entries.map(|entry| entry.journal).collect::<BTreeSet<_>>()));
+            self.freed_slabs += slabs.len();
+        }
+        if journals.is_shared || began_afresh.is_none_or(|began| began.elapsed() >= SYNC_EVERY) {
+            job.output.sync().and_then(|()| ledger.sync())?;
+        }
+        numbers.into_iter().for_each(|(part, numbers)| journals.delete(part, numbers));
+        (self.freed_parts, self.unfreed_bytes) = (parts, 0);
         Ok(())
-    };
-    let mut ready = Vec::new();
-    for batch in pieces.chunks(PIECES_A_THREAD * job.pool.current_num_threads()) {
-        job.cancel.check()?;
-        let mut next = Ok(Vec::new());
-        job.pool.in_place_scope(|scope| {
-            scope.spawn(|_| next = batch.par_iter().map(|it| assembly.read(it)).collect());
-            write(ready)
-        })?;
-        ready = next?;
     }
-    write(ready)?;
-    writer.finish(counts)
 }
 
-impl Assembly<'_> {
-    /// The stripes of each piece.
-    fn pieces(&self) -> Vec<Range<u64>> {
-        let (mut pieces, mut start, mut bytes) = (Vec::new(), 0, 0);
-        for entry in &self.entries {
-            let end = self.slabs[entry.slab].end / STRIPE_SLOTS as u64;
-            bytes += entry.length;
-            if bytes >= PIECE_BYTES && end > start {
-                pieces.push(start..end);
-                (start, bytes) = (end, 0);
-            }
-        }
-        pieces.push(start..stripes_of(&(0..self.job.layout.slots())).end);
-        pieces
-    }
-
-    fn read(&self, wanted: &Range<u64>) -> Result<Piece> {
-        let stripes = |entry: &Entry| stripes_of(&self.slabs[entry.slab]);
-        let first = self.entries.partition_point(|entry| stripes(entry).end <= wanted.start);
-        let end = self.entries.partition_point(|entry| stripes(entry).start < wanted.end);
-        let mut buffers = vec![Vec::new(); end - first];
-        let mut parts = Vec::new();
-        for (entry, buffer) in self.entries[first..end].iter().zip(&mut buffers) {
-            let shared = stripes(entry).start.max(wanted.start)..stripes(entry).end.min(wanted.end);
-            parts.extend(
-                self.journals.read(entry, shared, buffer)?.into_iter().map(|it| (entry, it)),
-            );
-        }
-
-        let (mut piece, layout) = (Piece::default(), self.job.layout);
-        piece.bytes.reserve(parts.iter().map(|(_, part)| part.bytes.len()).sum());
-        let mut coder = Coder::new(self.job.width);
-        let (mut joined, mut values) = (Planes::default(), Planes::default());
-        for parts in parts.chunk_by(|(_, a), (_, b)| a.number == b.number) {
-            if let [(_, whole)] = parts {
-                piece.bytes.extend_from_slice(whole.bytes);
-            } else {
-                joined.reset(STRIPE_SLOTS);
-                for (entry, part) in parts {
-                    if !part.decode(&mut coder, layout, &mut values)? {
-                        return Err(self.journals.damaged(entry));
-                    }
-                    joined.merge(0, &values, 0, STRIPE_SLOTS / VECTOR_BITS);
-                }
-                Stripe::encode(
-                    &mut coder,
-                    layout,
-                    parts[0].1.number,
-                    &mut joined,
-                    &mut piece.bytes,
-                )?;
-            }
-            piece.ends.push(piece.bytes.len());
-        }
-        Ok(piece)
-    }
+fn sum_counts(status: &Status, slabs: &[usize]) -> Result<Counts> {
+    slabs.iter().try_fold(Counts::default(), |sum, &slab| Ok(sum + status.wait_for(slab)?.counts()))
 }

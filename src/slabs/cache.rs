@@ -20,6 +20,16 @@ const MEASURE_EVERY_BYTES: u64 = 1 << 19;
 /// A solved slab that the cache can hold. Its default must take no memory.
 pub(crate) trait Cacheable: Default + Send + Sync {
     fn bytes(&self) -> u64;
+
+    /// A slab that is nothing but planes can go to another process as it is. Any other is rebuilt
+    /// there from the journal.
+    fn as_planes(&self) -> Option<&Planes> {
+        None
+    }
+
+    fn as_planes_mut(&mut self) -> Option<&mut Planes> {
+        None
+    }
 }
 
 impl Cacheable for () {
@@ -31,6 +41,14 @@ impl Cacheable for () {
 impl Cacheable for Planes {
     fn bytes(&self) -> u64 {
         (self.capacity() * size_of::<Vector>()) as u64
+    }
+
+    fn as_planes(&self) -> Option<&Planes> {
+        Some(self)
+    }
+
+    fn as_planes_mut(&mut self) -> Option<&mut Planes> {
+        Some(self)
     }
 }
 
@@ -123,6 +141,11 @@ impl<S: Cacheable> SlabCache<S> {
         let mut place = self.places[slab].lock();
         place.is_in_use = true;
         place.slab.clone()
+    }
+
+    /// The same, for a look that does not count as a use.
+    pub(super) fn peek(&self, slab: usize) -> Option<Arc<S>> {
+        self.places[slab].lock().slab.clone()
     }
 
     /// Notes that so many of a slab's `slots` are `wanted`, and returns whether to restore all of

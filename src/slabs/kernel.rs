@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::cache::{Cacheable, SlabCache};
 use super::job::Job;
-use super::journal::{Entry, Journals, Record, stripes_of};
+use super::journal::Journals;
+use super::record::{Entry, Record, stripes_of};
 use super::status::Status;
 use super::stored::{Buffers, StoredSlab, vector_places, within_stripe};
 use super::trace::{Stopwatch, Trace};
@@ -83,7 +84,7 @@ pub(super) struct Shared<'a, K: Kernel> {
     pub(super) job: &'a Job<'a>,
     pub(super) journals: &'a Journals<'a>,
     pub(super) cache: SlabCache<K::Slab>,
-    pub(super) status: Status,
+    pub(super) status: &'a Status<'a>,
     pub(super) trace: Option<&'a Trace>,
 }
 
@@ -93,14 +94,20 @@ pub(crate) struct Worker<'a, K: Kernel> {
     buffers: Buffers,
     /// The slab that is being solved, and its record for the journal.
     slab: usize,
-    record: Record,
+    record: Record<'a>,
     stopwatch: RefCell<Option<Stopwatch<'a>>>,
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(shared: &'a Shared<'a, K>) -> Self {
         let buffers = Buffers::new(shared.job.width);
-        Self { shared, buffers, record: Record::default(), slab: 0, stopwatch: None.into() }
+        Self {
+            shared,
+            buffers,
+            record: Record::new(shared.journals.records),
+            slab: 0,
+            stopwatch: None.into(),
+        }
     }
 
     /// Solves a slab and writes it to the journal.
@@ -197,25 +204,25 @@ impl<'a, K: Kernel> Worker<'a, K> {
         &mut self,
         mut fill: impl FnMut(Range<u64>, &mut Planes) -> Result<()>,
     ) -> Result<()> {
-        let Shared { kernel, journals, job, .. } = self.shared;
+        let Shared { kernel, job, .. } = self.shared;
         let (slots, Buffers { coder, values, .. }) =
             (&kernel.slabs()[self.slab], &mut self.buffers);
-        self.record.begin(self.slab, slots);
+        self.record.begin(self.slab);
         for number in stripes_of(slots) {
             values.reset(STRIPE_SLOTS);
             fill(within_stripe(slots, number), values)?;
             let encode = |out: &mut Vec<u8>| Stripe::encode(coder, job.layout, number, values, out);
-            self.record.push(journals, number, encode)?;
+            self.record.push(number, encode)?;
         }
         Ok(())
     }
 
     /// Stores a slab of one-bit values from the `offsets` of its ones, in increasing order.
     pub(crate) fn emit_ones(&mut self, mut offsets: &[u32]) -> Result<()> {
-        let Shared { kernel, journals, job, .. } = self.shared;
+        let Shared { kernel, job, .. } = self.shared;
         let (slots, Buffers { coder, values, places, .. }) =
             (&kernel.slabs()[self.slab], &mut self.buffers);
-        self.record.begin(self.slab, slots);
+        self.record.begin(self.slab);
         for number in stripes_of(slots) {
             let end = within_stripe(slots, number).end - slots.start;
             let inside;
@@ -224,7 +231,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             let shift = slots.start.wrapping_sub(number * STRIPE_SLOTS as u64) as u32;
             places.clear();
             places.extend(inside.iter().map(|offset| offset.wrapping_add(shift)));
-            self.record.push(journals, number, |out| {
+            self.record.push(number, |out| {
                 Stripe::encode_ones(coder, job.layout, number, (places, values), out)
             })?;
         }
@@ -236,7 +243,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let first = self.shared.kernel.slabs()[self.slab].start;
         self.emit(|slots, stripe| {
             let (in_stripe, in_slab, vectors) = vector_places(&slots, first);
-            stripe.merge(in_stripe, values, in_slab, vectors);
+            stripe.insert(in_stripe, values, in_slab, vectors);
             Ok(())
         })
     }

@@ -2,28 +2,36 @@
 //!
 //! A [`Kernel`] cuts a table into *slabs*, runs of slots in an order that puts each after those it
 //! reads. The scheduler hands slabs to threads, and to other machines if there are any. Each
-//! finished slab is coded at once and appended to a journal, and the journals are at last
-//! assembled in slot order, so the order of finishing leaves no trace.
+//! finished slab is coded at once and appended to a journal, and the journals are copied
+//! into a draft of the table in slot order, so the order of finishing leaves no trace.
 //!
-//! The journal is all that must survive. A slab that is not in memory, because of a memory cap, a
-//! restart or another machine having solved it, is read back from there.
+//! Those files are all that must survive. A slab that is not in memory, because of a memory cap, a
+//! restart or another machine having solved it, is read back from them.
 //!
 //! To write a kernel, read `kernel.rs`. To follow a run, start at `schedule.rs`.
 
 mod assemble;
 mod cache;
+mod earlier;
 mod estimate;
 mod job;
 mod journal;
 mod kernel;
 mod launcher;
+mod ledger;
 #[cfg(feature = "mpi")]
 mod mpi_processes;
+mod parts;
+mod pieces;
 mod processes;
+mod record;
 mod schedule;
+mod solving;
 mod status;
 mod stored;
 mod task;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub(crate) use cache::{Budget, Cacheable};
@@ -31,6 +39,7 @@ pub(crate) use estimate::{Estimate, peak_cache_bytes};
 pub(crate) use job::{Job, Run, SolveWith, Solver, Stage};
 pub(crate) use kernel::{Kernel, Worker};
 pub(crate) use launcher::join_processes;
+pub(crate) use parts::draft_path;
 pub(crate) use processes::{OneProcess, Processes};
 pub(crate) use stored::StoredSlab;
 pub(crate) use task::Task;

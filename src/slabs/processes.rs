@@ -1,7 +1,11 @@
-//! The processes that share a run. They exchange only word of where each solved slab lies; the
-//! slabs themselves travel through the shared folder.
+//! The processes that share a run. They exchange word of where each solved slab lies. The slabs
+//! themselves travel through the shared folder, unless a few processes share one machine.
 
-use super::journal::Entry;
+use super::record::Entry;
+use crate::bits::Planes;
+
+/// Takes word of a slab. If the slab came with it, it must call the function that receives it.
+pub(crate) type Hear<'a> = dyn FnMut(Entry, Option<&dyn Fn(&mut Planes)>) + 'a;
 
 pub(crate) trait Processes {
     /// This process's number, from 0. Process 0 assembles the table.
@@ -16,8 +20,11 @@ pub(crate) trait Processes {
     }
     /// Waits for every process, and returns whether all of them passed `true`.
     fn all_agree(&self, yes: bool) -> bool;
-    /// Tells the others of `solved`, and returns what they have told since the last call.
-    fn exchange(&self, solved: &[Entry]) -> Vec<Entry>;
+    /// Waits for every process, and replaces their `words` by those of process 0.
+    fn broadcast(&self, _words: &mut Vec<u64>) {}
+    /// Tells the others of `solved`, and passes to `hear` what they have told since the last call.
+    /// `kept` has each of those slabs as later ones read it, if that is at hand.
+    fn exchange(&self, _solved: &[Entry], _kept: &[Option<&Planes>], _hear: &mut Hear) {}
     /// Ends the other processes, which would otherwise wait for this one for ever.
     fn abandon(&self, _status: u8) {}
 }
@@ -40,9 +47,5 @@ impl Processes for OneProcess {
 
     fn all_agree(&self, yes: bool) -> bool {
         yes
-    }
-
-    fn exchange(&self, _solved: &[Entry]) -> Vec<Entry> {
-        Vec::new()
     }
 }

@@ -3,177 +3,205 @@
 //! Threads take slabs in the kernel's order and wait only when they ask for one that is still
 //! being solved. The earliest unsolved slab never waits, so there is no deadlock, and there are no
 //! barriers between tiers. Meanwhile the calling thread reports progress and talks to the other
-//! processes, and one more thread flushes the journal to disk.
+//! processes, one more flushes the journals to disk, and another [writes the table](super::assemble).
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use super::assemble::assemble;
-use super::cache::SlabCache;
+use super::assemble::{Assembly, Sources};
+use super::earlier::Earlier;
 use super::job::{Run, Solver, Stage};
-use super::journal::{Entry, Journals};
-use super::kernel::{Kernel, Shared, Worker};
+use super::journal::{Journals, SYNC_EVERY};
+use super::kernel::Kernel;
+use super::record::{Entry, Records};
+use super::solving::{Solving, start_solving};
 use super::status::Status;
 use super::trace::Trace;
-use crate::error::{Error, ErrorKind, Result};
-use crate::sys::{HAS_THREADS, thread_seconds};
+use crate::error::Result;
+use crate::sys::HAS_THREADS;
+use crate::table::Draft;
 
-/// A power cut loses at most this much solving, and the slabs that were being solved.
-const SYNC_EVERY: Duration = Duration::from_secs(4);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-/// Listening for the other processes takes time from the solving threads, unless one is waiting.
+const WRITE_EVERY: Duration = Duration::from_millis(20);
+/// Talking to the other processes takes time from the solving threads, unless one is waiting.
 const LISTEN_EVERY: Duration = Duration::from_millis(2);
 const LISTEN_WHILE_WAITING_EVERY: Duration = Duration::from_micros(100);
 
 impl<K: Kernel> Solver for K {
     fn run(&self, run: &Run) -> Result<()> {
-        let Run { job, processes, report } = run;
-        let (slabs, table) = (self.slabs(), format!("{:?}", job.identity));
-        let (journals, earlier) = Journals::open(job.folder, processes.rank(), &table, slabs)?;
-        // Every process must have read the journals before any is cut short or added to.
-        processes.all_agree(true);
-        journals.drop_torn_end()?;
-        let trace = Trace::from_environment();
-        let shared = Shared {
-            kernel: self,
-            job,
-            journals: &journals,
-            cache: SlabCache::new(slabs.len(), job.budget),
-            status: Status::new(slabs.len()),
-            trace: trace.as_ref(),
-        };
-        earlier.into_iter().for_each(|entry| shared.note_solved(entry));
+        let schedule = Schedule::open(run, self.slabs())?;
+        let Schedule { journals, status, trace, .. } = &schedule;
+        schedule.run(start_solving(self, &run.job, journals, status, trace.as_ref()))
+    }
+}
+
+struct Schedule<'a> {
+    run: &'a Run<'a>,
+    journals: Journals<'a>,
+    status: Status<'a>,
+    earlier: Earlier,
+    trace: Option<Trace>,
+}
+
+impl<'a> Schedule<'a> {
+    fn open(run: &'a Run, slabs: &'a [Range<u64>]) -> Result<Self> {
+        let (Run { job, processes, .. }, status) = (run, Status::new(slabs));
+        let records =
+            Records::new(&Draft::describe(job.identity, job.layout, &job.sections), slabs);
+        let mut earlier = Earlier::find(run, records)?;
+        std::mem::take(&mut earlier.entries).into_iter().for_each(|it| status.mark_solved(it));
+        let own_number = earlier.next_journal + processes.rank() as u64;
+        let is_shared = processes.size_on_this_machine() < processes.size();
+        let journals = Journals::new(job, records, own_number, is_shared);
+        Ok(Self { run, journals, status, earlier, trace: Trace::from_environment() })
+    }
+
+    fn run(&self, solving: Box<dyn Solving + '_>) -> Result<()> {
+        let (Run { job, processes, report }, status) = (self.run, &self.status);
         let (finished, unsolved): (Vec<usize>, Vec<usize>) =
-            (0..slabs.len()).partition(|&slab| shared.status.is_solved(slab));
-        report(Stage::Solving, shared.share_solved());
-        if K::HOLDS_EVERYTHING && !unsolved.is_empty() {
-            let mut worker = Worker::new(&shared);
-            finished.into_iter().try_for_each(|slab| worker.input(slab).map(drop))?;
+            (0..self.journals.records.slabs.len()).partition(|&slab| status.entry(slab).is_some());
+        let sources = Sources {
+            job,
+            journals: &self.journals,
+            status,
+            ledger: self.earlier.ledger.as_ref(),
+            trace: self.trace.as_ref(),
+            drafted_parts: self.earlier.drafted_parts,
+            began_afresh: (job.folder.is_some() && finished.is_empty()).then(Instant::now),
+        };
+        self.report_solved(&*solving);
+        if !unsolved.is_empty() {
+            solving.take_up(&finished)?;
         }
 
         // The processes take the unsolved slabs in turn, and those that are tied together.
         let runs =
-            unsolved.chunk_by(|_, &next| processes.size() > 1 && self.is_tied_to_previous(next));
+            unsolved.chunk_by(|_, &next| processes.size() > 1 && solving.is_tied_to_previous(next));
         let own: Vec<_> =
             runs.skip(processes.rank()).step_by(processes.size()).flatten().copied().collect();
-        shared.solve_on_all_threads(run, &own);
-        let entries =
-            (0..slabs.len()).map(|slab| shared.status.wait_for(slab)).collect::<Result<_>>()?;
-        drop(shared);
+        let assembly = self.solve(&*solving, &own, sources);
+        drop(solving);
+        status.check()?;
         if processes.rank() > 0 {
             return Ok(());
         }
-        let timed = trace.map(|trace| (trace, thread_seconds()));
-        assemble(run, &journals, slabs, entries)?;
-        timed.map_or(Ok(()), |(trace, started)| {
-            trace.note_writing(slabs.len().saturating_sub(1), thread_seconds() - started);
-            trace.save()
-        })
+        assembly.map_or_else(|| Assembly::begin(sources), Ok)?.finish(report)?;
+        self.trace.as_ref().map_or(Ok(()), Trace::save)
     }
-}
 
-impl<K: Kernel> Shared<'_, K> {
-    /// Solves this process's `own` slabs. Returns once all processes are done, or the run has failed.
-    fn solve_on_all_threads(&self, run: &Run, own: &[usize]) {
-        let (taken, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+    /// Solves this process's `own` slabs. Returns once all processes are done, or the run has
+    /// failed, with the assembly if that has begun.
+    fn solve<'s>(
+        &self,
+        solving: &dyn Solving,
+        own: &[usize],
+        sources: Sources<'s>,
+    ) -> Option<Assembly<'s>> {
+        let (Sources { job, status, .. }, taken) = (sources, AtomicUsize::new(0));
         let next = &|| own.get(taken.fetch_add(1, Relaxed)).copied();
         if !HAS_THREADS {
-            return self.guard(|| self.work(next, None));
+            status.guard(|| solving.work(next, &drop));
+            return None;
         }
-        let announces = run.processes.size() > 1;
-        self.job.pool.in_place_scope(|scope| {
+        let ((sender, receiver), announces) = (mpsc::channel(), self.run.processes.size() > 1);
+        let mut assembly = None;
+        job.pool.in_place_scope(|scope| {
             // Each thread owns a sender, so the channel closes when the last thread ends.
-            for sender in vec![sender; self.job.pool.current_num_threads()] {
-                scope.spawn(move |_| self.guard(|| self.work(next, announces.then_some(&sender))));
+            for sender in vec![sender; job.pool.current_num_threads()] {
+                let announce = move |entry| _ = announces.then(|| sender.send(entry));
+                scope.spawn(move |_| status.guard(|| solving.work(next, &announce)));
             }
-            std::thread::scope(|threads| {
-                let (_closed_at_the_end, ended) = mpsc::channel();
-                if self.job.folder.is_some() {
-                    threads.spawn(move || self.guard(|| self.sync_until(&ended)));
+            let assembly = &mut assembly;
+            thread::scope(|threads| {
+                let [(_ends_syncing, syncing), (_ends_writing, writing)] =
+                    [(); 2].map(|()| mpsc::channel());
+                if job.folder.is_some() {
+                    threads.spawn(move || status.guard(|| sync_until(&syncing, sources)));
                 }
-                self.guard(|| self.coordinate(run, &receiver));
+                if sources.ledger.is_some() {
+                    threads
+                        .spawn(move || status.guard(|| write_until(&writing, sources, assembly)));
+                }
+                status.guard(|| self.coordinate(solving, &receiver));
             });
         });
+        assembly
     }
 
-    fn share_solved(&self) -> f64 {
-        let solved = self.status.solved_slots().max(self.kernel.slots_solved_ahead());
-        (solved as f64 / self.job.layout.slots().max(1) as f64).min(1.0)
-    }
-
-    fn note_solved(&self, entry: Entry) {
-        let slots = &self.kernel.slabs()[entry.slab];
-        self.status.mark_solved(entry, slots.end - slots.start);
-        self.cache.release(self.status.first_unsolved());
-    }
-
-    /// Runs one thread's part. If it fails or panics, stops the others, which may be waiting for it.
-    fn guard(&self, part: impl FnOnce() -> Result<()>) {
-        match catch_unwind(AssertUnwindSafe(part)) {
-            Ok(result) => result.unwrap_or_else(|error| self.status.fail(error)),
-            Err(panic) => {
-                self.status.fail(Error::new(ErrorKind::Io, "another thread panicked"));
-                resume_unwind(panic);
-            }
-        }
-    }
-
-    /// Solves the slabs that `next` gives, and passes word of each to `announce`.
-    fn work(
-        &self,
-        next: impl Fn() -> Option<usize>,
-        announce: Option<&Sender<Entry>>,
-    ) -> Result<()> {
-        let (mut worker, mut scratch) = (Worker::new(self), K::Scratch::default());
-        while let Some(slab) = next().filter(|_| !self.status.has_failed()) {
-            self.job.cancel.check()?;
-            let entry = worker.solve(slab, &mut scratch)?;
-            announce.map(|others| others.send(entry));
-            self.note_solved(entry);
-        }
-        Ok(())
-    }
-
-    fn sync_until(&self, ended: &Receiver<()>) -> Result<()> {
-        while ended.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
-            self.journals.sync()?;
-        }
-        Ok(())
+    fn report_solved(&self, solving: &dyn Solving) {
+        let solved = self.status.solved_slots().max(solving.slots_solved_ahead());
+        let share = solved as f64 / self.run.job.layout.slots().max(1) as f64;
+        (self.run.report)(Stage::Solving, share.min(1.0));
     }
 
     /// Reports progress, and trades word of solved slabs with the other processes. Returns when
     /// this process's threads have ended and every slab is accounted for.
-    fn coordinate(&self, run: &Run, solved_here: &Receiver<Entry>) -> Result<()> {
-        let is_on_one_machine = run.processes.size_on_this_machine() == run.processes.size();
-        let mut reported = Instant::now();
+    fn coordinate(&self, solving: &dyn Solving, solved_here: &Receiver<Entry>) -> Result<()> {
+        let (Run { job, processes, .. }, status) = (self.run, &self.status);
+        let (mut reported, mut talked) = (Instant::now(), Instant::now());
         loop {
             // The solving threads cannot look while they wait for another process.
-            self.job.cancel.check()?;
-            let pause = match (run.processes.size(), self.status.is_anyone_waiting()) {
+            job.cancel.check()?;
+            let pause = match (processes.size(), status.is_anyone_waiting()) {
                 (1, _) => REPORT_EVERY,
                 (_, false) => LISTEN_EVERY,
                 (_, true) => LISTEN_WHILE_WAITING_EVERY,
             };
             let news: Vec<Entry> = match solved_here.recv_timeout(pause) {
-                Ok(first) => std::iter::once(first).chain(solved_here.try_iter()).collect(),
+                Ok(first) => {
+                    // Slabs that follow each other closely are told together.
+                    thread::sleep(pause.saturating_sub(talked.elapsed()) / 2);
+                    std::iter::once(first).chain(solved_here.try_iter()).collect()
+                }
                 Err(RecvTimeoutError::Timeout) => Vec::new(),
-                Err(RecvTimeoutError::Disconnected) if self.status.is_over() => return Ok(()),
+                Err(RecvTimeoutError::Disconnected) if status.is_over() => return Ok(()),
                 Err(RecvTimeoutError::Disconnected) => {
-                    std::thread::sleep(pause);
+                    thread::sleep(pause);
                     Vec::new()
                 }
             };
             // Another machine can read only what has reached the shared disk.
-            if !(news.is_empty() || is_on_one_machine) {
+            if self.journals.is_shared && !news.is_empty() {
                 self.journals.sync()?;
             }
-            run.processes.exchange(&news).into_iter().for_each(|entry| self.note_solved(entry));
+            solving.exchange(*processes, &news);
+            if !news.is_empty() {
+                talked = Instant::now();
+            }
             if reported.elapsed() >= REPORT_EVERY {
                 reported = Instant::now();
-                (run.report)(Stage::Solving, self.share_solved());
+                self.report_solved(solving);
             }
         }
     }
+}
+
+/// Waits so long, and returns whether the channel is still open.
+fn goes_on(ended: &Receiver<()>, pause: Duration) -> bool {
+    ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout)
+}
+
+fn sync_until(ended: &Receiver<()>, Sources { job, journals, ledger, .. }: Sources) -> Result<()> {
+    while goes_on(ended, SYNC_EVERY) {
+        journals.sync()?;
+        if let Some(ledger) = ledger {
+            job.output.sync().and_then(|()| ledger.sync())?;
+        }
+    }
+    Ok(())
+}
+
+fn write_until<'a>(
+    ended: &Receiver<()>,
+    sources: Sources<'a>,
+    assembly: &mut Option<Assembly<'a>>,
+) -> Result<()> {
+    let (assembly, mut pause) = (assembly.insert(Assembly::begin(sources)?), WRITE_EVERY);
+    while goes_on(ended, pause) {
+        pause = if assembly.advance()? { Duration::ZERO } else { WRITE_EVERY };
+    }
+    Ok(())
 }

@@ -1,13 +1,16 @@
 //! Which slabs are solved so far, and whether the run has failed. Threads wait here for the slabs
 //! that they need.
 
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::journal::Entry;
-use crate::error::{Error, Result};
+use super::record::Entry;
+use crate::error::{Error, ErrorKind, Result};
 
-pub(super) struct Status {
+pub(super) struct Status<'a> {
+    slabs: &'a [Range<u64>],
     /// Set once a slab can be read, which may be before it is stored, or the run has failed.
     readable: Box<[OnceLock<()>]>,
     /// Where each solved slab lies. After a failure the rest are set to `None`, to wake any waiter.
@@ -15,15 +18,18 @@ pub(super) struct Status {
     /// No slab before this one is unsolved.
     solved_up_to: AtomicUsize,
     solved_slots: AtomicU64,
+    journal_bytes: AtomicU64,
     waiting_threads: AtomicUsize,
     failure: OnceLock<Error>,
 }
 
-impl Status {
-    pub(super) fn new(slabs: usize) -> Self {
+impl<'a> Status<'a> {
+    pub(super) fn new(slabs: &'a [Range<u64>]) -> Self {
         Self {
-            readable: (0..slabs).map(|_| OnceLock::new()).collect(),
-            entries: (0..slabs).map(|_| OnceLock::new()).collect(),
+            slabs,
+            readable: slabs.iter().map(|_| OnceLock::new()).collect(),
+            entries: slabs.iter().map(|_| OnceLock::new()).collect(),
+            journal_bytes: 0.into(),
             solved_up_to: 0.into(),
             solved_slots: 0.into(),
             waiting_threads: 0.into(),
@@ -31,12 +37,14 @@ impl Status {
         }
     }
 
-    /// Notes that a slab of so many `slots` is solved, and wakes the threads that wait for it.
-    pub(super) fn mark_solved(&self, entry: Entry, slots: u64) {
-        if self.entries[entry.slab].set(Some(entry)).is_ok() {
-            self.solved_slots.fetch_add(slots, Relaxed);
+    /// Notes that a slab is solved, and wakes the threads that wait for it.
+    pub(super) fn mark_solved(&self, entry: Entry) {
+        let slots = &self.slabs[entry.slab()];
+        if self.entries[entry.slab()].set(Some(entry)).is_ok() {
+            self.solved_slots.fetch_add(slots.end - slots.start, Relaxed);
+            self.journal_bytes.fetch_add(entry.length, Relaxed);
         }
-        self.mark_readable(entry.slab);
+        self.mark_readable(entry.slab());
     }
 
     /// Wakes the threads that can take a slab from memory, while it is still being stored.
@@ -44,15 +52,27 @@ impl Status {
         _ = self.readable[slab].set(());
     }
 
+    /// Runs one thread's part. If it fails or panics, stops the others, which may be waiting for it.
+    pub(super) fn guard(&self, part: impl FnOnce() -> Result<()>) {
+        match catch_unwind(AssertUnwindSafe(part)) {
+            Ok(result) => result.unwrap_or_else(|error| self.fail(error)),
+            Err(panic) => {
+                self.fail(Error::new(ErrorKind::Io, "another thread panicked"));
+                resume_unwind(panic);
+            }
+        }
+    }
+
     /// Ends the run: every wait for an unsolved slab now gives the first error passed here.
-    pub(super) fn fail(&self, error: Error) {
+    fn fail(&self, error: Error) {
         self.failure.get_or_init(|| error);
         self.entries.iter().for_each(|entry| _ = entry.set(None));
         (0..self.readable.len()).for_each(|slab| self.mark_readable(slab));
     }
 
-    pub(super) fn has_failed(&self) -> bool {
-        self.failure.get().is_some()
+    /// Fails if the run has.
+    pub(super) fn check(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
     /// Where a slab lies in the journals, once it is solved.
@@ -62,10 +82,10 @@ impl Status {
 
     pub(super) fn wait_until_readable(&self, slab: usize) -> Result<()> {
         self.wait(&self.readable[slab]);
-        self.failure.get().cloned().map_or(Ok(()), Err)
+        self.check()
     }
 
-    fn wait<'a, T>(&self, awaited: &'a OnceLock<T>) -> &'a T {
+    fn wait<'b, T>(&self, awaited: &'b OnceLock<T>) -> &'b T {
         awaited.get().unwrap_or_else(|| {
             self.waiting_threads.fetch_add(1, Relaxed);
             let value = awaited.wait();
@@ -78,8 +98,14 @@ impl Status {
         self.waiting_threads.load(Relaxed) > 0
     }
 
-    pub(super) fn is_solved(&self, slab: usize) -> bool {
-        matches!(self.entries[slab].get(), Some(Some(_)))
+    /// Where a slab lies, if it is solved by now.
+    pub(super) fn entry(&self, slab: usize) -> Option<Entry> {
+        *self.entries[slab].get()?
+    }
+
+    /// All that has been written to the journals, deleted ones included.
+    pub(super) fn journal_bytes(&self) -> u64 {
+        self.journal_bytes.load(Relaxed)
     }
 
     pub(super) fn solved_slots(&self) -> u64 {

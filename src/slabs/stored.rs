@@ -6,22 +6,28 @@
 use std::ops::Range;
 
 use super::job::Job;
-use super::journal::{Entry, Journals, stripes_of};
+use super::journal::Journals;
+use super::record::{Entry, stripes_of};
 use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised};
 use crate::error::Result;
-use crate::table::{Coder, STRIPE_SLOTS};
+use crate::table::{Coder, STRIPE_SLOTS, Stripes};
 
 /// One thread's memory for coding and decoding stripes.
 pub(super) struct Buffers {
     pub(super) coder: Coder,
     pub(super) values: Planes,
-    bytes: Vec<u8>,
+    pub(super) stripes: Stripes,
     pub(super) places: Vec<u32>,
 }
 
 impl Buffers {
     pub(super) fn new(width: VectorWidth) -> Self {
-        Self { coder: Coder::new(width), values: Planes::default(), bytes: vec![], places: vec![] }
+        Self {
+            coder: Coder::new(width),
+            values: Planes::default(),
+            stripes: Stripes::default(),
+            places: vec![],
+        }
     }
 }
 
@@ -29,6 +35,12 @@ impl Buffers {
 pub(super) fn within_stripe(slots: &Range<u64>, number: u64) -> Range<u64> {
     let first = number * STRIPE_SLOTS as u64;
     slots.start.max(first)..slots.end.min(first + STRIPE_SLOTS as u64)
+}
+
+/// The same, counted from the start of that stripe.
+fn places_in_stripe(slots: &Range<u64>, number: u64) -> Range<usize> {
+    let (first, within) = (number * STRIPE_SLOTS as u64, within_stripe(slots, number));
+    (within.start - first) as usize..(within.end - first) as usize
 }
 
 /// Counted in vectors: where `slots` start in their stripe, where they start in a slab whose first
@@ -59,11 +71,13 @@ impl StoredSlab<'_> {
         &mut self,
         mut visit: impl FnMut(Range<u64>, &Planes) -> Result<()>,
     ) -> Result<()> {
-        let Buffers { coder, values, bytes, .. } = self.buffers;
-        for stripe in self.journals.read(&self.entry, stripes_of(&self.slots), bytes)? {
+        let Buffers { coder, values, stripes, .. } = self.buffers;
+        self.journals.read(&self.entry, stripes_of(&self.slots), stripes)?;
+        for stripe in stripes.iter() {
             if !stripe.decode(coder, self.job.layout, values)? {
                 return Err(self.journals.damaged(&self.entry));
             }
+            values.keep_only(places_in_stripe(&self.slots, stripe.number));
             visit(within_stripe(&self.slots, stripe.number), values)?;
         }
         Ok(())
@@ -87,14 +101,22 @@ impl StoredSlab<'_> {
         wanted: &Range<u64>,
         mut visit: impl FnMut(u64, &[u32]),
     ) -> Result<()> {
-        let Buffers { coder, values, bytes, places } = self.buffers;
-        for stripe in self.journals.read(&self.entry, stripes_of(wanted), bytes)? {
-            let first = stripe.number * STRIPE_SLOTS as u64;
+        let Buffers { coder, values, stripes, places } = self.buffers;
+        self.journals.read(&self.entry, stripes_of(wanted), stripes)?;
+        for stripe in stripes.iter() {
+            let own = places_in_stripe(&self.slots, stripe.number);
+            let mut visit = |all: &[u32]| {
+                let before = |place| all.partition_point(|&it| (it as usize) < place);
+                visit(
+                    stripe.number * STRIPE_SLOTS as u64,
+                    &all[before(own.start)..before(own.end)],
+                );
+            };
             if let Some(listed) = stripe.listed_ones(coder, self.job.layout) {
-                visit(first, listed);
+                visit(listed);
             } else if stripe.decode(coder, self.job.layout, values)? {
                 vectorised!(self.job.width, |simd| ones(simd, values.plane_mut(0), 0, places));
-                visit(first, places);
+                visit(places);
             } else {
                 return Err(self.journals.damaged(&self.entry));
             }

@@ -38,9 +38,9 @@ impl Trace {
         self.lines.lock().push(Line::Writing { after, seconds });
     }
 
-    pub(super) fn save(self) -> Result<()> {
+    pub(super) fn save(&self) -> Result<()> {
         let line = |line: &Line| serde_json::to_string(line).expect("it has only numbers") + "\n";
-        let text: String = self.lines.into_inner().iter().map(line).collect();
+        let text: String = self.lines.lock().iter().map(line).collect();
         std::fs::write(&self.path, text).map_err(|cause| Error::io("write", &self.path, cause))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use memmap2::Mmap;
@@ -42,6 +43,20 @@ pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
         File::open(folder)?.sync_all()?;
     }
     Ok(())
+}
+
+/// Starts to write part of a file to the disk, and does not wait. Only Linux can.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub(crate) fn begin_sync(file: &File, place: Range<u64>) {
+    #[cfg(target_os = "linux")]
+    if !place.is_empty() {
+        let (file, length) = (std::os::fd::AsRawFd::as_raw_fd(file), place.end - place.start);
+        #[allow(unsafe_code, reason = "no safe wrapper has this call")]
+        // SAFETY: the call takes only integers, and the file is open.
+        unsafe {
+            libc::sync_file_range(file, place.start as _, length as _, libc::SYNC_FILE_RANGE_WRITE)
+        };
+    }
 }
 
 /// The room on the disk that holds `folder`, or will hold it once it is made.

@@ -6,10 +6,11 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use same_file::Handle;
 
+use super::files::write_at;
 use crate::error::{Error, Result};
 
 const RETRY_EVERY: Duration = Duration::from_millis(20);
@@ -19,7 +20,7 @@ const MOST_REFUSALS: u32 = if cfg!(windows) { 10 } else { 0 };
 /// Dropping it deletes its file. The system releases it if the process dies.
 pub(crate) struct Lock {
     path: PathBuf,
-    _locked: Handle,
+    locked: Handle,
 }
 
 impl Lock {
@@ -53,14 +54,28 @@ impl Lock {
         // The last holder may have deleted this file since it was opened, and a third made another.
         let locked = Handle::from_file(file)?;
         let is_current = locked == Handle::from_path(path)?;
-        Ok(is_current.then(|| Self { path: path.to_owned(), _locked: locked }))
+        Ok(is_current.then(|| Self { path: path.to_owned(), locked }))
+    }
+
+    /// Whether nobody has deleted its file.
+    pub(super) fn is_current(&self) -> bool {
+        Handle::from_path(&self.path).is_ok_and(|now| now == self.locked)
+    }
+
+    /// Changes the file, and returns the time that the file system gave it.
+    pub(super) fn touch(&self) -> io::Result<SystemTime> {
+        write_at(self.locked.as_file(), 0, b"\n")?;
+        // Asking makes NFS send the change to the server.
+        self.locked.as_file().metadata()?.modified()
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
         // A file that stays behind does no harm.
-        let _ = fs::remove_file(&self.path);
+        if self.is_current() {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }
 

@@ -20,6 +20,7 @@ mod cache;
 mod checksum;
 mod coding;
 mod directory;
+mod draft;
 mod fault;
 mod file;
 mod gaps;
@@ -34,6 +35,7 @@ mod stripe;
 mod writer;
 
 pub(crate) use block::{Coder, Layout};
+pub(crate) use draft::Draft;
 pub(crate) use file::TableFile;
 pub use header::Counts;
 pub(crate) use header::{FORMAT_VERSION, Identity};
@@ -45,7 +47,7 @@ pub(crate) use reader::Table;
 pub(crate) use section::{Section, SectionBytes};
 pub(crate) use sizes::{MOST_SLOTS, STRIPE_SLOTS};
 pub(crate) use source::{Medium, ReadAt};
-pub(crate) use stripe::{Stripe, ValuesDigest};
+pub(crate) use stripe::{Stripe, Stripes, ValuesDigest};
 pub(crate) use writer::TableWriter;
 
 #[cfg(test)]

@@ -137,6 +137,11 @@ impl Medium {
         Ok(Self::Disk { file, path: path.to_owned() })
     }
 
+    pub(crate) fn open_to_read(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
+        Ok(Self::Disk { file, path: path.to_owned() })
+    }
+
     pub(crate) fn memory() -> Self {
         Self::Memory(RwLock::default())
     }
@@ -188,6 +193,13 @@ impl Medium {
 
     pub(crate) fn truncate(&self, length: u64) -> Result<()> {
         self.write(|file| file.set_len(length), |bytes| bytes.truncate(length as usize))
+    }
+
+    /// Sends bytes on their way to the disk, so that a later [`Medium::sync`] has less to wait for.
+    pub(super) fn begin_sync(&self, place: std::ops::Range<u64>) {
+        if let Self::Disk { file, .. } = self {
+            sys::begin_sync(file, place);
+        }
     }
 
     /// Waits until what has been written would survive a power cut.

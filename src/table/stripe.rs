@@ -4,6 +4,7 @@
 //! while the values are still in cache, and does not depend on blocks or codings.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::block::{Coder, Layout};
 use super::coding::{is_listed, read_field, write_field};
@@ -11,7 +12,8 @@ use super::sizes::STRIPE_SLOTS;
 use crate::bits::{Planes, VECTOR_BITS, set_bits};
 use crate::error::Result;
 
-/// A coded stripe: the hash of its values, its width, and its blocks, each after its length.
+/// A coded stripe: its width, the hash of its values, and its blocks, each after its length. One
+/// whose values are all zero has no bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Stripe<'a> {
     pub(crate) number: u64,
@@ -19,6 +21,9 @@ pub(crate) struct Stripe<'a> {
 }
 
 const HASH_BYTES: usize = 32;
+/// In place of the width, in a stripe that was read from a table and so has no hash.
+const UNHASHED: u8 = u8::MAX;
+static HASH_OF_ZEROS: LazyLock<[u8; HASH_BYTES]> = LazyLock::new(|| blake3::hash(&[]).into());
 
 impl<'a> Stripe<'a> {
     /// Appends stripe `number`, given its values. Zeroes those that are not stored.
@@ -72,22 +77,48 @@ impl<'a> Stripe<'a> {
         let start = out.len();
         out.extend([0; HASH_BYTES + 1]);
         append_blocks(values, out)?;
-        out[start..start + HASH_BYTES].copy_from_slice(&ValuesDigest::hash_stripe(values));
-        out[start + HASH_BYTES] = values.width() as u8;
+        Self::fill_in_hash(values, start, out);
         Ok(())
     }
 
+    fn fill_in_hash(values: &mut Planes, start: usize, out: &mut Vec<u8>) {
+        out[start + 1..][..HASH_BYTES].copy_from_slice(&ValuesDigest::hash_stripe(values));
+        match values.width() {
+            0 => out.truncate(start),
+            width => out[start] = width as u8,
+        }
+    }
+
+    /// Appends the stripe that has these coded `blocks`.
+    pub(super) fn append_without_hash(blocks: &[&[u8]], out: &mut Vec<u8>) {
+        out.push(UNHASHED);
+        out.extend([0; HASH_BYTES]);
+        blocks.iter().for_each(|block| write_field(out, block));
+    }
+
+    /// Appends a copy of this stripe with the hash of its `values`.
+    pub(crate) fn append_with_hash(self, values: &mut Planes, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.extend_from_slice(self.bytes);
+        Self::fill_in_hash(values, start, out);
+    }
+
+    pub(crate) fn has_hash(self) -> bool {
+        self.width() != UNHASHED
+    }
+
     pub(super) fn hash(self) -> &'a [u8] {
-        &self.bytes[..HASH_BYTES]
+        self.bytes.get(1..=HASH_BYTES).unwrap_or(&*HASH_OF_ZEROS)
     }
 
     pub(super) fn width(self) -> u8 {
-        self.bytes[HASH_BYTES]
+        self.bytes.first().copied().unwrap_or(0)
     }
 
+    /// Those of a stripe of zeros never end.
     pub(super) fn blocks(self) -> impl Iterator<Item = &'a [u8]> {
-        let mut rest = self.bytes.get(HASH_BYTES + 1..).unwrap_or_default();
-        std::iter::from_fn(move || read_field(&mut rest))
+        let mut rest = self.bytes.get(HASH_BYTES + 1..);
+        std::iter::from_fn(move || rest.as_mut().map_or(Some(&[][..]), read_field))
     }
 
     /// Replaces `values` by the stripe's. Returns whether it was well formed.
@@ -116,6 +147,51 @@ impl<'a> Stripe<'a> {
     ) -> Option<&'c [u32]> {
         is_one_block(layout, self.number).then_some(())?;
         coder.listed_ones(self.blocks().next()?, STRIPE_SLOTS)
+    }
+}
+
+/// Coded stripes with consecutive numbers, in a buffer that is used again and again.
+#[derive(Default)]
+pub(crate) struct Stripes {
+    first: u64,
+    bytes: Vec<u8>,
+    places: Vec<Range<usize>>,
+}
+
+impl Stripes {
+    /// Starts afresh at stripe `first`. The buffer can then be filled, and its stripes marked.
+    pub(crate) fn start_at(&mut self, first: u64) -> &mut Vec<u8> {
+        self.first = first;
+        self.places.clear();
+        self.bytes.clear();
+        &mut self.bytes
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Adds the stripe that lies at `place` in the buffer.
+    pub(crate) fn mark(&mut self, place: Range<usize>) {
+        self.places.push(place);
+    }
+
+    /// Adds the stripe that `append` adds to the buffer.
+    pub(crate) fn push<T>(&mut self, append: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+        let (start, result) = (self.bytes.len(), append(&mut self.bytes));
+        self.mark(start..self.bytes.len());
+        result
+    }
+
+    /// The number after the last stripe's.
+    pub(crate) fn end(&self) -> u64 {
+        self.first + self.places.len() as u64
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Stripe<'_>> {
+        let stripe =
+            |(number, place): (_, &Range<_>)| Stripe { number, bytes: &self.bytes[place.clone()] };
+        (self.first..).zip(&self.places).map(stripe)
     }
 }
 

@@ -8,6 +8,7 @@ use super::checksum::Checksums;
 use super::directory::{self, PAGE_BLOCKS};
 use super::header::{Counts, Header, Identity};
 use super::section::SectionBytes;
+use super::sizes::STRIPE_SLOTS;
 use super::source::Medium;
 use super::stripe::{Stripe, ValuesDigest};
 use crate::error::{Error, Result};
@@ -18,9 +19,15 @@ const FLUSH_BYTES: usize = 1 << 19;
 struct Output {
     offset: u64,
     pending: Vec<u8>,
+    /// Whether the file has these bytes already.
+    is_written: bool,
 }
 
 impl Output {
+    fn at(offset: u64) -> Self {
+        Self { offset, pending: Vec::new(), is_written: false }
+    }
+
     fn end(&self) -> u64 {
         self.offset + self.pending.len() as u64
     }
@@ -39,10 +46,31 @@ impl Output {
     }
 
     fn flush(&mut self, medium: &Medium) -> Result<()> {
-        medium.write_at(self.offset, &self.pending)?;
+        if !self.is_written {
+            medium.write_at(self.offset, &self.pending)?;
+            medium.begin_sync(self.offset..self.end());
+        }
         self.offset = self.end();
         self.pending.clear();
         Ok(())
+    }
+}
+
+/// The header of a table whose values are still to come.
+pub(super) fn blank_header(
+    identity: Identity,
+    layout: &dyn Layout,
+    sections: &[SectionBytes],
+) -> Header {
+    Header {
+        identity,
+        counts: Counts::default(),
+        slots: layout.slots(),
+        block_slots: layout.block_slots() as u64,
+        width: 0,
+        sections: sections.iter().map(|content| content.length()).collect(),
+        bytes: 0,
+        values_digest: String::new(),
     }
 }
 
@@ -57,6 +85,8 @@ pub(crate) struct TableWriter<'a> {
     body: Output,
     /// For the unfinished directory page: where its first block starts, then where each one ends.
     bounds: Vec<u64>,
+    /// The file has the stripes before this one already.
+    first_new: u64,
 }
 
 impl<'a> TableWriter<'a> {
@@ -66,18 +96,9 @@ impl<'a> TableWriter<'a> {
         layout: &dyn Layout,
         sections: &[SectionBytes],
     ) -> Result<Self> {
-        let header = Header {
-            identity,
-            counts: Counts::default(),
-            slots: layout.slots(),
-            block_slots: layout.block_slots() as u64,
-            width: 0,
-            sections: sections.iter().map(|content| content.length()).collect(),
-            bytes: 0,
-            values_digest: String::new(),
-        };
+        let header = blank_header(identity, layout, sections);
         let checksums = header.checksums();
-        let mut body = Output { offset: header.section_offset(0), pending: Vec::new() };
+        let mut body = Output::at(header.section_offset(0));
         for content in sections {
             content
                 .pages(|page| body.append(checksums, medium, |it| it.extend_from_slice(page)))?;
@@ -86,18 +107,32 @@ impl<'a> TableWriter<'a> {
             medium,
             checksums,
             digest: ValuesDigest::new(header.slots),
-            directory: Output { offset: directory::page_offset(0), pending: Vec::new() },
+            directory: Output::at(directory::page_offset(0)),
             bounds: vec![body.end()],
             body,
+            first_new: 0,
             header,
         })
     }
 
+    /// Says that the first `stripes`, which fill whole pages of the directory, are in the file.
+    /// They must still be pushed.
+    pub(crate) fn pass_over(&mut self, stripes: u64) {
+        self.first_new = stripes;
+    }
+
     /// Adds the next stripe.
     pub(crate) fn push(&mut self, stripe: Stripe) -> Result<()> {
+        let is_written = stripe.number < self.first_new;
+        if is_written != self.body.is_written {
+            self.flush()?;
+            (self.body.is_written, self.directory.is_written) = (is_written, is_written);
+        }
+        let each = STRIPE_SLOTS as u64 / self.header.block_slots;
+        let blocks = each.min(self.header.blocks() - stripe.number * each);
         self.digest.push(stripe.hash());
         self.header.width = self.header.width.max(stripe.width());
-        for block in stripe.blocks() {
+        for block in stripe.blocks().take(blocks as usize) {
             if !block.is_empty() {
                 self.body
                     .append(self.checksums, self.medium, |bytes| bytes.extend_from_slice(block))?;
@@ -118,12 +153,18 @@ impl<'a> TableWriter<'a> {
         Ok(())
     }
 
+    /// Writes all that was pushed, but for an unfinished page of the directory.
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.directory.flush(self.medium)?;
+        self.body.flush(self.medium)
+    }
+
     pub(crate) fn finish(mut self, counts: Counts) -> Result<()> {
         if self.bounds.len() > 1 {
             self.close_page()?;
         }
-        self.directory.flush(self.medium)?;
-        self.body.flush(self.medium)?;
+        self.flush()?;
+        self.medium.truncate(self.body.end())?;
         let (bytes, values_digest) = (self.body.end(), self.digest.finish());
         let header = Header { counts, bytes, values_digest, ..self.header }.to_bytes();
         let header =

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Output};
 
-use crate::support::{Folder, PROGRAM, text};
+use crate::support::{Folder, PROGRAM, text, work_files};
 
 fn on_ranks(folder: &Folder, ranks: &str, words: &str) -> Output {
     launched(folder, ranks, &format!("generate {words}"))
@@ -55,14 +55,13 @@ fn a_job_resumes_with_another_number_of_ranks() {
     let folder = Folder::new();
     let file = folder.generate("chomp:14x14");
     let whole = fs::read(&file).unwrap();
-    // A folder in the table's place makes the job fail at the very end, and leave its journals.
+    // A folder in the table's place makes the job fail at the very end, and leave its work.
     fs::remove_file(&file).and_then(|()| fs::create_dir(&file)).unwrap();
     assert_eq!(on_ranks(&folder, "3", "chomp:14x14 --force").status.code(), Some(1));
     fs::remove_dir(&file).unwrap();
-    for (rank, quarters) in [(0, 3), (1, 1), (2, 2)] {
-        let journal = file.with_extension("tb.partial").join(format!("journal-{rank}"));
-        let journal = fs::File::options().write(true).open(journal).unwrap();
-        journal.set_len(journal.metadata().unwrap().len() * quarters / 4).unwrap();
+    for path in work_files(&file) {
+        let cut = fs::File::options().write(true).open(path).unwrap();
+        cut.set_len(cut.metadata().unwrap().len() * 3 / 4).unwrap();
     }
     assert!(text(&on_ranks(&folder, "2", "chomp:14x14").stderr).contains("resuming at"));
     assert!(fs::read(&file).unwrap() == whole);

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::support::{Folder, text};
+use crate::support::{Folder, text, work_files};
 
 /// One table for each kernel, and for the general solver.
 const KERNELS: [&str; 7] = [
@@ -35,11 +35,12 @@ fn a_full_disk_and_then_a_power_cut_lose_only_the_last_slabs() {
 
         fs::remove_file(&file).unwrap();
         folder.refuses(&format!("info {words}"), 1, &["no table"]);
-        let journal = file.with_extension("tb.partial").join("journal-0");
-        let mut torn = fs::read(&journal).unwrap();
-        let lost = torn.len() * 7 / 8;
-        torn[lost..].fill(0);
-        fs::write(&journal, torn).unwrap();
+        for path in work_files(&file) {
+            let mut torn = fs::read(&path).unwrap();
+            let lost = torn.len() * 7 / 8;
+            torn[lost..].fill(0);
+            fs::write(&path, torn).unwrap();
+        }
         let resumed = text(&folder.run(&format!("generate {words} --threads 3")).stderr);
         assert!(resumed.contains("resuming at"), "{words}: {resumed}");
         assert!(fs::read(&file).unwrap() == whole, "{words}");
@@ -72,6 +73,25 @@ fn runs_on_one_table_do_not_harm_each_other() {
         folder.generate("chomp:14x14 --force");
         folder.json("info chomp:14x14")["sha256"].take()
     });
+}
+
+#[test]
+#[cfg(not(feature = "mpi"))]
+fn a_program_without_mpi_refuses_to_be_one_of_several_ranks() {
+    let folder = Folder::new();
+    for (environment, is_refused) in [
+        ("PMIX_RANK=1", true),
+        ("PMIX_RANK=0 SLURM_STEP_NUM_TASKS=8", true),
+        ("PMI_RANK=0 PMI_SIZE=2", true),
+        ("OMPI_COMM_WORLD_SIZE=2", true),
+        ("PMIX_RANK=0 SLURM_STEP_NUM_TASKS=1", false),
+        ("SLURM_STEP_NUM_TASKS=8", false),
+    ] {
+        let variables = environment.split(' ').filter_map(|it| it.split_once('='));
+        let output = folder.command("generate chomp:3x3").envs(variables).output().unwrap();
+        let says_why = text(&output.stderr).contains("built without MPI");
+        assert_eq!((!output.status.success(), says_why), (is_refused, is_refused), "{environment}");
+    }
 }
 
 /// Kills runs of each table at random moments until `kills` have died, and lets each resume.

@@ -178,3 +178,9 @@ impl Folder {
         );
     }
 }
+
+/// The journals and the draft that an unfinished run has left for a `table`.
+pub fn work_files(table: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(table.with_extension("tb.partial")).unwrap();
+    files.map(|file| file.unwrap().path()).collect()
+}
