@@ -95,7 +95,7 @@ impl Tablebase {
     }
 
     /// Generates with these vector instructions, and not the widest that the processor has:
-    /// `avx512`, `avx2`, `neon` or `plain`. The table is the same.
+    /// `avx512`, `avx2`, `avx2-no-pext`, `neon` or `plain`. The table is the same.
     pub fn vectors(mut self, name: &str) -> Result<Self> {
         let widths = VectorWidth::available();
         let found = widths.iter().find(|width| width.name().eq_ignore_ascii_case(name));

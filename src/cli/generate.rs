@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     /// A cap on resident memory, such as 512M or 2G [default: 80% of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     memory: Option<u64>,
-    /// The vector instructions to use: avx512, avx2, neon or plain [default: the widest there is]
+    /// The vector instructions to use: avx512, avx2, avx2-no-pext, neon or plain [default: the quickest]
     #[arg(long, value_name = "WIDTH")]
     vectors: Option<String>,
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use tablebase::Tablebase;
+
 use crate::support::Folder;
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
@@ -35,9 +37,12 @@ fn threads_vector_width_and_memory_leave_no_trace() {
         let least =
             folder.json(&format!("generate {spec} --dry-run --threads 2"))["least_memory_bytes"]
                 .take();
-        for options in
-            ["--threads 1", "--threads 7 --vectors plain", &format!("--threads 2 --memory {least}")]
-        {
+        // Reading slabs back under a cap is what uses PDEP.
+        let capped = format!("--threads 2 --memory {least}");
+        let without_pext = format!("{capped} --vectors avx2-no-pext");
+        let has_avx2 = Tablebase::new(folder.path()).vectors("avx2").is_ok();
+        let options = ["--threads 1", "--threads 7 --vectors plain", &capped].into_iter();
+        for options in options.chain(has_avx2.then_some(&*without_pext)) {
             assert!(
                 fs::read(folder.generate(&format!("{spec} --force {options}"))).unwrap() == first,
                 "{spec} {options}"

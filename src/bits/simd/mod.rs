@@ -14,6 +14,8 @@ mod tests;
 mod vector;
 mod width;
 #[cfg(target_arch = "x86_64")]
+mod without_pext;
+#[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(crate) use operations::Simd;

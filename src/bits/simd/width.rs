@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 
 use super::plain::Plain;
+#[cfg(target_arch = "x86_64")]
+use super::{without_pext::is_pext_slow, x86::Avx2};
 
 /// The instruction set that the kernels run on. Every width gives the same bytes.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +14,7 @@ pub(crate) enum VectorWidth {
     Avx512(pulp::x86::V4),
     /// 256 bits at once.
     #[cfg(target_arch = "x86_64")]
-    Avx2(pulp::x86::V3),
+    Avx2(Avx2),
     /// 128 bits at once.
     #[cfg(target_arch = "aarch64")]
     Neon(pulp::aarch64::Neon),
@@ -21,16 +23,24 @@ pub(crate) enum VectorWidth {
 }
 
 impl VectorWidth {
-    /// Every width that this processor has, widest first.
+    /// Every width that this processor has, the quickest first.
     pub(crate) fn available() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        let (avx2, is_pext_slow) = (pulp::x86::V3::try_new(), is_pext_slow());
+        #[cfg(target_arch = "x86_64")]
+        let avx2 =
+            |avoids_pext| avx2.map(|instructions| Self::Avx2(Avx2 { instructions, avoids_pext }));
         let widths = [
             #[cfg(target_arch = "x86_64")]
             pulp::x86::V4::try_new().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
-            pulp::x86::V3::try_new().map(Self::Avx2),
+            avx2(is_pext_slow),
             #[cfg(target_arch = "aarch64")]
             pulp::aarch64::Neon::try_new().map(Self::Neon),
             Some(Self::Plain(Plain)),
+            // The other way, which is there to be compared.
+            #[cfg(target_arch = "x86_64")]
+            avx2(!is_pext_slow),
         ];
         widths.into_iter().flatten().collect()
     }
@@ -47,7 +57,7 @@ impl VectorWidth {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2",
+            Self::Avx2(avx2) => ["avx2", "avx2-no-pext"][usize::from(avx2.avoids_pext)],
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
             Self::Plain(_) => "plain",
