@@ -78,6 +78,8 @@ CASES: dict[str, tuple[str, ...]] = {
     LONG_SUBTRACTION: METRICS,
     "tictactoe:3x3": NO_NIMBER,
     "tictactoe:3x3,misere": NO_NIMBER,
+    "tictactoe:2x4,line=3": NO_NIMBER,
+    "tictactoe:2x2x2,misere": NO_NIMBER,
     "triangle:20": METRICS,
     "ukodus:4": METRICS,
 }
@@ -96,6 +98,7 @@ CASES_TO_PLAY = {
     "row:3,1,2,2,0,2": "distance",
     "tictactoe:3x3": "distance",
     "tictactoe:3x3,misere": "distance",
+    "tictactoe:4x3,line=3,misere": "distance",
     "tictactoe:4x4": "outcome",
     "ukodus:4": "nimber",
 }

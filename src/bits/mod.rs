@@ -13,12 +13,12 @@ mod unsigned;
 
 pub(crate) use buffer::Buffer;
 pub(crate) use packing::{Packer, Unpacker, count_ones, ones, set_bit, set_bits, word_at};
-pub(crate) use permutation::{Permutation, transpose};
+pub(crate) use permutation::{Permutation, exchange, transpose};
 pub(crate) use planes::Planes;
 pub(crate) use set_map::SetMap;
 pub(crate) use simd::VectorWidth;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
-pub(crate) use subsets::{Cell, Pattern, choose, mark_sets_of_size, or_adding, sets_of_size};
+pub(crate) use subsets::{Cell, Pattern, choose, or_adding, sets_of_size, subsets};
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are little-endian, and are read and written without swapping bytes");

@@ -116,7 +116,7 @@ pub(crate) fn transpose(simd: impl Simd, squares: &mut [Vector; 64]) {
 /// Swaps the bits of the sets that hold `cell`, in each vector, with those of the sets that lack it,
 /// `distance` vectors further on.
 #[inline(always)]
-fn exchange(simd: impl Simd, tile: &mut [Vector], cell: usize, distance: usize) {
+pub(crate) fn exchange(simd: impl Simd, tile: &mut [Vector], cell: usize, distance: usize) {
     let (holding, step) = (Cell::new(cell).holding(), 1u64 << cell);
     if step < 64 {
         each_pair(

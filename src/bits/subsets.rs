@@ -55,14 +55,6 @@ pub(crate) fn sets_of_size(size: u32, vector: usize) -> &'static Vector {
     &SIZED[(size.wrapping_sub(vector.count_ones()) as usize).min(VECTOR_CELLS + 1)]
 }
 
-/// Sets the bits of the sets with `size` members and no others. `bits` starts at the set `first`.
-#[inline(always)]
-pub(crate) fn mark_sets_of_size(bits: &mut [Vector], first: u64, size: u32) {
-    for (vector, bits) in (first as usize / VECTOR_BITS..).zip(bits) {
-        *bits = *sets_of_size(size, vector);
-    }
-}
-
 /// One of the cells that select the bit within a vector.
 #[derive(Clone, Copy)]
 pub(crate) struct Cell {

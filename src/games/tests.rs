@@ -182,7 +182,13 @@ fn text_slots_and_symmetries_agree_in_every_game() {
         "domineering:9x4",
     ]);
     index_is_consistent::<Knight>(&["knight:5x6", "knight:5x5", "knight-tour:3x10", "knight:2x2"]);
-    index_is_consistent::<TicTacToe>(&["tictactoe:3x3", "tictactoe:4x4,misere", "tictactoe:3x3x3"]);
+    index_is_consistent::<TicTacToe>(&[
+        "tictactoe:3x3",
+        "tictactoe:4x4,misere",
+        "tictactoe:3x3x3",
+        "tictactoe:5x3,line=3",
+        "tictactoe:2x3x2,line=3",
+    ]);
     index_is_consistent::<Divisor>(&["divisor:12345"]);
     index_is_consistent::<hackenbush::Hackenbush>(&["hackenbush:BRRGB+GGBR+B"]);
     index_is_consistent::<Plain<multiply::Multiply>>(&["multiply:100000"]);

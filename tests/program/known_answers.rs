@@ -30,6 +30,10 @@ fn who_wins_from_the_start() {
     for (specs, outcome) in [
         ("divisor:12345 divisor:123456", "win"),
         ("tictactoe:3x3 tictactoe:3x3,misere", "draw"),
+        ("tictactoe:3x4,line=3 tictactoe:2x2 tictactoe:1x1 tictactoe:2x5,line=1", "win"),
+        ("tictactoe:3x4,line=3,misere tictactoe:1x1,misere", "loss"),
+        // O answers each X with its partner in a pairing of neighbours.
+        ("tictactoe:1x12,line=3", "draw"),
         // Published by Bullock.
         ("domineering:2x2 domineering:3x3 domineering:4x4", "win"),
         ("domineering:5x5", "loss"),
@@ -52,6 +56,21 @@ fn who_wins_from_the_start() {
     assert_eq!(folder.json("probe knight:8x8")["outcome"], "loss");
     folder.generate("tictactoe:4x4");
     assert_eq!(folder.json("probe tictactoe:4x4")["outcome"], "draw");
+}
+
+#[test]
+fn a_table_of_k_in_a_row_answers_for_its_own_game_alone() {
+    let folder = Folder::new();
+    assert_eq!(folder.generate("tictactoe:1x3x3,line=3"), folder.generate("tictactoe:3x3"));
+    let on_its_side = "tictactoe:4x3,line=3 XO./.../.../...";
+    let solved = folder.json(&format!("probe {on_its_side}"));
+    folder.generate("tictactoe:3x4,line=3");
+    let stored = folder.json(&format!("probe {on_its_side}"));
+    assert_eq!([&solved["source"], &stored["source"]], ["solved", "table"]);
+    assert_eq!(solved["moves"], stored["moves"]);
+    for other in ["3x4,line=4", "4x3,line=3,misere", "2x6,line=3", "3x3,line=2"] {
+        assert_eq!(folder.json(&format!("probe tictactoe:{other}"))["source"], "solved", "{other}");
+    }
 }
 
 #[test]

@@ -48,6 +48,14 @@ fn the_misere_cube() {
 
 #[test]
 #[ignore = "a large table"]
+fn four_in_a_row_on_five_by_five_is_a_draw() {
+    let folder = Folder::new();
+    folder.generate("tictactoe:5x5,line=4");
+    assert_eq!(folder.json("probe tictactoe:5x5,line=4")["outcome"], "draw");
+}
+
+#[test]
+#[ignore = "a large table"]
 fn connect_four() {
     // The totals are published by Tromp and by Böck.
     let folder = Folder::new();

@@ -10,20 +10,22 @@
 use std::array::from_fn;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::rules::{Marks, TicTacToe};
 use crate::bits::{
     Pattern, SetMap, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, count_ones,
-    mark_sets_of_size, vectorised, words,
+    sets_of_size, vectorised, words,
 };
 use crate::error::Result;
 use crate::game::grid::members;
 use crate::game::{Metric, TableIndex, Tuned};
 use crate::table::{Keys, Layout, Section, SectionBytes, TableFile};
 
-/// The symmetries of the cube. A square's eight are listed six times each.
+/// The symmetries of the cube. Another board's are listed over and over.
 pub(super) const TURNS: usize = 48;
 
 /// Larger blocks make a smaller table and a slower probe.
@@ -37,21 +39,8 @@ pub(super) struct Turns(SetMap<u32, TURNS>);
 
 impl Turns {
     fn new(game: &TicTacToe) -> Self {
-        const ORDERS: [[u32; 3]; 6] =
-            [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
-        let (side, axes) = (game.side, game.dimensions);
-        Self(SetMap::new(game.cells(), |cell| {
-            let at: [usize; 3] = from_fn(|axis| cell / side.pow(axis as u32) % side);
-            let image = |turn: usize| -> usize {
-                let order = ORDERS[turn / 8 % if axes == 2 { 2 } else { 6 }];
-                let coordinate = |axis: u32| {
-                    let from = at[order[axis as usize] as usize];
-                    if turn >> axis & 1 == 0 { from } else { side - 1 - from }
-                };
-                (0..axes).map(|axis| coordinate(axis) * side.pow(axis)).sum()
-            };
-            from_fn(|turn| 1 << image(turn))
-        }))
+        let turns: Vec<_> = game.shape.placements(game.shape).cycle().take(TURNS).collect();
+        Self(SetMap::new(game.cells(), |cell| from_fn(|turn| turns[turn].image(1 << cell))))
     }
 
     #[inline(always)]
@@ -62,6 +51,17 @@ impl Turns {
     #[inline(always)]
     pub(super) fn least(images: &[u32; TURNS]) -> u32 {
         images.iter().fold(u32::MAX, |least, &image| least.min(image))
+    }
+
+    /// Sets the bit of the least image of each line-free set that is `set` and one more cell.
+    #[inline(always)]
+    fn mark_larger(&self, game: &TicTacToe, set: u32, found: &[AtomicU64]) {
+        for cell in members((game.all_cells() ^ set).into()) {
+            if !game.has_line(set | 1 << cell) {
+                let least = Self::least(&self.images(set | 1 << cell));
+                found[least as usize / 64].fetch_or(1 << (least % 64), Relaxed);
+            }
+        }
     }
 
     /// How many different images a set has.
@@ -81,12 +81,17 @@ impl Turns {
     }
 }
 
+/// A class of `size` has two to the power of this many slots, and at least a vector of them.
+pub(super) fn class_bits(cells: usize, size: usize) -> usize {
+    (cells - size).max(VECTOR_CELLS)
+}
+
 /// The classes of one size.
 #[derive(Clone)]
 pub(super) struct Level {
     pub(super) classes: Range<u64>,
     pub(super) first_slot: u64,
-    /// A class has two to the power of this many slots, and at least a vector of them.
+    /// See [`class_bits`].
     pub(super) bits: usize,
 }
 
@@ -115,18 +120,22 @@ impl TicTacToeIndex {
     pub(super) fn new(game: &TicTacToe) -> Result<Self> {
         let (turns, width) = (Turns::new(game), VectorWidth::widest());
         let (mut keys, mut level_ends, mut level) = (Vec::new(), Vec::new(), vec![0]);
-        // Every line-free set is a smaller one, up to symmetry, and one more cell.
-        let grown = |&set: &u32| {
-            let larger = members((game.all_cells() ^ set).into()).map(move |cell| set | 1 << cell);
-            let least = |set| vectorised!(width, |_simd| Turns::least(&turns.images(set)));
-            larger.filter(|&set| !game.has_line(set)).map(least)
-        };
-        for _ in 0..=game.cells().div_ceil(2) {
+        // A bit for every set, which sorts those found and drops the repeats.
+        let mut found: Vec<AtomicU64> = Vec::new();
+        found.resize_with((game.all_cells() / 64) as usize + 1, AtomicU64::default);
+        for size in 0..=game.cells().div_ceil(2) {
+            if size > 0 {
+                // Every line-free set is a smaller one, up to symmetry, and one more cell.
+                level.par_iter().for_each(|&set| {
+                    vectorised!(width, |_simd| turns.mark_larger(game, set, &found));
+                });
+                let sets = found.iter_mut().enumerate().flat_map(|(word, bits)| {
+                    members(std::mem::take(bits.get_mut())).map(move |bit| (word * 64 + bit) as u32)
+                });
+                level = sets.collect();
+            }
             keys.extend(level.iter().copied().map(key_of));
             level_ends.push(keys.len() as u64);
-            level = level.par_iter().flat_map_iter(grown).collect();
-            level.par_sort_unstable();
-            level.dedup();
         }
         Self::with_classes(game, turns, Keys::new(&keys), Keys::new(&level_ends))
     }
@@ -143,7 +152,7 @@ impl TicTacToeIndex {
             let level = Level {
                 classes: first_class..end,
                 first_slot,
-                bits: (game.cells() - size).max(VECTOR_CELLS),
+                bits: class_bits(game.cells(), size),
             };
             (first_class, first_slot) = (end, level.slot_of(end));
             levels.push(level);
@@ -191,21 +200,16 @@ impl TicTacToeIndex {
         Ok((set, (slot - first_slot) % (1 << bits), 1 << bits))
     }
 
-    /// The positions in the table, counted without solving any, from at most `samples` classes of
-    /// each size and in proportion for the rest.
-    pub(super) fn positions(&self, samples: u64) -> Result<u64> {
-        let of_level = |(size, level): (usize, &Level)| {
-            let classes = level.classes.end - level.classes.start;
-            let samples = samples.min(classes);
-            let count = |mask: &mut Vec<Vector>, sample: u64| {
-                let x =
-                    self.set_of_class(size, level.classes.start + sample * classes / samples)?;
+    /// The positions in the table, counted without solving any.
+    pub(super) fn positions(&self) -> Result<u64> {
+        let of_level = |(size, level): (usize, &Level)| -> Result<u64> {
+            let count = |mask: &mut Vec<Vector>, class: u64| {
+                let x = self.set_of_class(size, class)?;
                 mask.resize((1 << level.bits.min(COUNTED_BITS)) / VECTOR_BITS, Vector::ZEROS);
                 Ok(self.turns.copies(x)
                     * vectorised!(self.width, |simd| self.count_sets(simd, x, level.bits, mask)))
             };
-            let counted: Result<u64> = (0..samples).into_par_iter().map_init(Vec::new, count).sum();
-            Ok(counted? * classes / samples.max(1))
+            level.classes.clone().into_par_iter().map_init(Vec::new, count).sum()
         };
         self.levels.iter().enumerate().map(of_level).sum()
     }
@@ -223,30 +227,47 @@ impl TicTacToeIndex {
         sets
     }
 
-    /// The lines that `x` does not block, as sets of the other cells.
+    /// Overwrites `mask`, the slots of the class of `x` from `first` on, with a bit for each set of
+    /// O that holds a line. Its length must be a power of two.
     #[inline(always)]
-    pub(super) fn open_lines(&self, simd: impl Simd, x: u32) -> impl Iterator<Item = u64> {
-        let open = self.game.lines.iter().filter(move |&&line| line & x == 0);
-        open.map(
-            #[inline(always)]
-            move |&line| simd.extract(line.into(), (!x).into()),
-        )
+    pub(super) fn mark_lined(&self, simd: impl Simd, x: u32, first: u64, mask: &mut [Vector]) {
+        let varying = (mask.len() * VECTOR_BITS) as u64 - 1;
+        let mut lines = SmallVec::<[u64; 64]>::new();
+        for &line in self.game.lines.iter().filter(|&&line| line & x == 0) {
+            let line = simd.extract(line.into(), (!x).into());
+            if line & !(varying | first) == 0 {
+                lines.push(line & varying);
+            }
+        }
+        lines.sort_unstable();
+        // A set holds the lines that it would without its last cell, and those that end there.
+        let (mut lines, mut length) = (lines.as_slice(), 1);
+        mask[0] = Vector::ZEROS;
+        loop {
+            while let [line, rest @ ..] = lines
+                && *line < (length * VECTOR_BITS) as u64
+            {
+                Pattern::holding(*line).set(simd, &mut mask[..length], 0);
+                lines = rest;
+            }
+            if length == mask.len() {
+                break;
+            }
+            mask.copy_within(..length, length);
+            length *= 2;
+        }
     }
 
     /// Overwrites `mask`, the slots of the class of `x` from `first` on, with a bit for each
     /// line-free set of `os` O.
     #[inline(always)]
-    pub(super) fn mark_positions(
-        &self,
-        simd: impl Simd,
-        x: u32,
-        os: u32,
-        first: u64,
-        mask: &mut [Vector],
-    ) {
-        mark_sets_of_size(mask, first, os);
-        for line in self.open_lines(simd, x) {
-            Pattern::holding(line).clear(simd, mask, first);
+    fn mark_positions(&self, simd: impl Simd, x: u32, os: u32, first: u64, mask: &mut [Vector]) {
+        if first.count_ones() > os {
+            return mask.fill(Vector::ZEROS);
+        }
+        self.mark_lined(simd, x, first, mask);
+        for (vector, bits) in (first as usize / VECTOR_BITS..).zip(&mut *mask) {
+            *bits = simd.and_not(*sets_of_size(os, vector), *bits);
         }
         for no_cell in self.game.cells() - x.count_ones() as usize..VECTOR_CELLS {
             Pattern::holding(1 << no_cell).clear(simd, mask, first);

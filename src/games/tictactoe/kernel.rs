@@ -1,314 +1,271 @@
-//! The kernel for the cube, on which no game is drawn: 512 positions at a time.
+//! The kernel of tic-tac-toe, on any board.
 //!
 //! A class is one set of X with a bit for every set of O on the other cells. Classes are solved from
 //! the largest down, and those of one size do not depend on each other.
 //!
 //! 1. **X to move.** Each of X's moves leads to one other class, for all sets of O alike. That
-//!    class's array is turned to this one's numbering and ORed in.
+//!    class's array is [turned](super::turn) to this one's numbering and ORed in.
 //! 2. **O to move.** Each of O's moves adds a cell to the set, which shifts the array just found.
 //!
-//! The first result is stored. The second is what smaller classes read; it is cached with only the
-//! sets of the right size, which is a tenth of the memory, and can be found again from the first.
+//! Both work on [folded](super::folded) arrays. The first result is unfolded and stored. The second
+//! is what smaller classes read; it is cached in packed form, and can be found again from the first.
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
+use super::folded::{Folded, Packing};
 use super::index::{TURNS, TicTacToeIndex, Turns};
+use super::plan::Slabs;
+use super::ply::{Ply, PlySolver, Wanted};
+use super::turn::{Tile, Turn};
 use crate::bits::{
-    Buffer, Cell, Packer, Pattern, Permutation, Planes, Simd, Unpacker, VECTOR_BITS, VECTOR_CELLS,
-    Vector, choose, count_ones, sets_of_size, vectorised, words, words_mut,
+    Buffer, Cell, Planes, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, sets_of_size,
+    vectorised,
 };
 use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
-use crate::kernels::{Ladder, Rung};
-use crate::slabs::{Estimate, Kernel, StoredSlab, Worker, peak_cache_bytes};
-use crate::table::{Counts, Layout, STRIPE_SLOTS};
+use crate::slabs::{Kernel, StoredSlab, Worker};
+use crate::table::{Counts, STRIPE_SLOTS};
 
-const LEAST_SLAB_SLOTS: usize = 2 * STRIPE_SLOTS;
-
-pub(super) struct CubeKernel<'a> {
+pub(super) struct ClassKernel<'a> {
     index: &'a TicTacToeIndex,
     metric: Metric,
-    /// Each slab's size of class, and its classes.
-    classes: Vec<(usize, Range<u64>)>,
-    slots: Vec<Range<u64>>,
-    /// For each size, its slabs.
-    levels: Vec<Range<usize>>,
+    slabs: Slabs,
+    /// For each size of class, the cached form of its positions with O to move.
+    packings: Vec<Packing>,
     /// For each symmetry, where each cell comes from.
-    origins: Vec<[u8; 27]>,
+    origins: Vec<[u8; 32]>,
 }
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    class: ClassBuffers,
+    /// The slab's classes one after another, folded.
     x_to_move: Planes,
-}
-
-#[derive(Default)]
-struct ClassBuffers {
-    ladder: Ladder,
-    values: Planes,
-    positions: Buffer,
-    gathering: Gathering,
-}
-
-#[derive(Default)]
-struct Gathering {
+    /// Not folded: the sets of O that hold a line, in the class at hand.
+    lined: Buffer,
+    ply: PlySolver,
     marks: Buffer,
-    spread: Buffer,
-    tile: Vec<Vector>,
+    marks_and_lines: Buffer,
+    tile: Tile,
 }
 
 /// One of X's moves that makes no line.
 struct Exit {
     slab: usize,
-    /// Where the class reached starts in its slab's cached form.
-    first_vector: usize,
-    turn: Permutation,
+    /// How many classes of that slab come before the one reached.
+    place: usize,
+    turn: Turn,
 }
 
-impl<'a> CubeKernel<'a> {
+impl<'a> ClassKernel<'a> {
     pub(super) fn new(index: &'a TicTacToeIndex, metric: Metric) -> Self {
-        let (mut classes, mut slots, mut levels) =
-            (Vec::new(), Vec::new(), vec![0..0; index.levels.len()]);
-        for (size, level) in index.levels.iter().enumerate().rev() {
-            let (first_slab, step) = (slots.len(), (LEAST_SLAB_SLOTS >> level.bits).max(1));
-            let mut first = level.classes.start;
-            while first < level.classes.end {
-                // Ending on a stripe saves coding it twice.
-                let ahead = (level.slot_of(first) >> level.bits) as usize % step;
-                let end = level.classes.end.min(first + (step - ahead) as u64);
-                classes.push((size, first..end));
-                slots.push(level.slot_of(first)..level.slot_of(end));
-                first = end;
-            }
-            levels[size] = first_slab..slots.len();
-        }
-        let mut origins = vec![[0; 27]; TURNS];
-        for cell in 0..index.game.cells() {
+        let cells = index.game.cells();
+        let mut origins = vec![[0; 32]; TURNS];
+        for cell in 0..cells {
             let images = index.turns.images(1 << cell);
             (0..TURNS).for_each(|turn| origins[turn][images[turn].ilog2() as usize] = cell as u8);
         }
-        Self { index, metric, classes, slots, levels, origins }
-    }
-
-    pub(super) fn estimate(&self, positions: u64) -> Estimate {
-        // A thread's arrays for a class of one X, and those in which it restores a class of two.
-        let (planes, rungs, arrays) =
-            if self.metric == Metric::Outcome { (1, 1.0, 5) } else { (7, 12.0, 29) };
-        let cached = |(slab, (size, classes)): (usize, &(usize, Range<u64>))| {
-            (
-                (classes.end - classes.start) * self.cached_vectors(*size) as u64 * 64 * planes,
-                self.last_reader(slab),
-            )
+        let packing = |size: usize| {
+            Packing::new(Folded { cells: cells - size, size: size.saturating_sub(1) as u32 })
         };
-        // In normal play nearly every position is won at once, which packs very well.
-        let slots_a_byte = if self.index.game.misere { 410 } else { 10_000 };
-        let (slots, array) = (self.index.slots(), 1 << (self.index.levels[1].bits - 3));
-        Estimate {
-            positions,
-            table_bytes: slots / slots_a_byte * (planes / 2).max(1),
-            seconds: slots as f64 * rungs * 0.35e-9,
-            // The empty board's arrays are twice as long, but its last are made when all else is done.
-            fixed_bytes: (arrays - 2 * planes) * array + 400 * self.slots.len() as u64,
-            thread_bytes: arrays * array,
-            cache_bytes: peak_cache_bytes(self.classes.iter().enumerate().map(cached)),
-            spreadable: true,
-            is_lower_bound: false,
-        }
+        let packings = (0..index.levels.len()).map(packing).collect();
+        Self { index, metric, slabs: Slabs::new(index), packings, origins }
     }
 
-    fn class_vectors(&self, size: usize) -> usize {
-        (1 << self.index.levels[size].bits) / VECTOR_BITS
+    /// The sets of O with X to move, in a class of this size.
+    fn x_sets(&self, size: usize) -> Folded {
+        Folded { cells: self.index.game.cells() - size, size: size as u32 }
     }
 
-    /// The vectors of a class's cached form: its sets of one O fewer than X, and one to spare.
-    fn cached_vectors(&self, size: usize) -> usize {
-        let sets = choose(self.index.game.cells() - size, size.saturating_sub(1));
-        (sets as usize).div_ceil(VECTOR_BITS) + 1
+    fn ply<'b>(&self, sets: Folded, lined: &'b [Vector]) -> Ply<'b> {
+        Ply { metric: self.metric, misere: self.index.game.misere, sets, lined }
     }
 
     #[inline(always)]
     fn exit(&self, x: u32, cell: usize) -> Result<Exit> {
-        let (size, images) = (x.count_ones() as usize + 1, self.index.turns.images(x | 1 << cell));
+        let (size, images) = (x.count_ones() as usize, self.index.turns.images(x | 1 << cell));
         let reached = Turns::least(&images);
         let origins = &self.origins[images.iter().position(|&image| image == reached).unwrap_or(0)];
         let among_others = |cell: usize| (!x & ((1 << cell) - 1)).count_ones() as u8;
-        let others =
-            members((self.index.game.all_cells() ^ reached).into()).map(|it| origins[it].into());
-        let to: SmallVec<[u8; 32]> = others.chain([cell]).map(among_others).collect();
-
-        let (class, slabs) = (self.index.class_of_set(reached)?, self.levels[size].clone());
-        let slab =
-            slabs.start + self.classes[slabs].partition_point(|(_, classes)| classes.end <= class);
-        let first_vector =
-            (class - self.classes[slab].1.start) as usize * self.cached_vectors(size);
-        Ok(Exit { slab, first_vector, turn: Permutation::new(&to) })
+        let (sets, mut to) = (self.x_sets(size), std::array::from_fn::<u8, 32, _>(|it| it as u8));
+        for (at, other) in members((self.index.game.all_cells() ^ reached).into()).enumerate() {
+            to[at] = among_others(origins[other].into());
+        }
+        to[sets.cells - 1] = among_others(cell);
+        let turn = Turn::new(&to[..sets.span()], self.packings[size + 1].folded.span());
+        let (slab, place) = self.slabs.locate(size + 1, self.index.class_of_set(reached)?);
+        Ok(Exit { slab, place, turn })
     }
 
-    /// Finds the values of the class of `x` with so many O. `gather(rung, found, ..)` marks the
-    /// positions that have a marked child.
+    /// X's moves that make no line, and the set of those that do, among the cells outside `x`.
     #[inline(always)]
-    fn solve_ply(
-        &self,
-        simd: impl Simd,
-        (x, os): (u32, u32),
-        buffers: &mut ClassBuffers,
-        mut gather: impl FnMut(Rung, &mut [Vector], &mut Gathering) -> Result<()>,
-    ) -> Result<Counts> {
-        let ClassBuffers { ladder, values, positions, gathering } = buffers;
-        let vectors = self.class_vectors(x.count_ones() as usize);
-        let positions = positions.room(vectors);
-        self.index.mark_positions(simd, x, os, 0, positions);
-        values.reset(vectors * VECTOR_BITS);
-        ladder.climb(
-            simd,
-            (self.metric, self.index.game.misere),
-            (values, vectors),
-            |unsettled| unsettled.copy_from_slice(positions),
-            #[inline(always)]
-            |rung, found, _| {
-                gather(rung, found, gathering)?;
-                for (found, &positions) in found.iter_mut().zip(&*positions) {
-                    *found = simd.and_not(positions, *found);
-                }
-                Ok(())
-            },
-        )?;
-        let copies = self.index.turns.copies(x);
-        let lost = Rung::Lost.marks(simd, values, (0, vectors), &mut gathering.marks);
-        let losses = count_ones(words(lost));
-        Ok(Counts::decided(copies * count_ones(words(positions)), copies * losses))
-    }
-
-    #[inline(always)]
-    fn solve_x_to_move(
-        &self,
-        simd: impl Simd,
-        x: u32,
-        buffers: &mut ClassBuffers,
-        worker: &mut Worker<Self>,
-    ) -> Result<Counts> {
-        let (game, size) = (&self.index.game, x.count_ones() as usize);
+    fn moves_of_x(&self, x: u32) -> Result<(Vec<Exit>, u64)> {
+        let game = &self.index.game;
         let (mut exits, mut finishing) = (Vec::with_capacity(game.cells()), 0);
-        for (place, cell) in members((game.all_cells() ^ x).into()).enumerate() {
-            if game.has_line(x | 1 << cell) {
-                finishing |= u64::from(!game.misere) << place;
-            } else if size + 1 < self.levels.len() {
-                exits.push(self.exit(x, cell)?);
+        if 2 * (x.count_ones() as usize) < game.cells() {
+            for (place, cell) in members((game.all_cells() ^ x).into()).enumerate() {
+                if game.has_line(x | 1 << cell) {
+                    finishing |= 1 << place;
+                } else {
+                    exits.push(self.exit(x, cell)?);
+                }
             }
         }
-        self.solve_ply(
-            simd,
-            (x, size as u32),
-            buffers,
-            #[inline(always)]
-            |rung, found, Gathering { marks, spread, tile }| {
-                for place in members(finishing) {
-                    Pattern::lacking(1 << place).set(simd, found, 0);
-                }
-                let spread = spread.room(found.len() / 2);
-                for exit in &exits {
-                    let reached = worker.input(exit.slab)?;
-                    let marks = rung.marks(
-                        simd,
-                        &reached,
-                        (exit.first_vector, self.cached_vectors(size + 1)),
-                        marks,
-                    );
-                    let mut unpacker = Unpacker::new(words(marks));
-                    for (vector, bits) in spread.iter_mut().enumerate() {
-                        unpacker.pop_masked(simd, sets_of_size(size as u32, vector), bits);
-                    }
-                    exit.turn.or_into(simd, found, spread, tile);
-                }
-                Ok(())
-            },
-        )
+        Ok((exits, finishing))
     }
 
-    /// `x_to_move` holds the same class from `first_vector` on.
-    #[inline(always)]
+    /// Whether a move that makes a line leads to a wanted position.
+    fn wants_lines(&self, wanted: Wanted) -> bool {
+        matches!(wanted, Wanted::Marked(_)) && !self.index.game.misere
+    }
+
+    /// Makes class number `class` the one at hand, and gives its set of X.
+    fn enter(
+        &self,
+        width: VectorWidth,
+        (size, class): (usize, u64),
+        scratch: &mut Scratch,
+    ) -> Result<u32> {
+        let x = self.index.set_of_class(size, class)?;
+        let lined = scratch.lined.room(2 * self.x_sets(size).vectors());
+        vectorised!(width, |simd| self.index.mark_lined(simd, x, 0, lined));
+        Ok(x)
+    }
+
+    /// Solves the class at hand, which has this `place` in its slab, with X to move.
+    fn solve_x_to_move(
+        &self,
+        (x, place): (u32, usize),
+        scratch: &mut Scratch,
+        worker: &mut Worker<Self>,
+    ) -> Result<Counts> {
+        let (width, size) = (worker.width(), x.count_ones() as usize);
+        let (Scratch { x_to_move, lined, ply, marks, tile, .. }, sets) =
+            (scratch, self.x_sets(size));
+        let (exits, finishing) = vectorised!(width, |_simd| self.moves_of_x(x))?;
+        let mut gather = |wanted: Wanted, found: &mut [Vector]| {
+            vectorised!(width, |simd| {
+                for cell in members(if self.wants_lines(wanted) { finishing } else { 0 }) {
+                    sets.mark_lacking(simd, cell, found);
+                }
+                for exit in &exits {
+                    let (reached, packing) = (worker.input(exit.slab)?, &self.packings[size + 1]);
+                    let class = (exit.place * packing.vectors(), packing.vectors());
+                    if let Some(marks) = wanted.among(simd, &reached, class, marks) {
+                        exit.turn.or_into(simd, found, (packing, marks), tile);
+                    }
+                }
+                Ok(())
+            })
+        };
+        let vectors = sets.vectors();
+        let counts = ply.solve(width, &self.ply(sets, &lined[..2 * vectors]), &mut gather)?;
+        x_to_move.merge(place * vectors, &ply.values, 0, vectors);
+        Ok(counts)
+    }
+
+    /// Solves the class at hand with O to move, and packs that into its `place` in `cached`.
     fn solve_o_to_move(
         &self,
-        simd: impl Simd,
-        x: u32,
-        (x_to_move, first_vector): (&Planes, usize),
-        buffers: &mut ClassBuffers,
-    ) -> Result<Counts> {
-        let os = x.count_ones() - 1;
-        self.solve_ply(
-            simd,
-            (x, os),
-            buffers,
-            #[inline(always)]
-            |rung, found, Gathering { marks, .. }| {
-                for line in self.index.open_lines(simd, x).filter(|_| !self.index.game.misere) {
-                    for last in members(line) {
-                        Pattern::holding(line ^ 1 << last).set(simd, found, 0);
-                    }
-                }
-                let marks = rung.marks(simd, x_to_move, (first_vector, found.len()), marks);
-                for (vector, found) in
-                    found.iter_mut().enumerate().filter(|(it, _)| it.count_ones() <= os)
-                {
-                    let mut gathered = *found;
-                    for cell in 0..VECTOR_CELLS {
-                        gathered = simd.or(gathered, Cell::new(cell).remove(simd, marks[vector]));
-                    }
-                    for cell in members((marks.len() - 1 - vector) as u64) {
-                        gathered = simd.or(gathered, marks[vector | 1 << cell]);
-                    }
-                    *found = gathered;
-                }
-                Ok(())
-            },
-        )
-    }
-
-    /// Fills in a slab's cached form, from its positions with X to move.
-    #[inline(always)]
-    fn keep(
-        &self,
-        simd: impl Simd,
-        slab: usize,
-        x_to_move: &Planes,
-        buffers: &mut ClassBuffers,
+        width: VectorWidth,
+        (size, place): (usize, usize),
+        scratch: &mut Scratch,
         cached: &mut Planes,
     ) -> Result<Counts> {
-        let ((size, classes), mut counts) = (self.classes[slab].clone(), Counts::default());
-        let (vectors, cached_vectors) = (self.class_vectors(size), self.cached_vectors(size));
-        *cached =
-            Planes::new((classes.end - classes.start) as usize * cached_vectors * VECTOR_BITS);
-        for (number, class) in classes.enumerate().filter(|_| size > 0) {
-            let x = self.index.set_of_class(size, class)?;
-            counts =
-                counts + self.solve_o_to_move(simd, x, (x_to_move, number * vectors), buffers)?;
-            for plane in (0..buffers.values.width()).rev() {
-                let mut packer =
-                    Packer::new(words_mut(&mut cached.plane_mut(plane)[number * cached_vectors..]));
-                for (vector, bits) in buffers.values.plane(plane).iter().enumerate() {
-                    packer.push_masked(simd, bits, sets_of_size(size as u32 - 1, vector));
+        if size == 0 {
+            return Ok(Counts::default());
+        }
+        let (Scratch { x_to_move, lined, ply, marks, marks_and_lines, .. }, packing) =
+            (scratch, &self.packings[size]);
+        let vectors = packing.folded.vectors();
+        let lined = &lined[..2 * vectors];
+        let mut gather = |wanted: Wanted, found: &mut [Vector]| {
+            vectorised!(width, |simd| {
+                let mut marks = wanted.among(simd, x_to_move, (place * vectors, vectors), marks);
+                if self.wants_lines(wanted) {
+                    let both = marks_and_lines.zeros(vectors);
+                    marks.inspect(|marks| both.copy_from_slice(marks));
+                    self.x_sets(size).mark(simd, lined, both);
+                    marks = Some(both);
                 }
-                packer.finish();
-            }
+                if let Some(marks) = marks {
+                    mark_parents(simd, marks, packing.folded.size, found);
+                }
+            });
+            Ok(())
+        };
+        let counts = ply.solve(width, &self.ply(packing.folded, lined), &mut gather)?;
+        for plane in (0..ply.values.width()).rev() {
+            let packed = &mut cached.plane_mut(plane)[place * packing.vectors()..];
+            vectorised!(width, |simd| packing.pack(simd, ply.values.plane(plane), packed));
         }
         Ok(counts)
     }
+
+    /// Clears a slab's values with X to move, and gives its cached form, as yet all zeros.
+    fn begin(&self, slab: usize, scratch: &mut Scratch) -> Planes {
+        let (size, classes) = &self.slabs.classes[slab];
+        let bits = |vectors: usize| (classes.end - classes.start) as usize * vectors * VECTOR_BITS;
+        scratch.x_to_move.reset(bits(self.x_sets(*size).vectors()));
+        Planes::new(bits(self.packings[*size].vectors()))
+    }
+
+    /// For each vector of a slab's `slots` within one stripe: its place in the stripe, its place in
+    /// the slab's folded values, and which bits the two share. `None` if they share none.
+    #[inline(always)]
+    fn unfolding(
+        &self,
+        slab: usize,
+        slots: &Range<u64>,
+    ) -> Option<impl Iterator<Item = (usize, usize, &'static Vector)> + Clone + use<>> {
+        let size = self.slabs.classes[slab].0;
+        let (outer_cells, folded) =
+            (self.index.levels[size].bits - VECTOR_CELLS, self.x_sets(size).vectors());
+        let vectors = |slots: u64| slots as usize / VECTOR_BITS;
+        let in_slab = vectors(slots.start - self.slabs.slots[slab].start);
+        let in_stripe = vectors(slots.start % STRIPE_SLOTS as u64);
+        let in_class = move |vector: usize| vector & ((1 << outer_cells) - 1);
+        let places = (0..vectors(slots.end - slots.start)).map(
+            #[inline(always)]
+            move |step| {
+                let (class, vector) = ((in_slab + step) >> outer_cells, in_class(in_slab + step));
+                let shared = sets_of_size(size as u32, vector);
+                (in_stripe + step, class * folded + (vector & (folded - 1)), shared)
+            },
+        );
+        (in_class(in_slab).count_ones() as usize <= size).then_some(places)
+    }
 }
 
-impl Kernel for CubeKernel<'_> {
+/// Marks the folded sets of `size` that are a marked set less one cell. Other bits may be set too.
+#[inline(always)]
+fn mark_parents(simd: impl Simd, marks: &[Vector], size: u32, found: &mut [Vector]) {
+    for (vector, (found, &own)) in found.iter_mut().zip(marks).enumerate() {
+        if vector.count_ones() > size {
+            continue;
+        }
+        // A set and the same with the hidden cell have the same bit.
+        let mut gathered = simd.or(*found, own);
+        for cell in 0..VECTOR_CELLS {
+            gathered = simd.or(gathered, Cell::new(cell).remove(simd, own));
+        }
+        for cell in members((marks.len() - 1 - vector) as u64) {
+            gathered = simd.or(gathered, marks[vector | 1 << cell]);
+        }
+        *found = gathered;
+    }
+}
+
+impl Kernel for ClassKernel<'_> {
     type Slab = Planes;
     type Scratch = Scratch;
 
     fn slabs(&self) -> &[Range<u64>] {
-        &self.slots
+        &self.slabs.slots
     }
 
     fn last_reader(&self, slab: usize) -> usize {
-        self.levels[self.classes[slab].0.saturating_sub(1)].end - 1
+        self.slabs.levels[self.slabs.classes[slab].0.saturating_sub(1)].end - 1
     }
 
     fn solve(
@@ -317,32 +274,58 @@ impl Kernel for CubeKernel<'_> {
         scratch: &mut Scratch,
         worker: &mut Worker<Self>,
     ) -> Result<(Planes, Counts)> {
-        let ((size, classes), Scratch { class: buffers, x_to_move }) =
-            (self.classes[slab].clone(), scratch);
-        let (vectors, mut counts, mut cached) =
-            (self.class_vectors(size), Counts::default(), Planes::default());
-        x_to_move.reset((classes.end - classes.start) as usize * vectors * VECTOR_BITS);
-        vectorised!(worker.width(), |simd| {
-            for (number, class) in classes.enumerate() {
-                counts = counts
-                    + self.solve_x_to_move(
-                        simd,
-                        self.index.set_of_class(size, class)?,
-                        buffers,
-                        worker,
-                    )?;
-                x_to_move.merge(number * vectors, &buffers.values, 0, vectors);
-            }
-            counts = counts + self.keep(simd, slab, x_to_move, buffers, &mut cached)?;
-            worker.emit_planes(x_to_move)
-        })?;
+        let ((size, classes), width) = (self.slabs.classes[slab].clone(), worker.width());
+        let (mut cached, mut counts) = (self.begin(slab, scratch), Counts::default());
+        for (place, class) in classes.enumerate() {
+            let x = self.enter(width, (size, class), scratch)?;
+            let Counts { wins, losses, draws } =
+                self.solve_x_to_move((x, place), scratch, worker)?
+                    + self.solve_o_to_move(width, (size, place), scratch, &mut cached)?;
+            let copies = self.index.turns.copies(x);
+            counts = counts
+                + Counts { wins: copies * wins, losses: copies * losses, draws: copies * draws };
+        }
         Ok((cached, counts))
     }
 
-    fn restore(&self, slab: usize, stored: &mut StoredSlab, mut cached: Planes) -> Result<Planes> {
-        let Scratch { class: buffers, x_to_move } = &mut Scratch::default();
-        stored.planes(x_to_move)?;
-        vectorised!(stored.width(), |simd| self.keep(simd, slab, x_to_move, buffers, &mut cached))?;
+    fn store(
+        &self,
+        slab: usize,
+        _cached: &Planes,
+        scratch: &mut Scratch,
+        worker: &mut Worker<Self>,
+    ) -> Result<()> {
+        let width = worker.width();
+        worker.emit(|slots, stripe| {
+            let Some(places) = self.unfolding(slab, &slots) else { return Ok(()) };
+            for plane in 0..scratch.x_to_move.width() {
+                let (folded, stripe) = (scratch.x_to_move.plane(plane), stripe.plane_mut(plane));
+                vectorised!(width, |simd| for (in_stripe, in_slab, &shared) in places.clone() {
+                    stripe[in_stripe] = simd.and(folded[in_slab], shared);
+                });
+            }
+            Ok(())
+        })
+    }
+
+    fn restore(&self, slab: usize, stored: &mut StoredSlab, _spare: Planes) -> Result<Planes> {
+        let ((size, classes), width) = (self.slabs.classes[slab].clone(), stored.width());
+        let scratch = &mut Scratch::default();
+        let mut cached = self.begin(slab, scratch);
+        stored.stripes(|slots, stripe| {
+            let Some(places) = self.unfolding(slab, &slots) else { return Ok(()) };
+            for plane in 0..stripe.width() {
+                let (folded, stripe) = (scratch.x_to_move.plane_mut(plane), stripe.plane(plane));
+                vectorised!(width, |simd| for (in_stripe, in_slab, _) in places.clone() {
+                    folded[in_slab] = simd.or(folded[in_slab], stripe[in_stripe]);
+                });
+            }
+            Ok(())
+        })?;
+        for (place, class) in classes.enumerate() {
+            self.enter(width, (size, class), scratch)?;
+            self.solve_o_to_move(width, (size, place), scratch, &mut cached)?;
+        }
         Ok(cached)
     }
 }

@@ -1,46 +1,40 @@
-//! Tic-tac-toe, normal and misère, on two squares and the cube.
+//! Tic-tac-toe and K in a row, normal and misère, on boards of up to 27 cells.
 
 mod check;
+mod folded;
 mod index;
 mod kernel;
+mod plan;
+mod ply;
 mod rules;
+mod shape;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 use std::sync::Arc;
 
 use self::check::TicTacToeCheck;
 use self::index::TicTacToeIndex;
-use self::kernel::CubeKernel;
+use self::kernel::ClassKernel;
+use self::plan::Census;
 use self::rules::Marks;
 pub(crate) use self::rules::TicTacToe;
 use crate::error::Result;
 use crate::game::{FullCheck, Holder, Metric, Tuned, refuse_metric};
 use crate::slabs::{Estimate, Solver};
-use crate::solve::General;
-use crate::table::{Layout, TableFile};
+use crate::table::TableFile;
 
-/// An estimate counts the positions of so many classes of each size.
-const ESTIMATE_SAMPLES: u64 = 100;
-
-impl TicTacToe {
-    fn is_cube(&self) -> bool {
-        self.dimensions == 3
-    }
-}
-
-impl TicTacToe {
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.cells() as u64)
-    }
-}
+/// The positions of a larger table take too long to count, so they are only estimated.
+const MOST_SLOTS_COUNTED: u64 = 1 << 37;
 
 impl Tuned for TicTacToe {
     type Index = TicTacToeIndex;
 
     fn spec(&self) -> String {
-        let size = vec![self.side.to_string(); self.dimensions as usize].join("x");
-        format!("tictactoe:{size}{}", if self.misere { ",misere" } else { "" })
+        let spans = self.shape.equal_side() == Some(self.line);
+        let line = if spans { String::new() } else { format!(",line={}", self.line) };
+        format!("tictactoe:{}{line}{}", self.shape, if self.misere { ",misere" } else { "" })
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
@@ -48,17 +42,14 @@ impl Tuned for TicTacToe {
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        let index = self.table_index(None)?;
-        let (positions, slots) = (index.positions(ESTIMATE_SAMPLES)?, index.slots());
-        if self.is_cube() {
-            return Ok(CubeKernel::new(&index, metric).estimate(positions));
-        }
-        let general = Estimate::general(positions, slots, 10.0, self.largest_code(metric));
-        Ok(Estimate { table_bytes: slots / 40, ..general })
+        Ok(plan::estimate(self, metric))
     }
 
     fn positions(&self, _metric: Metric) -> Result<u64> {
-        self.table_index(None)?.positions(u64::MAX)
+        match Census::sampled(self) {
+            census if census.slots > MOST_SLOTS_COUNTED => Ok(census.positions),
+            _ => self.table_index(None)?.positions(),
+        }
     }
 
     fn table_index(&self, stored: Option<&Arc<TableFile>>) -> Result<TicTacToeIndex> {
@@ -66,11 +57,18 @@ impl Tuned for TicTacToe {
     }
 
     fn solver<'a>(&'a self, index: &'a TicTacToeIndex, metric: Metric) -> Box<dyn Solver + 'a> {
-        if self.is_cube() {
-            Box::new(CubeKernel::new(index, metric))
-        } else {
-            Box::new(General::new(self, index, metric, self.largest_code(metric)))
-        }
+        Box::new(ClassKernel::new(index, metric))
+    }
+
+    /// A board with unequal sides is the same game when it is turned on its side.
+    fn nesting_size(&self) -> Option<u64> {
+        self.shape.equal_side().is_none().then_some(self.cells() as u64)
+    }
+
+    fn fit(&self, marks: &Marks, host: &Self) -> Option<Marks> {
+        let has_same_rules = (self.line, self.misere) == (host.line, host.misere);
+        let placement = self.shape.placements(host.shape).next().filter(|_| has_same_rules)?;
+        Some(Marks { x: placement.image(marks.x), o: placement.image(marks.o) })
     }
 
     /// No part of a board without a line has one, so its marks can be made in any order.

@@ -1,15 +1,15 @@
-//! Tic-tac-toe on 3x3, 4x4 and 3x3x3. X starts. A line spans the board, and making one wins, or in
-//! misère play loses at once. A full board with no line is a draw.
+//! Tic-tac-toe on any small board, flat or solid. X starts. A line is so many marks in a row, and
+//! making one wins, or in misère play loses at once. A full board with no line is a draw.
 //!
 //! Cells are numbered row by row and layer by layer. A position is a bit set for each side.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, members};
-use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};
-use crate::text::dimensions;
+use crate::game::{About, Diagram, Game, Outcome, Spec, Visit, whole_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Marks {
@@ -29,34 +29,16 @@ impl Marks {
 
 #[derive(Clone, Debug)]
 pub(crate) struct TicTacToe {
-    pub(super) side: usize,
-    pub(super) dimensions: u32,
+    pub(super) shape: Shape,
+    /// The marks in a line.
+    pub(super) line: usize,
     pub(super) misere: bool,
     pub(super) lines: Arc<[u32]>,
 }
 
 impl TicTacToe {
-    pub(super) fn new(side: usize, dimensions: u32, misere: bool) -> Self {
-        // Along a line, each coordinate stays at some value, or rises, or falls.
-        let (courses, mut lines) = (side + 2, Vec::new());
-        for line in 0..courses.pow(dimensions) {
-            let cell = |step: usize| -> usize {
-                let coordinate = |course: usize| {
-                    [course, step, side - 1 - step][(course + 1).saturating_sub(side)]
-                };
-                (0..dimensions)
-                    .map(|axis| coordinate(line / courses.pow(axis) % courses) * side.pow(axis))
-                    .sum()
-            };
-            lines.extend(
-                (cell(0) < cell(1)).then(|| (0..side).map(|step| 1u32 << cell(step)).sum::<u32>()),
-            );
-        }
-        Self { side, dimensions, misere, lines: lines.into() }
-    }
-
     pub(super) fn cells(&self) -> usize {
-        self.side.pow(self.dimensions)
+        self.shape.cells()
     }
 
     pub(super) fn all_cells(&self) -> u32 {
@@ -74,7 +56,7 @@ impl TicTacToe {
     }
 
     fn layer(&self) -> Board {
-        Board { rows: self.side, columns: self.side }
+        self.shape.layer()
     }
 
     fn first_cells_of_layers(&self) -> impl Iterator<Item = usize> {
@@ -108,27 +90,33 @@ impl Game for TicTacToe {
     type Move = usize;
 
     const ABOUT: About = About::new("tictactoe:3x3,misere", "O../.X./...")
-        .spec("tictactoe:SIZE[,misere]")
+        .spec("tictactoe:SIZE[,line=K][,misere]")
         .aliases(&["ttt", "noughts-and-crosses"])
         .rules(
-            "X starts. A line spans the board. Making one wins, or with misere loses at once. A \
-             full board with no line is a draw.",
+            "X starts. A line is K marks in a row, in any direction; on a square or a cube it spans \
+             the board unless K is given. Making one wins, or with misere loses at once. A full \
+             board with no line is a draw.",
         )
         .notation(
             "Rows of ., X and O joined by /, and layers by //. The counts tell whose turn it is. \
              A move is its cell, such as r2c2 or l2r2c2.",
         )
-        .limits("The sizes are 3x3, 4x4 and 3x3x3.")
+        .limits("The size is RxC or LxRxC, with at most 27 cells.")
         .stage("free cells");
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let misere = spec.flag("misere");
-        match dimensions(&spec.size()?)?[..] {
-            ref sides @ ([3, 3] | [4, 4] | [3, 3, 3]) => {
-                Ok(Self::new(sides[0] as usize, sides.len() as u32, misere))
-            }
-            _ => Err(Error::bad_input("the size must be 3x3, 4x4 or 3x3x3")),
-        }
+        let shape = spec.sized(Shape::read)?;
+        let lengths = 1..=shape.longest_side() as u64;
+        let what = format!("a line on {shape}");
+        let line = spec.setting("line", |text| whole_number(text, &what, lengths))?;
+        let Some(line) = line.map(|line| line as usize).or(shape.equal_side()) else {
+            return Err(Error::bad_input(format!(
+                "the sides of {shape} differ, so say how many marks make a line, as in \
+                 tictactoe:{shape},line={}",
+                shape.longest_side().min(3)
+            )));
+        };
+        Ok(Self { shape, line, misere: spec.flag("misere"), lines: shape.lines(line).into() })
     }
 
     fn start(&self) -> Marks {
@@ -160,7 +148,7 @@ impl Game for TicTacToe {
     }
 
     fn parse(&self, text: &str) -> Result<Marks> {
-        let rows = Board { rows: self.cells() / self.side, columns: self.side };
+        let rows = Board { rows: self.shape.layers() * self.layer().rows, ..self.layer() };
         let letters = rows.read(text, ".-_xo0", "write X, O, or `.` for a free cell")?;
         let set_of = |wanted: &str| {
             (0..letters.len()).map(|cell| u32::from(wanted.contains(letters[cell])) << cell).sum()
@@ -177,13 +165,11 @@ impl Game for TicTacToe {
     fn write_move(&self, &cell: &usize, _: &Self::Position) -> String {
         let (layer, square) =
             (cell / self.layer().cells() + 1, self.layer().square(cell % self.layer().cells()));
-        if self.dimensions == 2 { square.to_string() } else { format!("l{layer}{square}") }
+        if self.shape.layers() == 1 { square.to_string() } else { format!("l{layer}{square}") }
     }
 
     fn diagram(&self, marks: &Marks) -> Option<Diagram> {
-        Some(Diagram::layered(self.cells() / self.layer().cells(), self.layer(), |cell| {
-            marks.letter(cell)
-        }))
+        Some(Diagram::layered(self.shape.layers(), self.layer(), |cell| marks.letter(cell)))
     }
 
     fn cells_touched(&self, _: &Marks, &cell: &usize) -> Vec<usize> {

@@ -1,14 +1,19 @@
-//! The cube's kernel against plain search, on the last plies.
+//! The kernel against the general solver on small boards, and against plain search on the cube.
 
 use std::sync::Arc;
 
 use super::index::TicTacToeIndex;
+use super::plan::Census;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::VectorWidth;
 use crate::game::Tuned;
 use crate::game::{Game, Metric, TableIndex};
-use crate::games::tests::table_bytes;
+use crate::games::tests::{game, kernel_equals_general_solver, table_bytes};
 use crate::table::{Layout, Table, TableFile};
+
+fn cube(misere: bool) -> TicTacToe {
+    TicTacToe { misere, ..game("tictactoe:3x3x3") }
+}
 
 fn searched(game: &TicTacToe, metric: Metric, marks: &Marks) -> u64 {
     game.back_up(metric, marks, |after| Ok(searched(game, metric, after))).unwrap()
@@ -16,9 +21,53 @@ fn searched(game: &TicTacToe, metric: Metric, marks: &Marks) -> u64 {
 
 #[test]
 fn the_boards_have_their_lines() {
-    let lines =
-        [(3, 2), (4, 2), (3, 3)].map(|(side, axes)| TicTacToe::new(side, axes, false).lines.len());
-    assert_eq!(lines, [8, 10, 49]);
+    for (size, lines, symmetries) in [
+        ("3x3", 8, 8),
+        ("4x4", 10, 8),
+        ("3x3x3", 49, 48),
+        ("5x5,line=4", 28, 8),
+        ("3x4,line=3", 14, 4),
+        ("3x4,line=4", 3, 4),
+        ("1x27,line=5", 23, 2),
+        ("2x2x2", 28, 48),
+        ("2x3x3,line=3", 16, 16),
+        ("2x3,line=1", 6, 4),
+        ("1x1", 1, 1),
+    ] {
+        let game: TicTacToe = game(&format!("tictactoe:{size}"));
+        assert_eq!((game.lines.len(), game.shape.symmetries()), (lines, symmetries), "{size}");
+    }
+}
+
+#[test]
+fn the_kernel_equals_the_general_solver_on_random_boards() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut sizes =
+        ["1x1", "1x2,line=2", "3x3", "3x4,line=3", "13x1,line=3"].map(String::from).to_vec();
+    while sizes.len() < 14 {
+        let sides = [random.usize(1..3), random.usize(1..5), random.usize(1..7)];
+        if sides.iter().product::<usize>() <= 12 {
+            let ([layers, rows, columns], longest) = (sides, sides.into_iter().max().unwrap());
+            sizes.push(format!("{layers}x{rows}x{columns},line={}", random.usize(1..=longest)));
+        }
+    }
+    for size in sizes {
+        let specs = [format!("tictactoe:{size}"), format!("tictactoe:{size},misere")];
+        kernel_equals_general_solver::<TicTacToe>(&[&specs[0], &specs[1]]);
+    }
+}
+
+#[test]
+fn the_estimate_is_near_the_truth() {
+    for size in ["4x4", "3x5,line=3", "2x2x4,line=2", "1x16,line=4"] {
+        let game: TicTacToe = game(&format!("tictactoe:{size}"));
+        let (census, index) = (Census::sampled(&game), TicTacToeIndex::new(&game).unwrap());
+        for (estimated, exact) in
+            [(census.positions, index.positions().unwrap()), (census.slots, index.slots())]
+        {
+            assert!(exact < 2 * estimated && estimated < 2 * exact, "{size}: {estimated}, {exact}");
+        }
+    }
 }
 
 #[test]
@@ -30,7 +79,7 @@ fn the_last_plies_of_the_cube_agree_with_plain_search() {
         (true, Metric::Distance, 11),
         (false, Metric::Distance, 11),
     ] {
-        let game = TicTacToe::new(3, 3, misere);
+        let game = cube(misere);
         let index = Arc::new(TicTacToeIndex::last_plies(&game, least_xs));
         let bytes =
             table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
@@ -59,7 +108,7 @@ fn the_last_plies_of_the_cube_agree_with_plain_search() {
 
 #[test]
 fn the_cube_is_the_same_at_every_width_and_with_no_memory() {
-    let game = TicTacToe::new(3, 3, true);
+    let game = cube(true);
     let index = TicTacToeIndex::last_plies(&game, 12);
     let general = table_bytes(
         &crate::solve::General::new(&game, &index, Metric::Distance, u32::MAX.into()),

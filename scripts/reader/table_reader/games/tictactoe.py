@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise, permutations, product
+from math import prod
 
 from ..file import TableError, TableFile
 from ..numbering import (
@@ -19,36 +20,39 @@ LEAST_CLASS_BITS = 9
 SET_BITS = 32
 
 
-def lines_of(side: int, dimensions: int) -> set[int]:
+def lines_of(sides: list[int], length: int) -> set[int]:
     """Along a line, each coordinate rises, falls or stays, and not all stay."""
-    courses = [range(side), range(side)[::-1], *([fixed] * side for fixed in range(side))]
-    points = list(product(range(side), repeat=dimensions))
+    cells = {point: cell for cell, point in enumerate(product(*map(range, sides)))}
+    directions = filter(any, product((-1, 0, 1), repeat=len(sides)))
     traced = (
-        {points.index(point) for point in zip(*course, strict=True)}
-        for course in product(courses, repeat=dimensions)
+        [
+            tuple(place + steps * step for place, step in zip(first, direction, strict=True))
+            for steps in range(length)
+        ]
+        for first, direction in product(cells, directions)
     )
-    return {set_of(cells) for cells in traced if len(cells) == side}
+    return {set_of(cells[point] for point in line) for line in traced if line[-1] in cells}
 
 
-def symmetries_of(side: int, dimensions: int) -> Iterator[list[int]]:
-    """Each cell's image, for every way to mirror and reorder the axes."""
-    for axes in product((range(side), range(side)[::-1]), repeat=dimensions):
-        for strides in permutations(side**axis for axis in range(dimensions)):
-            yield [
-                sum(place * stride for place, stride in zip(point, strides, strict=True))
-                for point in product(*axes)
-            ]
+def symmetries_of(sides: list[int]) -> Iterator[list[int]]:
+    """Each cell's image, for every way to mirror the axes and to reorder those of equal length."""
+    cells = {point: cell for cell, point in enumerate(product(*map(range, sides)))}
+    for order in permutations(range(len(sides))):
+        if [sides[axis] for axis in order] == sides:
+            for axes in product(*((range(side), range(side)[::-1]) for side in sides)):
+                yield [cells[tuple(point[axis] for axis in order)] for point in product(*axes)]
 
 
 class TicTacToe(Numbering):
     def __init__(self, file: TableFile) -> None:
         super().__init__(file)
         sides = [int(side) for side in self.size.split("x")]
-        side, dimensions = sides[0], len(sides)
-        self.cells: int = side**dimensions
-        self.start = "//".join(["/".join(["." * side] * side)] * side ** (dimensions - 2))
-        self.lines = lines_of(side, dimensions)
-        self.symmetries = list(symmetries_of(side, dimensions))
+        *layers, rows, columns = sides
+        lengths = (int(it.removeprefix("line=")) for it in self.options if it.startswith("line="))
+        self.cells = prod(sides)
+        self.start = "//".join(["/".join(["." * columns] * rows)] * prod(layers))
+        self.lines = lines_of(sides, next(lengths, columns))
+        self.symmetries = list(symmetries_of(sides))
         self.keys = file.keys(0)
         self.first_classes = [0, *file.keys(1)]
         slots_by_size = (

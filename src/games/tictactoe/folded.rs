@@ -1,0 +1,170 @@
+//! Bit arrays for the sets of O of one size, in half the room of an array for all sets.
+//!
+//! A set's size tells whether it holds the last cell. So that cell is *hidden*: the array is indexed
+//! by the others, as in `bits/subsets.rs`, and is said to be *folded*. For the sets of two of the
+//! cells `a`, `b` and `c`:
+//!
+//! ```text
+//! bit   0   1    2    3
+//! set   -   ac   bc   ab
+//! ```
+//!
+//! Most bits still stand for no set. The *packed* form leaves those out, but starts each word's
+//! bits on a new byte, so that one load and one instruction spread them out again.
+
+use crate::bits::{Pattern, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, sets_of_size};
+
+/// The cells within a vector, one that selects the vector, and the hidden one. A turn needs all three kinds.
+const LEAST_SPAN: usize = VECTOR_CELLS + 2;
+
+/// The packed bytes that reading one vector may look at.
+const WINDOW_BYTES: usize = 72;
+
+/// The folded array of the sets of `size` among so many `cells`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Folded {
+    pub(super) cells: usize,
+    pub(super) size: u32,
+}
+
+impl Folded {
+    /// The cells, and as many more as a small array needs. No set holds one of those.
+    #[inline(always)]
+    pub(super) fn span(self) -> usize {
+        self.cells.max(LEAST_SPAN)
+    }
+
+    #[inline(always)]
+    pub(super) fn vectors(self) -> usize {
+        1 << (self.span() - 1 - VECTOR_CELLS)
+    }
+
+    /// The bits of a vector that stand for sets without the hidden cell, and for sets with it.
+    #[inline(always)]
+    fn sets(self, vector: usize) -> [Vector; 2] {
+        [*sets_of_size(self.size, vector), *sets_of_size(self.size.wrapping_sub(1), vector)]
+    }
+
+    /// Overwrites `folded` with the sets that are clear in `excluded`, an array for all sets.
+    #[inline(always)]
+    pub(super) fn mark_all_but(self, simd: impl Simd, excluded: &[Vector], folded: &mut [Vector]) {
+        let (lower, upper) = excluded.split_at(folded.len());
+        let is_hidden_real = if self.cells == self.span() { Vector::ONES } else { Vector::ZEROS };
+        for (vector, (bits, (&lower, &upper))) in
+            folded.iter_mut().zip(lower.iter().zip(upper)).enumerate()
+        {
+            let [without, with] = self.sets(vector);
+            let with = simd.and_not(simd.and(with, is_hidden_real), upper);
+            *bits = simd.or(simd.and_not(without, lower), with);
+        }
+        for no_cell in self.cells..self.span() - 1 {
+            Pattern::holding(1 << no_cell).clear(simd, folded, 0);
+        }
+    }
+
+    /// Marks the sets that are marked in `unfolded`, an array for all sets.
+    #[inline(always)]
+    pub(super) fn mark(self, simd: impl Simd, unfolded: &[Vector], folded: &mut [Vector]) {
+        for (vector, &bits) in unfolded.iter().enumerate() {
+            let target = &mut folded[vector & (self.vectors() - 1)];
+            *target = simd.or(*target, simd.and(bits, *sets_of_size(self.size, vector)));
+        }
+    }
+
+    /// Marks the sets that lack `cell`.
+    #[inline(always)]
+    pub(super) fn mark_lacking(self, simd: impl Simd, cell: usize, folded: &mut [Vector]) {
+        if cell < self.span() - 1 {
+            return Pattern::lacking(1 << cell).set(simd, folded, 0);
+        }
+        for (vector, bits) in folded.iter_mut().enumerate() {
+            *bits = simd.or(*bits, self.sets(vector)[0]);
+        }
+    }
+}
+
+/// Where the words of one vector lie in the packed form.
+#[derive(Clone, Copy)]
+struct Fields {
+    masks: [u64; 8],
+    /// In bytes.
+    offsets: [u8; 8],
+    length: u32,
+}
+
+/// The packed form of one [`Folded`] array.
+pub(super) struct Packing {
+    pub(super) folded: Folded,
+    /// By the cells that a vector's number holds.
+    fields: [Fields; 32],
+    /// The first byte of each vector, and then the end.
+    starts: Vec<u32>,
+}
+
+impl Packing {
+    pub(super) fn new(folded: Folded) -> Self {
+        let fields = std::array::from_fn(|held| {
+            let [without, with] = folded.sets((1 << held) - 1);
+            let mut fields = Fields { masks: [0; 8], offsets: [0; 8], length: 0 };
+            for word in 0..8 {
+                fields.masks[word] = without.0[word] | with.0[word];
+                fields.offsets[word] = fields.length as u8;
+                fields.length += fields.masks[word].count_ones().div_ceil(8);
+            }
+            fields
+        });
+        let mut starts = vec![0];
+        for vector in 0..folded.vectors() {
+            starts.push(starts[vector] + fields[vector.count_ones() as usize].length);
+        }
+        Self { folded, fields, starts }
+    }
+
+    /// The length of the packed form.
+    pub(super) fn vectors(&self) -> usize {
+        (self.starts[self.folded.vectors()] as usize + WINDOW_BYTES).div_ceil(VECTOR_BITS / 8)
+    }
+
+    #[inline(always)]
+    fn fields(&self, vector: usize) -> &Fields {
+        &self.fields[(vector as u32).count_ones() as usize % 32]
+    }
+
+    #[inline(always)]
+    pub(super) fn pack(&self, simd: impl Simd, folded: &[Vector], packed: &mut [Vector]) {
+        let packed: &mut [u8] = bytemuck::cast_slice_mut(packed);
+        for (vector, (bits, &start)) in folded.iter().zip(&self.starts).enumerate() {
+            let Fields { masks, offsets, length } = self.fields(vector);
+            if *length == 0 {
+                continue;
+            }
+            let window = &mut packed[start as usize..][..WINDOW_BYTES];
+            for word in 0..8 {
+                let field = simd.extract(bits.0[word], masks[word]);
+                window[usize::from(offsets[word] % 64)..][..8]
+                    .copy_from_slice(&field.to_le_bytes());
+            }
+        }
+    }
+
+    /// Overwrites `bits` with one vector of the folded array.
+    #[inline(always)]
+    pub(super) fn unpack(
+        &self,
+        simd: impl Simd,
+        packed: &[Vector],
+        vector: usize,
+        bits: &mut Vector,
+    ) {
+        let Fields { masks, offsets, length } = self.fields(vector);
+        if *length == 0 {
+            return *bits = Vector::ZEROS;
+        }
+        let packed: &[u8] = bytemuck::cast_slice(packed);
+        let window = &packed[self.starts[vector] as usize..][..WINDOW_BYTES];
+        for word in 0..8 {
+            let field = &window[usize::from(offsets[word] % 64)..][..8];
+            bits.0[word] = simd.deposit(bytemuck::pod_read_unaligned(field), masks[word]);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! How the classes are cut into slabs, and what solving them takes.
+
+use std::ops::Range;
+
+use super::folded::Folded;
+use super::index::{TicTacToeIndex, class_bits};
+use super::rules::TicTacToe;
+use crate::bits::{Vector, choose};
+use crate::game::Metric;
+use crate::slabs::Estimate;
+use crate::table::{Layout, STRIPE_SLOTS};
+
+const LEAST_SLAB_SLOTS: u64 = 2 * STRIPE_SLOTS as u64;
+/// Each slab takes some memory throughout the run, so a larger table gets larger ones.
+const MOST_SLABS: u64 = 1 << 18;
+const BYTES_A_SLAB: u64 = 400;
+
+/// An estimate rests on so many games played at random.
+const SAMPLE_GAMES: u64 = 1 << 12;
+const SECONDS_A_SLOT: f64 = 0.25e-9;
+const SECONDS_A_CLASS: f64 = 5e-6;
+
+/// The slots of a slab, unless one class has more.
+fn slab_slots(table_slots: u64) -> u64 {
+    (table_slots / MOST_SLABS).next_power_of_two().max(LEAST_SLAB_SLOTS)
+}
+
+/// Runs of classes of one size, from the largest size down.
+pub(super) struct Slabs {
+    /// Each slab's size of class, and its classes.
+    pub(super) classes: Vec<(usize, Range<u64>)>,
+    pub(super) slots: Vec<Range<u64>>,
+    /// For each size, its slabs.
+    pub(super) levels: Vec<Range<usize>>,
+}
+
+impl Slabs {
+    pub(super) fn new(index: &TicTacToeIndex) -> Self {
+        let (mut classes, mut slots, mut levels) =
+            (Vec::new(), Vec::new(), vec![0..0; index.levels.len()]);
+        for (size, level) in index.levels.iter().enumerate().rev() {
+            let (first_slab, step) =
+                (slots.len(), (slab_slots(index.slots()) >> level.bits).max(1));
+            let mut first = level.classes.start;
+            while first < level.classes.end {
+                // Ending on a stripe saves coding it twice.
+                let ahead = (level.slot_of(first) >> level.bits) % step;
+                let end = level.classes.end.min(first + step - ahead);
+                classes.push((size, first..end));
+                slots.push(level.slot_of(first)..level.slot_of(end));
+                first = end;
+            }
+            levels[size] = first_slab..slots.len();
+        }
+        Self { classes, slots, levels }
+    }
+
+    /// The slab of a class of this size, and how many classes come before it there.
+    pub(super) fn locate(&self, size: usize, class: u64) -> (usize, usize) {
+        let slabs = self.levels[size].clone();
+        let slab = slabs.start + self.classes[slabs].partition_point(|(_, it)| it.end <= class);
+        (slab, (class - self.classes[slab].1.start) as usize)
+    }
+}
+
+/// Roughly what an index holds. Making that of a large board takes too long for an estimate.
+pub(super) struct Census {
+    /// By size.
+    classes: Vec<u64>,
+    pub(super) slots: u64,
+    pub(super) positions: u64,
+    has_draws: bool,
+}
+
+impl Census {
+    pub(super) fn sampled(game: &TicTacToe) -> Self {
+        let (cells, mut random) = (game.cells(), fastrand::Rng::with_seed(0));
+        let (games, mut order) = (SAMPLE_GAMES.min(1 << cells), Vec::from_iter(0..cells));
+        // For each number of marks, the games in which X has no line, and those in which nobody has.
+        let (mut x_line_free, mut line_free) = (vec![0; cells + 1], vec![0; cells + 1]);
+        for _ in 0..games {
+            random.shuffle(&mut order);
+            let mut sets = [0; 2];
+            for marks in 0..=cells {
+                if game.has_line(sets[0]) {
+                    break;
+                }
+                x_line_free[marks] += 1;
+                line_free[marks] += u64::from(!game.has_line(sets[1]));
+                sets[marks % 2] |= order.get(marks).map_or(0, |cell| 1 << cell);
+            }
+        }
+        let boards = |marks: usize| choose(cells, marks) * choose(marks, marks / 2);
+        let classes_of = |size: usize| {
+            let sets = choose(cells, size) * x_line_free[(2 * size).min(cells)] / games;
+            sets.div_ceil(game.shape.symmetries() as u64)
+        };
+        let classes: Vec<u64> = (0..=cells.div_ceil(2)).map(classes_of).collect();
+        Self {
+            slots: classes.iter().enumerate().map(|(size, it)| it << class_bits(cells, size)).sum(),
+            positions: (0..=cells).map(|marks| boards(marks) * line_free[marks] / games).sum(),
+            has_draws: line_free[cells] > 0,
+            classes,
+        }
+    }
+}
+
+pub(super) fn estimate(game: &TicTacToe, metric: Metric) -> Estimate {
+    let (Census { classes, slots, positions, has_draws }, cells) =
+        (Census::sampled(game), game.cells());
+    let passes = 1 + u64::from(has_draws);
+    let (planes, rungs, ladder_arrays) =
+        if metric == Metric::Outcome { (passes, passes, 0) } else { (7, 8 + passes, 3) };
+    // The folded arrays of a class of one X: to solve a class, and to restore another meanwhile.
+    let array = (Folded { cells: cells - 1, size: 1 }.vectors() * size_of::<Vector>()) as u64;
+    let arrays = 5 + 2 * planes + ladder_arrays;
+    let slab_bytes = planes * slab_slots(slots) / 8;
+    // Packing rounds up each word's bits, and then the whole class.
+    let packed = |(size, classes): (usize, &u64)| {
+        classes * planes * (choose(cells - size, size.saturating_sub(1)) / 6 + 128)
+    };
+    let packed: Vec<u64> = classes.iter().enumerate().map(packed).collect();
+    let all_classes: u64 = classes.iter().sum();
+    // Where a line wins, most positions are won at once, which packs very well.
+    let slots_a_byte = match (game.misere, has_draws) {
+        (false, false) => 10_000,
+        (true, false) => 410,
+        (_, true) => 100,
+    };
+    Estimate {
+        positions,
+        table_bytes: slots / slots_a_byte * (planes / 2).max(1) + 8 * all_classes,
+        seconds: (slots as f64 * SECONDS_A_SLOT + all_classes as f64 * SECONDS_A_CLASS)
+            * (rungs + 1) as f64
+            / 2.0,
+        // The empty board's arrays are twice as long.
+        fixed_bytes: arrays * array + BYTES_A_SLAB * (slots / slab_slots(slots)) + 16 * all_classes,
+        thread_bytes: (arrays * array + slab_bytes) * 3 / 2,
+        cache_bytes: packed.windows(2).map(|two| two[0] + two[1]).max().unwrap_or(0),
+        spreadable: true,
+        is_lower_bound: false,
+    }
+}
