@@ -117,31 +117,44 @@ pub(crate) fn transpose(simd: impl Simd, squares: &mut [Vector; 64]) {
 /// `distance` vectors further on.
 #[inline(always)]
 pub(crate) fn exchange(simd: impl Simd, tile: &mut [Vector], cell: usize, distance: usize) {
-    let (holding, step) = (Cell::new(cell).holding(), 1u64 << cell);
-    if step < 64 {
-        each_pair(
-            tile,
-            distance,
-            #[inline(always)]
-            |low, high| {
-                let change = simd.and_not(simd.xor(simd.shift_down(*low, step), *high), holding);
-                (*low, *high) =
-                    (simd.xor(*low, simd.shift_up(change, step)), simd.xor(*high, change));
-            },
-        );
-    } else {
-        each_pair(
-            tile,
-            distance,
-            #[inline(always)]
-            |low, high| {
-                let change =
-                    simd.and_not(simd.xor(simd.swap_words(*low, step / 64), *high), holding);
-                (*low, *high) =
-                    (simd.xor(*low, simd.swap_words(change, step / 64)), simd.xor(*high, change));
-            },
-        );
+    // With the order of the words known to the compiler, it picks far quicker shuffles.
+    match cell {
+        6 => exchange_words::<1>(simd, tile, distance),
+        7 => exchange_words::<2>(simd, tile, distance),
+        8 => exchange_words::<4>(simd, tile, distance),
+        _ => exchange_bits(simd, tile, cell, distance),
     }
+}
+
+#[inline(always)]
+fn exchange_bits(simd: impl Simd, tile: &mut [Vector], cell: usize, distance: usize) {
+    let (holding, step) = (Cell::new(cell).holding(), 1u64 << cell);
+    each_pair(
+        tile,
+        distance,
+        #[inline(always)]
+        |low, high| {
+            let change = simd.and_not(simd.xor(simd.shift_down(*low, step), *high), holding);
+            (*low, *high) = (simd.xor(*low, simd.shift_up(change, step)), simd.xor(*high, change));
+        },
+    );
+}
+
+/// For the cell that sets the bit `FLIP` in the number of a word.
+#[inline(always)]
+fn exchange_words<const FLIP: u64>(simd: impl Simd, tile: &mut [Vector], distance: usize) {
+    let holding =
+        Vector([0, 1, 2, 3, 4, 5, 6, 7].map(|word| if word & FLIP == 0 { 0 } else { !0 }));
+    each_pair(
+        tile,
+        distance,
+        #[inline(always)]
+        |low, high| {
+            let (rising, falling) = (simd.swap_words(*low, FLIP), simd.swap_words(*high, FLIP));
+            *low = simd.or(simd.and_not(*low, holding), simd.and(falling, holding));
+            *high = simd.or(simd.and(*high, holding), simd.and_not(rising, holding));
+        },
+    );
 }
 
 /// Calls `visit` on every two vectors whose numbers differ in just the bit `distance`.

@@ -12,13 +12,17 @@
 //! Most bits still stand for no set. The *packed* form leaves those out, but starts each word's
 //! bits on a new byte, so that one load and one instruction spread them out again.
 
-use crate::bits::{Pattern, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, sets_of_size};
+use crate::bits::{Cell, Pattern, Simd, VECTOR_CELLS, Vector, sets_of_size};
 
 /// The cells within a vector, one that selects the vector, and the hidden one. A turn needs all three kinds.
 const LEAST_SPAN: usize = VECTOR_CELLS + 2;
 
-/// The packed bytes that reading one vector may look at.
-const WINDOW_BYTES: usize = 72;
+/// A word's bits lie within so many bytes of its vector's first, whatever its offset. So one check
+/// of bounds serves a whole vector.
+const WINDOW_BYTES: usize = u8::MAX as usize + 8;
+
+/// What must follow a packed array, though it may hold anything.
+pub(super) const SPARE_VECTORS: usize = WINDOW_BYTES.div_ceil(size_of::<Vector>());
 
 /// The folded array of the sets of `size` among so many `cells`.
 #[derive(Clone, Copy, Debug)]
@@ -45,21 +49,18 @@ impl Folded {
         [*sets_of_size(self.size, vector), *sets_of_size(self.size.wrapping_sub(1), vector)]
     }
 
-    /// Overwrites `folded` with the sets that are clear in `excluded`, an array for all sets.
+    /// One vector of the sets that are clear in `excluded`, an array for all sets.
     #[inline(always)]
-    pub(super) fn mark_all_but(self, simd: impl Simd, excluded: &[Vector], folded: &mut [Vector]) {
-        let (lower, upper) = excluded.split_at(folded.len());
-        let is_hidden_real = if self.cells == self.span() { Vector::ONES } else { Vector::ZEROS };
-        for (vector, (bits, (&lower, &upper))) in
-            folded.iter_mut().zip(lower.iter().zip(upper)).enumerate()
-        {
-            let [without, with] = self.sets(vector);
-            let with = simd.and_not(simd.and(with, is_hidden_real), upper);
-            *bits = simd.or(simd.and_not(without, lower), with);
+    pub(super) fn all_but(self, simd: impl Simd, excluded: &[Vector], vector: usize) -> Vector {
+        let [without, with] = self.sets(vector);
+        let mut sets = simd.and_not(without, excluded[vector]);
+        if self.cells == self.span() {
+            return simd.or(sets, simd.and_not(with, excluded[vector + self.vectors()]));
         }
-        for no_cell in self.cells..self.span() - 1 {
-            Pattern::holding(1 << no_cell).clear(simd, folded, 0);
+        for no_cell in self.cells..VECTOR_CELLS {
+            sets = simd.and_not(sets, Cell::new(no_cell).holding());
         }
+        if vector >> self.cells.saturating_sub(VECTOR_CELLS) == 0 { sets } else { Vector::ZEROS }
     }
 
     /// Marks the sets that are marked in `unfolded`, an array for all sets.
@@ -122,7 +123,7 @@ impl Packing {
 
     /// The length of the packed form.
     pub(super) fn vectors(&self) -> usize {
-        (self.starts[self.folded.vectors()] as usize + WINDOW_BYTES).div_ceil(VECTOR_BITS / 8)
+        (self.starts[self.folded.vectors()] as usize).div_ceil(size_of::<Vector>())
     }
 
     #[inline(always)]
@@ -130,6 +131,7 @@ impl Packing {
         &self.fields[(vector as u32).count_ones() as usize % 32]
     }
 
+    /// Also clears a few bytes beyond the end.
     #[inline(always)]
     pub(super) fn pack(&self, simd: impl Simd, folded: &[Vector], packed: &mut [Vector]) {
         let packed: &mut [u8] = bytemuck::cast_slice_mut(packed);
@@ -141,8 +143,7 @@ impl Packing {
             let window = &mut packed[start as usize..][..WINDOW_BYTES];
             for word in 0..8 {
                 let field = simd.extract(bits.0[word], masks[word]);
-                window[usize::from(offsets[word] % 64)..][..8]
-                    .copy_from_slice(&field.to_le_bytes());
+                window[usize::from(offsets[word])..][..8].copy_from_slice(&field.to_le_bytes());
             }
         }
     }
@@ -163,7 +164,7 @@ impl Packing {
         let packed: &[u8] = bytemuck::cast_slice(packed);
         let window = &packed[self.starts[vector] as usize..][..WINDOW_BYTES];
         for word in 0..8 {
-            let field = &window[usize::from(offsets[word] % 64)..][..8];
+            let field = &window[usize::from(offsets[word])..][..8];
             bits.0[word] = simd.deposit(bytemuck::pod_read_unaligned(field), masks[word]);
         }
     }

@@ -12,10 +12,10 @@
 
 use std::ops::Range;
 
-use super::folded::{Folded, Packing};
+use super::folded::{Folded, Packing, SPARE_VECTORS};
 use super::index::{TURNS, TicTacToeIndex, Turns};
 use super::plan::Slabs;
-use super::ply::{Ply, PlySolver, Wanted};
+use super::ply::{Parents, Ply, PlySolver, Wanted};
 use super::turn::{Tile, Turn};
 use crate::bits::{
     Buffer, Cell, Planes, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, VectorWidth, sets_of_size,
@@ -143,20 +143,23 @@ impl<'a> ClassKernel<'a> {
         let (Scratch { x_to_move, lined, ply, marks, tile, .. }, sets) =
             (scratch, self.x_sets(size));
         let (exits, finishing) = vectorised!(width, |_simd| self.moves_of_x(x))?;
-        let mut gather = |wanted: Wanted, found: &mut [Vector]| {
+        let inputs =
+            exits.iter().map(|exit| worker.input(exit.slab)).collect::<Result<Vec<_>>>()?;
+        let mut gather = |wanted: Wanted, found: &mut Parents| {
             vectorised!(width, |simd| {
                 for cell in members(if self.wants_lines(wanted) { finishing } else { 0 }) {
-                    sets.mark_lacking(simd, cell, found);
+                    sets.mark_lacking(simd, cell, found.bits());
                 }
-                for exit in &exits {
-                    let (reached, packing) = (worker.input(exit.slab)?, &self.packings[size + 1]);
-                    let class = (exit.place * packing.vectors(), packing.vectors());
-                    if let Some(marks) = wanted.among(simd, &reached, class, marks) {
-                        exit.turn.or_into(simd, found, (packing, marks), tile);
+                for (exit, reached) in exits.iter().zip(&inputs) {
+                    let packing = &self.packings[size + 1];
+                    let class = (exit.place * packing.vectors(), packing.vectors() + SPARE_VECTORS);
+                    if let Some(marks) = wanted.among(simd, reached, class, marks) {
+                        // The turn reads in no order that the processor could foresee.
+                        marks.iter().for_each(|vector| simd.prefetch(vector));
+                        exit.turn.or_into(simd, found.bits(), (packing, marks), tile);
                     }
                 }
-                Ok(())
-            })
+            });
         };
         let vectors = sets.vectors();
         let counts = ply.solve(width, &self.ply(sets, &lined[..2 * vectors]), &mut gather)?;
@@ -179,7 +182,7 @@ impl<'a> ClassKernel<'a> {
             (scratch, &self.packings[size]);
         let vectors = packing.folded.vectors();
         let lined = &lined[..2 * vectors];
-        let mut gather = |wanted: Wanted, found: &mut [Vector]| {
+        let mut gather = |wanted: Wanted, found: &mut Parents| {
             vectorised!(width, |simd| {
                 let mut marks = wanted.among(simd, x_to_move, (place * vectors, vectors), marks);
                 if self.wants_lines(wanted) {
@@ -189,10 +192,9 @@ impl<'a> ClassKernel<'a> {
                     marks = Some(both);
                 }
                 if let Some(marks) = marks {
-                    mark_parents(simd, marks, packing.folded.size, found);
+                    mark_parents(simd, marks, packing.folded.size, found.bits());
                 }
             });
-            Ok(())
         };
         let counts = ply.solve(width, &self.ply(packing.folded, lined), &mut gather)?;
         for plane in (0..ply.values.width()).rev() {
@@ -207,7 +209,7 @@ impl<'a> ClassKernel<'a> {
         let (size, classes) = &self.slabs.classes[slab];
         let bits = |vectors: usize| (classes.end - classes.start) as usize * vectors * VECTOR_BITS;
         scratch.x_to_move.reset(bits(self.x_sets(*size).vectors()));
-        Planes::new(bits(self.packings[*size].vectors()))
+        Planes::new(bits(self.packings[*size].vectors()) + SPARE_VECTORS * VECTOR_BITS)
     }
 
     /// For each vector of a slab's `slots` within one stripe: its place in the stripe, its place in

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::folded::Folded;
-use super::index::{TicTacToeIndex, class_bits};
+use super::index::{Level, TicTacToeIndex, class_bits};
 use super::rules::TicTacToe;
 use crate::bits::{Vector, choose};
 use crate::game::Metric;
@@ -32,15 +32,18 @@ pub(super) struct Slabs {
     pub(super) slots: Vec<Range<u64>>,
     /// For each size, its slabs.
     pub(super) levels: Vec<Range<usize>>,
+    /// For each size, the classes in a full slab.
+    steps: Vec<u64>,
 }
 
 impl Slabs {
     pub(super) fn new(index: &TicTacToeIndex) -> Self {
         let (mut classes, mut slots, mut levels) =
             (Vec::new(), Vec::new(), vec![0..0; index.levels.len()]);
+        let step = |level: &Level| (slab_slots(index.slots()) >> level.bits).max(1);
+        let steps: Vec<u64> = index.levels.iter().map(step).collect();
         for (size, level) in index.levels.iter().enumerate().rev() {
-            let (first_slab, step) =
-                (slots.len(), (slab_slots(index.slots()) >> level.bits).max(1));
+            let (first_slab, step) = (slots.len(), steps[size]);
             let mut first = level.classes.start;
             while first < level.classes.end {
                 // Ending on a stripe saves coding it twice.
@@ -52,14 +55,19 @@ impl Slabs {
             }
             levels[size] = first_slab..slots.len();
         }
-        Self { classes, slots, levels }
+        Self { classes, slots, levels, steps }
     }
 
     /// The slab of a class of this size, and how many classes come before it there.
+    #[inline]
     pub(super) fn locate(&self, size: usize, class: u64) -> (usize, usize) {
-        let slabs = self.levels[size].clone();
-        let slab = slabs.start + self.classes[slabs].partition_point(|(_, it)| it.end <= class);
-        (slab, (class - self.classes[slab].1.start) as usize)
+        // Only the first and last slabs of a size can be short.
+        let (slab, step) = (self.levels[size].start, self.steps[size]);
+        let first = &self.classes[slab].1;
+        match class.checked_sub(first.end) {
+            None => (slab, (class - first.start) as usize),
+            Some(beyond) => (slab + 1 + (beyond / step) as usize, (beyond % step) as usize),
+        }
     }
 }
 
@@ -113,11 +121,11 @@ pub(super) fn estimate(game: &TicTacToe, metric: Metric) -> Estimate {
         if metric == Metric::Outcome { (passes, passes, 0) } else { (7, 8 + passes, 3) };
     // The folded arrays of a class of one X: to solve a class, and to restore another meanwhile.
     let array = (Folded { cells: cells - 1, size: 1 }.vectors() * size_of::<Vector>()) as u64;
-    let arrays = 5 + 2 * planes + ladder_arrays;
+    let arrays = 4 + 2 * planes + ladder_arrays;
     let slab_bytes = planes * slab_slots(slots) / 8;
     // Packing rounds up each word's bits, and then the whole class.
     let packed = |(size, classes): (usize, &u64)| {
-        classes * planes * (choose(cells - size, size.saturating_sub(1)) / 6 + 128)
+        classes * planes * (choose(cells - size, size.saturating_sub(1)) / 6 + 48)
     };
     let packed: Vec<u64> = classes.iter().enumerate().map(packed).collect();
     let all_classes: u64 = classes.iter().sum();

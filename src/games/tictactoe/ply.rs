@@ -43,8 +43,24 @@ impl Wanted {
     }
 }
 
-/// Marks, in a folded array, the positions that have a wanted child.
-pub(super) type Gather<'a> = &'a mut dyn FnMut(Wanted, &mut [Vector]) -> Result<()>;
+/// Marks the positions that have a wanted child, in a folded array.
+pub(super) type Gather<'a> = &'a mut dyn FnMut(Wanted, &mut Parents);
+
+/// The array that a [`Gather`] fills in. It is cleared on first use, as many passes find nothing.
+pub(super) struct Parents<'a> {
+    bits: &'a mut [Vector],
+    is_cleared: bool,
+}
+
+impl Parents<'_> {
+    #[inline(always)]
+    pub(super) fn bits(&mut self) -> &mut [Vector] {
+        if !std::mem::replace(&mut self.is_cleared, true) {
+            self.bits.fill(Vector::ZEROS);
+        }
+        self.bits
+    }
+}
 
 /// What a ply is, and what is asked of it.
 pub(super) struct Ply<'a> {
@@ -55,12 +71,31 @@ pub(super) struct Ply<'a> {
     pub(super) lined: &'a [Vector],
 }
 
+impl Ply<'_> {
+    /// Turns the positions with a lost child into the `lost` ones, and those with a drawn child into
+    /// the `drawn` ones. That array is empty if there are none.
+    #[inline(always)]
+    fn sort_outcomes(&self, simd: impl Simd, lost: &mut [Vector], drawn: &mut [Vector]) -> Counts {
+        let (mut all, mut losses, mut draws) = (0, 0, 0);
+        for (vector, lost) in lost.iter_mut().enumerate() {
+            let positions = self.sets.all_but(simd, self.lined, vector);
+            *lost = simd.and_not(positions, *lost);
+            if let Some(drawn) = drawn.get_mut(vector) {
+                (*lost, *drawn) = (simd.and_not(*lost, *drawn), simd.and(*lost, *drawn));
+                draws += count_ones(&drawn.0);
+            }
+            all += count_ones(&positions.0);
+            losses += count_ones(&lost.0);
+        }
+        Counts { wins: all - losses - draws, losses, draws }
+    }
+}
+
 /// One thread's memory for solving plies.
 #[derive(Default)]
 pub(super) struct PlySolver {
     /// The codes of the last ply solved, folded.
     pub(super) values: Planes,
-    positions: Buffer,
     drawn: Buffer,
     ladder: Ladder,
 }
@@ -73,29 +108,34 @@ impl PlySolver {
         ply: &Ply,
         gather: Gather,
     ) -> Result<Counts> {
-        let (Self { values, positions, drawn, ladder }, vectors) = (self, ply.sets.vectors());
+        let (Self { values, drawn, ladder }, vectors) = (self, ply.sets.vectors());
         values.reset(vectors * VECTOR_BITS);
-        let (positions, drawn) = (positions.room(vectors), drawn.zeros(vectors));
+        let mut lost = Parents { bits: values.plane_mut(0), is_cleared: true };
+        let mut drawn = Parents { bits: drawn.room(vectors), is_cleared: false };
         if ply.sets.size as usize == ply.sets.cells {
-            drawn.fill(Vector::ONES);
+            drawn.bits().fill(Vector::ONES);
         } else {
-            gather(Wanted::Marked(Rung::Lost), values.plane_mut(0))?;
-            gather(Wanted::Drawn, drawn)?;
+            gather(Wanted::Marked(Rung::Lost), &mut lost);
+            gather(Wanted::Drawn, &mut drawn);
         }
-        let counts = vectorised!(width, |simd| {
-            ply.sets.mark_all_but(simd, ply.lined, positions);
-            sort_outcomes(simd, positions, values.plane_mut(0), drawn)
-        });
+        let drawn = if drawn.is_cleared { drawn.bits } else { &mut [] };
+        let counts = vectorised!(width, |simd| ply.sort_outcomes(simd, lost.bits, drawn));
         if ply.metric == Metric::Distance {
             values.reset(vectors * VECTOR_BITS);
             vectorised!(width, |simd| ladder.climb(
                 simd,
                 (ply.metric, ply.misere),
                 (values, vectors),
-                |unsettled| unsettled.copy_from_slice(positions),
+                #[inline(always)]
+                |unsettled| {
+                    for (vector, unsettled) in unsettled.iter_mut().enumerate() {
+                        let drawn = *drawn.get(vector).unwrap_or(&Vector::ZEROS);
+                        *unsettled = simd.xor(ply.sets.all_but(simd, ply.lined, vector), drawn);
+                    }
+                },
                 #[inline(always)]
                 |rung, found, _| {
-                    gather(Wanted::Marked(rung), found)?;
+                    gather(Wanted::Marked(rung), &mut Parents { bits: found, is_cleared: true });
                     found.iter_mut().for_each(|found| *found = simd.not(*found));
                     Ok(())
                 },
@@ -106,26 +146,4 @@ impl PlySolver {
         }
         Ok(counts)
     }
-}
-
-/// Turns the positions with a lost child into the `lost` ones, and those with a drawn child into
-/// the `drawn` ones, which it takes out of `positions`.
-#[inline(always)]
-fn sort_outcomes(
-    simd: impl Simd,
-    positions: &mut [Vector],
-    lost: &mut [Vector],
-    drawn: &mut [Vector],
-) -> Counts {
-    let all = count_ones(words(positions));
-    let mut any_drawn = Vector::ZEROS;
-    for (positions, (lost, drawn)) in positions.iter_mut().zip(lost.iter_mut().zip(&mut *drawn)) {
-        let not_won = simd.and_not(*positions, *lost);
-        (*lost, *drawn) = (simd.and_not(not_won, *drawn), simd.and(not_won, *drawn));
-        *positions = simd.xor(*positions, *drawn);
-        any_drawn = simd.or(any_drawn, *drawn);
-    }
-    let losses = count_ones(words(lost));
-    let draws = if any_drawn == Vector::ZEROS { 0 } else { count_ones(words(drawn)) };
-    Counts { wins: all - losses - draws, losses, draws }
 }

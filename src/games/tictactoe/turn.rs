@@ -173,7 +173,7 @@ fn exchange_hidden(simd: impl Simd, tile: &mut [Vector], size: u32, distance: us
 
 #[cfg(test)]
 mod tests {
-    use super::super::folded::Folded;
+    use super::super::folded::{Folded, SPARE_VECTORS};
     use super::*;
     use crate::bits::{VectorWidth, set_bit, vectorised};
 
@@ -200,7 +200,7 @@ mod tests {
                 mark(&mut expected, set.iter().map(|&cell| 1 << to[cell]).sum());
             }
             let (packing, turn) = (Packing::new(source), Turn::new(&to, source.span()));
-            let mut packed = vec![Vector::ZEROS; packing.vectors()];
+            let mut packed = vec![Vector::ZEROS; packing.vectors() + SPARE_VECTORS];
             vectorised!(width, |simd| {
                 packing.pack(simd, &before, &mut packed);
                 turn.or_into(simd, &mut found, (&packing, &packed), &mut Tile::default());
