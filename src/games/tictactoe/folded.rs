@@ -12,9 +12,11 @@
 //! Most bits still stand for no set. The *packed* form leaves those out, but starts each word's
 //! bits on a new byte, so that one load and one instruction spread them out again.
 
-use crate::bits::{Cell, Pattern, Simd, VECTOR_CELLS, Vector, sets_of_size};
+use bytemuck::pod_read_unaligned;
 
-/// The cells within a vector, one that selects the vector, and the hidden one. A turn needs all three kinds.
+use crate::bits::{Cell, Pattern, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, sets_of_size};
+
+/// A turn needs the cells within a vector, one that selects the vector, and the hidden one.
 const LEAST_SPAN: usize = VECTOR_CELLS + 2;
 
 /// A word's bits lie within so many bytes of its vector's first, whatever its offset. So one check
@@ -47,6 +49,11 @@ impl Folded {
     #[inline(always)]
     fn sets(self, vector: usize) -> [Vector; 2] {
         [*sets_of_size(self.size, vector), *sets_of_size(self.size.wrapping_sub(1), vector)]
+    }
+
+    #[inline(always)]
+    fn fields(self, vector: usize) -> &'static Fields {
+        &FIELDS[(self.size.wrapping_sub(vector.count_ones()) as usize).min(FIELDS.len() - 1)]
     }
 
     /// One vector of the sets that are clear in `excluded`, an array for all sets.
@@ -93,32 +100,40 @@ struct Fields {
     length: u32,
 }
 
+/// By the cells that a vector's sets have beyond those of its number, the hidden one included. The
+/// last is empty, and serves for every count out of range.
+const FIELDS: [Fields; VECTOR_CELLS + 3] = {
+    let mut all = [Fields { masks: [0; 8], offsets: [0; 8], length: 0 }; VECTOR_CELLS + 3];
+    let mut at = 0;
+    while at < all.len() * VECTOR_BITS {
+        let (rest, set) = (at / VECTOR_BITS, at % VECTOR_BITS);
+        let (fields, word) = (&mut all[rest], set / 64);
+        if rest.wrapping_sub(set.count_ones() as usize) < 2 {
+            fields.masks[word] |= 1 << (set % 64);
+        }
+        if set % 64 == 63 {
+            fields.offsets[word] = fields.length as u8;
+            fields.length += fields.masks[word].count_ones().div_ceil(8);
+        }
+        at += 1;
+    }
+    all
+};
+
 /// The packed form of one [`Folded`] array.
 pub(super) struct Packing {
     pub(super) folded: Folded,
-    /// By the cells that a vector's number holds.
-    fields: [Fields; 32],
     /// The first byte of each vector, and then the end.
     starts: Vec<u32>,
 }
 
 impl Packing {
     pub(super) fn new(folded: Folded) -> Self {
-        let fields = std::array::from_fn(|held| {
-            let [without, with] = folded.sets((1 << held) - 1);
-            let mut fields = Fields { masks: [0; 8], offsets: [0; 8], length: 0 };
-            for word in 0..8 {
-                fields.masks[word] = without.0[word] | with.0[word];
-                fields.offsets[word] = fields.length as u8;
-                fields.length += fields.masks[word].count_ones().div_ceil(8);
-            }
-            fields
-        });
         let mut starts = vec![0];
         for vector in 0..folded.vectors() {
-            starts.push(starts[vector] + fields[vector.count_ones() as usize].length);
+            starts.push(starts[vector] + folded.fields(vector).length);
         }
-        Self { folded, fields, starts }
+        Self { folded, starts }
     }
 
     /// The length of the packed form.
@@ -126,17 +141,12 @@ impl Packing {
         (self.starts[self.folded.vectors()] as usize).div_ceil(size_of::<Vector>())
     }
 
-    #[inline(always)]
-    fn fields(&self, vector: usize) -> &Fields {
-        &self.fields[(vector as u32).count_ones() as usize % 32]
-    }
-
     /// Also clears a few bytes beyond the end.
     #[inline(always)]
     pub(super) fn pack(&self, simd: impl Simd, folded: &[Vector], packed: &mut [Vector]) {
         let packed: &mut [u8] = bytemuck::cast_slice_mut(packed);
         for (vector, (bits, &start)) in folded.iter().zip(&self.starts).enumerate() {
-            let Fields { masks, offsets, length } = self.fields(vector);
+            let Fields { masks, offsets, length } = self.folded.fields(vector);
             if *length == 0 {
                 continue;
             }
@@ -148,24 +158,34 @@ impl Packing {
         }
     }
 
-    /// Overwrites `bits` with one vector of the folded array.
+    /// Unpacks vectors into `tile`, given each one's place there and its number. Their sets must
+    /// all have `rest` cells beyond those of the number.
     #[inline(always)]
     pub(super) fn unpack(
         &self,
         simd: impl Simd,
-        packed: &[Vector],
-        vector: usize,
-        bits: &mut Vector,
+        (packed, tile): (&[Vector], &mut [Vector]),
+        rest: u32,
+        vectors: impl Iterator<Item = (usize, usize)>,
     ) {
-        let Fields { masks, offsets, length } = self.fields(vector);
-        if *length == 0 {
-            return *bits = Vector::ZEROS;
-        }
         let packed: &[u8] = bytemuck::cast_slice(packed);
-        let window = &packed[self.starts[vector] as usize..][..WINDOW_BYTES];
-        for word in 0..8 {
-            let field = &window[usize::from(offsets[word])..][..8];
-            bits.0[word] = simd.deposit(bytemuck::pod_read_unaligned(field), masks[word]);
+        // A loop for each count has its masks and offsets as constants, and skips the empty words.
+        macro_rules! by_rest {
+            ($($rest:literal)*) => {
+                match rest {
+                    $($rest => for (place, vector) in vectors {
+                        let Fields { masks, offsets, .. } = const { &FIELDS[$rest] };
+                        let window = &packed[self.starts[vector] as usize..][..WINDOW_BYTES];
+                        let bits = &mut tile[place].0;
+                        for word in 0..8 {
+                            let field = &window[offsets[word].into()..][..8];
+                            bits[word] = simd.deposit(pod_read_unaligned(field), masks[word]);
+                        }
+                    },)*
+                    _ => vectors.for_each(|(place, _)| tile[place] = Vector::ZEROS),
+                }
+            };
         }
+        by_rest!(0 1 2 3 4 5 6 7 8 9 10);
     }
 }

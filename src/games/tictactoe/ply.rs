@@ -78,6 +78,10 @@ impl Ply<'_> {
     fn sort_outcomes(&self, simd: impl Simd, lost: &mut [Vector], drawn: &mut [Vector]) -> Counts {
         let (mut all, mut losses, mut draws) = (0, 0, 0);
         for (vector, lost) in lost.iter_mut().enumerate() {
+            if vector.count_ones() > self.sets.size && drawn.is_empty() {
+                *lost = Vector::ZEROS;
+                continue;
+            }
             let positions = self.sets.all_but(simd, self.lined, vector);
             *lost = simd.and_not(positions, *lost);
             if let Some(drawn) = drawn.get_mut(vector) {

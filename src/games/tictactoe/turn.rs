@@ -5,6 +5,12 @@
 //! Two things differ. The hidden cell is put in its place too, by an exchange of its own. And the
 //! result has one cell more than the source: that of X's move, which no set holds. Making room for
 //! it doubles a tile, so that is left until last.
+//!
+//! A vector is empty if its number alone holds more cells than a set has. So every loop takes a
+//! tile's vectors by the size of their numbers, and stops early.
+
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
@@ -13,7 +19,35 @@ use crate::bits::{Simd, VECTOR_CELLS, Vector, exchange, sets_of_size, subsets};
 use crate::game::grid::members;
 
 /// A tile spans at least this many cells, so that its loops are long enough to pay for themselves.
-const LEAST_TILE_CELLS: u32 = 5;
+const LEAST_TILE_CELLS: u32 = 7;
+
+/// One outer cell for each inner cell and for the hidden one.
+const MOST_TILE_CELLS: usize = VECTOR_CELLS + 1;
+
+/// The subsets of the first few cells, smallest first.
+struct BySize {
+    sets: Vec<u16>,
+    /// For each size, how many sets are smaller.
+    starts: [usize; 32],
+}
+
+/// For each number of cells.
+static BY_SIZE: LazyLock<[BySize; MOST_TILE_CELLS + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|cells| {
+        let mut sets = Vec::from_iter(0..1u16 << cells);
+        sets.sort_by_key(|set| set.count_ones());
+        let smaller = |size: usize| sets.partition_point(|set| set.count_ones() < size as u32);
+        BySize { starts: std::array::from_fn(smaller), sets }
+    })
+});
+
+impl BySize {
+    #[inline(always)]
+    fn sized(&self, sizes: Range<u32>) -> impl Iterator<Item = usize> {
+        let places = self.starts[sizes.start as usize]..self.starts[sizes.end as usize];
+        self.sets[places].iter().map(|&set| set.into())
+    }
+}
 
 /// One step in turning a tile. An outer cell is given by its bit in a vector's number.
 #[derive(Clone, Copy, Debug)]
@@ -113,34 +147,38 @@ impl Turn {
         if vectors.len() < offsets.len() {
             vectors.resize(offsets.len(), Vector::ZEROS);
         }
+        let (tile, offsets, by_size) = (vectors.as_mut_slice(), offsets.as_slice(), &*BY_SIZE);
         let distance = |outer: u8| 1 << (self.tile & ((1 << outer) - 1)).count_ones();
         for first in subsets(source_bits & !self.tile) {
-            if first.count_ones() > size {
-                continue;
-            }
-            let mut length = 1 << (self.tile & source_bits).count_ones();
-            for (bits, &(from, _)) in vectors[..length].iter_mut().zip(&*offsets) {
-                packing.unpack(simd, packed, first | from as usize, bits);
+            // The size that the sets have within this tile.
+            let Some(size) = size.checked_sub(first.count_ones()) else { continue };
+            let mut cells = (self.tile & source_bits).count_ones() as usize;
+            for held in 0..size.min(cells as u32) + 1 {
+                let places = by_size[cells].sized(held..held + 1);
+                let vectors = places.map(|place| (place, first | offsets[place].0 as usize));
+                packing.unpack(simd, (packed, tile), size - held, vectors);
             }
             for &step in &self.steps {
-                let tile = &mut vectors[..length];
+                let lows = by_size[cells - 1].sized(0..size);
                 match step {
                     Step::Exchange { inner, outer } => {
-                        exchange(simd, tile, inner.into(), distance(outer));
+                        exchange_inner(simd, tile, (lows, distance(outer)), inner.into());
                     }
                     Step::ExchangeHidden { outer } => {
-                        exchange_hidden(simd, tile, size - first.count_ones(), distance(outer));
+                        exchange_hidden(simd, tile, (lows, distance(outer)), size);
                     }
                     Step::AddCell => {
-                        vectors[length..2 * length].fill(Vector::ZEROS);
-                        length *= 2;
+                        for place in by_size[cells].sized(0..size) {
+                            tile[place | 1 << cells] = Vector::ZEROS;
+                        }
+                        cells += 1;
                     }
                 }
             }
             let first = self.target(first);
-            for (&bits, &(_, to)) in vectors.iter().zip(&*offsets) {
-                let target = &mut target[first | to as usize];
-                *target = simd.or(*target, bits);
+            for place in by_size[cells].sized(0..size + 1) {
+                let target = &mut target[first | offsets[place].1 as usize];
+                *target = simd.or(*target, tile[place]);
             }
         }
     }
@@ -159,16 +197,73 @@ impl Turn {
     }
 }
 
-/// Hides the outer cell that lies `distance` vectors apart, and shows the hidden cell in its place.
-/// The sets with both cells or neither stay where they are. The others are those with `size - 1`
-/// of the remaining cells of the tile, and they change vectors.
+/// Changes pairs of vectors that differ in just the bit `distance` of their numbers. `others` has
+/// the rest of each pair's bits, moved together.
 #[inline(always)]
-fn exchange_hidden(simd: impl Simd, tile: &mut [Vector], size: u32, distance: usize) {
-    for low in subsets(tile.len() - 1 - distance) {
-        let (without, with) = (tile[low], tile[low + distance]);
-        let change = simd.and(simd.xor(without, with), *sets_of_size(size.wrapping_sub(1), low));
-        (tile[low], tile[low + distance]) = (simd.xor(without, change), simd.xor(with, change));
+fn change_pairs(
+    tile: &mut [Vector],
+    (others, distance): (impl Iterator<Item = usize>, usize),
+    change: impl Fn(usize, &mut [Vector; 2]),
+) {
+    for other in others {
+        let low = other + (other & !(distance - 1));
+        let mut pair = [tile[low], tile[low + distance]];
+        change(other, &mut pair);
+        [tile[low], tile[low + distance]] = pair;
     }
+}
+
+/// Exchanges an inner cell with the outer one in which the `pairs` differ.
+#[inline(always)]
+fn exchange_inner(
+    simd: impl Simd,
+    tile: &mut [Vector],
+    pairs: (impl Iterator<Item = usize>, usize),
+    inner: usize,
+) {
+    // Each cell that selects the word has a shuffle of its own, which is chosen outside the loop.
+    match inner {
+        0..6 => exchange_pairs(simd, tile, pairs, inner),
+        6 => exchange_pairs(simd, tile, pairs, 6),
+        7 => exchange_pairs(simd, tile, pairs, 7),
+        _ => exchange_pairs(simd, tile, pairs, 8),
+    }
+}
+
+#[inline(always)]
+fn exchange_pairs(
+    simd: impl Simd,
+    tile: &mut [Vector],
+    pairs: (impl Iterator<Item = usize>, usize),
+    inner: usize,
+) {
+    change_pairs(
+        tile,
+        pairs,
+        #[inline(always)]
+        |_, pair| exchange(simd, pair, inner, 1),
+    );
+}
+
+/// Hides the outer cell in which the `pairs` differ, and shows the hidden cell in its place. The sets
+/// with both cells or neither stay where they are. The others are those with `size - 1` of the
+/// remaining cells of the tile, and they change vectors.
+#[inline(always)]
+fn exchange_hidden(
+    simd: impl Simd,
+    tile: &mut [Vector],
+    pairs: (impl Iterator<Item = usize>, usize),
+    size: u32,
+) {
+    change_pairs(
+        tile,
+        pairs,
+        #[inline(always)]
+        |other, [without, with]| {
+            let change = simd.and(simd.xor(*without, *with), *sets_of_size(size - 1, other));
+            (*without, *with) = (simd.xor(*without, change), simd.xor(*with, change));
+        },
+    );
 }
 
 #[cfg(test)]
@@ -181,7 +276,7 @@ mod tests {
     fn a_turn_moves_every_set_to_its_image() {
         let mut random = fastrand::Rng::with_seed(4);
         for width in VectorWidth::available().into_iter().cycle().take(150) {
-            let cells = random.usize(3..22);
+            let cells = random.usize(3..24);
             let source = Folded { cells, size: random.u32(..=cells as u32) };
             let target = Folded { cells: cells + 1, ..source };
             let mut to: Vec<u8> = (0..target.span() as u8).collect();
