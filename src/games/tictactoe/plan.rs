@@ -128,6 +128,10 @@ pub(super) fn estimate(game: &TicTacToe, metric: Metric) -> Estimate {
         classes * planes * (choose(cells - size, size.saturating_sub(1)) / 6 + 48)
     };
     let packed: Vec<u64> = classes.iter().enumerate().map(packed).collect();
+    let slabs_of = |(size, classes): (usize, &u64)| {
+        classes.div_ceil((slab_slots(slots) >> class_bits(cells, size)).max(1))
+    };
+    let slabs: u64 = classes.iter().enumerate().map(slabs_of).sum();
     let all_classes: u64 = classes.iter().sum();
     // Where a line wins, most positions are won at once, which packs very well.
     let slots_a_byte = match (game.misere, has_draws) {
@@ -142,7 +146,7 @@ pub(super) fn estimate(game: &TicTacToe, metric: Metric) -> Estimate {
             * (rungs + 1) as f64
             / 2.0,
         // The empty board's arrays are twice as long.
-        fixed_bytes: arrays * array + BYTES_A_SLAB * (slots / slab_slots(slots)) + 16 * all_classes,
+        fixed_bytes: arrays * array + BYTES_A_SLAB * slabs + 16 * all_classes,
         thread_bytes: (arrays * array + slab_bytes) * 3 / 2,
         cache_bytes: packed.windows(2).map(|two| two[0] + two[1]).max().unwrap_or(0),
         spreadable: true,
