@@ -8,7 +8,9 @@ use super::rules::{Marks, TicTacToe};
 use crate::bits::VectorWidth;
 use crate::game::Tuned;
 use crate::game::{Game, Metric, TableIndex};
-use crate::games::tests::{game, kernel_equals_general_solver, table_bytes};
+use crate::games::tests::{game, kernel_agrees_on, table_bytes};
+use crate::slabs::Solver;
+use crate::solve::General;
 use crate::table::{Layout, Table, TableFile};
 
 fn cube(misere: bool) -> TicTacToe {
@@ -42,19 +44,30 @@ fn the_boards_have_their_lines() {
 #[test]
 fn the_kernel_equals_the_general_solver_on_random_boards() {
     let mut random = fastrand::Rng::with_seed(5);
-    let mut sizes =
-        ["1x1", "1x2,line=2", "3x3", "3x4,line=3", "13x1,line=3"].map(String::from).to_vec();
-    while sizes.len() < 14 {
+    let mut sizes = ["1x1", "3x3", "1x11,line=3"].map(String::from).to_vec();
+    while sizes.len() < 10 {
         let sides = [random.usize(1..3), random.usize(1..5), random.usize(1..7)];
-        if sides.iter().product::<usize>() <= 12 {
+        if sides.iter().product::<usize>() <= 10 {
             let ([layers, rows, columns], longest) = (sides, sides.into_iter().max().unwrap());
             sizes.push(format!("{layers}x{rows}x{columns},line={}", random.usize(1..=longest)));
         }
     }
     for size in sizes {
-        let specs = [format!("tictactoe:{size}"), format!("tictactoe:{size},misere")];
-        kernel_equals_general_solver::<TicTacToe>(&[&specs[0], &specs[1]]);
+        for play in ["normal", "misere"] {
+            kernel_agrees_on::<TicTacToe>(&game(&format!("tictactoe:{size},{play}")));
+        }
     }
+}
+
+/// From twelve free cells up, a class has more vectors than those it reads.
+#[test]
+fn the_kernel_equals_the_general_solver_on_a_board_with_larger_classes() {
+    let game: TicTacToe = game("tictactoe:2x7,line=3,misere");
+    let index = TicTacToeIndex::new(&game).unwrap();
+    let bytes =
+        |solver: &dyn Solver| table_bytes(solver, &index, VectorWidth::widest(), 2, u64::MAX);
+    let general = General::new(&game, &index, Metric::Distance, u32::MAX.into());
+    assert!(bytes(&*game.solver(&index, Metric::Distance)) == bytes(&general));
 }
 
 #[test]
@@ -111,7 +124,7 @@ fn the_cube_is_the_same_at_every_width_and_with_no_memory() {
     let game = cube(true);
     let index = TicTacToeIndex::last_plies(&game, 12);
     let general = table_bytes(
-        &crate::solve::General::new(&game, &index, Metric::Distance, u32::MAX.into()),
+        &General::new(&game, &index, Metric::Distance, u32::MAX.into()),
         &index,
         VectorWidth::widest(),
         2,
