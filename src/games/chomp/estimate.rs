@@ -8,7 +8,8 @@ use crate::game::Metric;
 use crate::slabs::Estimate;
 use crate::table::{Layout, STRIPE_SLOTS};
 
-/// Large pieces read fewer earlier ones, and small pieces give more threads work at once.
+/// Large pieces read fewer earlier ones, and small pieces give more threads work at once. The cells
+/// of a piece of nimbers or distances take at most 8 MiB.
 pub(super) fn piece_slots(game: &Chomp, index: &ChompIndex, metric: Metric) -> u64 {
     let slots = index.slots();
     match metric {
@@ -55,7 +56,7 @@ fn numbers(game: &Chomp, index: &ChompIndex, piece: u64, metric: Metric) -> Esti
     Estimate {
         positions: slots - 1,
         table_bytes: slots / 8 * bits.max(1),
-        seconds: slots as f64 * (30e-9 + 0.3e-9 * cell_bytes as f64),
+        seconds: slots as f64 * (45e-9 + 0.3e-9 * cell_bytes as f64),
         fixed_bytes: slabs * 200,
         // Sheets and cells at every depth, a slab's values as found and as read back, and stripes.
         thread_bytes: piece * (6 * cell_bytes + 48) + in_hand + 8 * STRIPE_SLOTS as u64,
