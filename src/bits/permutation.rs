@@ -68,8 +68,7 @@ impl Permutation {
         target
     }
 
-    /// ORs the permuted `source` into `target`. If `source` is half as long, the sets with its last
-    /// cell count as zero. `tile` is only a buffer.
+    /// ORs the permuted `source` into `target`. `tile` is only a buffer.
     #[inline(always)]
     pub(crate) fn or_into(
         &self,
@@ -84,7 +83,7 @@ impl Permutation {
         for first in subsets((source.len() - 1) & !self.tile) {
             let mut any = Vector::ZEROS;
             for (vector, &(from, _)) in tile.iter_mut().zip(&offsets) {
-                *vector = *source.get(first | from).unwrap_or(&Vector::ZEROS);
+                *vector = source[first | from];
                 any = simd.or(any, *vector);
             }
             if simd.differing_words(any, Vector::ZEROS) == 0 {
@@ -188,7 +187,7 @@ mod tests {
             let mut to: Vec<u8> = (0..random.u8(10..18)).collect();
             random.shuffle(&mut to);
             let mut target = vec![Vector::ZEROS; 1 << (to.len() - VECTOR_CELLS)];
-            let mut source = vec![Vector::ZEROS; target.len() >> random.usize(..2)];
+            let mut source = vec![Vector::ZEROS; target.len()];
             random.fill(bytemuck::cast_slice_mut(&mut source));
             let permutation = Permutation::new(&to);
             vectorised!(width, |simd| permutation.or_into(
