@@ -17,6 +17,8 @@ pub(crate) use permutation::{Permutation, exchange, transpose};
 pub(crate) use planes::Planes;
 pub(crate) use set_map::SetMap;
 pub(crate) use simd::VectorWidth;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use simd::WithoutPext;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
 pub(crate) use subsets::{Cell, Pattern, choose, or_adding, sets_of_size, subsets};
 

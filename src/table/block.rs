@@ -81,7 +81,7 @@ impl Coder {
         for plane in 0..values.width() {
             let bits = &mut values.plane_mut(plane)[at..at + vectors];
             let plane_start = out.len();
-            vectorised!(self.width, |simd| self.encode_plane(simd, bits, length, out));
+            vectorised!(self.width, with_pext | simd | self.encode_plane(simd, bits, length, out));
             if out[plane_start..] != [0] {
                 (out[start], end) = (plane as u8 + 1, out.len());
             }
@@ -130,8 +130,11 @@ impl Coder {
         let (length, vectors) = sizes(layout, &slots);
         let sound = (0..width.into()).all(|plane| {
             let bits = &mut values.plane_mut(plane)[at..at + vectors];
-            vectorised!(self.width, |simd| self.decode_plane(simd, &mut coded, length, bits))
-                .is_some()
+            vectorised!(
+                self.width,
+                with_pext | simd | self.decode_plane(simd, &mut coded, length, bits)
+            )
+            .is_some()
         });
         Ok(sound && coded.is_empty())
     }

@@ -21,3 +21,5 @@ mod x86;
 pub(crate) use operations::Simd;
 pub(crate) use vector::{VECTOR_BITS, VECTOR_CELLS, Vector, words, words_mut};
 pub(crate) use width::{VectorWidth, vectorised};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use without_pext::WithoutPext;

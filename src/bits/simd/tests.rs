@@ -26,7 +26,7 @@ fn every_width_computes_the_same() {
         let mut word = |_| [0, !0, random.u64(..), random.u64(..)][random.usize(..4)];
         let (a, b) = (Vector(from_fn(&mut word)), Vector(from_fn(&mut word)));
         for width in VectorWidth::available() {
-            let found = vectorised!(width, |simd| results(simd, a, b, places));
+            let found = vectorised!(width, with_pext | simd | results(simd, a, b, places));
             assert_eq!(found, results(Plain, a, b, places), "{}", width.name());
         }
     }

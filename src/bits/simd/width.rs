@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::plain::Plain;
 #[cfg(target_arch = "x86_64")]
-use super::{without_pext::is_pext_slow, x86::Avx2};
+use super::without_pext::is_pext_slow;
 
 /// The instruction set that the kernels run on. Every width gives the same bytes.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,10 @@ pub(crate) enum VectorWidth {
     Avx512(pulp::x86::V4),
     /// 256 bits at once.
     #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
+    Avx2(pulp::x86::V3),
+    /// The same, for processors on which PEXT and PDEP are slow.
+    #[cfg(target_arch = "x86_64")]
+    Avx2WithoutPext(pulp::x86::V3),
     /// 128 bits at once.
     #[cfg(target_arch = "aarch64")]
     Neon(pulp::aarch64::Neon),
@@ -26,21 +29,22 @@ impl VectorWidth {
     /// Every width that this processor has, the quickest first.
     pub(crate) fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
-        let (avx2, is_pext_slow) = (pulp::x86::V3::try_new(), is_pext_slow());
-        #[cfg(target_arch = "x86_64")]
-        let avx2 =
-            |avoids_pext| avx2.map(|instructions| Self::Avx2(Avx2 { instructions, avoids_pext }));
+        let [quicker, slower]: [fn(_) -> _; 2] = if is_pext_slow() {
+            [Self::Avx2WithoutPext, Self::Avx2]
+        } else {
+            [Self::Avx2, Self::Avx2WithoutPext]
+        };
         let widths = [
             #[cfg(target_arch = "x86_64")]
             pulp::x86::V4::try_new().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
-            avx2(is_pext_slow),
+            pulp::x86::V3::try_new().map(quicker),
             #[cfg(target_arch = "aarch64")]
             pulp::aarch64::Neon::try_new().map(Self::Neon),
             Some(Self::Plain(Plain)),
             // The other way, which is there to be compared.
             #[cfg(target_arch = "x86_64")]
-            avx2(!is_pext_slow),
+            pulp::x86::V3::try_new().map(slower),
         ];
         widths.into_iter().flatten().collect()
     }
@@ -57,7 +61,9 @@ impl VectorWidth {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => ["avx2", "avx2-no-pext"][usize::from(avx2.avoids_pext)],
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2WithoutPext(_) => "avx2-no-pext",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
             Self::Plain(_) => "plain",
@@ -66,20 +72,34 @@ impl VectorWidth {
 }
 
 /// `vectorised!(width, |simd| body)` runs `body` compiled for that [`VectorWidth`].
+///
+/// A body that spends time in `extract` or `deposit` is marked `with_pext |simd| body`. Only such
+/// bodies are compiled once more, for processors on which those instructions are slow.
 macro_rules! vectorised {
+    (@run $simd:ident, $body:expr) => {
+        $crate::bits::Simd::run($simd, #[inline(always)] || $body)
+    };
+    ($width:expr, with_pext |$simd:ident| $body:expr) => {
+        match $width {
+            #[cfg(target_arch = "x86_64")]
+            $crate::bits::VectorWidth::Avx2WithoutPext(avx2) => {
+                let $simd = $crate::bits::WithoutPext(avx2);
+                vectorised!(@run $simd, $body)
+            }
+            width => vectorised!(width, |$simd| $body),
+        }
+    };
     ($width:expr, |$simd:ident| $body:expr) => {
         match $width {
             #[cfg(target_arch = "x86_64")]
             $crate::bits::VectorWidth::Avx512($simd) => vectorised!(@run $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::bits::VectorWidth::Avx2($simd) => vectorised!(@run $simd, $body),
+            $crate::bits::VectorWidth::Avx2($simd)
+            | $crate::bits::VectorWidth::Avx2WithoutPext($simd) => vectorised!(@run $simd, $body),
             #[cfg(target_arch = "aarch64")]
             $crate::bits::VectorWidth::Neon($simd) => vectorised!(@run $simd, $body),
             $crate::bits::VectorWidth::Plain($simd) => vectorised!(@run $simd, $body),
         }
-    };
-    (@run $simd:ident, $body:expr) => {
-        $crate::bits::Simd::run($simd, #[inline(always)] || $body)
     };
 }
 pub(crate) use vectorised;

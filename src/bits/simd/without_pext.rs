@@ -5,10 +5,57 @@
 
 use std::sync::LazyLock;
 
+use pulp::x86::V3;
 use raw_cpuid::CpuId;
 
 use super::operations::Simd;
 use super::plain::Plain;
+use super::vector::Vector;
+
+/// AVX2, but for those two instructions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WithoutPext(pub(crate) V3);
+
+macro_rules! as_avx2 {
+    ($(fn $name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $kind),*) -> $result {
+            Simd::$name(self.0, $($argument),*)
+        }
+    )*};
+}
+
+impl Simd for WithoutPext {
+    as_avx2! {
+        fn or(a: Vector, b: Vector) -> Vector;
+        fn and(a: Vector, b: Vector) -> Vector;
+        fn xor(a: Vector, b: Vector) -> Vector;
+        fn shift_up(a: Vector, places: u64) -> Vector;
+        fn shift_down(a: Vector, places: u64) -> Vector;
+        fn swap_words(a: Vector, flip: u64) -> Vector;
+        fn differing_words(a: Vector, b: Vector) -> u32;
+    }
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        Simd::run(self.0, work)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, address: *const T) {
+        Simd::prefetch(self.0, address);
+    }
+
+    #[inline(always)]
+    fn extract(self, word: u64, mask: u64) -> u64 {
+        extract(word, mask)
+    }
+
+    #[inline(always)]
+    fn deposit(self, word: u64, mask: u64) -> u64 {
+        deposit(word, mask)
+    }
+}
 
 /// By a byte of the mask, and then a byte of the word.
 type Table = [[u8; 256]; 256];
@@ -54,19 +101,16 @@ fn byte(word: u64, place: u64) -> usize {
     (word >> (place % 64)) as u8 as usize
 }
 
-/// Cold, so that the loops around it are compiled for the processors that never call it.
-#[cold]
 #[inline(never)]
-pub(super) fn extract(word: u64, mask: u64) -> u64 {
+fn extract(word: u64, mask: u64) -> u64 {
     let (table, below) = (&**EXTRACTED, ones_below(mask));
     [0, 8, 16, 24, 32, 40, 48, 56].into_iter().fold(0, |packed, at| {
         packed | u64::from(table[byte(mask, at)][byte(word, at)]) << ((below >> at) % 64)
     })
 }
 
-#[cold]
 #[inline(never)]
-pub(super) fn deposit(word: u64, mask: u64) -> u64 {
+fn deposit(word: u64, mask: u64) -> u64 {
     let (table, below) = (&**DEPOSITED, ones_below(mask));
     [0, 8, 16, 24, 32, 40, 48, 56].into_iter().fold(0, |spread, at| {
         spread | u64::from(table[byte(mask, at)][byte(word, below >> at)]) << at

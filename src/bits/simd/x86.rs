@@ -3,35 +3,16 @@
 //! pulp names them by x86-64 feature level: `V4` has AVX-512, and `V3` AVX2.
 
 use std::arch::x86_64::{__m256i, __m512i, _MM_HINT_T0, _pdep_u64, _pext_u64};
-use std::ops::Deref;
 
 use pulp::cast;
 use pulp::x86::{V3, V4};
 
 use super::operations::Simd;
 use super::vector::Vector;
-use super::without_pext;
-
-/// AVX2, and whether to use PEXT and PDEP with it. That is a branch and not another type, which
-/// would have every kernel compiled once more.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2 {
-    pub(super) instructions: V3,
-    pub(super) avoids_pext: bool,
-}
-
-impl Deref for Avx2 {
-    type Target = V3;
-
-    #[inline(always)]
-    fn deref(&self) -> &V3 {
-        &self.instructions
-    }
-}
 
 /// The methods that both widths implement alike.
 macro_rules! scalar_methods {
-    (avoids_pext: |$simd:pat_param| $avoids_pext:expr) => {
+    () => {
         #[inline(always)]
         fn run<R>(self, work: impl FnOnce() -> R) -> R {
             self.vectorize(work)
@@ -45,10 +26,6 @@ macro_rules! scalar_methods {
         #[inline(always)]
         #[allow(unsafe_code, reason = "pulp does not wrap BMI2")]
         fn extract(self, word: u64, mask: u64) -> u64 {
-            let $simd = self;
-            if $avoids_pext {
-                return without_pext::extract(word, mask);
-            }
             // SAFETY: `self` exists only on a processor with BMI2.
             unsafe { _pext_u64(word, mask) }
         }
@@ -56,10 +33,6 @@ macro_rules! scalar_methods {
         #[inline(always)]
         #[allow(unsafe_code, reason = "pulp does not wrap BMI2")]
         fn deposit(self, word: u64, mask: u64) -> u64 {
-            let $simd = self;
-            if $avoids_pext {
-                return without_pext::deposit(word, mask);
-            }
             // SAFETY: `self` exists only on a processor with BMI2.
             unsafe { _pdep_u64(word, mask) }
         }
@@ -67,7 +40,7 @@ macro_rules! scalar_methods {
 }
 
 impl Simd for V4 {
-    scalar_methods!(avoids_pext: |_| false);
+    scalar_methods!();
 
     #[inline(always)]
     fn or(self, a: Vector, b: Vector) -> Vector {
@@ -114,8 +87,8 @@ macro_rules! by_halves {
     }};
 }
 
-impl Simd for Avx2 {
-    scalar_methods!(avoids_pext: |simd| simd.avoids_pext);
+impl Simd for V3 {
+    scalar_methods!();
 
     #[inline(always)]
     fn or(self, a: Vector, b: Vector) -> Vector {

@@ -146,20 +146,24 @@ impl<'a> ClassKernel<'a> {
         let inputs =
             exits.iter().map(|exit| worker.input(exit.slab)).collect::<Result<Vec<_>>>()?;
         let mut gather = |wanted: Wanted, found: &mut Parents| {
-            vectorised!(width, |simd| {
-                for cell in members(if self.wants_lines(wanted) { finishing } else { 0 }) {
-                    sets.mark_lacking(simd, cell, found.bits());
-                }
-                for (exit, reached) in exits.iter().zip(&inputs) {
-                    let packing = &self.packings[size + 1];
-                    let class = (exit.place * packing.vectors(), packing.vectors() + SPARE_VECTORS);
-                    if let Some(marks) = wanted.among(simd, reached, class, marks) {
-                        // The turn reads in no order that the processor could foresee.
-                        marks.iter().for_each(|vector| simd.prefetch(vector));
-                        exit.turn.or_into(simd, found.bits(), (packing, marks), tile);
+            vectorised!(
+                width,
+                with_pext | simd | {
+                    for cell in members(if self.wants_lines(wanted) { finishing } else { 0 }) {
+                        sets.mark_lacking(simd, cell, found.bits());
+                    }
+                    for (exit, reached) in exits.iter().zip(&inputs) {
+                        let packing = &self.packings[size + 1];
+                        let class =
+                            (exit.place * packing.vectors(), packing.vectors() + SPARE_VECTORS);
+                        if let Some(marks) = wanted.among(simd, reached, class, marks) {
+                            // The turn reads in no order that the processor could foresee.
+                            marks.iter().for_each(|vector| simd.prefetch(vector));
+                            exit.turn.or_into(simd, found.bits(), (packing, marks), tile);
+                        }
                     }
                 }
-            });
+            );
         };
         let vectors = sets.vectors();
         let counts = ply.solve(width, &self.ply(sets, &lined[..2 * vectors]), &mut gather)?;
@@ -199,7 +203,10 @@ impl<'a> ClassKernel<'a> {
         let counts = ply.solve(width, &self.ply(packing.folded, lined), &mut gather)?;
         for plane in (0..ply.values.width()).rev() {
             let packed = &mut cached.plane_mut(plane)[place * packing.vectors()..];
-            vectorised!(width, |simd| packing.pack(simd, ply.values.plane(plane), packed));
+            vectorised!(
+                width,
+                with_pext | simd | packing.pack(simd, ply.values.plane(plane), packed)
+            );
         }
         Ok(counts)
     }

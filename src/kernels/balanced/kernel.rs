@@ -305,10 +305,13 @@ impl Kernel for BalancedKernel<'_> {
     ) -> Result<(Planes, Counts)> {
         let mut values = worker.spare();
         values.reset(self.stack(slab).vectors() * VECTOR_BITS);
-        let counts = vectorised!(worker.width(), |simd| {
-            self.solve_slab(simd, slab, &mut values, scratch, worker)?;
-            Result::<_>::Ok(self.count(simd, slab, &values, &mut scratch.buffers.marks))
-        })?;
+        let counts = vectorised!(
+            worker.width(),
+            with_pext | simd | {
+                self.solve_slab(simd, slab, &mut values, scratch, worker)?;
+                Result::<_>::Ok(self.count(simd, slab, &values, &mut scratch.buffers.marks))
+            }
+        )?;
         worker.emit_planes(&values)?;
         Ok((values, counts))
     }
