@@ -19,7 +19,7 @@ fn random_file(random: &mut fastrand::Rng, cells: usize, is_partizan: bool) -> S
     let flips = random.usize(..8) % (1 << cells.trailing_zeros());
     let (least, spread) = (random.usize(1..=3), random.usize(..3));
     let mut file = String::new();
-    for _ in 0..random.usize(1..=4 * cells >> flips.count_ones()) {
+    for _ in 0..random.usize(1..=(4 * cells) >> flips.count_ones()) {
         let size = random.usize(least..=least + spread);
         let (piece, side) = (random.choose_multiple(0..cells, size), random.usize(..3));
         for flip in (0..8).filter(|flip| flip & !flips == 0) {
