@@ -11,7 +11,7 @@ pub(crate) mod hackenbush;
 pub(crate) mod heaps;
 pub(crate) mod knight;
 pub(crate) mod multiply;
-mod packing;
+pub(crate) mod packing;
 mod quixo;
 pub(crate) mod row;
 #[cfg(test)]

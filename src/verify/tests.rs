@@ -21,7 +21,7 @@ use crate::games::hackenbush::Hackenbush;
 use crate::games::knight::Knight;
 use crate::games::tests::game;
 use crate::games::tictactoe::TicTacToe;
-use crate::games::{coins, connect4, heaps, triangle};
+use crate::games::{coins, connect4, heaps, packing, triangle};
 use crate::generate::{Settings, solve_in_memory};
 use crate::progress::{Cancel, Event};
 use crate::solve::Plain;
@@ -114,6 +114,7 @@ fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
         ("cram:4x4", Outcome),
         ("cram:3x5,misere", Outcome),
         ("domineering:4x4", Outcome),
+        ("cram:3x5,torus", Outcome),
         ("cram:3x4", Nimber),
         ("cram:3x4", Distance),
         ("cram:3x4,reachable", Outcome),
@@ -145,6 +146,16 @@ fn checks_in_bulk_find_what_the_plain_check_does() {
     compare::<Chomp>(&["chomp:1x1,misere", "chomp:7x8,misere"]);
     compare::<Dominoes>(&["cram:1x1", "cram:1x13", "cram:3x3", "cram:4x4", "cram:5x3,misere"]);
     compare::<Dominoes>(&["domineering:2x2", "domineering:3x4", "domineering:4x4"]);
+    compare::<Dominoes>(&[
+        "cram:3x5,torus",
+        "cram:3x4,cylinder,misere",
+        "domineering:4x4,shape=x..x/..../..../x..x,misere",
+    ]);
+    compare::<packing::Packing>(&[
+        "packing:examples/trominoes.txt",
+        "packing:tests/data/packing.txt",
+        "packing:tests/data/partizan-packing.txt",
+    ]);
     compare::<TicTacToe>(&["tictactoe:3x3", "tictactoe:3x3,misere"]);
 }
 
