@@ -31,8 +31,8 @@ struct Run {
 pub(super) struct ChompCheck<'a> {
     index: &'a ChompIndex,
     codes: &'a Table,
-    /// Slot 0 is the empty bar. Eating the poison counts as a bite, which wins in misère play alone.
-    is_empty_bar_lost: bool,
+    /// Whether the poison alone, which is slot 1 and has no bite, is a win.
+    is_misere: bool,
     parts: Vec<Run>,
     /// By rows and then by rank: the ranks of the shapes that have a bite to this one, rising.
     parents: Vec<Vec<Vec<u16>>>,
@@ -44,18 +44,16 @@ impl<'a> ChompCheck<'a> {
         (metric == Metric::Outcome && codes.file().header().width <= 1).then(|| Self {
             index,
             codes,
-            is_empty_bar_lost: game.ending(&Shape::from_slice(&[1])) == Outcome::Win,
+            is_misere: game.ending(&Shape::from_slice(&[1])) == Outcome::Win,
             parts: parts(index),
             parents: (0..=index.rows).map(|rows| parents(game, index, rows)).collect(),
         })
     }
 
     /// Calls `visit` with each loss in `slots`, in order and counted from the first of them.
+    /// Slot 0, the empty bar, is never one, so eating the poison wins nothing.
     fn each_loss(&self, slots: Range<u64>, mut visit: impl FnMut(u64)) -> Result<()> {
         const STRIPE: u64 = STRIPE_SLOTS as u64;
-        if slots.start == 0 && self.is_empty_bar_lost {
-            visit(0);
-        }
         let mut places = Vec::new();
         for stripe in slots.start / STRIPE..slots.end.div_ceil(STRIPE) {
             self.codes.ones(stripe, &mut places)?;
@@ -141,7 +139,9 @@ impl FullCheck for ChompCheck<'_> {
 
         // Each shape must have a winning bite or be a loss, and not both.
         let skipped = u64::from(run.first == 0);
-        losses.retain(|&loss| u64::from(loss) >= skipped);
+        if run.first == 0 && self.is_misere {
+            marks.set(1);
+        }
         losses.iter().for_each(|&loss| marks.0[loss as usize / 64] ^= 1 << (loss % 64));
         marks.0[0] |= skipped;
         let word = marks.0.iter().take_while(|&&word| word == !0).count();
