@@ -1,6 +1,6 @@
 //! An answer as text for people.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use serde_json::{Map, Value as Json};
@@ -22,7 +22,9 @@ fn worth(
     nimber: Option<u64>,
     extra: &Map<String, Json>,
 ) -> String {
-    let mut text = format!("{outcome:4}");
+    // Growing a string takes the allocator's lock, which would hold up the threads of a batch.
+    let mut text = String::with_capacity(24);
+    let _ = write!(text, "{outcome:4}");
     let mut add = |name: &str, fact: &dyn Display| text += &format!("  {name} {fact}");
     distance.inspect(|distance| add("distance", distance));
     nimber.inspect(|nimber| add("nimber", nimber));
@@ -127,7 +129,7 @@ fn print_why(out: &mut impl Write, outcome: Outcome, why: &Why) -> io::Result<()
 /// defences.
 pub(super) fn print_brief(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let worth = worth(answer.outcome, answer.distance, answer.nimber, &answer.extra);
-    let mut fields = vec![answer.position.clone(), worth.trim_end().to_owned()];
+    let mut fields = Vec::new();
     if answer.request.moves {
         let moves = answer.moves.iter().map(|step| format!("{}={}", step.name, step.outcome));
         fields.push(moves.collect::<Vec<_>>().join(" "));
@@ -140,5 +142,15 @@ pub(super) fn print_brief(out: &mut impl Write, answer: &Answer) -> io::Result<(
             defences.iter().map(|it| format!("{}={}", names(&it.turn, ";"), names(&it.reply, ";")));
         fields.extend([names(turn, " "), pairs.collect::<Vec<_>>().join(" ")]);
     }
-    writeln!(out, "{}", fields.iter().map(|field| visible(field)).collect::<Vec<_>>().join("\t"))
+    let mut print = |before: &[u8], field: &str| {
+        out.write_all(before)?;
+        if field.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return out.write_all(field.as_bytes());
+        }
+        out.write_all(visible(field).as_bytes())
+    };
+    print(b"", &answer.position)?;
+    print(b"\t", worth.trim_end())?;
+    fields.iter().try_for_each(|field| print(b"\t", field))?;
+    out.write_all(b"\n")
 }
