@@ -11,6 +11,7 @@
 //! is what smaller classes read; it is cached in packed form, and can be found again from the first.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::folded::{Folded, Packing, SPARE_VECTORS};
 use super::index::{TURNS, TicTacToeIndex, Turns};
@@ -43,6 +44,8 @@ pub(super) struct Scratch {
     x_to_move: Planes,
     /// Not folded: the sets of O that hold a line, in the class at hand.
     lined: Buffer,
+    /// For each exit of the class at hand, the slab that it leads to.
+    inputs: Vec<(usize, Arc<Planes>)>,
     ply: PlySolver,
     marks: Buffer,
     marks_and_lines: Buffer,
@@ -140,11 +143,16 @@ impl<'a> ClassKernel<'a> {
         worker: &mut Worker<Self>,
     ) -> Result<Counts> {
         let (width, size) = (worker.width(), x.count_ones() as usize);
-        let (Scratch { x_to_move, lined, ply, marks, tile, .. }, sets) =
+        let (Scratch { x_to_move, lined, inputs, ply, marks, tile, .. }, sets) =
             (scratch, self.x_sets(size));
         let (exits, finishing) = vectorised!(width, |_simd| self.moves_of_x(x))?;
-        let inputs =
-            exits.iter().map(|exit| worker.input(exit.slab)).collect::<Result<Vec<_>>>()?;
+        // Neighbouring classes read the same slabs, which a tight cap would have restored each time.
+        let earlier = inputs.len();
+        for &Exit { slab, .. } in &exits {
+            let held = inputs.iter().find(|(held, _)| *held == slab).map(|(_, it)| Ok(it.clone()));
+            inputs.push((slab, held.unwrap_or_else(|| worker.input(slab))?));
+        }
+        inputs.drain(..earlier);
         let mut gather = |wanted: Wanted, found: &mut Parents| {
             vectorised!(
                 width,
@@ -152,7 +160,7 @@ impl<'a> ClassKernel<'a> {
                     for cell in members(if self.wants_lines(wanted) { finishing } else { 0 }) {
                         sets.mark_lacking(simd, cell, found.bits());
                     }
-                    for (exit, reached) in exits.iter().zip(&inputs) {
+                    for (exit, (_, reached)) in exits.iter().zip(&*inputs) {
                         let packing = &self.packings[size + 1];
                         let class =
                             (exit.place * packing.vectors(), packing.vectors() + SPARE_VECTORS);
@@ -294,6 +302,7 @@ impl Kernel for ClassKernel<'_> {
             counts = counts
                 + Counts { wins: copies * wins, losses: copies * losses, draws: copies * draws };
         }
+        scratch.inputs.clear();
         Ok((cached, counts))
     }
 

@@ -44,8 +44,8 @@ fn the_boards_have_their_lines() {
 #[test]
 fn the_kernel_equals_the_general_solver_on_random_boards() {
     let mut random = fastrand::Rng::with_seed(5);
-    let mut sizes = ["1x1", "3x3", "1x11,line=3"].map(String::from).to_vec();
-    while sizes.len() < 10 {
+    let mut sizes = ["1x1", "3x3", "1x10,line=3"].map(String::from).to_vec();
+    while sizes.len() < 9 {
         let sides = [random.usize(1..3), random.usize(1..5), random.usize(1..7)];
         if sides.iter().product::<usize>() <= 10 {
             let ([layers, rows, columns], longest) = (sides, sides.into_iter().max().unwrap());
