@@ -20,7 +20,7 @@ pub(crate) use simd::VectorWidth;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use simd::WithoutPext;
 pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
-pub(crate) use subsets::{Cell, Pattern, choose, or_adding, sets_of_size, subsets};
+pub(crate) use subsets::{Cell, Pattern, choose, sets_of_size, subsets};
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are little-endian, and are read and written without swapping bytes");

@@ -93,33 +93,6 @@ impl Cell {
     }
 }
 
-/// For each set `s` that lacks the cell in `added`, ORs bit `s` of `source` into bit `s | added` of
-/// `target`. `added` holds one cell, or none.
-#[inline(always)]
-pub(crate) fn or_adding(simd: impl Simd, target: &mut [Vector], source: &[Vector], added: u64) {
-    #[inline(always)]
-    fn or_all(simd: impl Simd, target: &mut [Vector], source: &[Vector]) {
-        for (target, &source) in target.iter_mut().zip(source) {
-            *target = simd.or(*target, source);
-        }
-    }
-    let distance = added as usize / VECTOR_BITS;
-    if added == 0 {
-        or_all(simd, target, source);
-    } else if distance == 0 {
-        let cell = Cell::new(added.ilog2() as usize);
-        for (target, &source) in target.iter_mut().zip(source) {
-            *target = simd.or(*target, cell.add(simd, source));
-        }
-    } else {
-        let mut first = 0;
-        while first < target.len() {
-            or_all(simd, &mut target[first + distance..][..distance], &source[first..]);
-            first += 2 * distance;
-        }
-    }
-}
-
 /// The sets that hold all of the cells `with` and none of the cells `without`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pattern {

@@ -142,25 +142,28 @@ impl Board {
     /// The letter of each cell, in lower case, of a board as people type it. Rows end at `/`, `|` or
     /// a line end, or the cells may run on unbroken. `legend` explains the `letters` allowed.
     pub fn read(self, text: &str, letters: &str, legend: &str) -> Result<Vec<char>> {
-        let marks = |row: &str| row.chars().filter(|&it| !" ,;\"'[]()".contains(it)).collect();
-        let rows: Vec<Vec<char>> = normalise(text)
-            .split(['/', '|', '\n'])
-            .map(marks)
-            .filter(|row: &Vec<char>| !row.is_empty())
-            .collect();
-        let cells = rows.concat();
-        let uneven = rows.iter().position(|row| row.len() != self.columns);
-        let fault = if let Some(stray) = cells.iter().find(|&&letter| !letters.contains(letter)) {
+        // A batch reads millions of boards, so nothing here grows as it is filled.
+        let text = normalise(text);
+        let (mut cells, mut rows) = (Vec::with_capacity(text.len()), Vec::with_capacity(self.rows));
+        let mut row_start = 0;
+        for letter in text.chars().chain(['/']) {
+            match letter {
+                '/' | '|' | '\n' if cells.len() > row_start => {
+                    rows.push(cells.len() - row_start);
+                    row_start = cells.len();
+                }
+                '/' | '|' | '\n' | ' ' | ',' | ';' | '"' | '\'' | '[' | ']' | '(' | ')' => {}
+                _ => cells.push(letter),
+            }
+        }
+        let uneven = rows.iter().position(|&length| length != self.columns);
+        let is_stray = |&letter: &char| !letters.chars().any(|allowed| allowed == letter);
+        let fault = if let Some(stray) = cells.iter().copied().find(is_stray) {
             format!("{} is no cell ({legend})", quote(&stray.to_string()))
         } else if cells.len() == self.cells() && (rows.len() == 1 || uneven.is_none()) {
             return Ok(cells);
         } else if let Some(row) = uneven.filter(|_| rows.len() == self.rows) {
-            format!(
-                "row {} has {}, not {}",
-                row + 1,
-                counted(rows[row].len(), "cell"),
-                self.columns
-            )
+            format!("row {} has {}, not {}", row + 1, counted(rows[row], "cell"), self.columns)
         } else {
             format!(
                 "it has {} in {}, not {} of {}",

@@ -231,7 +231,7 @@ impl<G: Tuned> AnyProber for GameProber<G> {
         let unheeded = request.extras().find(|extra| !self.game.extras().contains(extra));
         match unheeded.or(has_no_defender.then_some("why")) {
             Some(extra) => {
-                let message = format!("an option does not apply to {}", self.about.name);
+                let message = format!("an option does not apply to {}", quote(&self.game.spec()));
                 Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut(extra)))
             }
             None => self.game.check_metric(request.metric),

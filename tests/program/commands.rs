@@ -77,7 +77,11 @@ fn a_metric_that_does_not_apply_is_refused_with_the_reason() {
     folder.refuses("generate domineering:3x3 --metric nimber", 2, &["different moves"]);
     folder.refuses("probe tictactoe:3x3 --metric nimber", 2, &["no nimbers"]);
     folder.refuses("generate knight-tour:3x4 --metric distance", 2, &["one player"]);
-    folder.refuses("probe chomp:3x3 --count", 2, &["does not apply to chomp; leave out --count"]);
+    folder.refuses(
+        "probe chomp:3x3 --count",
+        2,
+        &["does not apply to `chomp:3x3`; leave out --count"],
+    );
     assert!(folder.files().is_empty());
 }
 

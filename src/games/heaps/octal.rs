@@ -102,7 +102,7 @@ impl Game for Octal {
         };
         let is_misere = spec.flag("misere");
         if is_misere {
-            within("in misère play, the heap", heap.into(), 0, partitions::MOST_COUNTERS.into())?;
+            within("with misere, the heap", heap.into(), 0, partitions::MOST_COUNTERS.into())?;
         }
         Ok(Self { heap, code: Code::parse(&code)?.into(), is_misere, forecast: Arc::default() })
     }
@@ -141,7 +141,7 @@ impl Game for Octal {
         heaps.retain(|heap| *heap > 0);
         let total = counters(&heaps);
         if self.is_misere {
-            within("in misère play, the total of the heaps", total, 0, self.heap.into())?;
+            within("with misere, the total of the heaps", total, 0, self.heap.into())?;
         }
         within("the number of counters", total, 0, MOST_COUNTERS)?;
         check_count(heaps)

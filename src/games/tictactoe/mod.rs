@@ -21,7 +21,7 @@ use self::plan::Census;
 use self::rules::Marks;
 pub(crate) use self::rules::TicTacToe;
 use crate::error::Result;
-use crate::game::{FullCheck, Holder, Metric, Tuned, refuse_metric};
+use crate::game::{FullCheck, Holder, Metric, Tuned, misere_option, refuse_metric};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
@@ -34,7 +34,7 @@ impl Tuned for TicTacToe {
     fn spec(&self) -> String {
         let spans = self.shape.equal_side() == Some(self.line);
         let line = if spans { String::new() } else { format!(",line={}", self.line) };
-        format!("tictactoe:{}{line}{}", self.shape, if self.misere { ",misere" } else { "" })
+        format!("tictactoe:{}{line}{}", self.shape, misere_option(self.misere))
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {

@@ -16,9 +16,7 @@ use super::index::BalancedIndex;
 use super::plan::Plan;
 use super::tiers::{MOST_OF_A_COLOUR, Ranks, Stack, Tier};
 use super::turn::TurnBack;
-use crate::bits::{
-    Buffer, Planes, Simd, VECTOR_BITS, Vector, count_ones, or_adding, vectorised, words,
-};
+use crate::bits::{Buffer, Planes, Simd, VECTOR_BITS, Vector, count_ones, vectorised, words};
 use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
@@ -202,7 +200,9 @@ impl<'a> BalancedKernel<'a> {
                 for (row, &set) in self.rows(tier).iter().enumerate() {
                     if u64::from(set) & even == even {
                         let child = children.row(self.ranks.of(u64::from(set) ^ even));
-                        or_adding(simd, &mut found[tier.row(row)], &marks[child], 0);
+                        for (found, &marks) in found[tier.row(row)].iter_mut().zip(&marks[child]) {
+                            *found = simd.or(*found, marks);
+                        }
                     }
                 }
             } else {
@@ -312,8 +312,17 @@ impl Kernel for BalancedKernel<'_> {
                 Result::<_>::Ok(self.count(simd, slab, &values, &mut scratch.buffers.marks))
             }
         )?;
-        worker.emit_planes(&values)?;
         Ok((values, counts))
+    }
+
+    fn store(
+        &self,
+        _slab: usize,
+        solved: &Planes,
+        _: &mut Scratch,
+        worker: &mut Worker<Self>,
+    ) -> Result<()> {
+        worker.emit_planes(solved)
     }
 
     fn restore(&self, _slab: usize, stored: &mut StoredSlab, mut values: Planes) -> Result<Planes> {
