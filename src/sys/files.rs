@@ -9,6 +9,9 @@ use memmap2::Mmap;
 
 pub(crate) use self::positional::{read_at, write_at};
 
+/// In WebAssembly no file can be opened.
+pub(crate) const HAS_FILES: bool = cfg!(not(target_family = "wasm"));
+
 /// Opens a file to read. Anything else is refused, since a named pipe would wait for a writer.
 pub(crate) fn open_regular(path: &Path) -> io::Result<File> {
     if !path.metadata()?.is_file() {

@@ -12,8 +12,8 @@ mod threads;
 
 pub(crate) use allocation::{Pages, catch_out_of_memory, collect_large, reserve_large};
 pub(crate) use files::{
-    begin_sync, free_disk_bytes, map, open_regular, read_at, rename_durably, set_read_ahead,
-    write_at,
+    HAS_FILES, begin_sync, free_disk_bytes, map, open_regular, read_at, rename_durably,
+    set_read_ahead, write_at,
 };
 pub(crate) use folder_lock::FolderLock;
 pub(crate) use lock::Lock;

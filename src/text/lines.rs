@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::sys::HAS_FILES;
 
 /// The longest line accepted, in bytes.
 const LONGEST_LINE: usize = 1 << 20;
@@ -24,7 +25,12 @@ pub(crate) struct Lines {
 
 impl Lines {
     /// Opens a file, or standard input for `-`.
+    // Inlined, so that a build without files sheds every reader and the decoder's tables.
+    #[inline(always)]
     pub(crate) fn open(path: &Path) -> Result<Self> {
+        if !HAS_FILES {
+            return Err(unreadable(path, io::ErrorKind::Unsupported.into()));
+        }
         if path == Path::new("-") {
             return Self::new(io::stdin(), Path::new("standard input"));
         }
