@@ -147,7 +147,8 @@ fn a_larger_table_answers_under_any_name_of_its_game() {
 fn a_large_batch_prints_what_its_lines_do_one_by_one() {
     let folder = Folder::with_tables(&["cram:3x4"]);
     let board = |set: usize| String::from_iter((0..12).map(|cell| ['x', '.'][set >> cell & 1]));
-    let line = |number: usize| if number % 97 == 0 { "?".into() } else { board(number * 611) };
+    let line =
+        |number: usize| if number.is_multiple_of(97) { "?".into() } else { board(number * 611) };
     let lines = Vec::from_iter((1..=700).map(|number| format!("-,{}\n", line(number))));
     let batch = format!("board,position\n{}", lines.concat());
     folder.save("batch", &batch);
