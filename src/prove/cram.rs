@@ -11,13 +11,13 @@ use super::verdict::Verdict;
 use crate::game::Game;
 use crate::game::grid::{Board, Cells};
 use crate::games::dominoes::{Domino, Dominoes};
-use crate::kernels::subset::{Field, Kind};
+use crate::kernels::subset::{Field, Play, Scheme};
 
 /// On a board up to this size, the strategy is played out as well.
 const MOST_CELLS_PLAYED: usize = 24;
 
 pub(super) fn mirror(board: Board) -> Verdict {
-    let (cram, mut dominoes) = (Dominoes::new(Kind::Cram, board), Vec::new());
+    let (cram, mut dominoes) = (Dominoes::new(Scheme::normal(Play::Impartial, board)), Vec::new());
     let _ = cram.moves(&cram.start(), |domino, _| {
         dominoes.push(domino);
         ControlFlow::Continue(())
@@ -75,7 +75,7 @@ mod tests {
         {
             let (board, expected) = (Board { rows, columns }, rows * columns % 2 == 0);
             assert_eq!(mirror(board).shown, expected, "{rows}x{columns}");
-            let for_second = play_out(&Dominoes::new(Kind::Cram, board), None);
+            let for_second = play_out(&Dominoes::new(Scheme::normal(Play::Impartial, board)), None);
             assert_eq!(for_second.shown, rows % 2 == 0 && columns % 2 == 0, "{rows}x{columns}");
         }
     }

@@ -5,7 +5,7 @@
 use super::verdict::Verdict;
 use crate::game::grid::{Board, Cells};
 use crate::games::knight::Knight;
-use crate::kernels::subset::Kind;
+use crate::kernels::subset::{Play, Scheme};
 
 type Square = (usize, usize);
 
@@ -30,7 +30,8 @@ pub(super) fn pairing(rows: usize, columns: usize) -> Verdict {
 
 fn most_pairs(rows: usize, columns: usize) -> Vec<[Square; 2]> {
     let board = Board { rows, columns };
-    let partners = Knight::new(Kind::Knight, board).partners(&Cells::of(board, 0..board.cells()));
+    let knight = Knight::new(Scheme::normal(Play::Knight, board));
+    let partners = knight.partners(&Cells::of(board, 0..board.cells()));
     let pair =
         |(cell, partner): (usize, Option<usize>)| Some([cell, partner.filter(|&it| it > cell)?]);
     let pairs = partners.into_iter().enumerate().filter_map(pair);

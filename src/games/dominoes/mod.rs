@@ -24,7 +24,7 @@ use crate::game::{
     Tally, Tuned, Value, Valuer, misere_option, refuse_metric, standard_answer, stored_name,
 };
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
-use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel, SubsetRules};
+use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel, SubsetRules};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
@@ -49,7 +49,7 @@ impl Dominoes {
             let side = if self.has_sides() { self.side_of(domino) } else { 0 };
             sides[side].push(1 << first | 1 << second);
         }
-        let rules = SubsetRules::packing((self.board(), places), &sides, self.scheme.is_misere());
+        let rules = SubsetRules::packing((self.board(), places), &sides, self.scheme.is_misere);
         Ok(SubsetIndex::of_packing(rules))
     }
 
@@ -88,7 +88,7 @@ impl Dominoes {
     }
 
     fn adds_parts(&self, metric: Metric) -> bool {
-        self.scheme.kind == Kind::Cram && metric != Metric::Distance
+        !self.has_sides() && !self.is_misere() && metric != Metric::Distance
     }
 
     #[cold]
@@ -182,7 +182,7 @@ impl Tuned for Dominoes {
 
     fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
         let are_rectangles = self.surface.is_rectangle() && host.surface.is_rectangle();
-        if host.scheme.kind != self.scheme.kind || !are_rectangles {
+        if !self.scheme.is_same_game(host.scheme) || !are_rectangles {
             return None;
         }
         if host.is_reachable_only {
@@ -203,7 +203,7 @@ impl Tuned for Dominoes {
             || self.is_reachable_only && bounds == self.board();
         let reachable =
             self.reachable_only().filter(|_| is_better && self.is_balanced(&field.free));
-        reachable.unwrap_or_else(|| Self::new(self.scheme.kind, bounds))
+        reachable.unwrap_or_else(|| Self::new(self.scheme.on(bounds)))
     }
 
     #[inline]

@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
 use crate::game::{About, Cell, Diagram, Game, Spec, Visit};
 use crate::kernels::balanced::excess;
-use crate::kernels::subset::{Field, Kind, Scheme, bitboard};
+use crate::kernels::subset::{Field, Play, Scheme, bitboard};
 use crate::text::{normalise, quote};
 
 /// A table may be one row of 36 cells.
@@ -45,8 +45,8 @@ pub(crate) struct Dominoes {
 }
 
 impl Dominoes {
-    pub(crate) fn new(kind: Kind, board: Board) -> Self {
-        Self::on(Surface::rectangle(board), Scheme { kind, board })
+    pub(crate) fn new(scheme: Scheme) -> Self {
+        Self::on(Surface::rectangle(scheme.board), scheme)
     }
 
     fn on(surface: Surface, scheme: Scheme) -> Self {
@@ -62,7 +62,7 @@ impl Dominoes {
     }
 
     pub(super) fn has_sides(&self) -> bool {
-        matches!(self.scheme.kind, Kind::Domineering | Kind::MisereDomineering)
+        self.scheme.play == Play::Partizan
     }
 
     /// Who lays this domino in Domineering. Two cells of a row are less than a row apart.
@@ -155,12 +155,8 @@ impl Game for Dominoes {
                 "a side is limited to {LONGEST_SIDE}, or to {LONGEST_STRIP} on a strip one cell wide"
             )));
         }
-        let kind = match (is_cram, spec.flag("misere")) {
-            (true, false) => Kind::Cram,
-            (true, true) => Kind::MisereCram,
-            (false, false) => Kind::Domineering,
-            (false, true) => Kind::MisereDomineering,
-        };
+        let play = if is_cram { Play::Impartial } else { Play::Partizan };
+        let scheme = Scheme { play, is_misere: spec.flag("misere"), board };
         let is_reachable_only = is_cram && spec.flag("reachable");
         let surface = Surface::from_spec(spec, board)?;
         if is_reachable_only && !surface.is_rectangle() {
@@ -169,7 +165,7 @@ impl Game for Dominoes {
                  leave it out",
             ));
         }
-        Ok(Self { is_reachable_only, ..Self::on(surface, Scheme { kind, board }) })
+        Ok(Self { is_reachable_only, ..Self::on(surface, scheme) })
     }
 
     fn start(&self) -> Field {
@@ -195,7 +191,7 @@ impl Game for Dominoes {
     }
 
     fn is_misere(&self) -> bool {
-        self.scheme.is_misere()
+        self.scheme.is_misere
     }
 
     fn parse(&self, text: &str) -> Result<Field> {

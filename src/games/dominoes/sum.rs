@@ -20,7 +20,7 @@ pub(super) fn add_parts(
     field: &Field,
     lookup: &impl Lookup<Dominoes>,
 ) -> Result<()> {
-    if game.scheme.is_misere() {
+    if game.scheme.is_misere {
         answer.notes.push("in misère play, the values of the parts do not add".to_owned());
         return Ok(());
     }
@@ -61,7 +61,7 @@ fn cut_out(game: &Dominoes, part: &Cells) -> (Square, Dominoes, Cells) {
         let Square { row, column } = game.board().square(cell);
         size.cell(Square { row: row - corner.row, column: column - corner.column })
     });
-    (corner, Dominoes::new(game.scheme.kind, size), Cells::of(size, moved))
+    (corner, Dominoes::new(game.scheme.on(size)), Cells::of(size, moved))
 }
 
 /// A part's value and, in Cram, its nimber. The outcome may be known where these are out of reach.

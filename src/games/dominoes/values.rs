@@ -35,7 +35,7 @@ const MOST_CYCLES_TRIED: usize = 19;
 impl Dominoes {
     /// Values add only in normal play, and the regions here do not run across a joined edge.
     pub(super) fn has_values(&self) -> bool {
-        self.has_sides() && !self.scheme.is_misere() && self.surface.is_flat()
+        self.has_sides() && !self.scheme.is_misere && self.surface.is_flat()
     }
 }
 

@@ -16,14 +16,14 @@ use crate::game::{
     About, Answer, CountParts, Found, Game, Holder, Lookup, Metric, Outcome, Request, Source, Step,
     TableIndex, Tally, Tuned, Value, best_line, misere_option, refuse_metric, standard_answer,
 };
-use crate::kernels::subset::{self, Field, Kind, SubsetIndex, SubsetKernel};
+use crate::kernels::subset::{self, Field, Play, SubsetIndex, SubsetKernel};
 use crate::slabs::{Estimate, Solver};
 use crate::table::TableFile;
 
 impl Knight {
     /// A maximum matching gives outcomes, and only under normal play.
     fn can_match(&self, metric: Metric) -> bool {
-        metric == Metric::Outcome && self.scheme.kind == Kind::Knight
+        metric == Metric::Outcome && self.scheme.play == Play::Knight && !self.is_misere()
     }
 
     fn uses_matching(
@@ -91,7 +91,7 @@ impl Tuned for Knight {
         let (_, place) = self
             .board()
             .placement(&field.free, host.board())
-            .filter(|_| host.scheme.kind == self.scheme.kind)?;
+            .filter(|_| self.scheme.is_same_game(host.scheme))?;
         Some(Field {
             free: Cells::of(host.board(), field.free.iter().map(&place)),
             plane: field.plane.map(place),
@@ -99,7 +99,7 @@ impl Tuned for Knight {
     }
 
     fn smallest_holding(&self, field: &Field) -> Self {
-        Self::new(self.scheme.kind, self.board().bounds(&field.free).1)
+        Self::new(self.scheme.on(self.board().bounds(&field.free).1))
     }
 
     #[inline]

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
 use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};
-use crate::kernels::subset::{Field, Kind, Scheme};
+use crate::kernels::subset::{Field, Play, Scheme};
 
 const LONGEST_SIDE: usize = 64;
 
@@ -31,15 +31,12 @@ pub(crate) struct Knight {
 
 impl Knight {
     pub(super) fn is_tour(&self) -> bool {
-        self.scheme.kind == Kind::Tour
+        self.scheme.play == Play::Tour
     }
 
-    pub(crate) fn new(kind: Kind, board: Board) -> Self {
-        let scheme = Scheme { kind, board };
-        Self {
-            scheme,
-            jumps: (0..board.cells()).map(|square| scheme.neighbours(square).collect()).collect(),
-        }
+    pub(crate) fn new(scheme: Scheme) -> Self {
+        let jumps = (0..scheme.board.cells()).map(|square| scheme.neighbours(square).collect());
+        Self { scheme, jumps: jumps.collect() }
     }
 
     pub(super) fn board(&self) -> Board {
@@ -91,14 +88,9 @@ impl Game for Knight {
         .compared_by_size();
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let kind = if spec.name() != Self::ABOUT.name {
-            Kind::Tour
-        } else if spec.flag("misere") {
-            Kind::MisereKnight
-        } else {
-            Kind::Knight
-        };
-        Ok(Self::new(kind, spec.board(LONGEST_SIDE)?))
+        let play = if spec.name() == Self::ABOUT.name { Play::Knight } else { Play::Tour };
+        let is_misere = play == Play::Knight && spec.flag("misere");
+        Ok(Self::new(Scheme { play, is_misere, board: spec.board(LONGEST_SIDE)? }))
     }
 
     fn start(&self) -> Field {
@@ -127,11 +119,11 @@ impl Game for Knight {
     }
 
     fn is_misere(&self) -> bool {
-        self.scheme.is_misere()
+        self.scheme.is_misere
     }
 
     fn ending(&self, field: &Field) -> Outcome {
-        if self.scheme.kind == Kind::Tour && field.free.count() <= 1 {
+        if self.is_tour() && field.free.count() <= 1 {
             Outcome::Win
         } else {
             Outcome::without_move(self.is_misere())

@@ -21,7 +21,6 @@ use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
 use crate::kernels::ladder::{Ladder, Rung};
-use crate::kernels::subset::Kind;
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::table::Counts;
 
@@ -105,7 +104,7 @@ impl<'a> BalancedKernel<'a> {
         Scratch { ladder, buffers }: &mut Scratch,
         worker: &mut Worker<Self>,
     ) -> Result<()> {
-        let (stack, misere) = (self.stack(slab), self.index.scheme.kind == Kind::MisereCram);
+        let (stack, misere) = (self.stack(slab), self.index.scheme.is_misere);
         ladder.climb(
             simd,
             (self.metric, misere),

@@ -27,5 +27,5 @@ pub(crate) use self::field::{Field, bitboard};
 pub(crate) use self::index::SubsetIndex;
 pub(crate) use self::kernel::SubsetKernel;
 pub(crate) use self::numbering::Numbering;
-pub(crate) use self::rules::{MOST_CELLS, SubsetRules};
-pub(crate) use self::scheme::{Kind, Scheme};
+pub(crate) use self::rules::{MOST_CELLS, Play, SubsetRules};
+pub(crate) use self::scheme::Scheme;

@@ -10,11 +10,18 @@ pub(crate) const MOST_CELLS: usize = 36;
 
 /// What the planes stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Play {
+pub(crate) enum Play {
     Impartial,
     Partizan,
     Knight,
     Tour,
+}
+
+impl Play {
+    #[inline]
+    pub(super) fn has_knight(self) -> bool {
+        matches!(self, Self::Knight | Self::Tour)
+    }
 }
 
 /// A move from one plane to another that uses up a set of cells.
@@ -63,7 +70,7 @@ impl SubsetRules {
 
     #[inline]
     pub(super) fn has_knight(&self) -> bool {
-        matches!(self.play, Play::Knight | Play::Tour)
+        self.play.has_knight()
     }
 
     pub(super) fn planes(&self) -> usize {

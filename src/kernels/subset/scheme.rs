@@ -7,20 +7,11 @@ use crate::error::{Error, Result};
 use crate::game::Metric;
 use crate::game::grid::Board;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Cram,
-    MisereCram,
-    Domineering,
-    MisereDomineering,
-    Knight,
-    MisereKnight,
-    Tour,
-}
-
+/// Impartial play is Cram here, and partizan play Domineering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scheme {
-    pub(crate) kind: Kind,
+    pub(crate) play: Play,
+    pub(crate) is_misere: bool,
     pub(crate) board: Board,
 }
 
@@ -29,16 +20,23 @@ const KNIGHT_STEPS: [(isize, isize); 8] =
     [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
 
 impl Scheme {
-    pub(crate) fn has_knight(self) -> bool {
-        matches!(self.kind, Kind::Knight | Kind::MisereKnight | Kind::Tour)
+    /// The game under normal play.
+    pub(crate) fn normal(play: Play, board: Board) -> Self {
+        Self { play, is_misere: false, board }
     }
 
-    pub(crate) fn is_misere(self) -> bool {
-        matches!(self.kind, Kind::MisereCram | Kind::MisereDomineering | Kind::MisereKnight)
+    /// The same game on another board.
+    pub(crate) fn on(self, board: Board) -> Self {
+        Self { board, ..self }
+    }
+
+    /// Whether the two differ in nothing but the board.
+    pub(crate) fn is_same_game(self, other: Self) -> bool {
+        self.on(other.board) == other
     }
 
     pub(crate) fn most_table_cells(self) -> usize {
-        if self.has_knight() { 30 } else { MOST_CELLS }
+        if self.play.has_knight() { 30 } else { MOST_CELLS }
     }
 
     pub(crate) fn check_table_size(self) -> Result<()> {
@@ -53,19 +51,13 @@ impl Scheme {
 
     /// The cells that a domino on this one can also cover, or a knight on it can reach, in order.
     pub(crate) fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
-        let steps: &[_] = if self.has_knight() { &KNIGHT_STEPS } else { &SIDE_STEPS };
+        let steps: &[_] = if self.play.has_knight() { &KNIGHT_STEPS } else { &SIDE_STEPS };
         steps.iter().filter_map(move |&step| self.board.step(cell, step))
     }
 
     /// For a board of at most 64 cells. The symmetries are the board's, in its order.
     pub(crate) fn rules(self) -> SubsetRules {
-        let (board, mut moves) = (self.board, Vec::new());
-        let play = match self.kind {
-            Kind::Cram | Kind::MisereCram => Play::Impartial,
-            Kind::Domineering | Kind::MisereDomineering => Play::Partizan,
-            Kind::Knight | Kind::MisereKnight => Play::Knight,
-            Kind::Tour => Play::Tour,
-        };
+        let (Self { play, is_misere, board }, mut moves) = (self, Vec::new());
         for cell in 0..board.cells() {
             for other in self.neighbours(cell) {
                 let domino = 1 << cell | 1 << other;
@@ -85,7 +77,7 @@ impl Scheme {
         };
         SubsetRules {
             play,
-            is_misere: self.is_misere(),
+            is_misere,
             board,
             places: (0..board.cells()).collect(),
             moves,
