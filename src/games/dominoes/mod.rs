@@ -35,14 +35,7 @@ impl Dominoes {
             return SubsetIndex::new(self.scheme);
         }
         let places: Vec<usize> = self.surface.cells().collect();
-        if places.len() > subset::MOST_CELLS {
-            return Err(Error::bad_input(format!(
-                "a table of this game is limited to {} cells, and this board has {}; choose a \
-                 smaller one",
-                subset::MOST_CELLS,
-                places.len()
-            )));
-        }
+        self.scheme.check_cells(places.len(), &"this board")?;
         let mut sides = vec![Vec::new(); 1 + usize::from(self.has_sides())];
         for &domino in self.dominoes.iter() {
             let [first, second] = domino.map(|cell| places.partition_point(|&it| it < cell));

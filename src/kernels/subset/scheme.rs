@@ -1,5 +1,7 @@
 //! The games that are played on a whole rectangle, and their rules in the kernel's terms.
 
+use std::fmt::Display;
+
 use super::climb::Climb;
 use super::rules::{MOST_CELLS, Move, Play, SubsetRules};
 use super::symmetry::Symmetry;
@@ -40,12 +42,18 @@ impl Scheme {
     }
 
     pub(crate) fn check_table_size(self) -> Result<()> {
-        let (board, cells, most) = (self.board, self.board.cells(), self.most_table_cells());
+        self.check_cells(self.board.cells(), &self.board)
+    }
+
+    /// Refuses a table of so many cells. The message calls their board `name`.
+    pub(crate) fn check_cells(self, cells: usize, name: &dyn Display) -> Result<()> {
+        let most = self.most_table_cells();
         if cells <= most {
             return Ok(());
         }
         Err(Error::bad_input(format!(
-            "a table of this game is limited to {most} cells, and {board} has {cells}; choose a smaller board"
+            "a table of this game is limited to {most} cells, and {name} has {cells}; choose a \
+             smaller board"
         )))
     }
 
