@@ -48,7 +48,7 @@ impl Catalogue {
     }
 
     pub(crate) fn games(&self) -> impl Iterator<Item = &'static About> {
-        self.entries.iter().map(|entry| entry.about).filter(|about| !about.is_solid)
+        self.entries.iter().map(|entry| entry.about).filter(|about| about.takes_size.is_none())
     }
 
     /// The game that `text` specifies.
@@ -72,10 +72,8 @@ impl Catalogue {
         let mut spec = Spec::parse(text)?;
         match spec.select(&self.entries, |entry| entry.about.names()) {
             Ok(named) => {
-                let is_meant = |Entry { about, .. }: &&Entry| {
-                    about.is_solid && about.name == named.about.name && spec.is_solid()
-                };
-                Ok((*self.entries.iter().find(is_meant).unwrap_or(named), spec))
+                let namesake = self.entries.iter().find(|entry| spec.is_taken_by(entry.about));
+                Ok((*namesake.unwrap_or(named), spec))
             }
             Err(meant) => {
                 let hint = meant.map(|entry| format!(" (did you mean `{}`?)", entry.about.name));

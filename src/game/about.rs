@@ -37,10 +37,10 @@ pub struct About {
     /// Whether every move keeps the turn, so that there is no second player to offer.
     #[serde(skip)]
     pub(crate) is_solitaire: bool,
-    /// Whether it shares its name with a flat game, and takes the specs that have three sides.
-    /// Only the flat one is listed.
+    /// For a game that shares the name of another: whether a size is its own. The other game takes
+    /// the rest, and is the one that is listed.
     #[serde(skip)]
-    pub(crate) is_solid: bool,
+    pub(crate) takes_size: Option<fn(&str) -> bool>,
 }
 
 impl About {
@@ -72,7 +72,7 @@ impl About {
             stage: "moves open",
             is_compared_by_size: false,
             is_solitaire: false,
-            is_solid: false,
+            takes_size: None,
         }
     }
 
@@ -121,8 +121,8 @@ impl About {
         Self { is_solitaire: true, ..self }
     }
 
-    pub(crate) const fn solid(self) -> Self {
-        Self { is_solid: true, ..self }
+    pub(crate) const fn only_for_sizes(self, takes_size: fn(&str) -> bool) -> Self {
+        Self { takes_size: Some(takes_size), ..self }
     }
 
     /// Has a published table chart the starts of the smaller sizes, for a game whose size is one

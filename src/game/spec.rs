@@ -209,9 +209,9 @@ impl Spec {
         &self.name
     }
 
-    /// Whether the size has more sides than a board.
-    pub(crate) fn is_solid(&self) -> bool {
-        dimensions(&self.size).is_ok_and(|sides| sides.len() > 2)
+    /// Whether this game takes the spec from the other one of its name.
+    pub(crate) fn is_taken_by(&self, about: &About) -> bool {
+        about.name == self.name && about.takes_size.is_some_and(|takes| takes(&self.size))
     }
 
     /// The size as normalised text, which must be there.

@@ -28,7 +28,8 @@ pub(crate) trait GameList {
     fn add<G: Tuned>(&mut self);
 }
 
-/// Adds every built-in game, in the order in which they are listed to users.
+/// Adds every built-in game, in the order in which they are listed to users. Of games that
+/// share a name, the one that is listed comes first.
 pub(crate) fn add_built_in(list: &mut impl GameList) {
     list.add::<chomp::Chomp>();
     list.add::<Plain<chomp::SolidChomp>>();

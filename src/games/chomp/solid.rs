@@ -158,7 +158,7 @@ impl Game for SolidChomp {
         )
         .limits("Sides up to 1,000 and 10^12 shapes. Time and disk end it sooner.")
         .stage("cubes left")
-        .solid();
+        .only_for_sizes(|size| dimensions(size).is_ok_and(|sides| sides.len() > 2));
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
         let sides = read_sides(&spec.size()?)?;
