@@ -107,7 +107,7 @@ impl<G: Tuned> AnyGame for Erased<G> {
     fn plan(&self, settings: &Settings) -> Result<Plan> {
         refuse_in_a_browser()?;
         let mut plan = Plan::new(&self.game, settings)?;
-        plan.positions = self.game.positions(settings.metric)?;
+        plan.positions = self.game.positions(plan.positions)?;
         Ok(plan)
     }
 

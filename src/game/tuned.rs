@@ -109,9 +109,9 @@ pub(crate) trait Tuned: Game + Clone {
     /// What generating takes, or why this size can have no table. Called before any index is made.
     fn estimate(&self, metric: Metric) -> Result<Estimate>;
 
-    /// The number of positions, for a game whose estimate gives it only roughly.
-    fn positions(&self, metric: Metric) -> Result<u64> {
-        Ok(self.estimate(metric)?.positions)
+    /// The number of positions, for a game that can do better than the `estimated` one.
+    fn positions(&self, estimated: u64) -> Result<u64> {
+        Ok(estimated)
     }
 
     /// The index of a new table, or of a `stored` one, whose sections it may read.

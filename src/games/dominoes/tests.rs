@@ -37,7 +37,7 @@ fn only_the_cells_that_exist_count_on_a_board_of_several_words() {
         _ => 'x',
     });
     let game: Dominoes = game(&format!("domineering:9x9,torus,shape={shape}"));
-    assert_eq!(game.positions(Metric::Outcome).unwrap(), 2 << 9);
+    assert_eq!(game.estimate(Metric::Outcome).unwrap().positions, 2 << 9);
     kernel_agrees_on(&game);
     every_position_follows_from_its_children(&game, Metric::Distance);
 }

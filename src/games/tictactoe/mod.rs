@@ -45,7 +45,7 @@ impl Tuned for TicTacToe {
         Ok(plan::estimate(self, metric))
     }
 
-    fn positions(&self, _metric: Metric) -> Result<u64> {
+    fn positions(&self, _estimated: u64) -> Result<u64> {
         match Census::sampled(self) {
             census if census.slots > MOST_SLOTS_COUNTED => Ok(census.positions),
             _ => self.table_index(None)?.positions(),
