@@ -14,7 +14,7 @@ use super::receipt::Sampling;
 use crate::bits::{VectorWidth, words_mut};
 use crate::error::{ErrorKind, Result};
 use crate::game::{Finding, FullCheck, Game, Metric, Outcome, TableIndex, Tuned};
-use crate::games::chomp::Chomp;
+use crate::games::chomp::{Chomp, SolidChomp};
 use crate::games::divisor::Divisor;
 use crate::games::dominoes::Dominoes;
 use crate::games::hackenbush::Hackenbush;
@@ -109,6 +109,11 @@ fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
         ("chomp:30x3", Outcome),
         ("chomp:5x6", Nimber),
         ("chomp:5x6", Distance),
+        ("chomp:5x6,misere", Outcome),
+    ]);
+    planted_values_are_caught::<Plain<SolidChomp>>(&[
+        ("chomp:2x3x3", Outcome),
+        ("chomp:2x2x3,misere", Nimber),
     ]);
     planted_values_are_caught::<Dominoes>(&[
         ("cram:4x4", Outcome),
@@ -123,11 +128,16 @@ fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
     planted_values_are_caught::<TicTacToe>(&[
         ("tictactoe:3x3", Outcome),
         ("tictactoe:3x3,misere", Distance),
+        ("tictactoe:3x4,line=3", Outcome),
+        ("tictactoe:2x4,line=3,misere", Distance),
     ]);
     planted_values_are_caught::<Divisor>(&[("divisor:500", Outcome)]);
     planted_values_are_caught::<Hackenbush>(&[("hackenbush:BRRGB+GGB", Outcome)]);
     planted_values_are_caught::<coins::Coins>(&[("coins:30", Outcome)]);
-    planted_values_are_caught::<heaps::Octal>(&[("octal:60,code=0.77", Nimber)]);
+    planted_values_are_caught::<heaps::Octal>(&[
+        ("octal:60,code=0.77", Nimber),
+        ("kayles:12,misere", Outcome),
+    ]);
     planted_values_are_caught::<Plain<triangle::Triangle>>(&[("triangle:7", Distance)]);
     planted_values_are_caught::<Plain<connect4::ConnectFour>>(&[("connect4:3x3", Outcome)]);
 }
@@ -156,7 +166,7 @@ fn checks_in_bulk_find_what_the_plain_check_does() {
         "packing:tests/data/packing.txt",
         "packing:tests/data/partizan-packing.txt",
     ]);
-    compare::<TicTacToe>(&["tictactoe:3x3", "tictactoe:3x3,misere"]);
+    compare::<TicTacToe>(&["tictactoe:3x3", "tictactoe:3x3,misere", "tictactoe:2x5,line=3"]);
 }
 
 #[test]
