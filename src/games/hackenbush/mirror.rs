@@ -17,7 +17,7 @@ pub(crate) fn prove_mirror(drawing: &str) -> Result<String> {
     let (original, shift) = (drawing.edges(), node_count(drawing.edges()) as u32 - 1);
     let twin = |edge: &Edge| Edge {
         number: edge.number + original.len() as u32,
-        ends: edge.ends.map(|node| twin_node(node, shift)),
+        ends: edge.ends.map(|node| if node == GROUND { GROUND } else { node + shift }),
         colour: edge.colour.swapped(),
     };
     let copy: Vec<Edge> = original.iter().map(twin).collect();
@@ -34,18 +34,22 @@ pub(crate) fn prove_mirror(drawing: &str) -> Result<String> {
     Ok(covered)
 }
 
-fn twin_node(node: u32, shift: u32) -> u32 {
-    if node == GROUND { GROUND } else { node + shift }
-}
-
+/// Pairs the edges in order, and with them their ends. It is not told how the copy was numbered.
 fn check_match(original: &[Edge], copy: &[Edge]) -> Result<()> {
-    let shift = node_count(original) as u32 - 1;
+    let original_nodes = node_count(original);
+    let mut partners = vec![None; original_nodes.max(node_count(copy))];
+    partners[GROUND as usize] = Some(GROUND);
+    let mut pair = |node: u32, twin: u32| {
+        let is_apart = twin == GROUND || twin as usize >= original_nodes;
+        is_apart
+            && *partners[node as usize].get_or_insert(twin) == twin
+            && *partners[twin as usize].get_or_insert(node) == node
+    };
     for (edge, twin) in original.iter().zip(copy) {
         let answers =
             |side: Side| edge.colour.is_cut_by(side) == twin.colour.is_cut_by(side.other());
-        if !Side::BOTH.into_iter().all(answers)
-            || twin.ends != edge.ends.map(|node| twin_node(node, shift))
-        {
+        let ends_match = (0..2).all(|end| pair(edge.ends[end], twin.ends[end]));
+        if !ends_match || !Side::BOTH.into_iter().all(answers) {
             return Err(not_shown(format!("edge {} does not match its twin", edge.number)));
         }
     }
@@ -97,5 +101,17 @@ mod tests {
             assert_eq!(check_match(original, copy).unwrap_err().kind(), ErrorKind::NotShown);
             assert_eq!(play_out(original, copy).unwrap_err().kind(), ErrorKind::NotShown);
         }
+    }
+
+    #[test]
+    fn a_copy_may_have_any_nodes_of_its_own() {
+        let stalks = Drawing::open("G+G").unwrap();
+        let matches = |tops: [u32; 2]| {
+            let twin = |(edge, top): (&Edge, u32)| Edge { ends: [GROUND, top], ..*edge };
+            let copy = Vec::from_iter(stalks.edges().iter().zip(tops).map(twin));
+            check_match(stalks.edges(), &copy).is_ok()
+        };
+        assert!(matches([3, 4]) && matches([9, 5]));
+        assert!(!matches([2, 1]) && !matches([3, 3]) && !matches([3, GROUND]));
     }
 }
