@@ -54,7 +54,6 @@ impl Catalogue {
     /// The game that `text` specifies.
     pub(crate) fn find(&self, text: &str) -> Result<Arc<dyn AnyGame>> {
         let (Entry { about, make }, spec) = self.entry(text)?;
-        let spec = if self.may_read_files { spec } else { spec.without_files() };
         make(spec, about).map_err(|error| match error.kind() {
             ErrorKind::BadInput => error.reworded(|cause| {
                 format!("bad spec {}: {cause}. A good one is {}", quote(text), about.example_spec)
@@ -68,8 +67,19 @@ impl Catalogue {
         Ok(self.entry(text)?.0.about)
     }
 
+    /// A spec or a claim taken apart, which may name a file only if that is allowed here.
+    pub(crate) fn parse(&self, text: &str) -> Result<Spec> {
+        let spec = Spec::parse(text)?;
+        Ok(if self.may_read_files { spec } else { spec.without_files() })
+    }
+
+    /// The same games, for specs that the library has written itself.
+    pub(crate) fn with_files(&self) -> Self {
+        Self { may_read_files: true, ..self.clone() }
+    }
+
     fn entry(&self, text: &str) -> Result<(Entry, Spec)> {
-        let mut spec = Spec::parse(text)?;
+        let mut spec = self.parse(text)?;
         match spec.select(&self.entries, |entry| entry.about.names()) {
             Ok(named) => {
                 let namesake = self.entries.iter().find(|entry| spec.is_taken_by(entry.about));

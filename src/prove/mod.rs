@@ -19,9 +19,9 @@ use std::time::{Duration, Instant};
 pub(crate) use self::means::Means;
 pub use self::verdict::Verdict;
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::Spec;
 use crate::game::numbers::{pair, within};
-use crate::games::hackenbush::prove_mirror;
+use crate::game::{Game, Spec};
+use crate::games::hackenbush::{Hackenbush, prove_mirror};
 use crate::games::row::coins_in;
 use crate::text::quote;
 
@@ -115,7 +115,7 @@ const CLAIMS: &[Claim] = &[
         example: "8,15,3,7",
         says: "keeping to the odd or to the even places gives the first player at least half",
         read: |spec| {
-            checked(coins_in(&spec.text()), |(coins, warnings), _| {
+            checked(coins_in(spec), |(coins, warnings), _| {
                 Ok(row::parity(&coins).with_warnings(&warnings))
             })
         },
@@ -143,7 +143,7 @@ const CLAIMS: &[Claim] = &[
         form: "DRAWING",
         example: "BRR+GB",
         says: "beside its copy with blue and red swapped, copying each cut wins for the second player",
-        read: |spec| checked(Ok(spec.text()), |drawing, _| hackenbush_mirror(&drawing)),
+        read: |spec| checked(Hackenbush::from_spec(spec), |game, _| hackenbush_mirror(&game)),
     },
 ];
 
@@ -158,8 +158,8 @@ fn box_side(spec: &mut Spec) -> Result<usize> {
     }
 }
 
-fn hackenbush_mirror(drawing: &str) -> Result<Verdict> {
-    match prove_mirror(drawing) {
+fn hackenbush_mirror(game: &Hackenbush) -> Result<Verdict> {
+    match prove_mirror(game) {
         Ok(covered) => Ok(Verdict::shown(format!("In this drawing, {covered}."))),
         Err(flaw) if flaw.kind() == ErrorKind::NotShown => Ok(Verdict::not_shown(flaw.to_string())),
         Err(error) => Err(error),
@@ -174,7 +174,7 @@ fn deal(spec: &mut Spec) -> Result<(usize, u32)> {
 
 /// Checks a claim as typed, such as `cards-end:10,9`.
 pub(crate) fn prove(text: &str, means: &Means) -> Result<Verdict> {
-    let mut spec = Spec::parse(text)?;
+    let mut spec = means.catalogue.parse(text)?;
     let claim = spec.select(CLAIMS, |claim| [claim.name].into_iter()).map_err(|meant| {
         let hint = meant.map(|claim| format!(" (did you mean `{}`?)", claim.name));
         Error::bad_input(format!("there is no claim {}{}", quote(text), hint.unwrap_or_default()))

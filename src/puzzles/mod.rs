@@ -29,7 +29,9 @@ impl Puzzle {
     pub const ALL: &[Self] = PUZZLES;
 
     pub(crate) fn solve(&self, means: &Means) -> Result<Solution> {
-        (self.solve)(&Evidence(means))
+        // Some puzzles write a drawing to a file, and read it back.
+        let (catalogue, store) = (&means.catalogue.with_files(), means.store.clone());
+        (self.solve)(&Evidence(&Means { catalogue, store, ..*means }))
     }
 }
 

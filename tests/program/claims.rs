@@ -82,3 +82,25 @@ fn the_puzzles_have_their_known_answers() {
         assert!(fact(name, field).contains(expected), "{name}: {}", fact(name, field));
     }
 }
+
+#[test]
+fn where_files_are_forbidden_a_claim_reads_none_and_a_puzzle_only_its_own() {
+    let folder = Folder::new();
+    let trusting = tablebase::Tablebase::new(folder.path());
+    let wary = trusting.clone().read_files(false);
+    for (claim, content, listed) in
+        [("row-parity", "8\n15\n", "8,15"), ("hackenbush-mirror", "G a blue\n", "B")]
+    {
+        let file = folder.path().join("input.txt");
+        std::fs::write(&file, content).unwrap();
+        let of_file = format!("{claim}:{}", file.display());
+        assert!(trusting.prove(&of_file, None).unwrap().shown);
+        let refusal = wary.prove(&of_file, None).unwrap_err().to_string();
+        assert!(refusal.contains("name no file"), "{refusal}");
+        assert!(wary.prove(&format!("{claim}:{listed}"), None).unwrap().shown);
+    }
+    for puzzle in tablebase::Puzzle::ALL.iter().filter(|it| it.name.starts_with("hackenbush-m")) {
+        let answers = [&trusting, &wary].map(|it| it.solve_puzzle(puzzle).unwrap().answer);
+        assert_eq!(answers[0], answers[1]);
+    }
+}

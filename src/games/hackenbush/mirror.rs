@@ -6,14 +6,13 @@
 
 use foldhash::HashSet;
 
-use super::drawing::{Drawing, Edge, GROUND, node_count};
-use super::rules;
+use super::drawing::{Edge, GROUND, node_count};
+use super::rules::{self, Hackenbush};
 use crate::error::{Error, ErrorKind, Result};
 use crate::values::Side;
 
-/// Checks the claim for a sum of stalks or a file, and says what was covered.
-pub(crate) fn prove_mirror(drawing: &str) -> Result<String> {
-    let drawing = Drawing::open(drawing)?;
+/// Checks the claim for the game's drawing, and says what was covered.
+pub(crate) fn prove_mirror(Hackenbush { drawing }: &Hackenbush) -> Result<String> {
     let (original, shift) = (drawing.edges(), node_count(drawing.edges()) as u32 - 1);
     let twin = |edge: &Edge| Edge {
         number: edge.number + original.len() as u32,
@@ -85,11 +84,14 @@ fn not_shown(reason: String) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::hackenbush::drawing::Drawing;
+    use crate::games::tests::game;
 
     #[test]
     fn copying_wins_and_the_positions_are_counted() {
-        assert!(prove_mirror("BRR+GB").unwrap().ends_with("all 12 positions"));
-        assert!(prove_mirror(&"BRG".repeat(1000)).unwrap().contains("3000 edges"));
+        let covered = |stalks: &str| prove_mirror(&game(&format!("hackenbush:{stalks}"))).unwrap();
+        assert!(covered("BRR+GB").ends_with("all 12 positions"));
+        assert!(covered(&"BRG".repeat(1000)).contains("3000 edges"));
     }
 
     #[test]

@@ -84,11 +84,7 @@ impl Game for Row {
         .stage("coins left");
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let text = spec.text();
-        if values::is_path(&text) {
-            spec.allow_file()?;
-        }
-        let (coins, warnings) = coins_in(&text)?;
+        let (text, (coins, warnings)) = (spec.text(), coins_in(spec)?);
         let listed =
             format!("row:{}", coins.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
         let spec = if values::is_path(&text) { format!("row:{text}") } else { listed.clone() };

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::game::Spec;
 use crate::game::numbers::within;
 use crate::text::{Format, Lines, as_path, normalise, number, numbers, quote, refuse_leading_zero};
 
@@ -18,13 +19,15 @@ pub(super) fn is_path(text: &str) -> bool {
     !text.chars().all(is_listed) || text.starts_with('e')
 }
 
-/// The coins, and the doubts about how their file was read.
-pub(crate) fn coins_in(text: &str) -> Result<(Vec<i64>, Vec<String>)> {
+/// The coins that a spec lists or whose file it names, and the doubts about how that was read.
+pub(crate) fn coins_in(spec: &mut Spec) -> Result<(Vec<i64>, Vec<String>)> {
+    let text = &spec.text();
     if text.trim().is_empty() {
         return Err(Error::bad_input("the coins are missing"));
     }
     let (mut coins, mut warnings) = (Vec::new(), Vec::new());
     if is_path(text) {
+        spec.allow_file()?;
         warnings = read_file(Path::new(as_path(text)), &mut coins)?;
     } else {
         numbers(&normalise(text))?.into_iter().try_for_each(|value| add(&mut coins, value))?;
