@@ -137,17 +137,26 @@ pub(crate) fn best_move<G: Game>(
     Ok(best.map(|(_, best)| best))
 }
 
+/// The first move that is `wanted`, and the position that it leads to. No later move is made.
+pub(crate) fn find_move<G: Game>(
+    game: &G,
+    position: &G::Position,
+    mut wanted: impl FnMut(&G::Move, &G::Position) -> bool,
+) -> Option<(G::Move, G::Position)> {
+    let mut found = None;
+    let _ = game.moves(position, |step, reached: &G::Position| {
+        found = wanted(&step, reached).then(|| (step, reached.clone()));
+        if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    found
+}
+
 /// A move that leaves the opponent with none, which wins at once under normal play.
 pub(crate) fn last_move<G: Game>(
     game: &G,
     position: &G::Position,
 ) -> Option<(G::Move, G::Position)> {
-    let mut last = None;
-    let _ = game.moves(position, |step, reached: &G::Position| {
-        last = game.is_finished(reached).then(|| (step, reached.clone()));
-        if last.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    last
+    find_move(game, position, |_, reached| game.is_finished(reached))
 }
 
 /// What picks one of a position's moves, given their names.
@@ -164,17 +173,12 @@ pub(crate) fn chosen_step<G: Game>(
         names.push(game.write_move(&step, reached));
         ControlFlow::Continue(())
     });
-    let (mut places, mut chosen) = (0..choose(&names)?, None);
-    let _ = game.moves(position, |step, reached: &G::Position| {
-        if places.next().is_some() {
-            return ControlFlow::Continue(());
-        }
-        chosen = Some(Step::new(game, position, (&step, reached)));
-        ControlFlow::Break(())
-    });
-    chosen.ok_or_else(|| {
-        Error::bad_input("the game gave different moves when asked again; mend its rules")
-    })
+    let mut earlier = 0..choose(&names)?;
+    let (step, reached) =
+        find_move(game, position, |_, _| earlier.next().is_none()).ok_or_else(|| {
+            Error::bad_input("the game gave different moves when asked again; mend its rules")
+        })?;
+    Ok(Step::new(game, position, (&step, &reached)))
 }
 
 /// Makes the moves that `choose` picks, until the game ends or a position comes round again.

@@ -35,8 +35,7 @@ fn equal_arms(shape: &Shape) -> Shape {
 }
 
 pub(super) fn first_wins(Board { rows, columns }: Board, means: &Means) -> Result<Verdict> {
-    let prober =
-        means.catalogue.find(&format!("chomp:{rows}x{columns}"))?.prober(means.store.clone());
+    let prober = means.prober(&format!("chomp:{rows}x{columns}"))?;
     all_rectangles_win(rows, columns, |rows, columns| {
         let bar = vec![columns.to_string(); rows].join(",");
         Ok(prober.probe(Query::Text(&bar), &Request::default())?.outcome)

@@ -93,7 +93,7 @@ const CLAIMS: &[Claim] = &[
         form: "RxC",
         example: "8x8",
         says: "the squares pair off by knight's moves, so the second player wins",
-        read: |spec| checked(spec.board(64), |it, _| Ok(knight::pairing(it.rows, it.columns))),
+        read: |spec| checked(spec.board(64), |board, _| Ok(knight::pairing(board))),
     },
     Claim {
         name: "cards-end",

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 use std::hash::Hash;
-use std::ops::ControlFlow;
 
 use super::verdict::Verdict;
+use crate::game::ranking::find_move;
 use crate::game::{Game, Outcome};
 
 /// Which player follows the strategy.
@@ -59,12 +59,9 @@ where
         if !self.faced.insert(position.clone()) {
             return Ok(());
         }
-        let (wanted, mut legal) = ((self.answer)(position), None);
-        let _ = self.game.moves(position, |step, reached| {
-            legal = (*reached == wanted).then_some(step);
-            if legal.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        let Some(step) = legal else {
+        let wanted = (self.answer)(position);
+        let Some((step, _)) = find_move(self.game, position, |_, reached| *reached == wanted)
+        else {
             return Err(format!("the strategy has no legal move in {}", self.game.write(position)));
         };
         self.play.push(self.game.write_move(&step, &wanted));

@@ -6,6 +6,7 @@
 //! The grid then equals its half-turn again, so these two facts cover every play.
 
 use super::verdict::Verdict;
+use crate::game::Board;
 
 /// Checks both facts on the grid whose boxes are `box_side` cells wide.
 pub(super) fn mirror(box_side: usize) -> Verdict {
@@ -24,7 +25,7 @@ pub(super) fn mirror(box_side: usize) -> Verdict {
 /// Why answering in `image(cell)` can be illegal, if it can.
 fn flaw(box_side: usize, image: impl Fn(usize) -> usize) -> Option<String> {
     let side = box_side * box_side;
-    let name = |cell: usize| format!("r{}c{}", cell / side + 1, cell % side + 1);
+    let name = |cell: usize| Board { rows: side, columns: side }.square(cell);
     let units = |cell: usize| {
         let (row, column) = (cell / side, cell % side);
         [row, column, row / box_side * box_side + column / box_side]

@@ -3,9 +3,6 @@
 use super::evidence::{Evidence, Solution, best_moves};
 use crate::error::Result;
 
-/// The one table that takes more than a moment.
-pub(super) const CUBE: &str = "tictactoe:3x3x3,misere";
-
 /// A strategy checked on a large bar, beside the winning bites of a small one.
 fn chomp_strategy(
     evidence: &Evidence,

@@ -8,7 +8,6 @@ mod evidence;
 mod hackenbush;
 mod numbers;
 
-use self::boards::CUBE;
 use self::evidence::Evidence;
 pub use self::evidence::Solution;
 use crate::error::Result;
@@ -51,7 +50,9 @@ const PUZZLES: &[Puzzle] = &[
     puzzle("misere-3x3", "Misère tic-tac-toe on 3x3", |evidence| {
         evidence.start("tictactoe:3x3,misere")
     }),
-    puzzle("misere-3x3x3", "Misère tic-tac-toe on 3x3x3", |evidence| evidence.start(CUBE)),
+    puzzle("misere-3x3x3", "Misère tic-tac-toe on 3x3x3", |evidence| {
+        evidence.start("tictactoe:3x3x3,misere")
+    }),
     puzzle("knight", "The knight game on 8x8", boards::knight),
     puzzle("coins", "Coins, never taking more than the last move took", numbers::coins),
     puzzle("domination-3x3", "Domination (Cram) on 3x3", |evidence| evidence.start("cram:3x3")),

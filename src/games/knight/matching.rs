@@ -9,8 +9,8 @@ use std::collections::VecDeque;
 use super::rules::Knight;
 use crate::error::Result;
 use crate::game::grid::Cells;
-use crate::game::ranking::{follow, last_move};
-use crate::game::{Game, Request, Step};
+use crate::game::ranking::{find_move, follow, last_move};
+use crate::game::{Request, Step};
 use crate::kernels::subset::Field;
 
 impl Knight {
@@ -70,7 +70,7 @@ impl Knight {
         field: &Field,
         wanted: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        self.options(field).into_iter().map(|(square, _)| square).find(|&square| wanted(square))
+        find_move(self, field, |&square, _| wanted(square)).map(|(square, _)| square)
     }
 
     /// Best play to the end: one matching serves the winner for the whole game.
