@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::grid::{Board, Square, draw_grid};
+use super::board_text::draw_grid;
+use super::grid::{Board, Square};
 
 /// The node of a [`Form::Graph`] that is the ground.
 pub(crate) const GROUND: usize = 0;

@@ -2,6 +2,8 @@
 
 mod about;
 mod answer;
+mod backup;
+mod board_text;
 mod definition;
 mod diagram;
 pub(crate) mod exact;
@@ -10,8 +12,10 @@ mod full_check;
 pub(crate) mod grid;
 mod index;
 mod key;
+mod lookup;
 pub(crate) mod numbers;
 pub(crate) mod ranking;
+mod refusal;
 mod rules;
 mod situation;
 mod spec;
@@ -24,6 +28,7 @@ mod value;
 pub use crate::metric::Metric;
 pub use about::About;
 pub use answer::{Answer, Defence, Move, Request, Source, Step, Why};
+pub(crate) use backup::Backup;
 pub use definition::{Extent, Game, Visit};
 pub use diagram::{Cell, Diagram};
 pub(crate) use diagram::{Edge, Form, GROUND};
@@ -32,7 +37,9 @@ pub(crate) use full_check::{Finding, FullCheck};
 pub use grid::{Board, Square};
 pub use index::Index;
 pub use key::Key;
+pub(crate) use lookup::{Found, Lookup};
 pub use numbers::whole_number;
+pub(crate) use refusal::{other_endings, refuse_metric};
 pub use rules::Rules;
 pub use situation::{LegalMove, Situation};
 pub use spec::Spec;
@@ -41,8 +48,5 @@ pub(crate) use stored_name::{digest_name, stored_name};
 pub(crate) use table_index::TableIndex;
 pub(crate) use tally::{CountPart, CountParts, Group, Tally};
 pub use tuned::Rectangle;
-pub(crate) use tuned::{
-    Found, Holder, Lookup, Tuned, Valuer, best_line, other_endings, refuse_metric, standard_answer,
-};
-pub(crate) use value::Backup;
+pub(crate) use tuned::{Holder, Tuned, Valuer, best_line, standard_answer};
 pub use value::{Outcome, Value};

@@ -9,41 +9,21 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::about::About;
-use super::answer::{Answer, Request, Source, Step};
+use super::answer::{Answer, Request, Step};
+use super::backup::Backup;
 use super::definition::Game;
 use super::full_check::FullCheck;
 use super::grid::Board;
+use super::lookup::{Found, Lookup};
 use super::ranking::{Choose, best_move, chosen_step, follow, ranked_moves};
+use super::refusal::{other_endings, refuse_metric};
 use super::table_index::TableIndex;
 use super::tally::{CountParts, Tally};
-use super::value::{Backup, Outcome, Value};
-use crate::error::{Error, Remedy, Result};
+use super::value::{Outcome, Value};
+use crate::error::Result;
 use crate::metric::Metric;
 use crate::slabs::{Estimate, Solver, Task};
 use crate::table::{Table, TableFile};
-
-/// A value, and where it came from.
-pub(crate) type Found = (Value, Source);
-
-/// The means of valuing positions of one game.
-pub(crate) trait Lookup<G: Game> {
-    /// From a table at hand that holds the position.
-    fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
-    /// From a table solved on the spot, if a small enough one holds the position.
-    fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
-    /// The error for a position that has neither, with the table to generate as its remedy.
-    fn missing(&self, metric: Metric, position: &G::Position) -> Error;
-
-    /// The result of `look`, whose reads of a site are fetched together. It may be run many times.
-    fn gathered<T>(&self, look: &dyn Fn() -> Result<T>) -> Result<T>;
-
-    fn stored_or_solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
-        match self.stored(metric, position)? {
-            None => self.solved(metric, position),
-            found => Ok(found),
-        }
-    }
-}
 
 /// The positions and the losses within one of the rectangles that a board holds.
 #[derive(Clone, Debug, Serialize)]
@@ -382,27 +362,4 @@ pub(crate) fn best_line<G: Tuned>(
             best_move(game, position, move_values(game, request.metric, position, lookup)?)
         })
     })
-}
-
-/// Why a game has no nimbers, if not all its endings are those of normal or of misère play.
-pub(crate) fn other_endings(is_misere: bool) -> &'static str {
-    if is_misere {
-        "a player with no move does not always win"
-    } else {
-        "a player with no move does not always lose"
-    }
-}
-
-/// Fails if `metric` is the `refused` one. `reason` follows "because".
-pub(crate) fn refuse_metric(
-    metric: Metric,
-    refused: Metric,
-    spec: &str,
-    reason: &str,
-) -> Result<()> {
-    if metric != refused {
-        return Ok(());
-    }
-    Err(Error::bad_input(format!("{spec} has no {metric}s, because {reason}"))
-        .with_remedy(Remedy::UseMetric(Metric::Outcome)))
 }

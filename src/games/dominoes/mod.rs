@@ -2,6 +2,7 @@
 
 mod index;
 mod parts;
+mod regions;
 mod rules;
 mod search;
 mod sum;

@@ -1,0 +1,86 @@
+//! Boards as text: read as people type them, written on one line, and drawn for a terminal.
+
+use std::fmt::{Display, Write};
+
+use super::grid::{Board, Square};
+use crate::error::{Error, Result};
+use crate::text::{normalise, quote};
+
+impl Board {
+    /// The letter of each cell, in lower case, of a board as people type it. Rows end at `/`, `|` or
+    /// a line end, or the cells may run on unbroken. `legend` explains the `letters` allowed.
+    pub fn read(self, text: &str, letters: &str, legend: &str) -> Result<Vec<char>> {
+        // A batch reads millions of boards, so nothing here grows as it is filled.
+        let text = normalise(text);
+        let (mut cells, mut rows) = (Vec::with_capacity(text.len()), Vec::with_capacity(self.rows));
+        let mut row_start = 0;
+        for letter in text.chars().chain(['/']) {
+            match letter {
+                '/' | '|' | '\n' if cells.len() > row_start => {
+                    rows.push(cells.len() - row_start);
+                    row_start = cells.len();
+                }
+                '/' | '|' | '\n' | ' ' | ',' | ';' | '"' | '\'' | '[' | ']' | '(' | ')' => {}
+                _ => cells.push(letter),
+            }
+        }
+        let uneven = rows.iter().position(|&length| length != self.columns);
+        let is_stray = |&letter: &char| !letters.chars().any(|allowed| allowed == letter);
+        let fault = if let Some(stray) = cells.iter().copied().find(is_stray) {
+            format!("{} is no cell ({legend})", quote(&stray.to_string()))
+        } else if cells.len() == self.cells() && (rows.len() == 1 || uneven.is_none()) {
+            return Ok(cells);
+        } else if let Some(row) = uneven.filter(|_| rows.len() == self.rows) {
+            format!("row {} has {}, not {}", row + 1, counted(rows[row], "cell"), self.columns)
+        } else {
+            format!(
+                "it has {} in {}, not {} of {}",
+                counted(cells.len(), "cell"),
+                counted(rows.len(), "row"),
+                counted(self.rows, "row"),
+                self.columns
+            )
+        };
+        Err(Error::bad_input(fault))
+    }
+
+    /// The rows, joined by `/`.
+    pub fn write(self, letter: impl Fn(usize) -> char) -> String {
+        let mut text = String::with_capacity(self.cells() + self.rows + 2);
+        for row in 0..self.rows {
+            text.extend((row > 0).then_some('/'));
+            text.extend((row * self.columns..(row + 1) * self.columns).map(&letter));
+        }
+        text
+    }
+
+    pub(crate) fn draw<Mark: Display>(self, mark: impl Fn(usize) -> Mark) -> String {
+        draw_grid(0..self.rows, self.columns, |square| mark(self.cell(square)))
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A picture of these rows, from the top down, with rows and columns numbered.
+pub(super) fn draw_grid<Mark: Display>(
+    rows: impl Iterator<Item = usize>,
+    columns: usize,
+    mark: impl Fn(Square) -> Mark,
+) -> String {
+    let marks = |row| (0..columns).map(|column| mark(Square { row, column }).to_string()).collect();
+    let mut lines: Vec<(String, Vec<String>)> =
+        rows.map(|row| ((row + 1).to_string(), marks(row))).collect();
+    lines.push((String::new(), (1..=columns).map(|column| column.to_string()).collect()));
+    let margin = lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    let width = lines.iter().flat_map(|(_, marks)| marks).map(String::len).max().unwrap_or(0);
+    let mut picture = String::new();
+    for (label, marks) in lines {
+        let _ = write!(picture, "{label:>margin$} ");
+        marks.iter().for_each(|mark| _ = write!(picture, " {mark:>width$}"));
+        picture.truncate(picture.trim_end().len());
+        picture.push('\n');
+    }
+    picture
+}
