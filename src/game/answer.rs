@@ -255,6 +255,7 @@ impl Answer {
             nimber,
             finished,
             to_move: sides.map(|[mover, _]| mover),
+            // A win is the first side's, a loss the second's, and a draw nobody's.
             winner: sides
                 .filter(|_| finished)
                 .and_then(|sides| sides.get(outcome as usize).copied()),

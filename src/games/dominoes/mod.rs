@@ -64,15 +64,16 @@ impl Dominoes {
         fits.then_some(Field { free, plane: field.plane })
     }
 
-    /// The estimate advises a table of reachable positions, which would not hold every one.
+    /// The error for a position with no table. Where it spans too many cells, the usual one would
+    /// advise a table of reachable positions, even if that could not hold it.
     #[cold]
     fn missing(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Error {
         let smallest = self.smallest_holding(field);
         match smallest.scheme.check_table_size() {
             Err(_) if !smallest.is_reachable_only && self.surface.is_rectangle() => {
                 Error::bad_input(format!(
-                    "the free cells span {}, and a table that holds them is limited to {} cells; probe a \
-                 later position",
+                    "the free cells span {}, and a table that holds them is limited to {} cells; \
+                     probe a later position",
                     smallest.board(),
                     self.scheme.most_table_cells()
                 ))
@@ -81,6 +82,7 @@ impl Dominoes {
         }
     }
 
+    /// Whether a position can be valued by adding the nimbers of its parts.
     fn adds_parts(&self, metric: Metric) -> bool {
         !self.has_sides() && !self.is_misere() && metric != Metric::Distance
     }

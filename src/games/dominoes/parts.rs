@@ -73,13 +73,12 @@ impl Dominoes {
     }
 
     pub(super) fn nimber_of_part(&self, part: &Cells, lookup: &impl Lookup<Self>) -> Result<u64> {
-        if let Some(&nimber) = self.parts.nimbers.lock().get(part) {
+        if let Some(&nimber) = self.part_values.nimbers.lock().get(part) {
             return Ok(nimber);
         }
         if self.is_strip(part) {
-            return Ok(
-                self.parts.strips.get_or_init(|| strip_nimbers(self.board().cells()))[part.count()]
-            );
+            return Ok(self.part_values.strips.get_or_init(|| strip_nimbers(self.board().cells()))
+                [part.count()]);
         }
         let field = Field { free: part.clone(), plane: Some(VERTICAL) };
         let found = match lookup.stored(Metric::Nimber, &field)? {
@@ -88,7 +87,7 @@ impl Dominoes {
         };
         let nimber = found.and_then(|(value, _)| value.nimber).or_else(|| self.search(&field));
         let nimber = nimber.ok_or_else(|| self.too_large(&field, lookup))?;
-        let mut nimbers = self.parts.nimbers.lock();
+        let mut nimbers = self.part_values.nimbers.lock();
         if nimbers.len() >= MOST_REMEMBERED_PARTS {
             nimbers.clear();
         }
@@ -106,7 +105,7 @@ impl Dominoes {
         if cells > MOST_SEARCHED_CELLS || is_open {
             return None;
         }
-        let mut last = self.parts.last_search.lock();
+        let mut last = self.part_values.last_search.lock();
         let known = last.as_mut().and_then(|search| search.nimber_of(&part.free));
         known.or_else(|| last.insert(Search::new(&self.surface, &part.free)).nimber_of(&part.free))
     }

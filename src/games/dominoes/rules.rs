@@ -41,7 +41,7 @@ pub(crate) struct Dominoes {
     /// Whether the positions are only those with the balance of colours that play keeps.
     pub(super) is_reachable_only: bool,
     pub(super) dominoes: Arc<[Domino]>,
-    pub(super) parts: Arc<PartValues>,
+    pub(super) part_values: Arc<PartValues>,
 }
 
 impl Dominoes {
@@ -54,7 +54,7 @@ impl Dominoes {
             surface.neighbours(cell).filter(move |&other| other > cell).map(move |it| [cell, it])
         };
         let dominoes = surface.cells().flat_map(lying).collect();
-        Self { scheme, surface, is_reachable_only: false, dominoes, parts: Arc::default() }
+        Self { scheme, surface, is_reachable_only: false, dominoes, part_values: Arc::default() }
     }
 
     pub(crate) fn board(&self) -> Board {
@@ -140,9 +140,10 @@ impl Game for Dominoes {
         )
         .limits(
             "Tables up to 36 cells that exist, or on a plain rectangle 49 with reachable, which \
-             keeps only the positions that have as many black cells covered as white. Under normal play, endgames on boards up \
-             to 36x36 are split into connected parts; each must fit a nimber table or be small \
-             enough to solve on the spot. A strip may be 1x1000.",
+             keeps only the positions that have as many black cells covered as white. Under \
+             normal play, endgames on boards up to 36x36 are split into connected parts; each \
+             must fit a nimber table or be small enough to solve on the spot. A strip may be \
+             1x1000.",
         )
         .stage("free cells")
         .compared_by_size();

@@ -33,7 +33,7 @@ pub(super) struct Search<'a> {
     /// The open squares by colour, and by whether they lie on the rim of a board four wide.
     left: [[usize; 2]; 2],
     /// The open squares with no exit, and with one.
-    cramped: [usize; 2],
+    few_exits: [usize; 2],
 }
 
 impl<'a> Search<'a> {
@@ -52,7 +52,7 @@ impl<'a> Search<'a> {
             is_open,
             exits,
             left: [[0; 2]; 2],
-            cramped: [0; 2],
+            few_exits: [0; 2],
         };
         home.iter().flat_map(|&home| &game.jumps[home]).for_each(|&near| search.exits[near] += 1);
         unvisited.iter().for_each(|square| search.set_open(square, true));
@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
 
     /// A square's colour, and whether it is on a long side of a board four wide. No knight's move
     /// joins two such squares.
-    fn sort(&self, square: usize) -> (usize, usize) {
+    fn colour_and_rim(&self, square: usize) -> (usize, usize) {
         let (board, at) = (self.game.board(), self.game.board().square(square));
         let is_on_rim = if board.rows == 4 {
             at.row % 3 == 0
@@ -84,16 +84,16 @@ impl<'a> Search<'a> {
         let add = |count: Option<&mut usize>, change| {
             count.into_iter().for_each(|it| *it = it.wrapping_add_signed(change))
         };
-        let (colour, rim) = self.sort(square);
+        let (colour, rim) = self.colour_and_rim(square);
         self.is_open[square] = is_open;
         add(Some(&mut self.left[colour][rim]), change);
-        add(self.cramped.get_mut(usize::from(self.exits[square])), change);
+        add(self.few_exits.get_mut(usize::from(self.exits[square])), change);
         for &near in &self.game.jumps[square] {
             let before = self.exits[near];
             self.exits[near] = before.wrapping_add_signed(change as i8);
             if self.is_open[near] {
-                add(self.cramped.get_mut(usize::from(before)), -1);
-                add(self.cramped.get_mut(usize::from(self.exits[near])), 1);
+                add(self.few_exits.get_mut(usize::from(before)), -1);
+                add(self.few_exits.get_mut(usize::from(self.exits[near])), 1);
             }
         }
     }
@@ -112,11 +112,12 @@ impl<'a> Search<'a> {
     /// rim at every other move. Only a move between inner squares passes from one half of a board
     /// four wide (rim of one colour, inner squares of the other) to the other half.
     fn counts_allow(&self) -> bool {
-        let (colour, rim) = self.sort(self.head());
+        let (colour, rim) = self.colour_and_rim(self.head());
         let ([same, other], left) = ([self.left[colour], self.left[1 - colour]], self.left());
-        let ends_well = self.home.is_none_or(|home| self.sort(home).0 != (colour + left) % 2);
+        let ends_well =
+            self.home.is_none_or(|home| self.colour_and_rim(home).0 != (colour + left) % 2);
         let (rim_left, inner_left) = (same[1] + other[1], same[0] + other[0]);
-        let must_end_inside = self.home.is_some_and(|home| self.sort(home).1 == 1);
+        let must_end_inside = self.home.is_some_and(|home| self.colour_and_rim(home).1 == 1);
         let must_cross =
             if rim == 1 { other[1] + same[0] > 0 } else { same[1] + other[0] > 0 } && rim_left > 0;
         let rim_room = (inner_left + 1)
@@ -141,8 +142,8 @@ impl<'a> Search<'a> {
         if self.left() > 1 {
             let may_be_last = usize::from(self.home.is_none());
             choices.retain(|&mut next| {
-                self.cramped[0] == 0
-                    && self.cramped[1] <= may_be_last + usize::from(self.exits[next] == 1)
+                self.few_exits[0] == 0
+                    && self.few_exits[1] <= may_be_last + usize::from(self.exits[next] == 1)
             });
         }
         choices.reverse();
