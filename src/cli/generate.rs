@@ -106,17 +106,12 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
         if plan.least_memory_bytes < plan.memory_bytes {
             memory += &format!(" (at least {})", bytes(plan.least_memory_bytes));
         }
+        let [peak, table] = [plan.disk_bytes, plan.table_bytes].map(bytes);
         context.print_facts(&[
             ("game", format!("{}, by {}", plan.game, plan.metric)),
             ("positions", grouped(plan.positions)),
             ("memory", memory),
-            (
-                "disk",
-                format!(
-                    "about {} at the peak, and a sixth less afterwards",
-                    bytes(plan.disk_bytes)
-                ),
-            ),
+            ("disk", format!("about {peak} at the peak, and {table} afterwards")),
             ("time", format!("roughly {} on {} threads", duration(plan.seconds), plan.threads)),
         ])?;
     }

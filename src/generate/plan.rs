@@ -34,8 +34,10 @@ pub struct Plan {
     pub memory_bytes: u64,
     /// The smallest cap that would do.
     pub least_memory_bytes: u64,
-    /// At the peak, when some of the table is in the journals too.
+    /// At the peak, when the work in progress lies beside the table.
     pub disk_bytes: u64,
+    /// The size of the finished file.
+    pub table_bytes: u64,
     /// The time, roughly.
     pub seconds: f64,
     /// The threads that would be used.
@@ -104,7 +106,8 @@ impl Plan {
                 .saturating_add(estimate.cache_bytes.min(budget.cache_bytes))
                 .max(least),
             least_memory_bytes: least,
-            disk_bytes: estimate.table_bytes.saturating_add(1300).saturating_mul(6) / 5,
+            disk_bytes: estimate.disk_bytes(),
+            table_bytes: estimate.file_bytes(),
             seconds: estimate.seconds
                 / if estimate.spreadable { threads.min(sys::cores()) as f64 } else { 1.0 },
             threads,

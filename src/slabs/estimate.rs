@@ -4,8 +4,10 @@
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Estimate {
     pub(crate) positions: u64,
-    /// The size of the finished file.
+    /// The size of the finished file, but for its header.
     pub(crate) table_bytes: u64,
+    /// Whether that is mostly keys, which the search keeps in a file of its own until the end.
+    pub(crate) stores_keys: bool,
     /// Roughly, on one core.
     pub(crate) seconds: f64,
     /// Memory that the solver cannot do without.
@@ -21,6 +23,17 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
+    /// The most that the folder holds, when some of the table is in journals or the search's file too.
+    pub(crate) fn disk_bytes(&self) -> u64 {
+        let bytes = self.file_bytes();
+        bytes.saturating_add(if self.stores_keys { bytes } else { bytes / 5 })
+    }
+
+    /// The finished file, with the header that even the smallest has.
+    pub(crate) fn file_bytes(&self) -> u64 {
+        self.table_bytes.saturating_add(1300)
+    }
+
     /// Whether the table takes so little time and memory that it need not queue behind others.
     pub(crate) fn is_quick(&self) -> bool {
         self.seconds <= 0.1 && self.fixed_bytes.saturating_add(self.cache_bytes) <= 16 << 20

@@ -11,7 +11,7 @@ use tablebase::game::{About, Game, Index, Key, Spec, Visit, whole_number};
 use tablebase::{ErrorKind, Metric, Outcome, Result, Tablebase, self_test};
 use tempfile::tempdir;
 
-use crate::support::{Folder, text};
+use crate::support::{Folder, text, work_files};
 
 const TIERS: u32 = 6;
 /// The room that a fault is planted in.
@@ -363,6 +363,21 @@ fn connect_four_resumes_from_torn_files_under_the_least_cap() {
     let least = folder.json("generate connect4:4x5 --dry-run")["least_memory_bytes"].take();
     assert!(fs::read(folder.generate(&format!("connect4:4x5 --memory {least}"))).unwrap() == whole);
     assert_eq!(folder.files().len(), 1);
+}
+
+#[test]
+fn the_plan_of_a_game_with_a_key_has_room_for_the_file_of_its_search() {
+    let (folder, spec) = (Folder::new(), "chomp:3x4x4");
+    let planned = folder.json(&format!("generate {spec} --dry-run"))["disk_bytes"].as_u64();
+    let file = folder.generate(spec);
+    let table_bytes = fs::metadata(&file).unwrap().len();
+    fs::remove_file(&file).unwrap();
+    // A folder in the table's place stops the run at its very end, with all its files still there.
+    fs::create_dir(&file).unwrap();
+    folder.streams(1, &format!("generate {spec} --force"));
+    let left = work_files(&file).into_iter().map(|file| fs::metadata(file).unwrap().len());
+    let peak: u64 = left.sum();
+    assert!(peak > table_bytes * 3 / 2 && Some(peak) < planned.map(|it| it * 5 / 4), "{peak}");
 }
 
 #[test]

@@ -63,6 +63,7 @@ class Plan(Record):
     memory_bytes: int
     least_memory_bytes: int
     disk_bytes: int
+    table_bytes: int
     seconds: float
     threads: int
 

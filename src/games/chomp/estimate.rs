@@ -43,7 +43,7 @@ fn outcomes(index: &ChompIndex, piece: u64) -> Estimate {
         thread_bytes: piece / 8 * 5 + (piece as f64 / spacing * 16.0) as u64 + in_hand,
         cache_bytes: (2.0 * losses) as u64 - 2 * in_hand + index.slots() / (1 << 14) + slabs * 200,
         spreadable: true,
-        is_lower_bound: false,
+        ..Estimate::default()
     }
 }
 
@@ -62,6 +62,6 @@ fn numbers(game: &Chomp, index: &ChompIndex, piece: u64, metric: Metric) -> Esti
         thread_bytes: piece * (6 * cell_bytes + 48) + in_hand + 8 * STRIPE_SLOTS as u64,
         cache_bytes: slots * value_bytes - in_hand + slabs * 200,
         spreadable: true,
-        is_lower_bound: false,
+        ..Estimate::default()
     }
 }

@@ -150,6 +150,6 @@ pub(super) fn estimate(game: &TicTacToe, metric: Metric) -> Estimate {
         thread_bytes: (arrays * array + slab_bytes) * 3 / 2,
         cache_bytes: packed.windows(2).map(|two| two[0] + two[1]).max().unwrap_or(0),
         spreadable: true,
-        is_lower_bound: false,
+        ..Estimate::default()
     }
 }

@@ -40,6 +40,6 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         thread_bytes: 3 * (2 * climb.planes + climb.scratch_planes + 2) * largest,
         cache_bytes: climb.planes * cached,
         spreadable: true,
-        is_lower_bound: false,
+        ..Estimate::default()
     })
 }

@@ -67,7 +67,7 @@ impl SubsetIndex {
             cache_bytes: peak_cache_bytes(plan.slabs.iter().map(cached))
                 .saturating_sub(6 * planes * plane_bytes),
             spreadable: true,
-            is_lower_bound: false,
+            ..Estimate::default()
         }
     }
 }

@@ -73,7 +73,7 @@ fn indexed<G: Game>(
         thread_bytes: thread_bytes(slots),
         cache_bytes: slots,
         spreadable: true,
-        is_lower_bound: false,
+        ..Estimate::default()
     })
 }
 
@@ -83,6 +83,7 @@ fn keyed(game: &impl Game) -> Estimate {
     Estimate {
         positions,
         table_bytes: classes,
+        stores_keys: true,
         seconds: (moves + 2 * classes) as f64 * SECONDS_A_MOVE_IN_TIERS,
         fixed_bytes: 0,
         thread_bytes: thread_bytes(if is_partial { u64::MAX } else { classes }),
