@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::folder::{Store, file_name};
+use super::file_names::file_name;
+use super::interface::Store;
 use crate::error::Result;
 use crate::game::{Holder, Metric, TableIndex, Tuned, Value};
 use crate::table::{Identity, Table, TableFile};

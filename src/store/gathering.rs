@@ -5,7 +5,7 @@ use std::thread;
 
 use parking_lot::Mutex;
 
-use super::folder::Store;
+use super::interface::Store;
 use super::merging::merged;
 use super::partial_table::{Lack, noting_lacks};
 use crate::error::{ErrorKind, Result};

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::folder::{Store, file_name};
+use super::file_names::file_name;
 use super::gathering::gathered;
+use super::interface::Store;
 use crate::error::Result;
 use crate::game::Metric;
 use crate::table::{FORMAT_VERSION, TableFile};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::folder::file_name;
+use super::file_names::file_name;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Metric;
 use crate::table::TableFile;

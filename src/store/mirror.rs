@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::folder::Store;
+use super::interface::Store;
 use super::manifest::{MANIFEST, Manifest, unlike_manifest};
 use super::merging::merged;
 use super::partial_table::{Lack, Origin, PartialTable, noting_lacks};

@@ -2,23 +2,29 @@
 
 mod checksums;
 mod citation;
+mod file_names;
 mod folder;
 mod game_table;
 mod gathering;
 mod info;
+mod interface;
 mod manifest;
 mod merging;
 mod mirror;
+mod missing;
 mod partial_table;
 mod pieces;
 
 pub(crate) use checksums::check_bytes;
 pub use citation::Credit;
-pub(crate) use folder::{Folder, Store, file_name, missing_table, table_of};
+pub(crate) use file_names::{file_name, table_of};
+pub(crate) use folder::Folder;
 pub(crate) use game_table::{GameTable, identity};
 pub(crate) use gathering::{CONNECTIONS, gathered};
 pub use info::Info;
 pub(crate) use info::list_tables;
+pub(crate) use interface::Store;
 pub(crate) use manifest::{Entry, MANIFEST, unlike_manifest};
 pub use mirror::{Attempt, FileRange, Mirror};
+pub(crate) use missing::missing_table;
 pub(crate) use partial_table::{Lack, Origin};
