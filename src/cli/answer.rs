@@ -5,15 +5,11 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value as Json};
 
+use super::terminal::visible;
 use crate::{Answer, Move, Outcome, Source, Step, Why};
 
 /// A longer position is left out of the lists of moves.
 pub(super) const LONGEST_LISTED: usize = 120;
-
-/// Text that may come from a user's file, with nothing left in it that could drive a terminal.
-pub(super) fn visible(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
-}
 
 /// `win, distance 3`.
 fn worth(

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::answer::{print_brief, visible};
+use super::answer::print_brief;
 use super::arrivals::{Limit, groups};
 use super::context::{Context, warn};
+use super::terminal::visible;
 use crate::text::{Batch, Entry, Lines};
 use crate::{Answer, Error, Prober, Request, Result};
 

@@ -6,11 +6,11 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use super::answer::visible;
+use super::parsers::one_of;
 use super::remedy::{DEFAULT_FOLDER, Invocation};
+use super::terminal::visible;
 use crate::{Error, ErrorKind, Metric, Result, StoredTable, Table, Tablebase};
 
 #[derive(Args)]
@@ -27,20 +27,6 @@ pub(super) struct Common {
     /// Print no progress or messages, only results and errors
     #[arg(long, short, global = true)]
     quiet: bool,
-}
-
-/// A parser for the names of `choices`, in any letter case.
-pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(move |typed| {
-        choices
-            .iter()
-            .copied()
-            .find(|&choice| name(choice).eq_ignore_ascii_case(&typed))
-            .ok_or("no such choice")
-    })
 }
 
 /// Names a doubt on standard error. It bears on the result, so even a quiet run says it.

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::context::{Context, warn};
+use super::options::position_in;
 use crate::values::Value;
 use crate::{Picture, Request, Result};
 
@@ -57,7 +58,7 @@ fn of_position(
 ) -> Result<(Picture, Vec<String>)> {
     let table = context.table(spec)?;
     let prober = table.prober()?;
-    let first = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
+    let first = position_in(&arguments.position);
     let last = prober.after(first.as_deref(), &arguments.after.join(" "))?.pop();
     let position = last.map(|step| step.position).or(first);
     let picture = if arguments.marks {

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use clap::Args;
 
-use super::context::{Context, one_of};
-use crate::text::{normalise, number, range};
+use super::context::Context;
+use super::options::Threads;
+use super::parsers::{one_of, parse_number, parse_range};
 use crate::{Column, Error, Outcome, Result, Sampling, Selection};
 
 /// Write a table's positions as CSV, all of them or those that meet some filters
@@ -61,17 +62,8 @@ pub(super) struct Arguments {
     /// In a game that has exact values: add the value and its temperature
     #[arg(long)]
     value: bool,
-    /// How many threads to use; 0 takes all cores
-    #[arg(long, default_value_t = 0, value_name = "N")]
-    threads: usize,
-}
-
-pub(super) fn parse_range(typed: &str) -> Result<RangeInclusive<u64>, String> {
-    range(typed).map_err(|error| error.to_string())
-}
-
-fn parse_number(typed: &str) -> Result<u64, String> {
-    number(&normalise(typed)).map_err(|error| error.to_string())
+    #[command(flatten)]
+    threads: Threads,
 }
 
 fn parse_column(typed: &str) -> Result<Column, String> {
@@ -87,7 +79,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
             "export writes CSV only; for JSON, pipe it into `tablebase probe SPEC --batch - --json`",
         ));
     }
-    let Arguments { all, only, reachable, hottest, sample, limit, threads, .. } = *arguments;
+    let Arguments { all, only, reachable, hottest, sample, limit, .. } = *arguments;
     let mut columns = arguments.with.clone();
     if arguments.value || hottest {
         columns.extend([Column::Value, Column::Temperature]);
@@ -106,7 +98,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         limit,
         columns,
     };
-    context.set_options(|tables| tables.threads(threads));
+    context.set_options(|tables| arguments.threads.apply(tables));
     let count = context.table(&arguments.spec)?.rows(&selection)?.write_csv(&mut context.out)?;
 
     let wanted = sample.into_iter().chain(limit).min();

@@ -5,6 +5,7 @@ use std::io::Write;
 use clap::Args;
 
 use super::context::Context;
+use super::terminal::filled;
 use crate::Result;
 
 /// List the games with their rules, notation and limits
@@ -40,11 +41,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
             ("example", &example),
         ];
         for (label, fact) in facts.into_iter().filter(|(_, fact)| !fact.is_empty()) {
-            let label = format!("  {label:10}");
-            let layout = textwrap::Options::new(100)
-                .initial_indent(&label)
-                .subsequent_indent("            ");
-            writeln!(context.out, "{}", textwrap::fill(fact, layout))?;
+            writeln!(context.out, "{}", filled(&format!("  {label:10}"), fact))?;
         }
     }
     Ok(())

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use clap::Args;
 
+use super::cluster::in_cluster;
 use super::context::Context;
 use super::info::print_info;
+use super::options::Resources;
 use super::progress::Progress;
-use super::size::parse_bytes;
 use crate::text::{bytes, duration, grouped, rounded};
-use crate::{Cluster, Generated, Result, Table, Tablebase};
+use crate::{Cluster, Generated, Result, Table};
 
 /// Solve games and store their tables
 ///
@@ -32,41 +33,24 @@ pub(super) struct Arguments {
     /// Print the positions, memory, disk and a rough time, and solve nothing
     #[arg(long)]
     dry_run: bool,
-    /// How many threads to use; 0 takes all cores
-    #[arg(long, default_value_t = 0, value_name = "N")]
-    threads: usize,
-    /// A cap on resident memory, such as 512M or 2G [default: 80% of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    resources: Resources,
     /// The vector instructions to use: avx512, avx2, avx2-no-pext, neon or plain [default: the quickest]
     #[arg(long, value_name = "WIDTH")]
     vectors: Option<String>,
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
+    if !arguments.dry_run {
+        return in_cluster(context, |cluster, context| run_in(cluster, arguments, context));
+    }
+    // The first process prints the plan, and no other waits for it.
     let cluster = Cluster::join()?;
-    if cluster.rank() > 0 {
-        if arguments.dry_run {
-            return Ok(());
-        }
-        context.quiet = true;
-    }
-    let result = run_in(&cluster, arguments, context);
-    if let Err(error) = &result
-        && cluster.size() > 1
-        && !arguments.dry_run
-    {
-        context.complain(error);
-        cluster.abandon(context.status());
-    }
-    result
+    if cluster.rank() == 0 { run_in(&cluster, arguments, context) } else { Ok(()) }
 }
 
 fn run_in(cluster: &Cluster, arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let Arguments { force, threads, memory, .. } = *arguments;
-    context.set_options(|tables| {
-        memory.into_iter().fold(tables.force(force).threads(threads), Tablebase::memory)
-    });
+    context.set_options(|tables| arguments.resources.apply(tables).force(arguments.force));
     if let Some(name) = &arguments.vectors {
         context.tables =
             context.tables.clone().vectors(name).map_err(|error| error.at("--vectors"))?;

@@ -5,8 +5,8 @@ use std::io::Write;
 use clap::Args;
 use serde_json::{Value as Json, json};
 
-use super::citation::CreditArguments;
 use super::context::Context;
+use super::options::CreditArguments;
 use super::rectangles::{print_counts, print_openings};
 use crate::text::{bytes, grouped};
 use crate::{Credit, Error, Info, Result};

@@ -3,7 +3,7 @@
 mod answer;
 mod arrivals;
 mod batch;
-mod citation;
+mod cluster;
 mod context;
 mod draw;
 mod export;
@@ -11,6 +11,8 @@ mod fetch;
 mod games;
 mod generate;
 mod info;
+mod options;
+mod parsers;
 mod play;
 mod probe;
 mod progress;
@@ -22,9 +24,9 @@ mod remedy;
 mod scan;
 mod serve;
 mod sheet;
-mod size;
 mod stalk;
 mod stats;
+mod terminal;
 mod value;
 mod verify;
 

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::answer::{print_answer, visible};
+use super::answer::print_answer;
 use super::context::Context;
+use super::options::position_in;
+use super::terminal::{filled, visible};
 use crate::text::{Lines, move_named, normalise, quote};
 use crate::{Answer, Error, ErrorKind, Outcome, Prober, Request, Result};
 
@@ -49,7 +51,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     }
     let prober = game.prober()?;
     let request = Request { moves: true, drawing: true, ..Request::default() };
-    let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
+    let position = position_in(&arguments.position);
     let now = prober.ask(position.as_deref(), &request)?;
     let mut play = Play {
         prober,
@@ -59,7 +61,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         earlier: Vec::new(),
         alone,
         hints: arguments.hints,
-        rules: textwrap::fill(&format!("{}\n{}", about.rules, about.notation), 100),
+        rules: filled("", &format!("{}\n{}", about.rules, about.notation)),
         input: None,
         out: &mut context.out,
     };
@@ -139,7 +141,7 @@ impl<Out: Write> Play<'_, Out> {
                 "undo" | "u" | "back" if self.undo()? => return Ok(true),
                 "undo" | "u" | "back" => self.say("There is no move of yours to undo.")?,
                 "hint" | "hints" | "h" => self.hint()?,
-                "moves" | "m" => self.say(&textwrap::fill(&self.move_names(usize::MAX), 100))?,
+                "moves" | "m" => self.say(&filled("", &self.move_names(usize::MAX)))?,
                 "rules" | "help" | "?" => self.say(&format!("{}\n{COMMANDS}", self.rules))?,
                 "" => self.say(COMMANDS)?,
                 _ => self.say(&format!(

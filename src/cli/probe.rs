@@ -7,6 +7,7 @@ use clap::Args;
 use super::answer::{LONGEST_LISTED, print_answer};
 use super::batch;
 use super::context::Context;
+use super::options::position_in;
 use crate::{Request, Result};
 
 /// Look up a position: its outcome, and every move, best first
@@ -73,7 +74,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     if let Some(file) = &arguments.batch {
         return batch::run(file, &prober, &request, context);
     }
-    let position = (!arguments.position.is_empty()).then(|| arguments.position.join(" "));
+    let position = position_in(&arguments.position);
     let longest_position = if context.json { usize::MAX } else { LONGEST_LISTED };
     let request = Request { longest_position, ..request };
     let answer = prober.ask_after(position.as_deref(), &arguments.after.join(" "), &request)?;

@@ -6,11 +6,9 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::answer::visible;
 use super::context::Context;
+use super::terminal::filled;
 use crate::{Claim, Error, ErrorKind, Result};
-
-const WIDTH: usize = 100;
 
 /// Check a strategy or claim in full, for one size
 ///
@@ -28,17 +26,10 @@ pub(super) struct Arguments {
 fn help() -> String {
     let mut help = "Claims:\n".to_owned();
     for claim in Claim::ALL {
-        help += &hanging(&format!("  {:27}", format!("{}:{}", claim.name, claim.form)), claim.says);
+        let label = format!("  {:27}", format!("{}:{}", claim.name, claim.form));
+        help += &(filled(&label, claim.says) + "\n");
     }
     help + "\nExamples:\n  tablebase prove knight-pairing:8x8\n  tablebase prove cards-end:10,9 --json"
-}
-
-/// Whole lines of `text`, filled to the right of `label`.
-pub(super) fn hanging(label: &str, text: &str) -> String {
-    let indent = " ".repeat(label.len());
-    let layout = textwrap::Options::new(WIDTH).initial_indent(label).subsequent_indent(&indent);
-    visible(&textwrap::fill(text, layout.word_splitter(textwrap::WordSplitter::NoHyphenation)))
-        + "\n"
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
@@ -61,7 +52,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     for (label, text) in
         [("claim", typed), ("says", verdict.says), ("result", result), (grounds, &verdict.grounds)]
     {
-        write!(context.out, "{}", hanging(&format!("{label:9}"), text))?;
+        writeln!(context.out, "{}", filled(&format!("{label:9}"), text))?;
     }
     if let Some(certificate) = verdict.certificate {
         write!(context.out, "\n{certificate}")?;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::citation::CreditArguments;
 use super::context::Context;
-use super::size::parse_bytes;
+use super::options::CreditArguments;
+use super::parsers::parse_bytes;
 use crate::{Changes, Info, Result};
 
 /// Write the tables at hand as a static site for any file host

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::generate::generate_aloud;
-use super::prove::hanging;
+use super::terminal::filled;
 use crate::{Error, ErrorKind, Puzzle, Remedy, Result, Solution};
 
 /// Compute the answer to each puzzle, with the winning first move and the method
@@ -61,7 +61,7 @@ fn print_solution(puzzle: &Puzzle, solution: &Solution, context: &mut Context) -
         [("answer", Some(answer)), ("first move", first_move.as_ref()), ("method", Some(method))]
     {
         if let Some(text) = text {
-            write!(context.out, "{}", hanging(&format!("  {label:12}"), text))?;
+            writeln!(context.out, "{}", filled(&format!("  {label:12}"), text))?;
         }
     }
     Ok(writeln!(context.out)?)

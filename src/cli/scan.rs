@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::context::{Context, warn};
-use super::export::parse_range;
 use super::generate::generate_aloud;
+use super::parsers::parse_range;
 use super::progress::Progress;
 use super::sheet::{Cell, Format, Sheet};
 use crate::text::Pattern;

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::ValueEnum;
 
-use super::answer::visible;
+use super::terminal::visible;
 use crate::Result;
 use crate::text::{as_latex, as_text, grouped, write_error};
 

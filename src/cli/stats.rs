@@ -5,6 +5,7 @@ use std::io::Write;
 use clap::{Args, ValueEnum};
 
 use super::context::Context;
+use super::options::Threads;
 use super::progress::Progress;
 use super::sheet::{Cell, Format, Sheet};
 use crate::text::grouped;
@@ -28,9 +29,8 @@ pub(super) struct Arguments {
     /// How to print them
     #[arg(long, ignore_case = true, default_value = "text", conflicts_with = "json")]
     format: Format,
-    /// How many threads to use; 0 takes all cores
-    #[arg(long, default_value_t = 0, value_name = "N")]
-    threads: usize,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -40,8 +40,8 @@ enum List {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let Arguments { by, format, threads, .. } = *arguments;
-    context.set_options(|tables| tables.threads(threads));
+    let Arguments { by, format, .. } = *arguments;
+    context.set_options(|tables| arguments.threads.apply(tables));
     let table = context.table(&arguments.spec)?;
     let progress = Progress::new(table.spec(), context.quiet);
     let stats = table.stats(|event| progress.show(event))?;

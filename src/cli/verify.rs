@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::cluster::in_cluster;
 use super::context::Context;
+use super::options::Resources;
+use super::parsers::parse_number;
 use super::progress::Progress;
-use super::size::parse_bytes;
-use crate::text::{grouped, normalise, number};
-use crate::{Cluster, Error, Receipt, Result, Sampling, Tablebase};
+use crate::text::grouped;
+use crate::{Cluster, Error, Receipt, Result, Sampling};
 
 /// Check a table's checksums, and its values against the plain rules
 ///
@@ -29,41 +31,27 @@ pub(super) struct Arguments {
     /// The seed of the random positions, to repeat a check [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How many threads to use; 0 takes all cores
-    #[arg(long, default_value_t = 0, value_name = "N")]
-    threads: usize,
-    /// A cap on resident memory, such as 512M or 2G [default: 80% of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    resources: Resources,
     /// If all is right, write a record of what was checked to FILE, as JSON
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
 }
 
 fn parse_sample(typed: &str) -> Result<u64, String> {
-    match number(&normalise(typed)) {
-        Ok(0) => Err("a sample needs at least one position".to_owned()),
-        parsed => parsed.map_err(|error| error.to_string()),
+    match parse_number(typed)? {
+        0 => Err("a sample needs at least one position".to_owned()),
+        positions => Ok(positions),
     }
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let cluster = Cluster::join()?;
-    context.quiet |= cluster.rank() > 0;
-    let result = run_in(&cluster, arguments, context);
-    if let Err(error) = &result
-        && cluster.size() > 1
-    {
-        context.complain(error);
-        cluster.abandon(context.status());
-    }
-    result
+    in_cluster(context, |cluster, context| run_in(cluster, arguments, context))
 }
 
 fn run_in(cluster: &Cluster, arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let Arguments { sample, seed, threads, memory, .. } = *arguments;
-    context
-        .set_options(|tables| memory.into_iter().fold(tables.threads(threads), Tablebase::memory));
+    let Arguments { sample, seed, .. } = *arguments;
+    context.set_options(|tables| arguments.resources.apply(tables));
     // A mistake in the path should not come to light hours later.
     arguments.receipt.as_deref().map(check_receipt_path).transpose()?;
     let table = match context.table_file(&arguments.spec)? {
