@@ -1,5 +1,6 @@
-//! Generating a table.
+//! Generating a table. To follow a run, start at `run.rs`.
 
+mod drafting;
 mod in_memory;
 mod plan;
 #[cfg(feature = "verify")]

@@ -69,11 +69,9 @@ impl Plan {
     pub(crate) fn new(game: &impl Tuned, settings: &Settings) -> Result<Self> {
         game.check_metric(settings.metric)?;
         let estimate = game.estimate(settings.metric)?;
-        let held = sys::resident_bytes().unwrap_or(0);
-        let (held_within_cap, held_outside_cap) =
-            if settings.caps_whole_process { (held, 0) } else { (0, held) };
-        let usable = held_within_cap
-            + sys::usable_memory() / settings.processes.size_on_this_machine() as u64;
+        let held_outside_cap =
+            if settings.caps_whole_process { 0 } else { sys::resident_bytes().unwrap_or(0) };
+        let usable = settings.usable_bytes();
         let cap = settings
             .memory
             .filter(|&asked| asked <= usable)

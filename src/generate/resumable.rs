@@ -31,7 +31,7 @@ impl Resumable<'_> {
         report_share: &dyn Fn(f64),
     ) -> Result<Option<Vec<u8>>> {
         let Settings { processes, ref cancel, .. } = *settings;
-        let (leads, is_alone) = (processes.rank() == 0, processes.size() == 1);
+        let (leads, is_alone) = (settings.leads(), processes.size() == 1);
         let (mut workspace, mut lock) = (self.path.map(Workspace::of), None);
         match &workspace {
             None if !is_alone => {
@@ -40,7 +40,7 @@ impl Resumable<'_> {
                      fetch it first, or run without mpirun",
                 ));
             }
-            Some(place) if leads => match place.lock(cancel, || report(Event::Waiting)) {
+            Some(place) if leads => match place.lock(cancel, report) {
                 Err(error) if is_alone && error.kind() == ErrorKind::Io => workspace = None,
                 locked => lock = Some(locked?),
             },

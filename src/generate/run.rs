@@ -1,16 +1,15 @@
 //! Generating a table: check the room, take the lock, solve, and put the file in its place.
 
+use super::drafting::Drafting;
 use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{TableIndex, Tuned};
+use crate::game::Tuned;
 use crate::progress::Event;
-use crate::slabs::{Job, Run, Stage, Task};
-use crate::store::check_bytes;
-use crate::store::{Folder, GameTable, Info, file_name, identity};
+use crate::store::{Folder, GameTable, Info, check_bytes, file_name};
 use crate::sys::{catch_out_of_memory, thread_pool};
-use crate::table::{Layout, Medium, TableFile};
+use crate::table::TableFile;
 
 /// What came of generating a table.
 #[non_exhaustive]
@@ -48,7 +47,7 @@ fn run<G: Tuned>(
         )));
     }
     let pool = thread_pool(plan.threads)?;
-    let leads = processes.rank() == 0;
+    let leads = settings.leads();
     let path = folder.path().join(file_name(&game.table_name(), metric));
     let open = || {
         TableFile::open_unmapped(&path)?.map(|file| GameTable::new(game, metric, file)).transpose()
@@ -64,7 +63,7 @@ fn run<G: Tuned>(
     let (mut before, mut lock) = (finished()?, None);
     if leads && before.is_none() {
         plan.check(folder.path(), workspace.bytes())?;
-        lock = Some(workspace.lock(cancel, || report(Event::Waiting))?);
+        lock = Some(workspace.lock(cancel, report)?);
         before = finished()?;
     }
     if processes.all_agree(before.is_none()) {
@@ -72,44 +71,10 @@ fn run<G: Tuned>(
             // The disk is the leader's concern.
             plan.check(folder.path(), u64::MAX)?;
         }
-        let identity = identity(game, metric);
-        let mut search = Task::new(plan.budget.resident_bytes, cancel.clone());
-        (search.folder, search.table) = (Some(workspace.folder.clone()), format!("{identity:?}"));
-        search.is_shared = processes.size_on_this_machine() < processes.size();
-        let report_found = |done| {
-            if done > 0 {
-                report(Event::Searching { found: done });
-            }
-        };
-        // The leader searches first, and the others then find its work done.
-        if !leads {
-            processes.all_agree(true);
-        }
-        let index = search.run_on(&pool, || game.index_within(&search), report_found);
-        let index = index.inspect_err(|error| workspace.forget_if_at_fault(error))?;
-        if leads {
-            processes.all_agree(true);
-        }
-        let draft = if leads { Medium::open(&workspace.draft())? } else { Medium::memory() };
-        let job = Job {
-            folder: Some(&workspace.folder),
-            width: settings.width,
-            budget: plan.budget,
-            cancel: cancel.clone(),
-            ..Job::in_memory(&identity, &index, index.sections(), &draft, &pool)
-        };
-        let report = |stage, share: f64| {
-            let stage = if stage == Stage::Solving { "solving" } else { "writing" };
-            let (unit, total) = if plan.is_lower_bound {
-                ("slots", index.slots())
-            } else {
-                ("positions", plan.positions)
-            };
-            let done = (share * total as f64) as u64;
-            report(Event::Progress { stage, unit, done, total });
-        };
-        let solved = game.solver(&index, metric).run(&Run { job, processes, report: &report });
-        solved.inspect_err(|error| workspace.forget_if_at_fault(error))?;
+        let drafting =
+            Drafting { settings, plan: &plan, pool: &pool, workspace: &workspace, report };
+        let draft =
+            drafting.write(game).inspect_err(|error| workspace.forget_if_at_fault(error))?;
         if let Some(lock) = &lock {
             draft.sync()?;
             workspace.install(lock)?;

@@ -4,6 +4,7 @@ use crate::bits::VectorWidth;
 use crate::game::Metric;
 use crate::progress::Cancel;
 use crate::slabs::{OneProcess, Processes};
+use crate::sys;
 
 /// How to generate. Only the metric affects the table's bytes.
 #[derive(Clone)]
@@ -22,6 +23,23 @@ pub(crate) struct Settings<'a> {
     pub(crate) processes: &'a dyn Processes,
     /// A run that is cancelled leaves its journals, from which the next goes on.
     pub(crate) cancel: Cancel,
+}
+
+impl Settings<'_> {
+    /// Whether this is the first of the processes, which takes the lock and keeps the result.
+    pub(crate) fn leads(&self) -> bool {
+        self.processes.rank() == 0
+    }
+
+    /// What the process holds already, as far as that counts against its cap.
+    pub(crate) fn held_bytes(&self) -> u64 {
+        if self.caps_whole_process { sys::resident_bytes().unwrap_or(0) } else { 0 }
+    }
+
+    /// The highest cap that the machine allows this process.
+    pub(crate) fn usable_bytes(&self) -> u64 {
+        self.held_bytes() + sys::usable_memory() / self.processes.size_on_this_machine() as u64
+    }
 }
 
 impl Default for Settings<'_> {

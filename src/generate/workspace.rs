@@ -6,7 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::progress::Cancel;
+use crate::progress::{Cancel, Event};
 use crate::slabs::draft_path;
 use crate::sys::{self, FolderLock};
 
@@ -33,13 +33,11 @@ impl Workspace {
         self.files().filter_map(|file| Some(file.metadata().ok()?.len())).sum()
     }
 
-    /// Takes the lock that lets one run work on the table. If another has it, calls `on_wait` first.
-    pub(super) fn lock(&self, cancel: &Cancel, on_wait: impl FnOnce()) -> Result<FolderLock> {
-        let mut on_wait = Some(on_wait);
+    /// Takes the lock that lets one run work on the table. If another has it, reports that once.
+    pub(super) fn lock(&self, cancel: &Cancel, report: &dyn Fn(Event)) -> Result<FolderLock> {
+        let mut unreported = Some(Event::Waiting);
         FolderLock::acquire(&self.folder, || {
-            if let Some(on_wait) = on_wait.take() {
-                on_wait();
-            }
+            unreported.take().into_iter().for_each(report);
             cancel.check()
         })
     }

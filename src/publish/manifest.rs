@@ -8,8 +8,6 @@ use serde_json::json;
 use super::parts::Layout;
 use crate::{Info, Result, StoredTable};
 
-pub(super) const FILE_NAME: &str = "manifest.json";
-
 /// The fields of `info --json`, with the file's name in place of its path.
 #[derive(Serialize)]
 pub(super) struct Entry {

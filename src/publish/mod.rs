@@ -18,7 +18,7 @@ use std::path::Path;
 use self::manifest::Entry;
 pub use self::output::Changes;
 use self::output::File;
-use crate::text::url_in;
+use crate::text::{MANIFEST, url_in};
 use crate::{Credit, Error, ErrorKind, Info, Result, Tablebase};
 
 impl Tablebase {
@@ -80,7 +80,7 @@ impl Tablebase {
         files.extend(lookups::files(&summaries, part_bytes));
         // The lists go last, so that a visitor is never sent to a file that is not there yet.
         files.extend(pages::of_site(&entries, &summaries)?);
-        files.push(File::text(manifest::FILE_NAME, manifest::to_json(&entries)));
+        files.push(File::text(MANIFEST, manifest::to_json(&entries)));
         files.push(File::text("SHA256SUMS", files.iter().map(File::digest_line).collect()));
         part_bytes.map_or(Ok(()), |most| output::check_sizes(&files, most))?;
         output::update(out, &files)

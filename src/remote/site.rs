@@ -10,8 +10,9 @@ use super::client::{Client, PATIENCE};
 use super::persistence::PAUSES;
 use super::url::Url;
 use crate::error::Result;
-use crate::store::{MANIFEST, Mirror, Store};
+use crate::store::{Mirror, Store};
 use crate::table::TableFile;
+use crate::text::MANIFEST;
 
 /// Room for 40,000 tables.
 const LONGEST_MANIFEST: u64 = 16 << 20;

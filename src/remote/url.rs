@@ -4,8 +4,7 @@
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::store::MANIFEST;
-use crate::text::{link, quote, without_password};
+use crate::text::{MANIFEST, link, quote, without_password};
 
 /// It is displayed without its password or query.
 #[derive(Clone)]

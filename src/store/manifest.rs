@@ -10,7 +10,6 @@ use crate::game::Metric;
 use crate::table::TableFile;
 use crate::text::quote;
 
-pub(crate) const MANIFEST: &str = "manifest.json";
 /// Version 2 added parts.
 const VERSION: u32 = 2;
 

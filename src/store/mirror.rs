@@ -7,12 +7,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::interface::Store;
-use super::manifest::{MANIFEST, Manifest, unlike_manifest};
+use super::manifest::{Manifest, unlike_manifest};
 use super::merging::merged;
 use super::partial_table::{Lack, Origin, PartialTable, noting_lacks};
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::TableFile;
-use crate::text::quote;
+use crate::text::{MANIFEST, quote};
 
 /// A published site whose bytes you fetch yourself, as a page in a browser must. A probe runs
 /// against the bytes at hand and names the ranges that it lacks; fetch them together, and run it

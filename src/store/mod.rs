@@ -24,7 +24,7 @@ pub(crate) use gathering::{CONNECTIONS, gathered};
 pub use info::Info;
 pub(crate) use info::list_tables;
 pub(crate) use interface::Store;
-pub(crate) use manifest::{Entry, MANIFEST, unlike_manifest};
+pub(crate) use manifest::{Entry, unlike_manifest};
 pub use mirror::{Attempt, FileRange, Mirror};
 pub(crate) use missing::missing_table;
 pub(crate) use partial_table::{Lack, Origin};

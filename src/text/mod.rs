@@ -29,7 +29,7 @@ pub(crate) use sha256::Sha256;
 pub(crate) use shell::{shell_word, table_arguments};
 pub(crate) use spreadsheet::{as_text, write_error};
 pub(crate) use units::{bytes, duration, grouped, rounded};
-pub(crate) use urls::{link, url_in, without_password};
+pub(crate) use urls::{MANIFEST, link, url_in, without_password};
 pub(crate) use words::{
     as_path, dimensions, nearest, normalise, number, numbers, plain, quote, refuse_leading_zero,
 };

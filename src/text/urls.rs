@@ -1,6 +1,9 @@
-//! Telling a URL from a path, showing one safely, and putting a name in one.
+//! The addresses of a site: telling a URL from a path, showing one safely, and the names in one.
 
 use std::path::Path;
+
+/// The file that lists the tables of a published site.
+pub(crate) const MANIFEST: &str = "manifest.json";
 
 /// What was given for a folder, if it is a URL.
 pub(crate) fn url_in(place: &Path) -> Option<&str> {

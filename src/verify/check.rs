@@ -7,7 +7,6 @@
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::decoded::Decoded;
@@ -20,7 +19,7 @@ use crate::game::{FullCheck, Tuned};
 use crate::generate::Settings;
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info, check_bytes};
-use crate::sys::{ThreadPool, catch_out_of_memory, thread_pool};
+use crate::sys::{ThreadPool, catch_out_of_memory, in_parallel, thread_pool};
 use crate::table::{Counts, Table, TableFile};
 use crate::text::Sha256;
 
@@ -79,7 +78,7 @@ impl Checker<'_> {
     fn run(&self, full: &dyn FullCheck, spec: String) -> Result<Option<Receipt>> {
         let Checks { sampling: Sampling { positions: sample, seed }, ref settings } = *self.checks;
         let (file, cancel) = (self.codes.file(), &settings.cancel);
-        if sample.is_some() && settings.processes.rank() > 0 {
+        if sample.is_some() && !settings.leads() {
             return Ok(None);
         }
         let (sound, sha256) = self
@@ -126,8 +125,8 @@ impl Checker<'_> {
         for first in (0..tasks).step_by(batch) {
             let done = first * SAMPLES_A_TASK;
             (self.report)(Event::Progress { stage: "sampling", unit: "positions", done, total });
-            let numbers = (first..tasks.min(first + batch as u64)).into_par_iter();
-            for found in self.pool.install(|| numbers.map(check).collect::<Vec<_>>()) {
+            let count = (tasks - first).min(batch as u64) as usize;
+            for found in self.pool.install(|| in_parallel(count, &|it| check(first + it as u64))) {
                 counts = counts + found?;
             }
         }

@@ -22,9 +22,8 @@ pub(super) struct Room {
 impl Room {
     /// For a check of `file` in which each thread takes `part_bytes`.
     pub(super) fn new(file: &TableFile, part_bytes: u64, settings: &Settings) -> Result<Self> {
-        let Settings { processes, memory, caps_whole_process, threads, .. } = *settings;
-        let held = if caps_whole_process { sys::resident_bytes().unwrap_or(0) } else { 0 };
-        let usable = held + sys::usable_memory() / processes.size_on_this_machine() as u64;
+        let Settings { processes, memory, threads, .. } = *settings;
+        let (held, usable) = (settings.held_bytes(), settings.usable_bytes());
         let limit = memory.unwrap_or(usable).min(usable);
         // An index that is stored with the table keeps some of its keys decoded.
         let keys = if file.header().sections.is_empty() { 0 } else { file.header().slots };

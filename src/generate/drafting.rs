@@ -1,0 +1,73 @@
+//! Solving a game into the draft of its table: first its index, and then its values.
+
+use super::plan::Plan;
+use super::settings::Settings;
+use super::workspace::Workspace;
+use crate::error::Result;
+use crate::game::{TableIndex, Tuned};
+use crate::progress::Event;
+use crate::slabs::{Job, Run, Stage, Task};
+use crate::store::identity;
+use crate::sys::ThreadPool;
+use crate::table::{Identity, Layout, Medium};
+
+/// One process's share of the work, once the first of them has the lock.
+pub(super) struct Drafting<'a> {
+    pub(super) settings: &'a Settings<'a>,
+    pub(super) plan: &'a Plan,
+    pub(super) pool: &'a ThreadPool,
+    pub(super) workspace: &'a Workspace,
+    pub(super) report: &'a dyn Fn(Event),
+}
+
+impl Drafting<'_> {
+    /// Returns the draft, which is whole in the first of the processes and empty in the others.
+    pub(super) fn write<G: Tuned>(&self, game: &G) -> Result<Medium> {
+        let Self { settings, plan, pool, workspace, .. } = *self;
+        let Settings { metric, processes, width, ref cancel, .. } = *settings;
+        let identity = identity(game, metric);
+        let index = self.find_index(game, &identity)?;
+        let draft =
+            if settings.leads() { Medium::open(&workspace.draft())? } else { Medium::memory() };
+        let job = Job {
+            folder: Some(&workspace.folder),
+            width,
+            budget: plan.budget,
+            cancel: cancel.clone(),
+            ..Job::in_memory(&identity, &index, index.sections(), &draft, pool)
+        };
+        let report = |stage, share| self.report_share(stage, share, index.slots());
+        game.solver(&index, metric).run(&Run { job, processes, report: &report })?;
+        Ok(draft)
+    }
+
+    /// The first process makes any search, and the others then find its work done.
+    fn find_index<G: Tuned>(&self, game: &G, identity: &Identity) -> Result<G::Index> {
+        let Settings { processes, ref cancel, .. } = *self.settings;
+        let mut search = Task::new(self.plan.budget.resident_bytes, cancel.clone());
+        search.folder = Some(self.workspace.folder.clone());
+        search.table = format!("{identity:?}");
+        search.is_shared = processes.size_on_this_machine() < processes.size();
+        let report = |found| {
+            if found > 0 {
+                (self.report)(Event::Searching { found });
+            }
+        };
+        if !self.settings.leads() {
+            processes.all_agree(true);
+        }
+        let index = search.run_on(self.pool, || game.index_within(&search), report)?;
+        if self.settings.leads() {
+            processes.all_agree(true);
+        }
+        Ok(index)
+    }
+
+    fn report_share(&self, stage: Stage, share: f64, slots: u64) {
+        let stage = if stage == Stage::Solving { "solving" } else { "writing" };
+        let Plan { is_lower_bound, positions, .. } = *self.plan;
+        let (unit, total) =
+            if is_lower_bound { ("slots", slots) } else { ("positions", positions) };
+        (self.report)(Event::Progress { stage, unit, done: (share * total as f64) as u64, total });
+    }
+}
