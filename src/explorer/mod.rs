@@ -43,3 +43,7 @@ pub(crate) const MODULES: &[(&str, &[u8])] = &[
     ("unpack.bin", include_bytes!("unpack.bin")),
     ("probes.wasm.xz", include_bytes!("probes.wasm.xz")),
 ];
+
+/// The libraries in those modules, with their licences in square brackets.
+#[cfg(feature = "publish")]
+pub(crate) const NOTICES: &str = include_str!("notices.txt");

@@ -4,6 +4,7 @@
 
 use serde_json::json;
 
+use super::licences;
 use super::output::File;
 use super::summary::Summary;
 use crate::explorer::{FILES, MODULES, PAGE, PUBLISHED};
@@ -39,6 +40,7 @@ pub(super) fn files(tables: &[Summary], part_bytes: Option<u64>) -> Vec<File> {
             renamings.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
         files.push(File::text(format!("explorer-{name}"), text));
     }
+    files.extend(licences::files());
     files.push(File::text("explorer-tables.json", format!("{}\n", json!(offered))));
     files.push(File::text("explorer.html", page()));
     files

@@ -4,6 +4,7 @@
 //! of tables too. Its bytes depend on the tables and the release alone.
 
 mod figure;
+mod licences;
 mod lookups;
 mod manifest;
 mod output;

@@ -43,6 +43,19 @@ pub fn assert_sums_and_links(folder: &Folder) {
 }
 
 #[test]
+fn a_site_carries_the_licence_of_every_library_in_its_modules() {
+    let folder = Folder::published(&["chomp:2x2"]);
+    assert!(folder.text("site/index.html").contains("explorer-notices.txt"));
+    let notices = folder.text("site/explorer-notices.txt");
+    assert!(notices.contains("\nblake3 ") && notices.contains("Meta Platforms"));
+    let lists = notices.lines().filter_map(|line| line.strip_suffix(']')?.split_once('['));
+    for name in lists.flat_map(|(_, names)| names.split(", ")) {
+        let text = folder.text(&format!("site/explorer-licence-{name}.txt"));
+        assert!(text.to_lowercase().contains("warrant"), "{name}");
+    }
+}
+
+#[test]
 fn the_site_tells_the_known_results() {
     let folder = Folder::published(&["chomp:8x10", "cram:3x4 --metric nimber"]);
     let manifest: Value = serde_json::from_str(&folder.text("site/manifest.json")).unwrap();
