@@ -23,10 +23,11 @@ const LIMIT: usize = 1_000_000_000;
 /// Set in a move after which the same player moves again. The other bits are the position reached.
 const KEEPS_TURN: u32 = 1 << 31;
 
-/// A saved graph is this mark; the numbers of positions and of moves; `ends` and `moves`, all as
+/// A saved graph is a mark; the numbers of positions and of moves; `ends` and `moves`, all as
 /// little-endian `u32`; a byte for each ending; and then a table file. That table is named by the
 /// digest of the bytes before it, so its checksums cover those too.
 const MARK: &[u8] = b"tablebase graph 1\n";
+const MISERE_MARK: &[u8] = b"tablebase misere graph 1\n";
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 
 /// A game as a list of moves between positions, which are numbered from 0 as they are added.
@@ -54,9 +55,16 @@ pub struct MoveGraph {
     ends: Vec<u32>,
     moves: Vec<u32>,
     endings: Vec<Outcome>,
+    is_misere: bool,
 }
 
 impl MoveGraph {
+    /// An empty graph for [misère play](Game::is_misere). Its nimbers are misère nimbers, which
+    /// need every ending to be a win.
+    pub fn misere() -> Self {
+        Self { is_misere: true, ..Self::default() }
+    }
+
     /// Adds a move of the next position. `to` may be a position that is added later.
     #[inline]
     pub fn add_move(&mut self, to: u32, keeps_turn: bool) -> Result<()> {
@@ -108,7 +116,7 @@ impl MoveGraph {
     }
 
     fn write_to(&self, out: &mut impl Write) -> Result<()> {
-        out.write_all(MARK)?;
+        out.write_all(if self.is_misere { MISERE_MARK } else { MARK })?;
         let lengths = [self.ends.len() as u32, self.moves.len() as u32];
         for piece in
             [&lengths[..], &self.ends, &self.moves].iter().flat_map(|it| it.chunks(1 << 14))
@@ -120,7 +128,8 @@ impl MoveGraph {
 
     /// Takes a graph off the front of `bytes`.
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        *bytes = bytes.strip_prefix(MARK)?;
+        let is_misere = bytes.starts_with(MISERE_MARK);
+        *bytes = bytes.strip_prefix(if is_misere { MISERE_MARK } else { MARK })?;
         let mut numbers = |count: u32| {
             let (words, _) = bytes.split_off(..(count as usize).checked_mul(4)?)?.as_chunks();
             Some(Vec::from_iter(words.iter().copied().map(u32::from_le_bytes)))
@@ -129,7 +138,7 @@ impl MoveGraph {
         let (ends, moves) = (numbers(lengths[0])?, numbers(lengths[1])?);
         let endings = bytes.split_off(..ends.len())?.iter();
         let endings = endings.map(|&code| OUTCOMES.get(usize::from(code)).copied());
-        let graph = Self { ends, moves, endings: endings.collect::<Option<_>>()? };
+        let graph = Self { ends, moves, endings: endings.collect::<Option<_>>()?, is_misere };
         graph.check().is_ok().then_some(graph)
     }
 }
@@ -267,6 +276,10 @@ impl Game for Numbered {
     fn moves(&self, &position: &u64, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let mut steps = self.0.moves_from(position as u32).iter();
         steps.try_for_each(|&step| visit(step & KEEPS_TURN != 0, &reached(step).into()))
+    }
+
+    fn is_misere(&self) -> bool {
+        self.0.is_misere
     }
 
     fn ending(&self, &position: &u64) -> Outcome {

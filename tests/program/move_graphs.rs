@@ -9,7 +9,10 @@ use tablebase::{ErrorKind, Metric, MoveGraph, Outcome, SolvedGraph, Tablebase};
 type Listed = Vec<(Vec<(u32, bool)>, Outcome)>;
 
 fn graph_of(listed: &Listed) -> MoveGraph {
-    let mut graph = MoveGraph::default();
+    filled(MoveGraph::default(), listed)
+}
+
+fn filled(mut graph: MoveGraph, listed: &Listed) -> MoveGraph {
     for (moves, ending) in listed {
         moves.iter().for_each(|&(to, keeps_turn)| graph.add_move(to, keeps_turn).unwrap());
         graph.end_position(*ending).unwrap();
@@ -96,6 +99,21 @@ fn nimbers_need_an_impartial_game_that_ends() {
     assert_eq!(nimber(chain(true, Outcome::Loss)), None);
     assert_eq!(nimber(chain(false, Outcome::Win)), None);
     assert_eq!(nimber(vec![(vec![(0, false)], Outcome::Loss)]), None);
+}
+
+#[test]
+fn a_misere_graph_has_misere_nimbers_after_saving() {
+    let nim_heap = |ending| {
+        let listed = (0..5).map(|heap| ((0..heap).map(|to| (to, false)).collect(), ending));
+        let graph = filled(MoveGraph::misere(), &listed.collect());
+        let opened = SolvedGraph::from_bytes(&saved(&graph.solve(Metric::Outcome, None).unwrap()));
+        opened.unwrap().solve_by(Metric::Nimber, None)
+    };
+    let solved = nim_heap(Outcome::Win).unwrap();
+    let values = [0, 1, 2, 3, 4].map(|heap| solved.value(heap).unwrap());
+    assert_eq!(values.map(|it| it.nimber.unwrap()), [1, 0, 2, 3, 4]);
+    assert_eq!(values.map(|it| it.outcome == Outcome::Loss), [false, true, false, false, false]);
+    assert!(nim_heap(Outcome::Loss).unwrap_err().reason().contains("does not always win"));
 }
 
 #[test]

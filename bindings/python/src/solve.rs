@@ -99,6 +99,7 @@ pub(crate) fn solve<'py>(
     start: Object<'py>,
     moves: &Object<'py>,
     ending: &Object<'py>,
+    misere: bool,
     player: Option<Object<'py>>,
     limit: usize,
     progress: &Object<'py>,
@@ -108,7 +109,8 @@ pub(crate) fn solve<'py>(
         (!ending.is_callable()).then(|| outcome_named(ending, "`ending`")).transpose()?;
     let (numbers, positions) = (PyDict::new(py), Vec::new());
     let mut found = Found { numbers, positions, limit, player, players: vec![], movers: vec![] };
-    let (mut graph, mut move_count, mut from) = (MoveGraph::default(), 0, 0);
+    let mut graph = if misere { MoveGraph::misere() } else { MoveGraph::default() };
+    let (mut move_count, mut from) = (0, 0);
     found.number(start)?;
     while let Some(position) = found.positions.get(from).cloned() {
         let (reached, before) = (moves.call1((&position,))?, move_count);

@@ -198,6 +198,7 @@ def solve(
     start: _P,
     moves: Callable[[_P], Iterable[_P]],
     ending: Outcome | Callable[[_P], Outcome],
+    misere: bool,
     player: Callable[[_P], object] | None,
     limit: int,
     progress: Report,

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from . import _native, _saved
 from ._progress import Progress, reporting
-from .errors import Unreachable
+from .errors import BadInput, Unreachable
 from .records import Outcome
 
 P = TypeVar("P", bound=Hashable)
@@ -38,7 +38,7 @@ class SolvedGame(Collection[P]):
         return self._graph.distance(self._number(position))
 
     def nimber(self, position: P) -> int:
-        """The Sprague-Grundy value, in normal play without cycles. The first call finds all."""
+        """The Sprague-Grundy value or misère nimber, without cycles. The first call finds all."""
         return self._by_nimber.nimber(self._number(position))
 
     def moves(self, position: P) -> list[Choice[P]]:
@@ -106,19 +106,25 @@ def solve(
     start: P,
     moves: Callable[[P], Iterable[P]],
     *,
-    ending: Outcome | Callable[[P], Outcome] = "loss",
+    ending: Outcome | Callable[[P], Outcome] | None = None,
+    misere: bool = False,
     player: Callable[[P], object] | None = None,
     limit: int = 50_000_000,
     progress: Progress = True,
 ) -> SolvedGame[P]:
     """Solves every position that play can reach from `start`. Endless play is a draw.
 
-    `moves` gives the positions one move away, and is called once for each. `ending` is the outcome
-    for a player with no move, or a function of the position that gives it. Turns alternate, unless
-    `player` says whose turn it is in each position. More than `limit` positions are refused.
+    `moves` gives the positions one move away, and is called once for each. A player with no move
+    loses, or with `misere` wins. For any other rule, `ending` is that player's outcome, or a
+    function of the position that gives it. Turns alternate, unless `player` says whose turn it is
+    in each position. More than `limit` positions are refused.
     """
+    if ending is None:
+        ending = "win" if misere else "loss"
+    elif misere:
+        raise BadInput("`misere` and `ending` both say how the game ends; give only one")
     with reporting("solve", progress) as report:
-        return SolvedGame(*_native.solve(start, moves, ending, player, limit, report))
+        return SolvedGame(*_native.solve(start, moves, ending, misere, player, limit, report))
 
 
 def load(

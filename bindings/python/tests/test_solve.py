@@ -51,6 +51,13 @@ def test_cycles_and_endings() -> None:
     assert solve(1, take_a_square, ending=lambda _: "draw").outcome(1) == "draw"
 
 
+def test_misere_play(tmp_path: Path) -> None:
+    solve(4, range, misere=True).save(tmp_path / "game")
+    nim_heap = load(tmp_path / "game")
+    assert [nim_heap.nimber(heap) for heap in range(5)] == [1, 0, 2, 3, 4]
+    assert [heap for heap in nim_heap if nim_heap.outcome(heap) == "loss"] == [1]
+
+
 def test_turns_need_not_alternate() -> None:
     def winner(turns: str) -> str:
         """The players move in the given order, and the last finds no move."""
@@ -84,6 +91,7 @@ def test_an_exception_arrives_as_itself(culprit: str, raised: BaseException) -> 
         ({"moves": lambda n: {"take": 0}}, TypeError, "not dict"),
         ({"moves": lambda n: [], "ending": lambda n: -1}, BadInput, "not -1"),
         ({"moves": lambda n: [], "ending": "won"}, BadInput, "not 'won'"),
+        ({"moves": lambda n: [], "ending": "loss", "misere": True}, BadInput, "only one"),
     ],
 )
 def test_a_bad_game_is_refused(arguments: Any, exception: type[Exception], words: str) -> None:
