@@ -87,11 +87,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (folder, started) = (tempfile::tempdir()?, Instant::now());
     let tables = Tablebase::new(folder.path()).with_game::<Grown>();
     let info = tables.generate(&format!("dots:2x4,step={step}"))?;
-    let seconds = started.elapsed().as_secs_f64();
-    // Only Linux tells this.
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown");
     let (name, positions, bytes) = (STEPS[step], info.positions, info.bytes);
-    println!("{name}: {positions} positions, {seconds:.2} s, {bytes} bytes, peak {}", peak.trim());
+    let used = used().unwrap_or_else(|| format!("{:.2?}", started.elapsed()));
+    println!("{name}: {positions} positions, {bytes} bytes, {used}");
     Ok(())
+}
+
+/// This process's processor time and peak memory, which only Linux tells.
+fn used() -> Option<String> {
+    let read = |name| std::fs::read_to_string(format!("/proc/self/{name}")).ok();
+    let (stat, status) = (read("stat")?, read("status")?);
+    // Fields 14 and 15 are the user and system time, in hundredths of a second. Field 2 ends in `)`.
+    let times = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
+    let hundredths = times.map(|time| time.parse::<f64>().ok()).sum::<Option<f64>>()?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim();
+    Some(format!("{:.2} s of processor time, peak {peak}", hundredths / 100.0))
 }
