@@ -75,7 +75,7 @@ fn waiting_for_another_run_and_verifying_can_be_cancelled() {
     let (folder, game) =
         (Folder::new(root.path()), Catalogue::built_in().find("chomp:4x4").unwrap());
     let workspace = Workspace::of(root.path().join(file_name("chomp:4x4", Metric::Outcome)));
-    let lock = workspace.lock(&Cancel::default(), || ()).unwrap();
+    let lock = workspace.lock(&Cancel::default(), &|_| ()).unwrap();
     cancel_at(
         |event| matches!(event, Event::Waiting),
         |cancel, report| {
