@@ -19,7 +19,9 @@ pub(crate) use set_map::SetMap;
 pub(crate) use simd::VectorWidth;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use simd::WithoutPext;
-pub(crate) use simd::{Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut};
+pub(crate) use simd::{
+    Plain, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut,
+};
 pub(crate) use subsets::{Cell, Pattern, choose, sets_of_size, subsets};
 
 #[cfg(target_endian = "big")]

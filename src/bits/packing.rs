@@ -21,15 +21,13 @@ pub(crate) fn word_at(words: &[u64], first: usize) -> u64 {
 /// Sets the bits at `places`, counted from `first`.
 #[inline(always)]
 pub(crate) fn set_bits(bits: &mut [Vector], places: &[u32], first: u32) {
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(bits);
-    places.iter().for_each(|place| set_bit(bytes, place.wrapping_sub(first) as usize));
+    places.iter().for_each(|place| set_bit(bits, place.wrapping_sub(first) as usize));
 }
 
 #[inline(always)]
-pub(crate) fn set_bit(bytes: &mut [u8], place: usize) {
-    // Looking the bit up takes fewer instructions than shifting it.
-    static BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
-    bytes[place / 8] |= BITS[place % 8];
+pub(crate) fn set_bit(bits: &mut [Vector], place: usize) {
+    // Two bits that are set in turn share half a word less often than a word, and so wait less.
+    bytemuck::cast_slice_mut::<_, u32>(bits)[place / 32] |= 1 << (place % 32);
 }
 
 /// Replaces `places` by the places of the bits that differ from `background`, in order. So a

@@ -4,8 +4,11 @@
 //! of one width. Then come all the high parts in unary: that many zeros, and a one as the *stop bit*.
 //! Keeping the two apart lets both be read without a chain of dependent shifts.
 
+use std::hint::select_unpredictable;
+
 use crate::bits::Packer;
 
+/// Three such fields fit in what one unaligned load gives.
 const MOST_LOW_BITS: u32 = 17;
 
 /// Replaces increasing `places` by the gaps before them.
@@ -38,18 +41,22 @@ pub(super) fn fit(gaps: &[u32]) -> (u32, usize) {
 #[inline(always)]
 pub(super) fn write(gaps: &[u32], low_bits: u32, words: &mut [u64]) {
     let mut code = Packer::new(words);
-    for &gap in gaps {
-        code.push(u64::from(gap) & ((1 << low_bits) - 1), low_bits);
+    let low = |gap: u32| u64::from(gap) & ((1 << low_bits) - 1);
+    let (threes, rest) = gaps.as_chunks::<3>();
+    for &[a, b, c] in threes {
+        code.push(low(a) | low(b) << low_bits | low(c) << (2 * low_bits), 3 * low_bits);
     }
+    rest.iter().for_each(|&gap| code.push(low(gap), low_bits));
+    let mut next = code.finish();
+    // The stop bits are gathered in a register, since most share their word with the one before.
+    let (mut at, mut word) = (next / 64, words[next / 64]);
+    words[at + 1..].fill(0);
     for gap in gaps {
-        let mut high = gap >> low_bits;
-        while high >= 64 {
-            code.push(0, 64);
-            high -= 64;
-        }
-        code.push(1 << high, high + 1);
+        let stop = next + (gap >> low_bits) as usize;
+        word = select_unpredictable(stop / 64 == at, word, 0) | 1 << (stop % 64);
+        (at, next) = (stop / 64, stop + 1);
+        words[at] = word;
     }
-    code.finish();
 }
 
 /// Replaces `places` by the `count` places that `code` holds, which ends in eight bytes of zeros.

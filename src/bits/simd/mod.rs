@@ -19,6 +19,7 @@ mod without_pext;
 mod x86;
 
 pub(crate) use operations::Simd;
+pub(crate) use plain::Plain;
 pub(crate) use vector::{VECTOR_BITS, VECTOR_CELLS, Vector, words, words_mut};
 pub(crate) use width::{VectorWidth, vectorised};
 #[cfg(target_arch = "x86_64")]

@@ -7,7 +7,7 @@ use bitvec::order::Lsb0;
 use bitvec::view::BitView;
 
 use super::index::ChompIndex;
-use crate::bits::{Simd, VECTOR_BITS, Vector, words};
+use crate::bits::{Plain, Simd, VECTOR_BITS, Vector, words};
 
 /// Bounds [`Masks::sheets`], which is only quick while it stays in the second-level cache.
 const MOST_SHEET_MASKS: u64 = 2048;
@@ -25,6 +25,16 @@ pub(super) struct Masks {
     pub(super) longest_masked: usize,
     /// For each shape up to that length: what a loss there adds to the first row's sheet.
     pub(super) sheets: Vec<Vector>,
+    /// Those shapes, cut into leaves: one for the first rows up to `longest`, and one for each
+    /// longer row. An empty leaf follows them.
+    pub(super) leaves: Vec<Leaf>,
+}
+
+/// Where a leaf lies among the shapes of its piece.
+pub(super) struct Leaf {
+    pub(super) start: usize,
+    /// The bits of a vector that lie past its end.
+    pub(super) beyond: Vector,
 }
 
 impl Masks {
@@ -54,25 +64,31 @@ impl Masks {
                 set(&mut sheets[index.rank(rows, bitten) as usize], rank);
             }
         }
-        Self { longest, parents, longest_masked, sheets }
+        let ends = (longest..=longest_masked).map(|length| index.shapes(rows, length) as usize);
+        let mut start = 0;
+        let leaf = |end: usize| Leaf {
+            beyond: beyond(Plain, end - start),
+            start: std::mem::replace(&mut start, end),
+        };
+        let leaves = ends.chain([sheets.len()]).map(leaf).collect();
+        Self { longest, parents, longest_masked, sheets, leaves }
     }
 
-    /// Calls `found` with each loss among the first `shapes` shapes, in order, given the `wins` by
-    /// bites in earlier rows.
+    /// Calls `found` with each loss of a leaf, in order. `settled` holds its wins by bites in
+    /// earlier rows, and all the bits beyond it.
     #[inline(always)]
-    pub(super) fn solve(
-        &self,
-        simd: impl Simd,
-        wins: Vector,
-        shapes: usize,
-        mut found: impl FnMut(usize),
-    ) {
-        let mut settled = simd.or(wins, simd.bits_at(words(&STEP), VECTOR_BITS - shapes));
+    pub(super) fn solve(&self, simd: impl Simd, mut settled: Vector, mut found: impl FnMut(usize)) {
         while let Some(loss) = first_zero(simd, settled) {
             settled = simd.or(settled, self.parents[loss]);
             found(loss);
         }
     }
+}
+
+/// The bits of a vector from place `shapes` on.
+#[inline(always)]
+pub(super) fn beyond(simd: impl Simd, shapes: usize) -> Vector {
+    simd.bits_at(words(&STEP), VECTOR_BITS - shapes)
 }
 
 #[inline(always)]

@@ -53,8 +53,7 @@ impl Cursor {
     /// Lays the next slots over the `places` of `bits`, and sets those that are losses.
     #[inline(always)]
     pub(super) fn mark(&mut self, simd: impl Simd, bits: &mut [Vector], places: Range<usize>) {
-        let (bytes, Losses { lows, starts }): (&mut [u8], _) =
-            (bytemuck::cast_slice_mut(bits), &*self.losses);
+        let Losses { lows, starts } = &*self.losses;
         let (end, mut next) = (self.offset + places.len(), self.next);
         for chunk in self.offset >> CHUNK_BITS..end.div_ceil(1 << CHUNK_BITS) {
             let shift = (places.start + (chunk << CHUNK_BITS)).wrapping_sub(self.offset);
@@ -65,14 +64,14 @@ impl Cursor {
             {
                 simd.prefetch(eight.as_ptr().wrapping_add(AHEAD));
                 for &low in eight {
-                    set_bit(bytes, shift.wrapping_add(low.into()));
+                    set_bit(bits, shift.wrapping_add(low.into()));
                 }
                 unmarked = rest;
             }
             while let [low, rest @ ..] = unmarked
                 && is_due(*low)
             {
-                set_bit(bytes, shift.wrapping_add((*low).into()));
+                set_bit(bits, shift.wrapping_add((*low).into()));
                 unmarked = rest;
             }
             next = starts[chunk + 1] as usize - unmarked.len();

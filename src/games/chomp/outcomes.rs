@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::index::ChompIndex;
-use super::leaf::{Masks, first_zero};
+use super::leaf::{Masks, beyond, first_zero};
 use super::losses::{Cursor, Losses};
 use super::marking::{Marking, Piece};
 use crate::bits::{Simd, VECTOR_BITS, Vector, set_bits, words};
@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::table::Counts;
 
-/// Fits in the second-level cache.
-const WINDOW_BITS: usize = 1 << 20;
+/// Fits in the first-level cache.
+const WINDOW_BITS: usize = 1 << 18;
 
 pub(super) struct Outcomes<'a> {
     index: &'a ChompIndex,
@@ -74,16 +74,16 @@ impl Marking for Outcomes<'_> {
                 }
             }
         } else if shapes <= VECTOR_BITS {
+            let settled = simd.or(wins[0], beyond(simd, shapes));
             self.masks[piece.rows - 1]
-                .solve(simd, wins[0], shapes, |loss| losses.push(piece.first + loss as u32));
+                .solve(simd, settled, |loss| losses.push(piece.first + loss as u32));
         } else {
             return false;
         }
         true
     }
 
-    /// Goes as far as the sheet fits in a register. The shortest rows together make one leaf, and
-    /// each longer one makes another.
+    /// Goes as far as the sheet fits in a register.
     #[inline(always)]
     fn solve_short_rows(
         &self,
@@ -93,23 +93,26 @@ impl Marking for Outcomes<'_> {
         sheet: &mut [Vector],
         losses: &mut Vec<u32>,
     ) -> usize {
-        let (index, masks) = (self.index, &self.masks[piece.rows - 1]);
-        let (mut short_sheet, mut leaves) = (Vector::ZEROS, masks);
-        let (mut start, mut inherited) = (0, wins[0]);
-        for longest in masks.longest..masks.longest_masked.min(piece.longest) + 1 {
-            let end = index.shapes(piece.rows, longest) as usize;
-            leaves.solve(
+        let masks = &self.masks[piece.rows - 1];
+        let leaves = &masks.leaves[..masks.leaves.len().min(piece.longest + 2 - masks.longest)];
+        let (mut short_sheet, mut leaf_masks) = (Vector::ZEROS, masks);
+        let mut inherited = simd.or(wins[0], leaves[0].beyond);
+        for ((longest, leaf), next) in (masks.longest..).zip(leaves).zip(&leaves[1..]) {
+            let settled = simd.or(inherited, short_sheet);
+            // Read early, since the processor seldom foresees where the leaf's loop ends.
+            inherited = simd.or(simd.bits_at(words(wins), next.start), next.beyond);
+            // Nothing reads the last length's sheet, so its masks are left out of the cache.
+            let wanted = if longest < piece.longest { usize::MAX } else { 0 };
+            leaf_masks.solve(
                 simd,
-                simd.or(inherited, short_sheet),
-                end - start,
+                settled,
                 #[inline(always)]
                 |loss| {
-                    losses.push(piece.first + (start + loss) as u32);
-                    short_sheet = simd.or(short_sheet, masks.sheets[start + loss]);
+                    losses.push(piece.first + (leaf.start + loss) as u32);
+                    short_sheet = simd.or(short_sheet, masks.sheets[(leaf.start + loss) & wanted]);
                 },
             );
-            (start, inherited) = (end, simd.bits_at(words(wins), end));
-            leaves = &self.masks[piece.rows - 2];
+            leaf_masks = &self.masks[piece.rows - 2];
         }
         sheet[0] = short_sheet;
         masks.longest_masked

@@ -289,7 +289,7 @@ mod tests {
                 let set = random.choose_multiple(0..cells, source.size as usize);
                 let mark = |bits: &mut [Vector], set: usize| {
                     let shown = set % (bits.len() << VECTOR_CELLS);
-                    set_bit(bytemuck::cast_slice_mut(bits), shown);
+                    set_bit(bits, shown);
                 };
                 mark(&mut before, set.iter().map(|&cell| 1 << cell).sum());
                 mark(&mut expected, set.iter().map(|&cell| 1 << to[cell]).sum());
