@@ -6,8 +6,6 @@
 //! with an outer one, which swaps half the bits of two vectors. The array is taken in *tiles*, small
 //! enough for the first-level cache, that hold every pair of vectors which the exchanges mix.
 
-use smallvec::SmallVec;
-
 use super::simd::{Simd, VECTOR_CELLS, Vector};
 use super::subsets::{Cell, subsets};
 
@@ -18,18 +16,20 @@ const LEAST_TILE_CELLS: u32 = 5;
 #[derive(Clone, Debug)]
 pub(crate) struct Permutation {
     /// For each exchange, the inner cell and the distance in the tile between the two vectors.
-    exchanges: SmallVec<[(u8, u16); 16]>,
-    /// The bits of a vector's number that vary within a tile.
-    tile: usize,
-    /// Where each bit of a vector's number goes once the exchanges are done.
-    targets: SmallVec<[usize; 24]>,
+    exchanges: Vec<(usize, usize)>,
+    /// For each tile, the number of its first vector in the source and in the target.
+    tiles: Vec<(u32, u32)>,
+    /// For each place in a tile, what it adds to that number in the source.
+    source_offsets: Vec<u32>,
+    /// The same for the target, with the place. Taken in this order, they crowd the cache least.
+    target_offsets: Vec<(u32, u32)>,
 }
 
 impl Permutation {
     /// The permutation that sends cell `i` to cell `to[i]`. There must be ten cells or more.
     pub(crate) fn new(to: &[u8]) -> Self {
-        let mut destination = SmallVec::<[u8; 32]>::from_slice(to);
-        let mut pairs = SmallVec::<[(usize, usize); 16]>::new();
+        let mut destination = to.to_vec();
+        let mut pairs = Vec::new();
         let outer = VECTOR_CELLS..to.len();
         // Exchange until every inner cell is in its place, bringing in outer cells first.
         loop {
@@ -50,22 +50,19 @@ impl Permutation {
             tile |= tile + 1;
         }
         let distance = |outer: usize| 1 << (tile & ((1 << outer) - 1)).count_ones();
+        let target = |vector: usize| {
+            let cells = outer.clone().filter(|at| vector >> (at - VECTOR_CELLS) & 1 == 1);
+            cells.map(|at| 1u32 << (usize::from(destination[at]) - VECTOR_CELLS)).sum()
+        };
+        let mut target_offsets: Vec<_> = subsets(tile).map(target).zip(0..).collect();
+        target_offsets.sort_unstable();
+        let firsts = subsets(((1 << outer.len()) - 1) & !tile);
         Self {
-            exchanges: pairs.iter().map(|&(inner, outer)| (inner as u8, distance(outer))).collect(),
-            tile,
-            targets: outer.map(|at| 1 << (usize::from(destination[at]) - VECTOR_CELLS)).collect(),
+            exchanges: pairs.iter().map(|&(inner, outer)| (inner, distance(outer))).collect(),
+            tiles: firsts.map(|first| (first as u32, target(first))).collect(),
+            source_offsets: subsets(tile).map(|offset| offset as u32).collect(),
+            target_offsets,
         }
-    }
-
-    /// The number that vector number `vector` has after the reordering.
-    #[inline(always)]
-    fn target(&self, mut vector: usize) -> usize {
-        let mut target = 0;
-        while vector != 0 {
-            target |= self.targets[vector.trailing_zeros() as usize];
-            vector &= vector - 1;
-        }
-        target
     }
 
     /// ORs the permuted `source` into `target`. `tile` is only a buffer.
@@ -77,24 +74,23 @@ impl Permutation {
         source: &[Vector],
         tile: &mut Vec<Vector>,
     ) {
-        let offsets: SmallVec<[(usize, usize); 128]> =
-            subsets(self.tile).map(|from| (from, self.target(from))).collect();
-        tile.resize(offsets.len(), Vector::ZEROS);
-        for first in subsets((source.len() - 1) & !self.tile) {
+        tile.resize(self.source_offsets.len(), Vector::ZEROS);
+        let tile = tile.as_mut_slice();
+        for &(from, to) in &self.tiles {
             let mut any = Vector::ZEROS;
-            for (vector, &(from, _)) in tile.iter_mut().zip(&offsets) {
-                *vector = source[first | from];
+            for (vector, offset) in tile.iter_mut().zip(&self.source_offsets) {
+                *vector = source[(from | offset) as usize];
                 any = simd.or(any, *vector);
             }
             if simd.differing_words(any, Vector::ZEROS) == 0 {
                 continue;
             }
             for &(cell, distance) in &self.exchanges {
-                exchange(simd, tile, cell.into(), distance.into());
+                exchange(simd, tile, cell, distance);
             }
-            let first = self.target(first);
-            for (&vector, &(_, to)) in tile.iter().zip(&offsets) {
-                target[first | to] = simd.or(target[first | to], vector);
+            for &(offset, place) in &self.target_offsets {
+                let target = &mut target[(to | offset) as usize];
+                *target = simd.or(*target, tile[place as usize]);
             }
         }
     }

@@ -1,10 +1,13 @@
-//! A move, taken for every set of an [array indexed by sets](crate::bits::Pattern) at once.
+//! Moves, taken for every set of an [array indexed by sets](crate::bits::Pattern) at once.
 //!
 //! A move leads from each set that has its cells to that set without them. Seen from the children,
 //! it adds those cells: a shift within words, a swap of words, and a step to another vector.
 
 use crate::bits::{Cell, Simd, VECTOR_BITS, Vector};
 use crate::game::grid::members;
+
+/// So many vectors of parents stay in registers while every move is taken for them.
+const BLOCK_VECTORS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Adding {
@@ -31,54 +34,70 @@ impl Adding {
         simd.and(moved, self.holding)
     }
 
-    /// ORs the bit in `children` of each set with none of the cells into the bit in `parents` of
-    /// that set with them all.
+    /// ORs into a block of parents what the move brings from the block of their `children`.
     #[inline(always)]
-    pub(super) fn or_into(&self, simd: impl Simd, parents: &mut [Vector], children: &[Vector]) {
-        if self.inner == 0 {
-            self.or_moved(
-                simd,
-                parents,
-                children,
-                #[inline(always)]
-                |bits| bits,
-            );
-        } else if self.inner < 64 {
-            self.or_moved(
-                simd,
-                parents,
-                children,
-                #[inline(always)]
-                |bits| simd.and(simd.shift_up(bits, self.inner), self.holding),
-            );
-        } else {
-            self.or_moved(
-                simd,
-                parents,
-                children,
-                #[inline(always)]
-                |bits| self.within(simd, bits),
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn or_moved(
+    fn or_block<const N: usize>(
         &self,
         simd: impl Simd,
-        parents: &mut [Vector],
-        children: &[Vector],
-        moved: impl Fn(Vector) -> Vector,
+        parents: &mut [Vector; N],
+        children: &[Vector; N],
     ) {
-        // The vectors that lack the outer cells lie in stretches of this length.
-        let length = 1 << (self.outer | parents.len()).trailing_zeros();
-        let mut first = 0;
-        while first < parents.len() {
-            let stretch = &mut parents[first + self.outer..][..length];
-            for (parents, &children) in stretch.iter_mut().zip(&children[first..][..length]) {
-                *parents = simd.or(*parents, moved(children));
+        // Most moves need no swap of words, which is slow, and many need no shift either.
+        if self.outer.is_multiple_of(N) && self.inner == 0 {
+            for (bits, &child) in parents.iter_mut().zip(children) {
+                *bits = simd.or(*bits, child);
             }
-            first = ((first | self.outer) + length) & !self.outer;
+        } else if self.outer.is_multiple_of(N) && self.inner < 64 {
+            for (bits, &child) in parents.iter_mut().zip(children) {
+                *bits = simd.or(*bits, simd.and(simd.shift_up(child, self.inner), self.holding));
+            }
+        } else {
+            let cells = self.outer % N;
+            for (at, bits) in parents.iter_mut().enumerate() {
+                if at & cells == cells {
+                    *bits = simd.or(*bits, self.within(simd, children[at ^ cells]));
+                }
+            }
         }
+    }
+}
+
+/// For each of the `moves`, ORs the bit in `children` of each set with none of its cells into the
+/// bit in `parents` of that set with them all. If the parents `are_stale`, they are cleared first.
+#[inline(always)]
+pub(super) fn or_moves(
+    simd: impl Simd,
+    moves: &[Adding],
+    (parents, are_stale): (&mut [Vector], bool),
+    children: &[Vector],
+) {
+    if parents.len() < BLOCK_VECTORS {
+        or_by_blocks::<1>(simd, moves, (parents, are_stale), children);
+    } else {
+        or_by_blocks::<BLOCK_VECTORS>(simd, moves, (parents, are_stale), children);
+    }
+}
+
+#[inline(always)]
+fn or_by_blocks<const N: usize>(
+    simd: impl Simd,
+    moves: &[Adding],
+    (parents, are_stale): (&mut [Vector], bool),
+    children: &[Vector],
+) {
+    let (parents, children) = (parents.as_chunks_mut::<N>().0, children.as_chunks::<N>().0);
+    // A block that lacks a cell which all the moves use gains nothing, and is passed over.
+    let needed = if are_stale { 0 } else { moves.iter().fold(!0, |all, it| all & it.outer) / N };
+    let mut number = needed;
+    while let Some(block) = parents.get_mut(number) {
+        let mut gathered = if are_stale { [Vector::ZEROS; N] } else { *block };
+        for adding in moves {
+            let cells = adding.outer / N;
+            if number & cells == cells {
+                adding.or_block(simd, &mut gathered, &children[number ^ cells]);
+            }
+        }
+        *block = gathered;
+        number = (number + 1) | needed;
     }
 }

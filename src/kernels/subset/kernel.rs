@@ -12,7 +12,7 @@
 
 use std::ops::Range;
 
-use super::adding::Adding;
+use super::adding::{Adding, or_moves};
 use super::index::SubsetIndex;
 use super::plan::{Exit, Plan, Slab};
 use super::rules::Play;
@@ -44,6 +44,7 @@ pub(crate) struct Scratch {
 
 #[derive(Default)]
 struct ExitBuffers {
+    moves: Vec<Adding>,
     marks: Buffer,
     unturned: Buffer,
     tile: Vec<Vector>,
@@ -158,22 +159,23 @@ impl<'a> SubsetKernel<'a> {
         exits: &[Exit],
         rung: Rung,
         found: &mut [Vector],
-        ExitBuffers { marks, unturned, tile }: &mut ExitBuffers,
+        ExitBuffers { moves, marks, unturned, tile }: &mut ExitBuffers,
         worker: &mut Worker<Self>,
     ) -> Result<()> {
         for group in exits.chunk_by(|a, b| (a.symmetry, a.from) == (b.symmetry, b.from)) {
             let (symmetry, from) = (group[0].symmetry, group[0].from);
             let plane = &mut found[from * self.plane_vectors..][..self.plane_vectors];
-            let unturned = unturned.zeros(if symmetry == 0 { 0 } else { plane.len() });
+            let unturned = unturned.room(if symmetry == 0 { 0 } else { plane.len() });
             let target = if symmetry == 0 { &mut *plane } else { &mut *unturned };
+            let mut is_stale = symmetry != 0;
             for exits in group.chunk_by(|a, b| a.slab == b.slab) {
                 let reached = worker.input(exits[0].slab)?;
                 for exits in exits.chunk_by(|a, b| a.to == b.to) {
                     let marks =
                         self.marks(simd, rung, (exits[0].slab, &reached, exits[0].to), marks);
-                    for exit in exits {
-                        Adding::new(exit.uses).or_into(simd, target, marks);
-                    }
+                    moves.clear();
+                    moves.extend(exits.iter().map(|exit| Adding::new(exit.uses)));
+                    or_moves(simd, moves, (target, std::mem::take(&mut is_stale)), marks);
                 }
             }
             if symmetry != 0 {

@@ -6,18 +6,28 @@
 //! only needs negating. A knight's move may, but it leads to a plane that is finished first. Where
 //! moves are too dense or too small for that, a run is one vector, which is settled by repetition.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::adding::Adding;
+use super::adding::{Adding, or_moves};
 use super::index::SubsetIndex;
 use super::rules::{Move, Play};
 use crate::bits::{Simd, VECTOR_BITS, Vector};
 
-/// A move, ready to be taken.
+/// The moves from one plane to another, ready to be taken.
 struct Step {
     from: usize,
     to: usize,
-    adding: Adding,
+    moves: Vec<Adding>,
+}
+
+/// Groups moves by their planes.
+fn steps(moves: impl Iterator<Item = Move>) -> Vec<Step> {
+    let mut by_planes = BTreeMap::<_, Vec<_>>::new();
+    for Move { from, to, uses } in moves {
+        by_planes.entry((from, to)).or_default().push(Adding::new(uses));
+    }
+    by_planes.into_iter().map(|((from, to), moves)| Step { from, to, moves }).collect()
 }
 
 pub(super) struct Sweep<'a> {
@@ -32,16 +42,14 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     pub(super) fn new(index: &'a SubsetIndex) -> Self {
-        let step =
-            |&Move { from, to, .. }: &Move, uses| Step { from, to, adding: Adding::new(uses) };
         let with_highest = |bit: usize| {
             let moves = index.moves.iter().filter(|it| it.uses >> bit == 1);
-            moves.map(|it| step(it, it.uses ^ 1 << bit)).collect()
+            steps(moves.map(|&it| Move { uses: it.uses ^ 1 << bit, ..it }))
         };
         let within_run = |plane: usize| -> (usize, Vec<Step>) {
             let moves =
                 index.moves.iter().filter(|it| it.from == plane && it.uses >> index.run_bits == 0);
-            (plane, moves.map(|it| step(it, it.uses)).collect())
+            (plane, steps(moves.copied()))
         };
         let mut within_runs: Vec<_> = (0..index.rules.planes()).map(within_run).collect();
         within_runs.sort_by_key(|(_, steps)| !steps.is_empty());
@@ -90,7 +98,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Takes one move for some `vectors` of its plane, whose children lie `back` before them.
+    /// Takes a step for some `vectors` of its plane, whose children lie `back` before them.
     #[inline(always)]
     fn carry(
         &self,
@@ -115,7 +123,7 @@ impl<'a> Sweep<'a> {
                 (parents, &*children)
             }
         };
-        step.adding.or_into(simd, parents, children);
+        or_moves(simd, &step.moves, (parents, false), children);
     }
 
     /// Finishes vector `at` of each of one or two planes. Each round is right for sets one cell
@@ -140,7 +148,9 @@ impl<'a> Sweep<'a> {
                 let mut out = ruled_out[*plane];
                 for step in steps {
                     let children = marks.unwrap_or(found)[place(step.to)];
-                    out = simd.or(out, step.adding.within(simd, children));
+                    for adding in &step.moves {
+                        out = simd.or(out, adding.within(simd, children));
+                    }
                 }
                 changes |= simd.differing_words(found[place(*plane)], simd.not(out));
                 found[place(*plane)] = simd.not(out);
