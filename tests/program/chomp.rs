@@ -92,3 +92,12 @@ fn a_block_is_read_and_its_faults_are_named() {
         folder.rejects(&format!("probe chomp:{words}"), cause);
     }
 }
+
+/// Connect Four's moves all lead to the next tier, and those of a block to any later one.
+#[test]
+fn a_dry_run_allows_for_moves_that_lead_to_many_tiers() {
+    let folder = Folder::new();
+    let plan = folder.json("generate chomp:4x4x5 --dry-run --threads 1");
+    // A run takes about twelve seconds.
+    assert!((6.0..24.0).contains(&plan["seconds"].as_f64().unwrap()), "{plan}");
+}

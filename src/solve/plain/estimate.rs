@@ -1,5 +1,6 @@
 //! What it takes to solve a game from its rules, judged by a sample or a short search.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -21,6 +22,8 @@ const MOVES_GLANCED_AT: u64 = 10_000;
 /// For a game that is a single tier, and for one with a key or with the tiers of an index.
 const SECONDS_A_MOVE: f64 = 100e-9;
 const SECONDS_A_MOVE_IN_TIERS: f64 = 30e-9;
+/// Where moves lead to more tiers than this, the search has children waiting in most of the game.
+const FEW_TIERS: usize = 4;
 
 pub(super) fn estimate<G: Game>(game: &Arc<G>, metric: Metric) -> Result<Estimate> {
     match ByIndex::of(game) {
@@ -80,18 +83,27 @@ fn indexed<G: Game>(
 fn keyed(game: &impl Game) -> Estimate {
     let Survey { extent: Extent { positions: classes, moves, .. }, positions, is_partial } =
         survey(game, MOVES_SURVEYED_WITH_KEY);
+    // Moves are sorted by where they lead, which takes a pass more for twice the tiers.
+    let tiers = tiers_after_one_move(game);
+    let passes = 1.0 + (tiers.max(1) as f64).log2();
     Estimate {
         positions,
         table_bytes: classes,
         stores_keys: true,
-        seconds: (moves + 2 * classes) as f64 * SECONDS_A_MOVE_IN_TIERS,
+        seconds: (moves + 2 * classes) as f64 * passes * SECONDS_A_MOVE_IN_TIERS,
         fixed_bytes: 0,
         thread_bytes: thread_bytes(if is_partial { u64::MAX } else { classes }),
         // Two tiers at about five bytes a key, and the largest is seldom a fifth of the game.
-        cache_bytes: 2 * classes,
+        // Children that wait in many tiers are listed many times, at about two bytes a move.
+        cache_bytes: 2 * if tiers > FEW_TIERS { moves } else { classes },
         spreadable: true,
         is_lower_bound: is_partial,
     }
+}
+
+fn tiers_after_one_move(game: &impl Game) -> usize {
+    let options = game.options(&game.start());
+    BTreeSet::from_iter(options.iter().map(|(_, reached)| game.tier(reached))).len()
 }
 
 /// `slots` are those of the game's index, if it has one.
