@@ -101,8 +101,17 @@ impl<'a> Packer<'a> {
         if simd.differing_words(*mask, Vector::ZEROS) == 0 {
             return;
         }
-        for i in 0..8 {
-            self.push(simd.extract(bits.0[i], mask.0[i]), mask.0[i].count_ones());
+        for i in [0, 2, 4, 6] {
+            let (low, low_width) = (simd.extract(bits.0[i], mask.0[i]), mask.0[i].count_ones());
+            let high = simd.extract(bits.0[i + 1], mask.0[i + 1]);
+            let high_width = mask.0[i + 1].count_ones();
+            // Under a sparse mask, two words make one field.
+            if low_width + high_width < 64 {
+                self.push(low | high << low_width, low_width + high_width);
+            } else {
+                self.push(low, low_width);
+                self.push(high, high_width);
+            }
         }
     }
 

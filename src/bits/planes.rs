@@ -182,6 +182,22 @@ impl Planes {
         }
     }
 
+    /// Overwrites the values from vector `to` on with all of `other`. Those after them are left
+    /// unknown, so an array must be filled in order and to its end.
+    pub(crate) fn append(&mut self, to: usize, other: &Self) {
+        while self.width < other.width {
+            self.push_plane()[..to].fill(Vector::ZEROS);
+        }
+        for plane in 0..self.width {
+            let target = &mut self.plane_mut(plane)[to..to + other.plane_vectors];
+            if plane < other.width {
+                target.copy_from_slice(other.plane(plane));
+            } else {
+                target.fill(Vector::ZEROS);
+            }
+        }
+    }
+
     /// In each plane, ORs so many `vectors` of `other`, starting at vector `from`, into this array's
     /// from vector `to` on.
     pub(crate) fn merge(&mut self, to: usize, other: &Self, from: usize, vectors: usize) {

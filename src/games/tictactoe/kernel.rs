@@ -175,7 +175,7 @@ impl<'a> ClassKernel<'a> {
         };
         let vectors = sets.vectors();
         let counts = ply.solve(width, &self.ply(sets, &lined[..2 * vectors]), &mut gather)?;
-        x_to_move.merge(place * vectors, &ply.values, 0, vectors);
+        x_to_move.append(place * vectors, &ply.values);
         Ok(counts)
     }
 
@@ -316,8 +316,10 @@ impl Kernel for ClassKernel<'_> {
         let width = worker.width();
         worker.emit(|slots, stripe| {
             let Some(places) = self.unfolding(slab, &slots) else { return Ok(()) };
+            let is_whole = slots.end - slots.start == STRIPE_SLOTS as u64;
             for plane in 0..scratch.x_to_move.width() {
-                let (folded, stripe) = (scratch.x_to_move.plane(plane), stripe.plane_mut(plane));
+                let stripe = if is_whole { stripe.push_plane() } else { stripe.plane_mut(plane) };
+                let folded = scratch.x_to_move.plane(plane);
                 vectorised!(width, |simd| for (in_stripe, in_slab, &shared) in places.clone() {
                     stripe[in_stripe] = simd.and(folded[in_slab], shared);
                 });

@@ -10,7 +10,8 @@ use crate::game::Metric;
 use crate::slabs::Estimate;
 use crate::table::{Layout, STRIPE_SLOTS};
 
-const LEAST_SLAB_SLOTS: u64 = 2 * STRIPE_SLOTS as u64;
+/// Each slab costs a write and an allocation, which show when slabs are smaller than this.
+const LEAST_SLAB_SLOTS: u64 = 8 * STRIPE_SLOTS as u64;
 /// Each slab takes some memory throughout the run, so a larger table gets larger ones.
 const MOST_SLABS: u64 = 1 << 18;
 const BYTES_A_SLAB: u64 = 400;

@@ -23,6 +23,8 @@ const LEAST_TILE_CELLS: u32 = 7;
 
 /// One outer cell for each inner cell and for the hidden one.
 const MOST_TILE_CELLS: usize = VECTOR_CELLS + 1;
+/// Taking a place modulo this is cheaper than checking its bounds.
+const MOST_TILE: usize = 1 << MOST_TILE_CELLS;
 
 /// The subsets of the first few cells, smallest first.
 struct BySize {
@@ -45,7 +47,7 @@ impl BySize {
     #[inline(always)]
     fn sized(&self, sizes: Range<u32>) -> impl Iterator<Item = usize> {
         let places = self.starts[sizes.start as usize]..self.starts[sizes.end as usize];
-        self.sets[places].iter().map(|&set| set.into())
+        self.sets[places].iter().map(|&set| usize::from(set) % MOST_TILE)
     }
 }
 
@@ -68,11 +70,16 @@ pub(super) struct Turn {
 }
 
 /// One thread's memory for turning.
-#[derive(Default)]
 pub(super) struct Tile {
-    vectors: Vec<Vector>,
+    vectors: Box<[Vector; MOST_TILE]>,
     /// For each vector of a tile, the bits that it adds to a number in the source and in the target.
-    offsets: Vec<(u32, u32)>,
+    offsets: Box<[(u32, u32); MOST_TILE]>,
+}
+
+impl Default for Tile {
+    fn default() -> Self {
+        Self { vectors: Box::new([Vector::ZEROS; _]), offsets: Box::new([(0, 0); _]) }
+    }
 }
 
 impl Turn {
@@ -144,10 +151,7 @@ impl Turn {
     ) {
         let (size, source_bits) = (packing.folded.size, packing.folded.vectors() - 1);
         self.list_offsets(offsets);
-        if vectors.len() < offsets.len() {
-            vectors.resize(offsets.len(), Vector::ZEROS);
-        }
-        let (tile, offsets, by_size) = (vectors.as_mut_slice(), offsets.as_slice(), &*BY_SIZE);
+        let (tile, offsets, by_size) = (&mut **vectors, &**offsets, &*BY_SIZE);
         let distance = |outer: u8| 1 << (self.tile & ((1 << outer) - 1)).count_ones();
         for first in subsets(source_bits & !self.tile) {
             // The size that the sets have within this tile.
@@ -184,14 +188,11 @@ impl Turn {
     }
 
     #[inline(always)]
-    fn list_offsets(&self, offsets: &mut Vec<(u32, u32)>) {
-        offsets.clear();
-        offsets.push((0, 0));
-        for bit in members(self.tile as u64) {
-            let half = offsets.len();
-            offsets.extend_from_within(..);
-            for (from, to) in &mut offsets[half..] {
-                (*from, *to) = (*from | 1 << bit, *to | 1 << self.targets[bit]);
+    fn list_offsets(&self, offsets: &mut [(u32, u32); MOST_TILE]) {
+        for (cell, bit) in members(self.tile as u64).enumerate() {
+            let (without, with) = offsets.split_at_mut(1 << cell);
+            for (with, (from, to)) in with.iter_mut().zip(&*without) {
+                *with = (from | 1 << bit, to | 1 << self.targets[bit]);
             }
         }
     }
@@ -201,15 +202,16 @@ impl Turn {
 /// the rest of each pair's bits, moved together.
 #[inline(always)]
 fn change_pairs(
-    tile: &mut [Vector],
+    tile: &mut [Vector; MOST_TILE],
     (others, distance): (impl Iterator<Item = usize>, usize),
     change: impl Fn(usize, &mut [Vector; 2]),
 ) {
     for other in others {
         let low = other + (other & !(distance - 1));
-        let mut pair = [tile[low], tile[low + distance]];
+        let (low, high) = (low % MOST_TILE, (low + distance) % MOST_TILE);
+        let mut pair = [tile[low], tile[high]];
         change(other, &mut pair);
-        [tile[low], tile[low + distance]] = pair;
+        [tile[low], tile[high]] = pair;
     }
 }
 
@@ -217,7 +219,7 @@ fn change_pairs(
 #[inline(always)]
 fn exchange_inner(
     simd: impl Simd,
-    tile: &mut [Vector],
+    tile: &mut [Vector; MOST_TILE],
     pairs: (impl Iterator<Item = usize>, usize),
     inner: usize,
 ) {
@@ -233,7 +235,7 @@ fn exchange_inner(
 #[inline(always)]
 fn exchange_pairs(
     simd: impl Simd,
-    tile: &mut [Vector],
+    tile: &mut [Vector; MOST_TILE],
     pairs: (impl Iterator<Item = usize>, usize),
     inner: usize,
 ) {
@@ -251,7 +253,7 @@ fn exchange_pairs(
 #[inline(always)]
 fn exchange_hidden(
     simd: impl Simd,
-    tile: &mut [Vector],
+    tile: &mut [Vector; MOST_TILE],
     pairs: (impl Iterator<Item = usize>, usize),
     size: u32,
 ) {
