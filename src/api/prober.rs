@@ -2,13 +2,13 @@
 
 use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
 
 use crate::draw::Picture;
 use crate::error::Result;
 use crate::game::{Answer, Metric, Outcome, Request, Situation, Step, Value};
-use crate::probe::{AnyProber, Query};
+use crate::probe::{AnyProber, Query, find_each};
 use crate::progress::Cancel;
 
 /// Answers probes of one game. Clones share their open tables, and any thread may use them.
@@ -64,15 +64,13 @@ impl Prober {
     ) -> impl Iterator<Item = Result<T>> {
         let queries: Vec<Query> = positions.into_iter().map(Into::into).collect();
         let ask = move |query: Query| self.cancel.check().and_then(|()| self.ask(query, request));
-        let found: Vec<OnceLock<T>> = queries.iter().map(|_| OnceLock::new()).collect();
-        self.prober.in_table_order(&queries, self.metric, &|number, query| {
-            if let Ok(answer) = ask(query) {
-                found[number].get_or_init(|| keep(answer));
-            }
-        });
-        let finish = move |(query, found): (_, OnceLock<T>)| {
-            found.into_inner().map_or_else(|| ask(query).map(&keep), Ok)
-        };
+        let found = find_each(
+            queries.len(),
+            |visit| self.prober.in_table_order(&queries, self.metric, visit),
+            |query| ask(query).ok().map(&keep),
+        );
+        let finish =
+            move |(query, found): (_, Option<T>)| found.map_or_else(|| ask(query).map(&keep), Ok);
         queries.into_iter().zip(found).map(finish)
     }
 
@@ -139,8 +137,8 @@ impl Prober {
         self.prober.values(&queries, self.metric, &self.cancel)
     }
 
-    /// Stops [`Prober::values`] and [`Prober::ask_each`] soon after `flag` is set. The positions that are left then fail
-    /// with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    /// Stops [`Prober::values`] and [`Prober::ask_each`] soon after `flag` is set. The positions
+    /// that are left then fail with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     #[must_use]
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
         Self { cancel: Cancel(Some(flag)), ..self }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value as Json};
 
 use super::terminal::visible;
+use crate::text::is_plain_ascii;
 use crate::{Answer, Move, Outcome, Source, Step, Why};
 
 /// A longer position is left out of the lists of moves.
@@ -140,7 +141,7 @@ pub(super) fn print_brief(out: &mut impl Write, answer: &Answer) -> io::Result<(
     }
     let mut print = |before: &[u8], field: &str| {
         out.write_all(before)?;
-        if field.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        if is_plain_ascii(field) {
             return out.write_all(field.as_bytes());
         }
         out.write_all(visible(field).as_bytes())

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
+use smallvec::SmallVec;
 
 use super::answer::print_brief;
 use super::arrivals::{Limit, groups};
@@ -23,6 +24,9 @@ const LONG_ANSWERS: Limit = Limit { items: 1, bytes: usize::MAX };
 /// Answers to a pipe are sent on whenever they have taken this long.
 const FLUSH_EVERY: Duration = Duration::from_millis(1);
 
+/// An answer as it is printed. Most need no heap, so those of a batch lie in the order of printing.
+type Printed = SmallVec<[u8; 64]>;
+
 pub(super) fn run(
     file: &Path,
     prober: &Prober,
@@ -32,9 +36,7 @@ pub(super) fn run(
     prober.check(request)?;
     let reader = prober.clone();
     let entries = Batch::new(Lines::open(file)?, move |text: &str| reader.position(text).is_ok());
-    let Request { moves, line, why, count, closed, value, .. } = *request;
-    let limit =
-        if moves || line || why || count || closed || value { LONG_ANSWERS } else { VALUES };
+    let limit = if request.is_brief() { VALUES } else { LONG_ANSWERS };
     let bytes = |(_, entry): &(u64, Entry)| position(entry).map_or(0, str::len);
     let is_live = !file.is_file();
     let mut printer = Printer { prober, request, context, is_live, warnings: Vec::new() };
@@ -71,9 +73,10 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn answer(&mut self, lines: &[(u64, Entry)]) -> Result<()> {
         let (json, warnings) = (self.context.json, self.warnings.clone());
-        let as_text = |mut answer: Answer| -> io::Result<Vec<u8>> {
+        let as_text = |mut answer: Answer| -> io::Result<Printed> {
             answer.warnings.extend_from_slice(&warnings);
-            let mut text = Vec::with_capacity(answer.position.len() + 16);
+            let mut text =
+                Printed::with_capacity(answer.position.len() + if json { 128 } else { 16 });
             if json {
                 serde_json::to_writer(&mut text, &answer)?;
                 text.push(b'\n');

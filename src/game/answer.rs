@@ -61,6 +61,12 @@ impl Default for Request {
 }
 
 impl Request {
+    /// Whether it asks for no list and no search, so that an answer is small and quick. Only such
+    /// requests suit a large batch of [`Prober::ask_each`](crate::Prober::ask_each).
+    pub fn is_brief(&self) -> bool {
+        !(self.moves || self.line || self.why) && self.extras().next().is_none()
+    }
+
     /// The fields that are set, of those that only some games heed.
     pub(crate) fn extras(&self) -> impl Iterator<Item = &'static str> {
         let fields = [("count", self.count), ("closed", self.closed), ("value", self.value)];

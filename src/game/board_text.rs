@@ -6,6 +6,31 @@ use super::grid::{Board, Square};
 use crate::error::{Error, Result};
 use crate::text::{normalise, quote};
 
+/// What a character means in a typed board.
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Cell,
+    RowEnd,
+    Padding,
+    Stray,
+}
+
+/// Tells the meaning of each character where `letters` are the cells. ASCII is looked up in a table,
+/// since a processor would often guess wrong if it had to compare a cell with each letter.
+fn meanings(letters: &str) -> impl Fn(char) -> Meaning {
+    let mut of_byte = [Meaning::Stray; 256];
+    for (bytes, meaning) in
+        [(letters, Meaning::Cell), ("/|\n", Meaning::RowEnd), (" ,;\"'[]()", Meaning::Padding)]
+    {
+        bytes.bytes().for_each(|byte| of_byte[usize::from(byte)] = meaning);
+    }
+    move |letter| match letter {
+        _ if letter.is_ascii() => of_byte[letter as usize],
+        _ if letters.contains(letter) => Meaning::Cell,
+        _ => Meaning::Stray,
+    }
+}
+
 impl Board {
     /// The letter of each cell, in lower case, of a board as people type it. Rows end at `/`, `|` or
     /// a line end, or the cells may run on unbroken. `legend` explains the `letters` allowed.
@@ -13,22 +38,21 @@ impl Board {
         // A batch reads millions of boards, so nothing here grows as it is filled.
         let text = normalise(text);
         let (mut cells, mut rows) = (Vec::with_capacity(text.len()), Vec::with_capacity(self.rows));
-        let mut row_start = 0;
+        let (meaning_of, mut row_start) = (meanings(letters), 0);
         for letter in text.chars().chain(['/']) {
-            match letter {
-                '/' | '|' | '\n' if cells.len() > row_start => {
-                    rows.push(cells.len() - row_start);
-                    row_start = cells.len();
-                }
-                '/' | '|' | '\n' | ' ' | ',' | ';' | '"' | '\'' | '[' | ']' | '(' | ')' => {}
-                _ => cells.push(letter),
+            let meaning = meaning_of(letter);
+            if meaning == Meaning::Cell {
+                cells.push(letter);
+            } else if meaning == Meaning::Stray {
+                let stray = quote(&letter.to_string());
+                return Err(Error::bad_input(format!("{stray} is no cell ({legend})")));
+            } else if meaning == Meaning::RowEnd && cells.len() > row_start {
+                rows.push(cells.len() - row_start);
+                row_start = cells.len();
             }
         }
         let uneven = rows.iter().position(|&length| length != self.columns);
-        let is_stray = |&letter: &char| !letters.chars().any(|allowed| allowed == letter);
-        let fault = if let Some(stray) = cells.iter().copied().find(is_stray) {
-            format!("{} is no cell ({legend})", quote(&stray.to_string()))
-        } else if cells.len() == self.cells() && (rows.len() == 1 || uneven.is_none()) {
+        let fault = if cells.len() == self.cells() && (rows.len() == 1 || uneven.is_none()) {
             return Ok(cells);
         } else if let Some(row) = uneven.filter(|_| rows.len() == self.rows) {
             format!("row {} has {}, not {}", row + 1, counted(rows[row], "cell"), self.columns)
@@ -48,8 +72,12 @@ impl Board {
     pub fn write(self, letter: impl Fn(usize) -> char) -> String {
         let mut text = String::with_capacity(self.cells() + self.rows + 2);
         for row in 0..self.rows {
-            text.extend((row > 0).then_some('/'));
-            text.extend((row * self.columns..(row + 1) * self.columns).map(&letter));
+            if row > 0 {
+                text.push('/');
+            }
+            for cell in row * self.columns..(row + 1) * self.columns {
+                text.push(letter(cell));
+            }
         }
         text
     }

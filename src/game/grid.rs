@@ -148,6 +148,12 @@ impl Cells {
         set
     }
 
+    /// The cells that have `letter`, given one for each. It has no branch for the processor to guess.
+    pub(crate) fn showing(letter: char, letters: &[char]) -> Self {
+        let add = |word, &it| word << 1 | u64::from(it == letter);
+        Self(letters.chunks(64).map(|letters| letters.iter().rfold(0, add)).collect())
+    }
+
     /// For a board of at most 64 cells.
     #[inline]
     pub(crate) fn from_bits(bits: u64) -> Self {

@@ -1,4 +1,8 @@
 //! Reading many positions from one table.
+//!
+//! They are taken in slot order, so that each block is decoded once. That scatters the reads of the
+//! positions and the writes of their results over memory. So both are done a run at a time, in loops
+//! so short that the processor waits for many cache misses at once.
 
 use std::any::Any;
 use std::thread;
@@ -8,44 +12,69 @@ use rayon::prelude::*;
 
 use super::query::Query;
 
-/// A smaller batch gains nothing from sorting or from threads.
-pub(super) const SMALLEST_SORTED: usize = 256;
+/// The positions that a thread takes at a time. A smaller batch gains nothing from being sorted.
+const RUN_LENGTH: usize = 256;
 
-/// Where a position lies in its table.
-pub(super) struct Located {
-    pub(super) slot: u64,
-    /// The position, if it came as text, which is too slow to read twice.
-    pub(super) parsed: Option<Box<dyn Any + Send + Sync>>,
-}
+/// Takes a run of positions, each with its number in the batch.
+pub(crate) type VisitRun<'a> = dyn Fn(&[(usize, Query)]) + Sync + 'a;
 
-/// Calls `visit` with the number of each query that can be located, and its position, on all cores.
-/// They are taken in slot order, so that each block is decoded once.
-///
-/// The game is behind the two closures, so that the sorting is compiled once and not for each game.
-pub(super) fn visit_sorted(
+/// Visits, on all cores and in slot order, each query for which `locate` gives a slot and a position.
+/// The positions are kept meanwhile, since text is too slow to read twice.
+pub(super) fn visit_sorted<P: Any + Send + Sync>(
     queries: &[Query],
-    locate: &(dyn Fn(Query) -> Option<Located> + Sync),
-    visit: &(dyn Fn(usize, Query) + Sync),
+    locate: &(dyn Fn(Query) -> Option<(u64, P)> + Sync),
+    visit: &VisitRun,
 ) {
     let located: Vec<_> = queries.par_iter().map(|&query| locate(query)).collect();
-    let slot = |number: usize| Some((located[number].as_ref()?.slot, number));
-    let mut order: Vec<_> = (0..queries.len()).filter_map(slot).collect();
-    order.par_sort_unstable();
-    let runs = Mutex::new(order.chunks(SMALLEST_SORTED));
+    let located =
+        |number: usize| located[number].as_ref().map(|(slot, it)| (*slot, Query::Typed(it)));
+    visit_located(queries.len(), &located, visit);
+}
+
+/// The part of [`visit_sorted`] that is compiled once, and not for each type of position.
+fn visit_located<'a>(
+    count: usize,
+    located: &(dyn Fn(usize) -> Option<(u64, Query<'a>)> + Sync),
+    visit: &VisitRun,
+) {
+    let with_slot = |number| Some((located(number)?.0, number));
+    let with_position = |&(_, number): &_| Some((number, located(number)?.1));
+    let mut order: Vec<_> = (0..count).into_par_iter().filter_map(with_slot).collect();
+    order.par_sort_unstable_by_key(|&(slot, _)| slot);
+    let runs = Mutex::new(order.chunks(RUN_LENGTH));
     let next_run = || runs.lock().next();
     let work = || {
-        for &(_, number) in std::iter::from_fn(next_run).flatten() {
-            let parsed = located[number].as_ref().and_then(|it| it.parsed.as_deref());
-            visit(number, parsed.map_or(queries[number], Query::Typed));
+        for run in std::iter::from_fn(next_run) {
+            visit(&Vec::from_iter(run.iter().filter_map(with_position)));
         }
     };
     // A probe may solve a small table while it holds a lock. One of rayon's threads would take up
     // other probes meanwhile, and could then wait for its own lock.
     thread::scope(|scope| {
-        for _ in 1..rayon::current_num_threads().min(order.len() / SMALLEST_SORTED) {
+        for _ in 1..rayon::current_num_threads().min(order.len() / RUN_LENGTH) {
             // If the system refuses a thread, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, work);
         }
         work();
     });
+}
+
+/// What `find` makes of each of the `count` positions that `visit_all` comes to, in the batch's order.
+/// A small batch is not visited.
+pub(crate) fn find_each<T: Send>(
+    count: usize,
+    visit_all: impl FnOnce(&VisitRun),
+    find: impl Fn(Query) -> Option<T> + Sync,
+) -> Vec<Option<T>> {
+    if count < RUN_LENGTH {
+        return (0..count).map(|_| None).collect();
+    }
+    // Fresh memory is slow to touch, so even that is shared out.
+    let found = Mutex::new(Vec::from_par_iter((0..count).into_par_iter().map(|_| None)));
+    visit_all(&|run| {
+        let results = Vec::from_iter(run.iter().map(|&(number, query)| (number, find(query))));
+        let mut found = found.lock();
+        results.into_iter().for_each(|(number, result)| found[number] = result);
+    });
+    found.into_inner()
 }

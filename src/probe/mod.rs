@@ -7,5 +7,6 @@ mod query;
 mod tables;
 mod why;
 
+pub(crate) use batch::find_each;
 pub(crate) use prober::{AnyProber, GameProber};
 pub use query::Query;

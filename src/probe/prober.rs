@@ -2,11 +2,11 @@
 
 use std::any::{Any, type_name};
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 
-use super::batch::{Located, SMALLEST_SORTED, visit_sorted};
+use super::batch::{VisitRun, find_each, visit_sorted};
 use super::query::Query;
 use super::tables::Tables;
 use super::{after, why};
@@ -31,15 +31,9 @@ pub(crate) trait AnyProber: Send + Sync {
     fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>>;
     fn value(&self, query: Query, metric: Metric) -> Result<Value>;
     fn values(&self, queries: &[Query], metric: Metric, cancel: &Cancel) -> Vec<Result<Value>>;
-    /// Calls `visit` with the number and the position of each query, on all cores and in the order of
-    /// the game's own table. It passes over those that are no position, and over all of them unless
-    /// that table is at hand and they are many.
-    fn in_table_order(
-        &self,
-        queries: &[Query],
-        metric: Metric,
-        visit: &(dyn Fn(usize, Query) + Sync),
-    );
+    /// Visits the queries on all cores, in the order of the game's own table. It passes over those that
+    /// are no position, and over all of them unless that table is at hand.
+    fn in_table_order(&self, queries: &[Query], metric: Metric, visit: &VisitRun);
     /// Refuses a request that no position of this game could satisfy.
     fn check(&self, request: &Request) -> Result<()>;
     fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
@@ -183,29 +177,22 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             };
             return queries.chunks(POSITIONS_GATHERED).flat_map(of_some).collect();
         }
-        let (table, stored) = (tables.own_table(metric), vec![OnceLock::new(); queries.len()]);
-        self.in_table_order(queries, metric, &|number, query| {
-            if let (Some(table), Ok(()), Ok(position)) = (table, cancel.check(), self.read(query))
-                && let Ok(value) = table.value(&position)
-            {
-                stored[number].get_or_init(|| value.only(metric));
-            }
-        });
+        let table = tables.own_table(metric);
+        let look_up = |query: Query| {
+            cancel.check().ok()?;
+            Some(table?.value(&*self.read(query).ok()?).ok()?.only(metric))
+        };
+        let stored =
+            find_each(queries.len(), |it| self.in_table_order(queries, metric, it), look_up);
         // The rest are few, or need theory or solving, or have an error to report.
         let look_further = |query| cancel.check().and_then(|()| self.value(query, metric));
-        let finish = |(&query, value): (_, OnceLock<_>)| {
-            value.into_inner().map_or_else(|| look_further(query), Ok)
-        };
+        let finish =
+            |(&query, value): (_, Option<_>)| value.map_or_else(|| look_further(query), Ok);
         queries.iter().zip(stored).map(finish).collect()
     }
 
-    fn in_table_order(
-        &self,
-        queries: &[Query],
-        metric: Metric,
-        visit: &(dyn Fn(usize, Query) + Sync),
-    ) {
-        if queries.len() < SMALLEST_SORTED || self.tables.load().store().fetches() {
+    fn in_table_order(&self, queries: &[Query], metric: Metric, visit: &VisitRun) {
+        if self.tables.load().store().fetches() {
             return;
         }
         self.keep_up();
@@ -215,13 +202,10 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             table.codes.file().expect_scan();
         }
         let locate = |query: Query| {
-            let position = self.read(query).ok()?;
+            let position = self.read(query).ok()?.into_owned();
             // A position that is not stored is answered from its children, which lie near its slot.
             let slot = table.index.stored_slot(&position).ok()?;
-            let slot = slot.or_else(|| table.index.slot(&position).ok()?).unwrap_or(0);
-            let parsed =
-                matches!(query, Query::Text(_)).then(|| Box::new(position.into_owned()) as _);
-            Some(Located { slot, parsed })
+            Some((slot.or_else(|| table.index.slot(&position).ok()?).unwrap_or(0), position))
         };
         visit_sorted(queries, &locate, visit);
     }

@@ -73,7 +73,7 @@ impl Lines {
                 self.reader.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
             let length = end.unwrap_or(buffer.len());
             if !self.inside_long_line {
                 line.extend_from_slice(&buffer[..length]);

@@ -31,5 +31,6 @@ pub(crate) use spreadsheet::{as_text, write_error};
 pub(crate) use units::{bytes, duration, grouped, rounded};
 pub(crate) use urls::{MANIFEST, link, url_in, without_password};
 pub(crate) use words::{
-    as_path, dimensions, nearest, normalise, number, numbers, plain, quote, refuse_leading_zero,
+    as_path, dimensions, is_plain_ascii, nearest, normalise, number, numbers, plain, quote,
+    refuse_leading_zero,
 };

@@ -10,16 +10,21 @@ pub(crate) fn normalise(text: &str) -> String {
     while let Some(unwrapped) = unwrap_once(inner) {
         inner = unwrapped.trim();
     }
-    inner.to_owned()
+    if inner.len() == plain.len() { plain } else { inner.to_owned() }
 }
 
 /// Like `normalise`, for text in which brackets have a meaning.
 pub(crate) fn plain(text: &str) -> String {
     // Most text has nothing to replace, and a batch has millions of lines of it.
-    if text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~')) {
+    if is_plain_ascii(text) {
         return text.to_ascii_lowercase();
     }
     text.chars().filter_map(ascii_twin).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether it is all ASCII, with no control character. It does not stop early, and so is vectorised.
+pub(crate) fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
 }
 
 fn ascii_twin(letter: char) -> Option<char> {

@@ -9,6 +9,7 @@
 //! 3  # # .
 //! ```
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -218,8 +219,7 @@ impl Game for Dominoes {
             return Ok(Field { plane: Some(side), ..self.start() });
         }
         let letters = self.board().read(board, ".x#", "`.` is free, and `x` or `#` is covered")?;
-        let free = Cells::of(self.board(), (0..letters.len()).filter(|&cell| letters[cell] == '.'));
-        self.field(free, side)
+        self.field(Cells::showing('.', &letters), side)
     }
 
     /// The free cells, one bit each and row by row. In Domineering, 1 may follow for Horizontal.
@@ -230,7 +230,7 @@ impl Game for Dominoes {
     }
 
     fn write(&self, field: &Field) -> String {
-        let board = self.board().write(|cell| if field.free.has(cell) { '.' } else { 'x' });
+        let board = self.board().write(|cell| select_unpredictable(field.free.has(cell), '.', 'x'));
         match self.sides(field) {
             Some([mover, _]) => board + ":" + &mover[..1],
             None => board,
