@@ -112,3 +112,18 @@ pub(super) fn draw_grid<Mark: Display>(
     }
     picture
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letters_may_lie_beyond_ascii_and_the_first_stray_is_named() {
+        let read = |text| Board { rows: 2, columns: 2 }.read(text, "♞.", "a legend");
+        assert_eq!(read("[♞ .] | [. ♞]").unwrap(), ['♞', '.', '.', '♞']);
+        // The code of `â` is the first byte of the knight's UTF-8.
+        for (text, stray) in [("♞./.♜", "`♜`"), ("â./..", "`â`"), ("♞y/z", "`y`")] {
+            assert!(read(text).unwrap_err().to_string().starts_with(stray), "{text}");
+        }
+    }
+}
