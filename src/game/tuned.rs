@@ -58,6 +58,9 @@ pub(crate) trait Tuned: Game + Clone {
     /// The other games that this type plays, beside that of [`Game::ABOUT`].
     const VARIANTS: &'static [About] = &[];
 
+    /// Whether [`Tuned::index_within`] may search, and keep what it finds in the task's folder.
+    const MAY_SEARCH: bool = false;
+
     // Naming.
 
     /// The descriptions of all the games that this type plays.

@@ -41,7 +41,8 @@ impl Drafting<'_> {
         Ok(draft)
     }
 
-    /// The first process makes any search, and the others then find its work done.
+    /// The first process makes any search, and the others then find its work done. Any other index
+    /// is made by all at once.
     fn find_index<G: Tuned>(&self, game: &G, identity: &Identity) -> Result<G::Index> {
         let Settings { processes, ref cancel, .. } = *self.settings;
         let mut search = Task::new(self.plan.budget.resident_bytes, cancel.clone());
@@ -53,11 +54,11 @@ impl Drafting<'_> {
                 (self.report)(Event::Searching { found });
             }
         };
-        if !self.settings.leads() {
+        if G::MAY_SEARCH && !self.settings.leads() {
             processes.all_agree(true);
         }
         let index = search.run_on(self.pool, || game.index_within(&search), report)?;
-        if self.settings.leads() {
+        if G::MAY_SEARCH && self.settings.leads() {
             processes.all_agree(true);
         }
         Ok(index)

@@ -22,7 +22,8 @@ const NOTICES: i32 = 0;
 const PLANE: i32 = 1;
 /// A slab has about this many readers. Among more ranks, most would have no use for it.
 const MOST_RANKS_SENT_PLANES: usize = 8;
-const FIRST_PAUSE: Duration = Duration::from_micros(200);
+/// Each look at a request interrupts a solving thread, so shorter pauses make a run slower.
+const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// More than Open MPI takes on one machine, so that the least cap is the same in every run there.
 const LEAST_LIBRARY_BYTES: u64 = 16 << 20;

@@ -27,7 +27,7 @@ use crate::table::Draft;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 const WRITE_EVERY: Duration = Duration::from_millis(20);
 /// Talking to the other processes takes time from the solving threads, unless one is waiting.
-const LISTEN_EVERY: Duration = Duration::from_millis(2);
+const LISTEN_EVERY: Duration = Duration::from_millis(10);
 const LISTEN_WHILE_WAITING_EVERY: Duration = Duration::from_micros(100);
 
 impl<K: Kernel> Solver for K {

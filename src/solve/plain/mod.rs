@@ -94,6 +94,8 @@ impl<G: Game> Game for Plain<G> {
 impl<G: Game> Tuned for Plain<G> {
     type Index = Slots<G>;
 
+    const MAY_SEARCH: bool = true;
+
     fn spec(&self) -> String {
         self.spec.to_string()
     }
