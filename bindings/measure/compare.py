@@ -59,12 +59,12 @@ def compare_probes(folder: Path, rust: str, c: str) -> None:
     boards = array("Q", (generator.getrandbits(36) for _ in range(BOARDS)))
     texts, file = list(map(as_text, boards)), folder / "bitboards"
     file.write_bytes(boards)
-    unmapped = tablebase.Tablebase(folder, memory_map=False)
+    mapped = tablebase.Tablebase(folder, memory_map=True)
     callers = {
         "Rust": partial(time_program, rust, folder, file),
         "C": partial(time_program, c, folder, file),
         "Python": partial(time_python, tablebase.Tablebase(folder), boards, texts),
-        "unmapped": partial(time_python, unmapped, boards, texts),
+        "mapped": partial(time_python, mapped, boards, texts),
     }
     # The callers take turns, so that a slow spell of the machine falls on all.
     rounds = [{name: caller() for name, caller in callers.items()} for _ in range(ROUNDS)]

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::progress::{Cancel, Event};
 use crate::prove::{Means, Verdict, prove};
 use crate::puzzles::{Puzzle, Solution};
+use crate::table::Access;
 use crate::verify::{Checks, Receipt, Sampling, sha256};
 
 impl Table {
@@ -38,9 +39,8 @@ impl Table {
         report: &dyn Fn(Event),
     ) -> Result<Option<Receipt>> {
         let store = match &self.options.place {
-            // The pages of a map would count against a cap on memory.
             Place::Folder(folder) if self.options.memory.is_some() => {
-                Arc::new(folder.clone().mapped(false))
+                Arc::new(folder.clone().with_access(Access::Frugal))
             }
             place => place.store()?,
         };

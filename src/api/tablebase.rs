@@ -20,7 +20,7 @@ use crate::generate::Generated;
 use crate::progress::{Cancel, Event};
 use crate::query::Selection;
 use crate::store::{Info, list_tables};
-use crate::table::TableFile;
+use crate::table::{Access, TableFile};
 
 /// A folder or a published site of tables, with the options for using it. Specs and positions are
 /// written as on the command line.
@@ -106,15 +106,18 @@ impl Tablebase {
         Ok(self)
     }
 
-    /// Whether to read tables through memory maps, which is the default and the fastest.
+    /// Whether to read tables through memory maps, which saves a probe two system calls. By default
+    /// only Windows does, since it lets no program copy over a mapped file.
     ///
-    /// Turn it off if another program may overwrite or truncate a table that is in use, as `cp`
-    /// does: the system ends a process that reads such a map. Each open table then holds a file
-    /// descriptor. Replacing a table by renaming, as [`Tablebase::generate`] does, is always safe.
+    /// Elsewhere, turn it on only if no table in use will be overwritten or cut short, as by `cp`:
+    /// the system ends a process that reads such a map, where it would otherwise get
+    /// [`ErrorKind::Damaged`]. Replacing a table by renaming, as [`Tablebase::generate`] does, is
+    /// always safe.
     #[must_use]
     pub fn memory_map(mut self, is_mapped: bool) -> Self {
         if let Place::Folder(folder) = self.options.place {
-            self.options.place = Place::Folder(folder.mapped(is_mapped));
+            let access = if is_mapped { Access::Mapped } else { Access::Read };
+            self.options.place = Place::Folder(folder.with_access(access));
         }
         self
     }
@@ -168,7 +171,7 @@ impl Tablebase {
     pub fn file(&self, path: impl AsRef<Path>) -> Result<StoredTable> {
         let path = path.as_ref();
         let name = path.to_str().filter(|_| path.file_name() == Some(path.as_os_str()));
-        let file = match (TableFile::open_unmapped(path)?, name) {
+        let file = match (TableFile::open(path, Access::Read)?, name) {
             (None, Some(name)) => self.options.place.store()?.open(name)?,
             (file, _) => file,
         };

@@ -38,7 +38,6 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    context.set_options(|tables| tables.memory_map(false));
     let game = context.table(&arguments.spec)?;
     let (about, alone) = (game.about(), game.is_solitaire());
     if context.json {

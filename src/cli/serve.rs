@@ -34,8 +34,6 @@ pub(super) fn run(
     Arguments { specs, port, host }: &Arguments,
     context: &mut Context,
 ) -> Result<()> {
-    // A table may be overwritten while the server runs.
-    context.set_options(|tables| tables.memory_map(false));
     let offered = specs.iter().map(|spec| context.table(spec)).collect::<Result<_>>()?;
     let count = context.tables.list()?.count();
     let listener =

@@ -33,7 +33,12 @@ impl Site {
         if Sha256::of_file(&path).as_ref() == Some(&entry.sha256) {
             return Ok(false);
         }
-        if !force && TableFile::open(&path).ok().flatten().is_some_and(|it| !entry.describes(&it)) {
+        if !force
+            && TableFile::open_unmapped(&path)
+                .ok()
+                .flatten()
+                .is_some_and(|it| !entry.describes(&it))
+        {
             let message = format!("{} holds other values than the site's table", path.display());
             return Err(Error::new(ErrorKind::Io, message).with_remedy(Remedy::Force));
         }
@@ -80,7 +85,7 @@ impl Download<'_> {
             self.append_rest_of_part(length)?;
         }
         Ok(Sha256::of_file(&self.draft).as_ref() == Some(&self.entry.sha256)
-            && TableFile::open(&self.draft)
+            && TableFile::open_unmapped(&self.draft)
                 .ok()
                 .flatten()
                 .is_some_and(|it| self.entry.describes(&it)))

@@ -17,8 +17,7 @@ pub(super) struct Games {
 
 impl Games {
     pub(super) fn new(tables: Tablebase, offered: Vec<Table>) -> Self {
-        // A table may be overwritten while the server runs.
-        Self { tables: tables.memory_map(false).read_files(false), offered, open: Mutex::default() }
+        Self { tables: tables.read_files(false), offered, open: Mutex::default() }
     }
 
     /// The spec under which a stored table is served, if it is.

@@ -25,8 +25,7 @@ use crate::{Error, ErrorKind, Result, Table, Tablebase, sys};
 
 impl Tablebase {
     /// Serves the JSON API and the explorer until the process ends. No spec in a request can make
-    /// it read a file; a game from a file is served only if it is among those `offered`. Those keep
-    /// their own options, so make them with [`Tablebase::memory_map`] off if they may be overwritten.
+    /// it read a file; a game from a file is served only if it is among those `offered`.
     pub fn serve(&self, listener: TcpListener, offered: Vec<Table>) -> Result<()> {
         let server = Server { games: Games::new(self.clone(), offered), queues: Queues::new() };
         let run = async {

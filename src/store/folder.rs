@@ -7,24 +7,22 @@ use std::{fs, io};
 
 use super::interface::Store;
 use crate::error::{Error, Result};
-use crate::table::TableFile;
+use crate::table::{Access, TableFile};
 
 /// It need not exist until a table is generated.
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
-    is_mapped: bool,
+    access: Access,
 }
 
 impl Folder {
     pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), is_mapped: true }
+        Self { path: path.into(), access: Access::SAFE }
     }
 
-    /// Whether to map its tables. A process that runs for long should not, since it would be killed
-    /// if a mapped table were overwritten.
-    pub(crate) fn mapped(self, is_mapped: bool) -> Self {
-        Self { is_mapped, ..self }
+    pub(crate) fn with_access(self, access: Access) -> Self {
+        Self { access, ..self }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -58,7 +56,6 @@ impl Store for Folder {
     }
 
     fn open(&self, file_name: &str) -> Result<Option<Arc<TableFile>>> {
-        let open = if self.is_mapped { TableFile::open } else { TableFile::open_unmapped };
-        open(&self.path.join(file_name))
+        TableFile::open(&self.path.join(file_name), self.access)
     }
 }

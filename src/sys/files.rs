@@ -12,6 +12,9 @@ pub(crate) use self::positional::{read_at, write_at};
 /// In WebAssembly no file can be opened.
 pub(crate) const HAS_FILES: bool = cfg!(not(target_family = "wasm"));
 
+/// Windows lets no program cut a mapped file short. Unix does, and ends whoever then reads the map.
+pub(crate) const MAPS_ARE_SAFE: bool = cfg!(windows);
+
 /// Opens a file to read. Anything else is refused, since a named pipe would wait for a writer.
 pub(crate) fn open_regular(path: &Path) -> io::Result<File> {
     if !path.metadata()?.is_file() {
@@ -24,8 +27,8 @@ pub(crate) fn open_regular(path: &Path) -> io::Result<File> {
 #[allow(unsafe_code, reason = "a memory map")]
 pub(crate) fn map(file: &File) -> io::Result<Mmap> {
     // SAFETY: the bytes must not change while they are mapped. This crate never writes to a
-    // finished table; it replaces one by renaming, which leaves the mapped file as it was. Where
-    // another program may overwrite a table, it is read without a map.
+    // finished table; it replaces one by renaming, which leaves the mapped file as it was. A table is
+    // mapped only where no program can copy over it, or the caller has said that none will.
     unsafe { Mmap::map(file) }
 }
 

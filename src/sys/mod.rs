@@ -6,16 +6,18 @@
 mod allocation;
 mod files;
 mod folder_lock;
+mod kept_file;
 mod lock;
 mod memory;
 mod threads;
 
 pub(crate) use allocation::{Pages, catch_out_of_memory, collect_large, reserve_large};
 pub(crate) use files::{
-    HAS_FILES, begin_sync, free_disk_bytes, map, open_regular, read_at, rename_durably,
-    set_read_ahead, write_at,
+    HAS_FILES, MAPS_ARE_SAFE, begin_sync, free_disk_bytes, map, open_regular, read_at,
+    rename_durably, set_read_ahead, write_at,
 };
 pub(crate) use folder_lock::FolderLock;
+pub(crate) use kept_file::KeptFile;
 pub(crate) use lock::Lock;
 pub(crate) use memory::{fit_allocator_to_limits, idle_stack_bytes, resident_bytes, usable_memory};
 pub(crate) use threads::{

@@ -1,6 +1,5 @@
 //! An open table file: its header, and the bytes of each part once their checksum has been checked.
 
-use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -10,10 +9,10 @@ use super::checksum::Checksums;
 use super::directory;
 use super::fault::Fault;
 use super::header::{Header, Identity};
+use super::on_disk::Access;
 use super::sizes::{HEADER_BYTES, STRIPE_SLOTS};
-use super::source::{Mapped, ReadAt, Unmapped};
+use super::source::ReadAt;
 use crate::error::{Error, Result};
-use crate::sys;
 
 /// No sound block is longer: 64 raw planes and their tags.
 const LONGEST_BLOCK: u64 = 64 * (STRIPE_SLOTS as u64 / 8 + 16);
@@ -27,25 +26,14 @@ pub(crate) struct TableFile {
 }
 
 impl TableFile {
-    /// Maps the file at `path`, if there is one.
-    pub(crate) fn open(path: &Path) -> Result<Option<Arc<Self>>> {
-        Self::open_as(path, |file| match Mapped::new(&file, path) {
-            Ok(map) => Ok(Box::new(map)),
-            // It may be larger than the address space that is left.
-            Err(_) => Ok(Box::new(Unmapped::new(file, path)?)),
-        })
-    }
-
-    /// The same without a map: under a memory cap, or where the file may be overwritten.
+    /// Opens the file at `path`, if there is one, for work that must keep to a cap on memory.
     pub(crate) fn open_unmapped(path: &Path) -> Result<Option<Arc<Self>>> {
-        Self::open_as(path, |file| Ok(Box::new(Unmapped::new(file, path)?)))
+        Self::open(path, Access::Frugal)
     }
 
-    fn open_as(
-        path: &Path,
-        source: impl FnOnce(File) -> io::Result<Box<dyn ReadAt>>,
-    ) -> Result<Option<Arc<Self>>> {
-        match sys::open_regular(path).and_then(source) {
+    /// Opens the file at `path`, if there is one.
+    pub(crate) fn open(path: &Path, access: Access) -> Result<Option<Arc<Self>>> {
+        match access.open(path) {
             Ok(source) => Self::new(source, path.display().to_string()).map(Some),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", path, cause)),
@@ -124,14 +112,24 @@ impl TableFile {
         (part, number): (&'static str, u64),
         read: impl FnOnce(&[u8]) -> Result<Option<T>>,
     ) -> Result<T> {
-        let malformed = || self.fault(Fault::Malformed { part, number });
         if place.end > self.header.bytes || place.end - place.start > LONGEST_BLOCK {
-            return Err(malformed());
+            return Err(self.fault(Fault::Malformed { part, number }));
         }
         let bytes = self.source.read_at(place.start, (place.end - place.start) as usize)?;
-        let content = self.checksums.check(&bytes, place.start);
+        self.check_part(&bytes, place.start, (part, number), read)
+    }
+
+    /// The same for `bytes` that have been read at `offset`.
+    fn check_part<T>(
+        &self,
+        bytes: &[u8],
+        offset: u64,
+        (part, number): (&'static str, u64),
+        read: impl FnOnce(&[u8]) -> Result<Option<T>>,
+    ) -> Result<T> {
+        let content = self.checksums.check(bytes, offset);
         read(content.ok_or_else(|| self.fault(Fault::Checksum { part, number }))?)?
-            .ok_or_else(malformed)
+            .ok_or_else(|| self.fault(Fault::Malformed { part, number }))
     }
 
     /// Checks block `number` and passes its content, unless that is empty, to `read`, which says
@@ -144,14 +142,12 @@ impl TableFile {
         if number >= self.header.blocks() {
             return Err(self.fault(Fault::Missing { part: "block", number }));
         }
+        let page = number / directory::PAGE_BLOCKS;
+        let offset = directory::page_offset(page);
+        let bytes = self.source.read_often(offset, directory::PAGE_BYTES)?;
         let locate = |content: &[u8]| Ok(directory::locate(content, number));
-        let place = self.read_page(number / directory::PAGE_BLOCKS, locate)?;
+        let place = self.check_part(&bytes, offset, ("directory page", page), locate)?;
         self.read_block_at(place, number, read)
-    }
-
-    fn read_page<T>(&self, page: u64, read: impl FnOnce(&[u8]) -> Result<Option<T>>) -> Result<T> {
-        let place = directory::page_offset(page)..directory::page_offset(page + 1);
-        self.read_checked(place, ("directory page", page), read)
     }
 
     fn read_block_at(
@@ -174,7 +170,8 @@ impl TableFile {
     pub(crate) fn check_page(&self, page: u64) -> Result<()> {
         self.expect_scan();
         let first = page * directory::PAGE_BLOCKS;
-        self.read_page(page, |content| {
+        let place = directory::page_offset(page)..directory::page_offset(page + 1);
+        self.read_checked(place, ("directory page", page), |content| {
             for number in first..self.header.blocks().min(first + directory::PAGE_BLOCKS) {
                 let Some(place) = directory::locate(content, number) else { return Ok(None) };
                 self.read_block_at(place, number, |_| Ok(true))?;

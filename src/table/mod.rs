@@ -27,6 +27,7 @@ mod gaps;
 mod header;
 mod key_pages;
 mod keys;
+mod on_disk;
 mod reader;
 mod section;
 mod sizes;
@@ -43,6 +44,7 @@ pub(crate) use key_pages::{
     Address, KEY_CACHE_BYTES, KeyPages, PAGE_KEYS, PageHead, decode_page, encode_page,
 };
 pub(crate) use keys::Keys;
+pub(crate) use on_disk::Access;
 pub(crate) use reader::Table;
 pub(crate) use section::{Section, SectionBytes};
 pub(crate) use sizes::{MOST_SLOTS, STRIPE_SLOTS};

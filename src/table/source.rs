@@ -4,13 +4,9 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
-use memmap2::Mmap;
 use parking_lot::RwLock;
 
-use super::fault::Fault;
-use super::sizes::HEADER_BYTES;
 use crate::error::{Error, Result};
 use crate::sys;
 
@@ -19,6 +15,11 @@ pub(crate) trait ReadAt: Send + Sync {
     fn length(&self) -> u64;
     /// Exactly `length` bytes, which the caller has checked to lie within [`ReadAt::length`].
     fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>>;
+
+    /// The same, for a few bytes that many probes need, and so are worth keeping.
+    fn read_often(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
+        self.read_at(offset, length)
+    }
 
     /// The file on this machine that the bytes come from, if any.
     fn path(&self) -> Option<&Path> {
@@ -36,90 +37,6 @@ impl<Bytes: AsRef<[u8]> + Send + Sync> ReadAt for Bytes {
 
     fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
         Ok(Cow::Borrowed(&self.as_ref()[offset as usize..][..length]))
-    }
-}
-
-/// A table in a memory map. Until a scan is expected, the system reads only the pages that are
-/// touched, since a probe needs a block here and there.
-pub(super) struct Mapped {
-    map: Mmap,
-    path: PathBuf,
-    scanned: Once,
-}
-
-impl Mapped {
-    pub(super) fn new(file: &File, path: &Path) -> io::Result<Self> {
-        let map = sys::map(file)?;
-        sys::set_read_ahead(&map, false);
-        Ok(Self { map, path: path.to_owned(), scanned: Once::new() })
-    }
-}
-
-impl ReadAt for Mapped {
-    fn length(&self) -> u64 {
-        self.map.length()
-    }
-
-    fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
-        self.map.read_at(offset, length)
-    }
-
-    fn path(&self) -> Option<&Path> {
-        Some(&self.path)
-    }
-
-    fn expect_scan(&self) {
-        self.scanned.call_once(|| sys::set_read_ahead(&self.map, true));
-    }
-}
-
-/// A table read piece by piece, through an open file. That is slower than a map, but its pages do
-/// not count as resident memory, and it is safe from a program that overwrites the file.
-pub(super) struct Unmapped {
-    file: File,
-    path: PathBuf,
-    length: u64,
-    /// As it was when the file was opened. It holds the digest of the table's values.
-    header: Vec<u8>,
-}
-
-impl Unmapped {
-    pub(super) fn new(file: File, path: &Path) -> io::Result<Self> {
-        let length = file.metadata()?.len();
-        let mut header = vec![0; length.min(HEADER_BYTES as u64) as usize];
-        sys::read_at(&file, 0, &mut header)?;
-        Ok(Self { file, path: path.to_owned(), length, header })
-    }
-
-    fn still_has_its_header(&self) -> io::Result<bool> {
-        let header = &mut [0; HEADER_BYTES][..self.header.len()];
-        sys::read_at(&self.file, 0, header)?;
-        Ok(*header == *self.header)
-    }
-}
-
-impl ReadAt for Unmapped {
-    fn length(&self) -> u64 {
-        self.length
-    }
-
-    fn path(&self) -> Option<&Path> {
-        Some(&self.path)
-    }
-
-    fn read_at(&self, offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
-        let mut bytes = vec![0; length];
-        // The blocks of another table of the same name would pass their checksums. A copy is made
-        // from the start, so if the header is unchanged after a read, what was read belongs to it.
-        match sys::read_at(&self.file, offset, &mut bytes)
-            .and_then(|()| self.still_has_its_header())
-        {
-            Ok(true) => Ok(Cow::Owned(bytes)),
-            Err(cause) if cause.kind() != io::ErrorKind::UnexpectedEof => {
-                Err(Error::io("read", &self.path, cause))
-            }
-            _ => Err(Fault::Overwritten.in_table(&self.path.display().to_string())),
-        }
     }
 }
 

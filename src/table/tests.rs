@@ -190,7 +190,7 @@ fn stored_keys_are_ranked_across_pages() {
 }
 
 #[test]
-fn an_unmapped_table_gives_no_value_from_a_file_copied_over_it() {
+fn a_table_gives_no_value_from_a_file_copied_over_it() {
     // The two differ in their values alone, so the blocks of each pass the other's checksums.
     let [old, new] = [1, 2].map(|seed| {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -200,13 +200,29 @@ fn an_unmapped_table_gives_no_value_from_a_file_copied_over_it() {
     let [old_bytes, new_bytes] =
         [&old, &new].map(|it| write(it, &layout, b"", VectorWidth::widest()));
     let path = folder.path().join("table");
-    std::fs::write(&path, &old_bytes).unwrap();
-    let table = Table::new(TableFile::open_unmapped(&path).unwrap().unwrap(), layout).unwrap();
-    for content in [&new_bytes[..], &old_bytes[..old_bytes.len() / 2], &[]] {
-        std::fs::write(&path, content).unwrap();
-        let error = table.get(4000).unwrap_err();
-        assert!(error.to_string().contains("overwritten or cut short"), "{error}");
+    for (access, is_scanned) in
+        [(Access::Read, false), (Access::Read, true), (Access::Mapped, false)]
+    {
+        std::fs::write(&path, &old_bytes).unwrap();
+        let file = TableFile::open(&path, access).unwrap().unwrap();
+        let table = Table::new(file.clone(), layout.clone()).unwrap();
+        if is_scanned {
+            file.expect_scan();
+        }
+        assert_eq!(table.get(0).unwrap(), old[0]);
+        // Nothing can save a map whose file is cut short.
+        let lengths = [new_bytes.len() as u64, new_bytes.len() as u64 / 2, 0];
+        for &length in &lengths[..if matches!(access, Access::Mapped) { 1 } else { 3 }] {
+            let mut writer = std::fs::File::options().write(true).open(&path).unwrap();
+            std::io::Write::write_all(&mut writer, &new_bytes).unwrap();
+            if length < new_bytes.len() as u64 {
+                writer.set_len(length).unwrap();
+            }
+            let error = table.get(4000).unwrap_err();
+            assert!(error.to_string().contains("overwritten or cut short"), "{error}");
+        }
+        let mut writer = std::fs::File::options().write(true).open(&path).unwrap();
+        std::io::Write::write_all(&mut writer, &old_bytes).unwrap();
+        assert!((0..4096).all(|slot| table.get(slot).unwrap() == old[slot as usize]));
     }
-    std::fs::write(&path, &old_bytes).unwrap();
-    assert_eq!(table.get(4000).unwrap(), old[4000]);
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use tablebase::{ErrorKind, Metric, Tablebase};
+use tablebase::{ErrorKind, Metric, Outcome, Source, Tablebase};
 
 use crate::support::{Folder, text};
 
@@ -49,6 +49,29 @@ fn one_damaged_file_does_not_stop_the_others() {
     assert!(
         text(&listing.stdout).contains("chomp:5x5") && text(&listing.stderr).contains("chomp_4x4")
     );
+}
+
+/// Windows refuses to cut the file short.
+#[test]
+#[cfg(unix)]
+fn a_program_outlives_a_copy_over_its_open_table() {
+    let folder = Folder::new();
+    let (path, whole) = (folder.at("chomp_14x14.outcome.tb"), "tables/chomp_14x14.outcome.tb");
+    fs::copy(whole, &path).unwrap();
+    let tables = Tablebase::new(folder.path());
+    let (chomp, stored) = (tables.open("chomp:14x14").unwrap(), tables.table("chomp:14x14"));
+    let stored = stored.unwrap().stored().unwrap();
+    assert_eq!(chomp.probe("2,1").unwrap().outcome, Outcome::Loss);
+    for content in [&fs::read(whole).unwrap()[..5000], b""] {
+        fs::write(&path, content).unwrap();
+        assert_eq!(chomp.probe("start").unwrap_err().kind(), ErrorKind::Damaged);
+        assert_eq!(stored.check().unwrap_err().kind(), ErrorKind::Damaged);
+    }
+    fs::copy(whole, &path).unwrap();
+    for chomp in [chomp, tables.memory_map(true).open("chomp:14x14").unwrap()] {
+        let answer = chomp.probe("start").unwrap();
+        assert_eq!((&*answer.moves[0].name, answer.source), ("r2c2", Source::Table));
+    }
 }
 
 #[test]

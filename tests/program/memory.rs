@@ -1,6 +1,4 @@
-//! Limits on memory, and memory maps. That a cap holds for large tables is checked by a script.
-
-use tablebase::{ErrorKind, Outcome, Source, Tablebase};
+//! Limits on memory. That a cap holds for large tables is checked by a script.
 
 use crate::support::Folder;
 
@@ -31,18 +29,4 @@ fn the_memory_that_a_dry_run_expects_would_do_as_a_cap() {
         assert!(plan["memory_bytes"].as_u64() >= plan["least_memory_bytes"].as_u64(), "{plan}");
         folder.stdout(&format!("generate {spec} --dry-run --memory {}", plan["memory_bytes"]));
     }
-}
-
-#[test]
-fn a_library_reading_without_maps_outlives_a_copy_over_its_table() {
-    let folder = Folder::new();
-    let tables = Tablebase::new(folder.path()).memory_map(false);
-    let path = tables.generate("chomp:12x12").unwrap().file;
-    let (chomp, whole) = (tables.open("chomp:12x12").unwrap(), std::fs::read(&path).unwrap());
-    assert_eq!(chomp.probe("2,1").unwrap().outcome, Outcome::Loss);
-    std::fs::write(&path, "").unwrap();
-    assert_eq!(chomp.probe("start").unwrap_err().kind(), ErrorKind::Damaged);
-    std::fs::write(&path, whole).unwrap();
-    let answer = chomp.probe("start").unwrap();
-    assert_eq!((&*answer.moves[0].name, answer.source), ("r2c2", Source::Table));
 }

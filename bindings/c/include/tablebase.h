@@ -77,11 +77,15 @@ tablebase_status tablebase_generate(const char *folder, const char *spec, tableb
  * solves a small game on the spot. */
 typedef struct tablebase_prober tablebase_prober;
 
-/* Flags for tablebase_open. */
+/* Flags for tablebase_open. With 0, tables are mapped into memory only on Windows, which lets no
+ * program copy over a mapped file. */
 enum {
-    /* Read tables with system calls, and not through memory maps. It is slower, but the process
-     * survives another program's overwriting a table that is in use, as `cp` does. */
-    TABLEBASE_NO_MEMORY_MAP = 1
+    /* Read tables with system calls. One that is overwritten while in use, as by `cp`, gives
+     * TABLEBASE_DAMAGED. */
+    TABLEBASE_NO_MEMORY_MAP = 1,
+    /* Map them, which saves a probe two system calls. Unix then ends the process if a table in use
+     * is overwritten. */
+    TABLEBASE_MEMORY_MAP = 2
 };
 
 /* Readies a game for probing from a folder, or from the URL of a published site. Tables are opened

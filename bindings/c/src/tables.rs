@@ -10,6 +10,7 @@ use crate::arguments::{self, Text, required};
 use crate::status::{Message, Out, Status, guarded};
 
 const NO_MEMORY_MAP: u32 = 1;
+const MEMORY_MAP: u32 = 2;
 
 type Progress = extern "C" fn(*mut c_void, *const c_char, u64, u64) -> bool;
 
@@ -60,12 +61,16 @@ extern "C" fn tablebase_open(
 ) -> Status {
     guarded(error, || {
         let prober = required(prober, "prober")?.write(None);
-        if flags & !NO_MEMORY_MAP != 0 {
-            return Err(Error::bad_input("`flags` must be 0 or TABLEBASE_NO_MEMORY_MAP"));
-        }
-        let tables = Tablebase::new(folder_or_url.read("folder_or_url")?)
-            .metric(arguments::metric(metric)?)
-            .memory_map(flags & NO_MEMORY_MAP == 0);
+        let tables =
+            Tablebase::new(folder_or_url.read("folder_or_url")?).metric(arguments::metric(metric)?);
+        let tables = match flags {
+            0 => tables,
+            MEMORY_MAP | NO_MEMORY_MAP => tables.memory_map(flags == MEMORY_MAP),
+            _ => {
+                let fault = "`flags` must be 0, TABLEBASE_MEMORY_MAP or TABLEBASE_NO_MEMORY_MAP";
+                return Err(Error::bad_input(fault));
+            }
+        };
         *prober = Some(Box::new(tables.open(spec.read("spec")?)?));
         Ok(())
     })

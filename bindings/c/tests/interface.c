@@ -134,7 +134,7 @@ static void bad_arguments(void) {
     FAILS(tablebase_open(folder, "chimp:3x3", 0, 0, &other, &error), bad, "did you mean `chomp`");
     CHECK(other == NULL);
     FAILS(tablebase_open(folder, "chomp:3x3", 3, 0, &other, &error), bad, "no metric 3");
-    FAILS(tablebase_open(folder, "chomp:3x3", 0, 2, &other, &error), bad, "`flags`");
+    FAILS(tablebase_open(folder, "chomp:3x3", 0, 3, &other, &error), bad, "`flags`");
     FAILS(tablebase_open(NULL, "chomp:3x3", 0, 0, &other, &error), bad, "`folder_or_url` is null");
     FAILS(tablebase_open(folder, "chomp:3x3", 0, 0, NULL, &error), bad, "`prober` is null");
     FAILS(tablebase_probe(NULL, "1", &value, &error), bad, "`prober` is null");
@@ -154,8 +154,8 @@ static void bad_arguments(void) {
     tablebase_free_answer(NULL);
 }
 
-static void an_unmapped_table_may_be_overwritten(void) {
-    tablebase_prober *cram = open_game("cram:3x4", TABLEBASE_NIMBER, TABLEBASE_NO_MEMORY_MAP);
+static void an_open_table_may_be_overwritten(void) {
+    tablebase_prober *cram = open_game("cram:3x4", TABLEBASE_NIMBER, 0);
     tablebase_value value;
     char path[4096];
     /* This opens the table, but reads none of its values. */
@@ -171,11 +171,11 @@ int main(int argc, char **argv) {
     folder = argv[1];
     generating();
     solve_cram();
-    threads_share_a_prober(0);
+    threads_share_a_prober(TABLEBASE_MEMORY_MAP);
     threads_share_a_prober(TABLEBASE_NO_MEMORY_MAP);
     text_numbers_and_moves();
     bad_arguments();
-    an_unmapped_table_may_be_overwritten();
+    an_open_table_may_be_overwritten();
     puts(tablebase_version());
     return EXIT_SUCCESS;
 }

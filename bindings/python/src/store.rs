@@ -68,8 +68,9 @@ impl Store {
 #[pymethods]
 impl Store {
     #[new]
-    fn new(place: PathBuf, threads: usize, memory: Option<u64>, memory_map: bool) -> Self {
-        let tables = Tablebase::new(place).threads(threads).memory_map(memory_map);
+    fn new(place: PathBuf, threads: usize, memory: Option<u64>, memory_map: Option<bool>) -> Self {
+        let tables = Tablebase::new(place).threads(threads);
+        let tables = memory_map.into_iter().fold(tables, Tablebase::memory_map);
         Self { tables: memory.into_iter().fold(tables, Tablebase::memory), threads }
     }
 

@@ -150,7 +150,11 @@ class Value:
 @final
 class Store:
     def __new__(
-        cls, place: str | os.PathLike[str], threads: int, memory: int | None, memory_map: bool
+        cls,
+        place: str | os.PathLike[str],
+        threads: int,
+        memory: int | None,
+        memory_map: bool | None,
     ) -> Self: ...
     def forcing(self, force: bool) -> Store: ...
     def place(self) -> str: ...

@@ -30,8 +30,8 @@ class Tablebase:
     """The tables in a folder, or at the URL of a published site.
 
     `place` is by default $TABLEBASE_DIR, or else "tables". `threads` is 0 for all cores, and
-    `memory` caps the bytes that generating may add to the process. Tables are read through memory
-    maps; turn `memory_map` off if another program may overwrite one in place, as `cp` does.
+    `memory` caps the bytes that generating may add to the process. `memory_map=True` makes probes
+    a little quicker, but Unix then ends the process if a table in use is overwritten, as by `cp`.
 
     Specs and positions are written as on the command line. A method's `progress` is True for a
     line on standard error, False for silence, or a function of (stage, done, total).
@@ -43,7 +43,7 @@ class Tablebase:
         *,
         threads: int = 0,
         memory: int | None = None,
-        memory_map: bool = True,
+        memory_map: bool | None = None,
     ) -> None:
         _check_least(0, threads=threads, memory=memory)
         place = place or os.environ.get("TABLEBASE_DIR") or "tables"

@@ -115,9 +115,9 @@ def test_a_forked_process_can_probe_batches(tables: Tablebase) -> None:
         assert processes.apply_async(losses_in, [tables.place]).get(timeout=60) == losses
 
 
-def test_without_maps_overwriting_an_open_table_does_not_end_the_process(empty: Tablebase) -> None:
+def test_overwriting_an_open_table_does_not_end_the_process(empty: Tablebase) -> None:
     file = Path(empty.generate("chomp:13x13").file)
-    chomp = Tablebase(empty.place, memory_map=False).open("chomp:13x13")
+    chomp = empty.open("chomp:13x13")
     assert chomp.outcome("2,1") == "loss"
     file.write_bytes(b"")
     with pytest.raises(tablebase.Damaged):
