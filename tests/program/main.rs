@@ -31,6 +31,7 @@ mod release;
 mod remote;
 mod resuming;
 mod scans;
+mod second_release;
 mod serve;
 mod small_games;
 mod specs;
