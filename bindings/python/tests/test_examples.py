@@ -29,34 +29,64 @@ def test_the_manual_runs(page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPa
     assert names["answer"].outcome == "win"
 
 
-def searched(state: Any, known: dict[tuple[str, int], float]) -> float:
-    """What the first player gets, by plain minimax."""
-    if state.is_terminal():
+OPEN_SPIEL = runpy.run_path(str(EXAMPLES / "solve_open_spiel.py"))
+load_game = OPEN_SPIEL["pyspiel"].load_game
+
+# A small size of each game that is known by its text, and the actions to skip to keep its tree small.
+BY_TEXT = [
+    ("breakthrough(rows=4,columns=2)", 0),
+    ("clobber(rows=2,columns=4)", 0),
+    ("connect_four(rows=3,columns=3,x_in_row=3)", 0),
+    ("dots_and_boxes(num_rows=1,num_cols=3)", 4),
+    ("gomoku(size=3,connect=3)", 3),
+    ("hex(num_rows=2,num_cols=3)", 0),
+    ("hex(num_rows=2,num_cols=2,swap=True)", 0),
+    ("mnk(m=2,n=3,k=2)", 0),
+    ("nim(pile_sizes=1;2;3,is_misere=False)", 0),
+    ("tic_tac_toe", 3),
+    ("y(board_size=3)", 0),
+]
+# Superko with a limit of moves, and an end at the first repetition.
+BY_HISTORY = [
+    ("go(board_size=2,komi=0.5)", 0),
+    ("oware(num_houses_per_player=2,num_seeds_per_house=1)", 0),
+]
+
+
+def minimax(state: Any, visited: list[tuple[Any, float]]) -> float:
+    """What the first player gets. It searches every history, and takes no two for the same."""
+    results = [minimax(state.child(action), visited) for action in state.legal_actions()]
+    if not results:
         return float(state.returns()[0])
-    key = str(state), state.current_player()
-    if key not in known:
-        results = [searched(state.child(action), known) for action in state.legal_actions()]
-        known[key] = max(results) if state.current_player() == 0 else min(results)
-    return known[key]
+    visited.append((state, max(results) if state.current_player() == 0 else min(results)))
+    return visited[-1][1]
+
+
+@pytest.mark.parametrize(("name", "skipped"), BY_TEXT + BY_HISTORY)
+def test_open_spiel_games_agree_with_minimax(name: str, skipped: int) -> None:
+    game, first = OPEN_SPIEL["solve"](name), load_game(name).new_initial_state()
+    for _ in range(skipped):
+        first.apply_action(first.legal_actions()[0])
+    visited: list[tuple[Any, float]] = []
+    minimax(first, visited)
+    assert len(visited) > 10
+    for state, result in visited:
+        for_mover = -result if state.current_player() else result
+        expected = {1.0: "win", 0.0: "draw", -1.0: "loss"}[for_mover]
+        assert game.outcome(OPEN_SPIEL["position_of"](state)) == expected, state.history()
+
+    texts = [(str(state), state.current_player(), result) for state, result in visited]
+    text_misleads = len(set(texts)) > len({text[:2] for text in texts})
+    assert text_misleads == ((name, skipped) in BY_HISTORY)
+
+
+def test_every_game_that_is_known_by_its_text_is_checked() -> None:
+    assert {name.split("(")[0] for name, _ in BY_TEXT} == OPEN_SPIEL["KNOWN_BY_TEXT"]
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "tic_tac_toe",
-        "nim(pile_sizes=1;2;3,is_misere=False)",
-        "dots_and_boxes(num_rows=1,num_cols=3)",
-        "dots_and_boxes(num_rows=2,num_cols=2)",
-    ],
+    ("name", "words"), [("kuhn_poker", "no chance"), ("oware", "over 1,000 histories")]
 )
-def test_open_spiel_games_agree_with_minimax(name: str) -> None:
-    example = runpy.run_path(str(EXAMPLES / "solve_open_spiel.py"))
-    game = example["solve"](name)
-    known: dict[tuple[str, int], float] = {}
-    searched(example["pyspiel"].load_game(name).new_initial_state(), known)
-    assert len(known) > 10
-    for (text, player), result in known.items():
-        expected = {1.0: "win", 0.0: "draw", -1.0: "loss"}[-result if player else result]
-        assert game.outcome((text, player, None)) == expected
-    with pytest.raises(ValueError, match="no chance"):
-        example["solve"]("kuhn_poker")
+def test_other_open_spiel_games_are_refused(name: str, words: str) -> None:
+    with pytest.raises(ValueError, match=words):
+        OPEN_SPIEL["solve"](name, most_histories=1000)
