@@ -26,8 +26,14 @@ const KEEPS_TURN: u32 = 1 << 31;
 /// A saved graph is a mark; the numbers of positions and of moves; `ends` and `moves`, all as
 /// little-endian `u32`; a byte for each ending; and then a table file. That table is named by the
 /// digest of the bytes before it, so its checksums cover those too.
-const MARK: &[u8] = b"tablebase graph 1\n";
-const MISERE_MARK: &[u8] = b"tablebase misere graph 1\n";
+///
+/// The mark says whether play is misère, and whether the sides differ.
+const MARKS: [(&[u8], bool, bool); 4] = [
+    (b"tablebase graph 1\n", false, false),
+    (b"tablebase misere graph 1\n", true, false),
+    (b"tablebase partizan graph 1\n", false, true),
+    (b"tablebase misere partizan graph 1\n", true, true),
+];
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 
 /// A game as a list of moves between positions, which are numbered from 0 as they are added.
@@ -56,6 +62,7 @@ pub struct MoveGraph {
     moves: Vec<u32>,
     endings: Vec<Outcome>,
     is_misere: bool,
+    is_partizan: bool,
 }
 
 impl MoveGraph {
@@ -63,6 +70,13 @@ impl MoveGraph {
     /// need every ending to be a win.
     pub fn misere() -> Self {
         Self { is_misere: true, ..Self::default() }
+    }
+
+    /// Says that [the sides differ](Game::sides), so that each position has one player's moves.
+    /// Nimbers would then mean nothing, and are refused, after saving too.
+    #[must_use]
+    pub fn partizan(self) -> Self {
+        Self { is_partizan: true, ..self }
     }
 
     /// Adds a move of the next position. `to` may be a position that is added later.
@@ -116,7 +130,7 @@ impl MoveGraph {
     }
 
     fn write_to(&self, out: &mut impl Write) -> Result<()> {
-        out.write_all(if self.is_misere { MISERE_MARK } else { MARK })?;
+        out.write_all(MARKS[usize::from(self.is_misere) + 2 * usize::from(self.is_partizan)].0)?;
         let lengths = [self.ends.len() as u32, self.moves.len() as u32];
         for piece in
             [&lengths[..], &self.ends, &self.moves].iter().flat_map(|it| it.chunks(1 << 14))
@@ -128,8 +142,9 @@ impl MoveGraph {
 
     /// Takes a graph off the front of `bytes`.
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let is_misere = bytes.starts_with(MISERE_MARK);
-        *bytes = bytes.strip_prefix(if is_misere { MISERE_MARK } else { MARK })?;
+        let (mark, is_misere, is_partizan) =
+            MARKS.into_iter().find(|it| bytes.starts_with(it.0))?;
+        *bytes = &bytes[mark.len()..];
         let mut numbers = |count: u32| {
             let (words, _) = bytes.split_off(..(count as usize).checked_mul(4)?)?.as_chunks();
             Some(Vec::from_iter(words.iter().copied().map(u32::from_le_bytes)))
@@ -138,7 +153,8 @@ impl MoveGraph {
         let (ends, moves) = (numbers(lengths[0])?, numbers(lengths[1])?);
         let endings = bytes.split_off(..ends.len())?.iter();
         let endings = endings.map(|&code| OUTCOMES.get(usize::from(code)).copied());
-        let graph = Self { ends, moves, endings: endings.collect::<Option<_>>()?, is_misere };
+        let endings = endings.collect::<Option<_>>()?;
+        let graph = Self { ends, moves, endings, is_misere, is_partizan };
         graph.check().is_ok().then_some(graph)
     }
 }
@@ -166,6 +182,9 @@ impl SolvedGraph {
         metric: Metric,
         cancel: Cancel,
     ) -> Result<Self> {
+        if graph.is_partizan {
+            refuse_metric(metric, Metric::Nimber, "this game", "its sides differ")?;
+        }
         if graph.moves.iter().any(|step| step & KEEPS_TURN != 0) {
             refuse_metric(metric, Metric::Nimber, "this game", "its turns do not alternate")?;
         }

@@ -117,6 +117,23 @@ fn a_misere_graph_has_misere_nimbers_after_saving() {
 }
 
 #[test]
+fn a_partizan_graph_has_no_nimbers_even_after_saving() {
+    for (empty, ending) in
+        [(MoveGraph::default(), Outcome::Loss), (MoveGraph::misere(), Outcome::Win)]
+    {
+        let graph = filled(empty, &vec![(vec![(1, false)], ending), (vec![], ending)]);
+        assert!(graph.clone().solve(Metric::Nimber, None).is_ok());
+        let solved = graph.partizan().solve(Metric::Distance, None).unwrap();
+        let opened = SolvedGraph::from_bytes(&saved(&solved)).unwrap();
+        assert_eq!(opened.value(0).unwrap().outcome, ending.reversed());
+        for graph in [solved, opened] {
+            let error = graph.solve_by(Metric::Nimber, None).unwrap_err();
+            assert!(error.reason().contains("its sides differ"), "{error}");
+        }
+    }
+}
+
+#[test]
 fn an_unfinished_graph_is_refused() {
     let mut open = graph_of(&vec![(vec![], Outcome::Loss)]);
     open.add_move(0, false).unwrap();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString};
-use tablebase::{Metric, MoveGraph, Outcome};
+use pyo3::types::{PyBytes, PyDict, PyIterator, PyString};
+use tablebase::{ErrorKind, Metric, MoveGraph, Outcome};
 
 use crate::errors::{BadInput, exception};
 use crate::long_call::long_call;
@@ -28,20 +28,33 @@ struct Found<'py> {
 impl<'py> Found<'py> {
     #[inline]
     fn number(&mut self, position: Object<'py>) -> PyResult<u32> {
+        self.known_number(&position)?.map_or_else(|| self.add(position), Ok)
+    }
+
+    #[inline]
+    fn known_number(&self, position: &Object<'py>) -> PyResult<Option<u32>> {
         let py = position.py();
-        match self.numbers.get_item(&position) {
-            Ok(Some(number)) => number.extract(),
-            Ok(None) => self.add(position),
-            Err(error) => {
-                if error.is_instance_of::<PyTypeError>(py) {
-                    error.add_note(
-                        py,
-                        "A position must be hashable: use tuples in place of lists.",
-                    )?;
-                }
-                Err(error)
+        let number = self.numbers.get_item(position).inspect_err(|error| {
+            if error.is_instance_of::<PyTypeError>(py) {
+                _ = error
+                    .add_note(py, "A position must be hashable: use tuples in place of lists.");
             }
+        });
+        number.map_err(naming("Looking up", position))?.map(|it| it.extract()).transpose()
+    }
+
+    /// A position that is changed in place, as by making and taking back moves, no longer leads to
+    /// its own number.
+    #[inline]
+    fn check_unchanged(&self, number: usize) -> PyResult<()> {
+        let position = &self.positions[number];
+        if self.known_number(position)? == Some(number as u32) {
+            return Ok(());
         }
+        Err(BadInput::new_err(format!(
+            "{position:?} was changed after it was found; `moves` must return a new object for \
+             each position, and leave it as it is"
+        )))
     }
 
     fn add(&mut self, position: Object<'py>) -> PyResult<u32> {
@@ -52,7 +65,8 @@ impl<'py> Found<'py> {
             )));
         }
         if let Some(player) = &self.player {
-            let mover = self.mover(player.call1((&position,))?)?;
+            let mover = player.call1((&position,)).and_then(|player| self.mover(player));
+            let mover = mover.map_err(naming("In `player` of", &position))?;
             self.movers.push(mover);
         }
         self.numbers.set_item(&position, number)?;
@@ -82,15 +96,24 @@ impl<'py> Found<'py> {
     }
 }
 
+/// Adds the position to an exception as a note, which tracebacks show.
+fn naming(action: &str, position: &Object) -> impl Fn(PyErr) -> PyErr {
+    move |error| {
+        // The exception matters more than a failure to note on it.
+        _ = error.add_note(position.py(), format!("{action} the position {position:?}"));
+        error
+    }
+}
+
 /// Iterating over these would give letters or keys, and so solve some other game.
-fn check_moves(moves: &Object) -> PyResult<()> {
+fn iterate<'py>(moves: Object<'py>) -> PyResult<Bound<'py, PyIterator>> {
     if moves.is_instance_of::<PyString>() || moves.is_instance_of::<PyDict>() || moves.is_none() {
         return Err(PyTypeError::new_err(format!(
             "`moves` must return a list of the positions reached, which may be empty, not {}",
             moves.get_type().name()?
         )));
     }
-    Ok(())
+    moves.try_iter()
 }
 
 /// Returns the number of each position that play can reach, and the graph of those, solved.
@@ -110,13 +133,15 @@ pub(crate) fn solve<'py>(
     let (numbers, positions) = (PyDict::new(py), Vec::new());
     let mut found = Found { numbers, positions, limit, player, players: vec![], movers: vec![] };
     let mut graph = if misere { MoveGraph::misere() } else { MoveGraph::default() };
+    if found.player.is_some() {
+        graph = graph.partizan();
+    }
     let (mut move_count, mut from) = (0, 0);
     found.number(start)?;
     while let Some(position) = found.positions.get(from).cloned() {
-        let (reached, before) = (moves.call1((&position,))?, move_count);
-        check_moves(&reached)?;
-        for child in reached.try_iter()? {
-            let to = found.number(child?)?;
+        let (in_moves, before) = (naming("In `moves` of", &position), move_count);
+        for child in moves.call1((&position,)).and_then(iterate).map_err(&in_moves)? {
+            let to = found.number(child.map_err(&in_moves)?)?;
             graph.add_move(to, found.keeps_turn(from, to)).map_err(exception)?;
             move_count += 1;
             if move_count % MOVES_BETWEEN_LOOKS == 0 {
@@ -125,11 +150,13 @@ pub(crate) fn solve<'py>(
             }
         }
         let outcome = match same_ending {
-            None if move_count == before => {
-                outcome_named(&ending.call1((position,))?, "what `ending` returns")?
-            }
+            None if move_count == before => ending
+                .call1((&position,))
+                .and_then(|word| outcome_named(&word, "what `ending` returns"))
+                .map_err(naming("In `ending` of", &position))?,
             _ => same_ending.unwrap_or(Outcome::Loss),
         };
+        found.check_unchanged(from)?;
         graph.end_position(outcome).map_err(exception)?;
         from += 1;
     }
@@ -160,12 +187,16 @@ impl SolvedGraph {
     fn by_nimber(&self, py: Python<'_>) -> PyResult<Self> {
         let solved = self.0.clone();
         long_call(py, 0, None, move |call| {
-            // There is no other metric for the caller to choose, so that remedy is left out.
-            let alone =
-                |error: tablebase::Error| tablebase::Error::new(error.kind(), error.reason());
-            Ok(Self(
-                solved.solve_by(Metric::Nimber, Some(call.cancel.clone())).map_err(alone)?.into(),
-            ))
+            // The library's remedy is another metric, which the caller cannot choose.
+            let reworded = |error: tablebase::Error| match error.kind() {
+                ErrorKind::BadInput => tablebase::Error::bad_input(format!(
+                    "{}; they need a game without `player`, cycles or an `ending` of its own",
+                    error.reason()
+                )),
+                _ => error,
+            };
+            let by_nimber = solved.solve_by(Metric::Nimber, Some(call.cancel.clone()));
+            Ok(Self(by_nimber.map_err(reworded)?.into()))
         })
     }
 

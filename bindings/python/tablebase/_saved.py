@@ -8,7 +8,7 @@ import operator
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -38,9 +38,24 @@ def _from_json(part: Any) -> Any:
     return part
 
 
-def numbered(positions: list[Any], decode: Callable[[Any], Hashable] | None) -> dict[Any, int]:
-    decoded = positions if decode is None else map(decode, positions)
-    numbers = {position: number for number, position in enumerate(decoded)}
+def converted(
+    positions: Iterable[Any], convert: Callable[[Any], Hashable] | None, name: str
+) -> list[Any]:
+    """The positions after the user's `encode` or `decode`, if there is one."""
+    if convert is None:
+        return list(positions)
+    results = []
+    for position in positions:
+        try:
+            results.append(convert(position))
+        except BaseException as error:
+            error.add_note(f"In `{name}` of the position {position!r}")
+            raise
+    return results
+
+
+def numbered(positions: list[Any]) -> dict[Any, int]:
+    numbers = {position: number for number, position in enumerate(positions)}
     if len(numbers) < len(positions):
         raise BadInput("`encode` or `decode` makes two positions equal; keep them apart")
     return numbers
@@ -51,7 +66,7 @@ def write(path: str | os.PathLike[str], positions: list[Any], graph: bytes) -> N
     read_back = list(_from_json(json.loads(text)))
     if read_back != positions:
         raise BadInput(f"the positions would not read back as they are; {_REMEDY}")
-    numbered(read_back, None)
+    numbered(read_back)
     # An earlier file stays until the new one is whole.
     target = Path(path).expanduser()
     draft = target.with_name(f"{target.name}.{os.urandom(4).hex()}.part")

@@ -12,6 +12,8 @@ from .records import Outcome
 
 P = TypeVar("P", bound=Hashable)
 
+_UNCHANGEABLE = int, float, str, bytes, tuple, frozenset
+
 
 class Choice(NamedTuple, Generic[P]):
     """A move: the position reached, the outcome for the mover, and the distance from there."""
@@ -38,7 +40,10 @@ class SolvedGame(Collection[P]):
         return self._graph.distance(self._number(position))
 
     def nimber(self, position: P) -> int:
-        """The Sprague-Grundy value or misère nimber, without cycles. The first call finds all."""
+        """The Sprague-Grundy value or misère nimber. The first call finds all.
+
+        A game with `player`, a cycle or an `ending` of its own has none.
+        """
         return self._by_nimber.nimber(self._number(position))
 
     def moves(self, position: P) -> list[Choice[P]]:
@@ -69,8 +74,7 @@ class SolvedGame(Collection[P]):
         Positions may be built of None, numbers, str, bytes, tuples and frozensets. For any other
         kind, `encode` must turn each into such a value, as `dataclasses.astuple` does.
         """
-        positions = list(self if encode is None else map(encode, self))
-        _saved.write(path, positions, self._graph.to_bytes())
+        _saved.write(path, _saved.converted(self, encode, "encode"), self._graph.to_bytes())
 
     @cached_property
     def _positions(self) -> list[P]:
@@ -118,13 +122,22 @@ def solve(
     loses, or with `misere` wins. For any other rule, `ending` is that player's outcome, or a
     function of the position that gives it. Turns alternate, unless `player` says whose turn it is
     in each position. More than `limit` positions are refused.
+
+    Equal positions are taken for one, so `==` must compare all that decides how play goes on.
     """
     if ending is None:
         ending = "win" if misere else "loss"
     elif misere:
         raise BadInput("`misere` and `ending` both say how the game ends; give only one")
     with reporting("solve", progress) as report:
-        return SolvedGame(*_native.solve(start, moves, ending, misere, player, limit, report))
+        game = SolvedGame(*_native.solve(start, moves, ending, misere, player, limit, report))
+    # A board on which each move is made and taken back looks like one that moves to itself.
+    if len(game) == 1 and game.moves(start) and not isinstance(start, _UNCHANGEABLE):
+        raise BadInput(
+            f"every move from {start!r} leads back to it; `moves` must return a new object for "
+            "each position, and `==` must tell them apart"
+        )
+    return game
 
 
 def load(
@@ -135,4 +148,4 @@ def load(
     `decode` undoes the `encode` that it was saved with.
     """
     positions, graph = _saved.read(path)
-    return SolvedGame(_saved.numbered(positions, decode), graph)
+    return SolvedGame(_saved.numbered(_saved.converted(positions, decode, "decode")), graph)

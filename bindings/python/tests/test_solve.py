@@ -69,16 +69,86 @@ def test_turns_need_not_alternate() -> None:
         winner("abc")
 
 
-@pytest.mark.parametrize("culprit", ["moves", "ending", "player"])
-@pytest.mark.parametrize("raised", [ZeroDivisionError("mine"), StopIteration(), SystemExit(3)])
-def test_an_exception_arrives_as_itself(culprit: str, raised: BaseException) -> None:
-    def fail(_position: int) -> Any:
-        raise raised
+@pytest.mark.parametrize("misere", [False, True])
+def test_a_game_with_sides_has_no_nimbers(misere: bool, tmp_path: Path) -> None:
+    def moves(position: tuple[int, int]) -> list[tuple[int, int]]:
+        """One player takes one counter, and the other two."""
+        heap, take = position
+        return [(heap - take, 3 - take)] if heap >= take else []
 
-    functions: dict[str, Any] = {"moves": take_a_square, culprit: fail}
-    with pytest.raises(type(raised)) as caught:
-        solve(3, **functions)
+    game = solve((4, 1), moves, player=lambda it: it[1], misere=misere)
+    game.save(tmp_path / "game")
+    for solved in game, load(tmp_path / "game"):
+        assert solved.outcome((4, 1)) == ("loss" if misere else "win")
+        with pytest.raises(BadInput, match="its sides differ.*without `player`"):
+            solved.nimber((4, 1))
+
+
+@pytest.mark.parametrize("culprit", ["moves", "ending", "player", "encode", "decode"])
+@pytest.mark.parametrize("kind", [ZeroDivisionError, StopIteration, SystemExit])
+def test_an_exception_arrives_as_itself_and_names_the_position(
+    culprit: str, kind: type[BaseException], tmp_path: Path
+) -> None:
+    raised = kind()
+    sound: dict[str, Any] = {"moves": take_a_square, "ending": lambda _: "loss", "player": bool}
+    sound |= {"encode": int, "decode": int}
+
+    def fail(heap: int) -> Any:
+        if heap == 0:
+            raise raised
+        return sound[culprit](heap)
+
+    functions = sound | {culprit: fail}
+    encode, decode = functions.pop("encode"), functions.pop("decode")
+    with pytest.raises(kind) as caught:
+        solve(3, **functions).save(tmp_path / "game", encode=encode)
+        load(tmp_path / "game", decode=decode)
     assert caught.value is raised
+    assert raised.__notes__ == [f"In `{culprit}` of the position 0"]
+
+
+class Board:
+    """Can be changed in place, and is equal only to itself."""
+
+    def __init__(self, heap: int) -> None:
+        self.heap = heap
+
+    def made_and_taken_back(self) -> Iterator["Board"]:
+        before = self.heap
+        for heap in take_a_square(before):
+            self.heap = heap
+            yield self
+        self.heap = before
+
+
+class ComparedBoard(Board):
+    def __eq__(self, other: Any) -> Any:
+        return self.heap == other.heap
+
+    def __hash__(self) -> int:
+        return self.heap
+
+    def never_taken_back(self) -> Iterator["ComparedBoard"]:
+        for heap in take_a_square(self.heap):
+            self.heap = heap
+            yield ComparedBoard(heap)
+
+
+@pytest.mark.parametrize(
+    ("kind", "moves"),
+    [
+        (Board, Board.made_and_taken_back),
+        (ComparedBoard, Board.made_and_taken_back),
+        (ComparedBoard, lambda board: list(board.made_and_taken_back())),
+        (ComparedBoard, ComparedBoard.never_taken_back),
+    ],
+)
+def test_a_position_that_is_changed_in_place_is_refused(kind: type[Board], moves: Any) -> None:
+    with pytest.raises(BadInput, match="a new object for each position"):
+        solve(kind(5), moves)
+    copied = solve(kind(5), lambda board: map(kind, take_a_square(board.heap)))
+    assert copied.outcome(copied.start) == "loss"
+    assert solve(5, lambda heap: [heap]).outcome(5) == "draw"
 
 
 @pytest.mark.parametrize(
@@ -86,6 +156,11 @@ def test_an_exception_arrives_as_itself(culprit: str, raised: BaseException) -> 
     [
         ({"moves": lambda n: [n + 1], "limit": 100}, BadInput, "more than 100 positions"),
         ({"moves": lambda n: [[n]]}, TypeError, "use tuples"),
+        (
+            {"moves": lambda n: (1 // n for _ in "a")},
+            ZeroDivisionError,
+            "`moves` of the position 0",
+        ),
         ({"moves": lambda n: None}, TypeError, "may be empty"),
         ({"moves": lambda n: "ab"}, TypeError, "not str"),
         ({"moves": lambda n: {"take": 0}}, TypeError, "not dict"),
