@@ -33,6 +33,8 @@ pub enum Remedy {
     },
     /// Copy a damaged table again, or generate it anew.
     Replace,
+    /// Generate anew a table that does not follow from its game's rules.
+    Regenerate,
     /// Use a later release.
     Upgrade,
     /// Ask for this metric instead.
@@ -61,6 +63,7 @@ impl fmt::Display for Remedy {
             }
             Self::Generate { spec, metric } => write!(out, "generate {spec} by {metric} first"),
             Self::Replace => write!(out, "copy it again, or generate it anew with `force`"),
+            Self::Regenerate => write!(out, "generate it anew with `force`"),
             Self::Upgrade => write!(out, "upgrade tablebase, or generate it anew with `force`"),
             Self::UseMetric(metric) => write!(out, "use the metric `{metric}`"),
             Self::LeaveOut(field) => write!(out, "leave out `{field}`"),

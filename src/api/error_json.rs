@@ -30,6 +30,7 @@ fn particulars(remedy: &Remedy) -> Value {
             json!({"action": "generate", "spec": spec, "metric": metric.name()})
         }
         Remedy::Replace => json!({"action": "replace"}),
+        Remedy::Regenerate => json!({"action": "regenerate"}),
         Remedy::Upgrade => json!({"action": "upgrade"}),
         Remedy::UseMetric(metric) => json!({"action": "use_metric", "metric": metric.name()}),
         Remedy::LeaveOut(field) => json!({"action": "leave_out", "field": field}),

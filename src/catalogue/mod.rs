@@ -7,7 +7,7 @@ use std::sync::Arc;
 pub(crate) use self::any_game::AnyGame;
 use self::any_game::Erased;
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::{About, Game, Spec, Tuned};
+use crate::game::{About, Game, Own, Spec, Tuned};
 use crate::games::{GameList, add_built_in};
 use crate::solve::Plain;
 use crate::text::quote;
@@ -43,7 +43,7 @@ impl Catalogue {
     /// Puts `G` at the head of the list, in place of any game of the same name.
     pub(crate) fn prefer<G: Game>(&mut self) {
         self.entries.retain(|entry| entry.about.name != G::ABOUT.name);
-        self.add::<Plain<G>>();
+        self.add::<Plain<Own<G>>>();
         self.entries.rotate_right(1);
     }
 

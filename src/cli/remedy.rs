@@ -35,6 +35,7 @@ impl Invocation {
             Remedy::Replace => {
                 format!("copy it again, or replace it with `{program} generate --force`")
             }
+            Remedy::Regenerate => format!("replace the table with `{program} generate --force`"),
             Remedy::Upgrade => {
                 format!("upgrade tablebase, or replace it with `{program} generate --force`")
             }

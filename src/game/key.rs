@@ -1,5 +1,7 @@
 //! The packing of a position into one integer, which a game may offer.
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use crate::bits::Unsigned;
 
 /// A way to pack a position into a `u64` or a `u128`, which [`Game::key`](super::Game::key) may
@@ -35,6 +37,11 @@ where
     fn unpack(&self, key: Bits) -> Position {
         self.1(key)
     }
+}
+
+/// A hash of a key and its tier, which stands for a position in a fingerprint of the rules.
+pub(crate) fn key_label(key: impl Unsigned, tier: u32) -> u64 {
+    xxh3_64_with_seed(bytemuck::bytes_of(&key), tier.into())
 }
 
 /// The type of the key that a game does not have. No value of it exists.

@@ -26,6 +26,11 @@ pub(crate) trait TableIndex: Layout + 'static {
         self.slot(position)
     }
 
+    /// What stands for the position's class in a fingerprint of the rules. It reads no table.
+    fn label(&self, position: &Self::Position) -> u64 {
+        self.slot(position).ok().flatten().unwrap_or(u64::MAX)
+    }
+
     /// The position that a slot stands for, if any.
     fn position(&self, slot: u64) -> Result<Option<Self::Position>>;
 

@@ -32,8 +32,12 @@ pub(crate) fn table_bytes(
     cache_bytes: u64,
 ) -> Vec<u8> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let identity =
-        Identity { game: "test".into(), metric: "test".into(), index_version: 1, rules_version: 0 };
+    let identity = Identity {
+        game: "test".into(),
+        metric: "test".into(),
+        index_version: 1,
+        ..Identity::default()
+    };
     let output = Medium::memory();
     let budget = Budget { cache_bytes, ..Budget::UNLIMITED };
     let job =

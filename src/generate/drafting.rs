@@ -4,10 +4,12 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::Result;
-use crate::game::{TableIndex, Tuned};
+use crate::game::{
+    FINGERPRINT_MOVES, Key, TableIndex, Tuned, fingerprint, key_label, sample_of_play,
+};
 use crate::progress::Event;
-use crate::slabs::{Job, Run, Stage, Task};
-use crate::store::identity;
+use crate::slabs::{Job, Origin, Run, Stage, Task};
+use crate::store::{identity, rules_fingerprint};
 use crate::sys::ThreadPool;
 use crate::table::{Identity, Layout, Medium};
 
@@ -25,12 +27,23 @@ impl Drafting<'_> {
     pub(super) fn write<G: Tuned>(&self, game: &G) -> Result<Medium> {
         let Self { settings, plan, pool, workspace, .. } = *self;
         let Settings { metric, processes, width, ref cancel, .. } = *settings;
-        let identity = identity(game, metric);
+        let (mut identity, mut draft) = (identity(game, metric), Medium::memory());
+        if settings.leads() {
+            workspace.take_over(settings.force)?;
+            Origin::Rules.note(
+                &workspace.folder,
+                &searched_rules(game, &identity),
+                settings.force,
+            )?;
+            draft = Medium::open(&workspace.draft())?;
+        }
         let index = self.find_index(game, &identity)?;
-        let draft =
-            if settings.leads() { Medium::open(&workspace.draft())? } else { Medium::memory() };
+        if const { G::ABOUT.is_own } {
+            identity.rules_fingerprint = rules_fingerprint(game, &index).collect::<Result<_>>()?;
+        }
         let job = Job {
             folder: Some(&workspace.folder),
+            may_discard: settings.force,
             width,
             budget: plan.budget,
             cancel: cancel.clone(),
@@ -71,4 +84,19 @@ impl Drafting<'_> {
             if is_lower_bound { ("slots", slots) } else { ("positions", positions) };
         (self.report)(Event::Progress { stage, unit, done: (share * total as f64) as u64, total });
     }
+}
+
+/// All that a search for keys rests on, as a line of text.
+fn searched_rules<G: Tuned>(game: &G, identity: &Identity) -> String {
+    let mut line = format!("{identity:?}");
+    if const { G::ABOUT.is_own }
+        && let Some(key) = game.key()
+    {
+        let label = &|position: &G::Position| {
+            let least = game.canonical(position);
+            key_label(key.pack(&least), game.tier(&least))
+        };
+        line += &fingerprint(game, label, &sample_of_play(game, label, FINGERPRINT_MOVES));
+    }
+    line
 }

@@ -42,7 +42,10 @@ impl Resumable<'_> {
             }
             Some(place) if leads => match place.lock(cancel, report) {
                 Err(error) if is_alone && error.kind() == ErrorKind::Io => workspace = None,
-                locked => lock = Some(locked?),
+                locked => {
+                    lock = Some(locked?);
+                    place.take_over(settings.force)?;
+                }
             },
             _ => {}
         }

@@ -49,13 +49,12 @@ fn run<G: Tuned>(
     let pool = thread_pool(plan.threads)?;
     let leads = settings.leads();
     let path = folder.path().join(file_name(&game.table_name(), metric));
-    let open = || {
-        TableFile::open_unmapped(&path)?.map(|file| GameTable::new(game, metric, file)).transpose()
-    };
     let stored = || -> Result<Option<Info>> {
-        let Some(table) = open()? else { return Ok(None) };
-        pool.install(|| check_bytes(table.codes.file(), cancel))?;
-        Ok(Some(Info::new(table.codes.file(), game.spec())))
+        let Some(file) = TableFile::open_unmapped(&path)? else { return Ok(None) };
+        let table = GameTable::new(game, metric, file.clone())?;
+        pool.install(|| check_bytes(&file, cancel))?;
+        table.check_rules(false)?;
+        Ok(Some(Info::new(&file, game.spec())))
     };
     let finished = || if leads && !settings.force { stored() } else { Ok(None) };
 
@@ -66,6 +65,10 @@ fn run<G: Tuned>(
         lock = Some(workspace.lock(cancel, report)?);
         before = finished()?;
     }
+    if before.is_some() {
+        lock = None;
+        workspace.clear_if_finished();
+    }
     if processes.all_agree(before.is_none()) {
         if !leads {
             // The disk is the leader's concern.
@@ -73,23 +76,27 @@ fn run<G: Tuned>(
         }
         let drafting =
             Drafting { settings, plan: &plan, pool: &pool, workspace: &workspace, report };
-        let draft =
-            drafting.write(game).inspect_err(|error| workspace.forget_if_at_fault(error))?;
-        if let Some(lock) = &lock {
-            draft.sync()?;
-            workspace.install(lock)?;
+        match (drafting.write(game), lock) {
+            (Ok(draft), Some(lock)) => {
+                draft.sync()?;
+                workspace.install(&lock)?;
+                workspace.clear(lock);
+            }
+            // The game's code is at fault, so none of the work can be trusted.
+            (Err(error), Some(lock)) if error.kind() == ErrorKind::BadInput => {
+                workspace.clear(lock);
+                return Err(error);
+            }
+            (written, _) => drop(written?),
         }
-    }
-    if let Some(lock) = lock {
-        workspace.clear(lock);
     }
     Ok(match before {
         Some(info) => Generated::Before(info),
         None if leads => {
             let gone =
                 || Error::new(ErrorKind::Io, "the new table has been removed; generate it again");
-            let table = open()?.ok_or_else(gone)?;
-            Generated::Now(Info::new(table.codes.file(), game.spec()))
+            let file = TableFile::open_unmapped(&path)?.ok_or_else(gone)?;
+            Generated::Now(Info::new(&file, game.spec()))
         }
         None => Generated::Elsewhere,
     })

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::{Cancel, Event};
-use crate::slabs::draft_path;
+use crate::slabs::{Origin, draft_path, work_files};
 use crate::sys::{self, FolderLock};
 
 pub(super) struct Workspace {
@@ -24,13 +24,9 @@ impl Workspace {
         draft_path(&self.folder)
     }
 
-    fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
-        fs::read_dir(&self.folder).into_iter().flatten().flatten()
-    }
-
     /// What earlier runs left here.
     pub(super) fn bytes(&self) -> u64 {
-        self.files().filter_map(|file| Some(file.metadata().ok()?.len())).sum()
+        work_files(&self.folder).filter_map(|file| Some(file.metadata().ok()?.len())).sum()
     }
 
     /// Takes the lock that lets one run work on the table. If another has it, reports that once.
@@ -42,6 +38,11 @@ impl Workspace {
         })
     }
 
+    /// Refuses what another release has left here, or with `force` deletes it.
+    pub(super) fn take_over(&self, force: bool) -> Result<()> {
+        Origin::Release.note(&self.folder, env!("CARGO_PKG_VERSION"), force)
+    }
+
     /// Makes the draft the table. It must have been synced.
     pub(super) fn install(&self, lock: &FolderLock) -> Result<()> {
         lock.check()?;
@@ -49,24 +50,22 @@ impl Workspace {
             .map_err(|cause| Error::io("write", &self.table, cause))
     }
 
-    /// After a fault in the game's rules: deletes the work so far, since they are about to change.
-    pub(super) fn forget_if_at_fault(&self, error: &Error) {
-        if error.kind() == ErrorKind::BadInput {
-            self.delete_work();
-        }
-    }
-
-    fn delete_work(&self) {
-        for file in self.files().map(|file| file.path()).filter(|it| !FolderLock::is_lock_file(it))
+    /// Deletes what a run left that was killed after it had installed its table. Any other has a
+    /// draft from its start, and may be one that is to replace that table.
+    pub(super) fn clear_if_finished(&self) {
+        let give_up = || Err(Error::new(ErrorKind::Cancelled, "another run is at work"));
+        if self.folder.exists()
+            && let Ok(lock) = FolderLock::acquire(&self.folder, give_up)
+            && !self.draft().exists()
         {
-            let _ = fs::remove_file(file);
+            self.clear(lock);
         }
     }
 
     /// Deletes the folder, the lock last. What cannot be deleted does no harm.
     pub(super) fn clear(&self, lock: FolderLock) {
         if lock.check().is_ok() {
-            self.delete_work();
+            work_files(&self.folder).for_each(|file| _ = fs::remove_file(file));
         }
         drop(lock);
         let _ = fs::remove_dir(&self.folder);

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::job::{Job, Run};
 use super::ledger::Ledger;
+use super::origin::Origin;
 use super::parts::{Parts, delete_journal, journal_path, journals_in};
 use super::record::{Entry, Records};
 use crate::error::Result;
@@ -29,6 +30,11 @@ impl Earlier {
     pub(super) fn find(run: &Run, records: Records) -> Result<Self> {
         let (Run { job, processes, .. }, mut earlier) = (run, Self::default());
         if let (Some(folder), 0) = (job.folder, processes.rank()) {
+            Origin::Slabs.note(
+                folder,
+                &format!("{:016x}", records.fingerprint),
+                job.may_discard,
+            )?;
             job.pool.install(|| {
                 earlier.take_up_draft(job, folder, records)?;
                 earlier.take_up_journals(job, folder, records)

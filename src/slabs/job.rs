@@ -47,6 +47,8 @@ pub(crate) struct Job<'a> {
     pub(crate) sections: Vec<SectionBytes<'a>>,
     /// Where the journals lie, or `None` to hold one in memory.
     pub(crate) folder: Option<&'a Path>,
+    /// Whether journals that were begun under other rules or other slabs may be deleted.
+    pub(crate) may_discard: bool,
     /// Where the table is written.
     pub(crate) output: &'a Medium,
     pub(crate) pool: &'a ThreadPool,
@@ -74,6 +76,7 @@ impl<'a> Job<'a> {
             layout,
             sections,
             folder: None,
+            may_discard: true,
             output,
             pool,
             width: VectorWidth::widest(),

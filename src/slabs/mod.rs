@@ -21,6 +21,7 @@ mod launcher;
 mod ledger;
 #[cfg(feature = "mpi")]
 mod mpi_processes;
+mod origin;
 mod parts;
 mod pieces;
 mod processes;
@@ -39,6 +40,7 @@ pub(crate) use estimate::{Estimate, peak_cache_bytes};
 pub(crate) use job::{Job, Run, SolveWith, Solver, Stage};
 pub(crate) use kernel::{Kernel, Worker};
 pub(crate) use launcher::join_processes;
+pub(crate) use origin::{Origin, work_files};
 pub(crate) use parts::draft_path;
 pub(crate) use processes::{OneProcess, Processes};
 pub(crate) use stored::StoredSlab;

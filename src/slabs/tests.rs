@@ -88,7 +88,7 @@ impl<'a> Attempt<'a> {
         let slabs = (0..self.slabs).map(|it| it * SLAB_SLOTS..(it + 1) * SLAB_SLOTS).collect();
         let chain = Chain { slabs, before: &|it| before(it).map(|()| solved.lock().push(it)) };
         let (game, metric) = ("chain".into(), "outcome".into());
-        let identity = Identity { game, metric, index_version: 1, rules_version: 0 };
+        let identity = Identity { game, metric, index_version: 1, ..Identity::default() };
         let output = folder.map_or(Ok(Medium::memory()), |it| Medium::open(&draft_path(it)))?;
         let pool = thread_pool(1)?;
         let job = Job { folder, ..Job::in_memory(&identity, &chain, Vec::new(), &output, &pool) };

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use super::file_names::file_name;
-use super::interface::Store;
 use crate::error::Result;
 use crate::game::{Holder, Metric, TableIndex, Tuned, Value};
 use crate::table::{Identity, Table, TableFile};
@@ -15,33 +13,22 @@ pub(crate) struct GameTable<G: Tuned> {
     pub(crate) codes: Table,
 }
 
+/// Without the fingerprint of the rules, which takes an index to make.
 pub(crate) fn identity<G: Tuned>(game: &G, metric: Metric) -> Identity {
     Identity {
         game: game.table_name(),
         metric: metric.to_string(),
         index_version: G::Index::VERSION,
         rules_version: game.version(),
+        rules_fingerprint: Vec::new(),
     }
 }
 
 impl<G: Tuned> GameTable<G> {
-    /// Opens the game's table, if the store has one. Failing that, its table of outcomes will do if
-    /// that holds the same codes, as it does with distances in a game that may have cycles.
-    pub(crate) fn open(game: &G, metric: Metric, store: &dyn Store) -> Result<Option<Self>> {
-        let open = |metric| {
-            let file = store.open(&file_name(&game.table_name(), metric))?;
-            file.map(|file| Self::new(game, metric, file)).transpose()
-        };
-        match open(metric)? {
-            None if metric != Metric::Outcome && game.stored_metric(Metric::Outcome) == metric => {
-                Ok(open(Metric::Outcome)?.map(|table| Self { metric, ..table }))
-            }
-            table => Ok(table),
-        }
-    }
-
+    /// Checks the header alone. [`GameTable::open`] also holds the table to the rules.
     pub(crate) fn new(game: &G, metric: Metric, file: Arc<TableFile>) -> Result<Self> {
-        file.expect(&identity(game, metric))?;
+        let rules_fingerprint = file.header().identity.rules_fingerprint.clone();
+        file.expect(&Identity { rules_fingerprint, ..identity(game, metric) })?;
         let index = Arc::new(game.table_index(Some(&file))?);
         Ok(Self { game: game.clone(), metric, codes: Table::new(file, index.clone())?, index })
     }
@@ -51,9 +38,12 @@ impl<G: Tuned> GameTable<G> {
     }
 
     #[inline]
+    pub(super) fn code(&self, position: &G::Position) -> Result<u64> {
+        self.game.look_up(&self.index, self.metric, position, &|slot| self.codes.get(slot))
+    }
+
+    #[inline]
     pub(crate) fn value(&self, position: &G::Position) -> Result<Value> {
-        let code =
-            self.game.look_up(&self.index, self.metric, position, &|slot| self.codes.get(slot))?;
-        Ok(self.game.decode(self.metric, position, code))
+        Ok(self.game.decode(self.metric, position, self.code(position)?))
     }
 }

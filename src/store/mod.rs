@@ -12,6 +12,7 @@ mod manifest;
 mod merging;
 mod mirror;
 mod missing;
+mod opening;
 mod partial_table;
 mod pieces;
 
@@ -27,4 +28,5 @@ pub(crate) use interface::Store;
 pub(crate) use manifest::{Entry, unlike_manifest};
 pub use mirror::{Attempt, FileRange, Mirror};
 pub(crate) use missing::missing_table;
+pub(crate) use opening::rules_fingerprint;
 pub(crate) use partial_table::{Lack, Origin};

@@ -116,7 +116,7 @@ mod tests {
     #[test]
     fn stripes_of_zeros_can_be_read_once_their_pages_are_written() {
         let (medium, game, metric) = (Medium::memory(), "test".into(), "any".into());
-        let identity = Identity { game, metric, index_version: 1, rules_version: 0 };
+        let identity = Identity { game, metric, index_version: 1, ..Identity::default() };
         let mut writer = TableWriter::new(&medium, identity.clone(), &Long, &[]).unwrap();
         let written = Draft::whole_pages(&Long);
         (0..written).for_each(|number| writer.push(Stripe { number, bytes: &[] }).unwrap());

@@ -56,6 +56,7 @@ impl Fault {
                 error.reworded(|reason| format!("{reason}; try again once it is whole"))
             }
             Self::Newer(_) => error.with_remedy(Remedy::Upgrade),
+            Self::OtherRules { .. } => error.with_remedy(Remedy::Regenerate),
             _ => error.with_remedy(Remedy::Replace),
         }
     }

@@ -16,7 +16,7 @@ const MAGIC: &[u8; 8] = b"\x89TBL\r\n\x1a\n";
 const BLOCK_SLOTS: RangeInclusive<u64> = 512..=STRIPE_SLOTS as u64;
 
 /// What makes two tables the same table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Identity {
     pub(crate) game: String,
     pub(crate) metric: String,
@@ -25,6 +25,9 @@ pub(crate) struct Identity {
     /// As the game's author gives it.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) rules_version: u32,
+    /// For a game that is not built in: hashes of what its rules say of some positions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rules_fingerprint: Vec<String>,
 }
 
 fn is_zero(version: &u32) -> bool {

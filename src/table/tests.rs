@@ -41,8 +41,12 @@ fn layout(values: &[u64], block_slots: usize, stored: u64) -> Arc<Repeating> {
 }
 
 fn write(values: &[u64], layout: &Repeating, section: &[u8], width: VectorWidth) -> Vec<u8> {
-    let identity =
-        Identity { game: "test".into(), metric: "any".into(), index_version: 1, rules_version: 0 };
+    let identity = Identity {
+        game: "test".into(),
+        metric: "any".into(),
+        index_version: 1,
+        ..Identity::default()
+    };
     let medium = Medium::memory();
     let mut writer =
         TableWriter::new(&medium, identity, layout, &[SectionBytes::Slice(section)]).unwrap();

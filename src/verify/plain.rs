@@ -50,12 +50,7 @@ impl<G: Tuned> PlainCheck<'_, G> {
         if code == expected {
             return Ok(());
         }
-        let [stored, expected] = [code, expected]
-            .map(|code| format!("{} (code {code})", self.read(position, code).outcome));
-        let position = self.table.game.write(position);
-        Err(self.table.codes.wrong(&format!(
-            "it has position {position} as a {stored}, but the moves make that a {expected}"
-        )))
+        Err(self.table.wrong_value(position, code, expected))
     }
 
     /// Whether a slot stores a value, for each slot of the block that starts at `first`.

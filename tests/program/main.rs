@@ -19,6 +19,7 @@ mod layers;
 mod memory;
 mod mirror;
 mod misere;
+mod mistakes;
 mod move_graphs;
 mod own_game;
 mod packing;

@@ -1,5 +1,6 @@
 //! Runs that are cut short, or that meet another.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Stdio;
 use std::time::Instant;
@@ -56,6 +57,40 @@ fn the_journal_of_another_table_is_not_taken_up() {
     let partial = |name: &str| folder.path().join(format!("cram_{name}.outcome.tb.partial"));
     fs::rename(partial("4x6,misere"), partial("4x6")).unwrap();
     assert!(fs::read(folder.generate("cram:4x6 --force")).unwrap() == whole);
+}
+
+#[test]
+fn the_run_of_another_release_or_build_is_discarded_only_by_force() {
+    for (note, content, cause) in [
+        ("release.origin", None, "another release"),
+        ("release.origin", Some("0.0.1\n"), "another release"),
+        ("slabs.origin", Some("0123456789abcdef\n"), "another build"),
+    ] {
+        let folder = Folder::new();
+        folder.run_limited("-f 8", "generate cram:4x6");
+        let table = folder.at("cram_4x6.outcome.tb");
+        let note = table.with_extension("tb.partial").join(note);
+        content.map_or_else(|| fs::remove_file(&note), |it| fs::write(&note, it)).unwrap();
+        let work =
+            || BTreeSet::from_iter(work_files(&table).iter().map(|it| fs::read(it).unwrap()));
+        let before = work();
+        folder.refuses("generate cram:4x6", 1, &[cause, "--force"]);
+        assert!(work() == before);
+        folder.generate("cram:4x6 --force");
+        assert_eq!(folder.files().len(), 1);
+    }
+}
+
+#[test]
+fn what_a_kill_after_the_rename_leaves_is_cleared_and_a_run_to_replace_the_table_is_not() {
+    let folder = Folder::new();
+    let table = folder.generate("cram:4x6");
+    folder.run_limited("-f 8", "generate cram:4x6 --force");
+    folder.generate("cram:4x6");
+    assert_eq!(folder.files().len(), 2);
+    fs::remove_file(table.with_extension("tb.partial").join("draft")).unwrap();
+    folder.generate("cram:4x6");
+    assert_eq!(folder.files().len(), 1);
 }
 
 #[test]

@@ -57,6 +57,12 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
         Ok(starts)
     }
 
+    /// For the memoised search. The solver of tiers makes the same checks slab by slab.
+    pub(super) fn check_symmetries(&self) -> Result<()> {
+        let network = RulesNetwork { game: &*self.game, keying: self };
+        tiers::check_symmetries(&network, (self.slots, &|slot| slot), 1)
+    }
+
     pub(super) fn may_leave_out_endings(&self) -> bool {
         self.game.longest_play().is_some() && self.index.tiers().iter().all(|&start| start == 0)
     }
@@ -141,6 +147,10 @@ impl<G: Game, I: Index<G::Position>> Numbering<G::Position> for ByIndex<G, I> {
     #[inline]
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
         self.checked_slot(&self.game.canonical(position))
+    }
+
+    fn label(&self, position: &G::Position) -> u64 {
+        self.index.slot(position).unwrap_or(u64::MAX)
     }
 
     #[inline]

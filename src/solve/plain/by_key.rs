@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::network::{Keying, RulesNetwork};
 use super::numbering::Numbering;
 use crate::error::{Error, Result};
-use crate::game::{Game, Key, Metric};
+use crate::game::{Game, Key, Metric, key_label};
 use crate::slabs::{Run, Task};
 use crate::solve::tiers::{self, Child, Found, Plan};
 use crate::table::{Address, KeyPages, PAGE_KEYS, SectionBytes, TableFile};
@@ -14,6 +16,8 @@ use crate::text::quote;
 pub(super) struct ByKey<G: Game, K: Key<G::Position>> {
     packing: Packing<G, K>,
     keys: Keys<K::Bits>,
+    /// Of new keys: the first slot of the page that was last read, and its keys.
+    last_page: Mutex<(u64, Vec<K::Bits>)>,
 }
 
 enum Keys<Bits> {
@@ -31,12 +35,12 @@ impl<G: Game, K: Key<G::Position>> ByKey<G, K> {
         let packing = Packing { game: game.clone(), key };
         let start = packing.address(&game.canonical(&game.start()))?;
         let found = tiers::search(&RulesNetwork { game: &**game, keying: &packing }, start, task)?;
-        Ok(Self { packing, keys: Keys::New(found) })
+        Ok(Self { packing, keys: Keys::New(found), last_page: Mutex::default() })
     }
 
     pub(super) fn open(game: &Arc<G>, key: K, file: &Arc<TableFile>) -> Result<Self> {
         let keys = Keys::Stored(KeyPages::open(file)?);
-        Ok(Self { packing: Packing { game: game.clone(), key }, keys })
+        Ok(Self { packing: Packing { game: game.clone(), key }, keys, last_page: Mutex::default() })
     }
 }
 
@@ -99,11 +103,18 @@ impl<G: Game, K: Key<G::Position>> Numbering<G::Position> for ByKey<G, K> {
         }
     }
 
+    fn label(&self, position: &G::Position) -> u64 {
+        key_label(self.packing.key.pack(position), self.packing.game.tier(position))
+    }
+
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
         let key = match &self.keys {
             Keys::New(found) => {
-                let (place, mut keys) = (slot % PAGE_KEYS as u64, Vec::new());
-                found.read(&(slot - place..slot - place + PAGE_KEYS as u64), &mut keys)?;
+                let (place, (first, keys)) = (slot % PAGE_KEYS as u64, &mut *self.last_page.lock());
+                if keys.is_empty() || *first != slot - place {
+                    (*first, *keys) = (slot - place, Vec::new());
+                    found.read(&(*first..*first + PAGE_KEYS as u64), keys)?;
+                }
                 keys.get(place as usize).copied()
             }
             Keys::Stored(pages) => pages.key(slot)?,

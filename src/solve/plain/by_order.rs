@@ -4,6 +4,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::dictionary::{self, Dictionary};
 use super::network::{Keying, RulesNetwork};
 use super::numbering::Numbering;
@@ -87,6 +89,10 @@ impl<G: Game> Numbering<G::Position> for ByOrder<G> {
             Positions::New { sorted, .. } => Ok(Sorted { game, sorted }.key(&canonical)),
             Positions::Stored(dictionary) => dictionary.find(game, &canonical),
         }
+    }
+
+    fn label(&self, position: &G::Position) -> u64 {
+        xxh3_64(self.game.write(position).as_bytes())
     }
 
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {

@@ -22,7 +22,8 @@ use super::general::General;
 use super::tiers::with_distances;
 use crate::error::{Error, Result};
 use crate::game::{
-    About, Diagram, Game, Metric, Outcome, Spec, Tuned, Visit, refuse_metric, stored_name,
+    About, Diagram, Game, Index, Key, Metric, Outcome, Spec, Tuned, Visit, refuse_metric,
+    stored_name,
 };
 use crate::slabs::{Estimate, Run, SolveWith, Solver, Task};
 use crate::table::TableFile;
@@ -58,7 +59,6 @@ macro_rules! of_the_game {
     )*};
 }
 
-/// The methods about symmetry and numbering are left out, since only [`Slots`] calls those.
 impl<G: Game> Game for Plain<G> {
     type Position = G::Position;
     type Move = G::Move;
@@ -88,6 +88,15 @@ impl<G: Game> Game for Plain<G> {
         fn stage(&self, position: &G::Position) -> u64;
         fn parse_numbers(&self, numbers: &[u64]) -> Result<G::Position>;
         fn is_finished(&self, position: &G::Position) -> bool;
+        fn symmetries(&self, position: &G::Position, visit: impl FnMut(&G::Position)) -> ();
+        fn canonical(&self, position: &G::Position) -> G::Position;
+        fn class(&self, position: &G::Position) -> Vec<G::Position>;
+        fn class_size(&self, position: &G::Position) -> u64;
+        fn key(&self) -> Option<impl Key<G::Position> + 'static>;
+        fn tier(&self, position: &G::Position) -> u32;
+        fn unmoves(&self, position: &G::Position, visit: impl FnMut(&G::Position)) -> ();
+        fn index(&self) -> Option<impl Index<G::Position> + 'static>;
+        fn longest_play(&self) -> Option<u64>;
     }
 }
 
@@ -131,6 +140,7 @@ impl<G: Game> Tuned for Plain<G> {
             if index.may_leave_out_endings
                 && let Some((index, moves)) = ByIndex::of(&self.game).zip(self.game.longest_play())
             {
+                index.check_symmetries()?;
                 return General::new(self, &index, metric, metric.largest_code(moves)).run(run);
             }
             index.solve(self.stored_metric(metric), run)

@@ -5,8 +5,8 @@ use std::mem::needs_drop;
 use std::ops::ControlFlow;
 
 use crate::bits::{Unsigned, VectorWidth, vectorised};
-use crate::error::Result;
-use crate::game::{Game, Metric, Outcome};
+use crate::error::{Error, Result};
+use crate::game::{Game, Metric, Outcome, spot_check, unmove_fault};
 use crate::solve::tiers::{Child, Moves, Network};
 use crate::table::Counts;
 use crate::text::quote;
@@ -168,6 +168,26 @@ impl<G: Game, K: Keying<G::Position>> Network<K::Key> for RulesNetwork<'_, G, K>
 
     fn count(&self, keys: &[K::Key], codes: &[u32], metric: Metric) -> Counts {
         vectorised!(VectorWidth::widest(), |_simd| self.count_outcomes(keys, codes, metric))
+    }
+
+    fn is_trusted(&self) -> bool {
+        !G::ABOUT.is_own
+    }
+
+    fn spot_check(&self, key: K::Key, nth: usize) -> Result<usize> {
+        if const { G::ABOUT.is_own }
+            && let Some(position) = self.keying.position(key)
+        {
+            return spot_check(self.game, &position, nth);
+        }
+        Ok(0)
+    }
+
+    fn unmove_fault(&self, parent: K::Key, child: K::Key) -> Option<Error> {
+        if !const { G::ABOUT.is_own } {
+            return None;
+        }
+        Some(unmove_fault(self.game, &self.keying.position(parent)?, &self.keying.position(child)?))
     }
 
     fn name(&self, key: K::Key) -> String {

@@ -12,6 +12,9 @@ pub(super) trait Numbering<Position>: Send + Sync {
     /// The slot of any position of a class.
     fn slot(&self, position: &Position) -> Result<Option<u64>>;
 
+    /// The [label](crate::game::TableIndex::label) of a canonical position.
+    fn label(&self, position: &Position) -> u64;
+
     fn position(&self, slot: u64) -> Result<Option<Position>>;
 
     /// What a new table stores beside its values.

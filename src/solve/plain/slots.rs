@@ -78,6 +78,10 @@ impl<G: Game> TableIndex for Slots<G> {
         self.numbering.slot(position)
     }
 
+    fn label(&self, position: &G::Position) -> u64 {
+        self.numbering.label(&self.game.canonical(position))
+    }
+
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
         self.numbering.position(slot)
     }

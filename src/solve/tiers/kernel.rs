@@ -16,6 +16,7 @@ use super::open::{OPEN_BYTES_A_SLOT, solve_open};
 use super::plan::Plan;
 use super::reader::{Reader, Source};
 use super::solved::Solved;
+use super::spot_checks::check_symmetries;
 use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::game::Metric;
@@ -178,6 +179,8 @@ impl<K: Unsigned> Kernel for Tiers<'_, K> {
         let (slots, source) = (&self.plan.slabs[slab], self.source(self.plan.tier_of(slab)));
         scratch.whole = self.whole(source.tier);
         self.plan.read_keys(slots, &mut scratch.keys)?;
+        let key = |place| scratch.keys[place as usize];
+        check_symmetries(self.network, (scratch.keys.len() as u64, &key), self.plan.slabs.len())?;
         scratch.codes.clear();
         if let Some(child) = self.sweep(source, scratch, worker)? {
             let whole = scratch.whole.get_or_init(|| self.solve_whole(source, child, worker));

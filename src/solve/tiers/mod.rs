@@ -12,6 +12,7 @@
 //! | Without an index, find each tier's keys, going forward from the start | `search/` |
 //! | Cut the tiers into slabs | `plan.rs` |
 //! | Solve a slab: make its moves, and look up what they lead to | `kernel.rs`, `reader.rs` |
+//! | For a user's game, try its symmetries and un-moves on some positions | `spot_checks.rs` |
 //! | On meeting an inner move, solve the whole tier at once | `open/` |
 
 mod finder;
@@ -24,6 +25,7 @@ mod plan;
 mod reader;
 mod search;
 mod solved;
+mod spot_checks;
 
 pub(crate) use kernel::{solve, thread_bytes};
 pub(crate) use links::with_distances;
@@ -31,3 +33,4 @@ pub(crate) use network::{Child, Moves, Network, never_found};
 pub(crate) use open::{MOST_OPEN_SLOTS, OPEN_BYTES_A_SLOT, has_cycle};
 pub(crate) use plan::Plan;
 pub(crate) use search::{Found, search};
+pub(crate) use spot_checks::check_symmetries;

@@ -19,6 +19,21 @@ pub(crate) trait Network<K>: Sync {
     /// The outcomes of positions with these codes, symmetric images included.
     fn count(&self, keys: &[K], codes: &[u32], metric: Metric) -> Counts;
 
+    /// Whether its symmetries and un-moves need no checks, since the project's tests cover them.
+    fn is_trusted(&self) -> bool {
+        true
+    }
+
+    /// Holds one image of a position against the rules, and returns the number of its images.
+    fn spot_check(&self, _key: K, _nth: usize) -> Result<usize> {
+        Ok(0)
+    }
+
+    /// The error for two positions that a move joins and no un-move, or the other way round.
+    fn unmove_fault(&self, _parent: K, _child: K) -> Option<Error> {
+        None
+    }
+
     /// A position as text, in quotes, for an error.
     fn name(&self, key: K) -> String;
 }

@@ -10,6 +10,7 @@ mod graph;
 mod parents;
 mod retrograde;
 mod tier;
+mod unmoves;
 
 pub(crate) use cycles::has_cycle;
 pub(super) use tier::solve_open;

@@ -31,11 +31,15 @@ const ONE_MOVE: u32 = 4;
 const FEW_PLACES: usize = 32;
 
 /// The code of every place, with distances. `None` if an inner move keeps the turn, which an
-/// un-move cannot tell.
+/// un-move cannot tell. Otherwise `check` is called before any un-move is relied on.
 ///
 /// With symmetry, two moves may lead to one class while one un-move leads back. So each distinct
 /// child is counted once, and each distinct parent is told once.
-pub(super) fn by_unmoves(graph: &impl Graph, task: &Task) -> Result<Option<Vec<u32>>> {
+pub(super) fn by_unmoves(
+    graph: &impl Graph,
+    check: impl Fn() -> Result<()>,
+    task: &Task,
+) -> Result<Option<Vec<u32>>> {
     let keeps_turn = AtomicBool::new(false);
     let analysis = Analysis::begin(graph, Wanted::Enough, task, |_, links, may_lose, places| {
         if links.iter().fold(false, |any, link| any | (link.is_inner & link.keeps_turn)) {
@@ -51,6 +55,7 @@ pub(super) fn by_unmoves(graph: &impl Graph, task: &Task) -> Result<Option<Vec<u
     if keeps_turn.into_inner() {
         return Ok(None);
     }
+    check()?;
     let cursors = PerThread::new(|| (graph.cursor(), Vec::new()));
     let codes = analysis.spread(task, |round, mut children, decided| {
         let (cursor, places) = &mut *cursors.get();

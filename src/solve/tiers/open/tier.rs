@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::descent::descend;
 use super::graph::{Cursor, Graph, Wanted};
 use super::retrograde;
+use super::unmoves::check_unmoves;
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::game::Metric;
@@ -46,9 +47,14 @@ pub(crate) fn solve_open<K: Unsigned>(
     let graph = OpenTier { source, inputs, keys: plan.finder(&plan.tiers[tier])? };
     let mut parents = Moves::default();
     network.unmoves(&[child], &mut parents);
+    let fault = |parent, child| network.unmove_fault(graph.keys.key(parent), graph.keys.key(child));
+    let check = || match network.is_trusted() {
+        true => Ok(()),
+        false => check_unmoves(&graph, plan.tiers.len(), &fault),
+    };
     if metric == Metric::Distance
         && !parents.children.is_empty()
-        && let Some(codes) = retrograde::by_unmoves(&graph, task)?
+        && let Some(codes) = retrograde::by_unmoves(&graph, check, task)?
     {
         return Ok(codes);
     }

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Index, Key};
+use super::definition::Game;
+use super::index::Index;
+use super::key::Key;
+use super::shortcuts::{check_symmetries, ensure, name, unmove_fault};
+use crate::error::Result;
 use crate::text::quote;
 
 /// A larger game has this many of its positions checked, from all stages of play.
@@ -13,13 +16,16 @@ const SLOTS_SAMPLED: usize = 500;
 
 /// Fails with the first fault, and the position that shows it.
 pub(crate) fn check_rules<G: Game>(game: &G) -> Result<()> {
-    let index = game.index();
-    let tiers = index.as_ref().map(Index::tiers).unwrap_or_default();
-    let rules = Rules { game, index, tiers };
-    let reached = rules.explore()?;
-    let classes = reached.iter().map(|position| game.canonical(position)).collect();
+    let rules = Rules::of(game);
+    let reached = rules.explore(game.start(), game.longest_play())?;
     reached.iter().try_for_each(|position| rules.check_position(position))?;
-    rules.check_unmoves(&classes)
+    rules.check_shortcuts(&reached)
+}
+
+/// The same for the methods alone that can make a table wrong, from a position that is.
+pub(crate) fn find_fault<G: Game>(game: &G, wrong: &G::Position) -> Result<()> {
+    let rules = Rules::of(game);
+    rules.check_shortcuts(&rules.explore(wrong.clone(), None)?)
 }
 
 struct Rules<'a, G, I> {
@@ -28,13 +34,16 @@ struct Rules<'a, G, I> {
     tiers: Vec<u64>,
 }
 
-fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::new(ErrorKind::NotShown, fault())) }
+impl<G: Game> Rules<'_, G, ()> {
+    fn of(game: &G) -> Rules<'_, G, impl Index<G::Position>> {
+        let index = game.index();
+        Rules { game, tiers: index.as_ref().map(Index::tiers).unwrap_or_default(), index }
+    }
 }
 
 impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
     fn name(&self, position: &G::Position) -> String {
-        quote(&self.game.write(position))
+        name(self.game, position)
     }
 
     fn children(&self, position: &G::Position) -> Vec<G::Position> {
@@ -50,10 +59,14 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
         Some(self.tiers.partition_point(|&start| start <= slot) as u64)
     }
 
-    /// Positions that play reaches, with no use of symmetry.
-    fn explore(&self) -> Result<BTreeSet<G::Position>> {
-        let (game, mut random) = (self.game, fastrand::Rng::with_seed(0));
-        let mut waiting = vec![(game.start(), 0)];
+    /// Positions that play reaches from `first`, with no use of symmetry.
+    fn explore(
+        &self,
+        first: G::Position,
+        longest_play: Option<u64>,
+    ) -> Result<BTreeSet<G::Position>> {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut waiting = vec![(first, 0)];
         if let Some(index) = self.index.as_ref().filter(|index| index.slots() > 0) {
             let in_slot = |slot| index.position(slot).filter(|it| index.slot(it) == Some(slot));
             let slots = std::iter::repeat_with(|| random.u64(..index.slots())).take(SLOTS_SAMPLED);
@@ -68,7 +81,7 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                 waiting.len() - 1
             };
             let (position, moves) = waiting.swap_remove(nth);
-            ensure(game.longest_play().is_none_or(|longest| moves <= longest), || {
+            ensure(longest_play.is_none_or(|longest| moves <= longest), || {
                 format!("{} is reached in {moves} moves, past `longest_play`", self.name(&position))
             })?;
             if reached.insert(position.clone()) {
@@ -99,28 +112,12 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                 format!("the key of {} unpacks as {}", name(), self.name(&read))
             })?;
         }
-        self.check_symmetries(position)?;
-        self.check_moves(position)
-    }
-
-    fn check_symmetries(&self, position: &G::Position) -> Result<()> {
-        let (game, name) = (self.game, || self.name(position));
-        let mut images = BTreeSet::from([position.clone()]);
-        game.symmetries(position, |image| _ = images.insert(image.clone()));
-        ensure(images.first() == Some(&game.canonical(position)), || {
-            format!("`canonical` is not the least of {} and its `symmetries`", name())
-        })?;
-        ensure(game.class(position).iter().eq(&images), || {
-            format!("`class` does not list {} and its `symmetries` in order", name())
-        })?;
-        ensure(game.class_size(position) == images.len() as u64, || {
-            format!("`class_size` does not count {} and its `symmetries`", name())
-        })?;
-        images.iter().filter(|_| self.index.is_none()).try_for_each(|image| {
+        game.class(position).iter().filter(|_| self.index.is_none()).try_for_each(|image| {
             ensure(self.tier(image) == self.tier(position), || {
                 format!("{} and its image {} are in different tiers", name(), self.name(image))
             })
-        })
+        })?;
+        self.check_moves(position)
     }
 
     fn check_moves(&self, position: &G::Position) -> Result<()> {
@@ -150,9 +147,10 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
         Ok(())
     }
 
-    /// `classes` are canonical.
-    fn check_unmoves(&self, classes: &BTreeSet<G::Position>) -> Result<()> {
+    fn check_shortcuts(&self, reached: &BTreeSet<G::Position>) -> Result<()> {
         let game = self.game;
+        reached.iter().try_for_each(|position| check_symmetries(game, position))?;
+        let classes = &BTreeSet::from_iter(reached.iter().map(|it| game.canonical(it)));
         let parents = |position: &G::Position| {
             let mut parents = Vec::new();
             game.unmoves(position, |parent| parents.push(game.canonical(parent)));
@@ -165,10 +163,9 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
         for position in classes {
             let is_alike = |other: &G::Position| self.tier(other) == self.tier(position);
             for child in children(position).filter(is_alike) {
-                ensure(parents(&child).contains(position), || {
-                    let [parent, child] = [position, &child].map(|it| self.name(it));
-                    format!("{parent} has a move to {child}, but is not among its `unmoves`")
-                })?;
+                if !parents(&child).contains(position) {
+                    return Err(unmove_fault(game, position, &child));
+                }
             }
             for parent in parents(position).into_iter().filter(is_alike) {
                 let is_held = match &self.index {
@@ -178,13 +175,9 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                     None => classes.contains(&parent),
                 };
                 let mut reached = self.children(&parent).into_iter().map(|it| game.canonical(&it));
-                ensure(
-                    !is_held || game.is_finished(&parent) || reached.any(|it| it == *position),
-                    || {
-                        let [parent, child] = [&parent, position].map(|it| self.name(it));
-                        format!("{parent} is among the `unmoves` of {child}, but has no move to it")
-                    },
-                )?;
+                if is_held && !game.is_finished(&parent) && !reached.any(|it| it == *position) {
+                    return Err(unmove_fault(game, &parent, position));
+                }
             }
         }
         Ok(())

@@ -1,0 +1,109 @@
+//! Checks, at one position, of the methods that spare the solver work: symmetries and un-moves.
+//! A mistake in one of those gives a wrong table that agrees with itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::definition::Game;
+use crate::error::{Error, Result};
+use crate::text::quote;
+
+/// Of a larger class, only so many images are held against the rules.
+const MOST_IMAGES: usize = 48;
+
+pub(super) fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::bad_input(fault())) }
+}
+
+pub(super) fn name<G: Game>(game: &G, position: &G::Position) -> String {
+    quote(&game.write(position))
+}
+
+/// Tries one image of the position and one of its children, both picked by `nth`. Returns the
+/// number of images, on which the cost depends.
+pub(crate) fn spot_check<G: Game>(game: &G, position: &G::Position, nth: usize) -> Result<usize> {
+    let (images, options) = (other_images(game, position)?, game.options(position));
+    ensure(game.is_finished(position) == options.is_empty(), || {
+        format!("`is_finished` and `moves` disagree on {}", name(game, position))
+    })?;
+    if !images.is_empty() {
+        check_image(game, position, &images[nth % images.len()])?;
+    }
+    if !options.is_empty() {
+        other_images(game, &options[nth % options.len()].1)?;
+    }
+    Ok(images.len())
+}
+
+pub(super) fn check_symmetries<G: Game>(game: &G, position: &G::Position) -> Result<()> {
+    let images = other_images(game, position)?;
+    images.iter().take(MOST_IMAGES).try_for_each(|image| check_image(game, position, image))
+}
+
+/// The images but for the position itself, if the quicker ways to them agree with `symmetries`.
+fn other_images<G: Game>(game: &G, position: &G::Position) -> Result<Vec<G::Position>> {
+    let mut images = vec![position.clone()];
+    game.symmetries(position, |image| images.push(image.clone()));
+    images.sort_unstable();
+    images.dedup();
+    let name = || name(game, position);
+    ensure(game.canonical(position) == images[0], || {
+        format!("`canonical` is not the least of {} and its `symmetries`", name())
+    })?;
+    ensure(game.class(position) == images, || {
+        format!("`class` does not list {} and its `symmetries` in order", name())
+    })?;
+    ensure(game.class_size(position) == images.len() as u64, || {
+        format!("`class_size` does not count {} and its `symmetries`", name())
+    })?;
+    images.retain(|image| image != position);
+    Ok(images)
+}
+
+/// Two positions are worth the same if they end alike and their moves lead to the same classes.
+fn check_image<G: Game>(game: &G, position: &G::Position, image: &G::Position) -> Result<()> {
+    let fault = |fault: String| {
+        let [position, image] = [position, image].map(|it| name(game, it));
+        format!("`symmetries` gives {image} as an image of {position}, but {fault}")
+    };
+    ensure(game.canonical(image) == game.canonical(position), || {
+        fault("their own images differ. List them all, so that they form a group".to_owned())
+    })?;
+    let moves_by_class = |from: &G::Position| {
+        let options = game.options(from).into_iter();
+        BTreeMap::from_iter(options.map(|(step, reached)| {
+            ((game.canonical(&reached), game.keeps_turn(from, &step)), (step, reached))
+        }))
+    };
+    let [own, images] = [position, image].map(moves_by_class);
+    for (from, moves, others) in [(position, &own, &images), (image, &images, &own)] {
+        if let Some((_, (step, reached))) = moves.iter().find(|(to, _)| !others.contains_key(to)) {
+            let (step, from) = (quote(&game.write_move(step, reached)), name(game, from));
+            let lacking = format!("the move {step} from {from} has no counterpart in the other");
+            return Err(Error::bad_input(fault(lacking)));
+        }
+    }
+    ensure(!own.is_empty() || game.ending(position) == game.ending(image), || {
+        fault("their `ending` differs".to_owned())
+    })
+}
+
+/// The error for two canonical positions of which `moves` and `unmoves` disagree on whether the one
+/// leads to the other. A wrong symmetry has that effect too, so it is ruled out first.
+pub(crate) fn unmove_fault<G: Game>(game: &G, parent: &G::Position, child: &G::Position) -> Error {
+    if let Err(fault) = check_symmetries(game, parent).and(check_symmetries(game, child)) {
+        return fault;
+    }
+    let mut listed = BTreeSet::new();
+    game.unmoves(child, |it| _ = listed.insert(it.clone()));
+    let (images, to) = (game.class(parent), name(game, child));
+    Error::bad_input(match images.iter().find(|image| listed.contains(image)) {
+        Some(from) => {
+            format!("{} is among the `unmoves` of {to}, but has no move to it", name(game, from))
+        }
+        None => {
+            let leads_there = |from: &_| game.options(from).iter().any(|(_, it)| it == child);
+            let from = name(game, images.iter().find(|it| leads_there(it)).unwrap_or(parent));
+            format!("{from} has a move to {to}, but is not among its `unmoves`")
+        }
+    })
+}

@@ -1,0 +1,151 @@
+//! Opening a game's table. That of a game that is not built in is held to the rules as they are
+//! now, since its author may have changed them and left the version as it was.
+
+use super::file_names::file_name;
+use super::game_table::GameTable;
+use super::gathering::gathered;
+use super::interface::Store;
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::game::{
+    FINGERPRINT_MOVES, Metric, TableIndex, Tuned, Value, find_fault, fingerprint, sample_of_play,
+    sample_of_table,
+};
+use crate::table::Layout;
+
+/// The moves in each sample of a table without a fingerprint, each of which takes a lookup: where
+/// those are all from a cache, where each may decode a block, and where each may ask a site.
+const MOVES_IN_A_SMALL_TABLE: u64 = 1 << 16;
+const MOVES_IN_A_LARGE_TABLE: u64 = 1 << 13;
+const MOVES_ON_A_SITE: u64 = 1 << 9;
+const SMALL_TABLE_BYTES: u64 = 4 << 20;
+
+/// The positions of random play, and then those of the table. The second sample is made only when
+/// it is asked for, since a game's code may fail on positions that older rules have stored.
+fn samples<G: Tuned>(
+    game: &G,
+    index: &G::Index,
+    moves: u64,
+) -> impl Iterator<Item = Result<Vec<G::Position>>> {
+    let of_table = move || sample_of_table(game, (index.slots(), &|it| index.position(it)), moves);
+    let of_play = sample_of_play(game, &|position| index.label(position), moves);
+    std::iter::once(Ok(of_play)).chain(std::iter::once_with(of_table))
+}
+
+/// What a table's header says of its rules.
+pub(crate) fn rules_fingerprint<G: Tuned>(
+    game: &G,
+    index: &G::Index,
+) -> impl Iterator<Item = Result<String>> {
+    samples(game, index, FINGERPRINT_MOVES)
+        .map(move |sample| Ok(fingerprint(game, &|position| index.label(position), &sample?)))
+}
+
+impl<G: Tuned> GameTable<G> {
+    /// Opens the game's table, if the store has one. Failing that, its table of outcomes will do if
+    /// that holds the same codes, as it does with distances in a game that may have cycles.
+    pub(crate) fn open(game: &G, metric: Metric, store: &dyn Store) -> Result<Option<Self>> {
+        let open = |metric| -> Result<Option<Self>> {
+            let Some(file) = store.open(&file_name(&game.table_name(), metric))? else {
+                return Ok(None);
+            };
+            let table = Self::new(game, metric, file)?;
+            gathered(store, &|| table.check_rules(store.fetches()))?;
+            Ok(Some(table))
+        };
+        match open(metric)? {
+            None if metric != Metric::Outcome && game.stored_metric(Metric::Outcome) == metric => {
+                Ok(open(Metric::Outcome)?.map(|table| Self { metric, ..table }))
+            }
+            table => Ok(table),
+        }
+    }
+
+    /// `is_remote` says that every read may cost a round trip.
+    pub(crate) fn check_rules(&self, is_remote: bool) -> Result<()> {
+        if !const { G::ABOUT.is_own } {
+            return Ok(());
+        }
+        let header = self.codes.file().header();
+        let noted = &header.identity.rules_fingerprint;
+        if noted.is_empty() {
+            let moves = match header.bytes {
+                _ if is_remote => MOVES_ON_A_SITE,
+                ..SMALL_TABLE_BYTES => MOVES_IN_A_SMALL_TABLE,
+                _ => MOVES_IN_A_LARGE_TABLE,
+            };
+            return samples(&self.game, &self.index, moves)
+                .try_for_each(|it| self.check_values(&it?));
+        }
+        for (then, now) in noted.iter().zip(rules_fingerprint(&self.game, &self.index)) {
+            if *then != now? {
+                return Err(self.outdated("the game's rules have changed since it was made"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails unless each position's value follows from its children's. It reads on after a failure,
+    /// so that a site hears of all the bytes that are lacked at once.
+    fn check_values(&self, sample: &[G::Position]) -> Result<()> {
+        let mut failure = None;
+        for position in sample {
+            let mut code = |position: &_| {
+                self.code(position).unwrap_or_else(|error| {
+                    failure.get_or_insert(error);
+                    0
+                })
+            };
+            let stored = code(position);
+            match self.game.back_up(self.metric, position, |child| Ok(code(child))) {
+                Ok(expected) if expected == stored || failure.is_some() => {}
+                Ok(expected) => return Err(self.wrong_value(position, stored, expected)),
+                Err(error) => _ = failure.get_or_insert(error),
+            }
+        }
+        failure.map_or(Ok(()), |error| match error.kind() {
+            ErrorKind::BadInput => Err(self.outdated(&format!(
+                "the game's rules have changed since it was made, for by the table, {}",
+                error.reason().split(';').next().unwrap_or_default()
+            ))),
+            _ => Err(error),
+        })
+    }
+
+    /// The error for a position whose `stored` code is not the one that its moves give it.
+    #[cold]
+    pub(crate) fn wrong_value(&self, position: &G::Position, stored: u64, expected: u64) -> Error {
+        let read = |code| self.game.decode(self.metric, position, code);
+        let fault = disagreement(&self.game.write(position), read(stored), read(expected));
+        if !const { G::ABOUT.is_own } {
+            return self.codes.wrong(&fault);
+        }
+        // Its checksums hold, so these are the values that the game's code gave.
+        self.outdated(&match find_fault(&self.game, position) {
+            Err(cause) => format!(
+                "{fault}. The file is sound, and the game is at fault: {cause}. Mend that first"
+            ),
+            Ok(()) => format!(
+                "{fault}. The file is sound, so the game's rules have changed since it was made, \
+                 or else its `symmetries` or `unmoves` are wrong and must be mended first"
+            ),
+        })
+    }
+
+    fn outdated(&self, cause: &str) -> Error {
+        let message = format!("cannot use {}: {cause}", self.codes.file().name());
+        Error::new(ErrorKind::Damaged, message).with_remedy(Remedy::Regenerate)
+    }
+}
+
+fn disagreement(position: &str, stored: Value, expected: Value) -> String {
+    let words = |Value { outcome, distance, nimber }| match (distance, nimber) {
+        (Some(moves), _) => format!("a {outcome} in {moves}"),
+        (_, Some(nimber)) => format!("a {outcome} of nimber {nimber}"),
+        _ => format!("a {outcome}"),
+    };
+    if stored == expected {
+        return format!("it has position {position} with a value that the moves do not give it");
+    }
+    let (stored, expected) = (words(stored), words(expected));
+    format!("it has position {position} as {stored}, but the moves make that {expected}")
+}
