@@ -1,25 +1,69 @@
-//! Setting up the HTTP library: time-outs, certificates and proxies.
+//! Single requests through the HTTP library: time-outs, certificates, passwords and redirects.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
+use ureq::http::{Response, Uri, header};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
-use ureq::{Agent, Proxy};
+use ureq::{Body, Proxy};
 
-use super::url::Url;
+use super::proxy::{self, DirectHosts};
+use super::url::{Url, authorization, redirected};
 use crate::error::{Error, Result};
 use crate::store::CONNECTIONS;
 
-/// In the order that the library tries them.
-const PROXY_VARIABLES: [&str; 6] =
-    ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+const MOST_REDIRECTS: usize = 10;
 
-/// A site reached by HTTPS is never left for plain HTTP. `patience` is how long its host may stay
-/// silent.
-pub(super) fn agent(site: &Url, patience: Duration) -> Result<Agent> {
-    check_proxy()?;
+/// It follows redirects itself, since the proxy and the password depend on each step's host.
+pub(super) struct Agent {
+    direct: ureq::Agent,
+    proxied: Option<(ureq::Agent, DirectHosts)>,
+}
+
+impl Agent {
+    /// A site reached by HTTPS is never left for plain HTTP. `patience` is how long its host may
+    /// stay silent.
+    pub(super) fn new(site: &Url, patience: Duration) -> Result<Self> {
+        let through = |proxy| agent(site, patience, Some(proxy));
+        let proxied = proxy::from_environment()?.map(through).transpose()?;
+        let proxied = proxied.map(|agent| (agent, DirectHosts::from_environment()));
+        Ok(Self { direct: agent(site, patience, None)?, proxied })
+    }
+
+    /// Asks for a file, or for the bytes in `span`. Gives the reply, and the address that it came from.
+    pub(super) fn get(
+        &self,
+        address: &str,
+        span: Option<&str>,
+    ) -> Result<(Response<Body>, String), ureq::Error> {
+        let (mut address, malformed) = (address.to_owned(), || ureq::Error::BadUri(String::new()));
+        for _ in 0..=MOST_REDIRECTS {
+            let url: Uri = address.parse().map_err(|_| malformed())?;
+            let proxied = self.proxied.as_ref().filter(|(_, direct)| !direct.contain(&url));
+            let mut request = proxied.map_or(&self.direct, |(agent, _)| agent).get(&url);
+            if let Some(span) = span {
+                request = request.header(header::RANGE, span);
+            }
+            if let Some(login) = authorization(&url) {
+                request = request.header(header::AUTHORIZATION, login);
+            }
+            let response = request.call()?;
+            let location = response.headers().get(header::LOCATION);
+            let Some(location) = location.filter(|_| response.status().is_redirection()) else {
+                return Ok((response, address));
+            };
+            let next = location.to_str().ok().and_then(|it| redirected(&address, it));
+            address = next.ok_or_else(malformed)?;
+            // Meeting the end of the body frees the connection for the next request.
+            let _ = response.into_body().with_config().limit(64 << 10).read_to_vec();
+        }
+        Err(ureq::Error::TooManyRedirects)
+    }
+}
+
+fn agent(site: &Url, patience: Duration, proxy: Option<Proxy>) -> Result<ureq::Agent> {
     let roots = match env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) {
         None => RootCerts::WebPki,
         Some(path) => match roots_in(path.as_ref()) {
@@ -31,7 +75,9 @@ pub(super) fn agent(site: &Url, patience: Duration) -> Result<Agent> {
     #[allow(deprecated, reason = "tables are public, and ring builds with a C compiler alone")]
     let cryptography = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
-    let config = Agent::config_builder()
+    let config = ureq::Agent::config_builder()
+        .proxy(proxy)
+        .max_redirects(0)
         .tls_config(tls.root_certs(roots).build())
         .https_only(site.is_https())
         .http_status_as_error(false)
@@ -45,18 +91,6 @@ pub(super) fn agent(site: &Url, patience: Duration) -> Result<Agent> {
         .timeout_recv_response(Some(patience))
         .timeout_per_read(Some(patience));
     Ok(config.build().into())
-}
-
-/// The library would pass over a proxy that it cannot read, and go straight to the host.
-fn check_proxy() -> Result<()> {
-    let setting = |name| Some((name, env::var(name).ok().filter(|value| !value.is_empty())?));
-    match PROXY_VARIABLES.into_iter().find_map(setting) {
-        Some((name, value)) if Proxy::new(&value).is_err() => Err(Error::bad_input(format!(
-            "{name} is not the URL of a proxy. Good ones are http://example.org:3128 and \
-             socks5h://example.org:1080"
-        ))),
-        _ => Ok(()),
-    }
 }
 
 fn roots_in(path: &Path) -> Result<RootCerts> {

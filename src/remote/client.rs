@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use ureq::Body;
 use ureq::http::{Response, StatusCode, header};
-use ureq::{Agent, Body, ResponseExt};
 
-use super::agent::agent;
+use super::agent::Agent;
 use super::failure::{Failure, cannot_read};
 use super::persistence::{PAUSES, Pace};
 use super::url::Url;
@@ -46,7 +46,7 @@ type Receive<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 impl Client {
     pub(super) fn new(site: Url, patience: Duration) -> Result<Self> {
         Ok(Self {
-            agent: agent(&site, patience)?,
+            agent: Agent::new(&site, patience)?,
             site,
             patience,
             moved: Mutex::default(),
@@ -69,7 +69,7 @@ impl Client {
         let (url, mut pace) = (self.site.join(file), Pace::new(self.patience));
         loop {
             let mut content = Vec::new();
-            let result = self.get(&url, url.with_secrets(), None).and_then(|response| {
+            let result = self.get(&url, url.with_secrets(), None).and_then(|(response, _)| {
                 let body = response.into_body().into_reader().take(most + 1);
                 self.copy(&url, body, &mut pace, &mut |piece| {
                     content.extend_from_slice(piece);
@@ -148,30 +148,32 @@ impl Client {
                         return Err(failure);
                     }
                 }
-                found => return found,
+                Ok((response, _)) => return Ok(response),
             }
         }
-        let response = self.get(url, url.with_secrets(), Some(&span))?;
-        if response.get_uri() != url.with_secrets() {
-            self.moved.lock().insert(wanted.file.to_owned(), response.get_uri().to_string());
+        let (response, address) = self.get(url, url.with_secrets(), Some(&span))?;
+        if address != url.with_secrets() {
+            self.moved.lock().insert(wanted.file.to_owned(), address);
         }
         Ok(response)
     }
 
-    /// Asks at `address` for the file that messages call `url`.
-    fn get(&self, url: &Url, address: &str, span: Option<&str>) -> Result<Response<Body>, Failure> {
-        let mut request = self.agent.get(address);
-        if let Some(span) = span {
-            request = request.header(header::RANGE, span);
-        }
-        let response = request
-            .call()
+    /// Asks at `address` for the file that messages call `url`, and tells where it was found.
+    fn get(
+        &self,
+        url: &Url,
+        address: &str,
+        span: Option<&str>,
+    ) -> Result<(Response<Body>, String), Failure> {
+        let (response, found_at) = self
+            .agent
+            .get(address, span)
             .map_err(|cause| Failure::of_transport(url, cause, self.has_answered.load(Relaxed)))?;
         self.has_answered.store(true, Relaxed);
         if !response.status().is_success() {
             return Err(Failure::of_status(url, &response));
         }
-        Ok(response)
+        Ok((response, found_at))
     }
 
     fn copy(

@@ -5,6 +5,7 @@ mod client;
 mod download;
 mod failure;
 mod persistence;
+mod proxy;
 mod ranges;
 mod site;
 mod url;

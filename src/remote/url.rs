@@ -3,6 +3,11 @@
 
 use std::fmt;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use iri_string::types::{UriAbsoluteStr, UriReferenceStr};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use ureq::http::Uri;
+
 use crate::error::{Error, Result};
 use crate::text::{MANIFEST, link, quote, without_password};
 
@@ -43,6 +48,32 @@ impl fmt::Display for Url {
     }
 }
 
+/// The value of an `Authorization` header for the user name and password in `url`, if it has any.
+pub(super) fn authorization(url: &Uri) -> Option<String> {
+    let (login, _) = url.authority()?.as_str().rsplit_once('@')?;
+    let login = if login.contains(':') { login.to_owned() } else { format!("{login}:") };
+    Some(format!("Basic {}", BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(&login)))))
+}
+
+/// Where a redirect from `address` leads. The password goes along only if `location` names no host.
+pub(super) fn redirected(address: &str, location: &str) -> Option<String> {
+    /// What hosts and users leave unescaped, though no URL may have it.
+    const STRAY: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'^').add(b'{').add(b'|').add(b'}');
+    let escaped = |text: &str| utf8_percent_encode(text, STRAY).to_string();
+    // The library is strict, so it sees neither the login nor the queries, which may hold anything.
+    let url: Uri = address.parse().ok()?;
+    let base = format!("{}://host{}", url.scheme()?, escaped(url.path()));
+    let (location, query) = split_query(location.split('#').next()?);
+    let location = escaped(location);
+    let location = UriReferenceStr::new(&location).ok()?;
+    let next = location.resolve_against(UriAbsoluteStr::new(&base).ok()?).to_string();
+    let next = match location.authority_str() {
+        Some(_) => next,
+        None => next.replacen("://host", &format!("://{}", url.authority()?), 1),
+    };
+    Some(next + query)
+}
+
 /// The second half is empty, or starts with `?`.
 fn split_query(url: &str) -> (&str, &str) {
     url.split_at(url.find('?').unwrap_or(url.len()))
@@ -62,7 +93,7 @@ fn folder_url(typed: &str) -> Option<String> {
         _ => rest,
     };
     let url = format!("{scheme}://{}{query}", folder.trim_end_matches('/')).replace(' ', "%20");
-    let has_host = url.parse::<ureq::http::Uri>().is_ok_and(|url| url.host().is_some());
+    let has_host = url.parse::<Uri>().is_ok_and(|url| url.host().is_some());
     (has_host && matches!(&*scheme, "http" | "https")).then_some(url)
 }
 
@@ -92,6 +123,20 @@ mod tests {
             Url::of_site("https://example.org/tb/index.html?key=a/b#top").unwrap().join("c+d");
         assert_eq!(file.with_secrets(), "https://example.org/tb/c%2Bd?key=a/b");
         assert_eq!(file.to_string(), "https://example.org/tb/c%2Bd");
+    }
+
+    #[test]
+    fn a_redirect_takes_the_password_to_no_other_host() {
+        for (location, expected) in [
+            ("x.tb", "https://a:p@ss@example.org/tb/x.tb"),
+            ("../a b?sign=[1]#top", "https://a:p@ss@example.org/a%20b?sign=[1]"),
+            ("/x,y=z.tb", "https://a:p@ss@example.org/x,y=z.tb"),
+            ("//host/x", "https://host/x"),
+            ("https://example.org:8443/x?a=|", "https://example.org:8443/x?a=|"),
+        ] {
+            let next = redirected("https://a:p@ss@example.org/tb/old.tb?key=[k]", location);
+            assert_eq!(next.as_deref(), Some(expected));
+        }
     }
 
     #[test]

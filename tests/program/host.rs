@@ -34,6 +34,8 @@ pub enum Habit {
     AsksToWait(&'static str),
     /// Lets in only `ann`, with the password `secret`.
     WantsPassword,
+    /// The same, both before and after a redirect.
+    RedirectsAndWantsPassword,
     /// Lets in only the query `key=secret`.
     WantsKey,
 }
@@ -43,6 +45,7 @@ pub struct Request {
     pub time: Instant,
     /// The bytes of the reply's body.
     pub sent: usize,
+    pub has_password: bool,
 }
 
 pub struct Host {
@@ -157,7 +160,12 @@ fn answer(
         Habit::RedirectsBriefly if query == "asked=2" && number > 3 => Some("403 Expired".into()),
         Habit::Falters if (1..=3).contains(&number) => Some("503 Busy".into()),
         Habit::AsksToWait(wait) if number == 0 => Some(format!("429 Busy\r\nRetry-After: {wait}")),
-        Habit::WantsPassword if !has_password => Some("401 Who".into()),
+        Habit::WantsPassword | Habit::RedirectsAndWantsPassword if !has_password => {
+            Some("401 Who".into())
+        }
+        Habit::RedirectsAndWantsPassword if path.ends_with(".tb") && query.is_empty() => {
+            Some(redirect)
+        }
         Habit::WantsKey if query != "key=secret" => Some("403 Who".into()),
         _ => None,
     };
@@ -184,7 +192,12 @@ fn answer(
         Habit::HangsUpTwice if number == 0 || number == 2 => length / 2,
         _ => length,
     };
-    log.lock().unwrap().push(Request { path: path.to_owned(), time: Instant::now(), sent });
+    log.lock().unwrap().push(Request {
+        path: path.to_owned(),
+        time: Instant::now(),
+        sent,
+        has_password,
+    });
     stream.write_all(&[head.as_bytes(), &body[..sent]].concat())?;
     stream.flush()
 }
