@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     /// The games
     #[arg(required = true, value_name = "SPEC")]
     specs: Vec<String>,
-    /// Replace a table at hand that holds other values
+    /// Replace a table at hand that holds other values, or has a newer format
     #[arg(long)]
     force: bool,
 }

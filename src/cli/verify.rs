@@ -1,8 +1,11 @@
 //! `tablebase verify`.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde::Deserialize;
 
 use super::cluster::in_cluster;
 use super::context::Context;
@@ -10,7 +13,7 @@ use super::options::Resources;
 use super::parsers::parse_number;
 use super::progress::Progress;
 use crate::text::grouped;
-use crate::{Cluster, Error, Receipt, Result, Sampling};
+use crate::{Cluster, Error, ErrorKind, Receipt, Remedy, Result, Sampling};
 
 /// Check a table's checksums, and its values against the plain rules
 ///
@@ -36,6 +39,9 @@ pub(super) struct Arguments {
     /// If all is right, write a record of what was checked to FILE, as JSON
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
+    /// Write the receipt even over a file that is not a receipt
+    #[arg(long, requires = "receipt")]
+    force: bool,
 }
 
 fn parse_sample(typed: &str) -> Result<u64, String> {
@@ -50,10 +56,10 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
 }
 
 fn run_in(cluster: &Cluster, arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let Arguments { sample, seed, .. } = *arguments;
+    let Arguments { sample, seed, force, .. } = *arguments;
     context.set_options(|tables| arguments.resources.apply(tables));
     // A mistake in the path should not come to light hours later.
-    arguments.receipt.as_deref().map(check_receipt_path).transpose()?;
+    arguments.receipt.as_deref().map(|path| check_receipt_path(path, force)).transpose()?;
     let table = match context.table_file(&arguments.spec)? {
         // Damage is worth reporting even where the rules are missing.
         Some(file) => {
@@ -68,10 +74,10 @@ fn run_in(cluster: &Cluster, arguments: &Arguments, context: &mut Context) -> Re
     drop(progress);
     let Some(receipt) = receipt else { return Ok(()) };
     print(&receipt, sample, context)?;
-    arguments.receipt.as_deref().map_or(Ok(()), |path| write_receipt(receipt, path))
+    arguments.receipt.as_deref().map_or(Ok(()), |path| write_receipt(receipt, path, force))
 }
 
-fn check_receipt_path(path: &Path) -> Result<()> {
+fn check_receipt_path(path: &Path, force: bool) -> Result<()> {
     let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
     let fault = if path.is_dir() {
         "it is a folder"
@@ -79,8 +85,11 @@ fn check_receipt_path(path: &Path) -> Result<()> {
         "its folder does not exist"
     } else if path.extension().is_some_and(|it| it == "tb") {
         "that is the name of a table"
-    } else {
+    } else if force || is_spare(path) {
         return Ok(());
+    } else {
+        let message = format!("{} is there already, and is not a receipt", path.display());
+        return Err(Error::new(ErrorKind::Io, message).with_remedy(Remedy::Force));
     };
     Err(Error::bad_input(format!(
         "cannot write a receipt to {}, since {fault}; name a file such as receipt.json",
@@ -88,8 +97,24 @@ fn check_receipt_path(path: &Path) -> Result<()> {
     )))
 }
 
+/// Whether writing at `path` would destroy nothing but an earlier receipt.
+fn is_spare(path: &Path) -> bool {
+    #[derive(Deserialize)]
+    #[expect(dead_code, reason = "having these fields is what makes a receipt")]
+    struct AnyReceipt {
+        values_digest: String,
+        checked: Vec<String>,
+    }
+
+    let is_receipt = |file| serde_json::from_reader::<_, AnyReceipt>(BufReader::new(file)).is_ok();
+    let has_content = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+    !has_content || File::open(path).is_ok_and(is_receipt)
+}
+
 /// The table's folder is left out, since a receipt is for others to read.
-fn write_receipt(mut receipt: Receipt, path: &Path) -> Result<()> {
+fn write_receipt(mut receipt: Receipt, path: &Path, force: bool) -> Result<()> {
+    // The check may have taken hours.
+    check_receipt_path(path, force)?;
     let name = Path::new(&receipt.table.file).file_name().unwrap_or_default();
     receipt.table.file = name.to_string_lossy().into_owned();
     let text = serde_json::to_string_pretty(&receipt).map_err(std::io::Error::from)?;

@@ -3,20 +3,20 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::client::{Client, Wanted};
 use super::site::Site;
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::progress::Event;
-use crate::store::{Entry, Folder, Store, unlike_manifest};
+use crate::progress::{Cancel, Event};
+use crate::store::{Entry, Folder, Store, check_bytes, unlike_manifest};
 use crate::sys::{self, Lock};
 use crate::table::TableFile;
 use crate::text::Sha256;
 
 impl Site {
-    /// Only with `force` does it replace a table that holds other values. Returns `false` if the
-    /// same file was there. `wanted` names the table in an error, and `report` may stop the work.
+    /// Without `force` it replaces only a damaged table. Returns `false` if the same table was there.
+    /// `wanted` names the table in an error, and `report` may stop the work.
     pub(crate) fn fetch(
         &self,
         (file_name, wanted): (&str, &str),
@@ -30,37 +30,64 @@ impl Site {
                 .with_remedy(Remedy::ListTables(self.place()))
         })?;
         let path = folder.path().join(&entry.file);
-        if Sha256::of_file(&path).as_ref() == Some(&entry.sha256) {
+        let is_here = || -> Result<bool> {
+            let is_same = Sha256::of_file(&path).as_ref() == Some(&entry.sha256);
+            Ok(is_same || !force && holds_the_values(&path, entry)?)
+        };
+        if is_here()? {
             return Ok(false);
-        }
-        if !force
-            && TableFile::open_unmapped(&path)
-                .ok()
-                .flatten()
-                .is_some_and(|it| !entry.describes(&it))
-        {
-            let message = format!("{} holds other values than the site's table", path.display());
-            return Err(Error::new(ErrorKind::Io, message).with_remedy(Remedy::Force));
         }
         let _lock = Lock::acquire(&path.with_extension("tb.download-lock"), || Ok(()))?;
         let draft = path.with_extension("tb.download");
         let file = File::options().write(true).create(true).truncate(false).open(&draft);
         let file = file.map_err(|cause| Error::io("write", &draft, cause))?;
-        Download { client: &self.client, entry, file, draft, report }.finish_as(&path)?;
+        Download { client: &self.client, entry, file, draft: &draft, report }.finish()?;
+        // A table may have been generated here in the meantime.
+        if is_here()? {
+            let _ = fs::remove_file(&draft);
+            return Ok(false);
+        }
+        sys::rename_durably(&draft, &path).map_err(|cause| Error::io("write", &path, cause))?;
         Ok(true)
     }
+}
+
+/// Whether a sound table at `path` has the values of `entry`. Fails if replacing what is there
+/// could lose a table.
+fn holds_the_values(path: &Path, entry: &Entry) -> Result<bool> {
+    let refuse = |fault: &str| {
+        let message = format!("{} {fault}", path.display());
+        Err(Error::new(ErrorKind::Io, message).with_remedy(Remedy::Force))
+    };
+    let checked = match TableFile::open_unmapped(path) {
+        Ok(None) => return Ok(false),
+        Ok(Some(table)) if entry.describes(&table) => check_bytes(&table, &Cancel::default()),
+        Ok(Some(_)) => return refuse("holds other values than the site's table"),
+        Err(error) => Err(error),
+    };
+    match checked {
+        Err(error) if is_of_a_newer_format(&error) => {
+            refuse("has a newer format than this release reads")
+        }
+        Err(error) if error.kind() == ErrorKind::Damaged => Ok(false),
+        checked => checked.map(|()| true),
+    }
+}
+
+fn is_of_a_newer_format(error: &Error) -> bool {
+    error.remedy() == Some(&Remedy::Upgrade)
 }
 
 struct Download<'a> {
     client: &'a Client,
     entry: &'a Entry,
     file: File,
-    draft: PathBuf,
+    draft: &'a Path,
     report: &'a dyn Fn(Event) -> Result<()>,
 }
 
 impl Download<'_> {
-    fn finish_as(self, path: &Path) -> Result<()> {
+    fn finish(self) -> Result<()> {
         let is_resumed = self.length()? > 0;
         let mut is_right = self.complete()?;
         // What an earlier run left may be damaged, or from an older copy of the site.
@@ -69,12 +96,11 @@ impl Download<'_> {
             is_right = self.complete()?;
         }
         if !is_right {
-            self.local(fs::remove_file(&self.draft))?;
+            self.local(fs::remove_file(self.draft))?;
             let url = self.client.site.join(&self.entry.file).to_string();
             return Err(unlike_manifest(&url, "its digest differs, so it was not kept"));
         }
-        self.local(self.file.sync_data())?;
-        sys::rename_durably(&self.draft, path).map_err(|cause| Error::io("write", path, cause))
+        self.local(self.file.sync_data())
     }
 
     /// Gets the missing bytes, and tells if all are right.
@@ -84,11 +110,13 @@ impl Download<'_> {
         {
             self.append_rest_of_part(length)?;
         }
-        Ok(Sha256::of_file(&self.draft).as_ref() == Some(&self.entry.sha256)
-            && TableFile::open_unmapped(&self.draft)
-                .ok()
-                .flatten()
-                .is_some_and(|it| self.entry.describes(&it)))
+        if Sha256::of_file(self.draft).as_ref() != Some(&self.entry.sha256) {
+            return Ok(false);
+        }
+        match TableFile::open_unmapped(self.draft) {
+            Err(error) if is_of_a_newer_format(&error) => Err(error),
+            opened => Ok(opened.ok().flatten().is_some_and(|it| self.entry.describes(&it))),
+        }
     }
 
     fn append_rest_of_part(&self, mut done: u64) -> Result<()> {
@@ -109,6 +137,6 @@ impl Download<'_> {
     }
 
     fn local<T>(&self, result: io::Result<T>) -> Result<T> {
-        result.map_err(|cause| Error::io("write", &self.draft, cause))
+        result.map_err(|cause| Error::io("write", self.draft, cause))
     }
 }

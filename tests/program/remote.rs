@@ -125,6 +125,33 @@ fn a_proxy_is_used_or_refused_and_never_passed_over() {
 }
 
 #[test]
+fn hosts_in_no_proxy_are_reached_directly() {
+    let (folder, host) = hosted(Habit::Redirects);
+    let proxy = Host::new(folder.at("nothing"), Habit::Sound).behind_socks();
+    for (list, status) in [
+        ("localhost, 127.0.0.1", 0),
+        ("localhost 127.0.0.1", 0),
+        ("127.0.0.0/8", 0),
+        ("localhost,127.1.0.0/16", 1),
+    ] {
+        let mut command = folder.command(&format!("info --dir {}", host.url));
+        streams(status, command.env("ALL_PROXY", &proxy).env("NO_PROXY", list));
+    }
+}
+
+#[test]
+fn escapes_in_a_name_and_a_password_are_decoded() {
+    let (folder, host) = hosted(Habit::RedirectsAndWantsPassword);
+    let with_login = |url: &str| url.replace("://", "://%61nn:s%65cret@");
+    folder.stdout(&format!("fetch {} {SPEC}", with_login(&host.url)));
+    // The host takes a request for a tunnel as one for a file that it lacks.
+    let mut command = folder.command(&format!("info --dir {}", host.url));
+    host.take_requests();
+    streams(1, command.env("ALL_PROXY", with_login(&host.url)).env("NO_PROXY", ""));
+    assert!(host.take_requests()[0].has_password);
+}
+
+#[test]
 fn the_certificates_to_trust_can_be_named() {
     let (folder, _) = hosted(Habit::Sound);
     let make = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out host.pem -subj /CN=host \
@@ -238,11 +265,18 @@ fn a_damaged_download_is_not_kept() {
 }
 
 #[test]
-fn a_table_of_other_values_is_replaced_only_by_force() {
+fn a_table_of_other_values_or_a_newer_format_is_replaced_only_by_force() {
     let (folder, host) = hosted(Habit::Sound);
     folder.stdout("generate chomp:2x2 --dir other");
-    folder.save(&format!("tables/{FILE}"), folder.bytes("other/chomp_2x2.outcome.tb"));
-    folder.refuses(&format!("fetch {} {SPEC}", host.url), 1, &["--force"]);
-    folder.stdout(&format!("fetch {} {SPEC} --force", host.url));
-    assert!(folder.bytes(&format!("tables/{FILE}")) == SITE.0);
+    let (other, own) = (folder.bytes("other/chomp_2x2.outcome.tb"), format!("tables/{FILE}"));
+    let newer = [&SITE.0[..8], &[9], &SITE.0[9..]].concat();
+    for (table, saying) in [(other, "other values"), (newer, "newer format")] {
+        folder.save(&own, &table);
+        folder.refuses(&format!("fetch {} {SPEC}", host.url), 1, &[saying, "--force"]);
+        assert!(folder.bytes(&own) == table);
+        folder.stdout(&format!("fetch {} {SPEC} --force", host.url));
+        assert!(folder.bytes(&own) == SITE.0);
+    }
+    folder.damage(&own);
+    fetch(&folder, &host);
 }
