@@ -85,7 +85,7 @@ pub use progress::Event;
 #[cfg(feature = "verify")]
 pub use prove::{Claim, Verdict};
 #[cfg(feature = "publish")]
-pub use publish::Changes;
+pub use publish::{Changes, Publishing};
 #[cfg(feature = "verify")]
 pub use puzzles::{Puzzle, Solution};
 pub use query::{Column, Opening, Row, Rows, Selection, StageCounts, Stats, ValueCount};

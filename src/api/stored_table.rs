@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -40,6 +41,11 @@ impl StoredTable {
     /// Writes out the file's bytes.
     pub fn copy_to(&self, mut out: impl Write) -> Result<()> {
         self.file.stream(|piece| Ok(out.write_all(piece)?))
+    }
+
+    /// Calls `visit` on the file's bytes within `range`, piece by piece.
+    pub fn read(&self, range: Range<u64>, visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.file.stream_part(range, visit)
     }
 }
 

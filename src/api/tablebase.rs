@@ -183,6 +183,20 @@ impl Tablebase {
         Ok(StoredTable { info: Info::new(&file, file.header().identity.game.clone()), file })
     }
 
+    /// The table called `file_name` whose bytes lie in these files of the folder, in order, as on a
+    /// site that is published in parts.
+    pub fn file_in_parts(&self, file_name: &str, parts: &[String]) -> Result<StoredTable> {
+        let folder = self.folder()?;
+        let parts: Vec<_> = parts.iter().map(|part| folder.join(part)).collect();
+        let file = TableFile::open_parts(&parts, folder.join(file_name).display().to_string())?;
+        let table =
+            StoredTable { info: Info::new(&file, file.header().identity.game.clone()), file };
+        if table.proper_name() != file_name {
+            return Err(table.file.misnamed(file_name.to_owned()));
+        }
+        Ok(table)
+    }
+
     /// The game and metric of a stored table, with that table alone at hand. `None` if the table's
     /// name does not give the rules, as for a game from a file.
     pub fn table_in(&self, stored: &StoredTable) -> Option<Table> {

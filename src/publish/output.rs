@@ -1,22 +1,22 @@
 //! Bringing a site's folder up to date without harming what else is in it.
 //!
-//! A hidden ledger lists the files that publishing wrote, with their digests. Only those are ever
-//! replaced, and they are removed only while they still hold what was written.
+//! Only files in the ledger are ever replaced, and they are removed only while they still hold what
+//! was written.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 
 use serde::Serialize;
 
+use super::ledger::{LEDGER, Ledger};
 use super::manifest::Entry;
-use super::parts::Part;
-use crate::sys::Lock;
-use crate::text::Sha256;
+use crate::sys::rename_durably;
+use crate::text::{MANIFEST, Sha256};
 use crate::{Error, ErrorKind, Result, StoredTable};
 
-const LEDGER: &str = ".tablebase-published";
 /// Each file is written under this name and then renamed, so a visitor never gets half of one.
 const DRAFT: &str = ".tablebase-draft";
 
@@ -28,8 +28,10 @@ pub(super) struct File {
 
 enum Content {
     Bytes(Vec<u8>),
-    Table(StoredTable),
-    Part(Part),
+    /// All of a table, or a part.
+    Table(StoredTable, Range<u64>),
+    /// So many bytes that are on the site, and stay as they are.
+    Kept(u64),
 }
 
 /// How many files an update wrote, left as they were, and removed.
@@ -40,7 +42,7 @@ pub struct Changes {
     pub written: usize,
     /// Left as they were.
     pub unchanged: usize,
-    /// Of tables that are gone.
+    /// Of tables that were pruned, or are now stored in other files.
     pub removed: usize,
 }
 
@@ -53,26 +55,32 @@ impl File {
         Self { name: name.into(), sha256: Sha256::of_bytes(&bytes), content: Content::Bytes(bytes) }
     }
 
-    /// A table of `folder`, or its parts.
-    pub(super) fn of_table(entry: &Entry, table: StoredTable, folder: &Path) -> Result<Vec<Self>> {
-        if entry.layout.parts.is_empty() {
-            let (name, sha256) = (entry.file.clone(), entry.sha256.clone());
-            return Ok(vec![Self { name, sha256, content: Content::Table(table) }]);
-        }
-        let path = folder.join(&entry.file);
-        let file = |(name, part): (&String, Part)| {
+    /// A table, or its parts.
+    pub(super) fn of_table(entry: &Entry, table: &StoredTable) -> Result<Vec<Self>> {
+        let file = |(name, span): (&String, Range<u64>)| {
+            let is_whole = span == (0..entry.bytes);
             let sha256 =
-                part.copy_to(io::sink()).map_err(|cause| Error::io("read", &path, cause))?;
-            Ok(Self { name: name.clone(), sha256, content: Content::Part(part) })
+                if is_whole { entry.sha256.clone() } else { copy(table, &span, io::sink())? };
+            Ok(Self { name: name.clone(), sha256, content: Content::Table(table.clone(), span) })
         };
-        entry.layout.cut(&path, entry.bytes).map(file).collect()
+        entry.files().iter().zip(entry.layout.spans(entry.bytes)).map(file).collect()
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    /// A file of the site that is to stay. Its bytes are written to `out`.
+    pub(super) fn kept(name: &str, file: fs::File, out: impl Write) -> io::Result<Self> {
+        let content = Content::Kept(file.metadata()?.len());
+        Ok(Self { name: name.to_owned(), sha256: Sha256::of_copy(file, out)?, content })
+    }
+
+    fn is_kept(&self) -> bool {
+        matches!(self.content, Content::Kept(_))
+    }
+
+    fn bytes(&self) -> u64 {
         match &self.content {
             Content::Bytes(bytes) => bytes.len() as u64,
-            Content::Table(table) => table.info().bytes,
-            Content::Part(part) => part.bytes(),
+            Content::Table(_, span) => span.end - span.start,
+            Content::Kept(bytes) => *bytes,
         }
     }
 
@@ -88,50 +96,40 @@ impl File {
         let mut file = fs::File::create_new(&draft).map_err(failed)?;
         match &self.content {
             Content::Bytes(bytes) => file.write_all(bytes).map_err(failed)?,
-            Content::Table(table) => {
-                table.copy_to(&file).map_err(|error| error.at(path.display()))?
-            }
-            Content::Part(part) => {
-                if part.copy_to(&file).map_err(failed)? != self.sha256 {
+            Content::Table(table, span) => {
+                if copy(table, span, &file).map_err(|it| it.at(path.display()))? != self.sha256 {
                     let message = format!("the table of {} has changed; publish again", self.name);
                     return Err(Error::new(ErrorKind::Io, message));
                 }
             }
+            Content::Kept(_) => unreachable!("a kept file is current"),
+        }
+        // Another copy of a table may be removed next, so this one must survive a power cut.
+        if matches!(self.content, Content::Table(..)) || self.name == MANIFEST {
+            return file.sync_data().and_then(|()| rename_durably(&draft, &path)).map_err(failed);
         }
         fs::rename(&draft, &path).map_err(failed)
     }
 }
 
-struct Ledger {
-    folder: PathBuf,
-    /// Name and digest. During an update a name may stand twice, with its old digest and its new.
-    written: BTreeSet<(String, String)>,
+/// Copies some of a table to `out`, and gives the digest of what was copied.
+fn copy(table: &StoredTable, span: &Range<u64>, mut out: impl Write) -> Result<String> {
+    let mut digest = Sha256::default();
+    table.read(span.clone(), |piece| {
+        digest.add(piece);
+        Ok(out.write_all(piece)?)
+    })?;
+    Ok(digest.finish())
 }
 
-impl Ledger {
-    fn read(folder: &Path) -> Self {
-        let text = fs::read_to_string(folder.join(LEDGER)).unwrap_or_default();
-        let lines = text.lines().filter_map(|line| line.split_once("  "));
-        let written = lines
-            .filter(|(_, name)| !name.contains('/'))
-            .map(|(sha256, name)| (name.to_owned(), sha256.to_owned()));
-        Self { folder: folder.to_owned(), written: written.collect() }
-    }
-
-    fn has(&self, name: &str) -> bool {
-        let mut from_name = self.written.range((name.to_owned(), String::new())..);
-        from_name.next().is_some_and(|(first, _)| first == name)
-    }
-
-    fn save(&self) -> Result<()> {
-        let lines = self.written.iter().map(|(name, sha256)| format!("{sha256}  {name}\n"));
-        let file = File::text(LEDGER, lines.collect());
-        if is_current(&self.folder, &file) { Ok(()) } else { file.write_in(&self.folder) }
-    }
+fn save(ledger: &Ledger, folder: &Path) -> Result<()> {
+    let file = File::text(LEDGER, ledger.text());
+    if is_current(folder, &file) { Ok(()) } else { file.write_in(folder) }
 }
 
 fn is_current(folder: &Path, file: &File) -> bool {
-    Sha256::of_file(&folder.join(&file.name)).is_some_and(|found| found == file.sha256)
+    file.is_kept()
+        || Sha256::of_file(&folder.join(&file.name)).is_some_and(|found| found == file.sha256)
 }
 
 /// Fails if a file has more than `most` bytes.
@@ -146,12 +144,13 @@ pub(super) fn check_sizes(files: &[File], most: u64) -> Result<()> {
     }
 }
 
-/// Makes `folder` hold `files`, writing those that differ in the order given.
-pub(super) fn update(folder: &Path, files: &[File]) -> Result<Changes> {
-    fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
-    // Some network file systems cannot lock, which matters only if two runs overlap.
-    let _lock = Lock::acquire(&folder.join(".publish-lock"), || Ok(())).ok();
-
+/// Makes `folder` hold `files`, writing those that differ in the order given. Then it removes what
+/// else it once wrote there, as far as `may_remove` allows.
+pub(super) fn update(
+    folder: &Path,
+    files: &[File],
+    may_remove: impl Fn(&str) -> bool,
+) -> Result<Changes> {
     let mut ledger = Ledger::read(folder);
     let due: Vec<&File> = files.iter().filter(|file| !is_current(folder, file)).collect();
     let mut unclaimed =
@@ -167,18 +166,24 @@ pub(super) fn update(folder: &Path, files: &[File]) -> Result<Changes> {
     // Entered first, so that a run that is cut short leaves no file of unknown origin.
     let key = |file: &File| (file.name.clone(), file.sha256.clone());
     ledger.written.extend(due.iter().map(|file| key(file)));
-    ledger.save()?;
+    save(&ledger, folder)?;
     due.iter().try_for_each(|file| file.write_in(folder))?;
 
-    let (wanted, mut removed) = (BTreeSet::from_iter(files.iter().map(key)), 0);
-    for (name, sha256) in ledger.written.difference(&wanted) {
+    let wanted = BTreeSet::from_iter(files.iter().map(key));
+    let names = BTreeSet::from_iter(files.iter().map(|file| &file.name));
+    let kept = BTreeSet::from_iter(files.iter().filter(|it| it.is_kept()).map(|it| &it.name));
+    let mut removed = 0;
+    for record @ (name, sha256) in ledger.written.clone().difference(&wanted) {
         let path = folder.join(name);
+        if kept.contains(name) || !names.contains(name) && !may_remove(name) && path.exists() {
+            continue;
+        }
         if Sha256::of_file(&path).as_ref() == Some(sha256) {
             fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
             removed += 1;
         }
+        ledger.written.remove(record);
     }
-    ledger.written.retain(|entry| wanted.contains(entry));
-    ledger.save()?;
+    save(&ledger, folder)?;
     Ok(Changes { written: due.len(), unchanged: files.len() - due.len(), removed })
 }

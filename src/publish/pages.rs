@@ -42,10 +42,6 @@ fn render(template: &impl Template) -> Result<String> {
 
 /// What the templates show of a table.
 impl Entry {
-    fn stem(&self) -> &str {
-        self.layout.stem.as_deref().unwrap_or(self.file.trim_end_matches(".tb"))
-    }
-
     fn size(&self) -> String {
         text::bytes(self.bytes)
     }
@@ -144,10 +140,15 @@ mod tests {
         let tables = Tablebase::new(site.path().join("tables"));
         let mut info = tables.generate("chomp:2x2").unwrap();
         (info.game, info.file) = ("=<script>\"".to_owned(), "a.tb".to_owned());
-        let entry = Entry { info, sha256: "0123456789".to_owned(), layout: Default::default() };
+        let entry = Entry {
+            info,
+            sha256: "0123456789".to_owned(),
+            layout: Default::default(),
+            other_fields: Default::default(),
+        };
         let (mut files, summary) = of_table(&entry, &tables, None, &Credit::default()).unwrap();
         files.extend(of_site(&[entry], &[summary]).unwrap());
-        crate::publish::output::update(site.path(), &files).unwrap();
+        crate::publish::output::update(site.path(), &files, |_| false).unwrap();
         let text = |name| std::fs::read_to_string(site.path().join(name)).unwrap();
         for page in ["a.html", "index.html"].map(text) {
             assert!(page.contains("script") && !page.contains("<script"), "{page}");

@@ -1,11 +1,8 @@
 //! Fitting a site to a host that limits the size of files, or renames some.
 
-use std::fs;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::text::Sha256;
 use crate::{Error, Info, Result};
@@ -23,7 +20,7 @@ pub(super) fn check_part_size(bytes: u64) -> Result<()> {
 }
 
 /// The name, in characters that no host changes. If any had to go, a digest keeps it distinct.
-fn safe_name(name: &str) -> String {
+pub(super) fn safe_name(name: &str) -> String {
     let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "._-".contains(letter);
     let safe = name.replace(|letter| !is_safe(letter), "_");
     if safe == name {
@@ -32,61 +29,56 @@ fn safe_name(name: &str) -> String {
     format!("{safe}-{}", &Sha256::of_bytes(name.as_bytes())[..8])
 }
 
+/// What the names of a table's parts start with. The digest keeps a cache from mixing the parts of
+/// two editions.
+pub(super) fn prefix(table: &Info, sha256: &str) -> String {
+    format!("{}.{sha256:.8}.", safe_name(table.file.trim_end_matches(".tb")))
+}
+
+/// Whether a site's file is a table or a part of one, as opposed to a page or the explorer's.
+pub(super) fn holds_a_table(name: &str) -> bool {
+    name.contains('_') && (name.ends_with(".tb") || name.ends_with(".bin"))
+}
+
 /// How a table is stored on a site. By default it is one file, under its own name.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Layout {
     /// The files that hold its bytes in place of that one, in order.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) parts: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     part_bytes: Option<u64>,
-    /// What the names of its parts and pages start with.
-    #[serde(skip)]
-    pub(super) stem: Option<String>,
 }
 
 impl Layout {
-    /// With safe names, and no file over `most` bytes.
-    pub(super) fn within(most: u64, table: &Info, sha256: &str) -> Self {
-        let own_stem = table.file.trim_end_matches(".tb");
-        let stem = safe_name(own_stem);
-        if stem == own_stem && table.bytes <= most {
+    /// With safe names, and no file over `most` bytes. `old` is how the site stores the table.
+    pub(super) fn within(most: u64, table: &Info, sha256: &str, old: Option<&Self>) -> Self {
+        if Self::default().is_within(most, table) {
             return Self::default();
         }
-        // The digest keeps a cache from mixing the parts of two editions, and the names sort.
-        let (edition, count) = (&sha256[..8], table.bytes.div_ceil(most));
-        let digits = count.to_string().len();
-        let parts = (1..=count).map(|number| format!("{stem}.{edition}.{number:0digits$}.bin"));
-        Self { parts: parts.collect(), part_bytes: Some(most), stem: Some(stem) }
+        let (prefix, count) = (prefix(table, sha256), table.bytes.div_ceil(most));
+        // The names sort.
+        let name = |number: u64, digits: usize| format!("{prefix}{number:0digits$}.bin");
+        let mut digits = count.to_string().len();
+        match old.filter(|old| old.parts.first().is_some_and(|it| it.starts_with(&prefix))) {
+            Some(old) if old.part_bytes == Some(most) => return old.clone(),
+            // Parts of another size must stay as they are until the new ones are all there.
+            Some(old) if old.parts[0] == name(1, digits) => digits += 1,
+            _ => {}
+        }
+        Self { parts: (1..=count).map(|it| name(it, digits)).collect(), part_bytes: Some(most) }
     }
 
-    /// Each part's name and content, given the table's path and length.
-    pub(super) fn cut(&self, table: &Path, bytes: u64) -> impl Iterator<Item = (&String, Part)> {
+    /// Whether the table's files have safe names, and none has over `most` bytes.
+    pub(super) fn is_within(&self, most: u64, table: &Info) -> bool {
+        self.part_bytes.unwrap_or(u64::MAX).min(table.bytes) <= most
+            && (!self.parts.is_empty() || safe_name(&table.file) == table.file)
+    }
+
+    /// Where each part lies in a table of so many `bytes`.
+    pub(super) fn spans(&self, bytes: u64) -> impl Iterator<Item = Range<u64>> {
         let each = self.part_bytes.unwrap_or(bytes).min(bytes);
-        let part = move |number: u64| Part {
-            table: table.to_owned(),
-            range: number * each..bytes.min((number + 1) * each),
-        };
-        self.parts.iter().zip((0..).map(part))
-    }
-}
-
-/// Some bytes of a table's file.
-pub(super) struct Part {
-    table: PathBuf,
-    range: Range<u64>,
-}
-
-impl Part {
-    pub(super) fn bytes(&self) -> u64 {
-        self.range.end - self.range.start
-    }
-
-    /// Copies it to `out`, and gives the digest of what was copied.
-    pub(super) fn copy_to(&self, out: impl io::Write) -> io::Result<String> {
-        let mut file = fs::File::open(&self.table)?;
-        file.seek(SeekFrom::Start(self.range.start))?;
-        Sha256::of_copy(file.take(self.bytes()), out)
+        (0..bytes.div_ceil(each)).map(move |number| number * each..bytes.min((number + 1) * each))
     }
 }
 
@@ -97,18 +89,23 @@ mod tests {
 
     #[test]
     fn parts_in_the_order_of_their_names_make_up_the_table() {
-        let path = Path::new("tables/chomp_8x10.distance.tb");
         let tables = Tablebase::new("tables").metric(crate::Metric::Distance);
-        let mut info = tables.info("chomp:8x10").unwrap();
-        info.file = info.file_name();
+        let table = tables.table("chomp:8x10").unwrap().stored().unwrap();
+        let info = Info { file: table.info().file_name(), ..table.info().clone() };
+        let mut old: Option<Layout> = None;
         for most in [1000, info.bytes / 2, info.bytes - 1] {
-            let (layout, mut joined) = (Layout::within(most, &info, "01234567"), Vec::new());
+            let layout = Layout::within(most, &info, "01234567", old.as_ref());
             assert!(layout.parts.is_sorted());
-            for (_, part) in layout.cut(path, info.bytes) {
-                assert!((1..=most).contains(&part.bytes()));
-                part.copy_to(&mut joined).unwrap();
+            assert!(old.is_none_or(|old| old.parts.iter().all(|it| !layout.parts.contains(it))));
+            let mut joined = Vec::new();
+            for (_, span) in layout.parts.iter().zip(layout.spans(info.bytes)) {
+                assert!((1..=most).contains(&(span.end - span.start)));
+                table
+                    .read(span, |piece| Ok(std::io::Write::write_all(&mut joined, piece)?))
+                    .unwrap();
             }
-            assert!(joined == fs::read(path).unwrap());
+            assert!(joined == std::fs::read(&table.info().file).unwrap());
+            old = Some(layout);
         }
     }
 

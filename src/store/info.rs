@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::file_names::file_name;
 use super::gathering::gathered;
@@ -12,7 +12,7 @@ use crate::game::Metric;
 use crate::table::{FORMAT_VERSION, TableFile};
 
 /// The facts of a stored table. It serializes to the object that `info --json` prints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Info {
     /// The spec.
@@ -36,7 +36,7 @@ pub struct Info {
     /// A digest of the values that no change of coding alters: the one to cite.
     pub values_digest: String,
     /// Doubts about how the game's file was read.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
 

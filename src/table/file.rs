@@ -2,7 +2,7 @@
 
 use std::io;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checksum::Checksums;
@@ -11,8 +11,8 @@ use super::fault::Fault;
 use super::header::{Header, Identity};
 use super::on_disk::Access;
 use super::sizes::{HEADER_BYTES, STRIPE_SLOTS};
-use super::source::ReadAt;
-use crate::error::{Error, Result};
+use super::source::{Joined, ReadAt};
+use crate::error::{Error, ErrorKind, Result};
 
 /// No sound block is longer: 64 raw planes and their tags.
 const LONGEST_BLOCK: u64 = 64 * (STRIPE_SLOTS as u64 / 8 + 16);
@@ -38,6 +38,19 @@ impl TableFile {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", path, cause)),
         }
+    }
+
+    /// Opens a table that has been cut into these files. Messages call it `name`.
+    pub(crate) fn open_parts(parts: &[PathBuf], name: String) -> Result<Arc<Self>> {
+        let open = |path: &PathBuf| {
+            Access::Frugal.open(path).map_err(|cause| match cause.kind() {
+                io::ErrorKind::NotFound => {
+                    Error::new(ErrorKind::NoTable, format!("there is no file {}", path.display()))
+                }
+                _ => Error::io("read", path, cause),
+            })
+        };
+        Self::new(Box::new(Joined(parts.iter().map(open).collect::<Result<_>>()?)), name)
     }
 
     /// Reads from `source`, which messages call `name`.
@@ -92,11 +105,21 @@ impl TableFile {
     }
 
     /// Calls `visit` on all the bytes of the file, piece by piece.
-    pub(crate) fn stream(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    pub(crate) fn stream(&self, visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.stream_part(0..self.header.bytes, visit)
+    }
+
+    /// The same for the bytes at `place`, as far as the file has them.
+    pub(crate) fn stream_part(
+        &self,
+        place: Range<u64>,
+        mut visit: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
         const PIECE: u64 = 4 << 20;
         self.expect_scan();
-        (0..self.header.bytes).step_by(PIECE as usize).try_for_each(|offset| {
-            visit(&self.source.read_at(offset, PIECE.min(self.header.bytes - offset) as usize)?)
+        let end = place.end.min(self.header.bytes);
+        (place.start..end).step_by(PIECE as usize).try_for_each(|offset| {
+            visit(&self.source.read_at(offset, PIECE.min(end - offset) as usize)?)
         })
     }
 

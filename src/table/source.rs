@@ -40,6 +40,27 @@ impl<Bytes: AsRef<[u8]> + Send + Sync> ReadAt for Bytes {
     }
 }
 
+/// Sources that follow each other.
+pub(super) struct Joined(pub(super) Vec<Box<dyn ReadAt>>);
+
+impl ReadAt for Joined {
+    fn length(&self) -> u64 {
+        self.0.iter().map(|part| part.length()).sum()
+    }
+
+    fn read_at(&self, mut offset: u64, length: usize) -> Result<Cow<'_, [u8]>> {
+        let mut bytes = Vec::with_capacity(length);
+        for part in &self.0 {
+            let count = part.length().saturating_sub(offset).min((length - bytes.len()) as u64);
+            if count > 0 {
+                bytes.extend_from_slice(&part.read_at(offset, count as usize)?);
+            }
+            offset = offset.saturating_sub(part.length());
+        }
+        Ok(Cow::Owned(bytes))
+    }
+}
+
 /// Bytes that are being written: a file, or memory for a game solved on the spot.
 pub(crate) enum Medium {
     Disk { file: File, path: PathBuf },

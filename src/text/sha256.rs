@@ -37,3 +37,14 @@ impl Sha256 {
         Self::of_copy(path.is_file().then(|| File::open(path))?.ok()?, io::sink()).ok()
     }
 }
+
+impl Write for Sha256 {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        self.add(piece);
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

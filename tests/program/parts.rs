@@ -97,3 +97,42 @@ fn publishing_in_parts_leaves_no_large_file_and_no_unsafe_name() {
     folder.rejects("publish other --part-size 25", "below the least");
     assert!(!folder.at("other").exists());
 }
+
+fn joined(folder: &Folder) -> Vec<u8> {
+    let files = crate::publish::contents(folder, "site").into_iter();
+    let parts = files.filter(|(name, _)| name.starts_with("cram") && name.ends_with(".bin"));
+    parts.flat_map(|(_, bytes)| bytes).collect()
+}
+
+#[test]
+fn a_site_that_is_published_from_itself_keeps_its_tables() {
+    let folder = Folder::published(&["cram:2x3,misere"]);
+    let name = "cram_2x3,misere.outcome.tb";
+    let table = folder.bytes(&format!("tables/{name}"));
+    for options in ["", "", " --prune"] {
+        folder.stdout(&format!("publish site --dir ./site/ --part-size 25M{options}"));
+        assert!(folder.bytes(&format!("site/{name}")) == table && joined(&folder) == table);
+    }
+    fs::remove_file(folder.at(&format!("site/{name}"))).unwrap();
+    for options in ["", " --prune"] {
+        assert_eq!(folder.json(&format!("publish site --dir site{options}"))["removed"], 0);
+        assert!(joined(&folder) == table && folder.text("site/manifest.json").contains(name));
+    }
+}
+
+#[test]
+fn the_other_tables_of_a_site_are_cut_to_fit() {
+    let folder = Folder::with_tables(&["chomp:2x2"]);
+    let table = fs::read("tables/cram_4x5.nimber.tb").unwrap();
+    folder.save("other/cram_4x5.nimber.tb", &table);
+    folder.stdout("publish site --dir other");
+    for most in [35_000, 30_000] {
+        folder.stdout(&format!("publish site --part-size {most}"));
+        let files = crate::publish::contents(&folder, "site");
+        assert!(files.iter().all(|(_, bytes)| bytes.len() <= most) && joined(&folder) == table);
+    }
+    assert_eq!(folder.json("publish site --part-size 30000")["written"], 0);
+    crate::publish::assert_sums_and_links(&folder);
+    let host = Host::new(folder.at("site"), Habit::Sound);
+    folder.stdout(&format!("fetch {} cram:4x5 --metric nimber", host.url));
+}

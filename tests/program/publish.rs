@@ -110,7 +110,7 @@ fn publishing_again_writes_only_what_changed_and_ends_as_a_fresh_site_does() {
 
     fs::remove_file(folder.at("tables/tictactoe_3x3.outcome.tb")).unwrap();
     folder.stdout("generate chomp:2x2");
-    folder.stdout("publish site");
+    folder.stdout("publish site --prune");
     folder.stdout("publish fresh");
     assert_eq!(folder.names_in("site"), folder.names_in("fresh"));
     for name in folder.names_in("site") {
@@ -132,9 +132,104 @@ fn files_that_publishing_did_not_write_are_left_alone() {
     folder.save("site/cram_2x2.outcome.html", "edited");
     fs::remove_file(folder.at("tables/cram_2x2.outcome.tb")).unwrap();
     folder.stdout("publish site");
+    assert!(folder.text("site/manifest.json").contains("cram:2x2"));
+    folder.stdout("publish site --prune");
     let mut kept = folder.names_in("site");
     kept.retain(|name| name.starts_with("cram") || name.starts_with("notes"));
     assert_eq!(kept, ["cram_2x2.outcome.html", "cram_2x2.outcome.tb", "notes.html"]);
+}
+
+/// The site's files, with their bytes.
+pub fn contents(folder: &Folder, site: &str) -> Vec<(String, Vec<u8>)> {
+    let with_bytes = |name: String| (name.clone(), folder.bytes(&format!("{site}/{name}")));
+    folder.names_in(site).into_iter().map(with_bytes).collect()
+}
+
+#[test]
+fn a_site_keeps_its_other_tables_unless_it_is_pruned() {
+    for options in ["", " --part-size 1M"] {
+        let folder = Folder::with_tables(&["chomp:2x2", "cram:2x3,misere"]);
+        let publish = |words: &str| folder.json(&format!("publish {words}{options}"));
+        publish("site");
+        folder.generate("cram:2x2 --dir other");
+        assert_eq!(publish("site --dir other")["removed"], 0);
+        assert_eq!(publish("site")["written"], 0);
+        folder.generate("cram:2x2");
+        publish("all");
+        assert!(contents(&folder, "site") == contents(&folder, "all"), "{options}");
+
+        folder.refuses("publish site --dir none --prune", 1, &["no tables"]);
+        publish("site --dir other --prune");
+        publish("few --dir other");
+        assert!(contents(&folder, "site") == contents(&folder, "few"), "{options}");
+    }
+}
+
+#[test]
+fn a_run_that_is_cut_short_loses_nothing() {
+    let folder = Folder::published(&["chomp:2x2"]);
+    let manifest = folder.bytes("site/manifest.json");
+    folder.generate("cram:2x2 --dir gone");
+    folder.stdout("publish site --dir gone");
+    folder.generate("cram:2x2,misere --dir gone-too");
+    folder.stdout("publish site --dir gone-too --part-size 1M");
+    // As if neither run had got as far as the manifest.
+    folder.save("site/manifest.json", manifest);
+    folder.stdout("publish site");
+    assert!(folder.text("site/manifest.json").contains("cram_2x2.outcome.tb"));
+    let parts = || folder.names_in("site").into_iter().filter(|it| it.ends_with(".1.bin")).count();
+    assert_eq!(parts(), 1);
+    folder.stdout("publish site --prune");
+    assert_eq!(parts(), 0);
+}
+
+#[test]
+fn a_table_of_other_values_or_a_newer_format_is_replaced_only_when_asked() {
+    const FILE: &str = "cram_2x2,misere.outcome.tb";
+    let folder = Folder::published(&["cram:2x2,misere"]);
+    folder.generate("chomp:2x2 --dir other");
+    let (own, sound) = (format!("site/{FILE}"), folder.bytes(&format!("tables/{FILE}")));
+    let newer = [&sound[..8], &[9], &sound[9..]].concat();
+    let sha256 =
+        |bytes| Sha256::digest(bytes).iter().map(|it| format!("{it:02x}")).collect::<String>();
+    let edit = |old: &str, new: &str| {
+        let manifest = folder.text("site/manifest.json");
+        assert!(manifest.contains(old));
+        folder.save("site/manifest.json", manifest.replace(old, new));
+    };
+    folder.save(&own, &newer);
+    let ledger = "site/.tablebase-published";
+    folder.save(ledger, folder.text(ledger).replace(&sha256(&sound), &sha256(&newer)));
+    edit(&sha256(&sound), &sha256(&newer));
+    edit(r#""format_version":1"#, r#""format_version":9,"later":true"#);
+    for words in ["site", "site --prune", "site --part-size 1M"] {
+        folder.refuses(&format!("publish {words}"), 1, &["newer format", "--force"]);
+    }
+    folder.stdout("publish site --dir other");
+    assert!(folder.bytes(&own) == newer && folder.text("site/manifest.json").contains("later"));
+    assert_sums_and_links(&folder);
+    folder.stdout("publish site --force --part-size 1M");
+
+    let digest = folder.json("info cram:2x2,misere")["values_digest"].as_str().unwrap().to_owned();
+    edit(&digest, "0123");
+    folder.refuses("publish site", 1, &["other values", "--force"]);
+    edit(r#""format_version":1"#, r#""format_version":9"#);
+    folder.refuses("publish site --prune", 1, &["newer format"]);
+    edit(r#""manifest_version":2"#, r#""manifest_version":9"#);
+    folder.refuses("publish site --dir other", 1, &["later release", "--force"]);
+    folder.stdout("publish site --force");
+    assert!(folder.bytes(&own) == sound);
+}
+
+#[test]
+fn a_damaged_table_of_the_site_is_named_and_left_there() {
+    let folder = Folder::published(&["chomp:2x2"]);
+    folder.generate("cram:2x2 --dir other");
+    folder.damage("site/chomp_2x2.outcome.tb");
+    folder.refuses("publish site --dir other", 1, &["chomp_2x2.outcome.tb", "from its folder"]);
+    fs::remove_file(folder.at("site/chomp_2x2.outcome.tb")).unwrap();
+    folder.stdout("publish site --dir other");
+    assert!(!folder.names_in("site").iter().any(|name| name.starts_with("chomp")));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-use tablebase::{Credit, Generated, Result, Sampling, Table, Tablebase};
+use tablebase::{Generated, Publishing, Result, Sampling, Table, Tablebase};
 
 use crate::errors::{exception, warn};
 use crate::long_call::{Call, long_call};
@@ -180,15 +180,13 @@ impl Store {
         py: Python<'py>,
         out: PathBuf,
         part_size: Option<u64>,
-        author: Option<String>,
-        year: Option<u16>,
-        url: Option<String>,
+        credit: (Option<String>, Option<u16>, Option<String>),
+        prune: bool,
+        force: bool,
     ) -> PyResult<Object<'py>> {
-        let mut credit = Credit::default();
-        (credit.author, credit.year, credit.url) = (author, year, url);
-        self.ask_all(py, move |tables| match part_size {
-            Some(bytes) => tables.publish_in_parts(&out, bytes, &credit, |_| ()),
-            None => tables.publish(&out, &credit, |_| ()),
-        })
+        let mut how = Publishing::default();
+        (how.credit.author, how.credit.year, how.credit.url) = credit;
+        (how.part_bytes, how.prune, how.force) = (part_size, prune, force);
+        self.ask_all(py, move |tables| tables.publish_with(&out, &how, |_| ()))
     }
 }

@@ -177,9 +177,9 @@ class Store:
         self,
         out: str | os.PathLike[str],
         part_size: int | None,
-        author: str | None,
-        year: int | None,
-        url: str | None,
+        credit: tuple[str | None, int | None, str | None],
+        prune: bool,
+        force: bool,
     ) -> dict[str, int]: ...
 
 @final

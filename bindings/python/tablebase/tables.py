@@ -170,16 +170,21 @@ class Tablebase:
         out: str | os.PathLike[str],
         *,
         part_size: int | None = None,
+        prune: bool = False,
+        force: bool = False,
         author: str | None = None,
         year: int | None = None,
         url: str | None = None,
     ) -> dict[str, int]:
         """Writes the tables as a static site. Counts the files written, unchanged and removed.
 
-        No file has more bytes than `part_size`. The other keywords go into each table's citation.
+        No file has more bytes than `part_size`. The site's other tables stay, unless `prune` is
+        set. `force` replaces one that has other values or a newer format. The other keywords go
+        into each table's citation.
         """
         _check_least(0, part_size=part_size, year=year)
-        return self._store.publish(os.path.expanduser(out), part_size, author, year, url)
+        credit = author, year, url
+        return self._store.publish(os.path.expanduser(out), part_size, credit, prune, force)
 
     def __enter__(self) -> Self:
         return self
