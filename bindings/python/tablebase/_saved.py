@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from ._native import SolvedGraph
-from .errors import BadInput, Damaged
+from .errors import BadInput, Damaged, Inaccessible
 
 POSITIONS, GRAPH = "positions.json", "graph"
+# Where a ZIP archive has the name of its first member.
+_FIRST_NAME_AT = 30
 
 _REMEDY = "pass `encode`, to turn each into numbers, strings and tuples"
 
@@ -61,14 +63,27 @@ def numbered(positions: list[Any]) -> dict[Any, int]:
     return numbers
 
 
-def write(path: str | os.PathLike[str], positions: list[Any], graph: bytes) -> None:
+def _is_spare(path: Path) -> bool:
+    """Whether writing there would destroy nothing but a saved game, be it damaged or cut short."""
+    if not path.is_file():
+        return not path.exists()
+    with path.open("rb") as file:
+        start = file.read(_FIRST_NAME_AT + len(POSITIONS))
+    return not start or (start.startswith(b"PK") and start[_FIRST_NAME_AT:] == POSITIONS.encode())
+
+
+def write(path: str | os.PathLike[str], positions: list[Any], graph: bytes, force: bool) -> None:
     text = json.dumps(positions, default=_to_json, separators=(",", ":"))
     read_back = list(_from_json(json.loads(text)))
     if read_back != positions:
         raise BadInput(f"the positions would not read back as they are; {_REMEDY}")
     numbered(read_back)
-    # An earlier file stays until the new one is whole.
     target = Path(path).expanduser()
+    if not (force or _is_spare(target)):
+        raise Inaccessible(
+            f"{path} is there already, and is no saved game; pass `force=True` to replace it"
+        )
+    # An earlier file stays until the new one is whole.
     draft = target.with_name(f"{target.name}.{os.urandom(4).hex()}.part")
     try:
         with zipfile.ZipFile(draft, "x", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -67,14 +67,18 @@ class SolvedGame(Collection[P]):
         ]
 
     def save(
-        self, path: str | os.PathLike[str], *, encode: Callable[[P], Hashable] | None = None
+        self,
+        path: str | os.PathLike[str],
+        *,
+        encode: Callable[[P], Hashable] | None = None,
+        force: bool = False,
     ) -> None:
-        """Writes a file for `load`.
+        """Writes a file for `load`. It replaces a saved game, and any other file only by `force`.
 
         Positions may be built of None, numbers, str, bytes, tuples and frozensets. For any other
         kind, `encode` must turn each into such a value, as `dataclasses.astuple` does.
         """
-        _saved.write(path, _saved.converted(self, encode, "encode"), self._graph.to_bytes())
+        _saved.write(path, _saved.converted(self, encode, "encode"), self._graph.to_bytes(), force)
 
     @cached_property
     def _positions(self) -> list[P]:

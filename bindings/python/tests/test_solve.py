@@ -207,6 +207,18 @@ def test_other_positions_are_saved_through_encode(tmp_path: Path) -> None:
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_saving_replaces_only_a_saved_game_unless_it_is_forced(tmp_path: Path) -> None:
+    game, path = solve(5, take_a_square), tmp_path / "game.py"
+    path.write_text("the rules")
+    with pytest.raises(OSError, match="no saved game.*force"):
+        game.save(path)
+    assert path.read_text() == "the rules"
+    solve(4, take_a_square).save(path, force=True)
+    path.write_bytes(path.read_bytes()[:60])
+    game.save(path)
+    assert load(path).start == 5
+
+
 def test_a_damaged_file_never_gives_other_answers(tmp_path: Path) -> None:
     game, path = solve(5, take_a_square), tmp_path / "game"
     game.save(path)

@@ -155,3 +155,14 @@ def test_the_command_has_the_programs_exit_status() -> None:
     for words in ["probe", "chimp:3x3"], ["--no-such-flag"]:
         ended = subprocess.run([COMMAND, *words], capture_output=True, text=True)
         assert ended.returncode == 2 and ended.stderr.startswith("error:")
+
+
+def test_a_site_keeps_its_tables_unless_it_is_pruned(tmp_path: Path) -> None:
+    site = tmp_path / "site"
+    for name in "chomp", "cram":
+        tables = Tablebase(tmp_path / name)
+        tables.generate(f"{name}:2x2")
+        assert tables.publish(site)["removed"] == 0
+    assert (site / "chomp_2x2.outcome.tb").exists()
+    tables.publish(site, prune=True)
+    assert not (site / "chomp_2x2.outcome.tb").exists()
