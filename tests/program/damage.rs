@@ -89,6 +89,17 @@ fn a_folder_of_many_tables_needs_few_open_files() {
     assert_eq!(text(&answers.stdout).matches(r#""source":"table""#).count(), 200);
 }
 
+/// Publishing opens every table before it reads any, so most must be opened again.
+#[test]
+fn more_tables_than_descriptors_are_read_while_all_are_open() {
+    let folder = Folder::new();
+    let tables = Tablebase::new(folder.path()).threads(1);
+    (1..=20).for_each(|length| drop(tables.generate(&format!("chomp:1x{length}")).unwrap()));
+    let run = folder.run_limited("-n 16", &format!("publish {}", folder.at("site").display()));
+    assert!(run.status.success(), "{}", text(&run.stderr));
+    assert_eq!(folder.bytes("site/chomp_1x1.outcome.tb"), folder.bytes("chomp_1x1.outcome.tb"));
+}
+
 /// Damages tables at random. Each whole export must then fail as damaged or be unchanged, and
 /// `verify` must fail.
 fn corrupt(rounds: usize) {
