@@ -136,7 +136,9 @@ impl Error {
         Self(Box::new(Failure { kind, reason: message.into(), remedy: None }))
     }
 
-    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+    /// The same error, with this way out.
+    #[must_use]
+    pub fn with_remedy(mut self, remedy: Remedy) -> Self {
         self.0.remedy = Some(remedy);
         self
     }
