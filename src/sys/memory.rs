@@ -20,10 +20,14 @@ pub(crate) fn resident_bytes() -> Option<u64> {
 pub(crate) fn usable_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    let free = if system.total_memory() == 0 { u64::MAX } else { system.available_memory() };
+    // On macOS, what is "available" includes the pages that other programs are using. Elsewhere
+    // the two figures are the same.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let free =
+        if system.total_memory() == 0 { u64::MAX } else { system.available_memory().min(unused) };
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let in_group = control_group_limit(&groups, Path::new("/sys/fs/cgroup"))
-        .saturating_sub(resident_bytes().unwrap_or(0));
+    let in_group =
+        control_group_room(&groups, Path::new("/sys/fs/cgroup"), resident_bytes().unwrap_or(0));
     let addressable =
         address_space_left().map_or(u64::MAX, |left| left - extra_heaps(left) * HEAP_BYTES);
     free.min(in_group).min(addressable) / 10 * 8
@@ -69,26 +73,60 @@ pub(crate) fn fit_allocator_to_limits() {
     }
 }
 
-/// The tightest memory limit on the control groups in `groups` and on those above them. sysinfo
-/// looks at the top group only, which misses the limits of Slurm and systemd.
-fn control_group_limit(groups: &str, root: &Path) -> u64 {
-    let limits = groups.lines().filter_map(|line| {
+/// The names under which one version of control groups tells of memory.
+struct Controller {
+    folder: &'static str,
+    limits: &'static [&'static str],
+    usage: &'static str,
+    /// The lines of `memory.stat` for cached files, which the system drops when it needs room.
+    reclaimable: [&'static str; 2],
+}
+
+const VERSION_1: Controller = Controller {
+    folder: "memory",
+    limits: &["memory.limit_in_bytes"],
+    usage: "memory.usage_in_bytes",
+    reclaimable: ["total_active_file", "total_inactive_file"],
+};
+
+const VERSION_2: Controller = Controller {
+    folder: "",
+    // Past `memory.high` a process is not killed, but slowed almost to a stop.
+    limits: &["memory.max", "memory.high"],
+    usage: "memory.current",
+    reclaimable: ["active_file", "inactive_file"],
+};
+
+impl Controller {
+    /// What is left under the limit of one `group`, which uses at least the bytes `held`.
+    fn room(&self, group: &Path, held: u64) -> Option<u64> {
+        let read = |file: &str| fs::read_to_string(group.join(file)).unwrap_or_default();
+        let number = |file: &str| read(file).trim().parse::<u64>().ok();
+        let limit = self.limits.iter().copied().filter_map(number).min()?;
+        let cached = |line: &str| {
+            let (name, bytes) = line.split_once(' ')?;
+            bytes.parse::<u64>().ok().filter(|_| self.reclaimable.contains(&name))
+        };
+        let cached = read("memory.stat").lines().filter_map(cached).sum();
+        let used = number(self.usage).unwrap_or(0).saturating_sub(cached);
+        Some(limit.saturating_sub(used.max(held)))
+    }
+}
+
+/// The least that is left in the control groups in `groups` and in those above them. sysinfo looks
+/// at the top group only, which misses the limits of Slurm and systemd.
+fn control_group_room(groups: &str, root: &Path, held: u64) -> u64 {
+    let rooms = groups.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (root, files): (_, &[&str]) = match controllers {
-            // Past `memory.high` a process is not killed, but slowed almost to a stop.
-            "" => (root.to_owned(), &["memory.max", "memory.high"]),
-            _ if controllers.split(',').any(|it| it == "memory") => {
-                (root.join("memory"), &["memory.limit_in_bytes"])
-            }
+        let controller = match controllers {
+            "" => VERSION_2,
+            _ if controllers.split(',').any(|it| it == "memory") => VERSION_1,
             _ => return None,
         };
-        let paths = Path::new(group)
-            .ancestors()
-            .map(|group| root.join(group))
-            .flat_map(|group| files.iter().map(move |file| group.join(file)));
-        paths.filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok()).min()
+        let room = |group| controller.room(&root.join(controller.folder).join(group), held);
+        Path::new(group).ancestors().filter_map(room).min()
     });
-    limits.min().unwrap_or(u64::MAX)
+    rooms.min().unwrap_or(u64::MAX)
 }
 
 #[cfg(test)]
@@ -96,29 +134,40 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tightest_limit_above_the_process_counts() {
+    fn the_least_room_above_the_process_counts_and_cached_files_do_not() {
         let root = tempfile::tempdir().unwrap();
-        for (file, limit) in [
+        for (file, content) in [
             ("memory.max", "9000\n"),
             ("job/memory.max", "5000\n"),
             ("job/memory.high", "max\n"),
-            ("job/step/memory.max", "max\n"),
+            ("job/memory.current", "4900\n"),
+            (
+                "job/memory.stat",
+                "anon 3000\nfile 1900\nshmem 400\ninactive_file 1000\nactive_file 500\n",
+            ),
+            ("job/step/memory.max", "2000\n"),
+            ("job/step/memory.current", "200\n"),
             ("service/memory.max", "8000\n"),
             ("service/memory.high", "3000\n"),
             ("memory/memory.limit_in_bytes", "7000\n"),
+            ("memory/memory.usage_in_bytes", "6000\n"),
+            (
+                "memory/memory.stat",
+                "inactive_file 1\ntotal_inactive_file 1500\ntotal_active_file 500\n",
+            ),
         ] {
             let file = root.path().join(file);
             fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, limit).unwrap();
+            fs::write(file, content).unwrap();
         }
-        for (groups, limit) in [
-            ("0::/job/step\n", 5000),
-            ("0::/service/worker\n", 3000),
-            ("0::/\n", 9000),
-            ("5:cpu:/job\n4:memory:/docker/abc\n", 7000),
+        for (groups, room) in [
+            ("0::/job/step\n", 1600),
+            ("0::/service/worker\n", 2900),
+            ("0::/\n", 8900),
+            ("5:cpu:/job\n4:memory:/docker/abc\n", 3000),
             ("", u64::MAX),
         ] {
-            assert_eq!(control_group_limit(groups, root.path()), limit, "{groups}");
+            assert_eq!(control_group_room(groups, root.path(), 100), room, "{groups}");
         }
     }
 }
