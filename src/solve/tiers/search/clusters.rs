@@ -59,8 +59,21 @@ pub(super) struct Gatherer<K> {
 }
 
 impl<K: Unsigned> Gatherer<K> {
-    pub(super) fn new() -> Self {
-        Self { recent: vec![Cluster::default(); 1 << RECENT_BITS], clusters: Vec::new() }
+    pub(super) const TABLE_BYTES: u64 = (size_of::<Cluster<K>>() as u64) << RECENT_BITS;
+
+    /// Without a table of recent clusters, it joins keys only when it is drained.
+    pub(super) fn new(has_table: bool) -> Self {
+        let recent = vec![Cluster::default(); usize::from(has_table) << RECENT_BITS];
+        Self { recent, clusters: Vec::new() }
+    }
+
+    /// The clusters that it has memory for.
+    pub(super) fn capacity(&self) -> usize {
+        self.clusters.capacity()
+    }
+
+    pub(super) fn shrink(&mut self) {
+        self.clusters.shrink_to_fit();
     }
 
     /// Roughly the number of clusters so far.
@@ -70,6 +83,10 @@ impl<K: Unsigned> Gatherer<K> {
 
     #[inline(always)]
     pub(super) fn extend(&mut self, keys: impl ExactSizeIterator<Item = K>) {
+        if self.recent.is_empty() {
+            let alone = |key: K| Cluster { high: key >> LOW_BITS, lows: 1 << (key.low() % 64) };
+            return self.clusters.extend(keys.map(alone));
+        }
         let mut end = self.clusters.len();
         self.clusters.resize(end + keys.len(), Cluster::default());
         let (room, recent) = (self.clusters.as_mut_slice(), &mut self.recent[..1 << RECENT_BITS]);
@@ -163,11 +180,13 @@ mod tests {
 
     #[test]
     fn gathered_keys_are_those_of_a_set() {
-        let (mut random, mut gatherer) = (fastrand::Rng::with_seed(4), Gatherer::new());
+        let (mut random, mut gatherers) =
+            (fastrand::Rng::with_seed(4), [true, false].map(Gatherer::new));
         for (count, bits) in
             [(0, 1), (9, 2), (3000, 0), (3000, 11), (9000, 19), (3000, 40), (3000, 90)]
         {
-            for flip in [0, u128::MAX] {
+            for (flip, nth) in [(0, 0), (u128::MAX, 0), (0, 1)] {
+                let gatherer = &mut gatherers[nth];
                 let keys: Vec<_> = (0..count).map(|_| flip ^ random.u128(..1 << bits)).collect();
                 gatherer.extend(keys.iter().copied());
                 let mut sorted = Vec::new();

@@ -5,10 +5,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::clusters::{Cluster, Gatherer, append_keys, clusters_of, sort_and_join};
+use super::clusters::{Cluster, Gatherer, append_keys, clusters_of};
 use super::found::{Found, Pages};
-use super::runs::{Pending, Run, ranges};
-use crate::bits::{Unsigned, VectorWidth, vectorised};
+use super::merged::{Merged, Part};
+use super::pending::Pending;
+use super::room::Room;
+use super::runs::{Merger, Run, ranges};
+use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::slabs::Task;
 use crate::solve::discover::discover;
@@ -16,12 +19,14 @@ use crate::solve::tiers::network::{Child, Moves, Network, falling_tier};
 use crate::solve::tiers::per_thread::PerThread;
 use crate::table::{Address, PAGE_KEYS};
 
-/// The fewest keys that one task takes: few enough that their children are sorted in cache.
+/// The fewest keys that one task takes, given room: few enough that their children are sorted in cache.
 const LEAST_TASK_KEYS: usize = 1 << 14;
 /// Every range of keys reads a page of every run, so tasks grow with the square root of a tier.
 const TASK_GROWTH: usize = 64;
 /// The ranges that each thread merges between two writes.
 const RANGES_A_THREAD: usize = 4;
+/// Children in more tiers than these are too thinly spread to pay for more gatherers' tables.
+const MOST_TABLES: u64 = 256;
 
 /// Goes on from wherever an earlier run of the task stopped.
 pub(crate) fn search<K: Unsigned>(
@@ -30,12 +35,9 @@ pub(crate) fn search<K: Unsigned>(
     task: &Task,
 ) -> Result<Found<K>> {
     let mut found = Found::open(task)?;
-    let search = Search {
-        network,
-        task,
-        pending: Pending::new(task.folder.as_deref(), task.room() / 3),
-        scratch: PerThread::new(Scratch::default),
-    };
+    let room = Room::new(task, size_of::<Cluster<K>>());
+    let (pending, scratch) = (Pending::new(&room), PerThread::new(Scratch::default));
+    let search = Search { network, task, room: &room, pending, scratch };
     match found.tiers().last() {
         Some(last) => search.take_up(&found, last.number)?,
         None => search.pending.add(start.tier, &clusters_of(&[start.key]))?,
@@ -43,10 +45,11 @@ pub(crate) fn search<K: Unsigned>(
     while let Some((tier, runs)) = search.pending.take_lowest() {
         if !search.record(tier, &runs, false, &mut found)? {
             found.forget_unfinished();
-            let whole = [Run::new(&clusters_of(&search.close(tier, runs)?))];
+            let whole = search.close(tier, runs)?;
             search.record(tier, &whole, true, &mut found)?;
         }
     }
+    room.check_disk(0, found.key_bytes())?;
     if task.is_shared {
         found.sync()?;
     }
@@ -56,6 +59,7 @@ pub(crate) fn search<K: Unsigned>(
 struct Search<'a, K> {
     network: &'a dyn Network<K>,
     task: &'a Task,
+    room: &'a Room<'a>,
     pending: Pending<'a, K>,
     scratch: PerThread<Scratch<K>>,
 }
@@ -63,9 +67,7 @@ struct Search<'a, K> {
 #[derive(Default)]
 struct Scratch<K> {
     keys: Vec<K>,
-    clusters: Vec<Cluster<K>>,
-    spare: Vec<Cluster<K>>,
-    bytes: Vec<u8>,
+    merger: Merger<K>,
     moves: Moves<K>,
     /// The children so far, by tier.
     children: BTreeMap<u32, Gatherer<K>>,
@@ -79,17 +81,18 @@ struct Seen {
     has_inner_move: bool,
 }
 
-/// For a tier of so many keys, or clusters of them.
-fn task_keys(tier_keys: usize) -> usize {
-    (TASK_GROWTH * tier_keys).isqrt().max(LEAST_TASK_KEYS).next_multiple_of(PAGE_KEYS)
-}
-
 impl<K: Unsigned> Search<'_, K> {
+    /// For a tier of so many keys, or clusters of them.
+    fn task_keys(&self, tier_keys: usize) -> usize {
+        let given_room = (TASK_GROWTH * tier_keys).isqrt().max(LEAST_TASK_KEYS);
+        given_room.min(self.room.most_task_keys).next_multiple_of(PAGE_KEYS)
+    }
+
     /// Makes again the children that an earlier run had waiting in the tiers after `last`.
     fn take_up(&self, found: &Found<K>, last: u32) -> Result<()> {
         for tier in found.tiers().iter().filter(|tier| tier.reach > last) {
             let Range { start, end } = tier.slots;
-            let size = task_keys((end - start) as usize);
+            let size = self.task_keys((end - start) as usize);
             let firsts = Vec::from_iter((start..end).step_by(size));
             firsts.into_par_iter().try_for_each(|first| {
                 let scratch = &mut *self.scratch.get();
@@ -110,7 +113,7 @@ impl<K: Unsigned> Search<'_, K> {
         is_open: bool,
         found: &mut Found<K>,
     ) -> Result<bool> {
-        let size = task_keys(runs.iter().map(Run::len).sum());
+        let size = self.task_keys(runs.iter().map(Run::len).sum());
         let ranges = ranges(runs, size);
         let mut batches = ranges.chunks(RANGES_A_THREAD * rayon::current_num_threads());
         let (mut merged, mut reach) = (Merged::default(), tier);
@@ -128,14 +131,16 @@ impl<K: Unsigned> Search<'_, K> {
                 || (0..ready).into_par_iter().step_by(size).with_max_len(1).map(take).collect(),
                 || {
                     let ranges = batch.unwrap_or_default().par_iter().with_max_len(1);
-                    ranges.map(|range| self.merge(runs, range)).collect()
+                    ranges
+                        .map(|range| self.scratch.get().merger.merge(runs, range).map(Part::new))
+                        .collect()
                 },
             );
             for (pages, seen) in taken? {
                 if seen.has_inner_move && !is_open {
                     return Ok(false);
                 }
-                found.append(tier, &pages)?;
+                found.append(tier, &pages, self.room)?;
                 reach = reach.max(seen.highest_tier);
             }
             self.task.advance(ready as u64)?;
@@ -146,21 +151,13 @@ impl<K: Unsigned> Search<'_, K> {
         }
     }
 
-    /// The distinct keys of one range.
-    fn merge(&self, runs: &[Run<K>], range: &Range<K>) -> Result<Vec<K>> {
-        let Scratch { clusters, spare, bytes, .. } = &mut *self.scratch.get();
-        clusters.clear();
-        runs.iter().try_for_each(|run| run.read(range, clusters, bytes))?;
-        sort_and_join(clusters, spare);
-        let mut keys = Vec::new();
-        vectorised!(VectorWidth::widest(), |_simd| append_keys(clusters, &mut keys));
-        Ok(keys)
-    }
-
     /// Makes the moves of the scratch's keys, which are of `tier`, and adds the children in the
     /// tiers after `last` to those pending.
     fn expand(&self, tier: u32, last: u32, scratch: &mut Scratch<K>) -> Result<Seen> {
-        let Scratch { keys, spare, moves, children, idle, .. } = scratch;
+        let Scratch { keys, merger, moves, children, idle } = scratch;
+        let Room { table_bytes, most_task_keys, .. } = *self.room;
+        let most_tables = MOST_TABLES.min(table_bytes / Gatherer::<K>::TABLE_BYTES + 2);
+        let most_waiting = 2 * keys.len().max(self.task_keys(0));
         let (mut rest, mut seen) = (keys.as_slice(), Seen::default());
         while !rest.is_empty() {
             moves.clear();
@@ -174,7 +171,8 @@ impl<K: Unsigned> Search<'_, K> {
                 seen.has_inner_move |= reached == tier;
                 seen.highest_tier = seen.highest_tier.max(reached);
                 if reached > last {
-                    let fresh = || idle.pop().unwrap_or_else(Gatherer::new);
+                    let has_table = (children.len() as u64) < most_tables;
+                    let fresh = || idle.pop().unwrap_or_else(|| Gatherer::new(has_table));
                     children
                         .entry(reached)
                         .or_insert_with(fresh)
@@ -184,10 +182,15 @@ impl<K: Unsigned> Search<'_, K> {
             }
             rest = &rest[moves.rows.len()..];
             let waiting: usize = children.values().map(Gatherer::len).sum();
-            if rest.is_empty() || waiting >= 2 * keys.len().max(LEAST_TASK_KEYS) {
+            if rest.is_empty() || waiting >= most_waiting {
                 while let Some((tier, mut gatherer)) = children.pop_first() {
-                    gatherer.drain(spare, |clusters| self.pending.add(tier, clusters))?;
+                    gatherer
+                        .drain(&mut merger.spare, |clusters| self.pending.add(tier, clusters))?;
                     idle.push(gatherer);
+                }
+                // Gatherers change tiers, so each could grow to the size of the largest.
+                if idle.iter().map(Gatherer::capacity).sum::<usize>() > 4 * most_task_keys {
+                    idle.iter_mut().for_each(Gatherer::shrink);
                 }
                 self.task.cancel.check()?;
             }
@@ -196,10 +199,17 @@ impl<K: Unsigned> Search<'_, K> {
     }
 
     /// All the keys of an open tier: those in its `runs`, and whatever inner moves lead to.
-    fn close(&self, tier: u32, runs: Vec<Run<K>>) -> Result<Vec<K>> {
-        let ranges = ranges(&runs, task_keys(runs.iter().map(Run::len).sum()));
-        let merged = ranges.into_par_iter().map(|range| self.merge(&runs, &range));
-        let entered = merged.collect::<Result<Vec<_>>>()?.concat();
+    fn close(&self, tier: u32, runs: Vec<Run<K>>) -> Result<Vec<Run<K>>> {
+        let size = self.task_keys(runs.iter().map(Run::len).sum());
+        let (mut entered, mut watch) =
+            (Vec::new(), self.task.watch_search(size_of::<K>() as u64, 0));
+        for batch in ranges(&runs, size).chunks(RANGES_A_THREAD * rayon::current_num_threads()) {
+            let merge = |range| self.scratch.get().merger.merge(&runs, range).map(<[_]>::to_vec);
+            for clusters in batch.par_iter().map(merge).collect::<Result<Vec<_>>>()? {
+                append_keys(&clusters, &mut entered);
+                watch(entered.len())?;
+            }
+        }
         drop(runs);
         let inner_children = |mut keys: &[K], found: &mut Vec<K>| {
             let moves = &mut self.scratch.get().moves;
@@ -211,33 +221,10 @@ impl<K: Unsigned> Search<'_, K> {
             }
             Ok(())
         };
-        discover(entered, &inner_children, &mut self.task.watch_search(size_of::<K>() as u64, 0))
-    }
-}
-
-/// Rising keys, in the parts in which they were merged.
-#[derive(Default)]
-struct Merged<K> {
-    parts: Vec<Vec<K>>,
-    len: usize,
-}
-
-impl<K: Unsigned> Merged<K> {
-    /// Replaces `keys` by those in some places.
-    fn copy(&self, places: Range<usize>, keys: &mut Vec<K>) {
-        keys.clear();
-        let mut start = 0;
-        for part in &self.parts {
-            let within = |place: usize| place.saturating_sub(start).min(part.len());
-            keys.extend_from_slice(&part[within(places.start)..within(places.end)]);
-            start += part.len();
+        // The whole tier waits again, and is the lowest that does.
+        for keys in discover(entered, &inner_children, &mut watch)?.chunks(size) {
+            self.pending.add(tier, &clusters_of(keys))?;
         }
-    }
-
-    /// The keys from place `first` on, and then `more`.
-    fn rest_and(self, first: usize, mut more: Vec<Vec<K>>) -> Self {
-        more.insert(0, Vec::new());
-        self.copy(first..self.len, &mut more[0]);
-        Self { len: more.iter().map(Vec::len).sum(), parts: more }
+        Ok(self.pending.take_lowest().map(|(_, runs)| runs).unwrap_or_default())
     }
 }

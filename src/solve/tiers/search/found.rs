@@ -15,9 +15,11 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::room::Room;
 use crate::bits::Unsigned;
 use crate::error::{Error, ErrorKind, Result};
 use crate::slabs::Task;
+use crate::sys::reserve_large;
 use crate::table::{Address, Medium, PAGE_KEYS, PageHead, SectionBytes, decode_page, encode_page};
 
 type Record = [u64; 5];
@@ -117,8 +119,14 @@ impl<K: Unsigned> Found<K> {
         FoundTier { number, slots: self.finished_slots()..self.slots(), reach, is_open }
     }
 
-    pub(super) fn append(&mut self, tier: u32, pages: &Pages<K>) -> Result<()> {
-        let start = self.frames_end(self.slots());
+    pub(super) fn append(&mut self, tier: u32, pages: &Pages<K>, room: &Room) -> Result<()> {
+        let (start, head_bytes) = (self.key_bytes(), pages.heads.len() * PageHead::<K>::BYTES);
+        room.claim_disk((pages.frames.len() + head_bytes) as u64, start)?;
+        if self.heads.len() + head_bytes > self.heads.capacity() {
+            let more = self.heads.len() / 8 + head_bytes;
+            room.task.make_room(more as u64, 0, "the index of the keys found so far")?;
+            reserve_large(&mut self.heads, more);
+        }
         for &(key, end) in &pages.heads {
             PageHead { first: Address { tier, key }, end: start + end }.write(&mut self.heads);
         }
@@ -152,9 +160,16 @@ impl<K: Unsigned> Found<K> {
         (self.heads.len() / PageHead::<K>::BYTES * PAGE_KEYS) as u64
     }
 
+    /// The length of all the frames.
+    pub(super) fn key_bytes(&self) -> u64 {
+        self.frames_end(self.slots())
+    }
+
     pub(crate) fn sections(&self) -> Vec<SectionBytes<'_>> {
-        let length = self.frames_end(self.slots());
-        vec![SectionBytes::StartOf(&self.frames, length), SectionBytes::Slice(&self.heads)]
+        vec![
+            SectionBytes::StartOf(&self.frames, self.key_bytes()),
+            SectionBytes::Slice(&self.heads),
+        ]
     }
 
     /// Of a slot that starts a page.

@@ -8,6 +8,9 @@
 mod clusters;
 mod forward;
 mod found;
+mod merged;
+mod pending;
+mod room;
 mod runs;
 
 pub(crate) use forward::search;

@@ -1,51 +1,68 @@
-//! The keys that wait in tiers not yet reached, as sorted runs that may repeat one another.
-//!
-//! A run is clusters as they lie in memory. Runs stay there while there is room, and then go to a
-//! file.
+//! A *run* is clusters that rise, as they lie in memory, and is kept there or in a file. Runs may
+//! repeat one another, and are merged one range of keys at a time.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bytemuck::pod_read_unaligned;
-use parking_lot::Mutex;
 
-use super::clusters::Cluster;
+use super::clusters::{Cluster, sort_and_join};
 use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::table::Medium;
 
 /// A run remembers where every so many clusters start. Reading any part of it reads up to two such
 /// pages in vain.
-const PAGE_CLUSTERS: usize = 64;
+pub(super) const PAGE_CLUSTERS: usize = 64;
 
 pub(super) struct Run<K> {
     len: usize,
+    page_clusters: usize,
     /// The high bits of the first cluster of each page.
     firsts: Vec<K>,
     bytes: Bytes,
 }
 
 /// Each cluster's high bits and then its low ones.
-enum Bytes {
+pub(super) enum Bytes {
     InMemory(Vec<u8>),
     InFile { file: Arc<RunFile>, offset: u64 },
 }
 
 impl<K: Unsigned> Run<K> {
-    const CLUSTER_BYTES: usize = size_of::<K>() + 8;
+    pub(super) const CLUSTER_BYTES: usize = size_of::<K>() + 8;
 
-    /// From clusters that rise.
-    pub(super) fn new(clusters: &[Cluster<K>]) -> Self {
-        let mut bytes = vec![0; clusters.len() * Self::CLUSTER_BYTES];
-        for (cluster, bytes) in clusters.iter().zip(bytes.chunks_exact_mut(Self::CLUSTER_BYTES)) {
-            let (high, lows) = bytes.split_at_mut(size_of::<K>());
-            high.copy_from_slice(bytemuck::bytes_of(&cluster.high));
-            lows.copy_from_slice(bytemuck::bytes_of(&cluster.lows));
+    /// With no clusters yet.
+    pub(super) fn new(bytes: Bytes, page_clusters: usize) -> Self {
+        Self { len: 0, page_clusters, firsts: Vec::new(), bytes }
+    }
+
+    /// Appends clusters that go on rising.
+    pub(super) fn extend(&mut self, clusters: &[Cluster<K>]) -> Result<()> {
+        let append = |bytes: &mut Vec<u8>| {
+            let start = bytes.len();
+            bytes.resize(start + clusters.len() * Self::CLUSTER_BYTES, 0);
+            let places = bytes[start..].chunks_exact_mut(Self::CLUSTER_BYTES);
+            for (cluster, bytes) in clusters.iter().zip(places) {
+                let (high, lows) = bytes.split_at_mut(size_of::<K>());
+                high.copy_from_slice(bytemuck::bytes_of(&cluster.high));
+                lows.copy_from_slice(bytemuck::bytes_of(&cluster.lows));
+            }
+        };
+        match &mut self.bytes {
+            Bytes::InMemory(bytes) => append(bytes),
+            Bytes::InFile { file, offset } => {
+                let mut bytes = Vec::new();
+                append(&mut bytes);
+                file.medium
+                    .write_at(*offset + self.len as u64 * Self::CLUSTER_BYTES as u64, &bytes)?;
+            }
         }
-        let firsts = clusters.iter().step_by(PAGE_CLUSTERS).map(|first| first.high).collect();
-        Self { len: clusters.len(), firsts, bytes: Bytes::InMemory(bytes) }
+        let paged = clusters.iter().skip(self.firsts.len() * self.page_clusters - self.len);
+        self.firsts.extend(paged.step_by(self.page_clusters).map(|first| first.high));
+        self.len += clusters.len();
+        Ok(())
     }
 
     /// The number of its clusters.
@@ -53,12 +70,17 @@ impl<K: Unsigned> Run<K> {
         self.len
     }
 
-    fn bytes_in_memory(&self) -> u64 {
-        if let Bytes::InMemory(bytes) = &self.bytes { bytes.len() as u64 } else { 0 }
+    pub(super) fn bytes_in_memory(&self) -> u64 {
+        if let Bytes::InMemory(bytes) = &self.bytes { bytes.capacity() as u64 } else { 0 }
+    }
+
+    /// The memory that it takes besides, with a guess at the allocator's own.
+    pub(super) fn index_bytes(&self) -> u64 {
+        (2 * size_of::<Self>() + self.firsts.capacity() * size_of::<K>()) as u64
     }
 
     /// Appends the clusters whose high bits lie in a range. A file is read by way of `buffer`.
-    pub(super) fn read(
+    fn read(
         &self,
         highs: &Range<K>,
         clusters: &mut Vec<Cluster<K>>,
@@ -67,7 +89,7 @@ impl<K: Unsigned> Run<K> {
         let first = self.firsts.partition_point(|&first| first <= highs.start).saturating_sub(1);
         let pages = [first, self.firsts.partition_point(|&first| first < highs.end)];
         let [start, end] =
-            pages.map(|page| self.len.min(page * PAGE_CLUSTERS) * Self::CLUSTER_BYTES);
+            pages.map(|page| self.len.min(page * self.page_clusters) * Self::CLUSTER_BYTES);
         let bytes = match &self.bytes {
             Bytes::InMemory(bytes) => &bytes[start..end],
             Bytes::InFile { file, offset } => {
@@ -92,77 +114,51 @@ impl<K: Unsigned> Run<K> {
 
 /// Cuts all high bits into ranges that hold about `size` of the clusters in `runs`.
 pub(super) fn ranges<K: Unsigned>(runs: &[Run<K>], size: usize) -> Vec<Range<K>> {
-    let mut firsts: Vec<K> = runs.iter().flat_map(|run| run.firsts.iter().copied()).collect();
-    firsts.sort_unstable();
-    let mut cuts = Vec::from_iter(firsts.into_iter().step_by(size.div_ceil(PAGE_CLUSTERS)));
+    let mut pages = Vec::with_capacity(runs.iter().map(|run| run.firsts.len()).sum());
+    for run in runs {
+        pages.extend(run.firsts.iter().map(|&first| (first, run.len.min(run.page_clusters))));
+    }
+    pages.sort_unstable_by_key(|&(first, _)| first);
+    let (mut cuts, mut held) = (Vec::new(), size);
+    for (first, len) in pages {
+        if held >= size {
+            cuts.push(first);
+            held = 0;
+        }
+        held += len;
+    }
     cuts.push(K::max_value());
     cuts.dedup();
     cuts.windows(2).map(|ends| ends[0]..ends[1]).collect()
 }
 
-/// The runs of every tier that play has reached and the search has not.
-pub(super) struct Pending<'a, K> {
-    /// Where runs go once those in memory take `room` bytes.
-    folder: Option<&'a Path>,
-    room: u64,
-    state: Mutex<State<K>>,
-}
-
+/// The buffers for merging runs.
 #[derive(Default)]
-struct State<K> {
-    tiers: BTreeMap<u32, Vec<Run<K>>>,
-    bytes_in_memory: u64,
-    /// The tier that was last taken out, and how many of those bytes it has.
-    tier_taken: Option<u32>,
-    bytes_taken: u64,
-    /// The file in use, and its length. Each tier that is taken out starts a new one.
-    file: Option<(Arc<RunFile>, u64)>,
+pub(super) struct Merger<K> {
+    clusters: Vec<Cluster<K>>,
+    pub(super) spare: Vec<Cluster<K>>,
+    bytes: Vec<u8>,
 }
 
-impl<'a, K: Unsigned> Pending<'a, K> {
-    pub(super) fn new(folder: Option<&'a Path>, room: u64) -> Self {
-        Self { folder, room, state: Mutex::default() }
-    }
-
-    /// Adds clusters that rise.
-    pub(super) fn add(&self, tier: u32, clusters: &[Cluster<K>]) -> Result<()> {
-        let (mut run, mut state) = (Run::new(clusters), self.state.lock());
-        if let (Some(folder), Bytes::InMemory(bytes)) = (self.folder, &run.bytes)
-            && state.bytes_in_memory + bytes.len() as u64 > self.room
-        {
-            let (file, offset) = match state.file.take() {
-                Some(in_use) => in_use,
-                None => (RunFile::new(folder, state.tier_taken)?, 0),
-            };
-            file.medium.write_at(offset, bytes)?;
-            state.file = Some((file.clone(), offset + bytes.len() as u64));
-            run.bytes = Bytes::InFile { file, offset };
-        }
-        state.bytes_in_memory += run.bytes_in_memory();
-        state.tiers.entry(tier).or_default().push(run);
-        Ok(())
-    }
-
-    /// Takes out the lowest tier. The runs of the one before must have been dropped.
-    pub(super) fn take_lowest(&self) -> Option<(u32, Vec<Run<K>>)> {
-        let state = &mut *self.state.lock();
-        let (tier, runs) = state.tiers.pop_first()?;
-        state.bytes_in_memory -= state.bytes_taken;
-        (state.bytes_taken, state.file) = (runs.iter().map(Run::bytes_in_memory).sum(), None);
-        state.tier_taken = Some(tier);
-        Some((tier, runs))
+impl<K: Unsigned> Merger<K> {
+    /// The clusters of one range, sorted and joined.
+    pub(super) fn merge(&mut self, runs: &[Run<K>], range: &Range<K>) -> Result<&[Cluster<K>]> {
+        let Self { clusters, spare, bytes } = self;
+        clusters.clear();
+        runs.iter().try_for_each(|run| run.read(range, clusters, bytes))?;
+        sort_and_join(clusters, spare);
+        Ok(clusters)
     }
 }
 
 /// A file of runs, which is deleted with the last of them.
-struct RunFile {
+pub(super) struct RunFile {
     medium: Medium,
     path: PathBuf,
 }
 
 impl RunFile {
-    fn new(folder: &Path, tier: Option<u32>) -> Result<Arc<Self>> {
-        let path = folder.join(tier.map_or("runs".to_owned(), |tier| format!("runs-{tier}")));
+    pub(super) fn new(path: PathBuf) -> Result<Arc<Self>> {
         Ok(Arc::new(Self { medium: Medium::open(&path)?, path }))
     }
 }
@@ -171,36 +167,5 @@ impl Drop for RunFile {
     fn drop(&mut self) {
         // If this fails, the file goes with its folder.
         let _ = std::fs::remove_file(&self.path);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::*;
-
-    #[test]
-    fn ranges_give_back_every_cluster_from_memory_and_from_a_file() {
-        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(5));
-        let (pending, mut expected) = (Pending::new(Some(folder.path()), 30_000), Vec::new());
-        for bits in [1, 9, 58, 20, 58, 33] {
-            let highs = BTreeSet::from_iter((0..700).map(|_| random.u64(..1 << bits)));
-            let clusters =
-                Vec::from_iter(highs.into_iter().map(|high| Cluster { high, lows: !high }));
-            pending.add(7, &clusters).unwrap();
-            expected.extend(clusters);
-        }
-        let ((_, runs), mut read) = (pending.take_lowest().unwrap(), Vec::new());
-        assert!(runs[0].bytes_in_memory() > 0 && runs[4].bytes_in_memory() == 0);
-        for range in ranges(&runs, 300) {
-            let before = read.len();
-            runs.iter().for_each(|run| run.read(&range, &mut read, &mut Vec::new()).unwrap());
-            read[before..].sort_unstable_by_key(|cluster| cluster.high);
-        }
-        expected.sort_unstable_by_key(|cluster| cluster.high);
-        assert_eq!(read, expected);
-        drop((pending, runs));
-        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
     }
 }
