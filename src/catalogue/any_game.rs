@@ -6,11 +6,11 @@ use serde_json::Value as Json;
 
 use crate::error::{Error, Result};
 use crate::game::{About, Board, Metric, Rectangle, Spec, Tuned};
-use crate::generate::{Generated, Plan, Settings, generate};
+use crate::generate::{Generated, Plan, Settings, advise_on_missing, generate};
 use crate::probe::{AnyProber, GameProber};
 use crate::progress::Event;
 use crate::query::{GamePositions, Opening, Positions, openings};
-use crate::store::{Folder, GameTable, Store, missing_table};
+use crate::store::{Folder, GameTable, Store};
 use crate::sys::HAS_THREADS;
 use crate::table::TableFile;
 #[cfg(feature = "verify")]
@@ -82,7 +82,7 @@ impl<G: Tuned> Erased<G> {
 
     fn open(&self, store: &dyn Store, metric: Metric) -> Result<GameTable<G>> {
         self.game.check_metric(metric)?;
-        let missing = || missing_table(store, &self.game, metric);
+        let missing = || advise_on_missing(store, &self.game, metric);
         GameTable::open(&self.game, metric, store)?.ok_or_else(missing)
     }
 }

@@ -80,9 +80,9 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
     } else if plan.is_lower_bound {
         context.print_facts(&[
             ("game", format!("{}, by {}", plan.game, plan.metric)),
-            ("positions", format!("at least {}", grouped(plan.positions))),
+            ("positions", format!("unknown, but more than {}", rounded(plan.positions as f64))),
             ("memory", format!("at least {}", bytes(plan.least_memory_bytes))),
-            ("disk", "unknown".to_owned()),
+            ("disk", format!("unknown, but more than {}", bytes(plan.disk_bytes))),
             ("time", "unknown".to_owned()),
         ])?;
     } else {
@@ -90,10 +90,14 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
         if plan.least_memory_bytes < plan.memory_bytes {
             memory += &format!(" (at least {})", bytes(plan.least_memory_bytes));
         }
+        let positions = match plan.is_estimated {
+            true => format!("about {}", rounded(plan.positions as f64)),
+            false => grouped(plan.positions),
+        };
         let [peak, table] = [plan.disk_bytes, plan.table_bytes].map(bytes);
         context.print_facts(&[
             ("game", format!("{}, by {}", plan.game, plan.metric)),
-            ("positions", grouped(plan.positions)),
+            ("positions", positions),
             ("memory", memory),
             ("disk", format!("about {peak} at the peak, and {table} afterwards")),
             ("time", format!("roughly {} on {} threads", duration(plan.seconds), plan.threads)),

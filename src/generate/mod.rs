@@ -1,5 +1,6 @@
 //! Generating a table. To follow a run, start at `run.rs`.
 
+mod advice;
 mod drafting;
 mod in_memory;
 mod plan;
@@ -11,6 +12,7 @@ mod settings;
 mod tests;
 mod workspace;
 
+pub(crate) use advice::advise_on_missing;
 pub(crate) use in_memory::{solve_at_once, solve_in_memory};
 pub use plan::Plan;
 #[cfg(feature = "verify")]

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Remedy, Result};
@@ -21,7 +22,7 @@ const THREAD_BYTES: u64 = 2 << 20;
 
 /// What generating a table will take on this machine. It serializes to the object that
 /// `generate --dry-run --json` prints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Plan {
     /// The spec.
@@ -42,27 +43,48 @@ pub struct Plan {
     pub seconds: f64,
     /// The threads that would be used.
     pub threads: usize,
-    /// Whether the game is larger than this, by an amount that only solving will tell.
-    #[serde(rename = "lower_bound", skip_serializing_if = "std::ops::Not::not")]
+    /// Whether the positions are estimated, from a sample of play or by the game, and not counted.
+    pub is_estimated: bool,
+    /// Whether the game is larger than this, by an amount that only solving will tell. The JSON then
+    /// has `null` for what is unknown, and the bounds as `least_positions` and `least_disk_bytes`.
     pub is_lower_bound: bool,
     /// Doubts about how the game's file was read.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// The error that generating would end with at once, for want of memory or disk.
-    #[serde(skip)]
     pub refusal: Option<Error>,
-    #[serde(skip)]
     pub(crate) budget: Budget,
-    #[serde(skip)]
     pub(crate) spreadable: bool,
-    #[serde(skip)]
-    cap: Cap,
+    /// The cap that was asked for, and the highest that the machine allows.
+    asked_bytes: Option<u64>,
+    usable_bytes: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Cap {
-    Asked(u64),
-    Machine(u64),
+impl Serialize for Plan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_known = !self.is_lower_bound;
+        let mut object = json!({
+            "game": self.game,
+            "metric": self.metric,
+            "positions": is_known.then_some(self.positions),
+            "memory_bytes": is_known.then_some(self.memory_bytes),
+            "least_memory_bytes": self.least_memory_bytes,
+            "disk_bytes": is_known.then_some(self.disk_bytes),
+            "table_bytes": is_known.then_some(self.table_bytes),
+            "seconds": is_known.then_some(self.seconds),
+            "threads": self.threads,
+        });
+        if self.is_lower_bound {
+            object["lower_bound"] = true.into();
+            object["least_positions"] = self.positions.into();
+            object["least_disk_bytes"] = self.disk_bytes.into();
+        } else if self.is_estimated {
+            object["estimated"] = true.into();
+        }
+        if !self.warnings.is_empty() {
+            object["warnings"] = json!(self.warnings);
+        }
+        object.serialize(serializer)
+    }
 }
 
 impl Plan {
@@ -72,11 +94,7 @@ impl Plan {
         let held_outside_cap =
             if settings.caps_whole_process { 0 } else { sys::resident_bytes().unwrap_or(0) };
         let usable = settings.usable_bytes();
-        let cap = settings
-            .memory
-            .filter(|&asked| asked <= usable)
-            .map_or(Cap::Machine(usable), Cap::Asked);
-        let (Cap::Asked(limit) | Cap::Machine(limit)) = cap;
+        let limit = settings.memory.map_or(usable, |asked| asked.min(usable));
         let (fixed, each) = (
             estimate.fixed_bytes.saturating_add(PROGRAM_BYTES + settings.processes.library_bytes()),
             estimate.thread_bytes + THREAD_BYTES + sys::idle_stack_bytes(),
@@ -104,17 +122,19 @@ impl Plan {
                 .saturating_add(estimate.cache_bytes.min(budget.cache_bytes))
                 .max(least),
             least_memory_bytes: least,
-            disk_bytes: estimate.disk_bytes(),
+            disk_bytes: estimate.disk_bytes(limit.saturating_sub(in_use)),
             table_bytes: estimate.file_bytes(),
             seconds: estimate.seconds
                 / if estimate.spreadable { threads.min(sys::cores()) as f64 } else { 1.0 },
             threads,
+            is_estimated: estimate.is_rough,
             is_lower_bound: estimate.is_lower_bound,
             warnings: Vec::new(),
             refusal: None,
             budget,
             spreadable: estimate.spreadable,
-            cap,
+            asked_bytes: settings.memory,
+            usable_bytes: usable,
         })
     }
 
@@ -122,34 +142,34 @@ impl Plan {
     /// run has already taken `written` bytes of that disk.
     pub(crate) fn check(&self, folder: &Path, written: u64) -> Result<()> {
         let (least, mut faults, mut remedy) = (self.least_memory_bytes, Vec::new(), None);
-        match self.cap {
-            Cap::Asked(cap) if cap < least => {
-                faults.push(format!(
-                    "at least {} of memory, and the cap is {}",
-                    bytes(least),
-                    bytes(cap)
-                ));
-                remedy = Some(Remedy::AllowMemory(least));
-            }
-            Cap::Machine(usable) if usable < least => faults.push(format!(
-                "at least {} of memory, and {} can be used here",
+        if self.usable_bytes < least {
+            let [least, usable] = [least, self.usable_bytes].map(bytes);
+            faults.push(format!("at least {least} of memory, and {usable} can be used here"));
+        } else if let Some(cap) = self.asked_bytes.filter(|&cap| cap < least) {
+            faults.push(format!(
+                "at least {} of memory, and the cap is {}",
                 bytes(least),
-                bytes(usable)
-            )),
-            _ => {}
+                bytes(cap)
+            ));
+            remedy = (!self.is_lower_bound).then_some(Remedy::AllowMemory(least));
         }
+        let roughly = if self.is_lower_bound { "more than " } else { "about " };
         let free = sys::free_disk_bytes(folder);
         if let Some(free) = free.filter(|free| free.saturating_add(written) < self.disk_bytes) {
-            let (needed, folder) = (bytes(self.disk_bytes), folder.display());
-            faults.push(format!("about {needed} of disk, and {folder} has {} free", bytes(free)));
+            let ([needed, free], folder) = ([self.disk_bytes, free].map(bytes), folder.display());
+            faults.push(format!("{roughly}{needed} of disk, and {folder} has {free} free"));
+            // No cap would do.
+            remedy = None;
         }
         if faults.is_empty() {
             return Ok(());
         }
         let (game, positions, faults) =
             (&self.game, rounded(self.positions as f64), faults.join("; and "));
+        let roughly = if self.is_estimated { roughly } else { "" };
         let message = format!(
-            "{game} has {positions} positions and needs {faults}. Give it more room, or choose a smaller game"
+            "{game} has {roughly}{positions} positions and needs {faults}. Give it more room, or \
+             choose a smaller game"
         );
         Err(remedy.into_iter().fold(Error::new(ErrorKind::TooLarge, message), Error::with_remedy))
     }

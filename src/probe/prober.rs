@@ -15,8 +15,9 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{
     About, Answer, Lookup, Metric, Request, Situation, Spec, Step, TableIndex, Tuned, Value,
 };
+use crate::generate::advise_on_missing;
 use crate::progress::Cancel;
-use crate::store::{GameTable, Store, missing_table};
+use crate::store::{GameTable, Store};
 use crate::text::quote;
 
 const LONGEST_POSITION: usize = 1 << 20;
@@ -75,7 +76,7 @@ impl<G: Tuned> GameProber<G> {
     }
 
     pub(crate) fn missing_table(&self, metric: Metric) -> Error {
-        missing_table(self.tables.load().store(), &self.game, metric)
+        advise_on_missing(self.tables.load().store(), &self.game, metric)
     }
 
     /// Runs `look`, and once more with the store looked at afresh if it fails for want of a sound

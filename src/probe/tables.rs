@@ -12,9 +12,9 @@ use parking_lot::Mutex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::ranking::MOST_MOVES_A_ROUND;
 use crate::game::{About, Found, Lookup, Metric, Source, Spec, Tuned, Value};
-use crate::generate::solve_in_memory;
+use crate::generate::{advise_on_missing, solve_in_memory};
 use crate::slabs::Estimate;
-use crate::store::{GameTable, Store, gathered, missing_table, table_of};
+use crate::store::{GameTable, Store, gathered, table_of};
 
 /// The most that is solved on the spot, on one core.
 const SPOT_SECONDS: f64 = 1.5;
@@ -66,7 +66,7 @@ fn serves(stored: Metric, asked: Metric) -> bool {
 /// What solving the game takes, if that is little enough to do on the spot.
 fn spot_estimate(game: &impl Tuned, metric: Metric) -> Option<Estimate> {
     game.estimate(metric).ok().filter(|it| {
-        !it.is_lower_bound
+        !it.is_sampled
             && it.seconds <= SPOT_SECONDS
             && it.fixed_bytes + it.cache_bytes <= SPOT_BYTES
     })
@@ -168,7 +168,7 @@ impl<G: Tuned> Tables<G> {
                 return Ok(Arc::new(table));
             }
         }
-        Err(missing_table(&*self.store, &self.game, metric))
+        Err(advise_on_missing(&*self.store, &self.game, metric))
     }
 
     /// Reads the value of each position one move away, so that a site hears of all the bytes that
@@ -285,6 +285,6 @@ impl<G: Tuned> Lookup<G> for Tables<G> {
 
     fn missing(&self, metric: Metric, position: &G::Position) -> Error {
         let smallest = self.game.smallest_holding(position);
-        missing_table(&*self.store, &smallest, metric)
+        advise_on_missing(&*self.store, &smallest, metric)
     }
 }

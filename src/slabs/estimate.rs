@@ -8,6 +8,8 @@ pub(crate) struct Estimate {
     pub(crate) table_bytes: u64,
     /// Whether that is mostly keys, which the search keeps in a file of its own until the end.
     pub(crate) stores_keys: bool,
+    /// The most that a search has waiting for later tiers. What finds no memory goes to disk.
+    pub(crate) waiting_bytes: u64,
     /// Roughly, on one core.
     pub(crate) seconds: f64,
     /// Memory that the solver cannot do without.
@@ -18,15 +20,23 @@ pub(crate) struct Estimate {
     pub(crate) cache_bytes: u64,
     /// Whether several machines can share the work.
     pub(crate) spreadable: bool,
+    /// Whether `positions` is not a count.
+    pub(crate) is_rough: bool,
+    /// Whether it comes from a sample of play, which can fall far short.
+    pub(crate) is_sampled: bool,
     /// Whether the game is larger than these figures, by an amount that only solving will tell.
     pub(crate) is_lower_bound: bool,
 }
 
 impl Estimate {
-    /// The most that the folder holds, when some of the table is in journals or the search's file too.
-    pub(crate) fn disk_bytes(&self) -> u64 {
+    /// The most that the folder holds, when some of the table is in journals or the search's file
+    /// too. A search keeps what waits in a third of its `room` in memory, as far as that goes.
+    pub(crate) fn disk_bytes(&self, room: u64) -> u64 {
         let bytes = self.file_bytes();
-        bytes.saturating_add(if self.stores_keys { bytes } else { bytes / 5 })
+        // Runs are merged, which drops their repeats, once they are several times the room.
+        let merged = bytes.saturating_mul(150).saturating_add(room.saturating_mul(8));
+        let spilled = self.waiting_bytes.saturating_sub(room / 3).min(merged);
+        bytes.saturating_add(if self.stores_keys { bytes.max(spilled) } else { bytes / 5 })
     }
 
     /// The finished file, with the header that even the smallest has.

@@ -7,7 +7,9 @@
 //! | `general.rs` | A memoised search, for a game without cycles that has its own codes or leaves positions out of its table. The kernels are tested against it |
 //! | `whole.rs` | Stores what a game's own algorithm has worked out |
 //! | `discover.rs` | Finds, in memory, every position that play can reach |
+//! | `census.rs` | Estimates from a sample how many those are |
 
+mod census;
 mod discover;
 mod general;
 mod memo;

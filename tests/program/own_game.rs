@@ -137,6 +137,8 @@ fn a_small_game_needs_no_table_and_an_endless_one_stops_at_the_memory_cap() {
         tables.open(&endless).unwrap().probe("start").unwrap_err().kind(),
         ErrorKind::NoTable
     );
-    let refusal = tables.threads(1).memory(28 << 20).generate(&endless).unwrap_err();
+    let tables = tables.threads(1);
+    let least = tables.table(&endless).unwrap().plan(None).unwrap().least_memory_bytes;
+    let refusal = tables.memory(least).generate(&endless).unwrap_err();
     assert!(refusal.to_string().contains("positions found so far"), "{refusal}");
 }

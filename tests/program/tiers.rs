@@ -381,6 +381,87 @@ fn the_plan_of_a_game_with_a_key_has_room_for_the_file_of_its_search() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_search_through_a_thousand_tiers_keeps_within_a_limit() {
+    let limited = Folder::new().run_limited("-d 50000", "generate chomp:1x1x1000 --json");
+    let counts = r#""positions":1000,"wins":999,"losses":1,"#;
+    assert!(text(&limited.stdout).contains(counts), "{}", text(&limited.stderr));
+}
+
+#[test]
+fn a_plan_is_near_the_size_of_a_game_that_it_cannot_count() {
+    let folder = Folder::new();
+    for (spec, positions) in [("4x5", 3.9e6), ("5x5", 6.98e7)] {
+        let plan = &folder.run(&format!("generate connect4:{spec} --dry-run --json")).stdout;
+        let plan: serde_json::Value = serde_json::from_slice(plan).unwrap();
+        let ratio = plan["positions"].as_f64().unwrap() / positions;
+        assert!((0.5..1.5).contains(&ratio) && plan["estimated"] == true, "{plan}");
+    }
+    assert_eq!(folder.json("generate connect4:3x4 --dry-run").get("estimated"), None);
+}
+
+#[test]
+fn a_plan_has_disk_for_the_keys_that_a_tight_cap_spills() {
+    let disk = |cap: &str| {
+        let plan = Folder::new().json(&format!("generate chomp:4x4x5 --dry-run --memory {cap}"));
+        plan["disk_bytes"].as_f64().unwrap()
+    };
+    // Runs take 3 MB and about 200 MB.
+    assert!((2e6..6e6).contains(&disk("1G")) && (1e8..4e8).contains(&disk("32M")));
+}
+
+#[test]
+fn a_table_that_cannot_be_made_is_neither_begun_nor_advised() {
+    let folder = Folder::new();
+    for command in ["probe", "info", "stats", "generate"] {
+        let [_, message] = folder.streams(1, &format!("{command} cram:7x7"));
+        assert!(message.contains("of disk"), "{message}");
+        assert!(!message.contains("generate"), "{message}");
+    }
+    assert!(folder.files().is_empty());
+}
+
+#[test]
+fn a_lower_bound_is_not_given_as_a_count() {
+    /// It has no top.
+    struct Ladder;
+
+    impl Game for Ladder {
+        type Position = u64;
+        type Move = ();
+        const ABOUT: About = About::new("ladder", "0");
+
+        fn from_spec(_: &mut Spec) -> Result<Self> {
+            Ok(Self)
+        }
+
+        fn start(&self) -> u64 {
+            0
+        }
+
+        fn moves(&self, rung: &u64, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+            (1..=1000).try_for_each(|rungs| visit((), &(rung + rungs)))
+        }
+
+        fn parse(&self, text: &str) -> Result<u64> {
+            whole_number(text, "the rung", 0..=u64::MAX)
+        }
+
+        fn write(&self, rung: &u64) -> String {
+            rung.to_string()
+        }
+    }
+
+    let folder = tempdir().unwrap();
+    let tables = Tablebase::new(folder.path()).with_game::<Ladder>().memory(1 << 20);
+    let plan = tables.table("ladder").unwrap().plan(None).unwrap();
+    let json = serde_json::to_value(&plan).unwrap();
+    assert!(["positions", "disk_bytes", "seconds"].iter().all(|it| json[it].is_null()), "{json}");
+    assert!(json["least_positions"].as_u64() > Some(1000), "{json}");
+    assert!(plan.refusal.unwrap().reason().contains("has more than"));
+}
+
+#[test]
 fn connect_four_and_quixo_have_their_known_answers() {
     let folder = Folder::new();
     for (spec, counts) in [

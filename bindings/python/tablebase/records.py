@@ -55,17 +55,21 @@ class Receipt(Info):
 
 
 class Plan(Record):
-    """What generating a table would take, roughly."""
+    """What generating a table would take, roughly. What only solving will tell is `None`."""
 
     game: str
     metric: Metric
-    positions: int
-    memory_bytes: int
+    positions: int | None
+    memory_bytes: int | None
     least_memory_bytes: int
-    disk_bytes: int
-    table_bytes: int
-    seconds: float
+    disk_bytes: int | None
+    table_bytes: int | None
+    seconds: float | None
     threads: int
+    estimated: bool = False
+    lower_bound: bool = False
+    least_positions: int | None = None
+    least_disk_bytes: int | None = None
 
 
 class Stats(Record):

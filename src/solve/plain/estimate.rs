@@ -1,23 +1,25 @@
 //! What it takes to solve a game from its rules, judged by a sample or a short search.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::by_index::ByIndex;
 use super::by_order::{TEXT_AND_VALUE_BYTES, canonical_children, check_count};
 use crate::error::{Error, Result};
-use crate::game::{Extent, Game, Index, Metric, TableIndex};
+use crate::game::{Game, Index, Key, Metric, TableIndex};
 use crate::slabs::Estimate;
+use crate::solve::census::{Census, census};
 use crate::solve::discover::discover;
 use crate::solve::tiers::{OPEN_BYTES_A_SLOT, thread_bytes};
-use crate::table::{Layout, MOST_SLOTS};
+use crate::table::{Layout, MOST_SLOTS, PAGE_KEYS, PageHead};
 
-/// A search for an estimate looks at no more moves than these. A game with a key solves so quickly
-/// that a long search would show in its time.
-const MOVES_SURVEYED: u64 = 1_000_000;
-const MOVES_SURVEYED_WITH_KEY: u64 = 250_000;
-/// Enough to learn the size of a class, where the game gives its own extent.
+/// A game with no more moves than these is counted. One with a key solves so quickly that a long
+/// count would show in its time.
+const MOVES_COUNTED: u64 = 1_000_000;
+const MOVES_COUNTED_WITH_KEY: u64 = 250_000;
+/// Enough to learn the size of a class.
 const MOVES_GLANCED_AT: u64 = 10_000;
 /// For a game that is a single tier, and for one with a key or with the tiers of an index.
 const SECONDS_A_MOVE: f64 = 100e-9;
@@ -28,8 +30,10 @@ const FEW_TIERS: usize = 4;
 pub(super) fn estimate<G: Game>(game: &Arc<G>, metric: Metric) -> Result<Estimate> {
     match ByIndex::of(game) {
         Some(index) => indexed(&**game, &index, metric),
-        None if game.key().is_some() => Ok(keyed(&**game)),
-        None => Ok(in_one_tier(&**game, None)),
+        None => match game.key() {
+            Some(key) => Ok(keyed(&**game, &key)),
+            None => Ok(in_one_tier(&**game, None)),
+        },
     }
 }
 
@@ -80,24 +84,29 @@ fn indexed<G: Game>(
     })
 }
 
-fn keyed(game: &impl Game) -> Estimate {
-    let Survey { extent: Extent { positions: classes, moves, .. }, positions, is_partial } =
-        survey(game, MOVES_SURVEYED_WITH_KEY);
+fn keyed<G: Game, K: Key<G::Position>>(game: &G, _: &K) -> Estimate {
+    let survey = survey(game, MOVES_COUNTED_WITH_KEY);
+    let Census { classes, moves, largest_open_tier, .. } = survey.census;
+    let (key_bytes, head_bytes) = (size_of::<K::Bits>() as f64, PageHead::<K::Bits>::BYTES as f64);
     // Moves are sorted by where they lead, which takes a pass more for twice the tiers.
     let tiers = tiers_after_one_move(game);
     let passes = 1.0 + (tiers.max(1) as f64).log2();
+    // The search keeps five eighths of its room for other things than the heads of pages.
+    let heads = 3.0 * head_bytes * classes / PAGE_KEYS as f64;
+    let open_tier = largest_open_tier * (OPEN_BYTES_A_SLOT as f64 + 1.0 + 2.0 * key_bytes);
+    // Children that wait in many tiers are listed many times.
+    let waiting = (key_bytes + 8.0) * if tiers > FEW_TIERS { moves / 8.0 } else { classes / 6.0 };
     Estimate {
-        positions,
-        table_bytes: classes,
+        table_bytes: classes as u64,
         stores_keys: true,
-        seconds: (moves + 2 * classes) as f64 * passes * SECONDS_A_MOVE_IN_TIERS,
-        fixed_bytes: 0,
-        thread_bytes: thread_bytes(if is_partial { u64::MAX } else { classes }),
+        waiting_bytes: waiting as u64,
+        seconds: (moves + 2.0 * classes) * passes * SECONDS_A_MOVE_IN_TIERS,
+        fixed_bytes: (heads + open_tier) as u64,
+        thread_bytes: thread_bytes(classes.max(moves) as u64),
         // Two tiers at about five bytes a key, and the largest is seldom a fifth of the game.
-        // Children that wait in many tiers are listed many times, at about two bytes a move.
-        cache_bytes: 2 * if tiers > FEW_TIERS { moves } else { classes },
+        cache_bytes: waiting.max(2.0 * classes) as u64,
         spreadable: true,
-        is_lower_bound: is_partial,
+        ..survey.size()
     }
 }
 
@@ -108,32 +117,86 @@ fn tiers_after_one_move(game: &impl Game) -> usize {
 
 /// `slots` are those of the game's index, if it has one.
 fn in_one_tier<G: Game>(game: &G, slots: Option<u64>) -> Estimate {
-    let Survey { extent: Extent { positions: classes, moves, .. }, positions, is_partial } =
-        survey(game, MOVES_SURVEYED);
-    let scale = slots.map_or(1.0, |slots| slots as f64 / classes as f64);
+    let survey = match (slots, game.extent()) {
+        (Some(_), None) => count(game, MOVES_COUNTED),
+        _ => survey(game, MOVES_COUNTED),
+    };
+    let Census { classes, moves, is_lower_bound, .. } = survey.census;
+    let seconds_a_class = (moves / classes + 2.0) * SECONDS_A_MOVE;
+    if let Some(slots) = slots {
+        return Estimate {
+            positions: if is_lower_bound { slots } else { survey.size().positions },
+            table_bytes: slots,
+            seconds: slots as f64 * seconds_a_class,
+            fixed_bytes: 5 * slots,
+            ..Estimate::default()
+        };
+    }
     // A position is held twice while runs are merged.
     let bytes_a_class = 2 * size_of::<G::Position>() as u64 + TEXT_AND_VALUE_BYTES;
     Estimate {
-        positions: slots.filter(|_| is_partial).unwrap_or(positions),
-        table_bytes: slots.unwrap_or(4 * classes),
-        seconds: (moves + 2 * classes) as f64 * scale * SECONDS_A_MOVE,
-        fixed_bytes: slots.map_or(classes * bytes_a_class, |slots| 5 * slots),
-        is_lower_bound: is_partial && slots.is_none(),
-        ..Estimate::default()
+        table_bytes: (4.0 * classes) as u64,
+        seconds: classes * seconds_a_class,
+        fixed_bytes: (classes * bytes_a_class as f64) as u64,
+        ..survey.size()
     }
 }
 
 struct Survey {
-    extent: Extent,
-    /// Symmetric copies included.
-    positions: u64,
-    /// Whether the game is larger than this, by an unknown amount.
-    is_partial: bool,
+    census: Census,
+    /// The positions of a class, on average.
+    class_size: f64,
+    is_rough: bool,
+    is_sampled: bool,
 }
 
+impl Survey {
+    /// An estimate of nothing but the positions.
+    fn size(&self) -> Estimate {
+        let Self { census, class_size, is_rough, is_sampled } = *self;
+        let (positions, is_lower_bound) =
+            ((census.classes * class_size).round() as u64, census.is_lower_bound);
+        Estimate { positions, is_rough, is_sampled, is_lower_bound, ..Estimate::default() }
+    }
+}
+
+/// By the game's own word, by a count if it has at most `most_moves`, or else by a sample.
 fn survey<G: Game>(game: &G, most_moves: u64) -> Survey {
-    let (given, moves) = (game.extent(), AtomicU64::new(0));
-    let most_moves = if given.is_some() { MOVES_GLANCED_AT } else { most_moves };
+    let glance = count(game, MOVES_GLANCED_AT);
+    if !glance.census.is_lower_bound {
+        return glance;
+    }
+    if let Some(extent) = game.extent() {
+        let (classes, moves) = (extent.positions as f64, extent.moves as f64);
+        let census = Census { classes, moves, ..Census::default() };
+        return Survey { census, is_sampled: false, ..glance };
+    }
+    let sampled = Survey { census: sample(game), ..glance };
+    if sampled.census.moves > 2.0 * most_moves as f64 {
+        return sampled;
+    }
+    match count(game, most_moves) {
+        counted if counted.is_rough && counted.census.classes < sampled.census.classes => sampled,
+        counted => counted,
+    }
+}
+
+fn sample<G: Game>(game: &G) -> Census {
+    let has_tiers = game.key().is_some();
+    let with_tier = |position: &G::Position| {
+        (if has_tiers { game.tier(position) } else { 0 }, game.canonical(position))
+    };
+    census(&with_tier(&game.start()), &|parent, reached| {
+        let _ = game.moves(parent, |_, child: &_| {
+            reached.push(with_tier(child));
+            ControlFlow::Continue(())
+        });
+    })
+}
+
+/// A lower bound, if the game has more than `most_moves`.
+fn count<G: Game>(game: &G, most_moves: u64) -> Survey {
+    let moves = AtomicU64::new(0);
     let children = |parents: &[G::Position], found: &mut Vec<G::Position>| {
         for parent in parents.iter().take_while(|_| moves.load(Relaxed) < most_moves) {
             let before = found.len();
@@ -144,17 +207,18 @@ fn survey<G: Game>(game: &G, most_moves: u64) -> Survey {
     };
     let start = vec![game.canonical(&game.start())];
     let found = discover(start, &children, &mut |_| Ok(())).unwrap_or_default();
-    let (classes, moves) = (found.len() as u64, moves.into_inner());
+    let (classes, moves) = (found.len() as f64, moves.into_inner());
     let positions: u64 = found.iter().map(|position| game.class_size(position)).sum();
-    match given.filter(|_| moves >= most_moves) {
-        Some(extent) => {
-            let positions = (extent.positions as f64 * positions as f64 / classes as f64) as u64;
-            Survey { extent, positions, is_partial: false }
-        }
-        None => Survey {
-            extent: Extent::new(classes, moves),
-            positions,
-            is_partial: moves >= most_moves,
+    let is_partial = moves >= most_moves;
+    Survey {
+        census: Census {
+            classes,
+            moves: moves as f64,
+            largest_open_tier: 0.0,
+            is_lower_bound: is_partial,
         },
+        class_size: positions as f64 / classes,
+        is_rough: is_partial,
+        is_sampled: is_partial,
     }
 }

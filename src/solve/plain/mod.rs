@@ -14,7 +14,7 @@ mod numbering;
 mod slots;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::by_index::ByIndex;
 use self::slots::Slots;
@@ -34,18 +34,27 @@ pub(crate) struct Plain<G> {
     game: Arc<G>,
     spec: Arc<str>,
     stores_distances: bool,
+    /// By metric. A sample takes too long to repeat for every probe that finds no table.
+    estimates: Arc<[OnceLock<Estimate>; Metric::ALL.len()]>,
 }
 
 impl<G: Game> Plain<G> {
     pub(crate) fn new(game: G, spec: &str) -> Self {
         let stores_distances = game.longest_play().is_none();
-        Self { game: Arc::new(game), spec: spec.into(), stores_distances }
+        Self {
+            game: Arc::new(game),
+            spec: spec.into(),
+            stores_distances,
+            estimates: Arc::default(),
+        }
     }
 }
 
 impl<G> Clone for Plain<G> {
     fn clone(&self) -> Self {
-        Self { game: self.game.clone(), spec: self.spec.clone(), ..*self }
+        let (game, spec, estimates) =
+            (self.game.clone(), self.spec.clone(), self.estimates.clone());
+        Self { game, spec, estimates, ..*self }
     }
 }
 
@@ -121,7 +130,11 @@ impl<G: Game> Tuned for Plain<G> {
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        estimate::estimate(&self.game, metric)
+        let known = &self.estimates[metric as usize];
+        // It is made outside the lock, since a rayon thread may take on another probe meanwhile.
+        let estimate =
+            known.get().map_or_else(|| estimate::estimate(&self.game, metric), |it| Ok(*it))?;
+        Ok(*known.get_or_init(|| estimate))
     }
 
     fn table_index(&self, stored: Option<&Arc<TableFile>>) -> Result<Slots<G>> {

@@ -1,0 +1,37 @@
+//! The advice to generate a missing table, which is given only if this machine can.
+
+use std::path::Path;
+
+use super::plan::Plan;
+use super::settings::Settings;
+use super::workspace::Workspace;
+use crate::error::{Error, Remedy};
+use crate::game::{Metric, Tuned};
+use crate::store::{Store, file_name, missing_table};
+
+/// The error for a table that `store` lacks, with the way to make it or the reason why there is none.
+pub(crate) fn advise_on_missing(store: &dyn Store, game: &impl Tuned, metric: Metric) -> Error {
+    match Plan::new(game, &Settings { metric, ..Settings::default() }) {
+        Ok(plan) => advise(store, &game.table_name(), metric, plan),
+        Err(too_large) => too_large,
+    }
+}
+
+fn advise(store: &dyn Store, name: &str, metric: Metric, plan: Plan) -> Error {
+    let missing = missing_table(store, &plan.game, name, metric);
+    // A site's table would be made in the working folder.
+    let place = if store.fetches() { ".".to_owned() } else { store.place() };
+    let folder = Path::new(&place);
+    let doubt =
+        match plan.check(folder, Workspace::of(folder.join(file_name(name, metric))).bytes()) {
+            Err(refusal) => {
+                let reason = refusal.reason();
+                return missing
+                    .reworded(|cause| format!("{cause}, and it cannot be made here: {reason}"));
+            }
+            Ok(()) if plan.is_lower_bound => ", and only solving will tell whether it fits here",
+            Ok(()) => "",
+        };
+    let remedy = Remedy::Generate { spec: plan.game, metric };
+    missing.reworded(|cause| format!("{cause}{doubt}")).with_remedy(remedy)
+}
