@@ -1,8 +1,8 @@
-//! The lines of a text file as editors and spreadsheets save it: UTF-8 or UTF-16, with or without
-//! a byte-order mark, and with any line end.
+//! The lines of a text file as editors and spreadsheets save it: UTF-8, or UTF-16 with a byte-order
+//! mark, and with any line end.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -41,20 +41,12 @@ impl Lines {
     pub(crate) fn new(source: impl Read + Send + 'static, name: &Path) -> Result<Self> {
         let mut source = BufReader::with_capacity(1 << 16, source);
         let start = source.fill_buf().map_err(|cause| unreadable(name, cause))?;
-        let implied_mark: Option<&[u8]> = match *start {
-            [0xef | 0xfe | 0xff, ..] => Some(&[]),
-            [1..=0x7f, 0, ..] => Some(&[0xff, 0xfe]),
-            [0, 1..=0x7f, ..] => Some(&[0xfe, 0xff]),
-            _ => None,
-        };
-        // The decoder waits for three bytes, so plain text, which may be typed live, goes round it.
-        let reader: Box<dyn BufRead + Send> = match implied_mark {
-            None => Box::new(source),
-            Some(mark) => Box::new(BufReader::new(
-                DecodeReaderBytesBuilder::new()
-                    .utf8_passthru(true)
-                    .strip_bom(true)
-                    .build(Cursor::new(mark).chain(source)),
+        // The decoder waits for three bytes, which would leave a first line such as `3` unanswered.
+        let reader: Box<dyn BufRead + Send> = match start {
+            [b'\n' | b'\r'] | [_, b'\n' | b'\r'] => Box::new(source),
+            _ => Box::new(BufReader::with_capacity(
+                1 << 16,
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source),
             )),
         };
         let name = name.to_owned();
@@ -126,6 +118,8 @@ fn unreadable(path: &Path, cause: io::Error) -> Error {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Cursor;
+
     use super::*;
 
     fn read(bytes: Vec<u8>) -> Vec<Option<String>> {
@@ -137,13 +131,15 @@ mod tests {
     fn every_encoding_and_line_end_reads_alike() {
         let expected = ["a×", "", "b"].map(|line| Some(line.to_owned()));
         for end in ["\n", "\r\n", "\r"] {
-            for mark in ["", "\u{feff}"] {
-                let text = format!("{mark}a×{end}{end}b{end}");
-                let wide =
-                    |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-                for bytes in [text.clone().into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
-                    assert_eq!(read(bytes), expected, "{text:?}");
-                }
+            let text = format!("\u{feff}a×{end}{end}b{end}");
+            let [marked, unmarked] = [&text[..], &text[3..]].map(|text| text.as_bytes().to_vec());
+            let [little, big] = [u16::to_le_bytes, u16::to_be_bytes]
+                .map(|order| Vec::from_iter(text.encode_utf16().flat_map(order)));
+            for without_mark in [&little[2..], &big[2..]] {
+                assert!(read(without_mark.to_vec()).iter().flatten().all(String::is_empty));
+            }
+            for bytes in [marked, unmarked, little, big] {
+                assert_eq!(read(bytes), expected, "{text:?}");
             }
         }
     }
