@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::context::{Context, warn};
+use super::context::Context;
 use super::options::position_in;
 use crate::values::Value;
 use crate::{Picture, Request, Result};
@@ -71,16 +71,13 @@ fn of_position(
     Ok((picture, table.warnings()))
 }
 
-fn of_value(expression: &str) -> Result<(Picture, Vec<String>)> {
-    let (value, warnings) = Value::parse_with_warnings(expression)?;
-    warnings.iter().for_each(warn);
-    Ok((Picture::thermograph(&value)?, warnings))
-}
-
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let (picture, warnings) = match &arguments.spec {
         Some(spec) => of_position(spec, arguments, context)?,
-        None => of_value(arguments.thermograph.as_deref().unwrap_or_default())?,
+        None => {
+            let value: Value = arguments.thermograph.as_deref().unwrap_or_default().parse()?;
+            (Picture::thermograph(&value)?, Vec::new())
+        }
     };
     let (field, text) = match arguments.format {
         Format::Svg => ("svg", picture.svg()),

@@ -6,7 +6,7 @@ use std::io::Write;
 use clap::Args;
 use serde_json::json;
 
-use super::context::{Context, warn};
+use super::context::Context;
 use crate::Result;
 use crate::values::Value;
 
@@ -46,15 +46,9 @@ impl Expression {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
-    let (value, mut warnings) = Value::parse_with_warnings(&arguments.expression.text())?;
-    let mut comparison = None;
-    if let Some(other) = &arguments.compare {
-        let (other, more) = Value::parse_with_warnings(other)?;
-        comparison = Some(sign(value.compare(&other)?));
-        warnings.extend(more);
-        warnings.dedup();
-    }
-    warnings.iter().for_each(warn);
+    let value: Value = arguments.expression.text().parse()?;
+    let compare = |other: &str| value.compare(&other.parse()?).map(sign);
+    let comparison = arguments.compare.as_deref().map(compare).transpose()?;
     if !context.json {
         let result = comparison.map_or_else(|| value.to_string(), str::to_owned);
         return Ok(writeln!(context.out, "{result}")?);
@@ -71,9 +65,6 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     });
     if let Some(comparison) = comparison {
         facts["comparison"] = comparison.into();
-    }
-    if !warnings.is_empty() {
-        facts["warnings"] = warnings.into();
     }
     context.print_json(&facts)
 }

@@ -47,14 +47,6 @@ pub use thermograph::{Corner, Thermograph};
 use crate::error::{Error, Result};
 
 impl Value {
-    /// Like `str::parse`, and also says where the text may have been meant in another way:
-    /// `3+-1` is read as 2, but is `{4|2}` in CGSuite.
-    pub fn parse_with_warnings(text: &str) -> Result<(Self, Vec<String>)> {
-        let mut arena = Arena::new();
-        let (sum, warnings) = parse::expression(&mut arena, text)?;
-        Ok((arena.value(sum)?, warnings))
-    }
-
     /// The value of the two games played side by side.
     pub fn plus(&self, other: &Self) -> Result<Self> {
         let mut arena = Arena::new();
@@ -100,7 +92,9 @@ impl FromStr for Value {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse_with_warnings(text).map(|(value, _)| value)
+        let mut arena = Arena::new();
+        let sum = parse::expression(&mut arena, text)?;
+        Ok(arena.value(sum)?)
     }
 }
 

@@ -22,11 +22,6 @@ use crate::text::{plain, quote};
 const DEEPEST_BRACKETS: usize = 500;
 const LARGEST_POWER: u32 = 10_000_000;
 
-const SIGNS_MAY_BE_SWITCH: &str = "`+-` after a term is read as minus, so 3+-1 is 2, but CGSuite \
-    means {4|2}; write 3-1 for the one, and 3±1 or 3+(+-1) for the other";
-const POWER_IS_UPS: &str = "`^` after a number is read as ups, as CGSuite prints them, so 1^3 is \
-    1+^3; write a power out in digits";
-
 /// Signs that books use, and how they are typed.
 const SIGNS: [(char, &str); 12] = [
     ('↑', "^"),
@@ -43,14 +38,13 @@ const SIGNS: [(char, &str); 12] = [
     ('⅞', " 7/8"),
 ];
 
-/// The value, and the warnings.
-pub(super) fn expression(arena: &mut Arena, text: &str) -> Result<(Id, Vec<String>)> {
+pub(super) fn expression(arena: &mut Arena, text: &str) -> Result<Id> {
     read(arena, text, false)
 }
 
 /// An expression whose value must be a number. No ups are expected, so `1/2^3` is an eighth.
 pub(super) fn number(arena: &mut Arena, text: &str) -> Result<Dyadic> {
-    let (value, _) = read(arena, text, true)?;
+    let value = read(arena, text, true)?;
     arena.as_number(value).cloned().ok_or_else(|| {
         Error::bad_input(format!(
             "{} is not a number, and a red-blue stalk always is; give one such as 3/8 or -1.25",
@@ -59,16 +53,12 @@ pub(super) fn number(arena: &mut Arena, text: &str) -> Result<Dyadic> {
     })
 }
 
-fn read(arena: &mut Arena, text: &str, allows_powers: bool) -> Result<(Id, Vec<String>)> {
+fn read(arena: &mut Arena, text: &str, allows_powers: bool) -> Result<Id> {
     let text = SIGNS.iter().fold(plain(text), |text, &(sign, typed)| text.replace(sign, typed));
     let rest = text.trim().trim_matches(['"', '\'']);
-    let mut parser = Parser { arena, rest, depth: 0, allows_powers, warnings: Vec::new() };
+    let mut parser = Parser { arena, rest, depth: 0, allows_powers };
     let sum = parser.sum()?;
-    if parser.rest.trim().is_empty() {
-        Ok((sum, parser.warnings))
-    } else {
-        Err(parser.expected("`+` or `-`"))
-    }
+    if parser.rest.trim().is_empty() { Ok(sum) } else { Err(parser.expected("`+` or `-`")) }
 }
 
 struct Parser<'a> {
@@ -76,7 +66,6 @@ struct Parser<'a> {
     rest: &'a str,
     depth: usize,
     allows_powers: bool,
-    warnings: Vec<String>,
 }
 
 impl<'a> Parser<'a> {
@@ -84,7 +73,10 @@ impl<'a> Parser<'a> {
         let mut sum = self.term()?;
         loop {
             if self.rest.trim_start().starts_with("+-") {
-                self.warn(SIGNS_MAY_BE_SWITCH);
+                return Err(self.doubt(
+                    "take a value away, or add a switch as in CGSuite, where 3+-1 is {4|2}; write \
+                     3-1 for the one, and 3±1 or 3+(+-1) for the other",
+                ));
             }
             let term = if self.take("+") || self.rest.starts_with('±') {
                 self.term()?
@@ -200,6 +192,11 @@ impl<'a> Parser<'a> {
         if !self.rest.starts_with(['|', '}']) {
             list.push(self.sum()?);
             while self.take(",") {
+                if matches!(self.rest.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+                    return Err(self.doubt(
+                        "be an option, or the end of a number such as 1,000; write plain digits",
+                    ));
+                }
                 list.push(self.sum()?);
             }
         }
@@ -210,7 +207,17 @@ impl<'a> Parser<'a> {
         let mut simple = Simple::default();
         self.rest = self.rest.trim_start();
         if starts_with_number(self.rest) {
+            let start = self.rest;
             let number = self.number()?;
+            let has_point = start[..start.len() - self.rest.len()].trim_end().ends_with('.');
+            let after_star = self.rest.strip_prefix('*').map(str::trim_start);
+            // Books write 2.↑ for two ups, and CGSuite 2*^.
+            if has_point && self.rest.starts_with(['^', 'v', '*'])
+                || after_star.is_some_and(|rest| rest.starts_with(['^', 'v', '*', 't', 'm']))
+            {
+                self.rest = start;
+                return Err(self.doubt("be a multiple or a sum; write out the sum, as ^+^ or 2+^*"));
+            }
             simple.number = if is_negative { -&number } else { number };
         }
         let mut sum = Id::ZERO;
@@ -310,21 +317,10 @@ impl<'a> Parser<'a> {
         else {
             return Ok(decimal);
         };
-        // CGSuite counts ups from three, as in `1^3`. After 2 or 10, a power is just as likely.
-        let after = power.trim_start_matches(is_digit);
-        let is_count = !["0", "1", "2"].contains(&&power[..power.len() - after.len()]);
-        if !self.allows_powers
-            && is_count
-            && (after.starts_with('*') || !["2", "10"].contains(&whole))
-        {
-            self.warn(POWER_IS_UPS);
-            return Ok(decimal);
-        }
+        // CGSuite prints 1+^3 as `1^3`.
         if !self.allows_powers || (whole, fraction) != ("2", "") {
-            return Err(Error::bad_input(format!(
-                "{} may be a power or some ups; write the number out, or add the ups as in 2+^3",
-                quote(self.rest)
-            )));
+            return Err(self
+                .doubt("be a power or some ups; write the number out, or add the ups as in 2+^3"));
         }
         self.rest = power;
         Ok((BigInt::one() << self.count(LARGEST_POWER)?, BigInt::one()))
@@ -356,10 +352,9 @@ impl<'a> Parser<'a> {
         taken
     }
 
-    fn warn(&mut self, warning: &str) {
-        if !self.warnings.iter().any(|earlier| earlier == warning) {
-            self.warnings.push(warning.to_owned());
-        }
+    /// The error for what comes next, which may do either of two things.
+    fn doubt(&self, readings: &str) -> Error {
+        Error::bad_input(format!("{} may {readings}", quote(self.rest.trim())))
     }
 
     fn expected(&self, what: &str) -> Error {

@@ -43,7 +43,7 @@ fn expressions_have_their_known_values() {
         ("{2|-1/2} + {1/2|-2}", "0"),
         ("1 ± 1", "{2|0}"),
         ("+-1 + *", "{1*|-1*}"),
-        ("1+-1", "0"),
+        ("1 + -1", "0"),
         ("-1 1/4", "-5/4"),
         ("−1¼ + .375", "-7/8"),
         ("3/6 + ↑ + ⇑", "1/2+^3"),
@@ -70,24 +70,29 @@ fn what_cgsuite_prints_is_read() {
         ("+-{1,1*}", "{1,1*|-1,-1*}"),
         ("+-(1,1*)", "{1,1*|-1,-1*}"),
         ("+-{3|1}", "{3|1||-1|-3}"),
-        ("1/4^3*", "1/4 + ^ + ^ + ^ + *"),
     ] {
         assert_eq!(value(printed), value(meant), "{printed}");
     }
 }
 
 #[test]
-fn only_an_expression_with_two_readings_gets_a_warning() {
-    for (typed, count) in [
-        ("3+-1", 1),
-        ("{1 +-1+-2|0}", 1),
-        ("1^3", 1),
-        ("3 + -1", 0),
-        ("{+-1|-5}", 0),
-        ("3±1", 0),
-        ("3+(+-1)", 0),
+fn an_expression_with_two_readings_is_refused() {
+    for (typed, readings) in [
+        ("3+-1", "3+-1 is {4|2}"),
+        ("{1 +- 1|0}", "3+-1 is {4|2}"),
+        ("1^3", "a power or some ups"),
+        ("1/4^3*", "a power or some ups"),
+        ("2.↑", "a multiple or a sum"),
+        ("3*^", "a multiple or a sum"),
+        ("{1,000|0}", "such as 1,000"),
     ] {
-        assert_eq!(Value::parse_with_warnings(typed).unwrap().1.len(), count, "{typed}");
+        let message = typed.parse::<Value>().unwrap_err().to_string();
+        assert!(message.contains(readings), "{typed}: {message}");
+    }
+    for (typed, meant) in
+        [("3 + -1", "2"), ("3±1", "{4|2}"), ("3+(+-1)", "{4|2}"), ("{1,0|0}", "{1|0}"), ("2.", "2")]
+    {
+        assert_eq!(value(typed).to_string(), meant, "{typed}");
     }
 }
 
@@ -155,7 +160,7 @@ fn bad_expressions_are_refused_with_the_cause() {
         ("^<0>", "from 1 up"),
         ("^[2", "`]`"),
         ("^[501]", "limit"),
-        ("3+-{1,2}", "`±`"),
+        ("3-{1,2}", "`±`"),
         ("*99999999999", "limit"),
         ("*4000000000 + {1|-1}", "limit of 60000000 steps"),
         ("^4000000000 + ^4000000000", "ups"),

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 use tablebase::values;
 
-use crate::errors::{BadInput, exception, warn};
+use crate::errors::{BadInput, exception};
 use crate::picture::Picture;
 
 /// The value of a short game, in canonical form, from text such as "{2|-1/2} + *".
@@ -19,9 +19,7 @@ pub(crate) struct Value(values::Value);
 impl Value {
     #[new]
     fn new(py: Python<'_>, expression: &str) -> PyResult<Self> {
-        let parsed = py.detach(|| values::Value::parse_with_warnings(expression));
-        let (value, doubts) = parsed.map_err(exception)?;
-        warn(py, doubts, 1).map(|()| Self(value))
+        py.detach(|| expression.parse()).map(Self).map_err(exception)
     }
 
     /// Whether it is a dyadic fraction.
