@@ -53,7 +53,11 @@ impl Board {
         }
         let uneven = rows.iter().position(|&length| length != self.columns);
         let fault = if cells.len() == self.cells() && (rows.len() == 1 || uneven.is_none()) {
-            return Ok(cells);
+            let is_turned = rows.len() < self.rows && self.is_turned(&text, &meaning_of);
+            if !is_turned {
+                return Ok(cells);
+            }
+            format!("it looks like {} rows of {}, and rows come first", self.columns, self.rows)
         } else if let Some(row) = uneven.filter(|_| rows.len() == self.rows) {
             format!("row {} has {}, not {}", row + 1, counted(rows[row], "cell"), self.columns)
         } else {
@@ -66,6 +70,28 @@ impl Board {
             )
         };
         Err(Error::bad_input(fault))
+    }
+
+    /// Whether cells that run on fall into groups as long as the columns, as `.. .. ..` does on 2x3.
+    fn is_turned(self, text: &str, meaning_of: &dyn Fn(char) -> Meaning) -> bool {
+        let size =
+            |group: &str| group.chars().filter(|&it| meaning_of(it) == Meaning::Cell).count();
+        let is_cut_at = |mark| text.split(mark).map(size).all(|it| it == 0 || it == self.rows);
+        self.rows != self.columns && self.columns > 1 && " ,;])".chars().any(is_cut_at)
+    }
+
+    /// The letter of each cell of a game of X and O: `x`, `o`, or another for a blank. A zero is an
+    /// O only where it could be nothing else, beside blanks and with no letter O.
+    pub(crate) fn read_marks(self, text: &str) -> Result<Vec<char>> {
+        let mut letters = self.read(text, "xo0.-_", "write X, O, or `.` for a blank")?;
+        if letters.contains(&'0') {
+            if letters.contains(&'o') || !letters.iter().any(|&it| ".-_".contains(it)) {
+                let fault = "`0` may be an O or a blank; write the letter O, or `.` for a blank";
+                return Err(Error::bad_input(fault));
+            }
+            letters.iter_mut().filter(|it| **it == '0').for_each(|zero| *zero = 'o');
+        }
+        Ok(letters)
     }
 
     /// The rows, joined by `/`.

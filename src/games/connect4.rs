@@ -178,12 +178,12 @@ impl Game for ConnectFour {
     }
 
     fn parse(&self, text: &str) -> Result<u64> {
-        let letters = self.board.read(text, "xo0.-_", "X, O, or . for an empty cell")?;
+        let letters = self.board.read_marks(text)?;
         let cells = |wanted: &str| {
             let cells = (0..letters.len()).filter(|&cell| wanted.contains(letters[cell]));
             cells.map(|cell| self.bit(cell)).sum()
         };
-        self.with_discs(cells("x"), cells("xo0"))
+        self.with_discs(cells("x"), cells("xo"))
     }
 
     fn parse_numbers(&self, numbers: &[u64]) -> Result<u64> {

@@ -235,12 +235,12 @@ impl Game for Quixo {
 
     fn parse(&self, text: &str) -> Result<Tiles> {
         let (rows, side) = text.rsplit_once(':').unwrap_or((text, "x"));
-        let letters = self.board.read(rows, "xo0.-_", "X, O, or . for a blank")?;
+        let letters = self.board.read_marks(rows)?;
         let set =
             |wanted: &str| set_of((0..letters.len()).filter(|&it| wanted.contains(letters[it])));
         match side.trim_matches([' ', '"', '\'']) {
-            "x" | "X" => Ok(Tiles::of(set("x"), set("o0"), false)),
-            "o" | "O" | "0" => Ok(Tiles::of(set("x"), set("o0"), true)),
+            "x" | "X" => Ok(Tiles::of(set("x"), set("o"), false)),
+            "o" | "O" => Ok(Tiles::of(set("x"), set("o"), true)),
             _ => Err(Error::bad_input("the side to move must be :x or :o")),
         }
     }

@@ -149,11 +149,11 @@ impl Game for TicTacToe {
 
     fn parse(&self, text: &str) -> Result<Marks> {
         let rows = Board { rows: self.shape.layers() * self.layer().rows, ..self.layer() };
-        let letters = rows.read(text, ".-_xo0", "write X, O, or `.` for a free cell")?;
+        let letters = rows.read_marks(text)?;
         let set_of = |wanted: &str| {
             (0..letters.len()).map(|cell| u32::from(wanted.contains(letters[cell])) << cell).sum()
         };
-        let marks = Marks { x: set_of("x"), o: set_of("o0") };
+        let marks = Marks { x: set_of("x"), o: set_of("o") };
         self.fault(marks).map_or(Ok(marks), |fault| Err(Error::bad_input(fault)))
     }
 
