@@ -145,23 +145,11 @@ impl Spec {
         let starts_word = |three: &[u8]| three.iter().all(u8::is_ascii_alphabetic);
         let (size, words) =
             rest.split_at(rest.as_bytes().windows(3).position(starts_word).unwrap_or(rest.len()));
-        let is_separator = |letter: char| ",;:".contains(letter);
-        let trimmed = |text: &str| text.trim_matches(|it| is_separator(it) || it == ' ').to_owned();
-        // An option starts with a letter. Any other piece continues a value, as in `take=1,3`.
-        let mut options: Vec<String> = Vec::new();
-        for piece in words.split_inclusive(is_separator) {
-            match options.last_mut() {
-                Some(last) if !piece.trim_start().starts_with(char::is_alphabetic) => {
-                    *last += piece
-                }
-                _ => options.push(piece.to_owned()),
-            }
-        }
         Self {
             name: name.to_owned(),
             text: text.trim().to_owned(),
             size: size.trim_end_matches(|it| is_separator(it) || it == ' ').to_owned(),
-            options: options.iter().map(|option| trimmed(option)).collect(),
+            options: options_in(words),
             has_misere_prefix: false,
             may_read_files: true,
             read: Read::default(),
@@ -248,6 +236,15 @@ impl Spec {
         Ok((path, self.flag(MISERE)))
     }
 
+    /// The value of a setting as it was typed, for one that names a file.
+    pub(crate) fn path_set_as(&self, name: &str) -> Result<String> {
+        self.allow_file()?;
+        let start = self.text.to_ascii_lowercase().find(name).map(|at| at + name.len());
+        let value = start.map_or("", |at| self.text[at..].trim_start_matches([' ', '=', ':']));
+        let path = options_in(value).into_iter().next().unwrap_or_default();
+        Ok(as_path(&path).trim_end_matches(['"', '\'', '”']).to_owned())
+    }
+
     pub(crate) fn allow_file(&self) -> Result<()> {
         if self.may_read_files {
             return Ok(());
@@ -287,6 +284,22 @@ impl Spec {
             format!("{}:{}", self.name, words.join(","))
         }
     }
+}
+
+fn is_separator(letter: char) -> bool {
+    ",;:".contains(letter)
+}
+
+/// An option starts with a letter. Any other piece continues a value, as in `take=1,3`.
+fn options_in(words: &str) -> Vec<String> {
+    let mut options: Vec<String> = Vec::new();
+    for piece in words.split_inclusive(is_separator) {
+        match options.last_mut() {
+            Some(last) if !piece.trim_start().starts_with(char::is_alphabetic) => *last += piece,
+            _ => options.push(piece.to_owned()),
+        }
+    }
+    options.iter().map(|it| it.trim_matches(|it| is_separator(it) || it == ' ').into()).collect()
 }
 
 /// What a game's spec ends in, for its kind of play.

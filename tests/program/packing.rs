@@ -115,3 +115,46 @@ fn a_shape_counts_only_its_cells_and_keeps_its_holes() {
         folder.rejects(words, cause);
     }
 }
+
+#[test]
+fn a_shape_is_read_from_a_file_and_named_by_its_cells() {
+    let folder = Folder::new();
+    folder.generate("cram:3x3,misere,shape=xx./x../...");
+    for picture in ["##.\n#..\n...\n", "\u{feff}# A stair\r\n\r\n# # .  # top\r\nx,.,.\r\n. . ."] {
+        folder.save("My Boards/Stair.txt", picture);
+        let answer = folder.json("probe cram:3x3,shape=My~Boards/Stair.txt,misere");
+        assert_eq!(answer["game"], "cram:3x3,misere,shape=xx./x../...");
+        assert_eq!(answer["source"], "table");
+    }
+    folder.rejects("probe cram:3x4,shape=My~Boards/Stair.txt", "row 1 has 3 cells, not 4");
+    folder.rejects("probe cram:2x2,shape=.o/..", "or draw the board");
+    let spec = format!("domineering:3x3,shape={}", folder.at("My Boards/Stair.txt").display());
+    let tables = tablebase::Tablebase::new(folder.path());
+    assert!(tables.table(&spec).is_ok());
+    let refusal = tables.read_files(false).table(&spec).unwrap_err().to_string();
+    assert!(refusal.contains("name no file"), "{refusal}");
+}
+
+#[test]
+fn moves_and_lines_on_large_boards_follow_from_the_parts() {
+    let folder = Folder::new();
+    // A strip that winds, a straight one and a square, on a board too large for a table.
+    let rows = "........./xxxxxxxx./........./.xxxxxxxx/.......x./xxxxxxxx./..xxxxxx./..xxxxxxx";
+    for (words, field) in [
+        (format!("cram:8x9 --metric nimber {rows}"), "nimber"),
+        (format!("domineering:8x9 --value {rows}"), "value"),
+    ] {
+        let answer = folder.json(&format!("probe {words}"));
+        let moves = answer["moves"].as_array().unwrap();
+        let reached = moves.iter().map(|it| format!("{}\n", it["position"].as_str().unwrap()));
+        folder.save("batch", String::from_iter(reached));
+        let batch = format!("probe {} --no-moves", words.replace(rows, "--batch batch"));
+        let alone = Vec::from_iter(folder.json_lines(&batch).iter().map(|it| it[field].clone()));
+        assert!(alone.len() > 5 && !alone[0].is_null());
+        assert_eq!(Vec::from_iter(moves.iter().map(|it| it[field].clone())), alone);
+    }
+    let answer = folder.json("probe cram:1x400 --line --no-moves");
+    let line = answer["line"].as_array().unwrap();
+    assert_eq!(line.len() % 2 == 1, answer["outcome"] == "win");
+    assert!(!line.last().unwrap()["position"].as_str().unwrap().contains(".."));
+}

@@ -39,20 +39,59 @@ impl Dominoes {
             .try_fold(0, |sum, part| Ok(sum ^ self.nimber_of_part(part, lookup)?))
     }
 
-    /// A way to find the nimber after a domino. Only the part that it lies in changes.
+    /// For each cell of one of `parts`, that part's place in the list.
+    pub(super) fn owners(&self, parts: &[Cells]) -> Vec<usize> {
+        let mut owners = vec![0; self.board().cells()];
+        for (place, part) in parts.iter().enumerate() {
+            part.iter().for_each(|cell| owners[cell] = place);
+        }
+        owners
+    }
+
+    /// A way to find the nimber after a domino. Only the part that it lies in changes, and a strip
+    /// falls into two whose lengths are known, so the work does not grow with the board.
     pub(super) fn nimber_after(
         &self,
         free: &Cells,
         lookup: &impl Lookup<Self>,
     ) -> Result<impl Fn(Domino) -> Result<u64>> {
-        let (parts, whole) = (self.parts(free), self.nimber_of_sum(free, lookup)?);
+        let parts = self.parts(free);
+        let nimbers = parts.iter().map(|part| self.nimber_of_part(part, lookup));
+        let nimbers = nimbers.collect::<Result<Vec<_>>>()?;
+        let whole = nimbers.iter().fold(0, |sum, nimber| sum ^ nimber);
+        let (owners, to_ends) = (self.owners(&parts), self.cells_to_ends(&parts));
         Ok(move |domino: Domino| {
-            let part =
-                parts.iter().find(|part| part.has(domino[0])).expect("a domino lies in a part");
-            let mut rest = part.clone();
-            domino.into_iter().for_each(|cell| rest.toggle(cell));
-            Ok(whole ^ self.nimber_of_part(part, lookup)? ^ self.nimber_of_sum(&rest, lookup)?)
+            let (owner, ends) = (owners[domino[0]], domino.map(|cell| to_ends[cell]));
+            let left = if let [Some(first), Some(second)] = ends {
+                self.strip_nimber(first[0].min(second[0]))
+                    ^ self.strip_nimber(first[1].min(second[1]))
+            } else {
+                let mut rest = parts[owner].clone();
+                domino.into_iter().for_each(|cell| rest.toggle(cell));
+                self.nimber_of_sum(&rest, lookup)?
+            };
+            Ok(whole ^ nimbers[owner] ^ left)
         })
+    }
+
+    /// For each cell of a part that is a strip, how many cells lie before it and after it.
+    fn cells_to_ends(&self, parts: &[Cells]) -> Vec<Option<[usize; 2]>> {
+        let mut to_ends = vec![None; self.board().cells()];
+        for part in parts.iter().filter(|part| self.is_strip(part)) {
+            let (mut next, length) =
+                (part.iter().find(|&it| self.degree(part, it) == 1), part.count());
+            for before in 0..length {
+                let cell = next.expect("a strip is one file of cells");
+                to_ends[cell] = Some([before, length - 1 - before]);
+                next =
+                    self.surface.neighbours(cell).find(|&it| part.has(it) && to_ends[it].is_none());
+            }
+        }
+        to_ends
+    }
+
+    fn strip_nimber(&self, length: usize) -> u64 {
+        self.part_values.strips.get_or_init(|| strip_nimbers(self.board().cells()))[length]
     }
 
     /// How many of the part's cells touch this one.
@@ -77,8 +116,7 @@ impl Dominoes {
             return Ok(nimber);
         }
         if self.is_strip(part) {
-            return Ok(self.part_values.strips.get_or_init(|| strip_nimbers(self.board().cells()))
-                [part.count()]);
+            return Ok(self.strip_nimber(part.count()));
         }
         let field = Field { free: part.clone(), plane: Some(VERTICAL) };
         let found = match lookup.stored(Metric::Nimber, &field)? {

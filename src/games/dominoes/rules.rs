@@ -12,6 +12,7 @@
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::search::PartValues;
 use super::surface::Surface;
@@ -70,6 +71,13 @@ impl Dominoes {
     #[inline]
     pub(super) fn side_of(&self, [first, second]: Domino) -> usize {
         if second - first >= self.board().columns { VERTICAL } else { HORIZONTAL }
+    }
+
+    #[inline]
+    fn can_lay(&self, field: &Field, [first, second]: Domino) -> bool {
+        field.free.has(first)
+            & field.free.has(second)
+            & (!self.has_sides() | (field.plane == Some(self.side_of([first, second]))))
     }
 
     /// Whether as many cells of each colour are covered, as they are in play.
@@ -133,7 +141,7 @@ impl Game for Dominoes {
             "A move lays a domino, either way round, on two free neighbouring cells. Whoever \
              cannot move loses, or with misere wins. A cylinder joins the last column to the \
              first, and a torus the last row too. A shape is written as a position, with x where \
-             there is no cell.",
+             there is no cell, in the spec or in a file that it names.",
         )
         .notation(
             "Rows joined by / or |, with . for a free cell and x or # for a covered one. A move \
@@ -179,17 +187,27 @@ impl Game for Dominoes {
         let mut after = field.clone();
         after.plane = field.plane.map(|side| if self.has_sides() { 1 - side } else { side });
         for &[first, second] in self.dominoes.iter() {
-            let side = self.side_of([first, second]);
-            if field.free.has(first)
-                & field.free.has(second)
-                & (!self.has_sides() | (field.plane == Some(side)))
-            {
+            if self.can_lay(field, [first, second]) {
                 [first, second].into_iter().for_each(|cell| after.free.toggle(cell));
                 visit([first, second], &after)?;
                 [first, second].into_iter().for_each(|cell| after.free.toggle(cell));
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// The positions one move from another nearly all share a move. So on a large board, trying the
+    /// last one found saves a search of the board for each.
+    fn is_finished(&self, field: &Field) -> bool {
+        let fits = |&domino: &Domino| self.can_lay(field, domino);
+        if self.board().cells() <= 64 {
+            return !self.dominoes.iter().any(fits);
+        }
+        let last = &self.part_values.last_laid;
+        if self.dominoes.get(last.load(Relaxed)).is_some_and(fits) {
+            return false;
+        }
+        self.dominoes.iter().position(fits).map(|place| last.store(place, Relaxed)).is_none()
     }
 
     fn is_misere(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 use parking_lot::Mutex;
 
@@ -19,6 +20,8 @@ pub(super) struct PartValues {
     pub(super) last_search: Mutex<Option<Search>>,
     /// The nimbers of strips, by their length.
     pub(super) strips: OnceLock<Vec<u64>>,
+    /// The place in the board's list of the last domino that was found to fit a position.
+    pub(super) last_laid: AtomicUsize,
 }
 
 /// A search of one part, whose cells are renumbered to fit a word.

@@ -1,10 +1,16 @@
 //! Where dominoes are laid: on a rectangle, which may lack some cells, and may have its edges joined.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
 use crate::game::{Spec, Square};
+use crate::text::{Lines, is_gap};
+
+const LEGEND: &str = "`.` is a cell, and `x` or `#` is none";
+/// In bytes, and ample for the largest board with any padding.
+const LONGEST_PICTURE: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Wrap {
@@ -37,12 +43,22 @@ impl Surface {
                 return Err(Error::bad_input("a board is a cylinder or a torus, not both"));
             }
         };
-        let legend = "`.` is a cell, and `x` or `#` is none";
-        let read = |text: &str| board.read(text, ".x#", legend).map(String::from_iter);
-        let letters = spec.setting("shape", |text| read(text).map_err(|it| it.at("the shape")))?;
+        let path = spec.path_set_as("shape");
+        let letters = spec.setting("shape", |text| {
+            let letters = if text.chars().all(is_drawn) {
+                board.read(text, ".x#", LEGEND)
+            } else {
+                let lines = path.and_then(|path| Lines::open(Path::new(&path)));
+                let lines = lines.map_err(|error| {
+                    Error::bad_input(format!("the shape: {error}, or draw the board ({LEGEND})"))
+                })?;
+                picture_in(lines).and_then(|text| board.read(&text, ".x#", LEGEND))
+            };
+            letters.map(String::from_iter).map_err(|it| it.at("the shape"))
+        })?;
         let shape = letters.map(|it| Cells::of(board, it.match_indices('.').map(|(cell, _)| cell)));
         if shape.as_ref().is_some_and(|shape| shape.count() == 0) {
-            return Err(Error::bad_input(format!("the shape has no cell ({legend})")));
+            return Err(Error::bad_input(format!("the shape has no cell ({LEGEND})")));
         }
         Ok(Self { board, wrap, shape: shape.filter(|shape| shape.count() < board.cells()) })
     }
@@ -75,6 +91,26 @@ impl Surface {
         let across = across.map(move |column| row * columns + column);
         across.chain(down.map(move |row| row * columns + column)).filter(|&it| self.has(it))
     }
+}
+
+/// Whether it is a cell or may stand between cells. A path or a comment has some other character.
+fn is_drawn(letter: char) -> bool {
+    ".xX#/|\"'[]()".contains(letter) || is_gap(letter)
+}
+
+/// The rows of a file. A comment starts with `# `, and has more in it than cells.
+fn picture_in(lines: Lines) -> Result<String> {
+    let mut picture = String::new();
+    for (number, line) in lines {
+        let line = line.map_err(|error| error.at(format_args!("line {number}")))?;
+        let comment = line.find(|it| !is_drawn(it));
+        let comment = comment.and_then(|at| line[..at].rfind("# "));
+        picture.extend([&line[..comment.unwrap_or(line.len())], "\n"]);
+        if picture.len() > LONGEST_PICTURE {
+            return Err(Error::bad_input("the file is too long for a picture of the board"));
+        }
+    }
+    Ok(picture)
 }
 
 /// The places next to one in a line. Joining the ends of a line of one or two adds none.

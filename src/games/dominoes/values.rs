@@ -147,8 +147,21 @@ type Valued = ((Domino, Field), Id);
 /// Best first.
 fn ranked_options(regions: &mut Regions, game: &Dominoes, field: &Field) -> Result<Vec<Valued>> {
     let mut ranked = Vec::new();
+    let (parts, whole) = (game.parts(&field.free), regions.value_on_board(game, &field.free)?);
+    let owners = game.owners(&parts);
     for (domino, reached) in game.options(field) {
-        let value = regions.value_on_board(game, &reached.free)?;
+        let value = if game.board().cells() <= MOST_CELLS {
+            regions.value_on_board(game, &reached.free)?
+        } else {
+            // A large board may have hundreds of regions, of which the move changes one.
+            let mut part = parts[owners[domino[0]]].clone();
+            let before = regions.value_on_board(game, &part)?;
+            domino.into_iter().for_each(|cell| part.toggle(cell));
+            let after = regions.value_on_board(game, &part)?;
+            let without = regions.arena.negate(before)?;
+            let others = regions.arena.add(whole, without)?;
+            regions.arena.add(others, after)?
+        };
         ranked.push(((domino, reached), value));
     }
     regions.arena.sort_best_first(side_to_move(field), &mut ranked)?;
