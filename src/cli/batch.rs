@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::answer::print_brief;
 use super::arrivals::{Limit, groups};
-use super::context::{Context, warn};
+use super::context::Context;
 use super::terminal::visible;
 use crate::text::{Batch, Entry, Lines};
 use crate::{Answer, Error, Prober, Request, Result};
@@ -39,17 +39,9 @@ pub(super) fn run(
     let limit = if request.is_brief() { VALUES } else { LONG_ANSWERS };
     let bytes = |(_, entry): &(u64, Entry)| position(entry).map_or(0, str::len);
     let is_live = !file.is_file();
-    let mut printer = Printer { prober, request, context, is_live, warnings: Vec::new() };
+    let mut printer = Printer { prober, request, context, is_live };
     for lines in groups(entries, is_live, limit, bytes) {
-        // A warning goes with the next answer, so the lines up to that one are taken singly.
-        let mut rest = lines.as_slice();
-        while let [first, others @ ..] = rest
-            && (!printer.warnings.is_empty() || matches!(first, (_, Entry::Warning(_))))
-        {
-            printer.answer(std::slice::from_ref(first))?;
-            rest = others;
-        }
-        printer.answer(rest)?;
+        printer.answer(&lines)?;
     }
     Ok(())
 }
@@ -66,15 +58,12 @@ struct Printer<'a> {
     request: &'a Request,
     context: &'a mut Context,
     is_live: bool,
-    /// Those that the next answer is to carry.
-    warnings: Vec<String>,
 }
 
 impl Printer<'_> {
     fn answer(&mut self, lines: &[(u64, Entry)]) -> Result<()> {
-        let (json, warnings) = (self.context.json, self.warnings.clone());
-        let as_text = |mut answer: Answer| -> io::Result<Printed> {
-            answer.warnings.extend_from_slice(&warnings);
+        let json = self.context.json;
+        let as_text = |answer: Answer| -> io::Result<Printed> {
             let mut text =
                 Printed::with_capacity(answer.position.len() + if json { 128 } else { 16 });
             if json {
@@ -91,18 +80,10 @@ impl Printer<'_> {
         for (number, entry) in lines {
             match entry {
                 Entry::Position(_) => match answers.next().expect("each position has an answer") {
-                    Ok(text) => {
-                        self.context.out.write_all(&text?)?;
-                        self.warnings.clear();
-                    }
+                    Ok(text) => self.context.out.write_all(&text?)?,
                     Err(error) => self.print_error(*number, &error)?,
                 },
                 Entry::Error(error) => self.print_error(*number, error)?,
-                Entry::Warning(warning) => {
-                    let warning = format!("line {number}: {warning}");
-                    warn(&warning);
-                    self.warnings.push(warning);
-                }
             }
             if self.is_live && flushed.elapsed() >= FLUSH_EVERY {
                 self.context.out.flush()?;

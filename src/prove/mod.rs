@@ -114,11 +114,7 @@ const CLAIMS: &[Claim] = &[
         form: "V1,V2,...",
         example: "8,15,3,7",
         says: "keeping to the odd or to the even places gives the first player at least half",
-        read: |spec| {
-            checked(coins_in(spec), |(coins, warnings), _| {
-                Ok(row::parity(&coins).with_warnings(&warnings))
-            })
-        },
+        read: |spec| checked(coins_in(spec), |coins, _| Ok(row::parity(&coins))),
     },
     Claim {
         name: SEARCHED,

@@ -23,12 +23,6 @@ impl Verdict {
         Self { says: "", shown: false, grounds: reason.into(), certificate: None }
     }
 
-    /// Adds the doubts about how the claim's file was read.
-    pub(super) fn with_warnings(mut self, warnings: &[String]) -> Self {
-        self.grounds.extend(warnings.iter().map(|warning| format!(" (warning: {warning})")));
-        self
-    }
-
     pub(super) fn with_certificate(self, drawing: String) -> Self {
         Self { certificate: Some(drawing), ..self }
     }

@@ -130,14 +130,14 @@ fn closing_quote(text: &str) -> Option<char> {
 }
 
 /// What is between the quotation marks around a word, where a doubled mark stands for one.
-fn quoted_name(word: &str) -> Option<String> {
+pub(super) fn quoted_name(word: &str) -> Option<String> {
     let close = closing_quote(word)?;
     let inner = word[close.len_utf8()..].strip_suffix(close)?;
     Some(inner.replace(&String::from_iter([close; 2]), &close.to_string()))
 }
 
 /// Each word with the gap after it. A name in quotation marks is one word.
-fn words(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn words(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let closed_at = closing_quote(rest).and_then(|close| {
             let marks = rest.match_indices(close).filter(|&(at, _)| at > 0);

@@ -1,7 +1,10 @@
 //! Text as people type and save it. Every parser in the crate starts from these helpers, so that
 //! ordinary variations are forgiven in one place.
 
+mod brackets;
 mod cells;
+mod doubts;
+mod format;
 mod latex;
 mod lines;
 mod moves;
@@ -17,13 +20,15 @@ mod units;
 mod urls;
 mod words;
 
+pub(crate) use brackets::is_attributes;
 pub(crate) use cells::{Separator, has_odd_quotes, is_gap};
+pub(crate) use doubts::{doubt, twin_doubt, twins};
+pub(crate) use format::{Format, Record};
 pub(crate) use latex::as_latex;
 pub(crate) use lines::Lines;
 pub(crate) use moves::move_named;
 pub(crate) use pattern::{Pattern, range};
 pub(crate) use positions::{Batch, Entry};
-pub(crate) use records::{Format, Record};
 #[cfg(feature = "verify")]
 pub(crate) use sha256::Sha256;
 pub(crate) use shell::{shell_word, table_arguments};

@@ -5,7 +5,7 @@
 
 use super::cells::{Separator, is_error_cell, is_gap};
 use super::lines::Lines;
-use super::rows::{Columns, Header, Rows, refuse_error_cell};
+use super::rows::{Columns, Header, Rows, refuse_error_cell, rivalry};
 use crate::error::{Error, Result};
 
 const COLUMNS: Columns = &[&["position", "positions", "pos", "board", "shape"]];
@@ -14,7 +14,6 @@ pub(crate) enum Entry {
     Position(String),
     /// Takes the place of a position; the rest go on.
     Error(Error),
-    Warning(String),
 }
 
 /// Yields each entry as soon as it has arrived, with the number of its line.
@@ -22,13 +21,21 @@ pub(crate) struct Batch<F> {
     rows: Rows,
     is_position: F,
     has_begun: bool,
+    /// After a header that does not tell which column to read, no row can be answered.
+    is_refused: bool,
     header: Option<Header>,
 }
 
 impl<F: Fn(&str) -> bool> Batch<F> {
     /// `is_position` tells a board that starts with `#` from a comment, and a name from a title.
     pub(crate) fn new(lines: Lines, is_position: F) -> Self {
-        Self { rows: Rows::new(lines), is_position, has_begun: false, header: None }
+        Self {
+            rows: Rows::new(lines),
+            is_position,
+            has_begun: false,
+            is_refused: false,
+            header: None,
+        }
     }
 
     fn entry(&mut self, row: String) -> Result<Option<Entry>> {
@@ -55,9 +62,12 @@ impl<F: Fn(&str) -> bool> Batch<F> {
             && let Some(header) =
                 Header::find(&row, COLUMNS).filter(|it| it.separator < Separator::Space)
         {
-            let warning = header.warning.clone().map(Entry::Warning);
+            if let Some(rivals) = &header.rivals {
+                self.is_refused = true;
+                return Err(Error::bad_input(rivalry(rivals)));
+            }
             self.header = (header.has_other_titles() || header.has_index()).then_some(header);
-            return Ok(warning);
+            return Ok(None);
         }
         let mut cell = cell?;
         refuse_error_cell(&cell)?;
@@ -85,11 +95,12 @@ impl<F: Fn(&str) -> bool> Iterator for Batch<F> {
     type Item = (u64, Entry);
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
+        while !self.is_refused {
             let (line, row) = self.rows.next()?;
             if let Some(entry) = row.and_then(|row| self.entry(row)).transpose() {
                 return Some((line, entry.unwrap_or_else(Entry::Error)));
             }
         }
+        None
     }
 }

@@ -67,7 +67,8 @@ pub(super) struct Header {
     pub(super) titles: StringRecord,
     /// Where each of the caller's columns is.
     pub(super) places: Vec<usize>,
-    pub(super) warning: Option<String>,
+    /// The titles of a column that is read, and of another that could be.
+    pub(super) rivals: Option<[String; 2]>,
 }
 
 impl Header {
@@ -97,14 +98,12 @@ impl Header {
                 .filter_map(|place| Some((known.iter().position(|&it| it == keys[place])?, place)));
             places.push(ranked.min_by_key(|&(rank, _)| if has_others { rank } else { 0 })?.1);
         }
-        let warning = columns.iter().zip(&places).find_map(|(known, &place)| {
+        let rivals = columns.iter().zip(&places).find_map(|(known, &place)| {
             let is_rival =
                 |other: &usize| !places.contains(other) && known.contains(&&*keys[*other]);
-            let [read, rival] =
-                [place, (0..keys.len()).find(is_rival)?].map(|it| quote(&titles[it]));
-            Some(format!("the column {read} is read, and not {rival}; if that is wrong, rename it"))
+            Some([place, (0..keys.len()).find(is_rival)?].map(|it| quote(&titles[it])))
         });
-        Some(Self { separator, titles, places, warning })
+        Some(Self { separator, titles, places, rivals })
     }
 
     pub(super) fn has_other_titles(&self) -> bool {
@@ -134,6 +133,10 @@ impl Header {
         };
         self.places.iter().map(cell).collect()
     }
+}
+
+pub(super) fn rivalry([read, rival]: &[String; 2]) -> String {
+    format!("either {read} or {rival} may be the column to read; rename the one that is not")
 }
 
 pub(super) fn refuse_error_cell(cell: &str) -> Result<()> {

@@ -105,6 +105,10 @@ fn one_separator_holds_for_a_whole_file() {
         ("{1,2} {1}\n{1} {}", "{1,2} loss"),
         ("turn: 1,turn: 2\nturn: 2,end", "turn: 1 loss"),
         ("0 1\n1 2", "0 loss"),
+        ("0,1\n0,1\n1,2", "0 loss"),
+        ("from,to\n0,1\n1,2", "0 loss"),
+        ("from,to\nhead,tail\ntail,end", "head loss"),
+        ("(0, 0) (0, 1) {}\n(0, 1) (0, 2) {}", "(0, 0) loss"),
     ] {
         assert_eq!(reading(&folder, content), (expected.into(), String::new()), "{content}");
     }
@@ -127,6 +131,8 @@ fn an_edge_list_from_any_tool_has_one_table() {
         "weight from to\n1 a b\n2 b c",
         "from,note,to\na,\"two\nlines\",b\nb,,c",
         "a -> b\nb->c;",
+        "(a, b)\n(b, c)",
+        "['a', 'b'],\n['b', 'c'],",
     ] {
         assert_eq!(reading(&folder, content), ("a loss".into(), String::new()), "{content}");
         assert_eq!(folder.json("probe graph:game")["source"], "table", "{content}");
@@ -150,23 +156,36 @@ fn an_ending_is_known_however_it_was_saved() {
 }
 
 #[test]
-fn a_doubt_about_a_file_is_named() {
+fn a_position_out_of_reach_gets_a_warning() {
     let folder = Folder::new();
-    for (content, expected, doubt) in [
-        ("head tail\ntail end", "head loss", "line 1: `head tail` is read as two names"),
-        ("source,target\nsource,a\na,target", "source loss", "is read as a header"),
-        ("0,1\n2,1\n1,0", "0 draw", "line 2: `2` cannot be reached"),
-        ("0,1\n1,0", "0 draw", "pandas"),
-        ("source,target\n2,1.0\n1,0.0", "2 win", "if it is `1.0`"),
-        ("a,b\nb,c\nC = win", "a loss", "line 3: `C` cannot be reached"),
+    for (content, expected, warning) in [
         ("von,nach\na,b", "von win", "line 2: `a` cannot be reached"),
-        ("start 1,1\n1,1 end", "start 1 loss", "is read as `start 1` and `1`"),
-        ("parent,from,to\nx,a,b", "a win", "`from` is read, and not `parent`"),
+        ("a,A\nA,b\nB,a", "a loss", "line 3: `B` cannot be reached"),
     ] {
         let (start, warnings) = reading(&folder, content);
         assert_eq!(start, expected, "{content}");
-        assert!(warnings.contains(doubt), "{content}: {warnings}");
-        assert!(folder.streams(0, "probe graph:game")[1].contains(doubt), "{content}");
+        assert!(warnings.contains(warning), "{content}: {warnings}");
+        assert!(folder.streams(0, "probe graph:game")[1].contains(warning), "{content}");
+    }
+}
+
+#[test]
+fn a_file_with_two_readings_is_refused_unless_meant_as_written() {
+    let folder = Folder::new();
+    for (content, as_written, doubt) in [
+        ("head tail\ntail end", "head loss", "line 1: `head tail` may be a header or a move"),
+        ("source,target\nsource,a\na,target", "source loss", "may be a header or a move"),
+        ("0,1\n1,0", "0 draw", "line 1: `0,1` may be the header that pandas writes"),
+        ("source,target\n2,1.0\n1,0.0", "2 win", "line 3: `1` may be meant for `1.0`"),
+        ("a,b\nb,c\nC = win", "a loss", "line 3: `C` may be meant for `c`"),
+        ("start 1,1\n1,1 end", "start 1 loss", "may be `start 1` and `1`, or `start` and `1,1`"),
+        ("parent,from,to\nx,a,b", "a win", "line 1: either `from` or `parent`"),
+        ("[(1, 2),\n(2, 3)]", "[(1 win", "line 1: `[(1` has a lone bracket"),
+        ("a <-> b\nb <-> c", "a < win", "line 1: `a <-> b` may have an arrow"),
+    ] {
+        folder.save("game", content);
+        folder.refuses("probe graph:game", 2, &[doubt, "`# as written`"]);
+        assert_eq!(reading(&folder, &format!("# as written\n{content}")).0, as_written);
     }
 }
 

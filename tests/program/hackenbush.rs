@@ -84,6 +84,8 @@ fn files_read_alike_however_they_were_saved() {
         format!("\u{feff}{sheet};;;\r\n").into_bytes(),
         wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         FIGURE.replace(' ', ",").replace("hip", "\"the hip, or waist\"").into(),
+        String::from_iter(FIGURE.lines().map(|edge| format!("({})\n", edge.replace(' ', ", "))))
+            .into(),
         FIGURE.replace("blue", "Straight").replace("red", "R # cut").replace('G', "ground").into(),
     ] {
         desk.save(&saved);
@@ -101,6 +103,10 @@ fn bad_drawings_and_positions_are_refused_with_the_cause() {
         ("G a blue\n\na b\n", "start", "line 3: `a b` is too short"),
         ("G a blue 7\n", "start", "line 1: `G a blue 7` has 4 fields"),
         ("G a b\na b black\n", "start", "`b` on line 1 is ambiguous"),
+        ("G hip blue\nHip neck red\n", "start", "line 2: `Hip` may be meant for `hip`"),
+        ("ground f blue\nf g red\n", "start", "line 2: `g` may be the ground or the node"),
+        ("(G, a) blue\n", "start", "line 1: `(G, a) blue` is too short"),
+        ("u,v,colour,type\nG,a,blue,red\n", "start", "either `colour` or `type`"),
         (FIGURE, "1,7", "from 1 to 6"),
         (FIGURE, "1,1", "twice"),
         (FIGURE, "start:green", "blue or red"),
@@ -188,10 +194,9 @@ fn the_calculator_prints_values_comparisons_and_stalks() {
     let hot = desk.json(&["value", "{3||1|0}"]);
     let facts = ["temperature", "mean", "left_stop", "right_stop"].map(|field| &hot[field]);
     assert_eq!(facts, ["5/4", "7/4", "3", "1"]);
-    let [printed, warning] = desk.0.streams(0, "value 3+-1");
-    assert!(printed == "2\n" && warning.contains("{4|2}"), "{warning}");
-    let compared = desk.json(&["value", "2", "--compare", "3+-1"]);
-    assert!(warning.contains(compared["warnings"][0].as_str().unwrap()));
+    for words in ["value 3+-1", "value 2 --compare 3+-1", "stalk 3+-1", "draw --thermograph 3+-1"] {
+        desk.0.rejects(words, "{4|2}");
+    }
     assert!(desk.run(2, &["stalk", "1/3"]).contains("no finite stalk"));
 }
 

@@ -96,6 +96,12 @@ fn bad_input_gets_its_cause_and_an_example() {
         ("cram:2x2 ../..:h", &["same moves"]),
         ("domineering:2x2 ../..:left", &[":v or :h"]),
         ("knight:2x3 N../..N", &["two knights", "r1c1 and r2c3"]),
+        ("cram:2x3 .x~..~..", &["looks like 3 rows of 2"]),
+        ("connect4:2x3 [[.,.],[.,.],[X,O]]", &["looks like 3 rows of 2"]),
+        ("quixo:3x3 X00/000/000:o", &["`0` may be an O or a blank"]),
+        ("quixo:3x3 X../.../...:0", &[":x or :o"]),
+        ("tictactoe:3x3 XO0/X../...", &["`0` may be an O or a blank"]),
+        ("connect4:2x2 0X/X0", &["`0` may be an O or a blank"]),
         ("tictactoe:3x3 XX./.../...", &["2 X and 0 O"]),
         ("tictactoe:3x3 XXX/OOO/...", &["both sides have a line"]),
         ("tictactoe:3x3 XXX/OO./O..", &["after a line"]),
@@ -158,9 +164,9 @@ fn a_batch_has_one_line_out_for_each_position_in() {
         }
     }
     folder.save("batch", "shape,position\nsquare,\"2,2\"");
-    let [printed, warning] = folder.streams(0, "probe chomp:2x2 --no-moves --batch batch");
-    assert_eq!(printed, "2,2\twin\n");
-    assert!(warning.contains("not `shape`"), "{warning}");
+    let [printed, _] = folder.streams(2, "probe chomp:2x2 --no-moves --batch batch");
+    assert!(printed.starts_with("error: line 1: either `position` or `shape`"), "{printed}");
+    assert_eq!(printed.lines().count(), 1);
 }
 
 #[test]
@@ -187,6 +193,7 @@ fn a_row_file_has_its_coins_or_the_doubt_named() {
         "Coin value\n8\n#3\n15\n3\n7",
         "value\n8,15,3,7",
         "8 15\n3, 7",
+        "[8, 15, 3, 7]",
     ] {
         folder.save("coins", content);
         let answer = folder.json("probe row:coins");
@@ -195,7 +202,6 @@ fn a_row_file_has_its_coins_or_the_doubt_named() {
             (&json!("1..4"), &json!(11)),
             "{content}"
         );
-        assert_eq!(answer.get("warnings"), None, "{content}");
     }
     for (content, cause) in [
         ("value\n8\n#N/A\n3", "line 3: `#N/A`"),
@@ -203,17 +209,49 @@ fn a_row_file_has_its_coins_or_the_doubt_named() {
         ("value\n0,50\n1,00", "line 2: `0,50`"),
         ("1,000", "line 1: `1,000`"),
         (",value\n0,8\n1,\n2,3", "line 3: the cell under `value` is empty"),
-    ] {
-        folder.save("coins", content);
-        folder.rejects("probe row:coins", cause);
-    }
-    for (content, doubt) in [
         ("value\n1,50\n3,25", "line 2: `1,50`"),
         (",0\n0,8\n1,15", "may number the lines"),
         ("1 8\n2 15", "may number the lines"),
         ("0\n8\n15", "pandas"),
     ] {
         folder.save("coins", content);
-        assert!(folder.json("probe row:coins")["warnings"][0].as_str().unwrap().contains(doubt));
+        folder.rejects("probe row:coins", cause);
+    }
+    folder.rejects("prove row-parity:coins", "pandas");
+}
+
+/// A table is found by its name, and these are the names that release 380e42e gave them.
+#[test]
+fn a_table_stored_from_a_file_is_found_again() {
+    let folder = Folder::new();
+    let name_of = |game: &str, content: &str| {
+        folder.save("file", content);
+        let path = folder.generate(&format!("{game}:file"));
+        path.file_name().unwrap().to_str().unwrap().to_owned()
+    };
+    for (game, content, is_read_alike, name) in [
+        ("packing", "\"0,0\" \"0,1\"\n\"0,1\" \"0,2\"", true, "53c8266a20ababe382b671a2733137ad"),
+        (
+            "packing",
+            "(0,0) (0,1)\n(0,1) (0,2)\n(0,2) (0,0)",
+            true,
+            "12b1eb8d39055fea673631d921cb57e2",
+        ),
+        ("graph", "\"0,0\" \"0,1\"\n\"0,1\" \"(2\"", true, "2385c379c0ad9e8f95689e8a412eee69"),
+        ("packing", "(1, 2)\n(2, 3)", false, "b7f506b8a9f7fbfd6c291cb94618bfa3"),
+        ("packing", "1 2 {}\n2 3 {}", false, "1d4670631c4a014e55f668c2b8a4a593"),
+        ("packing", "1-2\n2-3", false, "117e803313e8c7b53b38d0a9075abb2f"),
+        ("packing", "from,to\na,b\nb,c", false, "a6d2442abe545e042e16a1491e358e7e"),
+        ("graph", "0,1\n1,2", false, "8888c3a9bdd467c167320a26b0594be5"),
+        ("graph", "(1, 2)\n(2, 3)", false, "4fdc241cab20b534f34b8e2131c3b956"),
+        ("graph", "start 1,1\n1,1 end", false, "0d38f03ff87b664c8740b75781f2ef72"),
+        ("hackenbush", "G hip blue\nHip neck red", false, "6e3ece0b826313ecafdc20d1aa8376a3"),
+        ("row", "1 8\n2 15", false, "1,8,2,15"),
+    ] {
+        let name = format!("{game}_{name}.outcome.tb");
+        assert_eq!(name_of(game, &format!("# as written\n{content}")), name);
+        if is_read_alike {
+            assert_eq!(name_of(game, content), name);
+        }
     }
 }

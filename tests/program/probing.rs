@@ -150,7 +150,7 @@ fn a_large_batch_prints_what_its_lines_do_one_by_one() {
     let line =
         |number: usize| if number.is_multiple_of(97) { "?".into() } else { board(number * 611) };
     let lines = Vec::from_iter((1..=700).map(|number| format!("-,{}\n", line(number))));
-    let batch = format!("board,position\n{}", lines.concat());
+    let batch = format!("note,position\n{}", lines.concat());
     folder.save("batch", &batch);
     // With their moves, positions are answered one by one.
     let without_moves = |words: &str| {
@@ -163,6 +163,6 @@ fn a_large_batch_prints_what_its_lines_do_one_by_one() {
         }))
     };
     let together = without_moves(" --no-moves");
-    assert!(together.len() == 700 && together[0].contains_key("warnings"));
+    assert_eq!(together.len(), 700);
     assert_eq!(together, without_moves(""));
 }

@@ -14,7 +14,7 @@ fn a_b_file_has_the_nimbers_of_kayles() {
 fn a_doubt_about_a_file_is_named_once_with_its_spec() {
     let folder = Folder::new();
     folder.save("game1", "a,b");
-    folder.save("game2", "a,b\nb,c\nC = win");
+    folder.save("game2", "a,b\nb,c\nd = win");
     let [_, said] = folder.streams(0, "scan graph:game1..2 --quiet");
     assert!(said.starts_with("warning: graph:game2: ") && said.lines().count() == 1, "{said}");
 }

@@ -3,13 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use bitvec::bitvec;
+use bitvec::{bitvec, vec::BitVec};
 
 use super::names::{NameList, Names};
 use super::syntax::{FORMAT, ending_in, foreign_format};
 use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::text::{Lines, Record, quote};
+use crate::text::{Lines, Record, doubt, is_attributes, quote, twin_doubt, twins};
 
 const MOST_MOVES: usize = 100_000_000;
 const NAMES_AT_ONCE: usize = 1 << 9;
@@ -19,8 +19,8 @@ const MOST_TITLES: usize = 3;
 
 const EDGE_LIST: &str =
     "save an edge list: one move a line, `from to`, as networkx's write_edgelist does";
-const PANDAS_HEADER: &str = "line 1: `0,1` is read as a move, but may be the header that pandas \
-    writes; if so, change it to `from,to`, and if not, put `from,to` above it";
+const PANDAS_HEADER: &str = "`0,1` may be the header that pandas writes; if so, change it to \
+    `from,to`, and if not, put `from,to` above it";
 
 /// Positions are numbered in order of first appearance.
 pub(super) struct MoveList {
@@ -31,8 +31,8 @@ pub(super) struct MoveList {
     pub(super) is_misere: bool,
     /// The endings that are not the usual one: a loss, or in misère play a win.
     endings: BTreeMap<u32, Outcome>,
-    /// Doubts about how the file was read.
-    pub(super) warnings: Vec<String>,
+    /// Names a position that the start cannot reach.
+    pub(super) warning: Option<String>,
 }
 
 #[derive(Default)]
@@ -47,7 +47,8 @@ struct Reader {
     waiting_lines: Vec<u64>,
     /// Each with the number of its line.
     endings: BTreeMap<u32, (Outcome, u64)>,
-    warnings: Vec<String>,
+    /// Whether the first line is `0,1`, and no later one says that it is a move.
+    may_have_pandas_header: bool,
 }
 
 fn is_plain_header(from: &str, to: &str) -> bool {
@@ -95,13 +96,17 @@ impl Reader {
                 quote(text)
             )));
         }
+        let fields = match fields {
+            [_, _, last] if is_attributes(last) => &fields[..2],
+            _ => fields,
+        };
         let fault = match fields {
             [from, to] if self.move_count() <= MOST_TITLES && is_plain_header(from, to) => {
                 "is a header, but not the first line; put # before the lines above it".into()
             }
             [from, to] if from != "=" && to != "=" => {
-                if (line, text) == (1, "0,1") {
-                    self.warnings.push(PANDAS_HEADER.into());
+                if text == "0,1" {
+                    self.may_have_pandas_header = line == 1;
                 }
                 self.wait(from, line);
                 self.wait(to, line);
@@ -139,8 +144,10 @@ impl Reader {
 impl MoveList {
     pub(super) fn read(lines: Lines, is_misere: bool) -> Result<Self> {
         let mut reader = Reader::default();
-        let mut warnings = FORMAT.read(lines, |record| reader.take(record))?;
-        warnings.append(&mut reader.warnings);
+        let reading = FORMAT.read(lines, &mut |record| reader.take(record))?;
+        if reader.may_have_pandas_header && reader.move_count() > 1 {
+            reading.refuse(|| Some(doubt(1, PANDAS_HEADER, "a move")))?;
+        }
         reader.number_moves();
         let Reader { names, lines, mut moves, endings, .. } = reader;
         if lines.is_empty() {
@@ -164,13 +171,24 @@ impl MoveList {
         let endings =
             endings.filter(|&(_, outcome)| outcome != Outcome::without_move(is_misere)).collect();
         let targets = moves.into_iter().map(|step| step as u32).collect();
-        let mut list = Self { names, starts, targets, is_misere, endings, warnings };
-        list.warnings.extend(list.unreached_warning(&lines));
+        let mut list = Self { names, starts, targets, is_misere, endings, warning: None };
+        let is_reached = list.reached();
+        if let Some(first) = is_reached.first_zero() {
+            reading.refuse(|| list.misspelling(&is_reached, &lines))?;
+            list.warning = Some(format!(
+                "line {}: {} cannot be reached from the start, {}; check its spelling, and that \
+                 line {} is the first move or a header `from,to`",
+                lines[first],
+                quote(&list.names.list[first]),
+                quote(&list.names.list[0]),
+                lines[0]
+            ));
+        }
         Ok(list)
     }
 
-    /// Most slips, such as an unknown header or a name spelled in two ways, cut the graph in two.
-    fn unreached_warning(&self, lines: &[u64]) -> Option<String> {
+    /// Which positions the start can reach.
+    fn reached(&self) -> BitVec {
         let (mut is_reached, mut open) = (bitvec![0; self.names.list.len()], vec![0]);
         is_reached.set(0, true);
         while !open.is_empty() {
@@ -179,27 +197,18 @@ impl MoveList {
             let targets = open.iter().flat_map(|&position| self.targets(position)).copied();
             open = targets.filter(|&target| !is_reached.replace(target as usize, true)).collect();
         }
-        let first = is_reached.first_zero()?;
-        let name = &self.names.list[first];
-        let is_twin = |other: &str| {
-            other.eq_ignore_ascii_case(name)
-                || other.parse::<f64>().is_ok_and(|other| name.parse() == Ok(other))
+        is_reached
+    }
+
+    /// A name spelled in two ways cuts the graph in two. Where play reaches both of two such names,
+    /// spelling counts in this file.
+    fn misspelling(&self, is_reached: &BitVec, lines: &[u64]) -> Option<Error> {
+        let (names, twins) = (&self.names.list, twins(self.names.list.iter()));
+        let with_reached = |count| {
+            twins.iter().find(|pair| pair.iter().filter(|&&it| is_reached[it]).count() == count)
         };
-        let advice = match is_reached.iter_ones().find(|&other| is_twin(&self.names.list[other])) {
-            Some(twin) => {
-                format!("if it is {}, spell the two alike", quote(&self.names.list[twin]))
-            }
-            None => format!(
-                "check its spelling, and that line {} is the first move or a header `from,to`",
-                lines[0]
-            ),
-        };
-        Some(format!(
-            "line {}: {} cannot be reached from the start, {}; {advice}",
-            lines[first],
-            quote(name),
-            quote(&self.names.list[0])
-        ))
+        let &[twin, name] = with_reached(1).filter(|_| with_reached(2).is_none())?;
+        Some(twin_doubt(lines[name], &names[name], &names[twin]))
     }
 
     pub(super) fn targets(&self, position: u32) -> &[u32] {

@@ -152,7 +152,7 @@ impl Tuned for Graph {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.0.list.warnings.clone()
+        Vec::from_iter(self.0.list.warning.clone())
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {

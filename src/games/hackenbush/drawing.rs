@@ -35,8 +35,6 @@ pub(super) struct Drawing {
     edges: Vec<Edge>,
     /// None for stalks.
     pub(super) node_names: Vec<Box<str>>,
-    /// Doubts about how the file was read.
-    pub(super) warnings: Vec<String>,
 }
 
 impl Drawing {

@@ -5,9 +5,10 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::drawing::{Drawing, GROUND};
+use super::parts::{edge_numbers, parts};
 use crate::error::{Error, Result};
 use crate::game::Spec;
-use crate::text::{Format, Lines, Record, as_path, normalise, quote};
+use crate::text::{Format, Lines, Record, as_path, doubt, normalise, quote, twin_doubt, twins};
 use crate::values::Colour;
 
 const END_TITLES: &[&str] = &[
@@ -49,7 +50,7 @@ fn stalks_in(text: &str) -> Option<Vec<Vec<Colour>>> {
 
 fn read(lines: Lines) -> Result<Drawing> {
     let mut reader = Reader::default();
-    let warnings = FORMAT.read(lines, |record| reader.add(record))?;
+    let reading = FORMAT.read(lines, &mut |record| reader.add(record))?;
     let Some((first, last)) = reader.lines else {
         return Err(Error::bad_input("the file has no edges; write one a line, like `G a blue`"));
     };
@@ -58,19 +59,37 @@ fn read(lines: Lines) -> Result<Drawing> {
             "no edge from line {first} to line {last} touches the ground; name it `G` or `ground`"
         )));
     }
-    let Reader { mut drawing, nodes, .. } = reader;
-    drawing.warnings = warnings;
+    reading.refuse(|| reader.ground_among_letters())?;
+    let Reader { mut drawing, nodes, node_lines, .. } = reader;
     drawing.node_names = vec![Box::default(); nodes.len() + 1];
     for (name, node) in nodes.into_iter().chain([("ground".into(), GROUND)]) {
         drawing.node_names[node as usize] = name;
     }
+    reading.refuse(|| misspelling(&drawing, &node_lines))?;
     Ok(drawing)
+}
+
+/// A node spelled in two ways leaves the edges at one of them with no path to the ground.
+fn misspelling(drawing: &Drawing, node_lines: &[u64]) -> Option<Error> {
+    let names = &drawing.node_names;
+    let twins = Some(twins(names.iter().map(|name| &**name))).filter(|it| !it.is_empty())?;
+    let mut is_standing = vec![false; names.len()];
+    for number in edge_numbers(&parts(drawing.edges())) {
+        drawing.edge(number).end_indices().into_iter().for_each(|node| is_standing[node] = true);
+    }
+    let &[twin, node] =
+        twins.iter().find(|&&[twin, node]| is_standing[twin] != is_standing[node])?;
+    Some(twin_doubt(node_lines[node - 1], &names[node], &names[twin]))
 }
 
 #[derive(Default)]
 struct Reader {
     drawing: Drawing,
     nodes: HashMap<Box<str>, u32>,
+    /// Where each node but the ground first stands.
+    node_lines: Vec<u64>,
+    /// Where the ground is first written `g`, `G`, and in full.
+    ground_lines: [Option<u64>; 3],
     /// The first and the last line with an edge.
     lines: Option<(u64, u64)>,
     line_with_b: Option<u64>,
@@ -91,20 +110,38 @@ impl Reader {
                 )
             }));
         };
-        let ends = [self.node(first), self.node(second)];
+        let ends = [first, second].map(|name| self.node(name, record.line));
         let colour = self.colour(colour, record.line)?;
         self.lines.get_or_insert((record.line, record.line)).1 = record.line;
         self.drawing.add(ends, colour)
     }
 
-    fn node(&mut self, name: &str) -> u32 {
+    fn node(&mut self, name: &str, line: u64) -> u32 {
         if name.eq_ignore_ascii_case("g") || name.eq_ignore_ascii_case("ground") {
+            let spelling = ["g", "G"].iter().position(|&it| it == name).unwrap_or(2);
+            self.ground_lines[spelling].get_or_insert(line);
             return GROUND;
         }
         self.nodes.get(name).copied().unwrap_or_else(|| {
             let node = self.nodes.len() as u32 + 1;
             self.nodes.insert(name.into(), node);
+            self.node_lines.push(line);
             node
+        })
+    }
+
+    /// Nodes that are lettered past `f` come to a `g`, which is in doubt if the ground has a name
+    /// already.
+    fn ground_among_letters(&self) -> Option<Error> {
+        let has_two_names = self.ground_lines.iter().flatten().count() > 1;
+        let mut letters = [("f", "g"), ("F", "G")].into_iter().zip(self.ground_lines);
+        letters.find_map(|((before, letter), line)| {
+            let line = line.filter(|_| has_two_names && self.nodes.contains_key(before))?;
+            let fault = format!(
+                "`{letter}` may be the ground or the node after `{before}`; rename the node, or \
+                 spell the ground one way"
+            );
+            Some(doubt(line, fault, "the ground"))
         })
     }
 

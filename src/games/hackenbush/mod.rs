@@ -65,10 +65,6 @@ impl Tuned for Hackenbush {
         digest_name("hackenbush", self.drawing.digest())
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.drawing.warnings.clone()
-    }
-
     fn check_metric(&self, metric: Metric) -> Result<()> {
         if self.drawing.edges().iter().all(|edge| edge.colour == Colour::Green) {
             return Ok(());

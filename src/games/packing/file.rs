@@ -3,10 +3,11 @@
 
 use foldhash::HashMap;
 
-use super::notation::side_named;
+use super::doubts;
+use super::line::{Line, keep_lone_names_whole, keep_only_cells, split_side};
 use crate::error::{Error, Result};
 use crate::kernels::subset::MOST_CELLS;
-use crate::text::{Format, Lines, Record, is_gap, plain, quote};
+use crate::text::{Format, Lines, quote};
 
 const MOST_LINES: usize = 10_000;
 const FORMAT: Format = Format { trim: |row| split_side(row).1, ..Format::new(&[]) };
@@ -27,58 +28,12 @@ pub(super) struct PieceList {
     pub(super) pieces: Vec<Piece>,
     /// Whether any line names a side.
     pub(super) has_sides: bool,
-    /// Doubts about how the file was read.
-    pub(super) warnings: Vec<String>,
-}
-
-struct Line {
-    number: u64,
-    side: Option<usize>,
-    /// All that follows the side.
-    text: String,
-    names: Vec<String>,
-}
-
-/// The side that a row starts with, if any, and the rest.
-fn split_side(row: &str) -> (Option<usize>, &str) {
-    let (word, rest) = row.split_once([':', '：']).unwrap_or_default();
-    side_named(word.trim_matches(is_gap)).map_or((None, row), |side| (Some(side), rest))
-}
-
-impl Line {
-    fn new(&Record { line: number, fields, text }: &Record) -> Result<Self> {
-        let ((mut side, rest), mut names) = (split_side(text), fields.to_vec());
-        // A spreadsheet may have put the side in quotes, by itself or with the first cell.
-        if let (None, Some((Some(quoted), name))) = (side, fields.first().map(|it| split_side(it)))
-        {
-            side = Some(quoted);
-            names.splice(..1, Some(name.trim().to_owned()).filter(|name| !name.is_empty()));
-        }
-        if names.is_empty() {
-            return Err(Error::bad_input(format!(
-                "{} is a move with no cell; a move uses from 1 to {MOST_CELLS} cells",
-                quote(text)
-            )));
-        }
-        if let Some(name) = names.iter().find(|name| name.ends_with([':', '：'])) {
-            return Err(Error::bad_input(format!(
-                "{} is no cell; only `left:` or `right:` may stand before the cells of a move",
-                quote(name)
-            )));
-        }
-        if let Some(name) = names.iter().find(|name| name.contains(char::is_control)) {
-            let fault =
-                format!("{} has a control character; save the file as plain text", quote(name));
-            return Err(Error::bad_input(fault));
-        }
-        Ok(Self { number, side, text: rest.trim_matches(is_gap).to_owned(), names })
-    }
 }
 
 impl PieceList {
     pub(super) fn read(source: Lines) -> Result<Self> {
         let mut lines = Vec::new();
-        let warnings = FORMAT.read(source, |record| {
+        let reading = FORMAT.read(source, &mut |record| {
             if lines.len() == MOST_LINES {
                 let limit = format!("a packing game is limited to {MOST_LINES} moves");
                 return Err(Error::bad_input(limit));
@@ -91,8 +46,11 @@ impl PieceList {
             ));
         }
         keep_lone_names_whole(&mut lines);
-        let (mut list, mut place_of_set) =
-            (Self { warnings, ..Self::default() }, HashMap::default());
+        if !reading.is_as_written {
+            keep_only_cells(&mut lines);
+        }
+        reading.refuse(|| doubts::about_format(&lines))?;
+        let (mut list, mut place_of_set) = (Self::default(), HashMap::default());
         for line in &lines {
             let piece =
                 list.piece(line).map_err(|it| it.at(format_args!("line {}", line.number)))?;
@@ -105,7 +63,7 @@ impl PieceList {
             }
             list.has_sides |= line.side.is_some();
         }
-        list.warnings.extend(list.doubts(&lines));
+        reading.refuse(|| doubts::about_names(&lines, &list.names))?;
         Ok(list)
     }
 
@@ -135,43 +93,6 @@ impl PieceList {
         Ok(piece)
     }
 
-    /// Any word is a cell, so a slip makes another game and no error. These are the likely ones.
-    fn doubts(&self, lines: &[Line]) -> Vec<String> {
-        let mut doubts = Vec::new();
-        let (first, others) = (&self.pieces[0], &self.pieces[1..]);
-        let uses: u32 = others.iter().map(|piece| piece.set.count_ones()).sum();
-        let other_cells = others.iter().fold(0, |cells, piece| cells | piece.set);
-        if first.set & other_cells == 0 && uses > other_cells.count_ones() {
-            doubts.push(format!(
-                "line {}: {} is read as a move, though no other shares a cell with it; if it is a \
-                 title or a header, put # before it",
-                lines[0].number,
-                quote(&lines[0].text)
-            ));
-        }
-        for (cell, name) in self.names.iter().enumerate() {
-            let is_twin = |other: &&String| {
-                plain(other) == plain(name)
-                    || other.parse::<f64>().is_ok_and(|other| name.parse() == Ok(other))
-            };
-            let mut with_name = lines.iter().filter(|line| line.names.contains(name));
-            let advice = if let Some(twin) = self.names[..cell].iter().find(is_twin) {
-                format!("if it is {}, spell the two alike", quote(twin))
-            } else if side_named(name).is_some() && with_name.clone().all(|it| it.names[0] == *name)
-            {
-                "if it is a side, put a colon after it".to_owned()
-            } else if name.starts_with('{') {
-                "if networkx wrote it, save the edges with data=False".to_owned()
-            } else {
-                continue;
-            };
-            doubts.extend(with_name.next().map(|Line { number, .. }| {
-                format!("line {number}: {} is read as a cell of its own; {advice}", quote(name))
-            }));
-        }
-        doubts
-    }
-
     /// The moves of each side, or one list for both.
     pub(super) fn sets_by_side(&self) -> Vec<Vec<u64>> {
         let of_side = |side: usize| {
@@ -191,15 +112,5 @@ impl PieceList {
             hasher.update(&[0; 8]).update(bytemuck::cast_slice(&sets));
         }
         hasher.finalize()
-    }
-}
-
-/// A line with one cell has no separator, so it is cut at any comma or space in that name. Other
-/// lines show that the name is one.
-fn keep_lone_names_whole(lines: &mut [Line]) {
-    let names = lines.iter().flat_map(|line| &line.names).filter(|name| name.contains(is_gap));
-    let with_gaps: foldhash::HashSet<String> = names.cloned().collect();
-    for line in lines.iter_mut().filter(|line| with_gaps.contains(&line.text)) {
-        line.names = vec![line.text.clone()];
     }
 }

@@ -1,8 +1,10 @@
 //! Packing games: a file lists the moves, each a set of cells. A move uses up its cells, all of which
 //! must be free. Cram, other polyominoes, solid boards and Arc-Kayles are all of this kind.
 
+mod doubts;
 mod file;
 mod grid;
+mod line;
 mod notation;
 #[cfg(test)]
 mod tests;
@@ -156,10 +158,6 @@ impl Tuned for Packing {
 
     fn table_name(&self) -> String {
         self.0.table_name.clone()
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.0.list.warnings.clone()
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {

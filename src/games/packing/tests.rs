@@ -57,10 +57,11 @@ fn every_way_to_save_a_file_gives_one_table() {
         "\"a\",\"b\"\n\"left:\",\"b\",\"c\",\"d\"\n\"right: a\"",
         "a\tb\t\nleft:\tb\tc\td\nright:\ta",
         "'a', 'b'\nleft: \"b\", c, d\nright: a",
+        "['a', 'b']\nleft: ('b', 'c', 'd')\nright: ('a',)",
         "left: a b\nright: b a\nright: a\nleft: b c d\nleft: d c b",
     ] {
         let game = packing(text);
-        assert_eq!((game.table_name(), game.warnings()), (name.clone(), vec![]), "{text:?}");
+        assert_eq!(game.table_name(), name, "{text:?}");
     }
     for other in ["a b\nright: b c d\nright: a", "a b\nb c d\na", "a b\nleft: b c e\nright: a"] {
         assert_ne!(packing(other).table_name(), name, "{other:?}");
@@ -105,16 +106,55 @@ fn a_bad_file_gets_its_line_and_the_limit() {
 }
 
 #[test]
-fn a_likely_slip_gets_a_warning() {
-    for (text, phrase) in [
-        ("from,to\na,b\nb,c", "line 1: `from,to` is read as a move"),
-        ("a b\nb A", "line 2: `A` is read as a cell of its own; if it is `a`"),
-        ("a b\nleft a c", "line 2: `left` is read as a cell of its own; if it is a side"),
-        ("1 2\n２ 1", "line 2: `２` is read as a cell of its own; if it is `2`"),
-        ("0 1 {}\n1 2 {}", "data=False"),
+fn lists_and_edges_are_read_as_programs_print_them() {
+    for (text, names) in [
+        ("(1, 2)\n(2, 3)", "1|2|3"),
+        ("[1,2],\n[2,3],", "1|2|3"),
+        ("1 2 {}\n2 3 {'weight': 1, 'colour': 'red'}", "1|2|3"),
+        ("(1, 2, {})\n(2, 3, {})", "1|2|3"),
+        ("1 -- 2;\n2 -- 3;", "1|2|3"),
+        ("r1c1-r1c2\nr1c2-r1c3", "r1c1|r1c2|r1c3"),
+        ("(0, 0) (0, 1) {}\n(0, 1) (0, 2) {}", "(0, 0)|(0, 1)|(0, 2)"),
+        ("[(0, 0), (0, 1)]\n[(0, 1), (0, 2)]", "(0, 0)|(0, 1)|(0, 2)"),
+        ("\"0,0\" \"0,1\"\n\"0,1\" \"0,2\"", "0,0|0,1|0,2"),
+        ("a A\nA b", "a|A|b"),
+        ("a-1 a-2\na-2 a-3", "a-1|a-2|a-3"),
     ] {
-        let warnings = packing(text).warnings();
-        assert!(matches!(&warnings[..], [only] if only.contains(phrase)), "{warnings:?}");
+        let list = &packing(text).0.list;
+        assert_eq!(list.names.join("|"), names, "{text:?}");
+        assert_eq!(list.sets_by_side(), [[0b011, 0b110]], "{text:?}");
+    }
+}
+
+#[test]
+fn a_file_with_two_readings_is_refused_unless_meant_as_written() {
+    for (text, phrase) in [
+        ("from,to\na,b\nb,c", "line 1: `from,to` shares no cell"),
+        ("u v\n1 2\n3 4", "line 1: `u v` shares no cell"),
+        ("a b\nb A", "line 2: `A` may be meant for `a`"),
+        ("1 2\n２ 1", "line 2: `２` may be meant for `2`"),
+        ("1 2\n2.0 3", "line 2: `2.0` may be meant for `2`"),
+        ("a b\nleft a c", "line 2: `left` may be a side"),
+        ("1 2 {}\n2 3", "line 1: `{}` may be an edge's weight or attributes"),
+        ("1 2 0.5\n2 3 1.5", "line 1: `0.5` may be an edge's weight"),
+        ("\"a,b\"\n\"b,c\"", "line 1: `a,b` may be several cells"),
+        ("1-2\n2-3", "line 1: `1-2` may be several cells"),
+        ("1 2\n(2, 3)", "line 2: `(2, 3)` may be several cells"),
+        ("[(1, 2), (3, 4)]", "may be several cells"),
+        ("(1, 2), (3, 4)", "may be a list of lines"),
+        ("[(1, 2),\n (2, 3)]", "line 1: `[(1` has a lone bracket"),
+        ("1 – 2\n2 – 3", "line 1: `–` may be punctuation"),
+        ("1. a b\n2. b c", "line 1: `1.` may be punctuation"),
+        ("ab\nbc", "line 1: `ab` looks like two cells"),
+        ("110\n011", "line 1: `110` looks like a row of a matrix"),
+        ("1,0\n0,1", "line 1: `1,0` looks like a row of a matrix"),
+        (",0,1\n0,a,b\n1,b,c", "line 1: `0,1` looks like a header over numbered rows"),
+        ("c path\np edge 3 2\ne 1 2\ne 2 3", "line 2: `p edge 3 2` looks like DIMACS"),
+        ("..x\n...", "line 1: `..x` looks like a picture of a board"),
+    ] {
+        let message = read(text, false).err().expect(text).to_string();
+        assert!(message.contains(phrase) && message.contains("`# as written`"), "{message}");
+        packing(&format!("# as written\n{text}"));
     }
 }
 

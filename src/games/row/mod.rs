@@ -33,7 +33,6 @@ pub(crate) struct Row {
     total: i64,
     spec: Arc<str>,
     table_name: Arc<str>,
-    warnings: Arc<[String]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,18 +83,12 @@ impl Game for Row {
         .stage("coins left");
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        let (text, (coins, warnings)) = (spec.text(), coins_in(spec)?);
+        let (text, coins) = (spec.text(), coins_in(spec)?);
         let listed =
             format!("row:{}", coins.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
         let spec = if values::is_path(&text) { format!("row:{text}") } else { listed.clone() };
         let (total, table_name) = (coins.iter().sum(), stored_name(listed).into());
-        Ok(Self {
-            coins: coins.into(),
-            total,
-            spec: spec.into(),
-            table_name,
-            warnings: warnings.into(),
-        })
+        Ok(Self { coins: coins.into(), total, spec: spec.into(), table_name })
     }
 
     fn start(&self) -> Stretch {
@@ -240,10 +233,6 @@ impl Tuned for Row {
 
     fn table_name(&self) -> String {
         self.table_name.to_string()
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.warnings.to_vec()
     }
 
     fn check_metric(&self, metric: Metric) -> Result<()> {
