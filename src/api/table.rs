@@ -52,7 +52,7 @@ impl Table {
         file_name(&self.game.table_name(), self.metric())
     }
 
-    /// Doubts about how the game's file was read.
+    /// Signs of a slip in the game's file that leave no value in doubt.
     pub fn warnings(&self) -> Vec<String> {
         self.game.warnings()
     }

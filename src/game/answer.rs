@@ -124,7 +124,7 @@ pub struct Answer {
     pub extra: Map<String, Json>,
     /// Remarks for people, a paragraph each.
     pub notes: Vec<String>,
-    /// Doubts about how the game's file was read.
+    /// Signs of a slip in the game's file that leave no value in doubt.
     pub warnings: Vec<String>,
     /// What was asked for.
     pub request: Request,

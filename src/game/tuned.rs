@@ -77,7 +77,7 @@ pub(crate) trait Tuned: Game + Clone {
         self.spec()
     }
 
-    /// Doubts about how the game's file was read.
+    /// Signs of a slip in the game's file that leave no value in doubt.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
     }

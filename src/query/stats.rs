@@ -41,7 +41,7 @@ pub struct Stats {
     /// If the counts are only estimates: how many slots of the table were read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<u64>,
-    /// Doubts about how the game's file was read.
+    /// Signs of a slip in the game's file that leave no value in doubt.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }

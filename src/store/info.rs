@@ -35,7 +35,7 @@ pub struct Info {
     pub format_version: u32,
     /// A digest of the values that no change of coding alters: the one to cite.
     pub values_digest: String,
-    /// Doubts about how the game's file was read.
+    /// Signs of a slip in the game's file that leave no value in doubt.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
