@@ -70,10 +70,9 @@ impl<'a> Room<'a> {
             return Ok(());
         }
         let message = format!(
-            "the search has stopped short of filling the disk, which has {} free: the game needs \
-             more than {}. Make room and run the same command again, or delete the work so far, {}",
-            bytes(free),
-            bytes(taken + needed),
+            "the search has stopped short of filling the disk, which had {} for it. Make room and \
+             run the same command again, or delete the work so far, {}",
+            bytes(taken + free),
             folder.display()
         );
         Err(Error::new(ErrorKind::TooLarge, message))
