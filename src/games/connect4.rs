@@ -15,7 +15,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::game::{About, Board, Diagram, Game, Key, Outcome, Spec, Square, Visit};
+use crate::game::{About, Board, Diagram, Extent, Game, Key, Outcome, Spec, Square, Visit};
 use crate::{Error, Result};
 
 const LONGEST_SIDE: usize = 15;
@@ -175,6 +175,20 @@ impl Game for ConnectFour {
 
     fn longest_play(&self) -> Option<u64> {
         Some(self.board.cells() as u64)
+    }
+
+    /// The ways to stack discs in every column, times the share with even numbers of X and O, times
+    /// a share without an earlier four that is fitted to known counts. A small or narrow board is sampled.
+    fn extent(&self) -> Option<Extent> {
+        let Board { rows, columns } = self.board;
+        let [high, wide] = [rows, columns].map(|side| side.saturating_sub(3));
+        let lines = rows * wide + columns * high + 2 * high * wide;
+        let stacks = f64::from((2 << rows) - 1).powi(columns as i32);
+        let share =
+            0.9 / (self.board.cells() as f64).sqrt() / ((lines * rows) as f64 / 160.0).exp();
+        let classes = (stacks * share / 2.0) as u64;
+        (columns > 4 && rows * columns > 20)
+            .then(|| Extent::new(classes, classes / 2 * columns as u64))
     }
 
     fn parse(&self, text: &str) -> Result<u64> {

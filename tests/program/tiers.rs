@@ -391,7 +391,7 @@ fn a_search_through_a_thousand_tiers_keeps_within_a_limit() {
 #[test]
 fn a_plan_is_near_the_size_of_a_game_that_it_cannot_count() {
     let folder = Folder::new();
-    for (spec, positions) in [("4x5", 3.9e6), ("5x5", 6.98e7)] {
+    for (spec, positions) in [("4x5", 3.9e6), ("5x5", 6.98e7), ("5x6", 2.8e9), ("6x7", 4.5e12)] {
         let plan = &folder.run(&format!("generate connect4:{spec} --dry-run --json")).stdout;
         let plan: serde_json::Value = serde_json::from_slice(plan).unwrap();
         let ratio = plan["positions"].as_f64().unwrap() / positions;
@@ -414,7 +414,7 @@ fn a_plan_has_disk_for_the_keys_that_a_tight_cap_spills() {
 fn a_table_that_cannot_be_made_is_neither_begun_nor_advised() {
     let folder = Folder::new();
     for command in ["probe", "info", "stats", "generate"] {
-        let [_, message] = folder.streams(1, &format!("{command} cram:7x7"));
+        let [_, message] = folder.streams(1, &format!("{command} connect4:7x8"));
         assert!(message.contains("of disk"), "{message}");
         assert!(!message.contains("generate"), "{message}");
     }
