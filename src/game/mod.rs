@@ -8,12 +8,15 @@ mod board_text;
 mod definition;
 mod diagram;
 pub(crate) mod exact;
+#[path = "../model/family.rs"]
 mod family;
 mod fingerprint;
+#[path = "../model/full_check.rs"]
 mod full_check;
 pub(crate) mod grid;
 mod index;
 mod key;
+#[path = "../model/lookup.rs"]
 mod lookup;
 pub(crate) mod numbers;
 mod own;
@@ -24,9 +27,12 @@ mod shortcuts;
 mod situation;
 mod spec;
 mod stored_name;
+#[path = "../model/table_index.rs"]
 mod table_index;
+#[path = "../model/tally.rs"]
 mod tally;
 mod tuned;
+#[path = "../metric/value.rs"]
 mod value;
 
 pub use crate::metric::Metric;
