@@ -1,50 +1,28 @@
 //! The list of games, and the way from a spec to one of them.
 
-mod any_game;
-
 use std::sync::Arc;
 
-pub(crate) use self::any_game::AnyGame;
-use self::any_game::Erased;
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::{About, Game, Own, Spec, Tuned};
-use crate::games::{GameList, add_built_in};
-use crate::solve::Plain;
+use crate::game::{About, Spec};
+use crate::games::built_in;
+use crate::model::{Kind, Model};
 use crate::text::quote;
-
-#[derive(Clone, Copy)]
-struct Entry {
-    about: &'static About,
-    make: fn(Spec, &'static About) -> Result<Arc<dyn AnyGame>>,
-}
 
 #[derive(Clone)]
 pub(crate) struct Catalogue {
-    entries: Vec<Entry>,
+    entries: Vec<Kind>,
     pub(crate) may_read_files: bool,
-}
-
-impl GameList for Catalogue {
-    fn add<G: Tuned>(&mut self) {
-        let make = |spec: Spec, about| -> Result<Arc<dyn AnyGame>> {
-            Ok(Arc::new(Erased { game: spec.read(G::from_spec)?, about }))
-        };
-        self.entries.extend(G::abouts().map(|about| Entry { about, make }));
-    }
 }
 
 impl Catalogue {
     pub(crate) fn built_in() -> Self {
-        let mut catalogue = Self { entries: Vec::new(), may_read_files: true };
-        add_built_in(&mut catalogue);
-        catalogue
+        Self { entries: built_in(), may_read_files: true }
     }
 
-    /// Puts `G` at the head of the list, in place of any game of the same name.
-    pub(crate) fn prefer<G: Game>(&mut self) {
-        self.entries.retain(|entry| entry.about.name != G::ABOUT.name);
-        self.add::<Plain<Own<G>>>();
-        self.entries.rotate_right(1);
+    /// Puts a game at the head of the list, in place of any of the same name.
+    pub(crate) fn prefer(&mut self, kind: Kind) {
+        self.entries.retain(|entry| entry.about.name != kind.about.name);
+        self.entries.insert(0, kind);
     }
 
     pub(crate) fn games(&self) -> impl Iterator<Item = &'static About> {
@@ -52,14 +30,16 @@ impl Catalogue {
     }
 
     /// The game that `text` specifies.
-    pub(crate) fn find(&self, text: &str) -> Result<Arc<dyn AnyGame>> {
-        let (Entry { about, make }, spec) = self.entry(text)?;
-        make(spec, about).map_err(|error| match error.kind() {
+    pub(crate) fn find(&self, text: &str) -> Result<(Arc<Model>, Kind)> {
+        let (kind, spec) = self.entry(text)?;
+        let example = kind.about.example_spec;
+        let game = kind.read(spec).map_err(|error| match error.kind() {
             ErrorKind::BadInput => error.reworded(|cause| {
-                format!("bad spec {}: {cause}. A good one is {}", quote(text), about.example_spec)
+                format!("bad spec {}: {cause}. A good one is {example}", quote(text))
             }),
             _ => error,
-        })
+        })?;
+        Ok((game, kind.clone()))
     }
 
     /// The description of the game with this name or spec.
@@ -78,12 +58,12 @@ impl Catalogue {
         Self { may_read_files: true, ..self.clone() }
     }
 
-    fn entry(&self, text: &str) -> Result<(Entry, Spec)> {
+    fn entry(&self, text: &str) -> Result<(&Kind, Spec)> {
         let mut spec = self.parse(text)?;
         match spec.select(&self.entries, |entry| entry.about.names()) {
             Ok(named) => {
                 let namesake = self.entries.iter().find(|entry| spec.is_taken_by(entry.about));
-                Ok((*namesake.unwrap_or(named), spec))
+                Ok((namesake.unwrap_or(named), spec))
             }
             Err(meant) => {
                 let hint = meant.map(|entry| format!(" (did you mean `{}`?)", entry.about.name));

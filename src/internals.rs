@@ -5,8 +5,6 @@ use std::io::Cursor;
 use std::path::Path;
 
 use crate::bits::{Planes, VectorWidth};
-use crate::catalogue::Catalogue;
-use crate::generate::Settings;
 use crate::table::{Coder, Layout, STRIPE_SLOTS, Stripe};
 use crate::text::{Batch, Entry, Lines};
 
@@ -69,5 +67,5 @@ pub fn batch_positions(file: Vec<u8>, reads: impl Fn(&str) -> bool) -> Vec<(u64,
 
 /// The positions in a game's table.
 pub fn positions(spec: &str) -> crate::Result<u64> {
-    Ok(Catalogue::built_in().find(spec)?.plan(&Settings::default())?.positions)
+    Ok(crate::Tablebase::new("").table(spec)?.plan(None)?.positions)
 }

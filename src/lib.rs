@@ -45,6 +45,7 @@ mod generate;
 pub mod internals;
 mod kernels;
 mod metric;
+mod model;
 mod probe;
 mod progress;
 #[cfg(feature = "verify")]
@@ -66,7 +67,9 @@ mod verify;
 
 #[cfg(feature = "verify")]
 pub use api::self_test;
-pub use api::{Cluster, MoveGraph, Position, Prober, SolvedGraph, StoredTable, Table, Tablebase};
+pub use api::{
+    Cluster, MoveGraph, Position, Prober, Probers, SolvedGraph, StoredTable, Table, Tablebase,
+};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as program;
@@ -75,11 +78,12 @@ pub use cli::{run, run_with_arguments};
 pub use draw::Picture;
 pub use error::{Error, ErrorKind, Remedy, Result};
 // `Game` is not among these, since its methods would clash with those of `Rules` under `use *`.
+pub use game::Rectangle;
 pub use game::{
-    About, Answer, Defence, Index, Metric, Move, Outcome, Rectangle, Request, Rules, Source, Step,
-    Why,
+    About, Answer, Defence, Index, Metric, Move, Outcome, Request, Rules, Source, Step, Why,
 };
 pub use generate::{Generated, Plan};
+pub use metric::Counts;
 pub use probe::Query;
 pub use progress::Event;
 #[cfg(feature = "verify")]
@@ -90,6 +94,5 @@ pub use publish::{Changes, Publishing};
 pub use puzzles::{Puzzle, Solution};
 pub use query::{Column, Opening, Row, Rows, Selection, StageCounts, Stats, ValueCount};
 pub use store::{Attempt, Credit, FileRange, Info, Mirror};
-pub use table::Counts;
 #[cfg(feature = "verify")]
 pub use verify::{Receipt, Sampling};

@@ -6,7 +6,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
-use tablebase::{Metric, Tablebase};
+use tablebase::{Metric, Sampling, Tablebase};
 use tempfile::TempDir;
 
 const TABLES: [(&str, Metric); 6] = [
@@ -36,5 +36,6 @@ fuzz_target!(|input: (u8, Vec<(u16, u8)>)| {
     fs::remove_file(&file).and_then(|()| fs::write(&file, bytes)).unwrap();
     let tables = Tablebase::new(FOLDER.path()).metric(metric).threads(1);
     let _ = tables.open(spec).and_then(|game| game.line("start"));
-    let _ = if input.0 >= 250 { tables.verify(spec) } else { tables.verify_sample(spec, 8, 0) };
+    let sampling = if input.0 >= 250 { Sampling::default() } else { Sampling::random(8, 0) };
+    let _ = tables.table(spec).and_then(|table| table.verify(sampling, |_| ()));
 });

@@ -13,7 +13,7 @@ use crate::progress::{Cancel, Event};
 use crate::prove::{Means, Verdict, prove};
 use crate::puzzles::{Puzzle, Solution};
 use crate::table::Access;
-use crate::verify::{Checks, Receipt, Sampling, sha256};
+use crate::verify::{Checks, Receipt, Sampling, sha256, verify};
 
 impl Table {
     /// Checks every checksum of the stored table, and its values against the plain rules. A check
@@ -45,7 +45,7 @@ impl Table {
             place => place.store()?,
         };
         let checks = Checks { sampling, settings: self.settings(cluster) };
-        let receipt = self.game.verify(&*store, &checks, report)?;
+        let receipt = verify(&self.open(&*store)?, &checks, report)?;
         Ok(receipt.map(|it| Receipt { table: self.with_warnings(it.table), ..it }))
     }
 }
@@ -62,11 +62,6 @@ impl Tablebase {
     /// Checks every checksum of a stored table, and every value against the plain rules.
     pub fn verify(&self, spec: &str) -> Result<Receipt> {
         self.table(spec)?.verify(Sampling::default(), |_| ())
-    }
-
-    /// Like [`Tablebase::verify`], for so many random positions in place of all.
-    pub fn verify_sample(&self, spec: &str, positions: u64, seed: u64) -> Result<Receipt> {
-        self.table(spec)?.verify(Sampling { positions: Some(positions), seed }, |_| ())
     }
 
     /// Checks a [claim](crate::Claim) in full for one size, such as `cards-end:10,9`. `patience`

@@ -11,6 +11,7 @@ mod options;
 mod own_game;
 mod place;
 mod prober;
+mod probers;
 mod stored_table;
 mod table;
 mod tablebase;
@@ -20,6 +21,7 @@ pub use move_graph::{MoveGraph, SolvedGraph};
 #[cfg(feature = "verify")]
 pub use own_game::self_test;
 pub use prober::{Position, Prober};
+pub use probers::Probers;
 pub use stored_table::StoredTable;
 pub use table::Table;
 pub use tablebase::Tablebase;

@@ -9,14 +9,16 @@ use std::sync::atomic::AtomicBool;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{
-    About, Extent, Game, Index, Metric, Outcome, Spec, Value, Visit, digest_name, refuse_metric,
+    AnyPosition, Extent, Game, Index, Metric, Outcome, Value, Visit, digest_name, has_no,
     whole_number,
 };
 use crate::generate::solve_at_once;
+use crate::metric::Counts;
+use crate::model::Model;
 use crate::progress::Cancel;
 use crate::solve::Plain;
 use crate::store::{GameTable, check_bytes};
-use crate::table::{Counts, TableFile};
+use crate::table::TableFile;
 
 /// The most positions, and the most moves. It leaves the top bit of a `u32` free.
 const LIMIT: usize = 1_000_000_000;
@@ -172,7 +174,7 @@ fn too_large() -> Error {
 pub struct SolvedGraph {
     graph: Arc<MoveGraph>,
     digest: blake3::Hash,
-    table: GameTable<Plain<Numbered>>,
+    table: GameTable,
 }
 
 impl SolvedGraph {
@@ -182,11 +184,13 @@ impl SolvedGraph {
         metric: Metric,
         cancel: Cancel,
     ) -> Result<Self> {
-        if graph.is_partizan {
-            refuse_metric(metric, Metric::Nimber, "this game", "its sides differ")?;
-        }
-        if graph.moves.iter().any(|step| step & KEEPS_TURN != 0) {
-            refuse_metric(metric, Metric::Nimber, "this game", "its turns do not alternate")?;
+        let keeps_turn = graph.moves.iter().any(|step| step & KEEPS_TURN != 0);
+        for (holds, reason) in
+            [(graph.is_partizan, "its sides differ"), (keeps_turn, "its turns do not alternate")]
+        {
+            if holds && let Some(reason) = metric.ruled_out_unless_impartial(reason) {
+                return Err(has_no("this game", metric, reason));
+            }
         }
         let table = solve_at_once(&Numbered::game(&graph, digest), metric, cancel)?;
         Ok(Self { graph, digest, table })
@@ -225,7 +229,7 @@ impl SolvedGraph {
         if position as usize > last {
             return Err(Error::bad_input(format!("the positions are numbered from 0 to {last}")));
         }
-        self.table.value(&position.into())
+        self.table.value(&AnyPosition::new(u64::from(position)))
     }
 
     /// Writes the moves and the values, for [`SolvedGraph::from_bytes`].
@@ -268,8 +272,8 @@ impl fmt::Debug for SolvedGraph {
 struct Numbered(Arc<MoveGraph>);
 
 impl Numbered {
-    fn game(graph: &Arc<MoveGraph>, digest: blake3::Hash) -> Plain<Self> {
-        Plain::new(Self(graph.clone()), &digest_name(Self::ABOUT.name, digest))
+    fn game(graph: &Arc<MoveGraph>, digest: blake3::Hash) -> Arc<Model> {
+        Plain::new(Self(graph.clone()), digest_name("moves", digest)).by_index().into()
     }
 
     fn positions(&self) -> u64 {
@@ -281,11 +285,6 @@ impl Game for Numbered {
     type Position = u64;
     /// Whether it keeps the turn.
     type Move = bool;
-    const ABOUT: About = About::new("moves", "0");
-
-    fn from_spec(_spec: &mut Spec) -> Result<Self> {
-        Err(Error::bad_input("a graph in memory has no spec"))
-    }
 
     fn start(&self) -> u64 {
         0

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::tablebase::Tablebase;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Metric, Own, Spec, check_rules};
+use crate::game::{Game, Metric, Spec, check_rules};
 use crate::query::Selection;
 use crate::text::{as_text, quote};
 
@@ -23,7 +23,7 @@ pub fn self_test<G: Game>(spec: &str) -> Result<()> {
     let tables = Tablebase::new(folder.path()).with_game::<G>();
     let check = || {
         tables.table(spec)?;
-        let game = Spec::of_game(spec, &G::ABOUT)?.read(Own::<G>::from_spec)?;
+        let game = Spec::of_game(spec, &G::ABOUT)?.read(G::from_spec)?;
         check_rules(&game)?;
         // Only a table without distances relies on the promise that no position repeats.
         if game.longest_play().is_some() {

@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicBool;
 
 use crate::draw::Picture;
 use crate::error::Result;
-use crate::game::{Answer, Metric, Outcome, Request, Situation, Step, Value};
-use crate::probe::{AnyProber, Query, find_each};
+use crate::game::{Answer, AnyPosition, Metric, Outcome, Request, Situation, Step, Value};
+use crate::probe::{GameProber, Query, find_each};
 use crate::progress::Cancel;
 
 /// Answers probes of one game. Clones share their open tables, and any thread may use them.
@@ -31,7 +31,7 @@ use crate::progress::Cancel;
 /// ```
 #[derive(Clone)]
 pub struct Prober {
-    pub(super) prober: Arc<dyn AnyProber>,
+    pub(super) prober: Arc<GameProber>,
     pub(super) metric: Metric,
     pub(super) cancel: Cancel,
 }
@@ -39,12 +39,12 @@ pub struct Prober {
 impl Prober {
     /// The value of a position and of each move. `"start"` is the start of any game.
     pub fn probe(&self, position: &str) -> Result<Answer> {
-        self.ask(position, &Request { moves: true, ..Request::default() })
+        self.ask(position, &Request::new().moves(true))
     }
 
     /// Best play from a position to the end.
     pub fn line(&self, position: &str) -> Result<Vec<Step>> {
-        Ok(self.ask(position, &Request { line: true, ..Request::default() })?.line)
+        Ok(self.ask(position, &Request::new().line(true))?.line)
     }
 
     /// The value of a position, and whatever else is requested.
@@ -82,8 +82,7 @@ impl Prober {
     /// [Asks](Prober::ask) about the position [after](Prober::after) some moves.
     ///
     /// ```
-    /// let mut request = tablebase::Request::default();
-    /// request.why = true;
+    /// let request = tablebase::Request::new().why(true);
     /// let chomp = tablebase::Tablebase::new("tables").open("chomp:3x3")?;
     /// let answer = chomp.ask_after("start", "r2c2 r1c3", &request)?;
     /// assert_eq!(answer.position, "2,1,1");
@@ -156,7 +155,7 @@ impl Prober {
 
     /// Reads a position once, to look it up many times.
     pub fn position(&self, position: &str) -> Result<Position> {
-        let parsed = self.prober.position(position.into())?;
+        let parsed = self.prober.read(position.into())?.into_owned().into();
         Ok(Position { parsed, prober: self.prober.clone() })
     }
 
@@ -174,14 +173,14 @@ impl Prober {
     /// Another size of the same game. Where one size holds the positions of another, what has been
     /// solved on the spot is shared.
     pub fn resized(&self, spec: &str) -> Result<Self> {
-        Self { prober: self.prober.resized(spec)?, ..self.clone() }.with_metric(self.metric)
+        Self { prober: self.prober.resized(spec)?.into(), ..self.clone() }.with_metric(self.metric)
     }
 }
 
 /// A position that has been read, tied to the [`Prober`] that read it.
 pub struct Position {
-    prober: Arc<dyn AnyProber>,
-    parsed: Box<dyn Any + Send + Sync>,
+    prober: Arc<GameProber>,
+    parsed: Box<AnyPosition>,
 }
 
 impl Position {

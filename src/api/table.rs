@@ -7,13 +7,17 @@ use super::cluster::Cluster;
 use super::options::Options;
 use super::prober::Prober;
 use super::stored_table::StoredTable;
-use crate::catalogue::AnyGame;
-use crate::error::Result;
-use crate::game::{About, Metric, Rectangle};
-use crate::generate::{Generated, Plan, Settings};
+use crate::error::{Error, Result};
+use crate::game::{About, Board, Game, Metric, Rectangle};
+use crate::generate::{Generated, Plan, Settings, advise_on_missing, generate};
+use crate::model::{Kind, Model};
+use crate::probe::GameProber;
 use crate::progress::Event;
-use crate::query::{MOST_SLOTS_IN_SECONDS, Opening, Rows, Selection, Stats, Workers, stats};
-use crate::store::{Info, file_name};
+use crate::query::{
+    MOST_SLOTS_IN_SECONDS, Opening, Positions, Rows, Selection, Stats, Workers, openings, stats,
+};
+use crate::store::{GameTable, Info, Store, file_name};
+use crate::sys::HAS_THREADS;
 
 /// The table of one game by one metric, which need not have been generated yet.
 ///
@@ -21,19 +25,20 @@ use crate::store::{Info, file_name};
 /// A game from a file is read only once for all that is done through it.
 #[derive(Clone)]
 pub struct Table {
-    pub(super) game: Arc<dyn AnyGame>,
+    pub(super) game: Arc<Model>,
+    pub(super) kind: Kind,
     pub(super) options: Options,
 }
 
 impl Table {
     /// The spec, in its standard spelling.
     pub fn spec(&self) -> String {
-        self.game.spec()
+        self.game.spec.clone()
     }
 
     /// The game's description.
     pub fn about(&self) -> &'static About {
-        self.game.about()
+        self.kind.about
     }
 
     /// What it says of each position.
@@ -44,17 +49,17 @@ impl Table {
     /// The same game's table by another metric.
     #[must_use]
     pub fn with_metric(&self, metric: Metric) -> Self {
-        Self { game: self.game.clone(), options: Options { metric, ..self.options.clone() } }
+        Self { options: Options { metric, ..self.options.clone() }, ..self.clone() }
     }
 
     /// The name of its file, in any folder or site.
     pub fn file_name(&self) -> String {
-        file_name(&self.game.table_name(), self.metric())
+        file_name(&self.game.table_name, self.metric())
     }
 
     /// Signs of a slip in the game's file that leave no value in doubt.
     pub fn warnings(&self) -> Vec<String> {
-        self.game.warnings()
+        self.game.warnings.clone()
     }
 
     /// Whether one player makes all the moves.
@@ -65,17 +70,15 @@ impl Table {
     /// Readies the game for probing. Its tables are opened as they are needed.
     pub fn prober(&self) -> Result<Prober> {
         self.game.check_metric(self.metric())?;
-        let Options { place, metric, cancel, .. } = &self.options;
-        Ok(Prober {
-            prober: self.game.prober(place.store()?),
-            metric: *metric,
-            cancel: cancel.clone(),
-        })
+        let (prober, cancel) = (Arc::new(self.game_prober()?), self.options.cancel.clone());
+        Ok(Prober { prober, metric: self.metric(), cancel })
     }
 
     /// What generating it would take, in this process or as one of a cluster.
     pub fn plan(&self, cluster: Option<&Cluster>) -> Result<Plan> {
-        let mut plan = self.game.plan(&self.settings(cluster))?;
+        refuse_in_a_browser()?;
+        let mut plan = Plan::new(&self.game, &self.settings(cluster))?;
+        plan.positions = self.game.census.positions()?.unwrap_or(plan.positions);
         plan.refusal = plan.check(self.options.place.folder()?.path(), 0).err();
         plan.warnings = self.warnings();
         Ok(plan)
@@ -84,8 +87,9 @@ impl Table {
     /// Solves the game and stores its table, going on from where any earlier attempt stopped.
     /// `report` is called on this thread, several times a second.
     pub fn generate(&self, cluster: Option<&Cluster>, report: impl Fn(Event)) -> Result<Generated> {
+        refuse_in_a_browser()?;
         let folder = self.options.place.folder()?;
-        Ok(match self.game.generate(folder, &self.settings(cluster), &report)? {
+        Ok(match generate(&self.game, folder, &self.settings(cluster), &report)? {
             Generated::Now(info) => Generated::Now(self.with_warnings(info)),
             Generated::Before(info) => Generated::Before(self.with_warnings(info)),
             Generated::Elsewhere => Generated::Elsewhere,
@@ -106,13 +110,15 @@ impl Table {
 
     /// The file, which must be there.
     pub fn stored(&self) -> Result<StoredTable> {
-        let file = self.game.table(&*self.options.place.store()?, self.metric())?;
+        let file = self.open(&*self.options.place.store()?)?.codes.file().clone();
         Ok(StoredTable { info: self.with_warnings(Info::new(&file, self.spec())), file })
     }
 
     /// What the stored table shows beyond its header, such as the period of a heap game.
     pub fn facts(&self) -> Result<Vec<(&'static str, serde_json::Value)>> {
-        self.game.facts(&*self.options.place.store()?, self.metric())
+        refuse_in_a_browser()?;
+        let table = self.open(&*self.options.place.store()?)?;
+        self.game.census.facts(&|position| table.value(&position))
     }
 
     /// The rows that meet a selection, as data or [as CSV](Rows::write_csv).
@@ -122,7 +128,7 @@ impl Table {
     pub fn rows(&self, selection: &Selection) -> Result<Rows> {
         Rows::check(selection)?;
         let metric = selection.metric(self.metric())?;
-        let positions = self.game.positions(self.options.place.store()?, metric)?;
+        let positions = self.positions(metric)?;
         Rows::new(positions, selection.clone(), self.workers()?)
     }
 
@@ -140,17 +146,50 @@ impl Table {
 
     /// For a game such as Chomp: the winning first moves of every rectangle within its board.
     pub fn openings(&self) -> Result<Vec<Opening>> {
-        self.game.openings(self.options.place.store()?)
+        openings(&self.game_prober()?, self.outer_rectangle()?, &|size| {
+            let smaller = self.kind.sized(&format!("{}:{size}", self.about().name))?;
+            Ok(smaller.rules.write(&smaller.rules.start()))
+        })
     }
 
     /// For the same games: the counts of every rectangle.
     pub fn rectangles(&self) -> Result<Vec<Rectangle>> {
-        self.game.rectangles(self.options.place.store()?)
+        self.outer_rectangle()?;
+        let table = self.game_prober()?.whole_table(Metric::Outcome)?;
+        self.game.census.rectangles(table.holder_of(&self.game))
     }
 
     /// Whether the game has [`Table::openings`] and [`Table::rectangles`].
     pub fn has_rectangles(&self) -> bool {
-        self.game.has_rectangles()
+        self.outer_rectangle().is_ok()
+    }
+
+    fn outer_rectangle(&self) -> Result<Board> {
+        refuse_in_a_browser()?;
+        self.game.census.outer_rectangle().ok_or_else(|| {
+            Error::bad_input(format!(
+                "{} has no openings or counts by rectangle; those are for a game such as Chomp on \
+                 a flat bar",
+                self.game.spec
+            ))
+        })
+    }
+
+    /// The table of exactly this game and metric.
+    pub(super) fn open(&self, store: &dyn Store) -> Result<GameTable> {
+        self.game.check_metric(self.metric())?;
+        let missing = || advise_on_missing(store, &self.game, self.metric());
+        GameTable::open(&self.game, self.metric(), store)?.ok_or_else(missing)
+    }
+
+    fn game_prober(&self) -> Result<GameProber> {
+        Ok(GameProber::new(self.game.clone(), self.kind.clone(), self.options.place.store()?))
+    }
+
+    fn positions(&self, metric: Metric) -> Result<Positions> {
+        refuse_in_a_browser()?;
+        let prober = self.game_prober()?;
+        Positions::new(self.game.clone(), metric, prober.whole_table(metric)?, prober)
     }
 
     fn workers(&self) -> Result<Workers> {
@@ -158,8 +197,8 @@ impl Table {
     }
 
     fn count(&self, metric: Metric, most_counted: u64, report: &dyn Fn(Event)) -> Result<Stats> {
-        let positions = self.game.positions(self.options.place.store()?, metric)?;
-        let stats = stats(&*positions, most_counted, &self.workers()?, report)?;
+        let positions = self.positions(metric)?;
+        let stats = stats(&positions, most_counted, &self.workers()?, report)?;
         Ok(Stats { warnings: self.warnings(), ..stats })
     }
 
@@ -177,6 +216,13 @@ impl Table {
     pub(super) fn with_warnings(&self, info: Info) -> Info {
         Info { warnings: self.warnings(), ..info }
     }
+}
+
+fn refuse_in_a_browser() -> Result<()> {
+    if HAS_THREADS {
+        return Ok(());
+    }
+    Err(Error::bad_input("in WebAssembly a table can only be probed; use a native build"))
 }
 
 impl fmt::Debug for Table {

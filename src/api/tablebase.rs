@@ -15,10 +15,11 @@ use super::table::Table;
 use crate::bits::VectorWidth;
 use crate::catalogue::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{About, Game, Metric};
+use crate::game::{About, Game, Metric, Spec};
 use crate::generate::Generated;
-use crate::progress::{Cancel, Event};
+use crate::progress::Cancel;
 use crate::query::Selection;
+use crate::solve::own_kind;
 use crate::store::{Info, list_tables};
 use crate::table::{Access, TableFile};
 
@@ -51,7 +52,20 @@ impl Tablebase {
     /// [`Rules`](crate::Rules) is a [`Game`] too.
     #[must_use]
     pub fn with_game<G: Game>(mut self) -> Self {
-        self.catalogue.prefer::<G>();
+        const { assert!(!G::ABOUT.name.is_empty(), "the game needs `Game::ABOUT`, for its name") };
+        self.catalogue.prefer(own_kind(const { &G::ABOUT }, G::from_spec));
+        self
+    }
+
+    /// The same for a game that is defined at run time, as by a file of rules. `about` and `make`
+    /// stand for [`Game::ABOUT`] and [`Game::from_spec`]. [`Box::leak`] makes a description last.
+    #[must_use]
+    pub fn with_game_from<G: Game>(
+        mut self,
+        about: &'static About,
+        make: impl Fn(&mut Spec) -> Result<G> + Send + Sync + 'static,
+    ) -> Self {
+        self.catalogue.prefer(own_kind(about, make));
         self
     }
 
@@ -207,7 +221,8 @@ impl Tablebase {
 
     /// The table of a game, through which all else can be done with it.
     pub fn table(&self, spec: &str) -> Result<Table> {
-        Ok(Table { game: self.catalogue.find(spec)?, options: self.options.clone() })
+        let (game, kind) = self.catalogue.find(spec)?;
+        Ok(Table { game, kind, options: self.options.clone() })
     }
 }
 
@@ -215,18 +230,7 @@ impl Tablebase {
 impl Tablebase {
     /// Solves a game and stores its table, going on from where any earlier attempt stopped.
     pub fn generate(&self, spec: &str) -> Result<Info> {
-        self.generate_with_progress(spec, |_, _| ())
-    }
-
-    /// Like [`Tablebase::generate`], calling `progress` now and then with the positions solved and
-    /// the positions in all.
-    pub fn generate_with_progress(&self, spec: &str, progress: impl Fn(u64, u64)) -> Result<Info> {
-        let report = |event| {
-            if let Event::Progress { stage: "solving", done, total, .. } = event {
-                progress(done, total);
-            }
-        };
-        match self.table(spec)?.generate(None, report)? {
+        match self.table(spec)?.generate(None, |_| ())? {
             Generated::Now(info) | Generated::Before(info) => Ok(info),
             Generated::Elsewhere => self.info(spec),
         }

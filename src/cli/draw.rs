@@ -62,8 +62,7 @@ fn of_position(
     let last = prober.after(first.as_deref(), &arguments.after.join(" "))?.pop();
     let position = last.map(|step| step.position).or(first);
     let picture = if arguments.marks {
-        let request =
-            Request { moves: true, drawing: true, longest_position: 0, ..Request::default() };
+        let request = Request::new().moves(true).drawing(true).longest_position(0);
         prober.ask(position.as_deref(), &request)?.picture()
     } else {
         prober.draw(position.as_deref())?

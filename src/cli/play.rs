@@ -49,7 +49,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         return Err(Error::bad_input("this game has only one player; leave out --second"));
     }
     let prober = game.prober()?;
-    let request = Request { moves: true, drawing: true, ..Request::default() };
+    let request = Request::new().moves(true).drawing(true);
     let position = position_in(&arguments.position);
     let now = prober.ask(position.as_deref(), &request)?;
     let mut play = Play {
@@ -112,7 +112,7 @@ impl<Out: Write> Play<'_, Out> {
         // Winning moves can go round a cycle for ever, which a line of best play never does.
         let is_repeat = self.earlier.iter().any(|(position, _)| *position == self.now.position);
         let best = if is_repeat {
-            let request = Request { line: true, ..self.request };
+            let request = self.request.line(true);
             let line = self.prober.ask(&self.now.position, &request)?.line;
             line.into_iter().next().map(|step| (step.name, step.position, step.keeps_turn))
         } else {

@@ -69,14 +69,14 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let (smallest, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
     context.tables.table(&pattern.spec(smallest))?;
     let prober = context.tables.open(&pattern.spec(largest))?;
-    let request = Request { value: arguments.value, ..Request::default() };
+    let request = Request::new().value(arguments.value);
     prober.check(&request)?;
     let mut results = Results::new(&pattern, prober.metric(), arguments);
     let scan = Scan { pattern, prober, generate: arguments.generate };
     // The largest goes first, since its table may hold the others.
     let mut failure = scan.answer(largest, &request, context).err();
 
-    let request = Request { moves: context.json && !arguments.no_moves, ..request };
+    let request = request.moves(context.json && !arguments.no_moves);
     let (mut progress, mut printed) = (None, Instant::now());
     let event = |done| Event::Progress {
         stage: "scanning",
@@ -151,7 +151,7 @@ fn term(answer: &Answer, metric: Metric) -> i64 {
         (Metric::Outcome, Outcome::Loss) => 0,
         (Metric::Outcome, Outcome::Win) => 1,
         (Metric::Outcome, Outcome::Draw) => 2,
-        _ => answer.nimber.or(answer.distance).map_or(-1, |number| number as i64),
+        _ => answer.value().number().map_or(-1, |number| number as i64),
     }
 }
 

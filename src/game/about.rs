@@ -37,9 +37,6 @@ pub struct About {
     /// Whether every move keeps the turn, so that there is no second player to offer.
     #[serde(skip)]
     pub(crate) is_solitaire: bool,
-    /// Whether it is a user's, whose code is checked and may change under its tables.
-    #[serde(skip)]
-    pub(crate) is_own: bool,
     /// For a game that shares the name of another: whether a size is its own. The other game takes
     /// the rest, and is the one that is listed.
     #[serde(skip)]
@@ -47,6 +44,8 @@ pub struct About {
 }
 
 impl About {
+    pub(super) const UNNAMED: Self = Self { name: "", ..Self::new("unnamed", "start") };
+
     /// Takes a small spec and one of its positions, which may be `"start"`. The part of the spec
     /// before the colon names the game.
     ///
@@ -75,7 +74,6 @@ impl About {
             stage: "moves open",
             is_compared_by_size: false,
             is_solitaire: false,
-            is_own: false,
             takes_size: None,
         }
     }

@@ -6,14 +6,13 @@ use serde_json::{Map, Value as Json};
 
 use super::definition::Game;
 use super::diagram::Diagram;
-use super::value::{Outcome, Value};
 use crate::metric::Metric;
+use crate::metric::{Outcome, Value};
 
 /// What a probe is asked for beside the position's value. By default, nothing.
 ///
 /// ```
-/// let mut request = tablebase::Request::default();
-/// (request.moves, request.line) = (true, true);
+/// let request = tablebase::Request::new().moves(true).line(true);
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -60,7 +59,25 @@ impl Default for Request {
     }
 }
 
+/// Gives each field a method that sets it.
+macro_rules! setters {
+    ($($field:ident: $type:ty),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Request::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(self, $field: $type) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
 impl Request {
+    /// For the value alone.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters!(moves: bool, line: bool, why: bool, drawing: bool, count: bool, closed: bool, value: bool, longest_position: usize, most_bytes: u64);
+
     /// Whether it asks for no list and no search, so that an answer is small and quick. Only such
     /// requests suit a large batch of [`Prober::ask_each`](crate::Prober::ask_each).
     pub fn is_brief(&self) -> bool {
@@ -89,6 +106,7 @@ pub enum Source {
 
 /// The answer to a probe. It serializes to the object that `probe --json` prints.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Answer {
     /// The spec, in its standard spelling.
     pub game: String,
@@ -112,14 +130,16 @@ pub struct Answer {
     pub moves: Vec<Move>,
     /// Best play to the end, if it was asked for.
     pub line: Vec<Step>,
-    /// With [`Request::why`].
+    /// With [`Request::why`](field@Request::why).
     pub why: Option<Why>,
     /// From [`Prober::ask_after`](crate::Prober::ask_after): the moves that led here.
     pub after: Vec<Step>,
-    /// With [`Request::drawing`], for a game that has one.
+    /// With [`Request::drawing`](field@Request::drawing), for a game that has one.
     pub diagram: Option<Diagram>,
-    /// With [`Request::drawing`]: a picture as whole lines of text, if the game has one.
+    /// With [`Request::drawing`](field@Request::drawing): a picture as whole lines of text, if the game has one.
     pub drawing: String,
+    /// In a game that has exact values: the position's, if it was worked out.
+    pub exact_value: Option<crate::values::Value>,
     /// Fields of one game's own, such as `tours`.
     pub extra: Map<String, Json>,
     /// Remarks for people, a paragraph each.
@@ -147,7 +167,7 @@ pub struct Move {
     pub ends_game: bool,
     /// Whether the same player is to move after it. JSON has this only where it is true.
     pub keeps_turn: bool,
-    /// With [`Request::drawing`]: the cells of the diagram that it touches, the one to point at first.
+    /// With [`Request::drawing`](field@Request::drawing): the cells of the diagram that it touches, the one to point at first.
     pub cells: Vec<usize>,
     /// Fields of one game's own.
     pub extra: Map<String, Json>,
@@ -206,6 +226,11 @@ impl Step {
 }
 
 impl Move {
+    /// The outcome, with the distance or the nimber.
+    pub fn value(&self) -> Value {
+        Value { outcome: self.outcome, distance: self.distance, nimber: self.nimber }
+    }
+
     /// The move `step` from one position to another. `value` is for the player who makes it.
     pub(crate) fn new<G: Game>(
         game: &G,
@@ -243,6 +268,16 @@ impl Move {
 }
 
 impl Answer {
+    /// The outcome, with the distance or the nimber.
+    pub fn value(&self) -> Value {
+        Value { outcome: self.outcome, distance: self.distance, nimber: self.nimber }
+    }
+
+    pub(crate) fn set_exact_value(&mut self, value: crate::values::Value) {
+        self.extra.insert("value".into(), value.to_string().into());
+        self.exact_value = Some(value);
+    }
+
     /// An answer with no moves and no line yet. The prober adds the spec and the warnings.
     pub(crate) fn new<G: Game>(
         game: &G,
@@ -273,6 +308,7 @@ impl Answer {
             request: *request,
             drawing: diagram.as_ref().map(Diagram::to_string).unwrap_or_default(),
             diagram,
+            exact_value: None,
             extra: Map::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
@@ -288,23 +324,18 @@ fn serialize_value<M: SerializeMap>(
 ) -> Result<(), M::Error> {
     map.serialize_entry("outcome", &value.outcome)?;
     if metric != Metric::Outcome {
-        map.serialize_entry(metric.name(), &value.distance.or(value.nimber))?;
+        map.serialize_entry(metric.name(), &value.number())?;
     }
     extra.iter().try_for_each(|(field, content)| map.serialize_entry(field, content))
 }
 
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { outcome, distance, nimber, request, .. } = *self;
+        let request = self.request;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("game", &self.game)?;
         map.serialize_entry("position", &self.position)?;
-        serialize_value(
-            &mut map,
-            request.metric,
-            Value { outcome, distance, nimber },
-            &self.extra,
-        )?;
+        serialize_value(&mut map, request.metric, self.value(), &self.extra)?;
         map.serialize_entry("finished", &self.finished)?;
         if let Some(side) = self.to_move {
             map.serialize_entry("to_move", side)?;
@@ -334,11 +365,10 @@ impl Serialize for Answer {
 
 impl Serialize for Move {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { outcome, distance, nimber, metric, .. } = *self;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("move", &self.name)?;
         map.serialize_entry("position", &self.position)?;
-        serialize_value(&mut map, metric, Value { outcome, distance, nimber }, &self.extra)?;
+        serialize_value(&mut map, self.metric, self.value(), &self.extra)?;
         if self.keeps_turn {
             map.serialize_entry("keeps_turn", &true)?;
         }

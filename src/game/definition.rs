@@ -9,8 +9,8 @@ use super::diagram::Diagram;
 use super::index::Index;
 use super::key::{Key, NoKey};
 use super::spec::Spec;
-use super::value::Outcome;
 use crate::error::{Error, Result};
+use crate::metric::Outcome;
 
 /// What [`Game::moves`] calls with each move and the position that it leads to. Any such closure is
 /// one. It breaks when it has seen enough, so pass its result on with `?`.
@@ -74,12 +74,16 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What [`Game::write_move`] needs to name a move, or `()`.
     type Move;
 
-    /// The game's name, and its description.
-    const ABOUT: About;
+    /// The game's name, and its description. Only a game that is
+    /// [defined at run time](crate::Tablebase::with_game_from) can do without this and
+    /// [`Game::from_spec`].
+    const ABOUT: About = About::UNNAMED;
 
     /// Reads the size and the options. What it reads names the game's tables, and any word of the
     /// spec that it leaves unread is refused. An error need only name the fault.
-    fn from_spec(spec: &mut Spec) -> Result<Self>;
+    fn from_spec(_spec: &mut Spec) -> Result<Self> {
+        Err(Error::bad_input("the game has no `from_spec`; give it one"))
+    }
 
     /// The position that play starts from.
     fn start(&self) -> Self::Position;

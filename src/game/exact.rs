@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use super::answer::Move;
 use super::ranking;
-use super::value::{Outcome, Value};
+use crate::metric::{Outcome, Value};
 use crate::values::{Arena, Bounded, Class, Id, Side};
 
 /// The outcome for `side` when it moves first.

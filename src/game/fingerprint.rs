@@ -44,7 +44,8 @@ pub(crate) fn sample_of_play<G: Game>(game: &G, label: Label<G>, moves: u64) -> 
 /// ends, where most games have their start and their last ending.
 pub(crate) fn sample_of_table<G: Game>(
     game: &G,
-    (slots, position_in): (u64, &dyn Fn(u64) -> Result<Option<G::Position>>),
+    slots: u64,
+    position_in: impl Fn(u64) -> Result<Option<G::Position>>,
     moves: u64,
 ) -> Result<Vec<G::Position>> {
     let all = slots.div_ceil(RUN_SLOTS);

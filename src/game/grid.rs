@@ -137,6 +137,20 @@ impl Board {
     }
 }
 
+/// The positions and the losses within one of the rectangles that a board holds.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Rectangle {
+    /// Its height.
+    pub rows: usize,
+    /// Its width.
+    pub columns: usize,
+    /// The positions that fit in it.
+    pub positions: u64,
+    /// How many of those are lost by the player to move.
+    pub losses: u64,
+}
+
 /// A set of a board's cells, which needs no heap while the board has at most 64.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cells(SmallVec<[u64; 1]>);

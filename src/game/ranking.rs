@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 
 use super::answer::{Move, Request, Step};
 use super::definition::Game;
-use super::value::{Outcome, Value};
 use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::metric::{Outcome, Value};
 use crate::sys::usable_memory;
 use crate::text::bytes;
 
@@ -35,8 +35,7 @@ pub(crate) fn rank(value: Value, ends_game: bool) -> impl Ord {
 
 /// Puts moves in the order of [`rank`]. Equals stay as they are.
 pub(crate) fn sort(moves: &mut [Move]) {
-    moves
-        .sort_by_key(|it| rank(Value { distance: it.distance, ..it.outcome.into() }, it.ends_game));
+    moves.sort_by_key(|it| rank(it.value(), it.ends_game));
 }
 
 /// Calls `visit` with each move until it fails. A move that only lacks a site's bytes does not stop

@@ -1,27 +1,10 @@
 //! The error for a metric that does not apply to a game.
 
-use crate::error::{Error, Remedy, Result};
-use crate::metric::Metric;
+use crate::error::{Error, Remedy};
+use crate::metric::{Metric, Reason};
 
-/// Why a game has no nimbers, if not all its endings are those of normal or of misère play.
-pub(crate) fn other_endings(is_misere: bool) -> &'static str {
-    if is_misere {
-        "a player with no move does not always win"
-    } else {
-        "a player with no move does not always lose"
-    }
-}
-
-/// Fails if `metric` is the `refused` one. `reason` follows "because".
-pub(crate) fn refuse_metric(
-    metric: Metric,
-    refused: Metric,
-    spec: &str,
-    reason: &str,
-) -> Result<()> {
-    if metric != refused {
-        return Ok(());
-    }
-    Err(Error::bad_input(format!("{spec} has no {metric}s, because {reason}"))
-        .with_remedy(Remedy::UseMetric(Metric::Outcome)))
+#[cold]
+pub(crate) fn has_no(game: &str, metric: Metric, reason: Reason) -> Error {
+    Error::bad_input(format!("{game} has no {metric}s, because {reason}"))
+        .with_remedy(Remedy::UseMetric(Metric::Outcome))
 }

@@ -8,8 +8,8 @@ use super::about::About;
 use super::definition::{Game, Visit};
 use super::index::Index;
 use super::spec::{Spec, parse_as_typed};
-use super::value::Outcome;
 use crate::error::Result;
+use crate::metric::Outcome;
 
 /// A two-player game, given by its position type. [`Game`] offers more, and is faster.
 ///

@@ -46,7 +46,12 @@ struct Read {
 
 impl Spec {
     /// The size, as `read` makes it out from the text before the first option, in lower case.
+    /// An option starts at three letters in a row, unless those start the whole text: the size then
+    /// runs to the first comma.
     pub fn sized<T: Display>(&mut self, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        if self.size.is_empty() && !self.options.is_empty() {
+            self.size = self.options.remove(0);
+        }
         let size = read(&self.size()?)?;
         self.read.size = Some(size.to_string());
         Ok(size)

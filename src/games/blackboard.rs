@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
-use crate::game::{About, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, refuse_metric};
+use crate::game::{About, Game, Metric, Outcome, Spec, Visit};
+use crate::model::{AnyIndex, IndexOf, TableIndex, Tabulation, Tuned, any_index};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
-use crate::table::{Layout, TableFile};
+use crate::table::Layout;
 
 const MOST_NUMBERS: u64 = 10_000;
 
@@ -138,16 +139,12 @@ impl Blackboard {
 }
 
 impl Tuned for Blackboard {
-    type Index = Self;
-
     fn spec(&self) -> String {
         format!("blackboard:{}", self.write(&self.start))
     }
+}
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        refuse_metric(metric, Metric::Nimber, &self.spec(), "the players' aims differ")
-    }
-
+impl Tabulation for Blackboard {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         let estimate =
             Estimate::general(self.slots() - 1, self.slots(), 0.5, self.largest_code(metric));
@@ -155,11 +152,11 @@ impl Tuned for Blackboard {
         Ok(Estimate { table_bytes: estimate.table_bytes / 10, ..estimate })
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(self.clone())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(General::new(self, index, metric, self.largest_code(metric)))
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, self, metric, self.largest_code(metric)))
     }
 }

@@ -8,11 +8,15 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
-use crate::game::{About, Backup, Diagram, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit};
+use crate::game::{About, AnyPosition, Diagram, Game, Metric, Spec, Visit};
+use crate::metric::Backup;
+use crate::model::{
+    AnyIndex, Census, IndexOf, Nesting, Parts, TableIndex, Tabulation, Tuned, any_index,
+};
 use crate::slabs::{Estimate, Solver, Task};
 use crate::solve::Whole;
 use crate::sys::reserve_large;
-use crate::table::{Layout, TableFile};
+use crate::table::Layout;
 
 /// Keeps the code of any distance within 16 bits.
 const MOST_COINS: u64 = 10_000;
@@ -127,9 +131,9 @@ impl Coins {
             for most in 0..=left {
                 if most > 0 && !is_settled {
                     let child = Turn { left, most }.after_taking(most).slot();
-                    is_settled = backup.add(codes[child as usize].into()).is_break();
+                    is_settled = backup.add_move(codes[child as usize].into(), false).is_break();
                 }
-                codes.push(backup.finish(|| Outcome::Loss) as u16);
+                codes.push(backup.normal_code(metric) as u16);
             }
             task.advance(left + 1)?;
         }
@@ -138,12 +142,16 @@ impl Coins {
 }
 
 impl Tuned for Coins {
-    type Index = Self;
-
     fn spec(&self) -> String {
         format!("coins:{}", self.heap)
     }
 
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.nesting().census()
+    }
+}
+
+impl Tabulation for Coins {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         let slots = self.slots();
         let is_outcome = metric == Metric::Outcome;
@@ -156,26 +164,18 @@ impl Tuned for Coins {
         })
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(self.clone())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
         let solve = move |task: &Task| self.codes(metric, task);
-        Box::new(Whole { rules: self, index, metric, solve })
+        Box::new(Whole { index: self, metric, solve })
     }
+}
 
-    /// Takes never grow, so the last was the only one, or followed others that were no smaller. A
-    /// turn that may take every coin stands for all with a higher limit too.
-    fn is_reachable(&self, &Turn { left, most }: &Turn) -> Option<bool> {
-        Some(match self.heap - left {
-            0 => most == self.heap - 1,
-            taken if most >= left => taken >= left,
-            taken => most > 0 && (taken == most || taken >= 2 * most),
-        })
-    }
-
-    fn nesting_size(&self) -> Option<u64> {
+impl Nesting for Coins {
+    fn size(&self) -> Option<u64> {
         Some(self.heap)
     }
 
@@ -185,5 +185,18 @@ impl Tuned for Coins {
 
     fn smallest_holding(&self, turn: &Turn) -> Self {
         Self { heap: turn.left.max(1) }
+    }
+}
+
+impl Census for Coins {
+    /// Takes never grow, so the last was the only one, or followed others that were no smaller. A
+    /// turn that may take every coin stands for all with a higher limit too.
+    fn is_reachable(&self, turn: &AnyPosition) -> Option<bool> {
+        let &Turn { left, most } = turn.get();
+        Some(match self.heap - left {
+            0 => most == self.heap - 1,
+            taken if most >= left => taken >= left,
+            taken => most > 0 && (taken == most || taken >= 2 * most),
+        })
     }
 }

@@ -20,35 +20,33 @@ pub(crate) mod tictactoe;
 pub(crate) mod triangle;
 pub(crate) mod ukodus;
 
-use crate::game::Tuned;
-use crate::solve::Plain;
+use crate::model::Kind;
+use crate::solve::{Plain, plain_kind};
 
-/// Something that takes games by their types.
-pub(crate) trait GameList {
-    fn add<G: Tuned>(&mut self);
-}
-
-/// Adds every built-in game, in the order in which they are listed to users. Of games that
-/// share a name, the one that is listed comes first.
-pub(crate) fn add_built_in(list: &mut impl GameList) {
-    list.add::<chomp::Chomp>();
-    list.add::<Plain<chomp::SolidChomp>>();
-    list.add::<dominoes::Dominoes>();
-    list.add::<tictactoe::TicTacToe>();
-    list.add::<divisor::Divisor>();
-    list.add::<knight::Knight>();
-    list.add::<hackenbush::Hackenbush>();
-    list.add::<Plain<multiply::Multiply>>();
-    list.add::<coins::Coins>();
-    list.add::<blackboard::Blackboard>();
-    list.add::<Plain<triangle::Triangle>>();
-    list.add::<row::Row>();
-    list.add::<Plain<ukodus::Ukodus>>();
-    list.add::<Plain<connect4::ConnectFour>>();
-    list.add::<Plain<quixo::Quixo>>();
-    list.add::<heaps::Nim>();
-    list.add::<heaps::Subtraction>();
-    list.add::<heaps::Octal>();
-    list.add::<graph::Graph>();
-    list.add::<packing::Packing>();
+/// Every built-in game, in the order in which they are listed to users. Of games that share a name,
+/// the one that is listed comes first.
+pub(crate) fn built_in() -> Vec<Kind> {
+    [
+        Kind::tuned::<chomp::Chomp>(),
+        plain_kind::<chomp::SolidChomp>(Plain::by_key),
+        Kind::tuned::<dominoes::Dominoes>(),
+        Kind::tuned::<tictactoe::TicTacToe>(),
+        Kind::tuned::<divisor::Divisor>(),
+        Kind::tuned::<knight::Knight>(),
+        Kind::tuned::<hackenbush::Hackenbush>(),
+        plain_kind::<multiply::Multiply>(Plain::by_index),
+        Kind::tuned::<coins::Coins>(),
+        Kind::tuned::<blackboard::Blackboard>(),
+        plain_kind::<triangle::Triangle>(Plain::by_order),
+        Kind::tuned::<row::Row>(),
+        plain_kind::<ukodus::Ukodus>(Plain::by_order),
+        plain_kind::<connect4::ConnectFour>(Plain::by_key),
+        plain_kind::<quixo::Quixo>(Plain::by_index),
+        Kind::tuned::<heaps::Nim>(),
+        Kind::tuned::<heaps::Subtraction>(),
+        Kind::tuned::<heaps::Octal>(),
+        Kind::tuned::<graph::Graph>(),
+        Kind::tuned::<packing::Packing>(),
+    ]
+    .concat()
 }

@@ -1,18 +1,20 @@
 //! The advice to generate a missing table, which is given only if this machine can.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, Remedy};
-use crate::game::{Metric, Tuned};
+use crate::game::Metric;
+use crate::model::Model;
 use crate::store::{Store, file_name, missing_table};
 
 /// The error for a table that `store` lacks, with the way to make it or the reason why there is none.
-pub(crate) fn advise_on_missing(store: &dyn Store, game: &impl Tuned, metric: Metric) -> Error {
+pub(crate) fn advise_on_missing(store: &dyn Store, game: &Arc<Model>, metric: Metric) -> Error {
     match Plan::new(game, &Settings { metric, ..Settings::default() }) {
-        Ok(plan) => advise(store, &game.table_name(), metric, plan),
+        Ok(plan) => advise(store, &game.table_name, metric, plan),
         Err(too_large) => too_large,
     }
 }

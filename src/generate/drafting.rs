@@ -1,17 +1,17 @@
 //! Solving a game into the draft of its table: first its index, and then its values.
 
+use std::sync::Arc;
+
 use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::Result;
-use crate::game::{
-    FINGERPRINT_MOVES, Key, TableIndex, Tuned, fingerprint, key_label, sample_of_play,
-};
+use crate::model::{AnyIndex, Model};
 use crate::progress::Event;
 use crate::slabs::{Job, Origin, Run, Stage, Task};
 use crate::store::{identity, rules_fingerprint};
 use crate::sys::ThreadPool;
-use crate::table::{Identity, Layout, Medium};
+use crate::table::{Identity, Medium};
 
 /// One process's share of the work, once the first of them has the lock.
 pub(super) struct Drafting<'a> {
@@ -24,39 +24,41 @@ pub(super) struct Drafting<'a> {
 
 impl Drafting<'_> {
     /// Returns the draft, which is whole in the first of the processes and empty in the others.
-    pub(super) fn write<G: Tuned>(&self, game: &G) -> Result<Medium> {
+    pub(super) fn write(&self, game: &Arc<Model>) -> Result<Medium> {
         let Self { settings, plan, pool, workspace, .. } = *self;
         let Settings { metric, processes, width, ref cancel, .. } = *settings;
         let (mut identity, mut draft) = (identity(game, metric), Medium::memory());
         if settings.leads() {
+            let of_keys = game.audit.as_ref().and_then(|audit| audit.fingerprint_of_keys());
             workspace.take_over(settings.force)?;
             Origin::Rules.note(
                 &workspace.folder,
-                &searched_rules(game, &identity),
+                &format!("{identity:?}{}", of_keys.unwrap_or_default()),
                 settings.force,
             )?;
             draft = Medium::open(&workspace.draft())?;
         }
         let index = self.find_index(game, &identity)?;
-        if const { G::ABOUT.is_own } {
-            identity.rules_fingerprint = rules_fingerprint(game, &index).collect::<Result<_>>()?;
+        if game.audit.is_some() {
+            identity.rules_fingerprint = rules_fingerprint(game, &*index).collect::<Result<_>>()?;
         }
+        let layout = index.layout();
         let job = Job {
             folder: Some(&workspace.folder),
             may_discard: settings.force,
             width,
             budget: plan.budget,
             cancel: cancel.clone(),
-            ..Job::in_memory(&identity, &index, index.sections(), &draft, pool)
+            ..Job::in_memory(&identity, &*layout, index.sections(), &draft, pool)
         };
         let report = |stage, share| self.report_share(stage, share, index.slots());
-        game.solver(&index, metric).run(&Run { job, processes, report: &report })?;
+        game.solver(&*index, metric).run(&Run { job, processes, report: &report })?;
         Ok(draft)
     }
 
     /// The first process makes any search, and the others then find its work done. Any other index
     /// is made by all at once.
-    fn find_index<G: Tuned>(&self, game: &G, identity: &Identity) -> Result<G::Index> {
+    fn find_index(&self, game: &Arc<Model>, identity: &Identity) -> Result<Arc<dyn AnyIndex>> {
         let Settings { processes, ref cancel, .. } = *self.settings;
         let mut search = Task::new(self.plan.budget.resident_bytes, cancel.clone());
         search.folder = Some(self.workspace.folder.clone());
@@ -67,11 +69,11 @@ impl Drafting<'_> {
                 (self.report)(Event::Searching { found });
             }
         };
-        if G::MAY_SEARCH && !self.settings.leads() {
+        if self.plan.searches && !self.settings.leads() {
             processes.all_agree(true);
         }
-        let index = search.run_on(self.pool, || game.index_within(&search), report)?;
-        if G::MAY_SEARCH && self.settings.leads() {
+        let index = search.run_on(self.pool, || game.new_index(&search), report)?;
+        if self.plan.searches && self.settings.leads() {
             processes.all_agree(true);
         }
         Ok(index)
@@ -84,19 +86,4 @@ impl Drafting<'_> {
             if is_lower_bound { ("slots", slots) } else { ("positions", positions) };
         (self.report)(Event::Progress { stage, unit, done: (share * total as f64) as u64, total });
     }
-}
-
-/// All that a search for keys rests on, as a line of text.
-fn searched_rules<G: Tuned>(game: &G, identity: &Identity) -> String {
-    let mut line = format!("{identity:?}");
-    if const { G::ABOUT.is_own }
-        && let Some(key) = game.key()
-    {
-        let label = &|position: &G::Position| {
-            let least = game.canonical(position);
-            key_label(key.pack(&least), game.tier(&least))
-        };
-        line += &fingerprint(game, label, &sample_of_play(game, label, FINGERPRINT_MOVES));
-    }
-    line
 }

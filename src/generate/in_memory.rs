@@ -1,14 +1,16 @@
 //! Solving a small game without touching the disk, for a probe that no table answers.
 
 use std::panic::resume_unwind;
+use std::sync::Arc;
 use std::thread;
 
 use parking_lot::{Condvar, Mutex};
 
 use crate::error::Result;
-use crate::game::{Metric, TableIndex, Tuned};
+use crate::game::Metric;
+use crate::model::Model;
 use crate::progress::Cancel;
-use crate::slabs::{Job, OneProcess, Run};
+use crate::slabs::{Job, OneProcess, Run, Task};
 use crate::store::{GameTable, identity};
 use crate::sys::{HAS_THREADS, catch_out_of_memory, thread_pool};
 use crate::table::{Medium, TableFile};
@@ -39,7 +41,7 @@ impl Drop for Place {
 }
 
 /// A slow solve waits while several others run. A quick one starts at once.
-pub(crate) fn solve_in_memory<G: Tuned>(game: &G, metric: Metric) -> Result<GameTable<G>> {
+pub(crate) fn solve_in_memory(game: &Arc<Model>, metric: Metric) -> Result<GameTable> {
     let _place = (!game.estimate(metric)?.is_quick()).then(Place::wait_for_one);
     let solve = || solve_at_once(game, metric, Cancel::default());
     if !HAS_THREADS || rayon::current_thread_index().is_none() {
@@ -52,21 +54,23 @@ pub(crate) fn solve_in_memory<G: Tuned>(game: &G, metric: Metric) -> Result<Game
 }
 
 /// Waits for no other solve, and stops when it is cancelled.
-pub(crate) fn solve_at_once<G: Tuned>(
-    game: &G,
+pub(crate) fn solve_at_once(
+    game: &Arc<Model>,
     metric: Metric,
     cancel: Cancel,
-) -> Result<GameTable<G>> {
+) -> Result<GameTable> {
     catch_out_of_memory(|| solve(game, metric, cancel))
 }
 
-fn solve<G: Tuned>(game: &G, metric: Metric, cancel: Cancel) -> Result<GameTable<G>> {
+fn solve(game: &Arc<Model>, metric: Metric, cancel: Cancel) -> Result<GameTable> {
     let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
-    let index = pool.install(|| game.table_index(None))?;
-    let job = Job { cancel, ..Job::in_memory(&identity, &index, index.sections(), &medium, &pool) };
-    game.solver(&index, metric).run(&Run { job, processes: &OneProcess, report: &|_, _| () })?;
+    let index = pool.install(|| game.new_index(&Task::unlimited()))?;
+    let layout = index.layout();
+    let job =
+        Job { cancel, ..Job::in_memory(&identity, &*layout, index.sections(), &medium, &pool) };
+    game.solver(&*index, metric).run(&Run { job, processes: &OneProcess, report: &|_, _| () })?;
     let bytes = medium.into_bytes().unwrap_or_default();
-    GameTable::new(game, metric, TableFile::new(Box::new(bytes), game.spec())?)
+    GameTable::new(game, metric, TableFile::new(Box::new(bytes), game.spec.clone())?)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::Tuned;
+use crate::model::Model;
 use crate::slabs::Budget;
 use crate::sys;
 use crate::text::{bytes, rounded};
@@ -54,6 +54,8 @@ pub struct Plan {
     pub refusal: Option<Error>,
     pub(crate) budget: Budget,
     pub(crate) spreadable: bool,
+    /// Whether the index takes a search, whose files other processes can read.
+    pub(crate) searches: bool,
     /// The cap that was asked for, and the highest that the machine allows.
     asked_bytes: Option<u64>,
     usable_bytes: u64,
@@ -88,7 +90,7 @@ impl Serialize for Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(game: &impl Tuned, settings: &Settings) -> Result<Self> {
+    pub(crate) fn new(game: &Model, settings: &Settings) -> Result<Self> {
         game.check_metric(settings.metric)?;
         let estimate = game.estimate(settings.metric)?;
         let held_outside_cap =
@@ -115,7 +117,7 @@ impl Plan {
                 .saturating_add(held_outside_cap),
         };
         Ok(Self {
-            game: game.spec(),
+            game: game.spec.clone(),
             metric: settings.metric.name(),
             positions: estimate.positions,
             memory_bytes: in_use
@@ -133,6 +135,7 @@ impl Plan {
             refusal: None,
             budget,
             spreadable: estimate.spreadable,
+            searches: estimate.stores_keys,
             asked_bytes: settings.memory,
             usable_bytes: usable,
         })

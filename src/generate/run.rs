@@ -1,11 +1,13 @@
 //! Generating a table: check the room, take the lock, solve, and put the file in its place.
 
+use std::sync::Arc;
+
 use super::drafting::Drafting;
 use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Tuned;
+use crate::model::Model;
 use crate::progress::Event;
 use crate::store::{Folder, GameTable, Info, check_bytes, file_name};
 use crate::sys::{catch_out_of_memory, thread_pool};
@@ -22,8 +24,8 @@ pub enum Generated {
     Elsewhere,
 }
 
-pub(crate) fn generate<G: Tuned>(
-    game: &G,
+pub(crate) fn generate(
+    game: &Arc<Model>,
     folder: &Folder,
     settings: &Settings,
     report: &dyn Fn(Event),
@@ -31,8 +33,8 @@ pub(crate) fn generate<G: Tuned>(
     catch_out_of_memory(|| run(game, folder, settings, report))
 }
 
-fn run<G: Tuned>(
-    game: &G,
+fn run(
+    game: &Arc<Model>,
     folder: &Folder,
     settings: &Settings,
     report: &dyn Fn(Event),
@@ -48,13 +50,13 @@ fn run<G: Tuned>(
     }
     let pool = thread_pool(plan.threads)?;
     let leads = settings.leads();
-    let path = folder.path().join(file_name(&game.table_name(), metric));
+    let path = folder.path().join(file_name(&game.table_name, metric));
     let stored = || -> Result<Option<Info>> {
         let Some(file) = TableFile::open_unmapped(&path)? else { return Ok(None) };
         let table = GameTable::new(game, metric, file.clone())?;
         pool.install(|| check_bytes(&file, cancel))?;
         table.check_rules(false)?;
-        Ok(Some(Info::new(&file, game.spec())))
+        Ok(Some(Info::new(&file, game.spec.clone())))
     };
     let finished = || if leads && !settings.force { stored() } else { Ok(None) };
 
@@ -96,7 +98,7 @@ fn run<G: Tuned>(
             let gone =
                 || Error::new(ErrorKind::Io, "the new table has been removed; generate it again");
             let file = TableFile::open_unmapped(&path)?.ok_or_else(gone)?;
-            Generated::Now(Info::new(&file, game.spec()))
+            Generated::Now(Info::new(&file, game.spec.clone()))
         }
         None => Generated::Elsewhere,
     })

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::workspace::Workspace;
-use super::{Generated, Settings};
-use crate::catalogue::Catalogue;
+use super::{Generated, Plan, Settings, generate};
 use crate::error::{ErrorKind, Result};
 use crate::game::Metric;
+use crate::games::tests::model;
 use crate::progress::{Cancel, Event};
-use crate::store::{Folder, file_name};
-use crate::verify::{Checks, Sampling};
+use crate::store::{Folder, GameTable, file_name};
+use crate::verify::{Checks, Sampling, verify};
 
 /// Runs `task`, cancels it at the first event that is `due`, and asserts that it stops.
 #[track_caller]
@@ -30,8 +30,8 @@ fn finish(spec: &str, folder: &Folder) -> (Vec<u8>, u64) {
             resumed_at.set(resumed_at.get().or(Some(done)));
         }
     };
-    let game = Catalogue::built_in().find(spec).unwrap();
-    let Ok(Generated::Now(info)) = game.generate(folder, &Settings::default(), &report) else {
+    let game = model(spec);
+    let Ok(Generated::Now(info)) = generate(&game, folder, &Settings::default(), &report) else {
         panic!("{spec} was not generated");
     };
     let bytes = fs::read(&info.file).unwrap();
@@ -44,11 +44,11 @@ fn every_kind_of_solver_stops_when_cancelled_and_the_next_run_is_right() {
     let root = tempfile::tempdir().unwrap();
     let folder = Folder::new(root.path());
     for spec in ["chomp:8x8", "cram:4x4", "multiply:1000", "coins:100", "octal:500,code=0.77"] {
-        let (game, (whole, _)) = (Catalogue::built_in().find(spec).unwrap(), finish(spec, &folder));
+        let (game, (whole, _)) = (model(spec), finish(spec, &folder));
         cancel_at(
             |_| true,
             |cancel, report| {
-                game.generate(&folder, &Settings { cancel, ..Settings::default() }, report)
+                generate(&game, &folder, &Settings { cancel, ..Settings::default() }, report)
             },
         );
         assert!(finish(spec, &folder).0 == whole, "{spec}");
@@ -58,12 +58,17 @@ fn every_kind_of_solver_stops_when_cancelled_and_the_next_run_is_right() {
 #[test]
 fn a_cancelled_run_loses_no_solved_slab() {
     let (root, spec) = (tempfile::tempdir().unwrap(), "cram:5x6");
-    let (folder, game) = (Folder::new(root.path()), Catalogue::built_in().find(spec).unwrap());
+    let (folder, game) = (Folder::new(root.path()), model(spec));
     let (whole, _) = finish(spec, &folder);
     cancel_at(
         |event| matches!(event, Event::Progress { stage: "writing", .. }),
         |cancel, report| {
-            game.generate(&folder, &Settings { cancel, threads: 1, ..Settings::default() }, report)
+            generate(
+                &game,
+                &folder,
+                &Settings { cancel, threads: 1, ..Settings::default() },
+                report,
+            )
         },
     );
     assert!(finish(spec, &folder) == (whole, 1 << 30));
@@ -72,23 +77,26 @@ fn a_cancelled_run_loses_no_solved_slab() {
 #[test]
 fn waiting_for_another_run_and_verifying_can_be_cancelled() {
     let root = tempfile::tempdir().unwrap();
-    let (folder, game) =
-        (Folder::new(root.path()), Catalogue::built_in().find("chomp:4x4").unwrap());
+    let (folder, game) = (Folder::new(root.path()), model("chomp:4x4"));
     let workspace = Workspace::of(root.path().join(file_name("chomp:4x4", Metric::Outcome)));
     let lock = workspace.lock(&Cancel::default(), &|_| ()).unwrap();
     cancel_at(
         |event| matches!(event, Event::Waiting),
         |cancel, report| {
-            game.generate(&folder, &Settings { cancel, ..Settings::default() }, report)
+            generate(&game, &folder, &Settings { cancel, ..Settings::default() }, report)
         },
     );
     drop(lock);
-    game.generate(&folder, &Settings::default(), &|_| ()).unwrap();
+    generate(&game, &folder, &Settings::default(), &|_| ()).unwrap();
     cancel_at(
         |_| true,
         |cancel, report| {
             let settings = Settings { cancel, ..Settings::default() };
-            game.verify(&folder, &Checks { sampling: Sampling::default(), settings }, report)
+            verify(
+                &GameTable::open(&game, Metric::Outcome, &folder)?.unwrap(),
+                &Checks { sampling: Sampling::default(), settings },
+                report,
+            )
         },
     );
 }
@@ -97,10 +105,10 @@ fn waiting_for_another_run_and_verifying_can_be_cancelled() {
 fn a_cap_counts_what_the_process_held_only_if_asked_to() {
     const CAP: u64 = 48 << 20;
     let ballast = std::hint::black_box(vec![1_u8; 2 * CAP as usize]);
-    let game = Catalogue::built_in().find("chomp:4x4").unwrap();
+    let game = model("chomp:4x4");
     let limit = |caps_whole_process| {
         let settings = Settings { memory: Some(CAP), caps_whole_process, ..Settings::default() };
-        game.plan(&settings).unwrap().budget.resident_bytes
+        Plan::new(&game, &settings).unwrap().budget.resident_bytes
     };
     assert!(limit(true) <= CAP);
     assert!(limit(false) > ballast.len() as u64 + CAP / 2);

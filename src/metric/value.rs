@@ -1,20 +1,9 @@
-//! What a position is worth, and how that is stored.
-//!
-//! | Metric | Stored code |
-//! |---|---|
-//! | outcome | 0 win, 1 loss, 2 draw |
-//! | distance | the outcome's code, plus four times the distance (counted one more for a win) |
-//! | nimber | the nimber |
-//!
-//! Wins and losses alternate along a line of play, so counting a win one more gives all distances
-//! of a game the same parity, and that bit plane costs nothing to store.
+//! What a position is worth, by any metric.
 
 use std::fmt;
+use std::ops::Add;
 
-use serde::Serialize;
-
-use crate::metric::Metric;
-use crate::table::Counts;
+use serde::{Deserialize, Serialize};
 
 /// How the game ends, with best play, for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -44,6 +33,12 @@ impl Outcome {
         ["win", "loss", "draw"][self as usize]
     }
 
+    /// From the two lowest bits of a code.
+    #[inline(always)]
+    pub(super) fn of_code(code: u64) -> Self {
+        [Self::Win, Self::Loss, Self::Draw, Self::Draw][code as usize & 3]
+    }
+
     /// How a player who cannot move fares, unless the game says otherwise.
     pub(crate) fn without_move(is_misere: bool) -> Self {
         if is_misere { Self::Win } else { Self::Loss }
@@ -68,53 +63,15 @@ impl fmt::Display for Outcome {
     }
 }
 
-impl Metric {
-    #[inline(always)]
-    pub(crate) fn decode(self, code: u64) -> Value {
-        let outcome = match (self, code) {
-            (Self::Nimber, 0) => Outcome::Loss,
-            (Self::Nimber, _) => Outcome::Win,
-            _ => [Outcome::Win, Outcome::Loss, Outcome::Draw, Outcome::Draw][code as usize & 3],
-        };
-        let distance = (code >> 2).saturating_sub((outcome == Outcome::Win).into());
-        Value {
-            outcome,
-            distance: (self == Self::Distance && outcome != Outcome::Draw).then_some(distance),
-            nimber: (self == Self::Nimber).then_some(code),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn encode(self, value: Value) -> u64 {
-        let Value { outcome, distance, nimber } = value;
-        match (self, distance) {
-            (Self::Nimber, _) => nimber.unwrap_or(0),
-            (Self::Distance, Some(distance)) => {
-                (distance + u64::from(outcome == Outcome::Win)) << 2 | outcome as u64
-            }
-            _ => outcome as u64,
-        }
-    }
-
-    /// The largest code in a game that lasts at most `moves` moves.
-    pub(crate) fn largest_code(self, moves: u64) -> u64 {
-        match self {
-            Self::Outcome => Outcome::Draw as u64,
-            Self::Distance => (moves + 1) << 2 | 1,
-            Self::Nimber => moves.max(1),
-        }
-    }
-}
-
 /// What a position is worth to the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Value {
     /// How the game ends with best play.
     pub outcome: Outcome,
-    /// With [`Metric::Distance`], unless the game is drawn.
+    /// With [`Metric::Distance`](crate::Metric::Distance), unless the game is drawn.
     pub distance: Option<u64>,
-    /// With [`Metric::Nimber`].
+    /// With [`Metric::Nimber`](crate::Metric::Nimber).
     pub nimber: Option<u64>,
 }
 
@@ -137,18 +94,50 @@ impl Value {
         }
     }
 
-    /// Without what `metric` does not ask for, so that an answer is the same from any table.
-    pub(crate) fn only(self, metric: Metric) -> Self {
-        Self {
-            outcome: self.outcome,
-            distance: self.distance.filter(|_| metric == Metric::Distance),
-            nimber: self.nimber.filter(|_| metric == Metric::Nimber),
-        }
+    /// The distance or the nimber, whichever it has.
+    pub fn number(self) -> Option<u64> {
+        self.distance.or(self.nimber)
     }
 
     /// A child's value as the player who moved there sees it.
     #[inline]
     pub(crate) fn for_mover(self, keeps_turn: bool) -> Self {
         if keeps_turn { self } else { Self { outcome: self.outcome.reversed(), ..self } }
+    }
+}
+
+/// Positions by outcome, symmetric copies included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Won by the player to move.
+    pub wins: u64,
+    /// Lost by the player to move.
+    pub losses: u64,
+    /// Drawn.
+    pub draws: u64,
+}
+
+impl Counts {
+    /// The counts of a game without draws.
+    pub(crate) fn decided(positions: u64, losses: u64) -> Self {
+        Self { wins: positions - losses, losses, draws: 0 }
+    }
+
+    /// All of them.
+    pub fn positions(self) -> u64 {
+        self.wins.saturating_add(self.losses).saturating_add(self.draws)
+    }
+}
+
+impl Add for Counts {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            wins: self.wins + other.wins,
+            losses: self.losses + other.losses,
+            draws: self.draws + other.draws,
+        }
     }
 }

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::grid::members;
 use crate::error::Result;
+use crate::game::grid::members;
 use crate::table::Table;
 
 /// The first six cells select the bit within a word. For each, the bits of the sets that hold it.

@@ -4,8 +4,15 @@
 //! many positions at once. That must share no code with the game's kernel, and be plain enough to
 //! read as a proof: it reads the table and the layout, and solves nothing.
 
+use super::any_index::Holder;
 use crate::error::Result;
-use crate::table::Counts;
+use crate::metric::Counts;
+
+/// A game with a check that is quicker than position by position.
+pub(crate) trait BulkCheck: Send + Sync {
+    /// `None` if it does not serve for this table, which is the game's own.
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>>;
+}
 
 /// A check of every stored value. Its parts can be taken in any order, on any machine.
 pub(crate) trait FullCheck: Sync {

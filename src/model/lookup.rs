@@ -1,30 +1,65 @@
 //! How a game's theory asks for values from tables, without knowing where those are kept.
 
-use super::answer::Source;
-use super::definition::Game;
-use super::value::Value;
+use std::cell::Cell;
+use std::marker::PhantomData;
+
 use crate::error::{Error, Result};
-use crate::metric::Metric;
+use crate::game::{AnyPosition, Game, Source};
+use crate::metric::{Metric, Value};
 
 /// A value, and where it came from.
 pub(crate) type Found = (Value, Source);
 
-/// The means of valuing positions of one game.
-pub(crate) trait Lookup<G: Game> {
+/// The means of valuing the positions of one game.
+pub(crate) trait Values {
     /// From a table at hand that holds the position.
-    fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
+    fn stored(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>>;
     /// From a table solved on the spot, if a small enough one holds the position.
-    fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>>;
+    fn solved(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>>;
     /// The error for a position that has neither, with the table to generate as its remedy.
-    fn missing(&self, metric: Metric, position: &G::Position) -> Error;
+    fn missing(&self, metric: Metric, position: &AnyPosition) -> Error;
+    /// Runs `look`, perhaps many times, so that its reads of a site are fetched together.
+    fn gathered(&self, look: &dyn Fn() -> Result<()>) -> Result<()>;
+    /// What moves are ranked by, which may be more than is asked for.
+    fn stored_metric(&self, metric: Metric) -> Metric;
+}
 
-    /// The result of `look`, whose reads of a site are fetched together. It may be run many times.
-    fn gathered<T>(&self, look: &dyn Fn() -> Result<T>) -> Result<T>;
+/// [`Values`], for the positions of `G`.
+pub(crate) struct Lookup<'a, G>(pub(super) &'a dyn Values, PhantomData<G>);
 
-    fn stored_or_solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+impl<'a, G: Game> Lookup<'a, G> {
+    pub(crate) fn new(values: &'a dyn Values) -> Self {
+        Self(values, PhantomData)
+    }
+
+    #[inline]
+    pub(crate) fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+        self.0.stored(metric, &AnyPosition::of(position))
+    }
+
+    pub(crate) fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+        self.0.solved(metric, &AnyPosition::of(position))
+    }
+
+    pub(crate) fn missing(&self, metric: Metric, position: &G::Position) -> Error {
+        self.0.missing(metric, &AnyPosition::of(position))
+    }
+
+    #[inline]
+    pub(crate) fn stored_or_solved(
+        &self,
+        metric: Metric,
+        position: &G::Position,
+    ) -> Result<Option<Found>> {
         match self.stored(metric, position)? {
             None => self.solved(metric, position),
             found => Ok(found),
         }
+    }
+
+    pub(super) fn gathered<T>(&self, look: impl Fn() -> Result<Option<T>>) -> Result<Option<T>> {
+        let found = Cell::new(None);
+        self.0.gathered(&|| look().map(|it| found.set(it)))?;
+        Ok(found.take())
     }
 }

@@ -1,14 +1,20 @@
 //! Where each position lies in a table, as the solvers, probes and checks need to know it.
 
+use std::ops::ControlFlow;
+
 use crate::error::Result;
+use crate::game::{Game, has_no};
+use crate::metric::{Backup, Metric, Value};
 use crate::table::{Layout, SectionBytes};
 
-/// How positions are numbered. The methods can fail because an index may read from its table.
+/// Gives the code in a slot.
+pub(crate) type Read<'a> = &'a dyn Fn(u64) -> Result<u64>;
+
+/// Where a table has each position. Unlike a game's own [`Index`](crate::Index), it may read the
+/// table's sections, and so can fail, and it may leave slots unstored. A `metric` here is that of
+/// the stored codes.
 pub(crate) trait TableIndex: Layout + 'static {
     type Position: Clone;
-
-    /// Raised whenever the numbering changes, which makes older tables need a migration.
-    const VERSION: u32 = 1;
 
     /// Whether moves tend to raise the slot number. Only the general solver's speed depends on it.
     fn moves_go_up(&self) -> bool {
@@ -53,4 +59,73 @@ pub(crate) trait TableIndex: Layout + 'static {
     fn sections(&self) -> Vec<SectionBytes<'_>> {
         Vec::new()
     }
+
+    /// The code to store for a position, given a way to get those of its children. With
+    /// [`TableIndex::decode`], this is the place to store something other than a metric's own code.
+    #[inline(always)]
+    fn back_up(
+        &self,
+        game: &impl Game<Position = Self::Position>,
+        metric: Metric,
+        position: &Self::Position,
+        code_of: impl FnMut(&Self::Position) -> Result<u64>,
+    ) -> Result<u64> {
+        back_up(game, metric, position, code_of)
+    }
+
+    /// What a position's stored code means.
+    #[inline(always)]
+    fn decode(&self, metric: Metric, _position: &Self::Position, code: u64) -> Value {
+        metric.decode(code)
+    }
+
+    /// The code of any position.
+    #[inline(always)]
+    fn look_up(
+        &self,
+        game: &impl Game<Position = Self::Position>,
+        metric: Metric,
+        position: &Self::Position,
+        read: Read,
+    ) -> Result<u64> {
+        match self.stored_slot(position)? {
+            Some(slot) => read(slot),
+            None => self.derive(game, metric, position, read),
+        }
+    }
+
+    /// The code of a position that has no stored slot. It stands apart from
+    /// [`TableIndex::look_up`], which could not be inlined if it called itself.
+    #[inline(never)]
+    fn derive(
+        &self,
+        game: &impl Game<Position = Self::Position>,
+        metric: Metric,
+        position: &Self::Position,
+        read: Read,
+    ) -> Result<u64> {
+        self.back_up(game, metric, position, |child| self.look_up(game, metric, child, read))
+    }
+}
+
+/// A position's code by a metric, given a way to get those of its children.
+#[inline]
+pub(crate) fn back_up<G: Game>(
+    game: &G,
+    metric: Metric,
+    position: &G::Position,
+    mut code_of: impl FnMut(&G::Position) -> Result<u64>,
+) -> Result<u64> {
+    let (mut backup, mut failure) = (Backup::new(metric), None);
+    let _ = game.moves(position, |step, child: &_| match code_of(child) {
+        Ok(code) => backup.add_move(code, game.keeps_turn(position, &step)),
+        Err(error) => {
+            failure = Some(error);
+            ControlFlow::Break(())
+        }
+    });
+    failure.map_or(Ok(()), Err)?;
+    let ended = || metric.code_of_ending(game.ending(position), game.is_misere());
+    let code = backup.code().and_then(|code| code.map_or_else(ended, Ok));
+    code.map_err(|reason| has_no("this game", metric, reason))
 }

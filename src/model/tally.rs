@@ -2,10 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::value::Value;
 use crate::error::{Error, Result};
-use crate::metric::Metric;
-use crate::table::Counts;
+use crate::metric::{Counts, Metric, Value};
 
 /// Past this many stages, neighbours are counted together, so that memory stays flat.
 const MOST_STAGES: usize = 1 << 20;

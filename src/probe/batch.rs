@@ -4,48 +4,54 @@
 //! positions and the writes of their results over memory. So both are done a run at a time, in loops
 //! so short that the processor waits for many cache misses at once.
 
-use std::any::Any;
 use std::thread;
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::query::Query;
+use crate::game::{AnyGame, AnyPosition, Game};
 
 /// The positions that a thread takes at a time. A smaller batch gains nothing from being sorted.
 const RUN_LENGTH: usize = 256;
+
+/// The positions that are kept together.
+const LIST_LENGTH: usize = 1 << 12;
 
 /// Takes a run of positions, each with its number in the batch.
 pub(crate) type VisitRun<'a> = dyn Fn(&[(usize, Query)]) + Sync + 'a;
 
 /// Visits, on all cores and in slot order, each query for which `locate` gives a slot and a position.
 /// The positions are kept meanwhile, since text is too slow to read twice.
-pub(super) fn visit_sorted<P: Any + Send + Sync>(
+pub(super) fn visit_sorted(
+    game: &AnyGame,
     queries: &[Query],
-    locate: &(dyn Fn(Query) -> Option<(u64, P)> + Sync),
+    locate: &(dyn Fn(Query) -> Option<(u64, AnyPosition)> + Sync),
     visit: &VisitRun,
 ) {
-    let located: Vec<_> = queries.par_iter().map(|&query| locate(query)).collect();
-    let located =
-        |number: usize| located[number].as_ref().map(|(slot, it)| (*slot, Query::Typed(it)));
-    visit_located(queries.len(), &located, visit);
-}
-
-/// The part of [`visit_sorted`] that is compiled once, and not for each type of position.
-fn visit_located<'a>(
-    count: usize,
-    located: &(dyn Fn(usize) -> Option<(u64, Query<'a>)> + Sync),
-    visit: &VisitRun,
-) {
-    let with_slot = |number| Some((located(number)?.0, number));
-    let with_position = |&(_, number): &_| Some((number, located(number)?.1));
-    let mut order: Vec<_> = (0..count).into_par_iter().filter_map(with_slot).collect();
+    let locate_some = |(list, queries): (usize, &[Query])| {
+        let (mut slots, mut positions) = (Vec::new(), Vec::with_capacity(queries.len()));
+        for (number, &query) in (list * LIST_LENGTH..).zip(queries) {
+            let located = locate(query);
+            slots.extend(located.as_ref().map(|(slot, _)| (*slot, number)));
+            // Any position will do to keep the places.
+            positions.push(located.map_or_else(|| game.start(), |(_, position)| position));
+        }
+        (slots, game.list(&positions))
+    };
+    let (slots, lists): (Vec<_>, Vec<_>) =
+        queries.par_chunks(LIST_LENGTH).enumerate().map(locate_some).unzip();
+    let mut order: Vec<_> = slots.into_par_iter().flatten_iter().collect();
     order.par_sort_unstable_by_key(|&(slot, _)| slot);
     let runs = Mutex::new(order.chunks(RUN_LENGTH));
     let next_run = || runs.lock().next();
     let work = || {
         for run in std::iter::from_fn(next_run) {
-            visit(&Vec::from_iter(run.iter().filter_map(with_position)));
+            let kept = |&(_, number): &(u64, usize)| {
+                (number, lists[number / LIST_LENGTH](number % LIST_LENGTH))
+            };
+            let run = Vec::from_iter(run.iter().map(kept));
+            visit(&Vec::from_iter(run.iter().map(|(number, it)| (*number, Query::Typed(it)))));
         }
     };
     // A probe may solve a small table while it holds a lock. One of rayon's threads would take up

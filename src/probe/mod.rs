@@ -8,5 +8,5 @@ mod tables;
 mod why;
 
 pub(crate) use batch::find_each;
-pub(crate) use prober::{AnyProber, GameProber};
+pub(crate) use prober::GameProber;
 pub use query::Query;

@@ -1,6 +1,5 @@
 //! The probes of one game, in every form that a position can take, singly and in batches.
 
-use std::any::{Any, type_name};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -12,12 +11,11 @@ use super::tables::Tables;
 use super::{after, why};
 use crate::draw::{Picture, Scene};
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::{
-    About, Answer, Lookup, Metric, Request, Situation, Spec, Step, TableIndex, Tuned, Value,
-};
+use crate::game::{About, Answer, AnyPosition, Game, Metric, Request, Situation, Step, Value};
 use crate::generate::advise_on_missing;
+use crate::model::{Kind, Model, Values};
 use crate::progress::Cancel;
-use crate::store::{GameTable, Store};
+use crate::store::{GameTable, Store, gathered};
 use crate::text::quote;
 
 const LONGEST_POSITION: usize = 1 << 20;
@@ -26,51 +24,26 @@ const POSITIONS_GATHERED: usize = 1024;
 /// A batch with a position for every so many bytes of its table gains from reading ahead on disk.
 const BYTES_READ_AHEAD: u64 = 64 << 10;
 
-/// A [`GameProber`] of any game, behind a pointer.
-pub(crate) trait AnyProber: Send + Sync {
-    /// The position in the game's own type.
-    fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>>;
-    fn value(&self, query: Query, metric: Metric) -> Result<Value>;
-    fn values(&self, queries: &[Query], metric: Metric, cancel: &Cancel) -> Vec<Result<Value>>;
-    /// Visits the queries on all cores, in the order of the game's own table. It passes over those that
-    /// are no position, and over all of them unless that table is at hand.
-    fn in_table_order(&self, queries: &[Query], metric: Metric, visit: &VisitRun);
-    /// Refuses a request that no position of this game could satisfy.
-    fn check(&self, request: &Request) -> Result<()>;
-    fn probe(&self, query: Query, request: &Request) -> Result<Answer>;
-    fn draw(&self, query: Query) -> Result<Picture>;
-    fn situation(&self, query: Query) -> Result<Situation>;
-    /// Plays moves that are given by their names.
-    fn after(&self, query: Query, moves: &str) -> Result<Vec<Step>>;
-    /// Whether a table at hand holds the position, so that a probe needs no solving.
-    fn is_stored(&self, query: Query, metric: Metric) -> Result<bool>;
-    /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
-    fn resized(&self, spec: &str) -> Result<Arc<dyn AnyProber>>;
-}
-
-pub(crate) struct GameProber<G: Tuned> {
-    game: G,
+pub(crate) struct GameProber {
+    game: Arc<Model>,
     about: &'static About,
-    spec: String,
-    warnings: Vec<String>,
     /// Replaced whenever what it has learned of the store may be out of date.
-    tables: ArcSwap<Tables<G>>,
+    tables: ArcSwap<Tables>,
 }
 
-impl<G: Tuned> GameProber<G> {
-    pub(crate) fn new(game: G, about: &'static About, store: Arc<dyn Store>) -> Self {
-        Self::of(Tables::new(game, about, store), about)
+impl GameProber {
+    pub(crate) fn new(game: Arc<Model>, kind: Kind, store: Arc<dyn Store>) -> Self {
+        Self::of(Tables::new(game, kind, store))
     }
 
-    fn of(tables: Tables<G>, about: &'static About) -> Self {
-        let game = tables.game.clone();
-        let (spec, warnings) = (game.spec(), game.warnings());
-        Self { game, about, spec, warnings, tables: ArcSwap::from_pointee(tables) }
+    fn of(tables: Tables) -> Self {
+        let (game, about) = (tables.game.clone(), tables.kind.about);
+        Self { game, about, tables: ArcSwap::from_pointee(tables) }
     }
 
     /// One table for all of the game's positions: its own, stored or solved on the spot, or that of
     /// a larger size.
-    pub(crate) fn whole_table(&self, metric: Metric) -> Result<Arc<GameTable<G>>> {
+    pub(crate) fn whole_table(&self, metric: Metric) -> Result<Arc<GameTable>> {
         self.game.check_metric(metric)?;
         self.tables.load().whole(metric)
     }
@@ -82,7 +55,7 @@ impl<G: Tuned> GameProber<G> {
     /// Runs `look`, and once more with the store looked at afresh if it fails for want of a sound
     /// table. So a table that is made or mended later comes into use.
     #[inline]
-    fn with_tables<T>(&self, look: impl Fn(&Tables<G>) -> Result<T>) -> Result<T> {
+    fn with_tables<T>(&self, look: impl Fn(&Tables) -> Result<T>) -> Result<T> {
         let tables = self.tables.load();
         let was_used = tables.is_used();
         match look(&tables) {
@@ -97,7 +70,7 @@ impl<G: Tuned> GameProber<G> {
     }
 
     #[cold]
-    fn reopen(&self) -> Arc<Tables<G>> {
+    fn reopen(&self) -> Arc<Tables> {
         let fresh = Arc::new(self.tables.load().for_size(self.game.clone()));
         self.tables.store(fresh.clone());
         fresh
@@ -112,16 +85,16 @@ impl<G: Tuned> GameProber<G> {
     }
 
     #[inline]
-    fn read<'a>(&self, query: Query<'a>) -> Result<Cow<'a, G::Position>> {
+    pub(crate) fn read<'a>(&self, query: Query<'a>) -> Result<Cow<'a, AnyPosition>> {
         match query {
-            Query::Start => Ok(Cow::Owned(self.game.start())),
+            Query::Start => Ok(Cow::Owned(self.game.rules.start())),
             Query::Text(text) => self.parse(text).map(Cow::Owned),
-            Query::Numbers(numbers) => match self.game.parse_numbers(numbers) {
+            Query::Numbers(numbers) => match self.game.rules.parse_numbers(numbers) {
                 Ok(position) => Ok(Cow::Owned(position)),
                 Err(error) => Err(error.at(format_args!("bad position {numbers:?}"))),
             },
-            Query::Typed(position) => position.downcast_ref().map(Cow::Borrowed).ok_or_else(|| {
-                let (name, expected) = (self.about.name, type_name::<G::Position>());
+            Query::Typed(position) => self.game.rules.adopt(position).map_err(|expected| {
+                let name = self.about.name;
                 Error::bad_input(format!(
                     "a position of {name} has the type {expected}; pass one of those"
                 ))
@@ -129,17 +102,17 @@ impl<G: Tuned> GameProber<G> {
         }
     }
 
-    fn parse(&self, text: &str) -> Result<G::Position> {
+    fn parse(&self, text: &str) -> Result<AnyPosition> {
         let parsed = if text.len() > LONGEST_POSITION {
             Err(Error::bad_input(format!("a position is limited to {LONGEST_POSITION} bytes")))
         } else {
-            self.game.parse(text)
+            self.game.rules.parse(text)
         };
         match parsed {
-            Err(_) if text.trim().eq_ignore_ascii_case("start") => Ok(self.game.start()),
+            Err(_) if text.trim().eq_ignore_ascii_case("start") => Ok(self.game.rules.start()),
             Err(error) if error.kind() == ErrorKind::BadInput => {
                 let (start, About { example_spec, example_position, .. }) =
-                    (self.game.write(&self.game.start()), self.about);
+                    (self.game.rules.write(&self.game.rules.start()), self.about);
                 let example = if start.len() <= 80 {
                     start
                 } else {
@@ -152,29 +125,27 @@ impl<G: Tuned> GameProber<G> {
             parsed => parsed,
         }
     }
-}
 
-fn is_of_a_table(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::NoTable | ErrorKind::Damaged | ErrorKind::Io)
-}
-
-impl<G: Tuned> AnyProber for GameProber<G> {
-    fn position(&self, query: Query) -> Result<Box<dyn Any + Send + Sync>> {
-        Ok(Box::new(self.read(query)?.into_owned()))
-    }
-
-    fn value(&self, query: Query, metric: Metric) -> Result<Value> {
+    pub(crate) fn value(&self, query: Query, metric: Metric) -> Result<Value> {
         let position = self.read(query)?;
-        self.with_tables(|tables| Ok(self.game.value(metric, &position, tables)?.0.only(metric)))
+        self.with_tables(|tables| {
+            Ok(self.game.theory.value(metric, &position, tables)?.0.only(metric))
+        })
     }
 
-    fn values(&self, queries: &[Query], metric: Metric, cancel: &Cancel) -> Vec<Result<Value>> {
+    pub(crate) fn values(
+        &self,
+        queries: &[Query],
+        metric: Metric,
+        cancel: &Cancel,
+    ) -> Vec<Result<Value>> {
         self.keep_up();
         let tables = self.tables.load_full();
         if tables.store().fetches() {
             let of_some = |queries: &[Query]| {
                 let each = || Ok(queries.iter().map(|&query| self.value(query, metric)).collect());
-                tables.gathered(&each).unwrap_or_else(|error| vec![Err(error); queries.len()])
+                gathered(tables.store(), &each)
+                    .unwrap_or_else(|error| vec![Err(error); queries.len()])
             };
             return queries.chunks(POSITIONS_GATHERED).flat_map(of_some).collect();
         }
@@ -192,7 +163,9 @@ impl<G: Tuned> AnyProber for GameProber<G> {
         queries.iter().zip(stored).map(finish).collect()
     }
 
-    fn in_table_order(&self, queries: &[Query], metric: Metric, visit: &VisitRun) {
+    /// Visits the queries on all cores, in the order of the game's own table. It passes over those that
+    /// are no position, and over all of them unless that table is at hand.
+    pub(crate) fn in_table_order(&self, queries: &[Query], metric: Metric, visit: &VisitRun) {
         if self.tables.load().store().fetches() {
             return;
         }
@@ -208,26 +181,27 @@ impl<G: Tuned> AnyProber for GameProber<G> {
             let slot = table.index.stored_slot(&position).ok()?;
             Some((slot.or_else(|| table.index.slot(&position).ok()?).unwrap_or(0), position))
         };
-        visit_sorted(queries, &locate, visit);
+        visit_sorted(&self.game.rules, queries, &locate, visit);
     }
 
-    fn check(&self, request: &Request) -> Result<()> {
+    /// Refuses a request that no position of this game could satisfy.
+    pub(crate) fn check(&self, request: &Request) -> Result<()> {
         let has_no_defender = request.why && self.about.is_solitaire;
-        let unheeded = request.extras().find(|extra| !self.game.extras().contains(extra));
+        let unheeded = request.extras().find(|extra| !self.game.theory.extras().contains(extra));
         match unheeded.or(has_no_defender.then_some("why")) {
             Some(extra) => {
-                let message = format!("an option does not apply to {}", quote(&self.game.spec()));
+                let message = format!("an option does not apply to {}", quote(&self.game.spec));
                 Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut(extra)))
             }
             None => self.game.check_metric(request.metric),
         }
     }
 
-    fn probe(&self, query: Query, request: &Request) -> Result<Answer> {
+    pub(crate) fn probe(&self, query: Query, request: &Request) -> Result<Answer> {
         self.check(request)?;
         let position = self.read(query)?;
-        let attempt = |tables: &Tables<G>| {
-            self.game.answer(&position, request, tables).inspect_err(|error| {
+        let attempt = |tables: &Tables| {
+            self.game.theory.answer(&position, request, tables).inspect_err(|error| {
                 if error.kind() == ErrorKind::Lacking && (request.moves || request.line) {
                     tables.read_ahead(request.metric, &position);
                 }
@@ -236,21 +210,21 @@ impl<G: Tuned> AnyProber for GameProber<G> {
         if self.tables.load().lacks_own(request.metric) {
             self.keep_up();
         }
-        let mut found = self.with_tables(|tables| tables.gathered(&|| attempt(tables)))?;
+        let mut found = self.with_tables(|tables| gathered(tables.store(), &|| attempt(tables)))?;
         if request.why {
             found.why =
                 Some(why::explain(&found, &|text, request| self.probe(text.into(), request))?);
         }
-        Ok(Answer { game: self.spec.clone(), warnings: self.warnings.clone(), ..found })
+        Ok(Answer { game: self.game.spec.clone(), warnings: self.game.warnings.clone(), ..found })
     }
 
-    fn draw(&self, query: Query) -> Result<Picture> {
+    pub(crate) fn draw(&self, query: Query) -> Result<Picture> {
         let (game, position) = (&self.game, self.read(query)?);
-        let sides = game.sides(&position).filter(|_| !game.is_finished(&position));
-        let (text, diagram) = (game.write(&position), game.diagram(&position));
+        let sides = game.rules.sides(&position).filter(|_| !game.rules.is_finished(&position));
+        let (text, diagram) = (game.rules.write(&position), game.rules.diagram(&position));
         let to_move = sides.map(|[mover, _]| mover);
         let scene = Scene {
-            game: &self.spec,
+            game: &self.game.spec,
             position: &text,
             diagram: diagram.as_ref(),
             to_move,
@@ -259,27 +233,39 @@ impl<G: Tuned> AnyProber for GameProber<G> {
         Ok(scene.picture())
     }
 
-    fn after(&self, query: Query, moves: &str) -> Result<Vec<Step>> {
+    /// Plays moves that are given by their names.
+    pub(crate) fn after(&self, query: Query, moves: &str) -> Result<Vec<Step>> {
         let first = self.read(query)?;
         after::play(moves, &|last, choose| match last {
-            Some(last) => self.game.chosen_step(&self.parse(&last.position)?, choose),
-            None => self.game.chosen_step(&first, choose),
+            Some(last) => self.game.theory.chosen_step(&self.parse(&last.position)?, choose),
+            None => self.game.theory.chosen_step(&first, choose),
         })
     }
 
-    fn is_stored(&self, query: Query, metric: Metric) -> Result<bool> {
+    /// Whether a table at hand holds the position, so that a probe needs no solving.
+    pub(crate) fn is_stored(&self, query: Query, metric: Metric) -> Result<bool> {
         let position = self.read(query)?;
         self.keep_up();
         self.with_tables(|tables| Ok(tables.stored(metric, &position)?.is_some()))
     }
 
-    fn situation(&self, query: Query) -> Result<Situation> {
-        Situation::new(&self.game, &*self.read(query)?, &self.spec, self.about.is_solitaire)
+    pub(crate) fn situation(&self, query: Query) -> Result<Situation> {
+        Situation::new(
+            &self.game.rules,
+            &*self.read(query)?,
+            &self.game.spec,
+            self.about.is_solitaire,
+        )
     }
 
-    fn resized(&self, spec: &str) -> Result<Arc<dyn AnyProber>> {
-        let game = Spec::of_game(spec, self.about)?.read(G::from_spec)?;
+    /// For the same game at another size, sharing the tables solved on the spot if sizes nest.
+    pub(crate) fn resized(&self, spec: &str) -> Result<Self> {
         self.keep_up();
-        Ok(Arc::new(Self::of(self.tables.load().for_size(game), self.about)))
+        let tables = self.tables.load();
+        Ok(Self::of(tables.for_size(tables.kind.sized(spec)?)))
     }
+}
+
+fn is_of_a_table(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::NoTable | ErrorKind::Damaged | ErrorKind::Io)
 }

@@ -11,8 +11,9 @@ use parking_lot::Mutex;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::ranking::MOST_MOVES_A_ROUND;
-use crate::game::{About, Found, Lookup, Metric, Source, Spec, Tuned, Value};
+use crate::game::{AnyPosition, Game, Metric, Source, Spec, Value};
 use crate::generate::{advise_on_missing, solve_in_memory};
+use crate::model::{Found, Kind, Model, Values, back_up};
 use crate::slabs::Estimate;
 use crate::store::{GameTable, Store, gathered, table_of};
 
@@ -23,19 +24,19 @@ const SPOT_BYTES: u64 = 512 << 20;
 const SPOT_TABLES: usize = 16;
 
 /// A table that may be in the store, opened when it is first needed.
-struct Candidate<G: Tuned> {
-    game: G,
+struct Candidate {
+    game: Arc<Model>,
     metric: Metric,
-    table: OnceLock<Result<Option<GameTable<G>>>>,
+    table: OnceLock<Result<Option<GameTable>>>,
 }
 
-impl<G: Tuned> Candidate<G> {
-    fn new(game: G, metric: Metric) -> Self {
+impl Candidate {
+    fn new(game: Arc<Model>, metric: Metric) -> Self {
         Self { game, metric, table: OnceLock::new() }
     }
 
     #[inline]
-    fn open(&self, store: &dyn Store) -> Result<Option<&GameTable<G>>> {
+    fn open(&self, store: &dyn Store) -> Result<Option<&GameTable>> {
         let opened = match self.table.get() {
             Some(opened) => opened,
             None => self.open_first(store)?,
@@ -45,7 +46,7 @@ impl<G: Tuned> Candidate<G> {
 
     /// Remembers the table, its absence or its fault, but not that its bytes have yet to come.
     #[cold]
-    fn open_first(&self, store: &dyn Store) -> Result<&Result<Option<GameTable<G>>>> {
+    fn open_first(&self, store: &dyn Store) -> Result<&Result<Option<GameTable>>> {
         match GameTable::open(&self.game, self.metric, store) {
             Err(error) if error.kind() == ErrorKind::Lacking => Err(error),
             opened => Ok(self.table.get_or_init(|| opened)),
@@ -53,18 +54,13 @@ impl<G: Tuned> Candidate<G> {
     }
 
     #[inline]
-    fn value(&self, store: &dyn Store, position: &G::Position) -> Result<Option<Value>> {
+    fn value(&self, store: &dyn Store, position: &AnyPosition) -> Result<Option<Value>> {
         self.open(store)?.map(|table| table.value(position)).transpose()
     }
 }
 
-/// Whether a table of metric `stored` can answer a probe for `asked`.
-fn serves(stored: Metric, asked: Metric) -> bool {
-    stored == asked || asked == Metric::Outcome
-}
-
 /// What solving the game takes, if that is little enough to do on the spot.
-fn spot_estimate(game: &impl Tuned, metric: Metric) -> Option<Estimate> {
+fn spot_estimate(game: &Arc<Model>, metric: Metric) -> Option<Estimate> {
     game.estimate(metric).ok().filter(|it| {
         !it.is_sampled
             && it.seconds <= SPOT_SECONDS
@@ -73,21 +69,16 @@ fn spot_estimate(game: &impl Tuned, metric: Metric) -> Option<Estimate> {
 }
 
 /// The tables that have been solved on the spot.
-struct SolvedTables<G: Tuned> {
-    tables: Mutex<Vec<Arc<GameTable<G>>>>,
+#[derive(Default)]
+struct SolvedTables {
+    tables: Mutex<Vec<Arc<GameTable>>>,
     /// Held while solving, so that no table is solved twice at once. Slow solves take the first and
     /// quick ones the second, so that those never wait long.
     turns: [Mutex<()>; 2],
 }
 
-impl<G: Tuned> Default for SolvedTables<G> {
-    fn default() -> Self {
-        Self { tables: Mutex::default(), turns: Default::default() }
-    }
-}
-
-impl<G: Tuned> SolvedTables<G> {
-    fn add(&self, table: GameTable<G>) -> Arc<GameTable<G>> {
+impl SolvedTables {
+    fn add(&self, table: GameTable) -> Arc<GameTable> {
         let (table, mut tables) = (Arc::new(table), self.tables.lock());
         // The largest are the dearest to solve again, and hold the most positions.
         tables.push(table.clone());
@@ -98,30 +89,29 @@ impl<G: Tuned> SolvedTables<G> {
 }
 
 /// The tables that can answer for one game, as the store had them when each was first needed.
-pub(super) struct Tables<G: Tuned> {
-    pub(super) game: G,
-    about: &'static About,
+pub(super) struct Tables {
+    pub(super) game: Arc<Model>,
+    pub(super) kind: Kind,
     store: Arc<dyn Store>,
     revision: u64,
-    own: Vec<Candidate<G>>,
+    own: Vec<Candidate>,
     /// Tables of other sizes, smallest first. Listed only if the game's own do not answer.
-    others: OnceLock<Result<Vec<Candidate<G>>>>,
-    solved: Arc<SolvedTables<G>>,
+    others: OnceLock<Result<Vec<Candidate>>>,
+    solved: Arc<SolvedTables>,
 }
 
-impl<G: Tuned> Tables<G> {
-    pub(super) fn new(game: G, about: &'static About, store: Arc<dyn Store>) -> Self {
+impl Tables {
+    pub(super) fn new(game: Arc<Model>, kind: Kind, store: Arc<dyn Store>) -> Self {
         let own = Metric::ALL.iter().map(|&metric| Candidate::new(game.clone(), metric)).collect();
         let (revision, others) = (store.revision(), OnceLock::new());
-        Self { game, about, store, revision, own, others, solved: Arc::default() }
+        Self { game, kind, store, revision, own, others, solved: Arc::default() }
     }
 
     /// For this game or another size of it, with nothing opened yet. What has been solved on the
     /// spot is shared, if it can be of use.
-    pub(super) fn for_size(&self, game: G) -> Self {
-        let is_useful =
-            game.nesting_size().is_some() || game.table_name() == self.game.table_name();
-        let fresh = Self::new(game, self.about, self.store.clone());
+    pub(super) fn for_size(&self, game: Arc<Model>) -> Self {
+        let is_useful = game.nesting_size().is_some() || game.table_name == self.game.table_name;
+        let fresh = Self::new(game, self.kind.clone(), self.store.clone());
         if is_useful { Self { solved: self.solved.clone(), ..fresh } } else { fresh }
     }
 
@@ -134,8 +124,8 @@ impl<G: Tuned> Tables<G> {
     /// Whether the store has been asked for a table, and had none of the game's own for `metric`.
     #[inline]
     pub(super) fn lacks_own(&self, metric: Metric) -> bool {
-        let is_open = |own: &Candidate<G>| matches!(own.table.get(), Some(Ok(Some(_))));
-        self.is_used() && !self.own.iter().any(|own| serves(own.metric, metric) && is_open(own))
+        let is_open = |own: &Candidate| matches!(own.table.get(), Some(Ok(Some(_))));
+        self.is_used() && !self.own.iter().any(|own| own.metric.serves(metric) && is_open(own))
     }
 
     pub(super) fn is_outdated(&self) -> bool {
@@ -143,25 +133,25 @@ impl<G: Tuned> Tables<G> {
     }
 
     /// The game's own table, if the store has one that answers for `metric`.
-    pub(super) fn own_table(&self, metric: Metric) -> Option<&GameTable<G>> {
-        let mut own = self.own.iter().filter(|own| serves(own.metric, metric));
+    pub(super) fn own_table(&self, metric: Metric) -> Option<&GameTable> {
+        let mut own = self.own.iter().filter(|own| own.metric.serves(metric));
         own.find_map(|own| own.open(&*self.store).ok()?)
     }
 
     /// One table for all of the game's positions. Its own comes first, even if that must be solved,
     /// since it is far quicker to read through than a larger one.
-    pub(super) fn whole(&self, metric: Metric) -> Result<Arc<GameTable<G>>> {
-        let open = |it: &Candidate<G>| GameTable::open(&it.game, it.metric, &*self.store);
-        let mut own = self.own.iter().filter(|own| serves(own.metric, metric));
+    pub(super) fn whole(&self, metric: Metric) -> Result<Arc<GameTable>> {
+        let open = |it: &Candidate| GameTable::open(&it.game, it.metric, &*self.store);
+        let mut own = self.own.iter().filter(|own| own.metric.serves(metric));
         if let Some(table) = own.find_map(|own| open(own).transpose()) {
             return table.map(Arc::new);
         }
         if spot_estimate(&self.game, metric).is_some() {
             return Ok(self.solved.add(solve_in_memory(&self.game, metric)?));
         }
-        let start = self.game.start();
+        let start = self.game.rules.start();
         for other in self.list_others()? {
-            if serves(other.metric, metric)
+            if other.metric.serves(metric)
                 && self.game.fit(&start, &other.game).is_some()
                 && let Some(table) = open(&other)?
             {
@@ -174,9 +164,9 @@ impl<G: Tuned> Tables<G> {
     /// Reads the value of each position one move away, so that a site hears of all the bytes that
     /// they lack along with those of the position itself.
     #[cold]
-    pub(super) fn read_ahead(&self, metric: Metric, position: &G::Position) {
+    pub(super) fn read_ahead(&self, metric: Metric, position: &AnyPosition) {
         let mut left = MOST_MOVES_A_ROUND;
-        let _ = self.game.moves(position, |_, reached: &G::Position| {
+        let _ = self.game.rules.moves(position, |_, reached: &AnyPosition| {
             let _ = self.stored(metric, reached);
             left -= 1;
             if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -187,18 +177,18 @@ impl<G: Tuned> Tables<G> {
         &*self.store
     }
 
-    fn list_others(&self) -> Result<Vec<Candidate<G>>> {
+    fn list_others(&self) -> Result<Vec<Candidate>> {
         if self.game.nesting_size().is_none() {
             return Ok(Vec::new());
         }
         // A game may be stored under another's name, as Kayles is under that of the octal games.
-        let own_name = self.game.table_name();
-        let stored_as = own_name.split(':').next();
-        let about = G::abouts().find(|about| Some(about.name) == stored_as).unwrap_or(self.about);
+        let own_name = &self.game.table_name;
+        let Kind { about, main, .. } = self.kind;
+        let about = if own_name.split(':').next() == Some(main.name) { main } else { about };
         let prefix = format!("{}_", about.name);
         let candidate = |file_name: &String| {
-            let (name, metric) = table_of(file_name).filter(|(name, _)| *name != own_name)?;
-            let game = Spec::of_game(&name, about).ok()?.without_files().read(G::from_spec);
+            let (name, metric) = table_of(file_name).filter(|(name, _)| name != own_name)?;
+            let game = self.kind.read(Spec::of_game(&name, about).ok()?.without_files());
             Some(Candidate::new(game.ok()?, metric))
         };
         let files = self.store.file_names()?;
@@ -209,8 +199,8 @@ impl<G: Tuned> Tables<G> {
     }
 
     /// The position as `host` has it, if it does.
-    fn fit(&self, position: &G::Position, host: &G) -> Option<G::Position> {
-        let is_own = || host.table_name() == self.game.table_name();
+    fn fit(&self, position: &AnyPosition, host: &Model) -> Option<AnyPosition> {
+        let is_own = || host.table_name == self.game.table_name;
         self.game.fit(position, host).or_else(|| is_own().then(|| position.clone()))
     }
 
@@ -218,12 +208,12 @@ impl<G: Tuned> Tables<G> {
     fn stored_elsewhere(
         &self,
         metric: Metric,
-        position: &G::Position,
+        position: &AnyPosition,
         mut damage: Option<Error>,
     ) -> Result<Option<Found>> {
         let others =
             self.others.get_or_init(|| self.list_others()).as_ref().map_err(Error::clone)?;
-        for other in others.iter().filter(|other| serves(other.metric, metric)) {
+        for other in others.iter().filter(|other| other.metric.serves(metric)) {
             let Some(fitted) = self.game.fit(position, &other.game) else { continue };
             match other.value(&*self.store, &fitted) {
                 Ok(Some(value)) => return Ok(Some((value, Source::Table))),
@@ -236,11 +226,11 @@ impl<G: Tuned> Tables<G> {
     }
 }
 
-impl<G: Tuned> Lookup<G> for Tables<G> {
+impl Values for Tables {
     #[inline]
-    fn stored(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
+    fn stored(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
         let mut damage = None;
-        for own in self.own.iter().filter(|own| serves(own.metric, metric)) {
+        for own in self.own.iter().filter(|own| own.metric.serves(metric)) {
             match own.value(&*self.store, position) {
                 Ok(Some(value)) => return Ok(Some((value, Source::Table))),
                 Ok(None) => {}
@@ -251,14 +241,15 @@ impl<G: Tuned> Lookup<G> for Tables<G> {
         self.stored_elsewhere(metric, position, damage)
     }
 
-    fn solved(&self, metric: Metric, position: &G::Position) -> Result<Option<Found>> {
-        if self.game.is_finished(position) {
-            let code = self.game.back_up(metric, position, |_| Ok(0))?;
-            return Ok(Some((self.game.decode(metric, position, code), Source::Solved)));
+    fn solved(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
+        if self.game.rules.is_finished(position) {
+            let stored = self.stored_metric(metric);
+            let code = back_up(&self.game.rules, stored, position, |_| Ok(0))?;
+            return Ok(Some((stored.decode(code), Source::Solved)));
         }
         let held = || {
             let tables = self.solved.tables.lock();
-            let mut suitable = tables.iter().filter(|table| serves(table.metric, metric));
+            let mut suitable = tables.iter().filter(|table| table.metric.serves(metric));
             suitable.find_map(|table| Some((table.clone(), self.fit(position, &table.game)?)))
         };
         let (table, fitted) = match held() {
@@ -279,11 +270,15 @@ impl<G: Tuned> Lookup<G> for Tables<G> {
         Ok(Some((table.value(&fitted)?, Source::Solved)))
     }
 
-    fn gathered<T>(&self, look: &dyn Fn() -> Result<T>) -> Result<T> {
+    fn gathered(&self, look: &dyn Fn() -> Result<()>) -> Result<()> {
         gathered(&*self.store, look)
     }
 
-    fn missing(&self, metric: Metric, position: &G::Position) -> Error {
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        self.game.tabulation.stored_metric(metric)
+    }
+
+    fn missing(&self, metric: Metric, position: &AnyPosition) -> Error {
         let smallest = self.game.smallest_holding(position);
         advise_on_missing(&*self.store, &smallest, metric)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::catalogue::Catalogue;
 use crate::error::Result;
-use crate::probe::AnyProber;
+use crate::probe::GameProber;
 use crate::store::Store;
 
 /// What a check may draw on.
@@ -16,7 +16,8 @@ pub(crate) struct Means<'a> {
 }
 
 impl Means<'_> {
-    pub(crate) fn prober(&self, spec: &str) -> Result<Arc<dyn AnyProber>> {
-        Ok(self.catalogue.find(spec)?.prober(self.store.clone()))
+    pub(crate) fn prober(&self, spec: &str) -> Result<GameProber> {
+        let (game, kind) = self.catalogue.find(spec)?;
+        Ok(GameProber::new(game, kind, self.store.clone()))
     }
 }

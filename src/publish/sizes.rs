@@ -39,7 +39,7 @@ fn starts(table: &Table) -> Result<Vec<Start>> {
         _ => return Ok(Vec::new()),
     };
     let with_moves = table.has_rectangles();
-    let request = Request { moves: with_moves, drawing: with_moves, ..Request::default() };
+    let request = Request::new().moves(with_moves).drawing(with_moves);
     let mut starts = Vec::new();
     for rows in 1..=rows.min(LONGEST_SIDE) as i64 {
         for columns in 1..=columns.min(LONGEST_SIDE) as i64 {
@@ -84,7 +84,7 @@ fn grid(
 
 fn winners(starts: &[Start], metric: Metric, is_solitaire: bool) -> Result<Figure> {
     const PITCH: i64 = 32;
-    let number = |answer: &Answer| answer.distance.or(answer.nimber).map(|it| it.to_string());
+    let number = |answer: &Answer| answer.value().number().map(|it| it.to_string());
     let picture = grid("Who wins each size", starts, PITCH, |picture, start, [x, y]| {
         let outcome = start.answer.outcome.name();
         let label = outcome[..1].to_uppercase() + &number(&start.answer).unwrap_or_default();

@@ -47,7 +47,7 @@ impl Summary {
             (None, Reader::Unknown) => info.game.clone(),
             (None, _) => "SPEC".to_owned(),
         };
-        let request = Request { moves: true, ..Request::default() };
+        let request = Request::new().moves(true);
         Ok(Self {
             spec,
             metric: Metric::named(&info.metric).unwrap_or_default(),

@@ -15,7 +15,7 @@ pub(super) struct Evidence<'a>(pub(super) &'a Means<'a>);
 impl Evidence<'_> {
     pub(super) fn probe(&self, spec: &str, position: Option<&str>) -> Result<Answer> {
         let query = position.map_or(Query::Start, Query::Text);
-        self.0.prober(spec)?.probe(query, &Request { moves: true, ..Request::default() })
+        self.0.prober(spec)?.probe(query, &Request::new().moves(true))
     }
 
     /// Who wins a game from its start.

@@ -1,6 +1,4 @@
 //! Questions about a whole table: its counts, and the rows that meet a filter.
-//!
-//! Only `positions.rs` and `reachable.rs` are compiled for each game.
 
 mod openings;
 mod positions;
@@ -17,7 +15,7 @@ mod workers;
 
 pub use openings::Opening;
 pub(crate) use openings::openings;
-pub(crate) use positions::{GamePositions, Positions};
+pub(crate) use positions::Positions;
 pub use row::Row;
 pub use rows::Rows;
 pub use selection::{Column, Selection};

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::game::{Board, Outcome, Request};
-use crate::probe::{AnyProber, Query};
+use crate::probe::{GameProber, Query};
 
 /// The winning first moves on one rectangle.
 #[derive(Clone, Debug, Serialize)]
@@ -23,13 +23,13 @@ pub struct Opening {
 /// By rows and then by columns. The prober's game must have a position for each rectangle of its
 /// `board`, written as the start of that size is, which `start_of` gives.
 pub(crate) fn openings(
-    prober: &dyn AnyProber,
+    prober: &GameProber,
     board: Board,
     start_of: &dyn Fn(Board) -> Result<String>,
 ) -> Result<Vec<Opening>> {
     // If the whole board has to be solved on the spot, that table serves for the rest.
     prober.probe(Query::Start, &Request::default())?;
-    let request = Request { moves: true, longest_position: 0, ..Request::default() };
+    let request = Request::new().moves(true).longest_position(0);
     let opening = |(rows, columns): (usize, usize)| {
         let start = start_of(Board { rows, columns })?;
         let moves = prober.probe(Query::Text(&start), &request)?.moves.into_iter();

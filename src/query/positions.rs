@@ -9,71 +9,44 @@ use super::reachable::Reached;
 use super::row::Row;
 use super::selection::{Column, Selection, admits};
 use crate::error::Result;
-use crate::game::{CountParts, Metric, Outcome, TableIndex, Tally, Tuned, Value, Valuer};
-use crate::probe::{AnyProber, GameProber};
+use crate::game::{AnyGame, AnyPosition, Game, Metric, Outcome, Value};
+use crate::model::{AnyIndex, CountParts, Model, Tally, Valuer};
+use crate::probe::GameProber;
 use crate::progress::Cancel;
+use crate::slabs::Task;
 use crate::store::GameTable;
-use crate::table::Layout;
 use crate::values;
 
-/// [`GamePositions`] of any game, behind a pointer.
-pub(crate) trait Positions: Send + Sync {
-    fn spec(&self) -> String;
-    fn metric(&self) -> Metric;
-    fn slots(&self) -> u64;
-    /// It answers from the same tables.
-    fn prober(&self) -> &dyn AnyProber;
-    /// See [`Tuned::stages_within`].
-    fn stages_within(&self, slots: RangeInclusive<u64>) -> Option<RangeInclusive<u64>>;
-    /// See [`Tuned::tally`].
-    fn quick_tally(&self, count_parts: CountParts) -> Option<Result<Tally>>;
-    /// Counts the positions of these slots one by one, each `weight` times.
-    fn tally(&self, slots: Range<u64>, weight: u64, tally: &mut Tally) -> Result<()>;
-    /// The number of symmetric copies of a slot's position, or 0 if it has none.
-    fn copy_count(&self, slot: u64) -> Result<u64>;
-    /// Must come before any selection of the reachable positions.
-    fn find_reachable(&mut self, cancel: &Cancel) -> Result<()>;
-    /// Appends a slot's rows that meet the filters, without the columns that take a probe.
-    fn select(&self, slot: u64, selection: &Selection, rows: &mut Vec<Row>) -> Result<()>;
-    /// From a [`Tuned::valuer`], if there is one and it has not reached its limits.
-    fn exact_value(&self, position: &str) -> Option<values::Value>;
-}
-
-pub(crate) struct GamePositions<G: Tuned> {
-    game: G,
-    metric: Metric,
+pub(crate) struct Positions {
+    pub(super) game: Arc<Model>,
+    pub(super) metric: Metric,
     /// The game's own, so that slots mean the same whichever table answers.
-    index: Arc<G::Index>,
-    table: Arc<GameTable<G>>,
+    index: Arc<dyn AnyIndex>,
+    table: Arc<GameTable>,
     is_own_table: bool,
-    prober: GameProber<G>,
+    /// It answers from the same tables.
+    pub(super) prober: GameProber,
     reached: Option<Reached>,
     /// Those that no thread is using.
-    valuers: Mutex<Vec<Valuer<G>>>,
+    valuers: Mutex<Vec<Valuer<AnyGame>>>,
 }
 
-impl<G: Tuned> GamePositions<G> {
+impl Positions {
     pub(crate) fn new(
-        game: G,
+        game: Arc<Model>,
         metric: Metric,
-        table: Arc<GameTable<G>>,
-        prober: GameProber<G>,
+        table: Arc<GameTable>,
+        prober: GameProber,
     ) -> Result<Self> {
-        let is_own_table = table.game.table_name() == game.table_name();
+        let is_own_table = table.holder_of(&game).is_own;
         let index =
-            if is_own_table { table.index.clone() } else { Arc::new(game.table_index(None)?) };
+            if is_own_table { table.index.clone() } else { game.new_index(&Task::unlimited())? };
         let valuers = Mutex::default();
         Ok(Self { game, metric, index, table, is_own_table, prober, reached: None, valuers })
     }
 
-    /// The position that stands for its class in this slot, if one does.
-    fn class_in(&self, slot: u64) -> Result<Option<G::Position>> {
-        let Some(position) = self.index.position(slot)? else { return Ok(None) };
-        Ok((self.index.slot(&position)? == Some(slot)).then_some(position))
-    }
-
     #[inline(never)]
-    fn value(&self, position: &G::Position) -> Result<Value> {
+    fn value(&self, position: &AnyPosition) -> Result<Value> {
         let fitted;
         let held = if self.is_own_table {
             position
@@ -85,12 +58,12 @@ impl<G: Tuned> GamePositions<G> {
     }
 
     /// Stops counting once there are more than `most`.
-    fn winning_moves(&self, position: &G::Position, most: u64) -> Result<u64> {
+    fn winning_moves(&self, position: &AnyPosition, most: u64) -> Result<u64> {
         let (mut count, mut failure) = (0, None);
-        let _ = self.game.moves(position, |step, child: &G::Position| {
+        let _ = self.game.rules.moves(position, |step, child: &AnyPosition| {
             match self.value(child) {
                 Ok(value) => {
-                    let value = value.for_mover(self.game.keeps_turn(position, &step));
+                    let value = value.for_mover(self.game.rules.keeps_turn(position, &step));
                     count += u64::from(value.outcome == Outcome::Win);
                 }
                 Err(error) => failure = Some(error),
@@ -101,75 +74,71 @@ impl<G: Tuned> GamePositions<G> {
         failure.map_or(Ok(count), Err)
     }
 
-    fn is_reachable(&self, position: &G::Position) -> bool {
+    fn is_reachable(&self, position: &AnyPosition) -> bool {
         match &self.reached {
-            Some(reached) => reached.has(&self.game.write(position)),
-            None => self.game.is_reachable(position) == Some(true),
+            Some(reached) => reached.has(&self.game.rules.write(position)),
+            None => self.game.census.is_reachable(position) == Some(true),
         }
     }
-}
 
-impl<G: Tuned> Positions for GamePositions<G> {
-    fn spec(&self) -> String {
-        self.game.spec()
-    }
-
-    fn metric(&self) -> Metric {
-        self.metric
-    }
-
-    fn slots(&self) -> u64 {
+    pub(super) fn slots(&self) -> u64 {
         self.index.slots()
     }
 
-    fn prober(&self) -> &dyn AnyProber {
-        &self.prober
+    pub(super) fn stages_within(&self, slots: RangeInclusive<u64>) -> Option<RangeInclusive<u64>> {
+        self.game.census.stages_within(&*self.index, slots)
     }
 
-    fn stages_within(&self, slots: RangeInclusive<u64>) -> Option<RangeInclusive<u64>> {
-        self.game.stages_within(&self.index, slots)
+    pub(super) fn quick_tally(&self, count_parts: CountParts) -> Option<Result<Tally>> {
+        self.game.census.tally(self.table.holder_of(&self.game), count_parts)
     }
 
-    fn quick_tally(&self, count_parts: CountParts) -> Option<Result<Tally>> {
-        self.game.tally(self.table.holder(), count_parts)
-    }
-
-    fn tally(&self, slots: Range<u64>, weight: u64, tally: &mut Tally) -> Result<()> {
+    /// Counts the positions of these slots one by one, each `weight` times.
+    pub(super) fn tally(&self, slots: Range<u64>, weight: u64, tally: &mut Tally) -> Result<()> {
         for slot in slots {
-            if let Some(position) = self.class_in(slot)? {
+            if let Some(position) = self.index.class_in(slot)? {
                 let (stage, copies) =
-                    (self.game.stage(&position), self.index.copy_count(&position));
+                    (self.game.rules.stage(&position), self.index.copy_count(&position));
                 tally.add(stage, self.value(&position)?, weight * copies, Some(slot));
             }
         }
         Ok(())
     }
 
-    fn copy_count(&self, slot: u64) -> Result<u64> {
+    /// The number of symmetric copies of a slot's position, or 0 if it has none.
+    pub(super) fn copy_count(&self, slot: u64) -> Result<u64> {
         Ok(self.index.position(slot)?.map_or(0, |position| self.index.copy_count(&position)))
     }
 
-    fn find_reachable(&mut self, cancel: &Cancel) -> Result<()> {
-        if self.game.is_reachable(&self.game.start()).is_none() {
-            self.reached = Some(Reached::search(&self.game, cancel)?);
+    /// Must come before any selection of the reachable positions.
+    pub(super) fn find_reachable(&mut self, cancel: &Cancel) -> Result<()> {
+        if self.game.census.is_reachable(&self.game.rules.start()).is_none() {
+            self.reached = Some(Reached::search(&self.game.rules, cancel)?);
         }
         Ok(())
     }
 
-    fn exact_value(&self, position: &str) -> Option<values::Value> {
+    /// From a [`Theory::valuer`](crate::model::Theory::valuer), if there is one and it has not reached its limits.
+    pub(super) fn exact_value(&self, position: &str) -> Option<values::Value> {
         let spare = self.valuers.lock().pop();
-        let mut valuer = spare.or_else(|| self.game.valuer())?;
+        let mut valuer = spare.or_else(|| self.game.theory.valuer())?;
         // One that fails is dropped, which also bounds the memory that they hold.
-        let value = valuer(&self.game.parse(position).ok()?).ok()?;
+        let value = valuer(&self.game.rules.parse(position).ok()?).ok()?;
         self.valuers.lock().push(valuer);
         Some(value)
     }
 
+    /// Appends a slot's rows that meet the filters, without the columns that take a probe.
     /// The filters are tried from the cheapest to the dearest.
-    fn select(&self, slot: u64, selection: &Selection, rows: &mut Vec<Row>) -> Result<()> {
-        let Some(position) = self.class_in(slot)? else { return Ok(()) };
+    pub(super) fn select(
+        &self,
+        slot: u64,
+        selection: &Selection,
+        rows: &mut Vec<Row>,
+    ) -> Result<()> {
+        let Some(position) = self.index.class_in(slot)? else { return Ok(()) };
         let needs_stage = selection.stage.is_some() || selection.has(Column::Stage);
-        let stage = needs_stage.then(|| self.game.stage(&position));
+        let stage = needs_stage.then(|| self.game.rules.stage(&position));
         if !admits(&selection.stage, stage) {
             return Ok(());
         }
@@ -199,11 +168,11 @@ impl<G: Tuned> Positions for GamePositions<G> {
         if !admits(filter, winning_moves) {
             return Ok(());
         }
-        let mut show = |copy: &G::Position| {
+        let mut show = |copy: &AnyPosition| {
             rows.push(Row {
                 stage: stage.filter(|_| selection.has(Column::Stage)),
                 winning_moves: winning_moves.filter(|_| selection.has(Column::WinningMoves)),
-                ..Row::new(self.game.write(copy), value)
+                ..Row::new(self.game.rules.write(copy), value)
             });
         };
         match (selection.reachable, selection.all) {

@@ -26,7 +26,7 @@ const MOST_BYTES_A_TASK: usize = 1 << 18;
 /// Dropping it ends the work. To stop a long search for the next row, see
 /// [`Tablebase::cancel_on`](crate::Tablebase::cancel_on).
 pub struct Rows {
-    positions: Box<dyn Positions>,
+    positions: Positions,
     selection: Selection,
     workers: Workers,
     runs: Runs,
@@ -50,7 +50,7 @@ impl Rows {
     }
 
     pub(crate) fn new(
-        mut positions: Box<dyn Positions>,
+        mut positions: Positions,
         mut selection: Selection,
         workers: Workers,
     ) -> Result<Self> {
@@ -60,9 +60,9 @@ impl Rows {
                 selection.columns.push(column);
             }
         }
-        let mut request = Request { metric: positions.metric(), ..Request::default() };
+        let mut request = Request { metric: positions.metric, ..Request::default() };
         request.value = selection.needs_exact_values();
-        positions.prober().check(&request)?;
+        positions.prober.check(&request)?;
         if selection.reachable {
             positions.find_reachable(&workers.cancel)?;
         }
@@ -74,7 +74,7 @@ impl Rows {
 
     /// The metric of the rows, which a filter may have implied.
     pub fn metric(&self) -> Metric {
-        self.positions.metric()
+        self.positions.metric
     }
 
     /// `position`, `outcome`, the metric if it is another, and then the selection's columns.
@@ -127,7 +127,7 @@ impl Rows {
     }
 
     fn sample(&self, size: usize) -> Result<Vec<Row>> {
-        let (positions, selection, workers) = (&*self.positions, &self.selection, &self.workers);
+        let (positions, selection, workers) = (&self.positions, &self.selection, &self.workers);
         let rows = Sampler { positions, selection, workers }.sample(size)?;
         workers.run(rows.len(), &|at| completed(rows[at].clone(), positions, selection))
     }
@@ -151,7 +151,7 @@ impl Rows {
 
     /// The rows of the next slots, unless all have been read. Any past the `wanted` may be missing.
     fn next_batch(&mut self, wanted: usize) -> Result<Option<Vec<Row>>> {
-        let (positions, selection, workers) = (&*self.positions, &self.selection, &self.workers);
+        let (positions, selection, workers) = (&self.positions, &self.selection, &self.workers);
         let tasks = self.runs.take(positions, workers.batch(), self.slots_a_task);
         let read = |task: usize| {
             let mut rows = Vec::new();
@@ -174,11 +174,11 @@ impl Rows {
 }
 
 /// Adds the columns that come from a probe.
-fn completed(mut row: Row, positions: &dyn Positions, selection: &Selection) -> Result<Row> {
+fn completed(mut row: Row, positions: &Positions, selection: &Selection) -> Result<Row> {
     let probe = |moves, value| {
-        let metric = positions.metric();
+        let metric = positions.metric;
         let request = Request { moves, value, metric, longest_position: 0, ..Request::default() };
-        positions.prober().probe(Query::Text(&row.position), &request)
+        positions.prober.probe(Query::Text(&row.position), &request)
     };
     if selection.has(Column::BestMove) {
         row.best_move = probe(true, false)?.moves.into_iter().next().map(|best| best.name);
@@ -186,10 +186,7 @@ fn completed(mut row: Row, positions: &dyn Positions, selection: &Selection) -> 
     if selection.needs_exact_values() {
         let value = match positions.exact_value(&row.position) {
             Some(value) => Some(value),
-            None => {
-                let answer = probe(false, true)?;
-                answer.extra.get("value").and_then(|it| it.as_str()).map(str::parse).transpose()?
-            }
+            None => probe(false, true)?.exact_value,
         };
         let asked = |column| value.as_ref().filter(|_| selection.has(column));
         row.value = asked(Column::Value).map(Value::to_string);
@@ -217,6 +214,6 @@ impl Iterator for Rows {
 
 impl fmt::Debug for Rows {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "Rows({} by {})", self.positions.spec(), self.metric())
+        write!(out, "Rows({} by {})", self.positions.game.spec.clone(), self.metric())
     }
 }

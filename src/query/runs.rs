@@ -22,12 +22,7 @@ impl Runs {
     }
 
     /// Up to so many `tasks`, of about `slots` slots each. None are left at the end.
-    pub(super) fn take(
-        &mut self,
-        positions: &dyn Positions,
-        tasks: usize,
-        slots: u64,
-    ) -> Vec<Task> {
+    pub(super) fn take(&mut self, positions: &Positions, tasks: usize, slots: u64) -> Vec<Task> {
         let task = || {
             let (mut task, mut left) = (Task::new(), slots);
             while left > 0
@@ -41,7 +36,7 @@ impl Runs {
         std::iter::from_fn(task).take(tasks).collect()
     }
 
-    fn next_run(&mut self, positions: &dyn Positions, longest: u64) -> Option<Range<u64>> {
+    fn next_run(&mut self, positions: &Positions, longest: u64) -> Option<Range<u64>> {
         loop {
             let Range { start, end } = self.ahead.pop()?;
             if start == end {

@@ -28,7 +28,7 @@ const CLASSES_MEASURED: usize = 256;
 type Place = (u64, usize);
 
 pub(super) struct Sampler<'a> {
-    pub(super) positions: &'a dyn Positions,
+    pub(super) positions: &'a Positions,
     pub(super) selection: &'a Selection,
     pub(super) workers: &'a Workers,
 }

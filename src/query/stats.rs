@@ -10,7 +10,8 @@ use super::positions::Positions;
 use super::selection::Selection;
 use super::workers::Workers;
 use crate::error::Result;
-use crate::game::{CountPart, Group, Metric, Outcome, Tally, Value};
+use crate::game::{Metric, Outcome, Value};
+use crate::model::{CountPart, Group, Tally};
 use crate::progress::Event;
 use crate::table::STRIPE_SLOTS;
 
@@ -81,12 +82,12 @@ pub struct StageCounts {
 
 /// Gives estimates if more than `most_counted` slots would have to be counted one by one.
 pub(crate) fn stats(
-    positions: &dyn Positions,
+    positions: &Positions,
     most_counted: u64,
     workers: &Workers,
     report: &dyn Fn(Event),
 ) -> Result<Stats> {
-    let (metric, slots) = (positions.metric(), positions.slots());
+    let (metric, slots) = (positions.metric, positions.slots());
     let count_parts = |parts: u64, count: CountPart| {
         let mut total = Tally::new(metric);
         for first in (0..parts).step_by(workers.batch()) {
@@ -116,7 +117,7 @@ pub(crate) fn stats(
         }
     };
     let (values, stages) = (values(positions, &tally)?, stages(&tally));
-    let (game, stage_width) = (positions.spec(), 1 << tally.band_bits);
+    let (game, stage_width) = (positions.game.spec.clone(), 1 << tally.band_bits);
     Ok(Stats { game, metric, values, stages, stage_width, sample, warnings: Vec::new() })
 }
 
@@ -128,7 +129,7 @@ fn share(slots: u64, parts: u64, part: u64) -> Range<u64> {
 
 /// Lets one slot of each run stand for the run. The seed is fixed, so that the result can be
 /// reproduced.
-fn count_sample(positions: &dyn Positions, part: u64, tally: &mut Tally) -> Result<()> {
+fn count_sample(positions: &Positions, part: u64, tally: &mut Tally) -> Result<()> {
     let mut random = Rng::with_seed(part);
     (part * SAMPLES_A_PART..(part + 1) * SAMPLES_A_PART).try_for_each(|number| {
         let run = share(positions.slots(), SLOTS_SAMPLED, number);
@@ -137,11 +138,11 @@ fn count_sample(positions: &dyn Positions, part: u64, tally: &mut Tally) -> Resu
     })
 }
 
-fn values(positions: &dyn Positions, tally: &Tally) -> Result<Vec<ValueCount>> {
+fn values(positions: &Positions, tally: &Tally) -> Result<Vec<ValueCount>> {
     let count = |(&value, group): (&Value, &Group)| {
         let Value { outcome, distance, nimber } = value;
         let example = example(positions, value, group.example.unwrap_or(0))?;
-        let metric = positions.metric();
+        let metric = positions.metric;
         Ok(ValueCount { outcome, distance, nimber, positions: group.positions, example, metric })
     };
     let mut values = tally.by_value.iter().map(count).collect::<Result<Vec<_>>>()?;
@@ -152,7 +153,7 @@ fn values(positions: &dyn Positions, tally: &Tally) -> Result<Vec<ValueCount>> {
 }
 
 /// The first position with this value, from slot `first` on.
-fn example(positions: &dyn Positions, value: Value, first: u64) -> Result<String> {
+fn example(positions: &Positions, value: Value, first: u64) -> Result<String> {
     let exactly = |number: Option<u64>| number.map(|number| number..=number);
     let selection = Selection {
         only: Some(value.outcome),

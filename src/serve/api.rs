@@ -113,7 +113,7 @@ fn open_queried(server: &Server, game: &str, metric: Option<Metric>) -> Result<P
 }
 
 fn request(moves: Option<bool>, line: Option<bool>) -> Request {
-    Request { moves: moves.unwrap_or(true), line: line.unwrap_or(false), ..Request::default() }
+    Request::new().moves(moves.unwrap_or(true)).line(line.unwrap_or(false))
 }
 
 pub(super) async fn probe_batch(

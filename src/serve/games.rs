@@ -1,8 +1,6 @@
 //! The games that requests name, kept open between requests.
 
-use parking_lot::Mutex;
-
-use crate::{Error, Info, Metric, Prober, Result, Table, Tablebase};
+use crate::{Error, Info, Metric, Prober, Probers, Result, Table, Tablebase};
 
 const MOST_OPEN: usize = 32;
 const LONGEST_SPEC: usize = 1000;
@@ -11,13 +9,12 @@ pub(super) struct Games {
     pub(super) tables: Tablebase,
     /// Named by whoever started the server, and so allowed to come from files.
     offered: Vec<Table>,
-    /// By their specs, the latest used last.
-    open: Mutex<Vec<(String, Prober)>>,
+    probers: Probers,
 }
 
 impl Games {
     pub(super) fn new(tables: Tablebase, offered: Vec<Table>) -> Self {
-        Self { tables: tables.read_files(false), offered, open: Mutex::default() }
+        Self { tables: tables.read_files(false), offered, probers: Probers::new(MOST_OPEN) }
     }
 
     /// The spec under which a stored table is served, if it is.
@@ -47,15 +44,6 @@ impl Games {
     /// Without a `metric`, the server's own is taken.
     pub(super) fn open(&self, spec: &str, metric: Option<Metric>) -> Result<Prober> {
         let table = self.find(spec)?;
-        let (spec, mut open) = (table.spec(), self.open.lock());
-        let prober = match open.iter().rposition(|(open, _)| *open == spec) {
-            Some(place) => open.remove(place).1,
-            None => table.with_metric(Metric::Outcome).prober()?,
-        };
-        if open.len() == MOST_OPEN {
-            open.remove(0);
-        }
-        open.push((spec, prober.clone()));
-        prober.with_metric(metric.unwrap_or(table.metric()))
+        self.probers.of(&table.with_metric(metric.unwrap_or(table.metric())))
     }
 }

@@ -19,8 +19,9 @@ use super::status::Status;
 use super::stored::Buffers;
 use super::trace::Trace;
 use crate::error::Result;
+use crate::metric::Counts;
 use crate::sys::thread_seconds;
-use crate::table::{Counts, Stripes, TableWriter};
+use crate::table::{Stripes, TableWriter};
 
 const PIECES_A_THREAD: usize = 2;
 /// Journals are deleted whenever this share of all of them is in the draft. Each time costs a wait

@@ -11,8 +11,9 @@ use super::origin::Origin;
 use super::parts::{Parts, delete_journal, journal_path, journals_in};
 use super::record::{Entry, Records};
 use crate::error::Result;
+use crate::metric::Counts;
 use crate::sys::in_parallel;
-use crate::table::{Counts, Draft, Medium, Stripes};
+use crate::table::{Draft, Medium, Stripes};
 
 #[derive(Default)]
 pub(super) struct Earlier {

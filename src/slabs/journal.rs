@@ -14,7 +14,8 @@ use super::job::Job;
 use super::parts::{Parts, delete_journal, draft_path, journal_path};
 use super::record::{Entry, Record, Records};
 use crate::error::{Error, ErrorKind, Result};
-use crate::table::{Counts, Draft, Medium, Stripes};
+use crate::metric::Counts;
+use crate::table::{Draft, Medium, Stripes};
 
 /// A power cut loses at most this much solving, and the slabs that were being solved.
 pub(super) const SYNC_EVERY: Duration = Duration::from_secs(4);

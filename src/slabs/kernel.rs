@@ -14,8 +14,9 @@ use super::stored::{Buffers, StoredSlab, vector_places, within_stripe};
 use super::trace::{Stopwatch, Trace};
 use crate::bits::{Planes, VectorWidth};
 use crate::error::Result;
+use crate::metric::Counts;
 use crate::progress::Cancel;
-use crate::table::{Counts, STRIPE_SLOTS, Stripe};
+use crate::table::{STRIPE_SLOTS, Stripe};
 
 /// A solver that works slab by slab.
 pub(crate) trait Kernel: Sync + Sized {

@@ -8,7 +8,8 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::error::Result;
-use crate::table::{Counts, Medium};
+use crate::metric::Counts;
+use crate::table::Medium;
 
 type Line = [u64; 4];
 const LINE_BYTES: u64 = size_of::<Line>() as u64;

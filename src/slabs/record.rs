@@ -15,7 +15,8 @@ use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::error::Result;
-use crate::table::{Counts, Medium, STRIPE_SLOTS, Stripes};
+use crate::metric::Counts;
+use crate::table::{Medium, STRIPE_SLOTS, Stripes};
 
 const FIELD_BYTES: usize = 48;
 

@@ -13,8 +13,9 @@ use super::parts::journal_path;
 use super::*;
 use crate::bits::set_bits;
 use crate::error::{Error, Result};
+use crate::metric::Counts;
 use crate::sys::thread_pool;
-use crate::table::{Counts, Identity, Layout, Medium, STRIPE_SLOTS};
+use crate::table::{Identity, Layout, Medium, STRIPE_SLOTS};
 
 /// Most slabs share a stripe at each end, and some lie across two parts.
 const SLAB_SLOTS: u64 = 300_007;

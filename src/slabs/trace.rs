@@ -41,7 +41,9 @@ impl Trace {
     pub(super) fn save(&self) -> Result<()> {
         let line = |line: &Line| serde_json::to_string(line).expect("it has only numbers") + "\n";
         let text: String = self.lines.lock().iter().map(line).collect();
-        std::fs::write(&self.path, text).map_err(|cause| Error::io("write", &self.path, cause))
+        std::fs::File::create_new(&self.path)
+            .and_then(|mut file| std::io::Write::write_all(&mut file, text.as_bytes()))
+            .map_err(|cause| Error::io("write", &self.path, cause))
     }
 }
 

@@ -8,10 +8,12 @@ use std::ops::Range;
 
 use super::memo::Memo;
 use crate::error::{Error, Result};
-use crate::game::{Metric, TableIndex, Tuned};
+use crate::game::{Game, Metric, at_position};
+use crate::metric::Counts;
+use crate::model::TableIndex;
 use crate::progress::Cancel;
 use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
-use crate::table::{Counts, STRIPE_SLOTS};
+use crate::table::STRIPE_SLOTS;
 use crate::text::quote;
 
 pub(crate) struct General<'a, R, I> {
@@ -48,7 +50,7 @@ impl Estimate {
     }
 }
 
-impl<'a, R: Tuned, I: TableIndex<Position = R::Position>> General<'a, R, I> {
+impl<'a, R: Game, I: TableIndex<Position = R::Position>> General<'a, R, I> {
     pub(crate) fn new(rules: &'a R, index: &'a I, metric: Metric, largest_code: u64) -> Self {
         let slots = index.slots();
         let size = (slots / 16).next_power_of_two().clamp(1 << 10, STRIPE_SLOTS as u64);
@@ -78,7 +80,7 @@ impl<'a, R: Tuned, I: TableIndex<Position = R::Position>> General<'a, R, I> {
                 continue;
             }
             let below = stack.len();
-            let code = self.back_up(&position, stack)?;
+            let code = at_position(self.rules, &position, || self.back_up(&position, stack))?;
             if stack.len() == below {
                 if code > self.largest_code {
                     let position = quote(&self.rules.write(&position));
@@ -108,17 +110,19 @@ impl<'a, R: Tuned, I: TableIndex<Position = R::Position>> General<'a, R, I> {
         position: &R::Position,
         stack: &mut Vec<Waiting<R::Position>>,
     ) -> Result<u64> {
-        self.rules.back_up(self.metric, position, |child| match self.index.slot(child)? {
-            None => self.back_up(child, stack),
-            Some(slot) => Ok(self.memo.get(slot).unwrap_or_else(|| {
-                stack.push(Waiting { position: child.clone(), slot, expanded: false });
-                0
-            })),
+        self.index.back_up(self.rules, self.metric, position, |child| {
+            match self.index.slot(child)? {
+                None => self.back_up(child, stack),
+                Some(slot) => Ok(self.memo.get(slot).unwrap_or_else(|| {
+                    stack.push(Waiting { position: child.clone(), slot, expanded: false });
+                    0
+                })),
+            }
         })
     }
 }
 
-impl<R: Tuned, I: TableIndex<Position = R::Position>> Kernel for General<'_, R, I> {
+impl<R: Game, I: TableIndex<Position = R::Position>> Kernel for General<'_, R, I> {
     type Slab = ();
     type Scratch = Vec<Waiting<R::Position>>;
     const HOLDS_EVERYTHING: bool = true;
@@ -141,7 +145,7 @@ impl<R: Tuned, I: TableIndex<Position = R::Position>> Kernel for General<'_, R, 
             let class = self.index.slot(&position)?.unwrap_or(slot);
             let code = self.settle(&position, class, stack, worker.cancel())?;
             if class == slot {
-                let outcome = self.rules.decode(self.metric, &position, code).outcome;
+                let outcome = self.index.decode(self.metric, &position, code).outcome;
                 counts = counts + outcome.counted(self.index.copy_count(&position));
             } else {
                 self.memo.set(slot, code);

@@ -3,27 +3,27 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::game::{Metric, TableIndex, Tuned};
+use crate::game::Metric;
+use crate::metric::Counts;
+use crate::model::TableIndex;
 use crate::slabs::{Job, Kernel, Run, Solver, Stage, StoredSlab, Task, Worker};
-use crate::table::{Counts, STRIPE_SLOTS};
+use crate::table::STRIPE_SLOTS;
 
 /// A solver whose `solve` gives the code of every slot at once.
-pub(crate) struct Whole<'a, R, I, F> {
-    pub(crate) rules: &'a R,
+pub(crate) struct Whole<'a, I, F> {
     pub(crate) index: &'a I,
     pub(crate) metric: Metric,
     pub(crate) solve: F,
 }
 
-impl<R, I, F, Code> Solver for Whole<'_, R, I, F>
+impl<I, F, Code> Solver for Whole<'_, I, F>
 where
-    R: Tuned,
-    I: TableIndex<Position = R::Position>,
+    I: TableIndex,
     F: Fn(&Task) -> Result<Vec<Code>> + Sync,
     Code: Copy + Into<u64> + Send + Sync,
 {
     fn run(&self, run: &Run) -> Result<()> {
-        let Self { rules, index, metric, .. } = *self;
+        let Self { index, metric, .. } = *self;
         let task = &Task::new(run.job.budget.resident_bytes, run.job.cancel.clone());
         let slots = index.slots();
         (run.report)(Stage::Solving, 0.0);
@@ -40,23 +40,21 @@ where
         // Nothing can be resumed, so the journal stays in memory.
         let (sections, cancel) = (run.job.sections.clone(), run.job.cancel.clone());
         let job = Job { folder: None, sections, cancel, ..run.job };
-        Solved { rules, index, metric, codes, slabs }.run(&Run { job, report: &report, ..*run })
+        Solved { index, metric, codes, slabs }.run(&Run { job, report: &report, ..*run })
     }
 }
 
 /// A kernel that only counts and hands over codes that are known.
-struct Solved<'a, R, I, Code> {
-    rules: &'a R,
+struct Solved<'a, I, Code> {
     index: &'a I,
     metric: Metric,
     codes: Vec<Code>,
     slabs: Vec<Range<u64>>,
 }
 
-impl<R, I, Code> Kernel for Solved<'_, R, I, Code>
+impl<I, Code> Kernel for Solved<'_, I, Code>
 where
-    R: Tuned,
-    I: TableIndex<Position = R::Position>,
+    I: TableIndex,
     Code: Copy + Into<u64> + Sync,
 {
     type Slab = ();
@@ -79,7 +77,7 @@ where
                 continue;
             };
             let code = self.codes[slot as usize].into();
-            let outcome = self.rules.decode(self.metric, &position, code).outcome;
+            let outcome = self.index.decode(self.metric, &position, code).outcome;
             counts = counts + outcome.counted(self.index.copy_count(&position));
             stored.push(code);
         }

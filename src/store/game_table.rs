@@ -3,47 +3,63 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::game::{Holder, Metric, TableIndex, Tuned, Value};
+use crate::game::{AnyPosition, Game};
+use crate::metric::{Metric, Value};
+use crate::model::{AnyIndex, Holder, IndexOf, Model};
 use crate::table::{Identity, Table, TableFile};
 
-pub(crate) struct GameTable<G: Tuned> {
-    pub(crate) game: G,
+/// Raised if any game's numbering changes, which makes older tables need a migration.
+const INDEX_VERSION: u32 = 1;
+
+pub(crate) struct GameTable {
+    pub(crate) game: Arc<Model>,
     pub(crate) metric: Metric,
-    pub(crate) index: Arc<G::Index>,
+    /// That of the codes, which may tell more.
+    pub(crate) stored_metric: Metric,
+    pub(crate) index: Arc<dyn AnyIndex>,
     pub(crate) codes: Table,
 }
 
 /// Without the fingerprint of the rules, which takes an index to make.
-pub(crate) fn identity<G: Tuned>(game: &G, metric: Metric) -> Identity {
+pub(crate) fn identity(game: &Model, metric: Metric) -> Identity {
     Identity {
-        game: game.table_name(),
+        game: game.table_name.clone(),
         metric: metric.to_string(),
-        index_version: G::Index::VERSION,
-        rules_version: game.version(),
+        index_version: INDEX_VERSION,
+        rules_version: game.rules.version(),
         rules_fingerprint: Vec::new(),
     }
 }
 
-impl<G: Tuned> GameTable<G> {
+impl GameTable {
     /// Checks the header alone. [`GameTable::open`] also holds the table to the rules.
-    pub(crate) fn new(game: &G, metric: Metric, file: Arc<TableFile>) -> Result<Self> {
+    pub(crate) fn new(game: &Arc<Model>, metric: Metric, file: Arc<TableFile>) -> Result<Self> {
         let rules_fingerprint = file.header().identity.rules_fingerprint.clone();
         file.expect(&Identity { rules_fingerprint, ..identity(game, metric) })?;
-        let index = Arc::new(game.table_index(Some(&file))?);
-        Ok(Self { game: game.clone(), metric, codes: Table::new(file, index.clone())?, index })
+        let index = game.tabulation.clone().table_index(IndexOf::Stored(&file))?;
+        let (codes, stored_metric) =
+            (Table::new(file, index.layout())?, game.tabulation.stored_metric(metric));
+        Ok(Self { game: game.clone(), metric, stored_metric, index, codes })
     }
 
-    pub(crate) fn holder(&self) -> Holder<'_, G> {
-        Holder { game: &self.game, metric: self.metric, index: &self.index, codes: &self.codes }
+    /// As the table of `game`, which is its own or a smaller size.
+    pub(crate) fn holder_of(&self, game: &Model) -> Holder<'_> {
+        let is_own = self.game.table_name == game.table_name;
+        Holder { is_own, metric: self.metric, index: &*self.index, codes: &self.codes }
     }
 
     #[inline]
-    pub(super) fn code(&self, position: &G::Position) -> Result<u64> {
-        self.game.look_up(&self.index, self.metric, position, &|slot| self.codes.get(slot))
+    pub(super) fn code(&self, position: &AnyPosition) -> Result<u64> {
+        self.index.look_up(self.stored_metric, position, &|slot| self.codes.get(slot))
     }
 
     #[inline]
-    pub(crate) fn value(&self, position: &G::Position) -> Result<Value> {
-        Ok(self.game.decode(self.metric, position, self.code(position)?))
+    pub(crate) fn decode(&self, position: &AnyPosition, code: u64) -> Value {
+        self.index.decode(self.stored_metric, position, code)
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, position: &AnyPosition) -> Result<Value> {
+        Ok(self.decode(position, self.code(position)?))
     }
 }

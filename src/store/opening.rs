@@ -1,16 +1,19 @@
 //! Opening a game's table. That of a game that is not built in is held to the rules as they are
 //! now, since its author may have changed them and left the version as it was.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use super::file_names::file_name;
 use super::game_table::GameTable;
 use super::gathering::gathered;
 use super::interface::Store;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{
-    FINGERPRINT_MOVES, Metric, TableIndex, Tuned, Value, find_fault, fingerprint, sample_of_play,
+    AnyPosition, FINGERPRINT_MOVES, Game, Metric, Value, fingerprint, sample_of_play,
     sample_of_table,
 };
-use crate::table::Layout;
+use crate::model::{AnyIndex, Model, back_up};
 
 /// The moves in each sample of a table without a fingerprint, each of which takes a lookup: where
 /// those are all from a cache, where each may decode a block, and where each may ask a site.
@@ -21,31 +24,37 @@ const SMALL_TABLE_BYTES: u64 = 4 << 20;
 
 /// The positions of random play, and then those of the table. The second sample is made only when
 /// it is asked for, since a game's code may fail on positions that older rules have stored.
-fn samples<G: Tuned>(
-    game: &G,
-    index: &G::Index,
+fn samples(
+    game: &Arc<Model>,
+    index: &dyn AnyIndex,
     moves: u64,
-) -> impl Iterator<Item = Result<Vec<G::Position>>> {
-    let of_table = move || sample_of_table(game, (index.slots(), &|it| index.position(it)), moves);
-    let of_play = sample_of_play(game, &|position| index.label(position), moves);
+) -> impl Iterator<Item = Result<Vec<AnyPosition>>> {
+    let of_table =
+        move || sample_of_table(&game.rules, index.slots(), |it| index.position(it), moves);
+    let of_play = sample_of_play(&game.rules, &|position| index.label(position), moves);
     std::iter::once(Ok(of_play)).chain(std::iter::once_with(of_table))
 }
 
 /// What a table's header says of its rules.
-pub(crate) fn rules_fingerprint<G: Tuned>(
-    game: &G,
-    index: &G::Index,
+pub(crate) fn rules_fingerprint(
+    game: &Arc<Model>,
+    index: &dyn AnyIndex,
 ) -> impl Iterator<Item = Result<String>> {
-    samples(game, index, FINGERPRINT_MOVES)
-        .map(move |sample| Ok(fingerprint(game, &|position| index.label(position), &sample?)))
+    samples(game, index, FINGERPRINT_MOVES).map(move |sample| {
+        Ok(fingerprint(&game.rules, &|position| index.label(position), &sample?))
+    })
 }
 
-impl<G: Tuned> GameTable<G> {
+impl GameTable {
     /// Opens the game's table, if the store has one. Failing that, its table of outcomes will do if
     /// that holds the same codes, as it does with distances in a game that may have cycles.
-    pub(crate) fn open(game: &G, metric: Metric, store: &dyn Store) -> Result<Option<Self>> {
+    pub(crate) fn open(
+        game: &Arc<Model>,
+        metric: Metric,
+        store: &dyn Store,
+    ) -> Result<Option<Self>> {
         let open = |metric| -> Result<Option<Self>> {
-            let Some(file) = store.open(&file_name(&game.table_name(), metric))? else {
+            let Some(file) = store.open(&file_name(&game.table_name, metric))? else {
                 return Ok(None);
             };
             let table = Self::new(game, metric, file)?;
@@ -53,7 +62,9 @@ impl<G: Tuned> GameTable<G> {
             Ok(Some(table))
         };
         match open(metric)? {
-            None if metric != Metric::Outcome && game.stored_metric(Metric::Outcome) == metric => {
+            None if metric != Metric::Outcome
+                && game.tabulation.stored_metric(Metric::Outcome) == metric =>
+            {
                 Ok(open(Metric::Outcome)?.map(|table| Self { metric, ..table }))
             }
             table => Ok(table),
@@ -62,7 +73,7 @@ impl<G: Tuned> GameTable<G> {
 
     /// `is_remote` says that every read may cost a round trip.
     pub(crate) fn check_rules(&self, is_remote: bool) -> Result<()> {
-        if !const { G::ABOUT.is_own } {
+        if self.game.audit.is_none() {
             return Ok(());
         }
         let header = self.codes.file().header();
@@ -73,10 +84,10 @@ impl<G: Tuned> GameTable<G> {
                 ..SMALL_TABLE_BYTES => MOVES_IN_A_SMALL_TABLE,
                 _ => MOVES_IN_A_LARGE_TABLE,
             };
-            return samples(&self.game, &self.index, moves)
+            return samples(&self.game, &*self.index, moves)
                 .try_for_each(|it| self.check_values(&it?));
         }
-        for (then, now) in noted.iter().zip(rules_fingerprint(&self.game, &self.index)) {
+        for (then, now) in noted.iter().zip(rules_fingerprint(&self.game, &*self.index)) {
             if *then != now? {
                 return Err(self.outdated("the game's rules have changed since it was made"));
             }
@@ -86,23 +97,19 @@ impl<G: Tuned> GameTable<G> {
 
     /// Fails unless each position's value follows from its children's. It reads on after a failure,
     /// so that a site hears of all the bytes that are lacked at once.
-    fn check_values(&self, sample: &[G::Position]) -> Result<()> {
-        let mut failure = None;
+    fn check_values(&self, sample: &[AnyPosition]) -> Result<()> {
+        let failure = OnceCell::new();
+        let or_noted = |code: Result<u64>| code.map_err(|error| failure.set(error)).unwrap_or(0);
         for position in sample {
-            let mut code = |position: &_| {
-                self.code(position).unwrap_or_else(|error| {
-                    failure.get_or_insert(error);
-                    0
-                })
-            };
-            let stored = code(position);
-            match self.game.back_up(self.metric, position, |child| Ok(code(child))) {
-                Ok(expected) if expected == stored || failure.is_some() => {}
-                Ok(expected) => return Err(self.wrong_value(position, stored, expected)),
-                Err(error) => _ = failure.get_or_insert(error),
+            let stored = or_noted(self.code(position));
+            let of_child = |child: &_| Ok(or_noted(self.code(child)));
+            let expected =
+                or_noted(back_up(&self.game.rules, self.stored_metric, position, of_child));
+            if expected != stored && failure.get().is_none() {
+                return Err(self.wrong_value(position, stored, expected));
             }
         }
-        failure.map_or(Ok(()), |error| match error.kind() {
+        failure.into_inner().map_or(Ok(()), |error| match error.kind() {
             ErrorKind::BadInput => Err(self.outdated(&format!(
                 "the game's rules have changed since it was made, for by the table, {}",
                 error.reason().split(';').next().unwrap_or_default()
@@ -113,14 +120,12 @@ impl<G: Tuned> GameTable<G> {
 
     /// The error for a position whose `stored` code is not the one that its moves give it.
     #[cold]
-    pub(crate) fn wrong_value(&self, position: &G::Position, stored: u64, expected: u64) -> Error {
-        let read = |code| self.game.decode(self.metric, position, code);
-        let fault = disagreement(&self.game.write(position), read(stored), read(expected));
-        if !const { G::ABOUT.is_own } {
-            return self.codes.wrong(&fault);
-        }
+    pub(crate) fn wrong_value(&self, position: &AnyPosition, stored: u64, expected: u64) -> Error {
+        let read = |code| self.decode(position, code);
+        let fault = disagreement(&self.game.rules.write(position), read(stored), read(expected));
+        let Some(audit) = &self.game.audit else { return self.codes.wrong(&fault) };
         // Its checksums hold, so these are the values that the game's code gave.
-        self.outdated(&match find_fault(&self.game, position) {
+        self.outdated(&match audit.find_fault(position) {
             Err(cause) => format!(
                 "{fault}. The file is sound, and the game is at fault: {cause}. Mend that first"
             ),

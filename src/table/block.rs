@@ -13,6 +13,8 @@ use crate::bits::{
 };
 use crate::error::Result;
 
+pub(crate) const USUAL_BLOCK_SLOTS: usize = 1 << 13;
+
 /// What a table must know of a game's slots.
 pub(crate) trait Layout: Send + Sync {
     /// One more than the highest slot.
@@ -20,7 +22,7 @@ pub(crate) trait Layout: Send + Sync {
 
     /// The slots in a block: a power of two from 512 to a stripe's. About 1 kB when coded is best.
     fn block_slots(&self) -> usize {
-        1 << 13
+        USUAL_BLOCK_SLOTS
     }
 
     /// Whether some slots are left out, being illegal or answered by a rule.

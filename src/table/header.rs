@@ -1,6 +1,6 @@
 //! The header: which table this is, what it counts, and where its parts lie.
 
-use std::ops::{Add, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -10,6 +10,7 @@ use super::directory;
 use super::fault::Fault;
 use super::sizes::{CHECKSUM_BYTES, HEADER_BYTES, MOST_SLOTS, STRIPE_SLOTS, section_bytes};
 use crate::error::Result;
+use crate::metric::Counts;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 const MAGIC: &[u8; 8] = b"\x89TBL\r\n\x1a\n";
@@ -32,42 +33,6 @@ pub(crate) struct Identity {
 
 fn is_zero(version: &u32) -> bool {
     *version == 0
-}
-
-/// Positions by outcome, symmetric copies included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Counts {
-    /// Won by the player to move.
-    pub wins: u64,
-    /// Lost by the player to move.
-    pub losses: u64,
-    /// Drawn.
-    pub draws: u64,
-}
-
-impl Counts {
-    /// The counts of a game without draws.
-    pub(crate) fn decided(positions: u64, losses: u64) -> Self {
-        Self { wins: positions - losses, losses, draws: 0 }
-    }
-
-    /// All of them.
-    pub fn positions(self) -> u64 {
-        self.wins.saturating_add(self.losses).saturating_add(self.draws)
-    }
-}
-
-impl Add for Counts {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            wins: self.wins + other.wins,
-            losses: self.losses + other.losses,
-            draws: self.draws + other.draws,
-        }
-    }
 }
 
 /// Stored as JSON, after the magic bytes and the format version.

@@ -35,10 +35,9 @@ mod source;
 mod stripe;
 mod writer;
 
-pub(crate) use block::{Coder, Layout};
+pub(crate) use block::{Coder, Layout, USUAL_BLOCK_SLOTS};
 pub(crate) use draft::Draft;
 pub(crate) use file::TableFile;
-pub use header::Counts;
 pub(crate) use header::{FORMAT_VERSION, Identity};
 pub(crate) use key_pages::{
     Address, KEY_CACHE_BYTES, KeyPages, PAGE_KEYS, PageHead, decode_page, encode_page,

@@ -9,6 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{ErrorKind, Result};
+use crate::metric::Counts;
 
 /// Stores the slots whose bits are set in `stored`, repeated every 64 slots.
 struct Repeating {

@@ -6,12 +6,13 @@
 use super::block::Layout;
 use super::checksum::Checksums;
 use super::directory::{self, PAGE_BLOCKS};
-use super::header::{Counts, Header, Identity};
+use super::header::{Header, Identity};
 use super::section::SectionBytes;
 use super::sizes::STRIPE_SLOTS;
 use super::source::Medium;
 use super::stripe::{Stripe, ValuesDigest};
 use crate::error::{Error, Result};
+use crate::metric::Counts;
 
 const FLUSH_BYTES: usize = 1 << 19;
 

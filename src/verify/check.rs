@@ -11,16 +11,17 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::decoded::Decoded;
 use super::findings::Findings;
-use super::plain::{AnyPlainCheck, PlainCheck};
+use super::plain::PlainCheck;
 use super::receipt::{Receipt, Sampling};
 use super::room::Room;
 use crate::error::Result;
-use crate::game::{FullCheck, Tuned};
 use crate::generate::Settings;
+use crate::metric::Counts;
+use crate::model::FullCheck;
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info, check_bytes};
 use crate::sys::{ThreadPool, catch_out_of_memory, in_parallel, thread_pool};
-use crate::table::{Counts, Table, TableFile};
+use crate::table::{Table, TableFile};
 use crate::text::Sha256;
 
 /// The random positions that follow a check of every value.
@@ -48,27 +49,28 @@ pub(crate) fn sha256(file: &TableFile, cancel: &Cancel) -> Result<String> {
 }
 
 /// Of several processes, the first gets the receipt.
-pub(crate) fn verify<G: Tuned>(
-    table: &GameTable<G>,
+pub(crate) fn verify(
+    table: &GameTable,
     checks: &Checks,
     report: &dyn Fn(Event),
 ) -> Result<Option<Receipt>> {
     catch_out_of_memory(|| {
         let (codes, is_full) = (&table.codes, checks.sampling.positions.is_none());
-        let bulk = if is_full { table.game.bulk_check(table.holder())? } else { None };
+        let bulk = table.game.bulk_check.as_ref().filter(|_| is_full);
+        let bulk = bulk.map_or(Ok(None), |bulk| bulk.check(table.holder_of(&table.game)))?;
         let part_bytes = bulk.as_ref().map_or(0, |bulk| bulk.part_bytes());
         let Room { threads, decoded_bytes } =
             Room::new(codes.file(), part_bytes, &checks.settings)?;
         let most = if is_full && bulk.is_none() { u64::MAX } else { DECODED_FOR_SAMPLES_BYTES };
         let plain = PlainCheck { table, decoded: &Decoded::new(codes, decoded_bytes.min(most)) };
         let checker = Checker { codes, plain: &plain, checks, pool: thread_pool(threads)?, report };
-        checker.run(bulk.as_deref().unwrap_or(&plain), table.game.spec())
+        checker.run(bulk.as_deref().unwrap_or(&plain), table.game.spec.clone())
     })
 }
 
 struct Checker<'a> {
     codes: &'a Table,
-    plain: &'a dyn AnyPlainCheck,
+    plain: &'a PlainCheck<'a>,
     checks: &'a Checks<'a>,
     pool: ThreadPool,
     report: &'a dyn Fn(Event),

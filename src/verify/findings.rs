@@ -10,15 +10,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::plain::AnyPlainCheck;
+use super::plain::PlainCheck;
 use crate::bits::{words, words_mut};
 use crate::error::Result;
-use crate::game::{Finding, FullCheck};
 use crate::generate::{Resumable, Settings};
+use crate::metric::Counts;
+use crate::model::{Finding, FullCheck};
 use crate::progress::{Cancel, Event};
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::sys::ThreadPool;
-use crate::table::{Counts, Identity, Layout, STRIPE_SLOTS, Table, TableFile, ValuesDigest};
+use crate::table::{Identity, Layout, STRIPE_SLOTS, Table, TableFile, ValuesDigest};
 
 /// Enough to keep a cluster busy, and few enough that keeping track of them takes little memory.
 const MOST_SLABS: u64 = 1 << 14;
@@ -40,7 +41,7 @@ impl Layout for Stripes {
 pub(super) struct Findings<'a> {
     codes: &'a Table,
     check: &'a dyn FullCheck,
-    plain: &'a dyn AnyPlainCheck,
+    plain: &'a PlainCheck<'a>,
     parts_a_slab: u64,
     slabs: Vec<Range<u64>>,
 }
@@ -49,7 +50,7 @@ impl<'a> Findings<'a> {
     pub(super) fn new(
         codes: &'a Table,
         check: &'a dyn FullCheck,
-        plain: &'a dyn AnyPlainCheck,
+        plain: &'a PlainCheck<'a>,
     ) -> Self {
         let parts_a_slab = check.parts().div_ceil(MOST_SLABS).max(1);
         let slots = |slab| Stripes(slab).slots()..Stripes(slab + 1).slots();

@@ -5,47 +5,33 @@ use fastrand::Rng;
 use super::decoded::Decoded;
 use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{Error, Result};
-use crate::game::{Finding, FullCheck, Outcome, TableIndex, Tuned, Value};
+use crate::game::{AnyPosition, Game, Outcome};
+use crate::metric::Counts;
+use crate::model::{Finding, FullCheck};
 use crate::store::GameTable;
-use crate::table::{Counts, Layout};
 
 /// How many moves random play may go on for.
 const LONGEST_PLAYOUT: usize = 64;
 
-/// A [`PlainCheck`] of any game, behind a pointer.
-pub(super) trait AnyPlainCheck: FullCheck {
-    /// Checks so many random positions. A win is followed by the loss that it leads to, since in
-    /// some games losses are too rare to be met by chance.
-    fn check_random(&self, positions: u64, random: &mut Rng) -> Result<Counts>;
-
-    /// The error for a slot that a check has found wrong.
-    fn explain(&self, slot: u64) -> Error;
-}
-
-pub(super) struct PlainCheck<'a, G: Tuned> {
-    pub(super) table: &'a GameTable<G>,
+pub(super) struct PlainCheck<'a> {
+    pub(super) table: &'a GameTable,
     pub(super) decoded: &'a Decoded,
 }
 
-impl<G: Tuned> PlainCheck<'_, G> {
+impl PlainCheck<'_> {
     #[inline(always)]
-    fn code(&self, position: &G::Position) -> Result<u64> {
-        let GameTable { game, metric, index, .. } = self.table;
-        game.look_up(index, *metric, position, &|slot| self.decoded.get(slot))
+    fn code(&self, position: &AnyPosition) -> Result<u64> {
+        self.table.index.look_up(self.table.stored_metric, position, &|slot| self.decoded.get(slot))
     }
 
     /// The code that follows from those of the position's children.
     #[inline]
-    fn expected(&self, position: &G::Position) -> Result<u64> {
-        self.table.game.back_up(self.table.metric, position, |child| self.code(child))
-    }
-
-    fn read(&self, position: &G::Position, code: u64) -> Value {
-        self.table.game.decode(self.table.metric, position, code)
+    fn expected(&self, position: &AnyPosition) -> Result<u64> {
+        self.table.index.back_up(self.table.stored_metric, position, &|slot| self.decoded.get(slot))
     }
 
     /// Fails unless `code` follows from the position's children.
-    fn require(&self, position: &G::Position, code: u64) -> Result<()> {
+    fn require(&self, position: &AnyPosition, code: u64) -> Result<()> {
         let expected = self.expected(position)?;
         if code == expected {
             return Ok(());
@@ -57,7 +43,7 @@ impl<G: Tuned> PlainCheck<'_, G> {
     fn stored_slots(&self, first: u64) -> Result<Planes> {
         let mut mask = Planes::new(self.block_slots() as usize);
         mask.plane_mut(0).fill(Vector::ONES);
-        self.table.index.mark_stored(VectorWidth::widest(), first, mask.plane_mut(0))?;
+        self.table.index.layout().mark_stored(VectorWidth::widest(), first, mask.plane_mut(0))?;
         Ok(mask)
     }
 
@@ -65,10 +51,10 @@ impl<G: Tuned> PlainCheck<'_, G> {
         self.table.codes.file().header().block_slots
     }
 
-    fn stored_loss_after(&self, position: &G::Position) -> Result<Option<G::Position>> {
-        for (_, child) in self.table.game.options(position) {
+    fn stored_loss_after(&self, position: &AnyPosition) -> Result<Option<AnyPosition>> {
+        for (_, child) in self.table.game.rules.options(position) {
             if self.is_stored(&child)?
-                && self.read(&child, self.code(&child)?).outcome == Outcome::Loss
+                && self.table.decode(&child, self.code(&child)?).outcome == Outcome::Loss
             {
                 return Ok(Some(child));
             }
@@ -77,12 +63,12 @@ impl<G: Tuned> PlainCheck<'_, G> {
     }
 
     /// Whether the table holds a value for the position. Checking any other would prove nothing.
-    fn is_stored(&self, position: &G::Position) -> Result<bool> {
+    fn is_stored(&self, position: &AnyPosition) -> Result<bool> {
         Ok(self.table.index.stored_slot(position)?.is_some())
     }
 
     /// Mostly a copy of a random slot's position; now and then one reached by random play.
-    fn random_position(&self, random: &mut Rng) -> Result<G::Position> {
+    fn random_position(&self, random: &mut Rng) -> Result<AnyPosition> {
         let GameTable { game, index, .. } = self.table;
         let attempts = if random.u8(..32) == 0 { 0 } else { 1000 };
         for _ in 0..attempts {
@@ -92,11 +78,11 @@ impl<G: Tuned> PlainCheck<'_, G> {
                 return Ok(random.choice(index.copies(&position)).unwrap_or(position));
             }
         }
-        let (mut position, mut stored) = (game.start(), game.start());
+        let (mut position, mut stored) = (game.rules.start(), game.rules.start());
         for _ in 0..random.usize(..LONGEST_PLAYOUT) {
-            let Some((_, child)) = random.choice(game.options(&position)) else { break };
+            let Some((_, child)) = random.choice(game.rules.options(&position)) else { break };
             position = child;
-            if self.is_stored(&position)? && (!game.is_finished(&position) || random.bool()) {
+            if self.is_stored(&position)? && (!game.rules.is_finished(&position) || random.bool()) {
                 stored = position.clone();
             }
         }
@@ -105,7 +91,7 @@ impl<G: Tuned> PlainCheck<'_, G> {
 }
 
 /// Each block is a part.
-impl<G: Tuned> FullCheck for PlainCheck<'_, G> {
+impl FullCheck for PlainCheck<'_> {
     fn parts(&self) -> u64 {
         self.table.codes.file().header().blocks()
     }
@@ -130,7 +116,7 @@ impl<G: Tuned> FullCheck for PlainCheck<'_, G> {
                 stored += 1;
             }
             if index.slot(&position)? == Some(slot) {
-                let outcome = self.read(&position, self.code(&position)?).outcome;
+                let outcome = self.table.decode(&position, self.code(&position)?).outcome;
                 counts = counts + outcome.counted(index.copy_count(&position));
             }
         }
@@ -138,8 +124,10 @@ impl<G: Tuned> FullCheck for PlainCheck<'_, G> {
     }
 }
 
-impl<G: Tuned> AnyPlainCheck for PlainCheck<'_, G> {
-    fn check_random(&self, positions: u64, random: &mut Rng) -> Result<Counts> {
+impl PlainCheck<'_> {
+    /// Checks so many random positions. A win is followed by the loss that it leads to, since in
+    /// some games losses are too rare to be met by chance.
+    pub(super) fn check_random(&self, positions: u64, random: &mut Rng) -> Result<Counts> {
         let (mut counts, mut next) = (Counts::default(), None);
         for _ in 0..positions {
             let (is_follow_up, position) = match next.take() {
@@ -148,7 +136,7 @@ impl<G: Tuned> AnyPlainCheck for PlainCheck<'_, G> {
             };
             let code = self.code(&position)?;
             self.require(&position, code)?;
-            let outcome = self.read(&position, code).outcome;
+            let outcome = self.table.decode(&position, code).outcome;
             counts = counts + outcome.counted(1);
             if outcome == Outcome::Win && !is_follow_up {
                 next = self.stored_loss_after(&position)?;
@@ -157,7 +145,8 @@ impl<G: Tuned> AnyPlainCheck for PlainCheck<'_, G> {
         Ok(counts)
     }
 
-    fn explain(&self, slot: u64) -> Error {
+    /// The error for a slot that a check has found wrong.
+    pub(super) fn explain(&self, slot: u64) -> Error {
         let name = || -> Result<String> {
             let Some(position) = self.table.index.position(slot)? else {
                 return Ok(format!("slot {slot}"));
@@ -168,7 +157,7 @@ impl<G: Tuned> AnyPlainCheck for PlainCheck<'_, G> {
                 _ => self.decoded.get(slot)?,
             };
             self.require(&position, code)?;
-            Ok(format!("position {}", self.table.game.write(&position)))
+            Ok(format!("position {}", self.table.game.rules.write(&position)))
         };
         // A check in bulk may have read a wrong copy of a child, which a probe would not read.
         let elsewhere = |name| format!("the value of {name} disagrees with those of its moves");

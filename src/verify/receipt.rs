@@ -21,6 +21,13 @@ impl Default for Sampling {
     }
 }
 
+impl Sampling {
+    /// So many random positions, in place of every value.
+    pub fn random(positions: u64, seed: u64) -> Self {
+        Self { positions: Some(positions), seed }
+    }
+}
+
 /// What a successful check covered. It serializes to the object that `verify --json` prints.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

@@ -13,6 +13,9 @@ const THREAD_BYTES: u64 = 3 << 20;
 /// With less than this of decoded blocks, the plain check would do little but decode.
 const LEAST_DECODED_BYTES: u64 = 4 << 20;
 
+/// What a process holds at this point differs a little from run to run.
+const SLACK_BYTES: u64 = 1 << 20;
+
 pub(super) struct Room {
     pub(super) threads: usize,
     /// What is left for decoded values.
@@ -42,7 +45,7 @@ impl Room {
         let needs = format!("checking {} needs at least {} of memory", file.name(), bytes(least));
         Err(if limit < usable {
             Error::new(ErrorKind::TooLarge, format!("{needs}, and the cap is {}", bytes(limit)))
-                .with_remedy(Remedy::AllowMemory(least))
+                .with_remedy(Remedy::AllowMemory(least + SLACK_BYTES))
         } else {
             let message = format!("{needs}, and {} can be used here; give it more", bytes(limit));
             Error::new(ErrorKind::TooLarge, message)

@@ -13,22 +13,16 @@ use super::plain::PlainCheck;
 use super::receipt::Sampling;
 use crate::bits::{VectorWidth, words_mut};
 use crate::error::{ErrorKind, Result};
-use crate::game::{Finding, FullCheck, Game, Metric, Outcome, TableIndex, Tuned};
-use crate::games::chomp::{Chomp, SolidChomp};
-use crate::games::divisor::Divisor;
-use crate::games::dominoes::Dominoes;
-use crate::games::hackenbush::Hackenbush;
-use crate::games::knight::Knight;
-use crate::games::tests::game;
-use crate::games::tictactoe::TicTacToe;
-use crate::games::{coins, connect4, heaps, packing, triangle};
+use crate::game::{Game, Metric, Outcome};
+use crate::games::tests::model;
 use crate::generate::{Settings, solve_in_memory};
+use crate::metric::Counts;
+use crate::model::{Finding, FullCheck};
 use crate::progress::{Cancel, Event};
-use crate::solve::Plain;
 use crate::store::GameTable;
 use crate::sys::thread_pool;
 use crate::table::{
-    Coder, Counts, Layout, Medium, STRIPE_SLOTS, Section, SectionBytes, Stripe, Table, TableFile,
+    Coder, Layout, Medium, STRIPE_SLOTS, Section, SectionBytes, Stripe, Table, TableFile,
     TableWriter,
 };
 
@@ -66,17 +60,21 @@ pub(crate) fn sum_of_parts(check: &dyn FullCheck) -> (u64, Counts) {
     })
 }
 
-fn solved<G: Tuned>(spec: &str, metric: Metric) -> GameTable<G> {
-    solve_in_memory(&game(spec), metric).unwrap()
+fn solved(spec: &str, metric: Metric) -> GameTable {
+    solve_in_memory(&model(spec), metric).unwrap()
+}
+
+fn bulk_check(table: &GameTable) -> Result<Option<Box<dyn FullCheck + '_>>> {
+    table.game.bulk_check.as_ref().unwrap().check(table.holder_of(&table.game))
 }
 
 /// The message with which `verify` refuses a forgery of the table.
-fn refusal<G: Tuned>(
-    table: &GameTable<G>,
+fn refusal(
+    table: &GameTable,
     (counts, flipped): (Counts, Option<(u64, usize)>),
     positions: Option<u64>,
 ) -> String {
-    let file = forged(&table.codes, &*table.index, counts, flipped);
+    let file = forged(&table.codes, &*table.index.layout(), counts, flipped);
     let forgery = GameTable::new(&table.game, table.metric, file).unwrap();
     let settings = Settings { threads: 2, ..Settings::default() };
     let checks = Checks { sampling: Sampling { positions, seed: 1 }, settings };
@@ -87,10 +85,10 @@ fn refusal<G: Tuned>(
 
 /// Plants one wrong bit at a time, in random stored slots. The message must name a position, and so
 /// not come from the counts, which a wrong kernel would have got wrong too.
-fn planted_values_are_caught<G: Tuned>(tables: &[(&str, Metric)]) {
+fn planted_values_are_caught(tables: &[(&str, Metric)]) {
     let mut random = fastrand::Rng::with_seed(5);
     for &(spec, metric) in tables {
-        let table = solved::<G>(spec, metric);
+        let table = solved(spec, metric);
         let (header, index) = (table.codes.file().header(), &table.index);
         for plane in [0, 0, 0, 0, 1, header.width.into()] {
             let position = |_| index.position(random.u64(..index.slots())).unwrap();
@@ -104,18 +102,15 @@ fn planted_values_are_caught<G: Tuned>(tables: &[(&str, Metric)]) {
 #[test]
 fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
     use Metric::{Distance, Nimber, Outcome};
-    planted_values_are_caught::<Chomp>(&[
+    planted_values_are_caught(&[
         ("chomp:8x9", Outcome),
         ("chomp:30x3", Outcome),
         ("chomp:5x6", Nimber),
         ("chomp:5x6", Distance),
         ("chomp:5x6,misere", Outcome),
     ]);
-    planted_values_are_caught::<Plain<SolidChomp>>(&[
-        ("chomp:2x3x3", Outcome),
-        ("chomp:2x2x3,misere", Nimber),
-    ]);
-    planted_values_are_caught::<Dominoes>(&[
+    planted_values_are_caught(&[("chomp:2x3x3", Outcome), ("chomp:2x2x3,misere", Nimber)]);
+    planted_values_are_caught(&[
         ("cram:4x4", Outcome),
         ("cram:3x5,misere", Outcome),
         ("domineering:4x4", Outcome),
@@ -124,57 +119,54 @@ fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
         ("cram:3x4", Distance),
         ("cram:3x4,reachable", Outcome),
     ]);
-    planted_values_are_caught::<Knight>(&[("knight:3x3", Outcome), ("knight-tour:3x3", Outcome)]);
-    planted_values_are_caught::<TicTacToe>(&[
+    planted_values_are_caught(&[("knight:3x3", Outcome), ("knight-tour:3x3", Outcome)]);
+    planted_values_are_caught(&[
         ("tictactoe:3x3", Outcome),
         ("tictactoe:3x3,misere", Distance),
         ("tictactoe:3x4,line=3", Outcome),
         ("tictactoe:2x4,line=3,misere", Distance),
     ]);
-    planted_values_are_caught::<Divisor>(&[("divisor:500", Outcome)]);
-    planted_values_are_caught::<Hackenbush>(&[("hackenbush:BRRGB+GGB", Outcome)]);
-    planted_values_are_caught::<coins::Coins>(&[("coins:30", Outcome)]);
-    planted_values_are_caught::<heaps::Octal>(&[
-        ("octal:60,code=0.77", Nimber),
-        ("kayles:12,misere", Outcome),
-    ]);
-    planted_values_are_caught::<Plain<triangle::Triangle>>(&[("triangle:7", Distance)]);
-    planted_values_are_caught::<Plain<connect4::ConnectFour>>(&[("connect4:3x3", Outcome)]);
+    planted_values_are_caught(&[("divisor:500", Outcome)]);
+    planted_values_are_caught(&[("hackenbush:BRRGB+GGB", Outcome)]);
+    planted_values_are_caught(&[("coins:30", Outcome)]);
+    planted_values_are_caught(&[("octal:60,code=0.77", Nimber), ("kayles:12,misere", Outcome)]);
+    planted_values_are_caught(&[("triangle:7", Distance)]);
+    planted_values_are_caught(&[("connect4:3x3", Outcome)]);
 }
 
 #[test]
 fn checks_in_bulk_find_what_the_plain_check_does() {
-    fn compare<G: Tuned>(specs: &[&str]) {
+    fn compare(specs: &[&str]) {
         for spec in specs {
-            let table = &solved::<G>(spec, Metric::Outcome);
-            let bulk = table.game.bulk_check(table.holder()).unwrap().expect(spec);
+            let table = &solved(spec, Metric::Outcome);
+            let bulk = bulk_check(table).unwrap().expect(spec);
             let plain = PlainCheck { table, decoded: &Decoded::new(&table.codes, u64::MAX) };
             assert_eq!(sum_of_parts(&*bulk), sum_of_parts(&plain), "{spec}");
         }
     }
-    compare::<Chomp>(&["chomp:1x1", "chomp:1x100", "chomp:2x100", "chomp:14x4", "chomp:8x8"]);
-    compare::<Chomp>(&["chomp:1x1,misere", "chomp:7x8,misere"]);
-    compare::<Dominoes>(&["cram:1x1", "cram:1x13", "cram:3x3", "cram:4x4", "cram:5x3,misere"]);
-    compare::<Dominoes>(&["domineering:2x2", "domineering:3x4", "domineering:4x4"]);
-    compare::<Dominoes>(&[
+    compare(&["chomp:1x1", "chomp:1x100", "chomp:2x100", "chomp:14x4", "chomp:8x8"]);
+    compare(&["chomp:1x1,misere", "chomp:7x8,misere"]);
+    compare(&["cram:1x1", "cram:1x13", "cram:3x3", "cram:4x4", "cram:5x3,misere"]);
+    compare(&["domineering:2x2", "domineering:3x4", "domineering:4x4"]);
+    compare(&[
         "cram:3x5,torus",
         "cram:3x4,cylinder,misere",
         "domineering:4x4,shape=x..x/..../..../x..x,misere",
     ]);
-    compare::<packing::Packing>(&[
+    compare(&[
         "packing:examples/trominoes.txt",
         "packing:tests/data/packing.txt",
         "packing:tests/data/partizan-packing.txt",
     ]);
-    compare::<TicTacToe>(&["tictactoe:3x3", "tictactoe:3x3,misere", "tictactoe:2x5,line=3"]);
+    compare(&["tictactoe:3x3", "tictactoe:3x3,misere", "tictactoe:2x5,line=3"]);
 }
 
 #[test]
 fn a_wrong_start_is_named_by_a_full_check_and_by_a_sample() {
     for (metric, plane) in [(Metric::Outcome, 0), (Metric::Nimber, 1), (Metric::Distance, 3)] {
         // The start has no parents, so it is the only position that can be found wrong.
-        let table = solved::<Dominoes>("cram:3x4", metric);
-        let slot = table.index.stored_slot(&table.game.start()).unwrap();
+        let table = solved("cram:3x4", metric);
+        let slot = table.index.stored_slot(&table.game.rules.start()).unwrap();
         for sample in [None, Some(50_000)] {
             let counts = table.codes.file().header().counts;
             let message = refusal(&table, (counts, slot.zip(Some(plane))), sample);
@@ -185,14 +177,14 @@ fn a_wrong_start_is_named_by_a_full_check_and_by_a_sample() {
 
 #[test]
 fn wrong_counts_are_caught() {
-    let table = solved::<Dominoes>("cram:3x4", Metric::Outcome);
+    let table = solved("cram:3x4", Metric::Outcome);
     let counts = table.codes.file().header().counts + Outcome::Loss.counted(1);
     assert!(refusal(&table, (counts, None), None).contains("its header counts"));
 }
 
 #[test]
 fn values_read_the_same_with_any_room() {
-    let table = solved::<Dominoes>("cram:4x5", Metric::Nimber);
+    let table = solved("cram:4x5", Metric::Nimber);
     let decoded = [0, 1 << 16, u64::MAX].map(|room| Decoded::new(&table.codes, room));
     for slot in (0..table.index.slots()).step_by(997) {
         let value = table.codes.get(slot).unwrap();
@@ -230,9 +222,8 @@ impl FullCheck for Interrupted<'_> {
 
 #[test]
 fn a_full_check_goes_on_where_it_stopped_if_the_file_is_the_same() {
-    let (folder, table) =
-        (tempfile::tempdir().unwrap(), &solved::<Chomp>("chomp:9x9", Metric::Outcome));
-    let bulk = table.game.bulk_check(table.holder()).unwrap().unwrap();
+    let (folder, table) = (tempfile::tempdir().unwrap(), &solved("chomp:9x9", Metric::Outcome));
+    let bulk = bulk_check(table).unwrap().unwrap();
     let plain = PlainCheck { table, decoded: &Decoded::new(&table.codes, 0) };
     let run = |sha256: &str, last: u64| {
         let check =

@@ -329,5 +329,5 @@ fn a_panic_names_the_position() {
     let mut child = Command::new(env::current_exe().unwrap());
     let output = child.arg("mistakes::a_panic_names_the_position").env(IS_CHILD, "1").output();
     let said = text(&output.unwrap().stderr);
-    assert!(said.contains("the game panicked in `") && said.contains("\"1,23,12,12\""), "{said}");
+    assert!(said.contains("panicked at the position \"1,23,12,12\""), "{said}");
 }

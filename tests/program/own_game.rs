@@ -1,8 +1,12 @@
 use std::fmt;
 use std::num::ParseIntError;
+use std::ops::ControlFlow;
 use std::str::FromStr;
 
-use tablebase::{ErrorKind, Index, Metric, Outcome, Rules, Tablebase, self_test};
+use tablebase::game::{About, Visit, whole_number};
+use tablebase::{Error, ErrorKind, Index, Metric, Outcome, Rules, Tablebase, self_test};
+
+use crate::support::verify_sample;
 
 const PLAIN: u8 = 0;
 const FOLDED: u8 = 1;
@@ -103,7 +107,7 @@ fn symmetry_and_an_index_change_no_value() {
         let spec = format!("nim:{variant}3939");
         let info = tables.generate(&spec).unwrap();
         assert_eq!((info.positions, info.losses), (1600, 40));
-        tables.verify_sample(&spec, 200, 1).unwrap();
+        verify_sample(&tables, &spec, 200);
         let prober = tables.open(&spec).unwrap();
         for (a, b) in (0..1600).step_by(7).map(|at| (at / 40, at % 40)) {
             let answer = prober.probe(&format!(" \"{variant}{a:02}{b:02}\" ")).unwrap();
@@ -125,6 +129,45 @@ fn the_self_test_names_each_kind_of_mistake() {
         let message = self_test::<Nim>(&format!("nim:{variant}0505")).unwrap_err().to_string();
         assert!(message.contains(fault), "{message}");
     }
+}
+
+/// A subtraction game whose amounts are read when the program runs.
+struct Subtract(Vec<u64>);
+
+impl tablebase::game::Game for Subtract {
+    type Position = u64;
+    type Move = ();
+
+    fn start(&self) -> u64 {
+        20
+    }
+
+    fn moves(&self, heap: &u64, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        self.0.iter().filter_map(|&it| heap.checked_sub(it)).try_for_each(|left| visit((), &left))
+    }
+
+    fn parse(&self, text: &str) -> tablebase::Result<u64> {
+        whole_number(text, "the heap", 0..=20)
+    }
+
+    fn write(&self, heap: &u64) -> String {
+        heap.to_string()
+    }
+}
+
+#[test]
+fn a_game_can_be_defined_at_run_time_with_a_word_for_its_size() {
+    let (folder, sets) = (tempfile::tempdir().unwrap(), [("odd", vec![1, 3]), ("few", vec![1, 2])]);
+    let about = Box::leak(Box::new(About::new(format!("take:{}", sets[0].0).leak(), "4")));
+    let tables = Tablebase::new(folder.path()).with_game_from(about, move |spec| {
+        let (name, _) = (spec.sized(|size| Ok(size.to_owned()))?, spec.flag("fast"));
+        let set = sets.iter().find(|(known, _)| *known == name);
+        set.map(|(_, amounts)| Subtract(amounts.clone())).ok_or(Error::bad_input("no such set"))
+    });
+    let counted = ["take:odd", "take:FEW, fast"].map(|spec| tables.generate(spec).unwrap());
+    let counted = counted.each_ref().map(|info| (&*info.game, info.losses));
+    assert_eq!(counted, [("take:odd", 11), ("take:few,fast", 7)]);
+    assert!(tables.table("take:all").unwrap_err().to_string().contains("no such set"));
 }
 
 #[test]

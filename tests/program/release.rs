@@ -291,9 +291,12 @@ fn a_table_is_generated_described_verified_and_exported() -> Result<()> {
 
     // The callback need be neither `Send` nor `Sync` nor `'static`.
     let reports = RefCell::new(Vec::<(u64, u64)>::new());
-    let info: Info = tables.generate_with_progress("Chomp:8x10", |solved, all| {
-        reports.borrow_mut().push((solved, all));
+    tables.table("Chomp:8x10")?.generate(None, |event| {
+        if let tablebase::Event::Progress { stage: "solving", done, total, .. } = event {
+            reports.borrow_mut().push((done, total));
+        }
     })?;
+    let info: Info = tables.generate("Chomp:8x10")?;
     let reports = reports.into_inner();
     assert!(!reports.is_empty() && reports.is_sorted(), "{reports:?}");
     assert!(reports.iter().all(|&(solved, all)| solved <= all && all == 43_757), "{reports:?}");
@@ -308,7 +311,8 @@ fn a_table_is_generated_described_verified_and_exported() -> Result<()> {
     assert!(info.format_version >= 1u32);
     assert_fields(&to_value(&info).unwrap(), INFO_FIELDS);
 
-    let receipt: Receipt = tables.verify_sample("chomp:8x10", 50u64, 7u64)?;
+    let receipt: Receipt =
+        tables.table("chomp:8x10")?.verify(tablebase::Sampling::random(50, 7), |_| ())?;
     let Receipt { table, sha256, version, checked, .. } = receipt.clone();
     let (table, sha256, version, checked): (Info, String, &'static str, Vec<&'static str>) =
         (table, sha256, version, checked);

@@ -184,3 +184,8 @@ pub fn work_files(table: &Path) -> Vec<PathBuf> {
     let files = fs::read_dir(table.with_extension("tb.partial")).unwrap();
     files.map(|file| file.unwrap().path()).collect()
 }
+
+pub fn verify_sample(tables: &tablebase::Tablebase, spec: &str, positions: u64) {
+    let sampling = tablebase::Sampling::random(positions, 1);
+    tables.table(spec).unwrap().verify(sampling, |_| ()).unwrap();
+}

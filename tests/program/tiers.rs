@@ -11,7 +11,7 @@ use tablebase::game::{About, Game, Index, Key, Spec, Visit, whole_number};
 use tablebase::{ErrorKind, Metric, Outcome, Result, Tablebase, self_test};
 use tempfile::tempdir;
 
-use crate::support::{Folder, text, work_files};
+use crate::support::{Folder, text, verify_sample, work_files};
 
 const TIERS: u32 = 6;
 /// The room that a fault is planted in.
@@ -246,7 +246,7 @@ fn open_tiers_of_many_slabs_verify_and_are_the_same_on_one_thread() {
     for spec in ["maze:900000,indexed,tiered,cycles", "maze:900000,keyed,inner,keeps"] {
         let file = tables(&folder).threads(3).generate(spec).unwrap().file;
         let first = fs::read(&file).unwrap();
-        tables(&folder).verify_sample(spec, 3000, 1).unwrap();
+        verify_sample(&tables(&folder), spec, 3000);
         tables(&folder).threads(1).force(true).generate(spec).unwrap();
         assert!(fs::read(&file).unwrap() == first, "{spec}");
     }

@@ -9,8 +9,7 @@ pub(crate) struct Picture(pub(crate) tablebase::Picture);
 
 /// A probe that has all that its picture needs, with the moves if the winning ones are to be marked.
 pub(crate) fn drawn(prober: &Prober, position: Query, marks: bool) -> tablebase::Result<Answer> {
-    let mut request = Request::default();
-    (request.drawing, request.moves, request.longest_position) = (true, marks, 0);
+    let request = Request::new().drawing(true).moves(marks).longest_position(0);
     prober.ask(position, &request)
 }
 

@@ -115,9 +115,8 @@ impl Prober {
         closed: bool,
         value: bool,
     ) -> PyResult<Answer> {
-        let (prober, mut request) = (self.opened()?, Request::default());
-        (request.moves, request.line, request.why) = (moves, line, why);
-        (request.count, request.closed, request.value) = (count, closed, value);
+        let (prober, request) = (self.opened()?, Request::new().moves(moves).line(line).why(why));
+        let request = request.count(count).closed(closed).value(value);
         let answer = py.detach(|| match after {
             "" => prober.ask(position.query(), &request),
             _ => prober.ask_after(position.query(), after, &request),

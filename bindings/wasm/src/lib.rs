@@ -10,7 +10,7 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tablebase::{Attempt, Error, Metric, Mirror, Prober, Request, Result, Tablebase};
+use tablebase::{Attempt, Error, Metric, Mirror, Prober, Probers, Request, Result, Tablebase};
 
 /// As many as a browser opens to a host that speaks HTTP/1.1.
 const CONNECTIONS: usize = 6;
@@ -45,8 +45,7 @@ enum Message {
 struct Site {
     mirror: Mirror,
     tables: Tablebase,
-    /// By their specs, the latest used last.
-    open: Vec<(String, Prober)>,
+    probers: Probers,
 }
 
 thread_local! {
@@ -57,32 +56,22 @@ impl Site {
     fn new(place: &str, manifest: &[u8]) -> Result<Self> {
         let mirror = Mirror::new(place, manifest)?;
         let tables = Tablebase::mirrored(&mirror).read_files(false);
-        Ok(Self { mirror, tables, open: Vec::new() })
+        Ok(Self { mirror, tables, probers: Probers::new(MOST_GAMES_OPEN) })
     }
 
-    fn prober(&mut self, game: &str) -> Result<Prober> {
+    fn prober(&self, game: &str) -> Result<Prober> {
         // A plus typed into an address arrives as a space: `take=1+3` is not `take=13`.
         let table =
             self.tables.table(&game.replace(' ', "+")).or_else(|_| self.tables.table(game))?;
-        let spec = table.spec();
-        let prober = match self.open.iter().position(|(open, _)| *open == spec) {
-            Some(place) => self.open.remove(place).1,
-            None => table.prober()?,
-        };
-        if self.open.len() == MOST_GAMES_OPEN {
-            self.open.remove(0);
-        }
-        self.open.push((spec, prober.clone()));
-        Ok(prober)
+        self.probers.of(&table)
     }
 
-    fn probe(&mut self, game: &str, position: &str, metric: &str, line: bool) -> Result<Value> {
+    fn probe(&self, game: &str, position: &str, metric: &str, line: bool) -> Result<Value> {
         let metric = Metric::named(metric).ok_or_else(|| {
             Error::bad_input(format!("there is no metric `{metric}`; choose one from the list"))
         })?;
         let prober = self.prober(game)?.with_metric(metric)?;
-        let mut request = Request::default();
-        (request.moves, request.line, request.most_bytes) = (true, line, 32 << 20);
+        let request = Request::new().moves(true).line(line).most_bytes(32 << 20);
         Ok(match self.mirror.attempt(CONNECTIONS, || prober.ask(or_start(position), &request))? {
             Attempt::Done(answer) => reply(answer),
             Attempt::Lacks(ranges) => json!({"lacks": ranges}),

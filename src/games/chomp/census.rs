@@ -6,9 +6,9 @@
 use rayon::prelude::*;
 
 use super::index::ChompIndex;
-use super::rules::Chomp;
 use crate::error::Result;
-use crate::game::{CountParts, Holder, Metric, Outcome, Rectangle, Tally};
+use crate::game::{Metric, Outcome, Rectangle};
+use crate::model::{CountParts, Holder, Tally};
 use crate::table::{Layout, STRIPE_SLOTS, Table};
 
 /// The longest run whose measures are tabulated.
@@ -26,7 +26,7 @@ struct Measures {
 }
 
 /// The losses of one bar, in a table of that bar or a larger one.
-pub(super) struct Census<'a> {
+pub(super) struct Areas<'a> {
     bar: &'a ChompIndex,
     index: &'a ChompIndex,
     codes: &'a Table,
@@ -35,9 +35,9 @@ pub(super) struct Census<'a> {
     tails: Vec<Vec<(u8, u16)>>,
 }
 
-impl<'a> Census<'a> {
-    pub(super) fn new(bar: &'a ChompIndex, table: &Holder<'a, Chomp>) -> Self {
-        let Holder { index, codes, metric, .. } = *table;
+impl<'a> Areas<'a> {
+    pub(super) fn new(bar: &'a ChompIndex, table: &Holder<'a>) -> Self {
+        let (Holder { codes, metric, .. }, index) = (*table, table.index.get::<ChompIndex>());
         // A shape's area is no more than its rank, and so fits in 16 bits.
         let measure = |shape: &[u32]| (shape.len() as u8, shape.iter().sum::<u32>() as u16);
         let tails = |rows: usize| {

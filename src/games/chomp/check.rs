@@ -12,8 +12,10 @@ use std::ops::Range;
 use super::index::ChompIndex;
 use super::rules::{Chomp, Shape};
 use crate::error::Result;
-use crate::game::{Finding, FullCheck, Game, Holder, Metric, Outcome};
-use crate::table::{Counts, Layout, STRIPE_SLOTS, Table};
+use crate::game::{Game, Metric, Outcome};
+use crate::metric::Counts;
+use crate::model::{Finding, FullCheck, Holder};
+use crate::table::{Layout, STRIPE_SLOTS, Table};
 
 /// The longest run that is checked at one go. Tests take many small ones.
 const PART_SLOTS: u64 = if cfg!(test) { 1 << 12 } else { 1 << 24 };
@@ -40,7 +42,8 @@ pub(super) struct ChompCheck<'a> {
 
 impl<'a> ChompCheck<'a> {
     /// `None` unless the table holds wins and losses alone.
-    pub(super) fn new(Holder { game, metric, index, codes }: Holder<'a, Chomp>) -> Option<Self> {
+    pub(super) fn new(game: &Chomp, table: Holder<'a>) -> Option<Self> {
+        let (Holder { metric, codes, .. }, index) = (table, table.index.get());
         (metric == Metric::Outcome && codes.file().header().width <= 1).then(|| Self {
             index,
             codes,

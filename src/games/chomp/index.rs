@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::rules::{Chomp, Shape, transposed};
 use crate::error::Result;
-use crate::game::TableIndex;
+use crate::model::TableIndex;
 use crate::table::{Layout, STRIPE_SLOTS};
 
 pub(crate) struct ChompIndex {

@@ -23,8 +23,8 @@ use super::plan::{Plan, Slab};
 use super::sheet::widen;
 use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, vectorised};
 use crate::error::Result;
+use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::table::Counts;
 
 /// The row and the squares kept of the bite that would eat the poison, which is no move.
 const POISON: (usize, usize) = (0, 0);

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use crate::bits::{Simd, Vector};
 use crate::error::Result;
+use crate::metric::Counts;
 use crate::slabs::{Cacheable, Kernel, StoredSlab, Worker};
-use crate::table::Counts;
 
 /// The shapes of so many rows of at most some length, which lie in a slab from `first` on.
 #[derive(Clone, Copy)]

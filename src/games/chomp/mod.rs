@@ -20,9 +20,9 @@ mod values;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use self::census::Census;
+use self::census::Areas;
 use self::check::ChompCheck;
-use self::index::ChompIndex;
+pub(super) use self::index::ChompIndex;
 use self::kernel::ChompKernel;
 use self::numbers::Numbers;
 use self::outcomes::Outcomes;
@@ -31,11 +31,13 @@ use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 pub(crate) use self::solid::SolidChomp;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{
-    Board, CountParts, FullCheck, Holder, Metric, Rectangle, Tally, Tuned, misere_option,
+use crate::game::{AnyPosition, Board, Metric, Rectangle, misere_option};
+use crate::model::{
+    AnyIndex, BulkCheck, Census, CountParts, FullCheck, Holder, IndexOf, Nesting, Parts,
+    Tabulation, Tally, Theory, Tuned, any_index,
 };
 use crate::slabs::{Estimate, Solver};
-use crate::table::{MOST_SLOTS, TableFile};
+use crate::table::MOST_SLOTS;
 
 impl Chomp {
     /// The number of shapes as a power of ten, which unlike the number itself never overflows.
@@ -60,32 +62,41 @@ impl Chomp {
 }
 
 impl Tuned for Chomp {
-    type Index = ChompIndex;
-
     fn spec(&self) -> String {
         format!("chomp:{}x{}{}", self.rows, self.columns, misere_option(self.misere))
     }
 
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.nesting().theory().census().bulk_check()
+    }
+}
+
+impl Tabulation for Chomp {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         Ok(estimate::estimate(self, &self.checked_index()?, metric))
     }
 
-    fn solver<'a>(&'a self, index: &'a ChompIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let index: &ChompIndex = index.get();
         let (misere, plan) =
             (self.misere, Plan::new(index, estimate::piece_slots(self, index, metric)));
         match metric {
             Metric::Outcome => {
                 Box::new(ChompKernel::new(index, misere, plan, Outcomes::new(index)))
             }
-            _ => Box::new(ChompKernel::new(index, misere, plan, Numbers::new(self, index, metric))),
+            Metric::Distance | Metric::Nimber => {
+                Box::new(ChompKernel::new(index, misere, plan, Numbers::new(self, index, metric)))
+            }
         }
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<ChompIndex> {
-        self.checked_index()
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self.checked_index()?.into())
     }
+}
 
-    fn nesting_size(&self) -> Option<u64> {
+impl Nesting for Chomp {
+    fn size(&self) -> Option<u64> {
         Some((self.shapes_log10() * 1e6) as u64)
     }
 
@@ -103,37 +114,43 @@ impl Tuned for Chomp {
     fn smallest_holding(&self, shape: &Shape) -> Self {
         Self { rows: shape.len(), columns: shape[0] as usize, ..*self }
     }
+}
 
-    fn is_reachable(&self, _shape: &Shape) -> Option<bool> {
+impl Theory for Chomp {
+    fn least_text_length(&self, shape: &Shape) -> usize {
+        2 * shape.len() - 1
+    }
+}
+
+impl Census for Chomp {
+    fn is_reachable(&self, _: &AnyPosition) -> Option<bool> {
         Some(true)
     }
 
     fn stages_within(
         &self,
-        index: &ChompIndex,
+        index: &dyn AnyIndex,
         slots: RangeInclusive<u64>,
     ) -> Option<RangeInclusive<u64>> {
-        Some(index.areas_within(slots))
+        Some(index.get::<ChompIndex>().areas_within(slots))
     }
 
-    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
-        let count = || Census::new(&self.checked_index()?, &table).by_area(count_parts);
+    fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
+        let count = || Areas::new(&self.checked_index()?, &table).by_area(count_parts);
         (table.metric == Metric::Outcome).then(count)
-    }
-
-    fn bulk_check<'a>(&self, table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        Ok(ChompCheck::new(table).map(|check| Box::new(check) as _))
     }
 
     fn outer_rectangle(&self) -> Option<Board> {
         Some(Board { rows: self.rows, columns: self.columns })
     }
 
-    fn rectangles(&self, table: Holder<Self>) -> Result<Vec<Rectangle>> {
-        Census::new(&self.checked_index()?, &table).by_rectangle()
+    fn rectangles(&self, table: Holder) -> Result<Vec<Rectangle>> {
+        Areas::new(&self.checked_index()?, &table).by_rectangle()
     }
+}
 
-    fn least_text_length(&self, shape: &Shape) -> usize {
-        2 * shape.len() - 1
+impl BulkCheck for Chomp {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        Ok(ChompCheck::new(self, table).map(|check| Box::new(check) as _))
     }
 }

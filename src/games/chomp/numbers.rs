@@ -15,8 +15,9 @@ use crate::bits::{Planes, Simd, VECTOR_BITS, Vector, vectorised, words_mut};
 use crate::error::Result;
 use crate::game::grid::members;
 use crate::game::{Metric, Outcome, Value};
+use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::table::{Counts, STRIPE_SLOTS};
+use crate::table::STRIPE_SLOTS;
 
 /// Fits in the first-level cache.
 const WINDOW_BITS: usize = 1 << 17;

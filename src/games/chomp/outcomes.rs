@@ -10,8 +10,8 @@ use super::losses::{Cursor, Losses};
 use super::marking::{Marking, Piece};
 use crate::bits::{Simd, VECTOR_BITS, Vector, set_bits, words};
 use crate::error::Result;
+use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::table::Counts;
 
 /// Fits in the first-level cache.
 const WINDOW_BITS: usize = 1 << 18;

@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use super::rules::{Divisor, START};
 use crate::error::Result;
-use crate::game::{Backup, Metric, Outcome};
+use crate::game::{Metric, Outcome};
+use crate::metric::{Backup, Counts};
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::solve::Memo;
-use crate::table::{Counts, Layout, STRIPE_SLOTS};
+use crate::table::{Layout, STRIPE_SLOTS};
 
 pub(super) struct DivisorKernel {
     limit: u32,
@@ -92,9 +93,9 @@ impl Kernel for DivisorKernel {
             let _ = pairs
                 .filter(|&divisor| divisor < number && number + divisor <= self.limit)
                 .try_for_each(|divisor| {
-                    backup.add(self.memo.solved((number + divisor - START).into()))
+                    backup.add_move(self.memo.solved((number + divisor - START).into()), false)
                 });
-            let code = backup.finish(|| Outcome::Loss);
+            let code = backup.normal_code(self.metric);
             self.memo.set((number - START).into(), code);
             losses += u64::from(self.metric.decode(code).outcome == Outcome::Loss);
         }

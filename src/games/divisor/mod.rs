@@ -8,30 +8,30 @@ use std::sync::Arc;
 use self::kernel::DivisorKernel;
 pub(crate) use self::rules::Divisor;
 use crate::error::Result;
-use crate::game::{Metric, Tuned};
+use crate::game::Metric;
+use crate::model::{AnyIndex, IndexOf, Tabulation, Tuned, any_index};
 use crate::slabs::{Estimate, Solver};
-use crate::table::{Layout, STRIPE_SLOTS, TableFile};
+use crate::table::{Layout, STRIPE_SLOTS};
 
 /// No number up to the highest limit has more divisors.
 const MOST_DIVISORS: u64 = 1344;
 
 impl Divisor {
     fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(if metric == Metric::Nimber {
-            MOST_DIVISORS
-        } else {
-            self.limit.into()
+        metric.largest_code(match metric {
+            Metric::Nimber => MOST_DIVISORS,
+            Metric::Outcome | Metric::Distance => self.limit.into(),
         })
     }
 }
 
 impl Tuned for Divisor {
-    type Index = Self;
-
     fn spec(&self) -> String {
         format!("divisor:{}", self.limit)
     }
+}
 
+impl Tabulation for Divisor {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         let (slots, small_divisors) = (self.slots(), f64::from(self.limit).ln() / 2.0 + 1.0);
         let general = Estimate::general(slots, slots, 0.0, self.largest_code(metric));
@@ -50,11 +50,11 @@ impl Tuned for Divisor {
         })
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(*self)
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
         Box::new(DivisorKernel::new(self, metric, self.largest_code(metric)))
     }
 }

@@ -4,7 +4,8 @@
 use std::ops::ControlFlow;
 
 use crate::error::{Error, Result};
-use crate::game::{About, Game, Spec, TableIndex, Visit};
+use crate::game::{About, Game, Spec, Visit};
+use crate::model::TableIndex;
 use crate::table::Layout;
 use crate::text::{normalise, number};
 

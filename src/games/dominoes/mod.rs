@@ -1,6 +1,5 @@
 //! Cram and Domineering with their variants: which table, kernel or theory answers for each.
 
-mod index;
 mod parts;
 mod regions;
 mod rules;
@@ -15,19 +14,20 @@ mod values;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use self::index::DominoIndex;
 use self::rules::LONGEST_SIDE;
 pub(crate) use self::rules::{Domino, Dominoes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::{
-    About, Answer, CountParts, Found, FullCheck, Game, Holder, Lookup, Metric, Request, Source,
-    Tally, Tuned, Value, Valuer, misere_option, refuse_metric, standard_answer, stored_name,
+    About, Answer, AnyPosition, Game, Metric, Request, Source, Value, misere_option,
 };
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
-use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel, SubsetRules};
+use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel};
+use crate::model::{
+    AnyIndex, BulkCheck, Census, CountParts, Found, FullCheck, Holder, IndexOf, Lookup, Nesting,
+    Parts, Tabulation, Tally, Theory, Tuned, Valuer, any_index, standard_answer,
+};
 use crate::slabs::{Estimate, Solver};
-use crate::table::TableFile;
 
 impl Dominoes {
     /// The index of every set of free cells.
@@ -35,16 +35,7 @@ impl Dominoes {
         if self.surface.is_rectangle() {
             return SubsetIndex::new(self.scheme);
         }
-        let places: Vec<usize> = self.surface.cells().collect();
-        self.scheme.check_cells(places.len(), &"this board")?;
-        let mut sides = vec![Vec::new(); 1 + usize::from(self.has_sides())];
-        for &domino in self.dominoes.iter() {
-            let [first, second] = domino.map(|cell| places.partition_point(|&it| it < cell));
-            let side = if self.has_sides() { self.side_of(domino) } else { 0 };
-            sides[side].push(1 << first | 1 << second);
-        }
-        let rules = SubsetRules::packing((self.board(), places), &sides, self.scheme.is_misere);
-        Ok(SubsetIndex::of_packing(rules))
+        Ok(SubsetIndex::of_packing(self.packing_rules()?.clone()))
     }
 
     /// The same board with only the reachable positions, if that can have a table.
@@ -67,7 +58,7 @@ impl Dominoes {
     /// The error for a position with no table. Where it spans too many cells, the usual one would
     /// advise a table of reachable positions, even if that could not hold it.
     #[cold]
-    fn missing(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Error {
+    fn missing(&self, metric: Metric, field: &Field, lookup: &Lookup<Self>) -> Error {
         let smallest = self.smallest_holding(field);
         match smallest.scheme.check_table_size() {
             Err(_) if !smallest.is_reachable_only && self.surface.is_rectangle() => {
@@ -84,7 +75,7 @@ impl Dominoes {
 
     /// Whether a position can be valued by adding the nimbers of its parts.
     fn adds_parts(&self, metric: Metric) -> bool {
-        !self.has_sides() && !self.is_misere() && metric != Metric::Distance
+        !self.has_sides() && !self.is_misere() && Metric::Nimber.serves(metric)
     }
 
     #[cold]
@@ -92,7 +83,7 @@ impl Dominoes {
         &self,
         metric: Metric,
         field: &Field,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<Found> {
         // A table that holds the whole position needs no nimbers, and so is smaller.
         let is_held_whole = || self.smallest_holding(field).is_reachable_only;
@@ -110,8 +101,6 @@ impl Dominoes {
 }
 
 impl Tuned for Dominoes {
-    type Index = DominoIndex;
-
     const VARIANTS: &[About] = &[About::new("domineering:3x3", "..x/.../xx.:h")
         .spec("domineering:RxC[,misere][,cylinder|torus][,shape=BOARD]")
         .rules(
@@ -136,17 +125,12 @@ impl Tuned for Dominoes {
         format!("{}:{}{misere}{reachable}{}", about.name, self.board(), self.surface)
     }
 
-    fn table_name(&self) -> String {
-        stored_name(self.spec())
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.nesting().theory().census().bulk_check()
     }
+}
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        if !self.has_sides() {
-            return Ok(());
-        }
-        refuse_metric(metric, Metric::Nimber, &self.spec(), "its sides have different moves")
-    }
-
+impl Tabulation for Dominoes {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         if self.is_reachable_only {
             return balanced::estimate(self.scheme, metric);
@@ -158,21 +142,23 @@ impl Tuned for Dominoes {
         })
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<DominoIndex> {
-        if self.is_reachable_only {
-            return BalancedIndex::new(self.scheme).map(DominoIndex::Balanced);
-        }
-        self.subset_index().map(DominoIndex::Every)
-    }
-
-    fn solver<'a>(&'a self, index: &'a DominoIndex, metric: Metric) -> Box<dyn Solver + 'a> {
-        match index {
-            DominoIndex::Every(index) => Box::new(SubsetKernel::new(index, metric)),
-            DominoIndex::Balanced(index) => Box::new(BalancedKernel::new(index, metric)),
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        match self.is_reachable_only {
+            true => any_index(self.clone(), BalancedIndex::new(self.scheme)?.into()),
+            false => any_index(self.clone(), self.subset_index()?.into()),
         }
     }
 
-    fn nesting_size(&self) -> Option<u64> {
+    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        match self.is_reachable_only {
+            true => Box::new(BalancedKernel::new(index.get(), metric)),
+            false => Box::new(SubsetKernel::new(index.get(), metric)),
+        }
+    }
+}
+
+impl Nesting for Dominoes {
+    fn size(&self) -> Option<u64> {
         self.surface.is_rectangle().then_some(self.board().cells() as u64)
     }
 
@@ -201,9 +187,11 @@ impl Tuned for Dominoes {
             self.reachable_only().filter(|_| is_better && self.is_balanced(&field.free));
         reachable.unwrap_or_else(|| Self::new(self.scheme.on(bounds)))
     }
+}
 
+impl Theory for Dominoes {
     #[inline]
-    fn value(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Result<Found> {
+    fn value(&self, metric: Metric, field: &Field, lookup: &Lookup<Self>) -> Result<Found> {
         // On a long strip, adding the parts is far quicker than solving a table for what is left.
         let is_long_strip = self.board().rows.max(self.board().columns) > LONGEST_SIDE;
         if is_long_strip && self.adds_parts(metric) {
@@ -219,44 +207,13 @@ impl Tuned for Dominoes {
         }
     }
 
-    fn answer(
-        &self,
-        field: &Field,
-        request: &Request,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Answer> {
+    fn answer(&self, field: &Field, request: &Request, lookup: &Lookup<Self>) -> Result<Answer> {
         let answer = if self.has_sides() { values::answer } else { standard_answer };
         let mut answer = answer(self, field, request, lookup)?;
         if request.why {
             sum::add_parts(&mut answer, self, field, lookup)?;
         }
         Ok(answer)
-    }
-
-    fn is_reachable(&self, field: &Field) -> Option<bool> {
-        self.is_tiled(field)
-    }
-
-    fn stages_within(
-        &self,
-        index: &DominoIndex,
-        slots: RangeInclusive<u64>,
-    ) -> Option<RangeInclusive<u64>> {
-        let DominoIndex::Every(index) = index else { return None };
-        Some(index.sizes_within(slots))
-    }
-
-    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
-        let Holder { game, metric, index, codes } = table;
-        (game.spec() == self.spec()).then(|| match index {
-            DominoIndex::Every(index) => subset::tally(index, (codes, metric), count_parts),
-            DominoIndex::Balanced(index) => balanced::tally(index, (codes, metric), count_parts),
-        })
-    }
-
-    fn bulk_check<'a>(&self, table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        let DominoIndex::Every(index) = table.index else { return Ok(None) };
-        subset::bulk_check(self, index, (table.codes, table.metric))
     }
 
     fn valuer(&self) -> Option<Valuer<Self>> {
@@ -271,7 +228,7 @@ impl Tuned for Dominoes {
         &self,
         metric: Metric,
         field: &Field,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<impl FnMut(&Domino, &Field) -> Result<Value>> {
         let is_sum =
             self.adds_parts(metric) && self.value(metric, field, lookup)?.1 == Source::Theory;
@@ -280,5 +237,36 @@ impl Tuned for Dominoes {
             Some(nimber_after) => Ok(Metric::Nimber.decode(nimber_after(*domino)?)),
             None => Ok(self.value(metric, child, lookup)?.0),
         })
+    }
+}
+
+impl Census for Dominoes {
+    fn is_reachable(&self, field: &AnyPosition) -> Option<bool> {
+        self.is_tiled(field.get())
+    }
+
+    fn stages_within(
+        &self,
+        index: &dyn AnyIndex,
+        slots: RangeInclusive<u64>,
+    ) -> Option<RangeInclusive<u64>> {
+        (!self.is_reachable_only).then(|| index.get::<SubsetIndex>().sizes_within(slots))
+    }
+
+    fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
+        let Holder { is_own, metric, index, codes } = table;
+        is_own.then(|| match self.is_reachable_only {
+            true => balanced::tally(index.get(), (codes, metric), count_parts),
+            false => subset::tally(index.get(), (codes, metric), count_parts),
+        })
+    }
+}
+
+impl BulkCheck for Dominoes {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        if self.is_reachable_only {
+            return Ok(None);
+        }
+        subset::bulk_check(self, table.index.get(), (table.codes, table.metric))
     }
 }

@@ -5,8 +5,9 @@ use super::rules::{Domino, Dominoes, VERTICAL};
 use super::search::Search;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
-use crate::game::{Board, Lookup, Metric};
+use crate::game::{Board, Metric};
 use crate::kernels::subset::Field;
+use crate::model::Lookup;
 
 /// Up to this many cells, a search is quicker than solving a table.
 const QUICK_CELLS: usize = 16;
@@ -33,7 +34,7 @@ impl Dominoes {
         parts
     }
 
-    pub(super) fn nimber_of_sum(&self, free: &Cells, lookup: &impl Lookup<Self>) -> Result<u64> {
+    pub(super) fn nimber_of_sum(&self, free: &Cells, lookup: &Lookup<Self>) -> Result<u64> {
         self.parts(free)
             .iter()
             .try_fold(0, |sum, part| Ok(sum ^ self.nimber_of_part(part, lookup)?))
@@ -53,7 +54,7 @@ impl Dominoes {
     pub(super) fn nimber_after(
         &self,
         free: &Cells,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<impl Fn(Domino) -> Result<u64>> {
         let parts = self.parts(free);
         let nimbers = parts.iter().map(|part| self.nimber_of_part(part, lookup));
@@ -111,7 +112,7 @@ impl Dominoes {
             || part.iter().all(|cell| self.degree(part, cell) <= 2) && self.cycles(part) == 0
     }
 
-    pub(super) fn nimber_of_part(&self, part: &Cells, lookup: &impl Lookup<Self>) -> Result<u64> {
+    pub(super) fn nimber_of_part(&self, part: &Cells, lookup: &Lookup<Self>) -> Result<u64> {
         if let Some(&nimber) = self.part_values.nimbers.lock().get(part) {
             return Ok(nimber);
         }
@@ -148,7 +149,7 @@ impl Dominoes {
         known.or_else(|| last.insert(Search::new(&self.surface, &part.free)).nimber_of(&part.free))
     }
 
-    fn too_large(&self, part: &Field, lookup: &impl Lookup<Self>) -> Error {
+    fn too_large(&self, part: &Field, lookup: &Lookup<Self>) -> Error {
         let (_, size) = self.board().bounds(&part.free);
         let first = self.board().square(part.free.iter().next().unwrap_or(0));
         let which = format!(

@@ -11,8 +11,8 @@
 
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use super::search::PartValues;
 use super::surface::Surface;
@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
 use crate::game::{About, Cell, Diagram, Game, Spec, Visit};
 use crate::kernels::balanced::excess;
-use crate::kernels::subset::{Field, Play, Scheme, bitboard};
+use crate::kernels::subset::{Field, Play, Scheme, SubsetRules, bitboard};
 use crate::text::{normalise, quote};
 
 /// A table may be one row of 36 cells.
@@ -44,6 +44,7 @@ pub(crate) struct Dominoes {
     pub(super) is_reachable_only: bool,
     pub(super) dominoes: Arc<[Domino]>,
     pub(super) part_values: Arc<PartValues>,
+    pub(super) packing_rules: Arc<OnceLock<SubsetRules>>,
 }
 
 impl Dominoes {
@@ -56,7 +57,14 @@ impl Dominoes {
             surface.neighbours(cell).filter(move |&other| other > cell).map(move |it| [cell, it])
         };
         let dominoes = surface.cells().flat_map(lying).collect();
-        Self { scheme, surface, is_reachable_only: false, dominoes, part_values: Arc::default() }
+        Self {
+            scheme,
+            surface,
+            is_reachable_only: false,
+            dominoes,
+            part_values: Arc::default(),
+            packing_rules: Arc::default(),
+        }
     }
 
     pub(crate) fn board(&self) -> Board {
@@ -89,6 +97,21 @@ impl Dominoes {
     pub(super) fn playable(&self, free: &Cells) -> Cells {
         let is_playable = |&cell: &usize| self.surface.neighbours(cell).any(|it| free.has(it));
         Cells::of(self.board(), free.iter().filter(is_playable))
+    }
+
+    /// For a board that is no plain rectangle: the game as a list of moves, with its symmetries.
+    pub(super) fn packing_rules(&self) -> Result<&SubsetRules> {
+        let places: Vec<usize> = self.surface.cells().collect();
+        self.scheme.check_cells(places.len(), &"this board")?;
+        Ok(self.packing_rules.get_or_init(|| {
+            let mut sides = vec![Vec::new(); 1 + usize::from(self.has_sides())];
+            for &domino in self.dominoes.iter() {
+                let [first, second] = domino.map(|cell| places.partition_point(|&it| it < cell));
+                let side = if self.has_sides() { self.side_of(domino) } else { 0 };
+                sides[side].push(1 << first | 1 << second);
+            }
+            SubsetRules::packing((self.board(), places), &sides, self.scheme.is_misere)
+        }))
     }
 
     pub(crate) fn domino_name(&self, &[first, second]: &Domino) -> String {
@@ -212,6 +235,15 @@ impl Game for Dominoes {
 
     fn is_misere(&self) -> bool {
         self.scheme.is_misere
+    }
+
+    /// Those of any other board than a rectangle are searched for, if it is small enough for a table.
+    fn symmetries(&self, field: &Field, mut visit: impl FnMut(&Field)) {
+        if self.surface.is_rectangle() {
+            self.scheme.without_moves().images(field).for_each(|image| visit(&image));
+        } else if let Ok(rules) = self.packing_rules() {
+            rules.images(field).for_each(|image| visit(&image));
+        }
     }
 
     fn parse(&self, text: &str) -> Result<Field> {

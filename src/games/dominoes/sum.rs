@@ -6,8 +6,9 @@ use super::rules::Dominoes;
 use super::values::{canonical_form, is_worth_trying};
 use crate::error::{ErrorKind, Result};
 use crate::game::grid::Cells;
-use crate::game::{Answer, Game, Lookup, Square, Tuned};
+use crate::game::{Answer, Game, Square};
 use crate::kernels::subset::Field;
+use crate::model::{Lookup, Tuned};
 use crate::values::Value;
 
 /// A longer position or value is left out of the notes for people.
@@ -18,7 +19,7 @@ pub(super) fn add_parts(
     answer: &mut Answer,
     game: &Dominoes,
     field: &Field,
-    lookup: &impl Lookup<Dominoes>,
+    lookup: &Lookup<Dominoes>,
 ) -> Result<()> {
     if game.scheme.is_misere {
         answer.notes.push("in misère play, the values of the parts do not add".to_owned());
@@ -68,7 +69,7 @@ fn cut_out(game: &Dominoes, part: &Cells) -> (Square, Dominoes, Cells) {
 fn worth(
     game: &Dominoes,
     part: &Cells,
-    lookup: &impl Lookup<Dominoes>,
+    lookup: &Lookup<Dominoes>,
 ) -> Result<(Option<Value>, Option<u64>)> {
     if game.has_sides() {
         let value = is_worth_trying(game, part).then(|| canonical_form(game, part).ok());

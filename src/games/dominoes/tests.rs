@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::game::{Board, TableIndex};
-use crate::games::tests::{every_position_follows_from_its_children, game, kernel_agrees_on};
-use crate::table::Layout;
+use crate::game::Board;
+use crate::games::tests::{
+    every_position_follows_from_its_children, game, kernel_agrees_on, new_index,
+};
+use crate::model::Model;
 
 /// Each game with each kind of play and each way to join the edges, most with a few holes.
 fn random_variants() -> impl Iterator<Item = Dominoes> {
@@ -23,10 +25,10 @@ fn random_variants() -> impl Iterator<Item = Dominoes> {
 #[test]
 fn random_variants_equal_the_general_solver() {
     for game in random_variants() {
-        let is_described = !game.table_index(None).unwrap().sections().is_empty();
+        let is_described = !new_index(&Model::tuned(game.clone())).sections().is_empty();
         assert_eq!(is_described, !game.surface.is_rectangle(), "{}", game.spec());
-        kernel_agrees_on(&game);
-        every_position_follows_from_its_children(&game, Metric::Distance);
+        kernel_agrees_on::<_, SubsetIndex>(&game);
+        every_position_follows_from_its_children(&Model::tuned(game), Metric::Distance);
     }
 }
 
@@ -38,8 +40,8 @@ fn only_the_cells_that_exist_count_on_a_board_of_several_words() {
     });
     let game: Dominoes = game(&format!("domineering:9x9,torus,shape={shape}"));
     assert_eq!(game.estimate(Metric::Outcome).unwrap().positions, 2 << 9);
-    kernel_agrees_on(&game);
-    every_position_follows_from_its_children(&game, Metric::Distance);
+    kernel_agrees_on::<_, SubsetIndex>(&game);
+    every_position_follows_from_its_children(&Model::tuned(game), Metric::Distance);
 }
 
 #[test]
@@ -51,11 +53,15 @@ fn the_tiled_positions_are_those_that_play_reaches() {
                 open.extend(game.options(&field).into_iter().map(|(_, child)| child));
             }
         }
-        let index = game.table_index(None).unwrap();
+        let index = new_index(&Model::tuned(game.clone()));
         let stood_for = (0..index.slots()).filter_map(|slot| index.position(slot).unwrap());
         for field in stood_for.flat_map(|field| index.copies(&field)) {
-            let (spec, text) = (game.spec(), game.write(&field));
-            assert_eq!(game.is_reachable(&field), Some(reached.contains(&field)), "{spec} {text}");
+            let (spec, text) = (game.spec(), game.write(field.get()));
+            assert_eq!(
+                game.is_reachable(&field),
+                Some(reached.contains(field.get::<Field>())),
+                "{spec} {text}"
+            );
         }
     }
 }

@@ -7,11 +7,9 @@ use super::rules::{Domino, Dominoes, HORIZONTAL, SIDE_NAMES};
 use crate::error::Result;
 use crate::game::grid::Cells;
 use crate::game::ranking::{self, BYTES_A_MOVE, check_size, follow};
-use crate::game::{
-    Answer, Found, Game, Lookup, Metric, Move, Request, Source, Tuned, Valuer, exact,
-    standard_answer,
-};
+use crate::game::{Answer, Game, Metric, Move, Request, Source, exact};
 use crate::kernels::subset::Field;
+use crate::model::{Found, Lookup, Theory, Valuer, standard_answer};
 use crate::values::{self, Arena, Id, Side};
 
 /// A region over two cells wide with more cycles than this, as 5x6 has, is valued only on request:
@@ -72,7 +70,7 @@ pub(super) fn answer(
     game: &Dominoes,
     field: &Field,
     request: &Request,
-    lookup: &impl Lookup<Dominoes>,
+    lookup: &Lookup<Dominoes>,
 ) -> Result<Answer> {
     if request.value && game.has_values() {
         return answer_with_value(game, field, request, lookup);
@@ -101,7 +99,7 @@ fn answer_with_value(
     game: &Dominoes,
     field: &Field,
     request: &Request,
-    lookup: &impl Lookup<Dominoes>,
+    lookup: &Lookup<Dominoes>,
 ) -> Result<Answer> {
     let (mut arena, side) = (Arena::new(), side_to_move(field));
     let mut regions = Regions::new(&mut arena, game.board().columns);
@@ -133,7 +131,7 @@ fn answer_with_value(
         exact::add_values_left(&mut answer.moves, &mut arena, &left);
     }
     answer.extra.insert("class".into(), arena.class(value)?.name(SIDE_NAMES).into());
-    answer.extra.insert("value".into(), arena.value(value)?.to_string().into());
+    answer.set_exact_value(arena.value(value)?);
     Ok(answer)
 }
 

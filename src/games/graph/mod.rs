@@ -12,13 +12,12 @@ use std::sync::{Arc, OnceLock};
 
 use self::file::MoveList;
 use crate::error::{Error, Result};
-use crate::game::{
-    About, Game, Metric, Outcome, Spec, TableIndex, Tuned, Visit, digest_name, other_endings,
-    refuse_metric,
-};
+use crate::game::{About, AnyGame, Game, Metric, Outcome, Spec, Visit, digest_name};
+use crate::metric::{Counts, Reason, other_endings};
+use crate::model::{AnyIndex, IndexOf, TableIndex, Tabulation, Tuned, any_index};
 use crate::slabs::{Budget, Estimate, Run, SolveWith, Solver};
-use crate::solve::tiers::{self, Child, Moves, Network, Plan, has_cycle, with_distances};
-use crate::table::{Counts, Layout, TableFile};
+use crate::solve::tiers::{self, Child, Moves, Network, Plan, has_cycle};
+use crate::table::Layout;
 use crate::text::{Lines, nearest, quote};
 
 /// A mistyped name is compared with at most this many.
@@ -141,34 +140,28 @@ impl Network<u64> for Graph {
 }
 
 impl Tuned for Graph {
-    type Index = Self;
-
     fn spec(&self) -> String {
         self.0.spec.clone()
     }
 
-    fn table_name(&self) -> String {
-        self.0.table_name.clone()
+    fn table_name(&self) -> Option<String> {
+        Some(self.0.table_name.clone())
     }
 
     fn warnings(&self) -> Vec<String> {
         Vec::from_iter(self.0.list.warning.clone())
     }
+}
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
+impl Tabulation for Graph {
+    fn refusal(&self, metric: Metric, _: &AnyGame) -> Option<Reason> {
         let Loaded { list, has_cycle: known, .. } = &*self.0;
-        let reason = match metric {
-            Metric::Nimber if list.has_other_endings() => other_endings(list.is_misere),
-            Metric::Nimber
-                if *known.get_or_init(|| {
-                    has_cycle(list.len(), |from, found| found.extend(list.targets(from)))
-                }) =>
-            {
-                "a position can repeat"
-            }
-            _ => return Ok(()),
-        };
-        refuse_metric(metric, Metric::Nimber, &self.spec(), reason)
+        let has_cycle = || has_cycle(list.len(), |from, found| found.extend(list.targets(from)));
+        match metric.follows_best_move() {
+            false if list.has_other_endings() => Some(other_endings(list.is_misere)),
+            false if *known.get_or_init(has_cycle) => Some("a position can repeat"),
+            _ => None,
+        }
     }
 
     fn estimate(&self, _metric: Metric) -> Result<Estimate> {
@@ -184,20 +177,20 @@ impl Tuned for Graph {
         })
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(self.clone())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        let plan = Plan::of_index(&[0], index.slots());
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let plan = Plan::of_index(&[0], self.slots());
         Box::new(SolveWith(move |run: &Run| {
             // The estimate knows the number of moves, so the solver need not look for room.
             let job = run.job.within(Budget::UNLIMITED);
-            tiers::solve(self, &plan, with_distances(metric), &Run { job, ..*run })
+            tiers::solve(self, &plan, metric, &Run { job, ..*run })
         }))
     }
 
     fn stored_metric(&self, metric: Metric) -> Metric {
-        with_distances(metric)
+        metric.in_cycles()
     }
 }

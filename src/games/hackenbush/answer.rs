@@ -11,9 +11,8 @@ use super::rules::{Hackenbush, Position};
 use crate::error::{Error, Remedy, Result};
 use crate::game::exact::{self, outcome_for};
 use crate::game::ranking::{self, follow, last_move};
-use crate::game::{
-    Answer, Found, Lookup, Metric, Move, Request, Source, Step, Tuned, best_line, standard_answer,
-};
+use crate::game::{Answer, Metric, Move, Request, Source, Step};
+use crate::model::{Found, Lookup, Theory, best_line, standard_answer};
 use crate::values::{Bounded, Class, Id, Side};
 
 /// How many parts are named in the notes for people, and in JSON.
@@ -26,14 +25,14 @@ pub(super) fn value(
     game: &Hackenbush,
     metric: Metric,
     position: &Position,
-    lookup: &impl Lookup<Hackenbush>,
+    lookup: &Lookup<Hackenbush>,
 ) -> Result<Found> {
     if game.fits_a_table()
         && let Some(found) = lookup.stored_or_solved(metric, position)?
     {
         return Ok(found);
     }
-    if metric == Metric::Distance {
+    if !Metric::Nimber.serves(metric) {
         return Err(lookup.missing(metric, position));
     }
     let mut analysis = Analysis::new(&game.edges_left(position))?;
@@ -44,13 +43,13 @@ pub(super) fn answer(
     game: &Hackenbush,
     position: &Position,
     request: &Request,
-    lookup: &impl Lookup<Hackenbush>,
+    lookup: &Lookup<Hackenbush>,
 ) -> Result<Answer> {
     if request.why && position.numbers().len() > MOST_EDGES_LISTED {
         let message = format!("the defences are listed for at most {MOST_EDGES_LISTED} edges");
         return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("why")));
     }
-    let by_table = request.metric == Metric::Distance
+    let by_table = !Metric::Nimber.serves(request.metric)
         || (game.fits_a_table() && lookup.stored(request.metric, position)?.is_some());
     let tabled = by_table.then(|| standard_answer(game, position, request, lookup)).transpose()?;
     let outcomes_only = |limit: Error| {
@@ -97,7 +96,7 @@ pub(super) fn line(
     game: &Hackenbush,
     position: &Position,
     request: &Request,
-    lookup: &impl Lookup<Hackenbush>,
+    lookup: &Lookup<Hackenbush>,
 ) -> Result<Vec<Step>> {
     if game.fits_a_table() && lookup.stored_or_solved(request.metric, position)?.is_some() {
         return best_line(game, position, request, lookup);
@@ -189,7 +188,7 @@ fn add_values(answer: &mut Answer, analysis: &mut Analysis) -> Result<()> {
     add_class(answer, arena.class(*value)?);
     match arena.value(*value) {
         Ok(value) => {
-            answer.extra.insert("value".into(), value.to_string().into());
+            answer.set_exact_value(value.clone());
             answer.extra.insert("is_number".into(), value.is_number().into());
             if !value.is_number() {
                 answer.notes.push("because of the green edges, the value is not a number".into());

@@ -2,7 +2,7 @@
 
 use super::rules::{EdgeSet, Position};
 use crate::error::Result;
-use crate::game::TableIndex;
+use crate::model::TableIndex;
 use crate::table::Layout;
 use crate::values::Side;
 

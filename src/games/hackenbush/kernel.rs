@@ -13,8 +13,8 @@ use super::rules::MOST_EDGES;
 use crate::bits::{Planes, words, words_mut};
 use crate::error::Result;
 use crate::game::grid::members;
+use crate::metric::Counts;
 use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
-use crate::table::Counts;
 use crate::values::Side;
 
 /// Fewer would not fill a vector.

@@ -33,12 +33,11 @@ pub(crate) use self::rules::Hackenbush;
 use self::rules::Position;
 use crate::error::{Error, Result};
 use crate::game::ranking::Choose;
-use crate::game::{
-    Answer, Found, Lookup, Metric, Request, Step, Tuned, digest_name, refuse_metric,
-};
+use crate::game::{Answer, AnyGame, Metric, Request, Step, digest_name};
+use crate::metric::Reason;
+use crate::model::{AnyIndex, Found, IndexOf, Lookup, Parts, Tabulation, Theory, Tuned, any_index};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
-use crate::table::TableFile;
 use crate::values::Colour;
 
 impl Hackenbush {
@@ -52,24 +51,28 @@ impl Hackenbush {
 }
 
 impl Tuned for Hackenbush {
-    type Index = SetIndex;
-
     fn spec(&self) -> String {
         format!("hackenbush:{}", self.drawing.title)
     }
 
-    fn table_name(&self) -> String {
+    fn table_name(&self) -> Option<String> {
         if self.drawing.is_stalks() && self.fits_a_table() {
-            return self.spec().to_lowercase();
+            return Some(self.spec().to_lowercase());
         }
-        digest_name("hackenbush", self.drawing.digest())
+        Some(digest_name("hackenbush", self.drawing.digest()))
     }
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.theory()
+    }
+}
+
+impl Tabulation for Hackenbush {
+    fn refusal(&self, metric: Metric, _: &AnyGame) -> Option<Reason> {
         if self.drawing.edges().iter().all(|edge| edge.colour == Colour::Green) {
-            return Ok(());
+            return None;
         }
-        refuse_metric(metric, Metric::Nimber, "this drawing", "some edges are for one side only")
+        metric.ruled_out_unless_impartial("some edges are for one side only")
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
@@ -88,24 +91,23 @@ impl Tuned for Hackenbush {
         Ok(Estimate::general(2 << edges, 2 << edges, 2.0 * edges as f64, self.largest_code(metric)))
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SetIndex> {
-        self.estimate(Metric::Outcome).map(|_| SetIndex { edges: self.edge_count() })
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        self.estimate(Metric::Outcome)?;
+        any_index(self.clone(), SetIndex { edges: self.edge_count() }.into())
     }
 
-    fn solver<'a>(&'a self, index: &'a SetIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let index: &SetIndex = index.get();
         if self.has_kernel(metric) {
             Box::new(WordKernel::new(self.drawing.edges()))
         } else {
             Box::new(General::new(self, index, metric, self.largest_code(metric)))
         }
     }
+}
 
-    fn value(
-        &self,
-        metric: Metric,
-        position: &Position,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Found> {
+impl Theory for Hackenbush {
+    fn value(&self, metric: Metric, position: &Position, lookup: &Lookup<Self>) -> Result<Found> {
         answer::value(self, metric, position, lookup)
     }
 
@@ -113,7 +115,7 @@ impl Tuned for Hackenbush {
         &self,
         position: &Position,
         request: &Request,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<Vec<Step>> {
         answer::line(self, position, request, lookup)
     }
@@ -128,7 +130,7 @@ impl Tuned for Hackenbush {
         &self,
         position: &Position,
         request: &Request,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<Answer> {
         answer::answer(self, position, request, lookup)
     }

@@ -10,12 +10,15 @@ use std::sync::Arc;
 use super::position::{Heaps, LARGEST_HEAP, check_count, check_line, counters, distinct, heaps_in};
 use crate::error::{Error, Result};
 use crate::game::{
-    About, Diagram, Found, Game, Lookup, Metric, Request, Source, Spec, Step, TableIndex, Tuned,
-    Value, Visit, best_line, misere_option, stored_name,
+    About, Diagram, Game, Metric, Request, Source, Spec, Step, Value, Visit, misere_option,
+};
+use crate::model::{
+    AnyIndex, Found, IndexOf, Lookup, Nesting, Parts, TableIndex, Tabulation, Theory, Tuned,
+    any_index, best_line,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
-use crate::table::{Layout, TableFile};
+use crate::table::Layout;
 
 const MOST_SLOTS: u64 = 1_000_000_000;
 
@@ -129,7 +132,7 @@ impl Nim {
         let nimber = heaps.iter().fold(0, |sum, &heap| sum ^ u64::from(heap));
         let is_reversed = self.is_misere && heaps.iter().all(|&heap| heap <= 1);
         let value = Metric::Nimber.decode(nimber ^ u64::from(is_reversed));
-        (metric != Metric::Distance).then(|| value.only(metric))
+        Metric::Nimber.serves(metric).then(|| value.only(metric))
     }
 
     fn largest_code(&self, metric: Metric) -> u64 {
@@ -164,16 +167,16 @@ impl TableIndex for Nim {
 }
 
 impl Tuned for Nim {
-    type Index = Self;
-
     fn spec(&self) -> String {
         format!("nim:{}{}", self.write(&self.start), misere_option(self.is_misere))
     }
 
-    fn table_name(&self) -> String {
-        stored_name(self.spec())
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.nesting().theory()
     }
+}
 
+impl Tabulation for Nim {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         if self.slots() > MOST_SLOTS {
             return Err(Error::bad_input(format!(
@@ -184,15 +187,17 @@ impl Tuned for Nim {
         Ok(Estimate::general(self.slots(), self.slots(), moves, self.largest_code(metric)))
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(self.clone())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(General::new(self, index, metric, self.largest_code(metric)))
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, self, metric, self.largest_code(metric)))
     }
+}
 
-    fn nesting_size(&self) -> Option<u64> {
+impl Nesting for Nim {
+    fn size(&self) -> Option<u64> {
         Some(self.slots())
     }
 
@@ -203,8 +208,10 @@ impl Tuned for Nim {
     fn smallest_holding(&self, heaps: &Heaps) -> Self {
         Self { start: heaps.clone(), ..*self }
     }
+}
 
-    fn value(&self, metric: Metric, heaps: &Heaps, lookup: &impl Lookup<Self>) -> Result<Found> {
+impl Theory for Nim {
+    fn value(&self, metric: Metric, heaps: &Heaps, lookup: &Lookup<Self>) -> Result<Found> {
         let by_theory = || self.by_theory(metric, heaps).map(|value| (value, Source::Theory));
         match lookup.stored(metric, heaps)?.or_else(by_theory) {
             Some(found) => Ok(found),
@@ -212,12 +219,7 @@ impl Tuned for Nim {
         }
     }
 
-    fn line(
-        &self,
-        heaps: &Heaps,
-        request: &Request,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Step>> {
+    fn line(&self, heaps: &Heaps, request: &Request, lookup: &Lookup<Self>) -> Result<Vec<Step>> {
         check_line(heaps, request)?;
         best_line(self, heaps, request, lookup)
     }

@@ -20,12 +20,16 @@ use super::position::{
 use crate::error::Result;
 use crate::game::numbers::within;
 use crate::game::{
-    About, Diagram, Game, Lookup, Metric, Request, Spec, Step, TableIndex, Tuned, Value, Visit,
-    best_line, misere_option, refuse_metric,
+    About, AnyGame, AnyPosition, Diagram, Game, Metric, Request, Spec, Step, Visit, misere_option,
+};
+use crate::metric::Reason;
+use crate::model::{
+    AnyIndex, Census, IndexOf, Lookup, Nesting, Parts, Read, TableIndex, Tabulation, Theory, Tuned,
+    ValueOf, any_index, best_line,
 };
 use crate::slabs::{Estimate, Solver, Task};
 use crate::solve::{General, Whole};
-use crate::table::{Layout, TableFile};
+use crate::table::Layout;
 
 /// Bounds the moves that a probe lists.
 const MOST_COUNTERS: u64 = 3_000_000;
@@ -187,6 +191,13 @@ impl TableIndex for Octal {
     fn position(&self, slot: u64) -> Result<Option<Heaps>> {
         Ok(Some(if self.is_misere { partitions::numbered(slot) } else { single(slot as u32) }))
     }
+
+    fn look_up(&self, _: &impl Game, _: Metric, heaps: &Heaps, read: Read) -> Result<u64> {
+        if self.is_misere {
+            return read(partitions::number(heaps));
+        }
+        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ read(heap.into())?))
+    }
 }
 
 impl Octal {
@@ -223,20 +234,21 @@ impl Octal {
 }
 
 impl Tuned for Octal {
-    type Index = Self;
-
     const VARIANTS: &[About] = &[KAYLES, DAWSON];
 
     fn spec(&self) -> String {
         format!("octal:{},code={}{}", self.heap, self.code, misere_option(self.is_misere))
     }
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        if self.is_misere {
-            return Ok(());
-        }
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.nesting().theory().census()
+    }
+}
+
+impl Tabulation for Octal {
+    fn refusal(&self, metric: Metric, _: &AnyGame) -> Option<Reason> {
         let reason = "that of several heaps does not follow from each heap's";
-        refuse_metric(metric, Metric::Distance, &self.spec(), reason)
+        (!self.is_misere && !Metric::Nimber.serves(metric)).then_some(reason)
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
@@ -256,18 +268,24 @@ impl Tuned for Octal {
         })
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(self.clone())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
         if self.is_misere {
-            return Box::new(General::new(self, index, metric, self.largest_misere_code(metric)));
+            return Box::new(General::new(self, self, metric, self.largest_misere_code(metric)));
         }
-        Box::new(Whole { rules: self, index, metric, solve: |task: &Task| self.nimbers(task) })
+        Box::new(Whole { index: self, metric, solve: |task: &Task| self.nimbers(task) })
     }
 
-    fn nesting_size(&self) -> Option<u64> {
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        if self.is_misere { metric } else { Metric::Nimber }
+    }
+}
+
+impl Nesting for Octal {
+    fn size(&self) -> Option<u64> {
         Some(self.heap.into())
     }
 
@@ -279,44 +297,24 @@ impl Tuned for Octal {
     fn smallest_holding(&self, heaps: &Heaps) -> Self {
         Self { heap: self.size_holding(heaps), ..self.clone() }
     }
+}
 
-    fn look_up(
-        &self,
-        _: &Self,
-        _: Metric,
-        heaps: &Heaps,
-        read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        if self.is_misere {
-            return read(partitions::number(heaps));
-        }
-        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ read(heap.into())?))
-    }
-
-    fn line(
-        &self,
-        heaps: &Heaps,
-        request: &Request,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Step>> {
+impl Theory for Octal {
+    fn line(&self, heaps: &Heaps, request: &Request, lookup: &Lookup<Self>) -> Result<Vec<Step>> {
         check_line(heaps, request)?;
         best_line(self, heaps, request, lookup)
     }
+}
 
-    fn facts(
-        &self,
-        value_of: impl Fn(&Heaps) -> Result<Value>,
-    ) -> Result<Vec<(&'static str, Json)>> {
+impl Census for Octal {
+    fn facts(&self, value_of: ValueOf) -> Result<Vec<(&'static str, Json)>> {
         // The theorem that proves a period needs parts that add.
         if self.is_misere {
             return Ok(Vec::new());
         }
-        let nimber = |heap| Ok(value_of(&single(heap))?.nimber.unwrap_or(0) as u32);
+        let nimber =
+            |heap| Ok(value_of(AnyPosition::new(single(heap)))?.nimber.unwrap_or(0) as u32);
         let nimbers: Vec<_> = (0..=self.heap).map(nimber).collect::<Result<_>>()?;
         Ok(Period::facts(self.code.period(&nimbers), "nimbers"))
-    }
-
-    fn stored_metric(&self, metric: Metric) -> Metric {
-        if self.is_misere { metric } else { Metric::Nimber }
     }
 }

@@ -12,12 +12,13 @@ use super::period::Period;
 use super::position::heap_and_setting;
 use crate::error::{Error, Result};
 use crate::game::numbers::{whole_number, within};
-use crate::game::{
-    About, Diagram, Game, Metric, Spec, TableIndex, Tuned, Value, Visit, misere_option, stored_name,
+use crate::game::{About, AnyPosition, Diagram, Game, Metric, Spec, Visit, misere_option};
+use crate::model::{
+    AnyIndex, Census, IndexOf, Nesting, Parts, TableIndex, Tabulation, Tuned, ValueOf, any_index,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
-use crate::table::{Layout, TableFile};
+use crate::table::Layout;
 use crate::text::number;
 
 const LARGEST_HEAP: u64 = 100_000;
@@ -133,28 +134,34 @@ impl Subtraction {
 }
 
 impl Tuned for Subtraction {
-    type Index = Self;
-
     fn spec(&self) -> String {
         let amounts: Vec<_> = self.amounts.iter().map(u32::to_string).collect();
         let play = misere_option(self.is_misere);
         format!("subtraction:{},take={}{play}", self.heap, amounts.join("+"))
     }
 
-    fn table_name(&self) -> String {
-        stored_name(self.spec())
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.nesting().census()
     }
+}
 
+impl Tabulation for Subtraction {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         let moves = self.amounts.len() as f64 / 2.0;
         Ok(Estimate::general(self.slots(), self.slots(), moves, self.largest_code(metric)))
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(self.clone())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
-    fn nesting_size(&self) -> Option<u64> {
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, self, metric, self.largest_code(metric)))
+    }
+}
+
+impl Nesting for Subtraction {
+    fn size(&self) -> Option<u64> {
         Some(self.heap.into())
     }
 
@@ -162,16 +169,15 @@ impl Tuned for Subtraction {
         let is_same_game = (&self.amounts, self.is_misere) == (&host.amounts, host.is_misere);
         (is_same_game && heap <= host.heap).then_some(heap)
     }
+}
 
-    fn facts(&self, value_of: impl Fn(&u32) -> Result<Value>) -> Result<Vec<(&'static str, Json)>> {
-        let worth = |heap| value_of(&heap).map(|value| (value.outcome, value.nimber));
+impl Census for Subtraction {
+    fn facts(&self, value_of: ValueOf) -> Result<Vec<(&'static str, Json)>> {
+        let worth =
+            |heap: u32| value_of(AnyPosition::new(heap)).map(|value| (value.outcome, value.nimber));
         let values: Vec<_> = (0..=self.heap).map(worth).collect::<Result<_>>()?;
         let largest = self.amounts[self.amounts.len() - 1] as usize;
         let period = Period::proved_by(&values, |period| period.start + period.length + largest);
         Ok(Period::facts(period, if values[0].1.is_some() { "nimbers" } else { "outcomes" }))
-    }
-
-    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(General::new(self, index, metric, self.largest_code(metric)))
     }
 }

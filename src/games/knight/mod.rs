@@ -13,12 +13,15 @@ pub(crate) use self::rules::Knight;
 use crate::error::Result;
 use crate::game::grid::Cells;
 use crate::game::{
-    About, Answer, CountParts, Found, Game, Holder, Lookup, Metric, Outcome, Request, Source, Step,
-    TableIndex, Tally, Tuned, Value, best_line, misere_option, refuse_metric, standard_answer,
+    About, Answer, AnyGame, Game, Metric, Outcome, Request, Source, Step, Value, misere_option,
 };
 use crate::kernels::subset::{self, Field, Play, SubsetIndex, SubsetKernel};
+use crate::metric::Reason;
+use crate::model::{
+    AnyIndex, Census, CountParts, Found, Holder, IndexOf, Lookup, Nesting, Parts, TableIndex,
+    Tabulation, Tally, Theory, Tuned, any_index, best_line, standard_answer,
+};
 use crate::slabs::{Estimate, Solver};
-use crate::table::TableFile;
 
 impl Knight {
     /// A maximum matching gives outcomes, and only under normal play.
@@ -26,19 +29,12 @@ impl Knight {
         metric == Metric::Outcome && self.scheme.play == Play::Knight && !self.is_misere()
     }
 
-    fn uses_matching(
-        &self,
-        metric: Metric,
-        field: &Field,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<bool> {
+    fn uses_matching(&self, metric: Metric, field: &Field, lookup: &Lookup<Self>) -> Result<bool> {
         Ok(self.can_match(metric) && lookup.stored(metric, field)?.is_none())
     }
 }
 
 impl Tuned for Knight {
-    type Index = SubsetIndex;
-
     const VARIANTS: &[About] = &[About::new("knight-tour:3x4", "N.../..../....")
         .spec("knight-tour:RxC")
         .aliases(&["knights-tour", "knight-tours", "tour"])
@@ -64,26 +60,32 @@ impl Tuned for Knight {
         format!("{}:{}{}", about.name, self.board(), misere_option(self.is_misere()))
     }
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        if !self.is_tour() || metric == Metric::Outcome {
-            return Ok(());
-        }
-        refuse_metric(metric, metric, &self.spec(), "it has only one player")
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.nesting().theory().census()
+    }
+}
+
+impl Tabulation for Knight {
+    fn refusal(&self, metric: Metric, _: &AnyGame) -> Option<Reason> {
+        (self.is_tour() && metric != Metric::Outcome).then_some("it has only one player")
     }
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         Ok(SubsetIndex::new(self.scheme)?.estimate(metric))
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {
-        SubsetIndex::new(self.scheme)
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), SubsetIndex::new(self.scheme)?.into())
     }
 
-    fn solver<'a>(&'a self, index: &'a SubsetIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let index: &SubsetIndex = index.get();
         Box::new(SubsetKernel::new(index, metric))
     }
+}
 
-    fn nesting_size(&self) -> Option<u64> {
+impl Nesting for Knight {
+    fn size(&self) -> Option<u64> {
         Some(self.board().cells() as u64)
     }
 
@@ -101,9 +103,11 @@ impl Tuned for Knight {
     fn smallest_holding(&self, field: &Field) -> Self {
         Self::new(self.scheme.on(self.board().bounds(&field.free).1))
     }
+}
 
+impl Theory for Knight {
     #[inline]
-    fn value(&self, metric: Metric, field: &Field, lookup: &impl Lookup<Self>) -> Result<Found> {
+    fn value(&self, metric: Metric, field: &Field, lookup: &Lookup<Self>) -> Result<Found> {
         match lookup.stored(metric, field)? {
             Some(found) => Ok(found),
             None if self.is_tour() => self.tour_value(field),
@@ -120,7 +124,7 @@ impl Tuned for Knight {
         &self,
         metric: Metric,
         field: &Field,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<impl FnMut(&usize, &Field) -> Result<Value>> {
         let winning =
             self.uses_matching(metric, field, lookup)?.then(|| self.winning_squares(field));
@@ -131,12 +135,7 @@ impl Tuned for Knight {
         })
     }
 
-    fn line(
-        &self,
-        field: &Field,
-        request: &Request,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Step>> {
+    fn line(&self, field: &Field, request: &Request, lookup: &Lookup<Self>) -> Result<Vec<Step>> {
         if self.uses_matching(request.metric, field, lookup)? {
             self.matched_line(field, request)
         } else {
@@ -144,12 +143,7 @@ impl Tuned for Knight {
         }
     }
 
-    fn answer(
-        &self,
-        field: &Field,
-        request: &Request,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Answer> {
+    fn answer(&self, field: &Field, request: &Request, lookup: &Lookup<Self>) -> Result<Answer> {
         if self.is_tour() {
             self.tour_answer(field, request, lookup)
         } else {
@@ -157,18 +151,21 @@ impl Tuned for Knight {
         }
     }
 
-    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
-        let Holder { game, metric, index, codes } = table;
-        (game.spec() == self.spec()).then(|| {
+    fn extras(&self) -> &'static [&'static str] {
+        if self.is_tour() { &["count", "closed"] } else { &[] }
+    }
+}
+
+impl Census for Knight {
+    fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
+        let (Holder { is_own, metric, codes, .. }, index) =
+            (table, table.index.get::<SubsetIndex>());
+        is_own.then(|| {
             let mut tally = subset::tally(index, (codes, metric), count_parts)?;
             let empty = self.start();
-            let code = self.look_up(index, metric, &empty, &|slot| codes.get(slot))?;
+            let code = index.look_up(self, metric, &empty, &|slot| codes.get(slot))?;
             tally.add(self.stage(&empty), metric.decode(code), 1, index.slot(&empty)?);
             Ok(tally)
         })
-    }
-
-    fn extras(&self) -> &'static [&'static str] {
-        if self.is_tour() { &["count", "closed"] } else { &[] }
     }
 }

@@ -130,6 +130,10 @@ impl Game for Knight {
         }
     }
 
+    fn symmetries(&self, field: &Field, mut visit: impl FnMut(&Field)) {
+        self.scheme.without_moves().images(field).for_each(|image| visit(&image));
+    }
+
     fn parse(&self, text: &str) -> Result<Field> {
         let legend = "`.` is free, `x` is visited, and `N` is the knight";
         let letters = self.board().read(text, ".x#n", legend)?;

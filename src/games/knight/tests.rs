@@ -1,28 +1,19 @@
 //! Matching and search against every position of small tables.
 
-use std::sync::Arc;
-
 use super::Knight;
-use crate::bits::VectorWidth;
-use crate::game::Request;
-use crate::game::Tuned;
 use crate::game::grid::Cells;
-use crate::game::{Game, Metric, Outcome, TableIndex};
-use crate::games::tests::{game, table_bytes};
+use crate::game::{Game, Metric, Outcome, Request};
+use crate::games::tests::{game, model, new_index, solved};
 use crate::kernels::subset::Field;
-use crate::table::{Layout, Table, TableFile};
 
 /// Calls `check` with each position of the table, up to symmetry, and whether it is won.
 fn for_every_position(spec: &str, check: impl Fn(&Knight, &Field, bool)) {
-    let (game, metric): (Knight, _) = (game(spec), Metric::Outcome);
-    let index = Arc::new(game.table_index(None).unwrap());
-    let bytes =
-        table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
-    let table =
-        Table::new(TableFile::new(Box::new(bytes), spec.into()).unwrap(), index.clone()).unwrap();
+    let (game, metric) = (model(spec), Metric::Outcome);
+    let index = &*new_index(&game);
+    let table = solved(&*game.solver(index, metric), index);
     for field in (0..index.slots()).filter_map(|slot| index.position(slot).unwrap()) {
-        let code = game.look_up(&index, metric, &field, &|slot| table.get(slot)).unwrap();
-        check(&game, &field, metric.decode(code).outcome == Outcome::Win);
+        let code = index.look_up(metric, &field, &|slot| table.get(slot)).unwrap();
+        check(game.rules.get(), field.get(), metric.decode(code).outcome == Outcome::Win);
     }
 }
 

@@ -8,10 +8,9 @@ use serde_json::json;
 use super::rules::Knight;
 use super::search::{Finding, Search};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{
-    Answer, Found, Game, Lookup, Metric, Move, Outcome, Request, Source, Step, ranking,
-};
+use crate::game::{Answer, Game, Metric, Move, Outcome, Request, Source, Step, ranking};
 use crate::kernels::subset::Field;
+use crate::model::{Found, Lookup};
 
 /// The steps for one position: a few seconds. Its moves share as many again.
 const SEARCH_STEPS: u64 = 30_000_000;
@@ -70,7 +69,7 @@ impl Knight {
         &self,
         field: &Field,
         request: &Request,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<Answer> {
         let (closed, most) = (request.closed, self.scheme.most_table_cells());
         if request.count && field.free.count() > most {

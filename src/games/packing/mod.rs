@@ -11,20 +11,20 @@ mod tests;
 
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::file::PieceList;
 use self::grid::Grid;
 use self::notation::SIDE_NAMES;
 use crate::error::{Error, Result};
 use crate::game::grid::Cells;
-use crate::game::{
-    About, Board, CountParts, Diagram, FullCheck, Game, Holder, Metric, Spec, Tally, Tuned, Visit,
-    digest_name, refuse_metric,
-};
+use crate::game::{About, Board, Diagram, Game, Metric, Spec, Visit, digest_name};
 use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel, SubsetRules, bitboard};
+use crate::model::{
+    AnyIndex, BulkCheck, Census, CountParts, FullCheck, Holder, IndexOf, Parts, Tabulation, Tally,
+    Tuned, any_index,
+};
 use crate::slabs::{Estimate, Solver};
-use crate::table::TableFile;
 use crate::text::Lines;
 
 /// In a [`Field`], the plane is 1 with Right to move, and otherwise 0.
@@ -37,6 +37,8 @@ struct Loaded {
     is_misere: bool,
     list: PieceList,
     grid: Option<Grid>,
+    /// Made when first needed, since it takes a search for the symmetries.
+    rules: OnceLock<SubsetRules>,
 }
 
 impl Packing {
@@ -45,7 +47,14 @@ impl Packing {
         let name = if is_misere { "misere-packing" } else { "packing" };
         let (spec, table_name) = (format!("{name}:{path}"), digest_name(name, list.digest()));
         let grid = Grid::of(&list.names);
-        Ok(Self(Arc::new(Loaded { spec, table_name, is_misere, list, grid })))
+        Ok(Self(Arc::new(Loaded {
+            spec,
+            table_name,
+            is_misere,
+            list,
+            grid,
+            rules: OnceLock::new(),
+        })))
     }
 
     fn cells(&self) -> usize {
@@ -53,9 +62,14 @@ impl Packing {
     }
 
     fn subset_index(&self) -> SubsetIndex {
-        let row = (Board { rows: 1, columns: self.cells() }, (0..self.cells()).collect());
-        let sides = self.0.list.sets_by_side();
-        SubsetIndex::of_packing(SubsetRules::packing(row, &sides, self.0.is_misere))
+        SubsetIndex::of_packing(self.subset_rules().clone())
+    }
+
+    fn subset_rules(&self) -> &SubsetRules {
+        self.0.rules.get_or_init(|| {
+            let row = (Board { rows: 1, columns: self.cells() }, (0..self.cells()).collect());
+            SubsetRules::packing(row, &self.0.list.sets_by_side(), self.0.is_misere)
+        })
     }
 }
 
@@ -101,6 +115,10 @@ impl Game for Packing {
 
     fn is_misere(&self) -> bool {
         self.0.is_misere
+    }
+
+    fn symmetries(&self, field: &Field, mut visit: impl FnMut(&Field)) {
+        self.subset_rules().images(field).for_each(|image| visit(&image));
     }
 
     fn parse(&self, text: &str) -> Result<Field> {
@@ -150,48 +168,50 @@ impl Game for Packing {
 }
 
 impl Tuned for Packing {
-    type Index = SubsetIndex;
-
     fn spec(&self) -> String {
         self.0.spec.clone()
     }
 
-    fn table_name(&self) -> String {
-        self.0.table_name.clone()
+    fn table_name(&self) -> Option<String> {
+        Some(self.0.table_name.clone())
     }
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        if !self.0.list.has_sides {
-            return Ok(());
-        }
-        refuse_metric(metric, Metric::Nimber, &self.spec(), "its sides have different moves")
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.census().bulk_check()
     }
+}
 
+impl Tabulation for Packing {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         Ok(self.subset_index().estimate(metric))
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<SubsetIndex> {
-        Ok(self.subset_index())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self.subset_index().into())
     }
 
-    fn solver<'a>(&'a self, index: &'a SubsetIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let index: &SubsetIndex = index.get();
         Box::new(SubsetKernel::new(index, metric))
     }
+}
 
+impl Census for Packing {
     fn stages_within(
         &self,
-        index: &SubsetIndex,
+        index: &dyn AnyIndex,
         slots: RangeInclusive<u64>,
     ) -> Option<RangeInclusive<u64>> {
-        Some(index.sizes_within(slots))
+        Some(index.get::<SubsetIndex>().sizes_within(slots))
     }
 
-    fn bulk_check<'a>(&self, table: Holder<'a, Self>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        subset::bulk_check(self, table.index, (table.codes, table.metric))
+    fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
+        Some(subset::tally(table.index.get(), (table.codes, table.metric), count_parts))
     }
+}
 
-    fn tally(&self, table: Holder<Self>, count_parts: CountParts) -> Option<Result<Tally>> {
-        Some(subset::tally(table.index, (table.codes, table.metric), count_parts))
+impl BulkCheck for Packing {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        subset::bulk_check(self, table.index.get(), (table.codes, table.metric))
     }
 }

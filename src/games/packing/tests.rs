@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use super::*;
 use crate::games::tests::{every_position_follows_from_its_children, kernel_agrees_on};
+use crate::model::Model;
 
 fn read(text: &str, is_misere: bool) -> Result<Packing> {
     Packing::new("test", Lines::new(Cursor::new(text.to_owned()), Path::new("test"))?, is_misere)
@@ -40,10 +41,10 @@ fn random_games_equal_the_general_solver() {
         [1, 2, 3, 4, 6, 8, 8, 9, 10, 11, 12, 12, 12, 14, 16].into_iter().enumerate()
     {
         let game = read(&random_file(&mut random, cells, case % 2 == 1), case % 3 == 1).unwrap();
-        kernel_agrees_on(&game);
+        kernel_agrees_on::<_, SubsetIndex>(&game);
         if cells <= 12 {
             let metric = if game.0.list.has_sides { Metric::Distance } else { Metric::Nimber };
-            every_position_follows_from_its_children(&game, metric);
+            every_position_follows_from_its_children(&Model::tuned(game.clone()), metric);
         }
     }
 }

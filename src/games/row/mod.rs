@@ -17,12 +17,16 @@ use crate::error::{Error, Result};
 use crate::game::numbers::{triangular_cell, triangular_slot, within};
 use crate::game::ranking::follow;
 use crate::game::{
-    About, Answer, Diagram, Game, Lookup, Metric, Move, Outcome, Request, Spec, Step, TableIndex,
-    Tuned, Value, Visit, refuse_metric, stored_name,
+    About, Answer, AnyGame, Diagram, Game, Metric, Move, Outcome, Request, Spec, Step, Value,
+    Visit, stored_name,
+};
+use crate::metric::Reason;
+use crate::model::{
+    AnyIndex, IndexOf, Lookup, Parts, TableIndex, Tabulation, Theory, Tuned, any_index,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
-use crate::table::{Layout, TableFile};
+use crate::table::Layout;
 use crate::text::{normalise, number};
 
 const LARGEST_LEAD: u64 = 1_000_000_000_000_000_000;
@@ -191,11 +195,32 @@ impl TableIndex for Row {
             lead: 0,
         }))
     }
+
+    fn back_up(
+        &self,
+        _: &impl Game,
+        _: Metric,
+        stretch: &Stretch,
+        mut code_of: impl FnMut(&Stretch) -> Result<u64>,
+    ) -> Result<u64> {
+        let mut margins = SmallVec::<[Result<i64>; 2]>::new();
+        let _ = self.moves(stretch, |Take(_, coin), rest| {
+            margins.push(code_of(rest).map(|code| coin.saturating_sub(margin_of_code(code))));
+            ControlFlow::Continue(())
+        });
+        let best = margins.into_iter().reduce(|left, right| Ok(left?.max(right?)));
+        best.unwrap_or(Ok(0)).map(code_of_margin)
+    }
+
+    fn decode(&self, metric: Metric, stretch: &Stretch, code: u64) -> Value {
+        let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
+        outcome.after(stretch.length as u64).only(metric)
+    }
 }
 
 impl Row {
     /// Lookups give outcomes only, so the margin is found as the handicap that makes a draw.
-    fn margin(&self, metric: Metric, stretch: &Stretch, lookup: &impl Lookup<Self>) -> Result<i64> {
+    fn margin(&self, metric: Metric, stretch: &Stretch, lookup: &Lookup<Self>) -> Result<i64> {
         let (mut least, mut most) = (-self.total, self.total);
         while least < most {
             let middle = (least + most) >> 1;
@@ -212,7 +237,7 @@ impl Row {
         &self,
         metric: Metric,
         stretch: &Stretch,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<Vec<(Take, Stretch, i64)>> {
         let mut ranked = Vec::new();
         for (take, rest) in self.options(stretch) {
@@ -225,18 +250,22 @@ impl Row {
 }
 
 impl Tuned for Row {
-    type Index = Self;
-
     fn spec(&self) -> String {
         self.spec.to_string()
     }
 
-    fn table_name(&self) -> String {
-        self.table_name.to_string()
+    fn table_name(&self) -> Option<String> {
+        Some(self.table_name.to_string())
     }
 
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        refuse_metric(metric, Metric::Nimber, "row", "it is won on points")
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.theory()
+    }
+}
+
+impl Tabulation for Row {
+    fn refusal(&self, metric: Metric, _: &AnyGame) -> Option<Reason> {
+        metric.ruled_out_unless_impartial("it is won on points")
     }
 
     fn estimate(&self, _metric: Metric) -> Result<Estimate> {
@@ -246,15 +275,21 @@ impl Tuned for Row {
         Ok(Estimate { table_bytes: 2 * general.table_bytes, ..general })
     }
 
-    fn table_index(&self, _stored: Option<&Arc<TableFile>>) -> Result<Self> {
-        Ok(self.clone())
+    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        any_index(self.clone(), self)
     }
 
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, self, metric, code_of_margin(self.total)))
+    }
+}
+
+impl Theory for Row {
     fn answer(
         &self,
         stretch: &Stretch,
         request: &Request,
-        lookup: &impl Lookup<Self>,
+        lookup: &Lookup<Self>,
     ) -> Result<Answer> {
         let metric = request.metric;
         let mut answer = Answer::new(self, stretch, request, self.value(metric, stretch, lookup)?);
@@ -273,39 +308,10 @@ impl Tuned for Row {
         Ok(answer)
     }
 
-    fn line(
-        &self,
-        start: &Stretch,
-        request: &Request,
-        lookup: &impl Lookup<Self>,
-    ) -> Result<Vec<Step>> {
+    fn line(&self, start: &Stretch, request: &Request, lookup: &Lookup<Self>) -> Result<Vec<Step>> {
         follow(self, start, request, |stretch| {
             let best = self.ranked(request.metric, stretch, lookup)?.into_iter().next();
             Ok(best.map(|(take, rest, _)| (take, rest)))
         })
-    }
-
-    fn back_up(
-        &self,
-        _metric: Metric,
-        stretch: &Stretch,
-        mut code_of: impl FnMut(&Stretch) -> Result<u64>,
-    ) -> Result<u64> {
-        let mut margins = SmallVec::<[Result<i64>; 2]>::new();
-        let _ = self.moves(stretch, |Take(_, coin), rest| {
-            margins.push(code_of(rest).map(|code| coin.saturating_sub(margin_of_code(code))));
-            ControlFlow::Continue(())
-        });
-        let best = margins.into_iter().reduce(|left, right| Ok(left?.max(right?)));
-        best.unwrap_or(Ok(0)).map(code_of_margin)
-    }
-
-    fn decode(&self, metric: Metric, stretch: &Stretch, code: u64) -> Value {
-        let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
-        outcome.after(stretch.length as u64).only(metric)
-    }
-
-    fn solver<'a>(&'a self, index: &'a Self, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(General::new(self, index, metric, code_of_margin(self.total)))
     }
 }

@@ -9,8 +9,10 @@ use super::index::{TURNS, TicTacToeIndex};
 use super::rules::{Marks, TicTacToe};
 use crate::error::Result;
 use crate::game::grid::members;
-use crate::game::{Family, Finding, FullCheck, Game, Holder, Metric, Outcome};
-use crate::table::{Counts, Table};
+use crate::game::{Game, Metric, Outcome};
+use crate::metric::Counts;
+use crate::model::{Family, Finding, FullCheck, Holder};
+use crate::table::Table;
 
 /// The planes of an outcome's code.
 const LOST: usize = 0;
@@ -35,10 +37,10 @@ struct Class {
 
 impl<'a> TicTacToeCheck<'a> {
     /// `None` unless the table holds outcomes. Fails unless the index's symmetries are the game's.
-    pub(super) fn new(table: Holder<'a, TicTacToe>) -> Result<Option<Self>> {
-        let (Holder { game, metric, index, codes }, width) =
-            (&table, table.codes.file().header().width);
-        if *metric != Metric::Outcome || width > 2 {
+    pub(super) fn new(game: &'a TicTacToe, table: Holder<'a>) -> Result<Option<Self>> {
+        let (Holder { metric, codes, .. }, index) = (table, table.index.get::<TicTacToeIndex>());
+        let width = codes.file().header().width;
+        if metric != Metric::Outcome || width > 2 {
             return Ok(None);
         }
         let mut images = game.lines.iter().flat_map(|&line| index.turns.images(line));
@@ -183,10 +185,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::bits::VectorWidth;
-    use crate::game::{TableIndex, Tuned};
-    use crate::games::tests::{game, table_bytes};
-    use crate::table::{Layout, TableFile};
+    use crate::games::tests::{game, solved};
+    use crate::model::{Tabulation, any_index};
     use crate::verify::tests::{forged, sum_of_parts};
 
     /// The whole cube is too large for a test, so this is its last plies.
@@ -194,20 +194,27 @@ mod tests {
     fn one_wrong_value_from_the_kernel_of_the_cube_is_caught() {
         let mut random = fastrand::Rng::with_seed(4);
         let (game, metric) = (&game::<TicTacToe>("tictactoe:3x3x3,misere"), Metric::Outcome);
-        let index = &Arc::new(TicTacToeIndex::last_plies(game, 12));
-        let bytes =
-            table_bytes(&*game.solver(index, metric), &**index, VectorWidth::widest(), 2, u64::MAX);
-        let file = TableFile::new(Box::new(bytes), "cube".into()).unwrap();
-        let (counts, codes) = (file.header().counts, &Table::new(file, index.clone()).unwrap());
-        let check = game.bulk_check(Holder { game, metric, index, codes }).unwrap().unwrap();
-        assert_eq!(sum_of_parts(&*check).1, counts);
-
-        let is_stored =
-            |&slot: &u64| index.position(slot).unwrap().is_some_and(Marks::is_x_to_move);
-        let slot = std::iter::repeat_with(|| random.u64(..index.slots())).find(is_stored).unwrap();
-        let codes = &Table::new(forged(codes, &**index, counts, Some((slot, LOST))), index.clone())
+        let index = Arc::new(TicTacToeIndex::last_plies(game, 12));
+        let index = &*any_index(Arc::new(game.clone()), index).unwrap();
+        let table = solved(&*game.solver(index, metric), index);
+        let (counts, codes) = (table.file().header().counts, &table);
+        let check = TicTacToeCheck::new(game, Holder { is_own: true, metric, index, codes })
+            .unwrap()
             .unwrap();
-        let check = game.bulk_check(Holder { game, metric, index, codes }).unwrap().unwrap();
+        assert_eq!(sum_of_parts(&check).1, counts);
+
+        let is_stored = |&slot: &u64| {
+            index.position(slot).unwrap().is_some_and(|it| it.get::<Marks>().is_x_to_move())
+        };
+        let slot = std::iter::repeat_with(|| random.u64(..index.slots())).find(is_stored).unwrap();
+        let codes = &Table::new(
+            forged(codes, &*index.layout(), counts, Some((slot, LOST))),
+            index.layout(),
+        )
+        .unwrap();
+        let check = TicTacToeCheck::new(game, Holder { is_own: true, metric, index, codes })
+            .unwrap()
+            .unwrap();
         assert!(
             (0..check.parts()).any(|part| check.check(part).unwrap() == Finding::Wrong { slot })
         );

@@ -22,7 +22,8 @@ use crate::bits::{
 };
 use crate::error::Result;
 use crate::game::grid::members;
-use crate::game::{Metric, TableIndex, Tuned};
+use crate::game::{Game, Metric};
+use crate::model::{Read, TableIndex, back_up};
 use crate::table::{Keys, Layout, Section, SectionBytes, TableFile};
 
 /// The symmetries of the cube. Another board's are listed over and over.
@@ -273,37 +274,6 @@ impl TicTacToeIndex {
             Pattern::holding(1 << no_cell).clear(simd, mask, first);
         }
     }
-
-    /// The code of a position that is not stored: a finished one, or one with O to move.
-    /// All of O's moves stay in one class, so the board is turned and its class found only once.
-    #[inline(never)]
-    pub(super) fn derive(
-        &self,
-        rules: &impl Tuned<Position = Marks>,
-        metric: Metric,
-        marks: &Marks,
-        read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        let ended = |marks: &Marks| rules.back_up(metric, marks, |_| Ok(0));
-        vectorised!(self.width, |simd| {
-            if self.game.is_decided(marks) {
-                return ended(marks);
-            }
-            let marks = self.turns.fold(marks);
-            let first = self.first_slot_of(marks.x)?;
-            rules.back_up(
-                metric,
-                &marks,
-                #[inline(always)]
-                |child| {
-                    if self.game.has_line(child.o) {
-                        return ended(child);
-                    }
-                    read(first + simd.extract(child.o.into(), (!child.x).into()))
-                },
-            )
-        })
-    }
 }
 
 impl Layout for TicTacToeIndex {
@@ -379,6 +349,38 @@ impl TableIndex for TicTacToeIndex {
     fn copy_count(&self, marks: &Marks) -> u64 {
         let images = self.turns.images(marks.x).into_iter().zip(self.turns.images(marks.o));
         (TURNS / images.filter(|&image| image == (marks.x, marks.o)).count()) as u64
+    }
+
+    /// The code of a position that is not stored: a finished one, or one with O to move.
+    /// All of O's moves stay in one class, so the board is turned and its class found only once.
+    #[inline(never)]
+    fn derive(
+        &self,
+        game: &impl Game<Position = Marks>,
+        metric: Metric,
+        marks: &Marks,
+        read: Read,
+    ) -> Result<u64> {
+        let ended = |marks: &Marks| back_up(game, metric, marks, |_| Ok(0));
+        vectorised!(self.width, |simd| {
+            if self.game.is_decided(marks) {
+                return ended(marks);
+            }
+            let marks = self.turns.fold(marks);
+            let first = self.first_slot_of(marks.x)?;
+            back_up(
+                game,
+                metric,
+                &marks,
+                #[inline(always)]
+                |child| {
+                    if self.game.has_line(child.o) {
+                        return ended(child);
+                    }
+                    read(first + simd.extract(child.o.into(), (!child.x).into()))
+                },
+            )
+        })
     }
 
     fn sections(&self) -> Vec<SectionBytes<'_>> {

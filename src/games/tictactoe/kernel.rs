@@ -25,8 +25,9 @@ use crate::bits::{
 use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
+use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::table::{Counts, STRIPE_SLOTS};
+use crate::table::STRIPE_SLOTS;
 
 pub(super) struct ClassKernel<'a> {
     index: &'a TicTacToeIndex,

@@ -11,7 +11,7 @@ use crate::bits::{
 use crate::error::Result;
 use crate::game::Metric;
 use crate::kernels::{Ladder, Rung};
-use crate::table::Counts;
+use crate::metric::Counts;
 
 /// The bit of a code that is set for a draw, by either metric.
 const DRAW_PLANE: usize = 1;

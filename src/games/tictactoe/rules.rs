@@ -147,6 +147,12 @@ impl Game for TicTacToe {
         }
     }
 
+    fn symmetries(&self, &Marks { x, o }: &Marks, mut visit: impl FnMut(&Marks)) {
+        self.shape
+            .placements(self.shape)
+            .for_each(|turn| visit(&Marks { x: turn.image(x), o: turn.image(o) }));
+    }
+
     fn parse(&self, text: &str) -> Result<Marks> {
         let rows = Board { rows: self.shape.layers() * self.layer().rows, ..self.layer() };
         let letters = rows.read_marks(text)?;

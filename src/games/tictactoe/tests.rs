@@ -6,19 +6,23 @@ use super::index::TicTacToeIndex;
 use super::plan::Census;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::VectorWidth;
-use crate::game::Tuned;
-use crate::game::{Game, Metric, TableIndex};
-use crate::games::tests::{game, kernel_agrees_on, table_bytes};
+use crate::game::{Game, Metric};
+use crate::games::tests::{game, kernel_agrees_on, solved, table_bytes};
+use crate::model::{AnyIndex, Tabulation, Tuned, any_index, back_up};
 use crate::slabs::Solver;
 use crate::solve::General;
-use crate::table::{Layout, Table, TableFile};
+use crate::table::Layout;
 
 fn cube(misere: bool) -> TicTacToe {
     TicTacToe { misere, ..game("tictactoe:3x3x3") }
 }
 
+fn erased(game: &TicTacToe, index: TicTacToeIndex) -> Arc<dyn AnyIndex> {
+    any_index(Arc::new(game.clone()), Arc::new(index)).unwrap()
+}
+
 fn searched(game: &TicTacToe, metric: Metric, marks: &Marks) -> u64 {
-    game.back_up(metric, marks, |after| Ok(searched(game, metric, after))).unwrap()
+    back_up(game, metric, marks, |after| Ok(searched(game, metric, after))).unwrap()
 }
 
 #[test]
@@ -54,7 +58,9 @@ fn the_kernel_equals_the_general_solver_on_random_boards() {
     }
     for size in sizes {
         for play in ["normal", "misere"] {
-            kernel_agrees_on::<TicTacToe>(&game(&format!("tictactoe:{size},{play}")));
+            kernel_agrees_on::<TicTacToe, TicTacToeIndex>(&game(&format!(
+                "tictactoe:{size},{play}"
+            )));
         }
     }
 }
@@ -63,11 +69,12 @@ fn the_kernel_equals_the_general_solver_on_random_boards() {
 #[test]
 fn the_kernel_equals_the_general_solver_on_a_board_with_larger_classes() {
     let game: TicTacToe = game("tictactoe:2x7,line=3,misere");
-    let index = TicTacToeIndex::new(&game).unwrap();
+    let index = &*erased(&game, TicTacToeIndex::new(&game).unwrap());
     let bytes =
-        |solver: &dyn Solver| table_bytes(solver, &index, VectorWidth::widest(), 2, u64::MAX);
-    let general = General::new(&game, &index, Metric::Distance, u32::MAX.into());
-    assert!(bytes(&*game.solver(&index, Metric::Distance)) == bytes(&general));
+        |solver: &dyn Solver| table_bytes(solver, index, VectorWidth::widest(), 2, u64::MAX);
+    let general =
+        General::new(&game, index.get::<TicTacToeIndex>(), Metric::Distance, u32::MAX.into());
+    assert!(bytes(&*game.solver(index, Metric::Distance)) == bytes(&general));
 }
 
 #[test]
@@ -93,12 +100,8 @@ fn the_last_plies_of_the_cube_agree_with_plain_search() {
         (false, Metric::Distance, 11),
     ] {
         let game = cube(misere);
-        let index = Arc::new(TicTacToeIndex::last_plies(&game, least_xs));
-        let bytes =
-            table_bytes(&*game.solver(&index, metric), &*index, VectorWidth::widest(), 2, u64::MAX);
-        let table =
-            Table::new(TableFile::new(Box::new(bytes), "cube".into()).unwrap(), index.clone())
-                .unwrap();
+        let index = &*erased(&game, TicTacToeIndex::last_plies(&game, least_xs));
+        let table = solved(&*game.solver(index, metric), index);
         if least_xs == 10 {
             // Plies 19 to 25, as an independent slot-by-slot solver counts them.
             let counts = table.file().header().counts;
@@ -107,13 +110,13 @@ fn the_last_plies_of_the_cube_agree_with_plain_search() {
         let slots = std::iter::repeat_with(|| random.u64(..index.slots()));
         for marks in slots.filter_map(|slot| index.position(slot).unwrap()).take(1500) {
             let marks = index.copies(&marks).into_iter().max().unwrap();
-            let stored = game.look_up(&index, metric, &marks, &|slot| table.get(slot)).unwrap();
+            let stored = index.look_up(metric, &marks, &|slot| table.get(slot)).unwrap();
             assert_eq!(
                 stored,
-                searched(&game, metric, &marks),
+                searched(&game, metric, marks.get()),
                 "{} {}",
                 game.spec(),
-                game.write(&marks)
+                game.write(marks.get())
             );
         }
     }
@@ -122,16 +125,18 @@ fn the_last_plies_of_the_cube_agree_with_plain_search() {
 #[test]
 fn the_cube_is_the_same_at_every_width_and_with_no_memory() {
     let game = cube(true);
-    let index = TicTacToeIndex::last_plies(&game, 12);
+    let index = &*erased(&game, TicTacToeIndex::last_plies(&game, 12));
     let general = table_bytes(
-        &General::new(&game, &index, Metric::Distance, u32::MAX.into()),
-        &index,
+        &General::new(&game, index.get::<TicTacToeIndex>(), Metric::Distance, u32::MAX.into()),
+        index,
         VectorWidth::widest(),
         2,
         u64::MAX,
     );
-    for (width, budget) in VectorWidth::available().into_iter().zip([0, u64::MAX, u64::MAX]) {
-        let tuned = table_bytes(&*game.solver(&index, Metric::Distance), &index, width, 2, budget);
+    for (width, budget) in
+        VectorWidth::available().into_iter().zip([0].into_iter().chain(std::iter::repeat(u64::MAX)))
+    {
+        let tuned = table_bytes(&*game.solver(index, Metric::Distance), index, width, 2, budget);
         assert!(tuned == general, "{}", width.name());
     }
 }

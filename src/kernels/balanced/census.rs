@@ -4,7 +4,8 @@
 use super::index::BalancedIndex;
 use crate::bits::{VECTOR_BITS, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::game::{CountParts, Metric, TableIndex, Tally};
+use crate::game::Metric;
+use crate::model::{CountParts, TableIndex, Tally};
 use crate::table::{Layout, STRIPE_SLOTS, Table};
 
 const STRIPES_A_PART: u64 = 16;

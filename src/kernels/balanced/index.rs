@@ -7,9 +7,9 @@
 use super::tiers::{Stack, Tier, rank, unrank};
 use crate::bits::VECTOR_BITS;
 use crate::error::{Error, Result};
-use crate::game::TableIndex;
 use crate::game::grid::Board;
 use crate::kernels::subset::{Field, Numbering, Scheme};
+use crate::model::TableIndex;
 use crate::table::Layout;
 
 pub(crate) const MOST_CELLS: usize = 49;

@@ -21,8 +21,8 @@ use crate::error::Result;
 use crate::game::Metric;
 use crate::game::grid::members;
 use crate::kernels::ladder::{Ladder, Rung};
+use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::table::Counts;
 
 /// As long as any row.
 static NO_MARKS: [Vector; 32] = [Vector::ZEROS; _];

@@ -5,14 +5,12 @@ use std::sync::Arc;
 use super::index::slab_cells;
 use super::tiers::{MOST_OF_A_COLOUR, rank, unrank};
 use super::{BalancedIndex, BalancedKernel, MOST_CELLS};
-use crate::bits::VectorWidth;
-use crate::game::Tuned;
 use crate::game::grid::Board;
-use crate::game::{Game, Metric, TableIndex};
-use crate::games::dominoes::DominoIndex;
+use crate::game::{Game, Metric};
 use crate::games::dominoes::Dominoes;
-use crate::games::tests::{game, table_bytes};
-use crate::table::{Layout, Table, TableFile};
+use crate::games::tests::{game, solved};
+use crate::model::{TableIndex, any_index, back_up};
+use crate::table::Layout;
 
 #[test]
 fn no_board_has_too_many_local_cells_of_one_colour() {
@@ -44,15 +42,12 @@ fn rows_of_several_vectors_follow_the_rules() {
     for (spec, slab) in [("cram:4x7", &[9, 11, 16, 18]), ("cram:3x9,misere", &[3, 5, 21, 23])] {
         let game: Dominoes = game(spec);
         let index = Arc::new(BalancedIndex::with_slab_cells(game.scheme, slab));
-        let kernel = BalancedKernel::new(&index, Metric::Outcome);
-        let bytes = table_bytes(&kernel, &*index, VectorWidth::widest(), 2, u64::MAX);
-        let file = TableFile::new(Box::new(bytes), spec.into()).unwrap();
-        let table = Table::new(file, index.clone()).unwrap();
-        let either = DominoIndex::Balanced(BalancedIndex::with_slab_cells(game.scheme, slab));
-        let code = |field: &_| game.look_up(&either, Metric::Outcome, field, &|it| table.get(it));
+        let erased = any_index(Arc::new(game.clone()), index.clone()).unwrap();
+        let table = solved(&BalancedKernel::new(&index, Metric::Outcome), &*erased);
+        let code = |field: &_| index.look_up(&game, Metric::Outcome, field, &|it| table.get(it));
         let slots = std::iter::repeat_with(|| random.u64(..index.slots()));
         for field in slots.filter_map(|slot| index.position(slot).unwrap()).take(5000) {
-            let expected = game.back_up(Metric::Outcome, &field, code).unwrap();
+            let expected = back_up(&game, Metric::Outcome, &field, code).unwrap();
             assert_eq!(code(&field).unwrap(), expected, "{spec} {}", game.write(&field));
         }
     }

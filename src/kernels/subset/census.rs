@@ -9,7 +9,8 @@ use crate::bits::{
     Pattern, Planes, Simd, VECTOR_BITS, Vector, VectorWidth, sets_of_size, vectorised, words,
 };
 use crate::error::Result;
-use crate::game::{CountParts, Metric, TableIndex, Tally};
+use crate::game::Metric;
+use crate::model::{CountParts, TableIndex, Tally};
 use crate::table::{STRIPE_SLOTS, Table};
 
 /// The sets of one plane of a slab that have one code.

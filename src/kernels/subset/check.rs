@@ -14,8 +14,10 @@ use super::index::SubsetIndex;
 use crate::bits::{VECTOR_BITS, Vector, VectorWidth, words};
 use crate::error::Result;
 use crate::game::grid::members;
-use crate::game::{Family, Finding, FullCheck, Game, Metric, Outcome};
-use crate::table::{Counts, Layout, Table};
+use crate::game::{Game, Metric, Outcome};
+use crate::metric::Counts;
+use crate::model::{Family, Finding, FullCheck};
+use crate::table::{Layout, Table};
 
 /// The cells that a move uses up, and the plane that it leads to.
 type Move = (u64, usize);

@@ -22,8 +22,8 @@ use super::rules::{Move, Play, SubsetRules};
 use super::scheme::Scheme;
 use crate::bits::{Pattern, Simd, VECTOR_BITS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::game::TableIndex;
 use crate::game::grid::members;
+use crate::model::TableIndex;
 use crate::table::{Layout, SectionBytes};
 
 const BLOCK_BITS: usize = 16;

@@ -23,8 +23,8 @@ use crate::bits::{
 use crate::error::Result;
 use crate::game::Metric;
 use crate::kernels::ladder::{Ladder, Rung};
+use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::table::Counts;
 
 pub(crate) struct SubsetKernel<'a> {
     index: &'a SubsetIndex,

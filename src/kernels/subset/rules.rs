@@ -2,8 +2,9 @@
 //!
 //! Only the cells that exist are numbered here, so a set is one word however large the board.
 
+use super::field::Field;
 use super::symmetry::{self, Symmetry};
-use crate::game::grid::{Board, members};
+use crate::game::grid::{Board, Cells, members};
 
 /// The most cells of a table, unless it is a knight game's.
 pub(crate) const MOST_CELLS: usize = 36;
@@ -32,10 +33,11 @@ pub(super) struct Move {
     pub(super) uses: u64,
 }
 
+#[derive(Clone)]
 pub(crate) struct SubsetRules {
     pub(super) play: Play,
     pub(super) is_misere: bool,
-    /// The board of a [`Field`](super::Field), and each cell's place on it.
+    /// The board of a [`Field`], and each cell's place on it.
     pub(super) board: Board,
     pub(super) places: Vec<usize>,
     pub(super) moves: Vec<Move>,
@@ -79,6 +81,18 @@ impl SubsetRules {
             Play::Partizan => 2,
             Play::Knight | Play::Tour => self.cells(),
         }
+    }
+
+    /// A position under each symmetry. The index folds just these together.
+    pub(crate) fn images(&self, field: &Field) -> impl Iterator<Item = Field> {
+        self.symmetries.iter().map(|symmetry| {
+            let places = self.places.iter().zip(&symmetry.images);
+            let free = places
+                .filter(|(place, _)| field.free.has(**place))
+                .map(|(_, &image)| self.places[image]);
+            let plane = field.plane.map(|plane| self.plane_image(symmetry, plane));
+            Field { free: Cells::of(self.board, free), plane }
+        })
     }
 
     pub(super) fn plane_image(&self, symmetry: &Symmetry, plane: usize) -> usize {

@@ -65,7 +65,7 @@ impl Scheme {
 
     /// For a board of at most 64 cells. The symmetries are the board's, in its order.
     pub(crate) fn rules(self) -> SubsetRules {
-        let (Self { play, is_misere, board }, mut moves) = (self, Vec::new());
+        let (Self { play, board, .. }, mut moves) = (self, Vec::new());
         for cell in 0..board.cells() {
             for other in self.neighbours(cell) {
                 let domino = 1 << cell | 1 << other;
@@ -79,18 +79,19 @@ impl Scheme {
                 moves.push(Move { from, to, uses });
             }
         }
+        SubsetRules { moves, ..self.without_moves() }
+    }
+
+    /// The part of the rules that a board of any size can have.
+    pub(crate) fn without_moves(self) -> SubsetRules {
+        let Self { play, is_misere, board } = self;
         let symmetry = |number: usize| Symmetry {
             images: (0..board.cells()).map(|cell| board.image(number, cell)).collect(),
             swaps_sides: play == Play::Partizan && number >= 4,
         };
-        SubsetRules {
-            play,
-            is_misere,
-            board,
-            places: (0..board.cells()).collect(),
-            moves,
-            symmetries: (0..board.symmetries()).map(symmetry).collect(),
-        }
+        let (places, symmetries) =
+            ((0..board.cells()).collect(), (0..board.symmetries()).map(symmetry).collect());
+        SubsetRules { play, is_misere, board, places, moves: Vec::new(), symmetries }
     }
 
     /// For a game of dominoes.

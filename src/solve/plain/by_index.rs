@@ -2,40 +2,37 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::estimate;
 use super::network::{Keying, RulesNetwork};
-use super::numbering::Numbering;
+use super::shared::{BLOCK_SLOTS, Plain};
 use crate::error::{Error, Result};
-use crate::game::{Game, Index, Metric, TableIndex};
-use crate::slabs::Run;
+use crate::game::{Game, Index, Metric, at_number, at_position};
+use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index, back_up};
+use crate::slabs::{Estimate, Run, SolveWith, Solver};
+use crate::solve::general::General;
 use crate::solve::tiers::{self, Child, Plan};
-use crate::table::Layout;
-use crate::text::quote;
+use crate::table::{Layout, USUAL_BLOCK_SLOTS};
 
 const SLOTS_SAMPLED: u64 = 512;
 
-pub(crate) struct ByIndex<G, I> {
-    game: Arc<G>,
+pub(super) struct ByIndex<G, I> {
+    plain: Plain<G>,
     index: I,
     slots: u64,
+    /// Given only for a single tier. The table may then lack the finished positions, and is solved
+    /// by a memoised search.
+    longest_play: Option<u64>,
     moves_go_up: OnceLock<bool>,
 }
 
-impl<G: Game> ByIndex<G, ()> {
-    /// If the game has an index.
-    pub(super) fn of(game: &Arc<G>) -> Option<ByIndex<G, impl Index<G::Position> + 'static>> {
-        let index = game.index()?;
-        Some(ByIndex {
-            game: game.clone(),
-            slots: index.slots(),
-            index,
-            moves_go_up: OnceLock::new(),
-        })
-    }
-}
-
 impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
-    /// The positions in some slots from all over the table, and how many slots were tried.
-    pub(super) fn sample(&self) -> (Vec<(u64, G::Position)>, u64) {
+    pub(super) fn new(plain: Plain<G>, index: I) -> Self {
+        let is_one_tier = index.tiers().iter().all(|&start| start == 0);
+        let longest_play = plain.game.longest_play().filter(|_| is_one_tier);
+        Self { plain, slots: index.slots(), index, longest_play, moves_go_up: OnceLock::new() }
+    }
+
+    fn sample(&self) -> estimate::Sample<G::Position> {
         let (slots, mut random) = (self.slots, fastrand::Rng::with_seed(0));
         let tried = slots.min(SLOTS_SAMPLED);
         let start = |nth: u64| (u128::from(nth) * u128::from(slots) / u128::from(tried)) as u64;
@@ -45,7 +42,7 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
     }
 
     /// The first slot of each tier, of which there is one at least.
-    pub(super) fn tiers(&self) -> Result<Vec<u64>> {
+    fn tiers(&self) -> Result<Vec<u64>> {
         let mut starts = self.index.tiers();
         if !starts.is_sorted() || starts.last() > Some(&self.slots) {
             return Err(Error::bad_input(
@@ -57,21 +54,23 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
         Ok(starts)
     }
 
-    /// For the memoised search. The solver of tiers makes the same checks slab by slab.
-    pub(super) fn check_symmetries(&self) -> Result<()> {
-        let network = RulesNetwork { game: &*self.game, keying: self };
-        tiers::check_symmetries(&network, (self.slots, &|slot| slot), 1)
-    }
-
-    pub(super) fn may_leave_out_endings(&self) -> bool {
-        self.game.longest_play().is_some() && self.index.tiers().iter().all(|&start| start == 0)
-    }
-
     #[inline(always)]
     fn position_in(&self, slot: u64) -> Option<G::Position> {
-        let position = self.index.position(slot)?;
-        let is_own =
-            self.game.canonical(&position) == position && self.index.slot(&position) == Some(slot);
+        let (game, position) = (
+            &*self.plain.game,
+            at_number(
+                "slot",
+                slot,
+                #[inline(always)]
+                || self.index.position(slot),
+            )?,
+        );
+        let is_own = at_position(
+            game,
+            &position,
+            #[inline(always)]
+            || game.canonical(&position) == position && self.index.slot(&position) == Some(slot),
+        );
         is_own.then_some(position)
     }
 
@@ -90,7 +89,7 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
 
     /// The slot of a canonical position that must have one.
     #[inline(always)]
-    pub(super) fn slot_of_reached(&self, canonical: &G::Position) -> Result<u64> {
+    fn slot_of_reached(&self, canonical: &G::Position) -> Result<u64> {
         self.checked_slot(canonical)?.ok_or_else(|| self.left_out(canonical))
     }
 
@@ -99,13 +98,13 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
         Error::bad_input(format!(
             "the game's index puts {} in slot {slot}, but does not find it there; make `slot` and \
              `position` undo each other, below `slots`",
-            quote(&self.game.write(position))
+            self.plain.name(position)
         ))
     }
 
     #[cold]
     fn left_out(&self, position: &G::Position) -> Error {
-        let position = quote(&self.game.write(position));
+        let position = self.plain.name(position);
         Error::bad_input(format!(
             "play reaches {position}, but the game's index has no slot for it"
         ))
@@ -133,34 +132,58 @@ impl<G: Game, I: Index<G::Position>> Keying<G::Position> for ByIndex<G, I> {
     #[inline(always)]
     fn locate(&self, positions: &[G::Position], children: &mut [Child<u64>]) -> Result<()> {
         for (position, child) in positions.iter().zip(children) {
-            child.key = self.slot_of_reached(position)?;
+            child.key = at_position(
+                &*self.plain.game,
+                position,
+                #[inline(always)]
+                || self.slot_of_reached(position),
+            )?;
         }
         Ok(())
     }
 }
 
-impl<G: Game, I: Index<G::Position>> Numbering<G::Position> for ByIndex<G, I> {
-    fn slots(&self) -> u64 {
-        self.slots
+impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        self.plain.stored_metric(metric)
     }
 
-    #[inline]
-    fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        self.checked_slot(&self.game.canonical(position))
+    fn estimate(&self, metric: Metric) -> Result<Estimate> {
+        let (game, slots, starts) = (&*self.plain.game, self.slots, self.tiers()?);
+        estimate::indexed(
+            game,
+            (slots, &starts),
+            &|| self.sample(),
+            &|it| self.slot(it),
+            self.longest_play.map(|it| metric.largest_code(it)),
+        )
     }
 
-    fn label(&self, position: &G::Position) -> u64 {
-        self.index.slot(position).unwrap_or(u64::MAX)
+    fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        let game = self.plain.game.clone();
+        match table {
+            IndexOf::New(_) => _ = self.slot_of_reached(&game.canonical(&game.start()))?,
+            IndexOf::Stored(file) if file.header().sections.is_empty() => {}
+            IndexOf::Stored(file) => return Err(file.wrong_index()),
+        }
+        any_index(game, self)
     }
 
-    #[inline]
-    fn position(&self, slot: u64) -> Result<Option<G::Position>> {
-        Ok(self.position_in(slot))
-    }
-
-    fn solve(&self, metric: Metric, run: &Run) -> Result<()> {
-        let plan = Plan::of_index(&self.tiers()?, self.slots);
-        tiers::solve(&RulesNetwork { game: &*self.game, keying: self }, &plan, metric, run)
+    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        Box::new(SolveWith(move |run: &Run| {
+            let network = RulesNetwork::new(&self.plain, self);
+            let Some(moves) = self.longest_play else {
+                return tiers::solve(
+                    &network,
+                    &Plan::of_index(&self.tiers()?, self.slots),
+                    metric,
+                    run,
+                );
+            };
+            // The solver of tiers makes these checks slab by slab.
+            tiers::check_symmetries(&network, (self.slots, &|slot| slot), 1)?;
+            General::new(network.game, self, metric, metric.largest_code(moves)).run(run)
+        }))
     }
 }
 
@@ -168,16 +191,20 @@ impl<G: Game, I: Index<G::Position>> Layout for ByIndex<G, I> {
     fn slots(&self) -> u64 {
         self.slots
     }
+
+    fn block_slots(&self) -> usize {
+        if self.longest_play.is_some() { USUAL_BLOCK_SLOTS } else { BLOCK_SLOTS }
+    }
 }
 
-/// For the memoised search, which has the index compiled into it.
 impl<G: Game, I: Index<G::Position> + 'static> TableIndex for ByIndex<G, I> {
     type Position = G::Position;
 
     fn moves_go_up(&self) -> bool {
         let rises = |(slot, position): (u64, G::Position)| {
-            let children = self.game.options(&position).into_iter();
-            let slots = children.filter_map(|(_, it)| self.index.slot(&self.game.canonical(&it)));
+            let children = self.plain.game.options(&position).into_iter();
+            let slots =
+                children.filter_map(|(_, it)| self.index.slot(&self.plain.game.canonical(&it)));
             slots.map(|child| child.cmp(&slot) as i64).sum::<i64>()
         };
         *self.moves_go_up.get_or_init(|| self.sample().0.into_iter().map(rises).sum::<i64>() > 0)
@@ -185,19 +212,37 @@ impl<G: Game, I: Index<G::Position> + 'static> TableIndex for ByIndex<G, I> {
 
     #[inline]
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        Numbering::slot(self, position)
+        self.checked_slot(&self.plain.game.canonical(position))
+    }
+
+    fn label(&self, position: &G::Position) -> u64 {
+        self.index.slot(&self.plain.game.canonical(position)).unwrap_or(u64::MAX)
     }
 
     #[inline]
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
-        Numbering::position(self, slot)
+        Ok(self.position_in(slot))
     }
 
     fn copies(&self, position: &G::Position) -> Vec<G::Position> {
-        self.game.class(position)
+        self.plain.game.class(position)
     }
 
     fn copy_count(&self, position: &G::Position) -> u64 {
-        self.game.class_size(position)
+        self.plain.game.class_size(position)
+    }
+
+    fn derive(
+        &self,
+        _: &impl Game,
+        metric: Metric,
+        position: &G::Position,
+        _: Read,
+    ) -> Result<u64> {
+        let game = &*self.plain.game;
+        if self.longest_play.is_some() && game.is_finished(position) {
+            return back_up(game, metric, position, |_| Ok(0));
+        }
+        Err(self.plain.outside(position))
     }
 }

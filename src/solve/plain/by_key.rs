@@ -4,17 +4,23 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::estimate;
 use super::network::{Keying, RulesNetwork};
-use super::numbering::Numbering;
+use super::shared::{BLOCK_SLOTS, Plain};
 use crate::error::{Error, Result};
-use crate::game::{Game, Key, Metric, key_label};
-use crate::slabs::{Run, Task};
+use crate::game::{Game, Key, Metric, at_number, at_position, key_label};
+use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index};
+use crate::slabs::{Estimate, Run, SolveWith, Solver};
 use crate::solve::tiers::{self, Child, Found, Plan};
-use crate::table::{Address, KeyPages, PAGE_KEYS, SectionBytes, TableFile};
-use crate::text::quote;
+use crate::table::{Address, KeyPages, Layout, PAGE_KEYS, SectionBytes};
 
-pub(super) struct ByKey<G: Game, K: Key<G::Position>> {
-    packing: Packing<G, K>,
+pub(super) struct ByKey<G, K> {
+    plain: Plain<G>,
+    key: K,
+}
+
+struct Listed<G: Game, K: Key<G::Position>> {
+    packing: Arc<ByKey<G, K>>,
     keys: Keys<K::Bits>,
     /// Of new keys: the first slot of the page that was last read, and its keys.
     last_page: Mutex<(u64, Vec<K::Bits>)>,
@@ -25,26 +31,41 @@ enum Keys<Bits> {
     Stored(KeyPages<Bits>),
 }
 
-struct Packing<G, K> {
-    game: Arc<G>,
-    key: K,
+impl<G: Game, K: Key<G::Position> + 'static> Tabulation for ByKey<G, K> {
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        self.plain.stored_metric(metric)
+    }
+
+    fn estimate(&self, _: Metric) -> Result<Estimate> {
+        Ok(estimate::keyed(&*self.plain.game, &self.key))
+    }
+
+    fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        let game = self.plain.game.clone();
+        let keys = match table {
+            IndexOf::New(task) => {
+                let start = self.address(&game.canonical(&game.start()))?;
+                Keys::New(tiers::search(&RulesNetwork::new(&self.plain, &*self), start, task)?)
+            }
+            IndexOf::Stored(file) => Keys::Stored(KeyPages::open(file)?),
+        };
+        any_index(game, Arc::new(Listed { packing: self, keys, last_page: Mutex::default() }))
+    }
+
+    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let Keys::New(found) = &index.get::<Listed<G, K>>().keys else {
+            unreachable!("only a new table is solved")
+        };
+        let (network, plan) = (RulesNetwork::new(&self.plain, self), Plan::of_found(found));
+        Box::new(SolveWith(move |run: &Run| tiers::solve(&network, &plan, metric, run)))
+    }
 }
 
 impl<G: Game, K: Key<G::Position>> ByKey<G, K> {
-    pub(super) fn find(game: &Arc<G>, key: K, task: &Task) -> Result<Self> {
-        let packing = Packing { game: game.clone(), key };
-        let start = packing.address(&game.canonical(&game.start()))?;
-        let found = tiers::search(&RulesNetwork { game: &**game, keying: &packing }, start, task)?;
-        Ok(Self { packing, keys: Keys::New(found), last_page: Mutex::default() })
+    pub(super) fn new(plain: Plain<G>, key: K) -> Self {
+        Self { plain, key }
     }
 
-    pub(super) fn open(game: &Arc<G>, key: K, file: &Arc<TableFile>) -> Result<Self> {
-        let keys = Keys::Stored(KeyPages::open(file)?);
-        Ok(Self { packing: Packing { game: game.clone(), key }, keys, last_page: Mutex::default() })
-    }
-}
-
-impl<G: Game, K: Key<G::Position>> Packing<G, K> {
     /// A key that two positions shared would give one of them a wrong value.
     #[inline(always)]
     fn address(&self, position: &G::Position) -> Result<Address<K::Bits>> {
@@ -52,25 +73,30 @@ impl<G: Game, K: Key<G::Position>> Packing<G, K> {
         if self.key.unpack(key) != *position {
             return Err(self.misread(position));
         }
-        Ok(Address { tier: self.game.tier(position), key })
+        Ok(Address { tier: self.plain.game.tier(position), key })
     }
 
     #[cold]
     fn misread(&self, position: &G::Position) -> Error {
         let read = self.key.unpack(self.key.pack(position));
-        let [position, read] = [position, &read].map(|it| quote(&self.game.write(it)));
+        let [position, read] = [position, &read].map(|it| self.plain.name(it));
         Error::bad_input(format!(
             "the key of {position} unpacks as {read}; make the key hold all that tells positions apart"
         ))
     }
 }
 
-impl<G: Game, K: Key<G::Position>> Keying<G::Position> for Packing<G, K> {
+impl<G: Game, K: Key<G::Position>> Keying<G::Position> for ByKey<G, K> {
     type Key = K::Bits;
 
     #[inline(always)]
     fn position(&self, key: K::Bits) -> Option<G::Position> {
-        Some(self.key.unpack(key))
+        Some(at_number(
+            "key",
+            key,
+            #[inline(always)]
+            || self.key.unpack(key),
+        ))
     }
 
     #[inline(always)]
@@ -81,22 +107,35 @@ impl<G: Game, K: Key<G::Position>> Keying<G::Position> for Packing<G, K> {
     #[inline(always)]
     fn locate(&self, positions: &[G::Position], children: &mut [Child<K::Bits>]) -> Result<()> {
         for (position, child) in positions.iter().zip(children) {
-            Address { tier: child.tier, key: child.key } = self.address(position)?;
+            Address { tier: child.tier, key: child.key } = at_position(
+                &*self.plain.game,
+                position,
+                #[inline(always)]
+                || self.address(position),
+            )?;
         }
         Ok(())
     }
 }
 
-impl<G: Game, K: Key<G::Position>> Numbering<G::Position> for ByKey<G, K> {
+impl<G: Game, K: Key<G::Position>> Layout for Listed<G, K> {
+    fn block_slots(&self) -> usize {
+        BLOCK_SLOTS
+    }
+
     fn slots(&self) -> u64 {
         match &self.keys {
             Keys::New(found) => found.slots(),
             Keys::Stored(pages) => pages.slots(),
         }
     }
+}
+
+impl<G: Game, K: Key<G::Position> + 'static> TableIndex for Listed<G, K> {
+    type Position = G::Position;
 
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        let address = self.packing.address(&self.packing.game.canonical(position))?;
+        let address = self.packing.address(&self.packing.plain.game.canonical(position))?;
         match &self.keys {
             Keys::New(found) => found.slot(address),
             Keys::Stored(pages) => pages.slot(address),
@@ -104,7 +143,9 @@ impl<G: Game, K: Key<G::Position>> Numbering<G::Position> for ByKey<G, K> {
     }
 
     fn label(&self, position: &G::Position) -> u64 {
-        key_label(self.packing.key.pack(position), self.packing.game.tier(position))
+        let ByKey { plain, key } = &*self.packing;
+        let least = plain.game.canonical(position);
+        key_label(key.pack(&least), plain.game.tier(&least))
     }
 
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
@@ -126,9 +167,15 @@ impl<G: Game, K: Key<G::Position>> Numbering<G::Position> for ByKey<G, K> {
         if let Keys::New(found) = &self.keys { found.sections() } else { Vec::new() }
     }
 
-    fn solve(&self, metric: Metric, run: &Run) -> Result<()> {
-        let Keys::New(found) = &self.keys else { unreachable!("only a new table is solved") };
-        let network = RulesNetwork { game: &*self.packing.game, keying: &self.packing };
-        tiers::solve(&network, &Plan::of_found(found), metric, run)
+    fn copies(&self, position: &G::Position) -> Vec<G::Position> {
+        self.packing.plain.game.class(position)
+    }
+
+    fn copy_count(&self, position: &G::Position) -> u64 {
+        self.packing.plain.game.class_size(position)
+    }
+
+    fn derive(&self, _: &impl Game, _: Metric, position: &G::Position, _: Read) -> Result<u64> {
+        Err(self.packing.plain.outside(position))
     }
 }

@@ -1,49 +1,27 @@
 //! Numbering for a game with neither index nor key: the positions that play reaches, in their own
 //! order. They are all in memory, as a single tier.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::dictionary::{self, Dictionary};
+use super::estimate;
 use super::network::{Keying, RulesNetwork};
-use super::numbering::Numbering;
-use crate::error::{Error, Result};
+use super::shared::{BLOCK_SLOTS, Plain, TEXT_AND_VALUE_BYTES, canonical_children, check_count};
+use crate::error::Result;
 use crate::game::{Game, Metric};
-use crate::slabs::{Run, Task};
+use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index};
+use crate::slabs::{Estimate, Run, SolveWith, Solver, Task};
 use crate::solve::discover::{discover, locate};
-use crate::solve::tiers::{self, Child, MOST_OPEN_SLOTS, Plan};
-use crate::table::{SectionBytes, TableFile};
+use crate::solve::tiers::{self, Child, Plan};
+use crate::table::{Layout, SectionBytes};
 use crate::text::quote;
 
-/// Room for a position's text and value.
-pub(super) const TEXT_AND_VALUE_BYTES: u64 = 10;
+pub(super) struct ByOrder<G>(pub(super) Plain<G>);
 
-/// Appends the canonical image of each position one move away.
-pub(super) fn canonical_children<G: Game>(
-    game: &G,
-    position: &G::Position,
-    found: &mut Vec<G::Position>,
-) {
-    let _ = game.moves(position, |_, child: &_| {
-        found.push(game.canonical(child));
-        ControlFlow::Continue(())
-    });
-}
-
-pub(super) fn check_count(positions: u64) -> Result<()> {
-    if positions <= MOST_OPEN_SLOTS {
-        return Ok(());
-    }
-    Err(Error::bad_input(format!(
-        "a game without tiers is limited to {MOST_OPEN_SLOTS} positions; give it tiers, or choose \
-         a smaller one"
-    )))
-}
-
-pub(super) struct ByOrder<G: Game> {
-    game: Arc<G>,
+struct Listed<G: Game> {
+    plain: Plain<G>,
     positions: Positions<G::Position>,
 }
 
@@ -53,7 +31,8 @@ enum Positions<P> {
 }
 
 impl<G: Game> ByOrder<G> {
-    pub(super) fn find(game: &Arc<G>, task: &Task) -> Result<Self> {
+    fn find(&self, task: &Task) -> Result<Positions<G::Position>> {
+        let game = &self.0.game;
         let children = |parents: &[_], found: &mut _| {
             parents.iter().for_each(|parent| canonical_children(&**game, parent, found));
             Ok(())
@@ -66,25 +45,57 @@ impl<G: Game> ByOrder<G> {
             watch(found)
         })?;
         let sections = dictionary::sections(&**game, &sorted)?;
-        Ok(Self { game: game.clone(), positions: Positions::New { sorted, sections } })
-    }
-
-    pub(super) fn open(game: &Arc<G>, file: &Arc<TableFile>) -> Result<Self> {
-        let positions = Positions::Stored(Box::new(Dictionary::open(file)?));
-        Ok(Self { game: game.clone(), positions })
+        Ok(Positions::New { sorted, sections })
     }
 }
 
-impl<G: Game> Numbering<G::Position> for ByOrder<G> {
+impl<G: Game> Tabulation for ByOrder<G> {
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        self.0.stored_metric(metric)
+    }
+
+    fn estimate(&self, _: Metric) -> Result<Estimate> {
+        Ok(estimate::in_one_tier(&*self.0.game, None))
+    }
+
+    fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        let positions = match table {
+            IndexOf::New(task) => self.find(task)?,
+            IndexOf::Stored(file) => Positions::Stored(Box::new(Dictionary::open(file)?)),
+        };
+        any_index(self.0.game.clone(), Arc::new(Listed { plain: self.0.clone(), positions }))
+    }
+
+    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+        let Positions::New { sorted, .. } = &index.get::<Listed<G>>().positions else {
+            unreachable!("only a new table is solved")
+        };
+        let (keying, plan) =
+            (Sorted { game: &*self.0.game, sorted }, Plan::of_index(&[0], index.slots()));
+        Box::new(SolveWith(move |run: &Run| {
+            tiers::solve(&RulesNetwork::new(&self.0, &keying), &plan, metric, run)
+        }))
+    }
+}
+
+impl<G: Game> Layout for Listed<G> {
+    fn block_slots(&self) -> usize {
+        BLOCK_SLOTS
+    }
+
     fn slots(&self) -> u64 {
         match &self.positions {
             Positions::New { sorted, .. } => sorted.len() as u64,
             Positions::Stored(dictionary) => dictionary.count(),
         }
     }
+}
+
+impl<G: Game> TableIndex for Listed<G> {
+    type Position = G::Position;
 
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        let (game, canonical) = (&*self.game, self.game.canonical(position));
+        let (game, canonical) = (&*self.plain.game, self.plain.game.canonical(position));
         match &self.positions {
             Positions::New { sorted, .. } => Ok(Sorted { game, sorted }.key(&canonical)),
             Positions::Stored(dictionary) => dictionary.find(game, &canonical),
@@ -92,13 +103,13 @@ impl<G: Game> Numbering<G::Position> for ByOrder<G> {
     }
 
     fn label(&self, position: &G::Position) -> u64 {
-        xxh3_64(self.game.write(position).as_bytes())
+        xxh3_64(self.plain.game.write(&self.plain.game.canonical(position)).as_bytes())
     }
 
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
         Ok(Some(match &self.positions {
             Positions::New { sorted, .. } => sorted[slot as usize].clone(),
-            Positions::Stored(dictionary) => dictionary.get(&*self.game, slot)?.clone(),
+            Positions::Stored(dictionary) => dictionary.get(&*self.plain.game, slot)?.clone(),
         }))
     }
 
@@ -107,12 +118,16 @@ impl<G: Game> Numbering<G::Position> for ByOrder<G> {
         sections.iter().map(|bytes| SectionBytes::Slice(bytes)).collect()
     }
 
-    fn solve(&self, metric: Metric, run: &Run) -> Result<()> {
-        let Positions::New { sorted, .. } = &self.positions else {
-            unreachable!("only a new table is solved")
-        };
-        let (game, plan) = (&*self.game, Plan::of_index(&[0], self.slots()));
-        tiers::solve(&RulesNetwork { game, keying: &Sorted { game, sorted } }, &plan, metric, run)
+    fn copies(&self, position: &G::Position) -> Vec<G::Position> {
+        self.plain.game.class(position)
+    }
+
+    fn copy_count(&self, position: &G::Position) -> u64 {
+        self.plain.game.class_size(position)
+    }
+
+    fn derive(&self, _: &impl Game, _: Metric, position: &G::Position, _: Read) -> Result<u64> {
+        Err(self.plain.outside(position))
     }
 }
 

@@ -2,18 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::by_index::ByIndex;
-use super::by_order::{TEXT_AND_VALUE_BYTES, canonical_children, check_count};
+use super::shared::{TEXT_AND_VALUE_BYTES, canonical_children, check_count};
 use crate::error::{Error, Result};
-use crate::game::{Game, Index, Key, Metric, TableIndex};
+use crate::game::{Game, Key, at_position};
 use crate::slabs::Estimate;
 use crate::solve::census::{Census, census};
 use crate::solve::discover::discover;
 use crate::solve::tiers::{OPEN_BYTES_A_SLOT, thread_bytes};
-use crate::table::{Layout, MOST_SLOTS, PAGE_KEYS, PageHead};
+use crate::table::{MOST_SLOTS, PAGE_KEYS, PageHead};
 
 /// A game with no more moves than these is counted. One with a key solves so quickly that a long
 /// count would show in its time.
@@ -27,49 +25,44 @@ const SECONDS_A_MOVE_IN_TIERS: f64 = 30e-9;
 /// Where moves lead to more tiers than this, the search has children waiting in most of the game.
 const FEW_TIERS: usize = 4;
 
-pub(super) fn estimate<G: Game>(game: &Arc<G>, metric: Metric) -> Result<Estimate> {
-    match ByIndex::of(game) {
-        Some(index) => indexed(&**game, &index, metric),
-        None => match game.key() {
-            Some(key) => Ok(keyed(&**game, &key)),
-            None => Ok(in_one_tier(&**game, None)),
-        },
-    }
-}
+/// The positions in some slots from all over a table, and how many slots were tried.
+pub(super) type Sample<P> = (Vec<(u64, P)>, u64);
 
-fn indexed<G: Game>(
+/// For an index whose tiers have these `starts`. With a `largest_code`, a memoised search solves it.
+pub(super) fn indexed<G: Game>(
     game: &G,
-    index: &ByIndex<G, impl Index<G::Position> + 'static>,
-    metric: Metric,
+    (slots, starts): (u64, &[u64]),
+    sample: &dyn Fn() -> Sample<G::Position>,
+    slot_of: &dyn Fn(&G::Position) -> Result<Option<u64>>,
+    largest_code: Option<u64>,
 ) -> Result<Estimate> {
-    let (slots, starts) = (index.slots(), index.tiers()?);
     if slots > MOST_SLOTS {
         return Err(Error::bad_input(format!("an index is limited to {MOST_SLOTS} slots")));
     }
     if starts.len() == 1 {
         check_count(slots)?;
-        if !index.may_leave_out_endings() {
+        if largest_code.is_none() {
             return Ok(in_one_tier(game, Some(slots)));
         }
     }
-    let (sample, tried) = index.sample();
+    let (sample, tried) = sample();
     let (mut positions, mut moves, mut largest_open) = (0, 0, 0);
     for (slot, position) in sample {
         let tier = starts.partition_point(|&start| start <= slot);
         let tier = starts[tier - 1]..starts.get(tier).copied().unwrap_or(slots);
         positions += game.class_size(&position);
-        for (_, child) in game.options(&position) {
+        for (_, child) in at_position(game, &position, || game.options(&position)) {
             moves += 1;
-            if TableIndex::slot(index, &child)?.is_some_and(|slot| tier.contains(&slot)) {
+            if slot_of(&child)?.is_some_and(|slot| tier.contains(&slot)) {
                 largest_open = largest_open.max(tier.end - tier.start);
             }
         }
     }
     let positions = (u128::from(slots) * u128::from(positions) / u128::from(tried.max(1))) as u64;
     let moves = moves as f64 / tried.max(1) as f64;
-    if let Some(longest) = game.longest_play().filter(|_| index.may_leave_out_endings()) {
+    if let Some(largest_code) = largest_code {
         // A winning move, which ends the search of a position, comes early on the whole.
-        return Ok(Estimate::general(positions, slots, moves / 4.0, metric.largest_code(longest)));
+        return Ok(Estimate::general(positions, slots, moves / 4.0, largest_code));
     }
     Ok(Estimate {
         positions,
@@ -84,7 +77,7 @@ fn indexed<G: Game>(
     })
 }
 
-fn keyed<G: Game, K: Key<G::Position>>(game: &G, _: &K) -> Estimate {
+pub(super) fn keyed<G: Game, K: Key<G::Position>>(game: &G, _: &K) -> Estimate {
     let survey = survey(game, MOVES_COUNTED_WITH_KEY);
     let Census { classes, moves, largest_open_tier, .. } = survey.census;
     let (key_bytes, head_bytes) = (size_of::<K::Bits>() as f64, PageHead::<K::Bits>::BYTES as f64);
@@ -116,7 +109,7 @@ fn tiers_after_one_move(game: &impl Game) -> usize {
 }
 
 /// `slots` are those of the game's index, if it has one.
-fn in_one_tier<G: Game>(game: &G, slots: Option<u64>) -> Estimate {
+pub(super) fn in_one_tier<G: Game>(game: &G, slots: Option<u64>) -> Estimate {
     let survey = match (slots, game.extent()) {
         (Some(_), None) => count(game, MOVES_COUNTED),
         _ => survey(game, MOVES_COUNTED),
@@ -187,9 +180,11 @@ fn sample<G: Game>(game: &G) -> Census {
         (if has_tiers { game.tier(position) } else { 0 }, game.canonical(position))
     };
     census(&with_tier(&game.start()), &|parent, reached| {
-        let _ = game.moves(parent, |_, child: &_| {
-            reached.push(with_tier(child));
-            ControlFlow::Continue(())
+        let _ = at_position(game, parent, || {
+            game.moves(parent, |_, child: &_| {
+                reached.push(with_tier(child));
+                ControlFlow::Continue(())
+            })
         });
     })
 }

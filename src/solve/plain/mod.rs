@@ -10,176 +10,60 @@ mod by_order;
 mod dictionary;
 mod estimate;
 mod network;
-mod numbering;
-mod slots;
+mod shared;
 
-use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use self::by_index::ByIndex;
-use self::slots::Slots;
-use super::general::General;
-use super::tiers::with_distances;
-use crate::error::{Error, Result};
-use crate::game::{
-    About, Diagram, Game, Index, Key, Metric, Outcome, Spec, Tuned, Visit, refuse_metric,
-    stored_name,
-};
-use crate::slabs::{Estimate, Run, SolveWith, Solver, Task};
-use crate::table::TableFile;
-use crate::text::quote;
+use self::by_key::ByKey;
+use self::by_order::ByOrder;
+pub(crate) use self::shared::Plain;
+use crate::error::Result;
+use crate::game::{About, AnyGame, Game, Spec};
+use crate::model::{Kind, Model, Tabulation};
 
-/// Any [`Game`], with all that the engine needs worked out from its rules.
-pub(crate) struct Plain<G> {
-    game: Arc<G>,
-    spec: Arc<str>,
-    stores_distances: bool,
-    /// By metric. A sample takes too long to repeat for every probe that finds no table.
-    estimates: Arc<[OnceLock<Estimate>; Metric::ALL.len()]>,
+/// A user's game, which is numbered in the best way that it allows.
+pub(crate) fn own_kind<G: Game>(
+    about: &'static About,
+    make: impl Fn(&mut Spec) -> Result<G> + Send + Sync + 'static,
+) -> Kind {
+    Kind::new(about, move |spec| {
+        let mut plain = Plain::new(make(spec)?, spec.standard());
+        plain.audit = Some(plain.game.clone());
+        match (plain.game.index(), plain.game.key()) {
+            (Some(index), _) => Ok(plain.model(ByIndex::new(plain.clone(), index))),
+            (None, Some(key)) => Ok(plain.model(ByKey::new(plain.clone(), key))),
+            (None, None) => Ok(plain.by_order()),
+        }
+    })
+}
+
+/// A built-in game names its way of `numbering`, so that the others are not compiled for it.
+pub(crate) fn plain_kind<G: Game>(numbering: fn(Plain<G>) -> Model) -> Vec<Kind> {
+    let read =
+        move |spec: &mut Spec| Ok(numbering(Plain::new(G::from_spec(spec)?, spec.standard())));
+    vec![Kind::new(const { &G::ABOUT }, read)]
 }
 
 impl<G: Game> Plain<G> {
-    pub(crate) fn new(game: G, spec: &str) -> Self {
-        let stores_distances = game.longest_play().is_none();
-        Self {
-            game: Arc::new(game),
-            spec: spec.into(),
-            stores_distances,
-            estimates: Arc::default(),
-        }
-    }
-}
-
-impl<G> Clone for Plain<G> {
-    fn clone(&self) -> Self {
-        let (game, spec, estimates) =
-            (self.game.clone(), self.spec.clone(), self.estimates.clone());
-        Self { game, spec, estimates, ..*self }
-    }
-}
-
-/// Implements each method by the same one of the game inside.
-macro_rules! of_the_game {
-    ($(fn $name:ident(&self $(, $argument:ident: $type:ty)*) -> $output:ty;)*) => {$(
-        #[inline(always)]
-        fn $name(&self $(, $argument: $type)*) -> $output {
-            self.game.$name($($argument),*)
-        }
-    )*};
-}
-
-impl<G: Game> Game for Plain<G> {
-    type Position = G::Position;
-    type Move = G::Move;
-    const ABOUT: About = G::ABOUT;
-
-    fn from_spec(spec: &mut Spec) -> Result<Self> {
-        Ok(Self::new(G::from_spec(spec)?, &spec.standard()))
+    pub(crate) fn by_index(self) -> Model {
+        let index = self.game.index().expect("the game has an index");
+        self.model(ByIndex::new(self.clone(), index))
     }
 
-    #[inline(always)]
-    fn moves(&self, position: &G::Position, visit: impl Visit<Self>) -> ControlFlow<()> {
-        self.game.moves(position, visit)
+    pub(crate) fn by_key(self) -> Model {
+        let key = self.game.key().expect("the game has a key");
+        self.model(ByKey::new(self.clone(), key))
     }
 
-    of_the_game! {
-        fn start(&self) -> G::Position;
-        fn parse(&self, text: &str) -> Result<G::Position>;
-        fn write(&self, position: &G::Position) -> String;
-        fn is_misere(&self) -> bool;
-        fn ending(&self, position: &G::Position) -> Outcome;
-        fn write_move(&self, step: &G::Move, reached: &G::Position) -> String;
-        fn keeps_turn(&self, position: &G::Position, step: &G::Move) -> bool;
-        fn version(&self) -> u32;
-        fn sides(&self, position: &G::Position) -> Option<[&'static str; 2]>;
-        fn diagram(&self, position: &G::Position) -> Option<Diagram>;
-        fn cells_touched(&self, position: &G::Position, step: &G::Move) -> Vec<usize>;
-        fn stage(&self, position: &G::Position) -> u64;
-        fn parse_numbers(&self, numbers: &[u64]) -> Result<G::Position>;
-        fn is_finished(&self, position: &G::Position) -> bool;
-        fn symmetries(&self, position: &G::Position, visit: impl FnMut(&G::Position)) -> ();
-        fn canonical(&self, position: &G::Position) -> G::Position;
-        fn class(&self, position: &G::Position) -> Vec<G::Position>;
-        fn class_size(&self, position: &G::Position) -> u64;
-        fn key(&self) -> Option<impl Key<G::Position> + 'static>;
-        fn tier(&self, position: &G::Position) -> u32;
-        fn unmoves(&self, position: &G::Position, visit: impl FnMut(&G::Position)) -> ();
-        fn index(&self) -> Option<impl Index<G::Position> + 'static>;
-        fn longest_play(&self) -> Option<u64>;
-    }
-}
-
-impl<G: Game> Tuned for Plain<G> {
-    type Index = Slots<G>;
-
-    const MAY_SEARCH: bool = true;
-
-    fn spec(&self) -> String {
-        self.spec.to_string()
+    pub(crate) fn by_order(self) -> Model {
+        self.model(ByOrder(self.clone()))
     }
 
-    fn table_name(&self) -> String {
-        stored_name(self.spec())
-    }
-
-    fn check_metric(&self, metric: Metric) -> Result<()> {
-        if self.sides(&self.start()).is_none() {
-            return Ok(());
-        }
-        refuse_metric(metric, Metric::Nimber, &self.spec, "its sides differ")
-    }
-
-    fn estimate(&self, metric: Metric) -> Result<Estimate> {
-        let known = &self.estimates[metric as usize];
-        // It is made outside the lock, since a rayon thread may take on another probe meanwhile.
-        let estimate =
-            known.get().map_or_else(|| estimate::estimate(&self.game, metric), |it| Ok(*it))?;
-        Ok(*known.get_or_init(|| estimate))
-    }
-
-    fn table_index(&self, stored: Option<&Arc<TableFile>>) -> Result<Slots<G>> {
-        stored.map_or_else(
-            || self.index_within(&Task::unlimited()),
-            |file| Slots::open(&self.game, file),
-        )
-    }
-
-    fn index_within(&self, task: &Task) -> Result<Slots<G>> {
-        Slots::find(&self.game, task)
-    }
-
-    fn solver<'a>(&'a self, index: &'a Slots<G>, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(SolveWith(move |run: &Run| {
-            if index.may_leave_out_endings
-                && let Some((index, moves)) = ByIndex::of(&self.game).zip(self.game.longest_play())
-            {
-                index.check_symmetries()?;
-                return General::new(self, &index, metric, metric.largest_code(moves)).run(run);
-            }
-            index.solve(self.stored_metric(metric), run)
-        }))
-    }
-
-    #[inline]
-    fn stored_metric(&self, metric: Metric) -> Metric {
-        if self.stores_distances { with_distances(metric) } else { metric }
-    }
-
-    /// An unfinished position outside the table is refused, since play from it may never come in.
-    fn derive(
-        &self,
-        index: &Slots<G>,
-        metric: Metric,
-        position: &G::Position,
-        _read: &impl Fn(u64) -> Result<u64>,
-    ) -> Result<u64> {
-        if index.may_leave_out_endings && self.is_finished(position) {
-            return self.back_up(metric, position, |_| Ok(0));
-        }
-        Err(Error::bad_input(format!(
-            "{} cannot be reached from the start of {}; choose a start that leads to it",
-            quote(&self.write(position)),
-            self.spec
-        )))
+    fn model(&self, tabulation: impl Tabulation + 'static) -> Model {
+        let mut model =
+            Model::new(AnyGame::new(self.game.clone()), self.spec.clone(), Arc::new(tabulation));
+        model.audit.clone_from(&self.audit);
+        model
     }
 }

@@ -4,11 +4,13 @@
 use std::mem::needs_drop;
 use std::ops::ControlFlow;
 
+use super::shared::Plain;
 use crate::bits::{Unsigned, VectorWidth, vectorised};
-use crate::error::{Error, Result};
-use crate::game::{Game, Metric, Outcome, spot_check, unmove_fault};
+use crate::error::Result;
+use crate::game::{AnyPosition, Game, Metric, Outcome, at_position};
+use crate::metric::Counts;
+use crate::model::Audit;
 use crate::solve::tiers::{Child, Moves, Network};
-use crate::table::Counts;
 use crate::text::quote;
 
 /// The keys that canonical positions go by.
@@ -33,10 +35,15 @@ pub(super) trait Keying<Position>: Sync {
 
 pub(super) struct RulesNetwork<'a, G, K> {
     pub(super) game: &'a G,
-    pub(super) keying: &'a K,
+    keying: &'a K,
+    audit: Option<&'a dyn Audit>,
 }
 
-impl<G: Game, K: Keying<G::Position>> RulesNetwork<'_, G, K> {
+impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
+    pub(super) fn new(plain: &'a Plain<G>, keying: &'a K) -> Self {
+        Self { game: &plain.game, keying, audit: plain.audit.as_deref() }
+    }
+
     #[inline(always)]
     fn make_moves(&self, keys: &[K::Key], moves: &mut Moves<K::Key>) -> Result<()> {
         let (game, first) = (self.game, moves.children.len());
@@ -46,35 +53,46 @@ impl<G: Game, K: Keying<G::Position>> RulesNetwork<'_, G, K> {
                 moves.end_row(None);
                 continue;
             };
-            if moves.shortcut.finds_win(
-                #[inline(always)]
-                || self.wins_at_once(&position),
-            ) {
-                moves.end_won_row();
-                continue;
-            }
-            let before = reached.len();
-            let _ = game.moves(
+            at_position(
+                game,
                 &position,
                 #[inline(always)]
-                |step, child: &_| {
-                    let keeps_turn = game.keeps_turn(&position, &step);
-                    self.gather(child, &mut reached);
-                    moves.children.push(Child { key, tier: 0, keeps_turn });
-                    ControlFlow::Continue(())
-                },
+                || self.make_row(key, &position, moves, &mut reached),
             );
-            moves.end_row(if reached.len() == before {
-                Some(game.ending(&position))
-            } else {
-                None
-            });
             if reached.len() >= Moves::<K::Key>::BATCH {
                 break;
             }
         }
         self.make_canonical(&mut reached);
         self.keying.locate(&reached, &mut moves.children[first..])
+    }
+
+    #[inline(always)]
+    fn make_row(
+        &self,
+        key: K::Key,
+        position: &G::Position,
+        moves: &mut Moves<K::Key>,
+        reached: &mut Vec<G::Position>,
+    ) {
+        if moves.shortcut.finds_win(
+            #[inline(always)]
+            || self.wins_at_once(position),
+        ) {
+            return moves.end_won_row();
+        }
+        let (game, before) = (self.game, reached.len());
+        let _ = game.moves(
+            position,
+            #[inline(always)]
+            |step, child: &_| {
+                let keeps_turn = game.keeps_turn(position, &step);
+                self.gather(child, reached);
+                moves.children.push(Child { key, tier: 0, keeps_turn });
+                ControlFlow::Continue(())
+            },
+        );
+        moves.end_row(if reached.len() == before { Some(game.ending(position)) } else { None });
     }
 
     /// Small positions are made canonical afterwards, in one loop whose branches can be foreseen.
@@ -89,7 +107,12 @@ impl<G: Game, K: Keying<G::Position>> RulesNetwork<'_, G, K> {
     fn make_canonical(&self, gathered: &mut [G::Position]) {
         if !needs_drop::<G::Position>() {
             for position in gathered {
-                *position = self.game.canonical(position);
+                *position = at_position(
+                    self.game,
+                    position,
+                    #[inline(always)]
+                    || self.game.canonical(position),
+                );
             }
         }
     }
@@ -117,12 +140,19 @@ impl<G: Game, K: Keying<G::Position>> RulesNetwork<'_, G, K> {
         let (mut gathered, first) = (Vec::with_capacity(16 * keys.len()), parents.children.len());
         for &key in keys {
             if let Some(position) = self.keying.known_position(key) {
-                self.game.unmoves(
+                at_position(
+                    self.game,
                     &position,
                     #[inline(always)]
-                    |parent| {
-                        self.gather(parent, &mut gathered);
-                        parents.children.push(Child { key, tier: 0, keeps_turn: false });
+                    || {
+                        self.game.unmoves(
+                            &position,
+                            #[inline(always)]
+                            |parent| {
+                                self.gather(parent, &mut gathered);
+                                parents.children.push(Child { key, tier: 0, keeps_turn: false });
+                            },
+                        )
                     },
                 );
             }
@@ -131,7 +161,13 @@ impl<G: Game, K: Keying<G::Position>> RulesNetwork<'_, G, K> {
         self.make_canonical(&mut gathered);
         // A parent that has no key keeps its child's, and the child is decided already.
         for (position, parent) in gathered.iter().zip(&mut parents.children[first..]) {
-            parent.key = self.keying.key(position).unwrap_or(parent.key);
+            parent.key = at_position(
+                self.game,
+                position,
+                #[inline(always)]
+                || self.keying.key(position),
+            )
+            .unwrap_or(parent.key);
         }
     }
 
@@ -170,24 +206,12 @@ impl<G: Game, K: Keying<G::Position>> Network<K::Key> for RulesNetwork<'_, G, K>
         vectorised!(VectorWidth::widest(), |_simd| self.count_outcomes(keys, codes, metric))
     }
 
-    fn is_trusted(&self) -> bool {
-        !G::ABOUT.is_own
+    fn audit(&self) -> Option<&dyn Audit> {
+        self.audit
     }
 
-    fn spot_check(&self, key: K::Key, nth: usize) -> Result<usize> {
-        if const { G::ABOUT.is_own }
-            && let Some(position) = self.keying.position(key)
-        {
-            return spot_check(self.game, &position, nth);
-        }
-        Ok(0)
-    }
-
-    fn unmove_fault(&self, parent: K::Key, child: K::Key) -> Option<Error> {
-        if !const { G::ABOUT.is_own } {
-            return None;
-        }
-        Some(unmove_fault(self.game, &self.keying.position(parent)?, &self.keying.position(child)?))
+    fn position(&self, key: K::Key) -> Option<AnyPosition> {
+        self.keying.position(key).map(AnyPosition::new)
     }
 
     fn name(&self, key: K::Key) -> String {

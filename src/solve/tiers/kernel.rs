@@ -20,9 +20,10 @@ use super::spot_checks::check_symmetries;
 use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::game::Metric;
+use crate::metric::Counts;
 use crate::slabs::{Budget, Job, Kernel, Run, Solver, StoredSlab, Task, Worker};
 use crate::sys::thread_pool;
-use crate::table::{Counts, STRIPE_SLOTS};
+use crate::table::STRIPE_SLOTS;
 
 /// An open tier gets a thread for so many slots.
 const SLOTS_A_THREAD: u64 = 1 << 14;
@@ -104,7 +105,7 @@ impl<K: Unsigned> Tiers<'_, K> {
     ) -> Result<Option<K>> {
         let valuation = Valuation { metric: self.metric, is_misere: self.network.is_misere() };
         while codes.len() < keys.len() {
-            reader.make_moves(source, &keys[codes.len()..], self.metric != Metric::Nimber)?;
+            reader.make_moves(source, &keys[codes.len()..], self.metric.follows_best_move())?;
             if let Some(child) = reader.inner_child() {
                 return Ok(Some(child));
             }

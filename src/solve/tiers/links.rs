@@ -2,15 +2,10 @@
 
 use std::hint::select_unpredictable as select;
 
-use smallvec::{SmallVec, smallvec};
-
 use super::network::Row;
-use crate::error::{Error, Remedy, Result};
-use crate::game::{Metric, Outcome, other_endings};
-
-const WIN: u32 = Outcome::Win as u32;
-const LOSS: u32 = Outcome::Loss as u32;
-pub(super) const DRAW: u32 = Outcome::Draw as u32;
+use crate::error::Result;
+use crate::game::{Metric, has_no};
+use crate::metric::Merit;
 
 /// A move from a position of the tier in hand.
 #[derive(Clone, Copy, Default)]
@@ -40,54 +35,11 @@ impl<'a> Links<'a> {
     }
 }
 
-/// What a game that may have cycles stores for `metric`. Outcomes alone would not do: a ring of
-/// false wins agrees with itself, and a winner who only keeps the win may circle for ever.
-pub(crate) fn with_distances(metric: Metric) -> Metric {
-    if metric == Metric::Outcome { Metric::Distance } else { metric }
-}
-
-/// The code of a win or a loss in so many moves, as `Metric::encode` has it.
-#[inline(always)]
-pub(super) fn decided(is_win: bool, distance: u32) -> u32 {
-    (distance + u32::from(is_win)) << 2 | select(is_win, WIN, LOSS)
-}
-
-/// The inverse of [`decided`].
-#[inline(always)]
-pub(super) fn win_and_distance(code: u32) -> (bool, u32) {
-    let is_win = code & 3 == WIN;
-    (is_win, (code >> 2).saturating_sub(is_win.into()))
-}
-
-/// How good a move is for its maker, as a number that is larger for the better move. Outcomes are
-/// too mixed to branch on.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Merit(u32);
-
-impl Merit {
-    /// Below that of any move.
-    pub(super) const NO_MOVE: Self = Self(0);
-    const DRAW: u32 = 1 << 31;
-
-    /// Of a link that holds a code.
+impl Link {
+    /// Of a move out of the tier. An inner one counts as no move.
     #[inline(always)]
-    pub(super) fn of(link: &Link) -> Self {
-        let (is_win, distance) = win_and_distance(link.to);
-        let decided = select(is_win == link.keeps_turn, !(distance + 1), distance + 1);
-        Self(select(link.to & 3 == DRAW, Self::DRAW, decided))
-    }
-
-    #[inline(always)]
-    pub(super) fn unless(self, is_left_out: bool) -> Self {
-        select(is_left_out, Self::NO_MOVE, self)
-    }
-
-    /// The code under [`Metric::Distance`] of a position whose best move this is.
-    #[inline(always)]
-    pub(super) fn code(self, known: u32) -> u32 {
-        let is_win = self.0 > Self::DRAW;
-        let code = decided(is_win, select(is_win, !self.0, self.0));
-        select(self == Self::NO_MOVE, known, select(self.0 == Self::DRAW, DRAW, code))
+    pub(super) fn merit_as_exit(&self) -> Merit {
+        select(self.is_inner, Merit::default(), Merit::of(self.to, self.keeps_turn))
     }
 }
 
@@ -102,36 +54,16 @@ impl Valuation {
     /// The code of a position, from links that all hold codes. A gap gets 0.
     #[inline(always)]
     pub(super) fn back_up(self, known: u32, links: &[Link]) -> Result<u32> {
-        if self.metric == Metric::Nimber {
-            return nimber(self.is_misere, known, links);
-        }
-        let code = links.iter().map(Merit::of).fold(Merit::NO_MOVE, Merit::max).code(known);
-        Ok(if self.metric == Metric::Outcome { code & 3 } else { code })
-    }
-}
-
-fn nimber(is_misere: bool, known: u32, links: &[Link]) -> Result<u32> {
-    if known == decided(is_misere, 0) {
-        return Ok(is_misere.into());
-    }
-    if known != 0 {
-        return Err(no_nimbers(other_endings(is_misere)));
-    }
-    let mut seen: SmallVec<[u64; 4]> = smallvec![0; links.len() / 64 + 1];
-    for link in links {
-        if link.keeps_turn {
-            return Err(no_nimbers("a move can keep the turn"));
-        }
-        if let Some(word) = seen.get_mut(link.to as usize / 64) {
-            *word |= 1 << (link.to % 64);
+        let Self { metric, is_misere } = self;
+        let moves = links.iter().map(|link| (link.to.into(), link.keeps_turn));
+        let without_links = || match Metric::Distance.decode(known.into()) {
+            _ if known == 0 => Ok(0),
+            value if value.distance > Some(0) => Ok(metric.encode(value)),
+            value => metric.code_of_ending(value.outcome, is_misere),
+        };
+        match metric.back_up(moves).and_then(|code| code.map_or_else(without_links, Ok)) {
+            Ok(code) => Ok(code as u32),
+            Err(reason) => Err(has_no("this game", metric, reason)),
         }
     }
-    let full = seen.iter().take_while(|&&word| word == !0).count();
-    Ok(64 * full as u32 + seen[full].trailing_ones())
-}
-
-#[cold]
-pub(super) fn no_nimbers(reason: &str) -> Error {
-    Error::bad_input(format!("this game has no nimbers, because {reason}"))
-        .with_remedy(Remedy::UseMetric(Metric::Distance))
 }

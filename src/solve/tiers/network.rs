@@ -1,8 +1,9 @@
 //! A game as the solver sees it: keys, and the moves between them, a batch at a time.
 
 use crate::error::{Error, Result};
-use crate::game::{Metric, Outcome};
-use crate::table::Counts;
+use crate::game::{AnyPosition, Metric, Outcome};
+use crate::metric::Counts;
+use crate::model::Audit;
 
 /// The positions of a game, one of each class of symmetric images, by their keys.
 pub(crate) trait Network<K>: Sync {
@@ -19,18 +20,13 @@ pub(crate) trait Network<K>: Sync {
     /// The outcomes of positions with these codes, symmetric images included.
     fn count(&self, keys: &[K], codes: &[u32], metric: Metric) -> Counts;
 
-    /// Whether its symmetries and un-moves need no checks, since the project's tests cover them.
-    fn is_trusted(&self) -> bool {
-        true
+    /// For a game whose symmetries and un-moves are to be checked.
+    fn audit(&self) -> Option<&dyn Audit> {
+        None
     }
 
-    /// Holds one image of a position against the rules, and returns the number of its images.
-    fn spot_check(&self, _key: K, _nth: usize) -> Result<usize> {
-        Ok(0)
-    }
-
-    /// The error for two positions that a move joins and no un-move, or the other way round.
-    fn unmove_fault(&self, _parent: K, _child: K) -> Option<Error> {
+    /// For those checks. `None` for a gap.
+    fn position(&self, _key: K) -> Option<AnyPosition> {
         None
     }
 

@@ -51,13 +51,12 @@ pub(crate) fn check_symmetries<K>(
     (slots, key): (u64, &dyn Fn(u64) -> K),
     parts: usize,
 ) -> Result<()> {
-    if network.is_trusted() {
-        return Ok(());
-    }
+    let Some(audit) = network.audit() else { return Ok(()) };
     let checks = Checks::new(slots, SLOTS_A_SYMMETRY_CHECK, parts);
     let mut numbers = checks.numbers();
     while let Some((place, nth)) = numbers.next().map(|number| checks.pick(number)) {
-        let images = network.spot_check(key(place), nth)?;
+        let Some(position) = network.position(key(place)) else { continue };
+        let images = audit.spot_check(&position, nth)?;
         numbers.start += (images / IMAGES_A_CHECK) as u64;
     }
     Ok(())

@@ -17,8 +17,9 @@ use rayon::prelude::*;
 use super::graph::{Cursor, Graph, Wanted};
 use super::parents::Parents;
 use crate::error::Result;
+use crate::metric::{DRAW, Merit, decided, win_and_distance};
 use crate::slabs::Task;
-use crate::solve::tiers::links::{DRAW, Link, Links, Merit, decided, win_and_distance};
+use crate::solve::tiers::links::{Link, Links};
 use crate::solve::tiers::per_thread::PerThread;
 use crate::sys::collect_large;
 
@@ -178,9 +179,8 @@ impl Analysis {
         pass(graph, wanted, task, |first, links| {
             let (mut exits, mut buffer) = (Vec::with_capacity(links.rows.len()), Vec::new());
             for (place, (known, links)) in (first..).zip(links.iter()) {
-                let merit = |link: &Link| Merit::of(link).unless(link.is_inner);
-                let best = links.iter().map(merit).fold(Merit::NO_MOVE, Merit::max);
-                let exit = best.code(known);
+                let best = links.iter().map(Link::merit_as_exit).fold(Merit::default(), Merit::max);
+                let exit = best.code().unwrap_or(known);
                 let (has_exit, is_draw) = (exit != 0, exit == DRAW);
                 let may_lose = !has_exit || !(is_draw || win_and_distance(exit).0);
                 let moves = count_inner(place, links, may_lose, &mut buffer) + u32::from(has_exit);

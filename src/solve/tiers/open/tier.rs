@@ -8,10 +8,10 @@ use super::retrograde;
 use super::unmoves::check_unmoves;
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
-use crate::game::Metric;
+use crate::game::{Metric, has_no};
 use crate::slabs::Task;
 use crate::solve::tiers::finder::Finder;
-use crate::solve::tiers::links::{Links, Valuation, no_nimbers};
+use crate::solve::tiers::links::{Links, Valuation};
 use crate::solve::tiers::network::Moves;
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 
@@ -47,10 +47,12 @@ pub(crate) fn solve_open<K: Unsigned>(
     let graph = OpenTier { source, inputs, keys: plan.finder(&plan.tiers[tier])? };
     let mut parents = Moves::default();
     network.unmoves(&[child], &mut parents);
-    let fault = |parent, child| network.unmove_fault(graph.keys.key(parent), graph.keys.key(child));
-    let check = || match network.is_trusted() {
-        true => Ok(()),
-        false => check_unmoves(&graph, plan.tiers.len(), &fault),
+    let check = || {
+        let Some(audit) = network.audit() else { return Ok(()) };
+        let position = |place| network.position(graph.keys.key(place));
+        check_unmoves(&graph, plan.tiers.len(), &|parent, child| {
+            Some(audit.unmove_fault(&position(parent)?, &position(child)?))
+        })
     };
     if metric == Metric::Distance
         && !parents.children.is_empty()
@@ -62,7 +64,7 @@ pub(crate) fn solve_open<K: Unsigned>(
     match (descend(&graph, valuation, task)?, metric) {
         (Some(codes), _) => Ok(codes),
         (None, Metric::Distance) => retrograde::by_stored_moves(&graph, task),
-        (None, Metric::Nimber) => Err(no_nimbers("a position can repeat")),
+        (None, Metric::Nimber) => Err(has_no("this game", metric, "a position can repeat")),
         (None, Metric::Outcome) => Err(Error::bad_input(format!(
             "a position can repeat in the tier of {}, so the game has no `longest_play`; remove it",
             network.name(child)

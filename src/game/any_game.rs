@@ -1,0 +1,174 @@
+//! Any game's rules and notation behind a pointer. That is a [`Game`] too, so code for every game
+//! is compiled once, for it.
+//!
+//! It has no symmetries, key or index. Only the solvers and indexes need those, and they are the hot
+//! loops that are compiled for each game.
+
+use std::any::{Any, type_name};
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use smallbox::{SmallBox, smallbox};
+
+use super::any_position::AnyPosition;
+use super::definition::{Game, Visit};
+use super::diagram::Diagram;
+use super::panics::at_position;
+use crate::error::Result;
+use crate::metric::Outcome;
+
+#[derive(Clone)]
+pub(crate) struct AnyGame(Arc<dyn Erased>);
+
+pub(crate) struct AnyMove(SmallBox<dyn Any, [usize; 4]>);
+
+impl AnyMove {
+    fn get<M: 'static>(&self) -> &M {
+        self.0.downcast_ref().expect("a move goes only to its own game")
+    }
+}
+
+/// Gives each of a list of positions by its place.
+pub(crate) type PositionList = Box<dyn Fn(usize) -> AnyPosition + Send + Sync>;
+
+type AnyVisit<'a> = &'a mut dyn FnMut(AnyMove, &AnyPosition) -> ControlFlow<()>;
+
+trait Erased: Any + Send + Sync {
+    fn start(&self) -> AnyPosition;
+    fn moves(&self, position: &AnyPosition, visit: AnyVisit) -> ControlFlow<()>;
+    fn parse(&self, text: &str) -> Result<AnyPosition>;
+    fn parse_numbers(&self, numbers: &[u64]) -> Result<AnyPosition>;
+    fn write(&self, position: &AnyPosition) -> String;
+    fn is_misere(&self) -> bool;
+    fn ending(&self, position: &AnyPosition) -> Outcome;
+    fn write_move(&self, step: &AnyMove, reached: &AnyPosition) -> String;
+    fn keeps_turn(&self, position: &AnyPosition, step: &AnyMove) -> bool;
+    fn version(&self) -> u32;
+    fn sides(&self, position: &AnyPosition) -> Option<[&'static str; 2]>;
+    fn diagram(&self, position: &AnyPosition) -> Option<Diagram>;
+    fn cells_touched(&self, position: &AnyPosition, step: &AnyMove) -> Vec<usize>;
+    fn stage(&self, position: &AnyPosition) -> u64;
+    fn longest_play(&self) -> Option<u64>;
+    fn is_finished(&self, position: &AnyPosition) -> bool;
+    fn adopt(&self, position: &dyn Any) -> Result<AnyPosition, &'static str>;
+    fn list(&self, positions: &[AnyPosition]) -> PositionList;
+}
+
+/// Implements the methods that only pass their arguments on. `unwrapped` is for the game's own type,
+/// and `watched` for [`AnyGame`].
+macro_rules! pass_on {
+    ($how:ident) => {
+        pass_on!($how fn write(position: AnyPosition) -> String);
+        pass_on!($how fn ending(position: AnyPosition) -> Outcome);
+        pass_on!($how fn keeps_turn(position: AnyPosition, step: AnyMove) -> bool);
+        pass_on!($how fn sides(position: AnyPosition) -> Option<[&'static str; 2]>);
+        pass_on!($how fn diagram(position: AnyPosition) -> Option<Diagram>);
+        pass_on!($how fn cells_touched(position: AnyPosition, step: AnyMove) -> Vec<usize>);
+        pass_on!($how fn stage(position: AnyPosition) -> u64);
+        pass_on!($how fn is_finished(position: AnyPosition) -> bool);
+        pass_on!($how fn write_move(step: AnyMove, reached: AnyPosition) -> String);
+        pass_on!($how fn is_misere() -> bool);
+        pass_on!($how fn version() -> u32);
+        pass_on!($how fn longest_play() -> Option<u64>);
+    };
+    (unwrapped fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty) => {
+        fn $name(&self, $($argument: &$type),*) -> $output {
+            Game::$name(self, $($argument.get()),*)
+        }
+    };
+    (watched fn write $($rest:tt)*) => { pass_on!(plain fn write $($rest)*); };
+    (watched fn $name:ident($position:ident: AnyPosition $(, $step:ident: AnyMove)?) -> $output:ty) => {
+        fn $name(&self, $position: &AnyPosition $(, $step: &AnyMove)?) -> $output {
+            at_position(self, $position, || (*self.0).$name($position $(, $step)?))
+        }
+    };
+    ($how:ident fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty) => {
+        fn $name(&self, $($argument: &$type),*) -> $output {
+            (*self.0).$name($($argument),*)
+        }
+    };
+}
+
+impl<G: Game> Erased for G {
+    pass_on!(unwrapped);
+
+    fn start(&self) -> AnyPosition {
+        AnyPosition::new(Game::start(self))
+    }
+
+    fn moves(&self, position: &AnyPosition, visit: AnyVisit) -> ControlFlow<()> {
+        Game::moves(self, position.get(), |step: G::Move, reached: &G::Position| {
+            visit(AnyMove(smallbox!(step)), &AnyPosition::new(reached.clone()))
+        })
+    }
+
+    fn parse(&self, text: &str) -> Result<AnyPosition> {
+        Game::parse(self, text).map(AnyPosition::new)
+    }
+
+    fn parse_numbers(&self, numbers: &[u64]) -> Result<AnyPosition> {
+        Game::parse_numbers(self, numbers).map(AnyPosition::new)
+    }
+
+    fn adopt(&self, position: &dyn Any) -> Result<AnyPosition, &'static str> {
+        let own = position.downcast_ref::<G::Position>().ok_or(type_name::<G::Position>())?;
+        Ok(AnyPosition::new(own.clone()))
+    }
+
+    fn list(&self, positions: &[AnyPosition]) -> PositionList {
+        let own = Vec::from_iter(positions.iter().map(|it| it.get::<G::Position>().clone()));
+        Box::new(move |place| AnyPosition::new(own[place].clone()))
+    }
+}
+
+impl AnyGame {
+    pub(crate) fn new(game: Arc<impl Game>) -> Self {
+        Self(game)
+    }
+
+    /// The game inside.
+    pub(crate) fn get<G: Game>(&self) -> &G {
+        (&*self.0 as &dyn Any).downcast_ref().expect("the sizes of a game have one type")
+    }
+
+    /// A position that a caller has given by its type, or else the name of the right type.
+    #[inline]
+    pub(crate) fn adopt<'a>(
+        &self,
+        position: &'a dyn Any,
+    ) -> Result<Cow<'a, AnyPosition>, &'static str> {
+        match position.downcast_ref() {
+            Some(position) => Ok(Cow::Borrowed(position)),
+            None => (*self.0).adopt(position).map(Cow::Owned),
+        }
+    }
+
+    /// Keeps positions in no more room than their own type takes.
+    pub(crate) fn list(&self, positions: &[AnyPosition]) -> PositionList {
+        (*self.0).list(positions)
+    }
+}
+
+impl Game for AnyGame {
+    type Position = AnyPosition;
+    type Move = AnyMove;
+
+    pass_on!(watched);
+
+    fn start(&self) -> AnyPosition {
+        (*self.0).start()
+    }
+
+    fn moves(&self, position: &AnyPosition, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        at_position(self, position, || (*self.0).moves(position, &mut visit))
+    }
+
+    fn parse(&self, text: &str) -> Result<AnyPosition> {
+        (*self.0).parse(text)
+    }
+
+    fn parse_numbers(&self, numbers: &[u64]) -> Result<AnyPosition> {
+        (*self.0).parse_numbers(numbers)
+    }
+}
