@@ -22,9 +22,9 @@ static SLOW_SOLVES: Mutex<usize> = Mutex::new(0);
 static ONE_ENDED: Condvar = Condvar::new();
 
 /// One of the [`MOST_SLOW_SOLVES`] places, until it is dropped.
-struct Place;
+struct Permit;
 
-impl Place {
+impl Permit {
     fn wait_for_one() -> Self {
         let mut running = SLOW_SOLVES.lock();
         ONE_ENDED.wait_while(&mut running, |running| *running == MOST_SLOW_SOLVES);
@@ -33,7 +33,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for Permit {
     fn drop(&mut self) {
         *SLOW_SOLVES.lock() -= 1;
         ONE_ENDED.notify_one();
@@ -42,7 +42,7 @@ impl Drop for Place {
 
 /// A slow solve waits while several others run. A quick one starts at once.
 pub(crate) fn solve_in_memory(game: &Arc<Model>, metric: Metric) -> Result<GameTable> {
-    let _place = (!game.estimate(metric)?.is_quick()).then(Place::wait_for_one);
+    let _place = (!game.estimate(metric)?.is_quick()).then(Permit::wait_for_one);
     let solve = || solve_at_once(game, metric, Cancel::default());
     if !HAS_THREADS || rayon::current_thread_index().is_none() {
         return solve();
@@ -87,7 +87,7 @@ mod tests {
     fn a_quick_solve_passes_slow_ones_of_the_same_game() {
         let folder = tempfile::tempdir().unwrap();
         let chomp = Tablebase::new(folder.path()).open("chomp:20x20").unwrap();
-        let taken = [(); MOST_SLOW_SOLVES].map(|()| Place::wait_for_one());
+        let taken = [(); MOST_SLOW_SOLVES].map(|()| Permit::wait_for_one());
         let (sender, answers) = mpsc::channel();
         let ask = |position: String| {
             let (chomp, sender) = (chomp.clone(), sender.clone());

@@ -48,7 +48,7 @@ pub struct Plan {
     /// Whether the game is larger than this, by an amount that only solving will tell. The JSON then
     /// has `null` for what is unknown, and the bounds as `least_positions` and `least_disk_bytes`.
     pub is_lower_bound: bool,
-    /// Doubts about how the game's file was read.
+    /// Signs of a slip in the game's file that leave no value in doubt.
     pub warnings: Vec<String>,
     /// The error that generating would end with at once, for want of memory or disk.
     pub refusal: Option<Error>,

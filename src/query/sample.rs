@@ -25,7 +25,7 @@ const SLOTS_A_TASK: u64 = 1 << 12;
 const CLASSES_MEASURED: usize = 256;
 
 /// A row's slot, and its place among that slot's rows.
-type Place = (u64, usize);
+type RowAddress = (u64, usize);
 
 pub(super) struct Sampler<'a> {
     pub(super) positions: &'a Positions,
@@ -61,7 +61,7 @@ impl Sampler<'_> {
         })
     }
 
-    fn by_drawing(&self, size: usize) -> Result<Option<BTreeMap<Place, Row>>> {
+    fn by_drawing(&self, size: usize) -> Result<Option<BTreeMap<RowAddress, Row>>> {
         let slots = self.positions.slots();
         let most = if self.selection.stage.is_some() { MOST_DRAWS_BY_STAGE } else { u64::MAX };
         let tasks = (slots / SLOTS_A_DRAW).min(most) / DRAWS_A_TASK;
@@ -95,10 +95,10 @@ impl Sampler<'_> {
         Ok(None)
     }
 
-    fn by_tickets(&self, size: usize) -> Result<BTreeMap<Place, Row>> {
+    fn by_tickets(&self, size: usize) -> Result<BTreeMap<RowAddress, Row>> {
         let Self { positions, selection, workers } = *self;
         let mut runs = Runs::new(positions.slots(), selection.stage.clone());
-        let mut lowest: BTreeMap<(u64, Place), Row> = BTreeMap::new();
+        let mut lowest: BTreeMap<(u64, RowAddress), Row> = BTreeMap::new();
         let mut slots_a_task = 16;
         loop {
             let tasks = runs.take(positions, workers.batch(), slots_a_task);

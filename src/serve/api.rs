@@ -40,7 +40,7 @@ pub(super) struct Probe {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Place {
+pub(super) struct Asked {
     game: String,
     position: Option<String>,
 }
@@ -94,9 +94,9 @@ pub(super) async fn probe(
 
 pub(super) async fn situation(
     State(server): State<Arc<Server>>,
-    query: Result<Query<Place>, QueryRejection>,
+    query: Result<Query<Asked>, QueryRejection>,
 ) -> Result<Response, Failure> {
-    let Query(Place { game, position }) = query.map_err(bad_query)?;
+    let Query(Asked { game, position }) = query.map_err(bad_query)?;
     let prober = open_queried(&server, &game, Some(Metric::Outcome))?;
     let position = position.filter(|text| !text.trim().is_empty());
     let describe = move || prober.situation(position.as_deref()).map(|it| Json(it).into_response());

@@ -66,13 +66,13 @@ impl Budget {
 
 /// Each slab has a lock of its own, so that threads can read different slabs without meeting.
 pub(super) struct SlabCache<S> {
-    places: Box<[Mutex<Place<S>>]>,
+    places: Box<[Mutex<Entry<S>>]>,
     resident_limit: u64,
     usage: Mutex<Usage<S>>,
 }
 
 #[derive(Default)]
-struct Place<S> {
+struct Entry<S> {
     slab: Option<Arc<S>>,
     /// Whether it has been read since it was last considered for eviction.
     is_in_use: bool,
@@ -168,7 +168,7 @@ impl<S: Cacheable> SlabCache<S> {
     /// Takes in a slab, and evicts others until the cache is within its budget.
     pub(super) fn insert(&self, slab: usize, last_reader: usize, solved: Arc<S>) {
         let (mut usage, bytes) = (self.usage.lock(), solved.bytes());
-        let place = Place { slab: Some(solved), is_in_use: false, slots_read_back: 0 };
+        let place = Entry { slab: Some(solved), is_in_use: false, slots_read_back: 0 };
         if std::mem::replace(&mut *self.places[slab].lock(), place).slab.is_some() {
             // Two threads restored it at once, and it is counted already.
             return;

@@ -41,10 +41,13 @@ pub(crate) struct Census {
 pub(crate) fn census<P: Ord + Clone>(start: &(u32, P), children: &Children<P>) -> Census {
     let (mut best, mut width) = (Census::default(), LEAST_WIDTH);
     loop {
-        let mut searches = [1, 2].map(|seed| Search::new(start.clone(), children, width, seed));
+        let mut searches =
+            [1, 2].map(|seed| SampledSearch::new(start.clone(), children, width, seed));
         let mut tally = Tally::default();
         for _ in 0..MOST_TIERS {
-            let Some(tier) = searches.iter().filter_map(Search::next_tier).min() else { break };
+            let Some(tier) = searches.iter().filter_map(SampledSearch::next_tier).min() else {
+                break;
+            };
             let [first, second] = searches.each_mut().map(|search| search.pass(tier));
             tally.add_tier(&first, &second);
         }
@@ -57,14 +60,14 @@ pub(crate) fn census<P: Ord + Clone>(start: &(u32, P), children: &Children<P>) -
         if census.classes > best.classes {
             best = census;
         }
-        if is_cut_short || width >= Search::<P>::MOST_WIDTH {
+        if is_cut_short || width >= SampledSearch::<P>::MOST_WIDTH {
             return best;
         }
-        width = Search::<P>::MOST_WIDTH.min(4 * width);
+        width = SampledSearch::<P>::MOST_WIDTH.min(4 * width);
     }
 }
 
-struct Search<'a, P> {
+struct SampledSearch<'a, P> {
     children: &'a Children<'a, P>,
     width: usize,
     random: fastrand::Rng,
@@ -84,7 +87,7 @@ struct Pass<P> {
     is_cut_short: bool,
 }
 
-impl<'a, P: Ord + Clone> Search<'a, P> {
+impl<'a, P: Ord + Clone> SampledSearch<'a, P> {
     const MOST_HELD: usize =
         MOST_BYTES / (size_of::<(P, u8)>() + if needs_drop::<P>() { OWNED_BYTES } else { 0 });
     const MOST_WIDTH: usize = Self::MOST_HELD / 3;

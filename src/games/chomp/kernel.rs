@@ -19,7 +19,7 @@ use std::sync::Arc;
 use super::index::ChompIndex;
 use super::marking::{Marking, Piece};
 use super::piece::PieceSolver;
-use super::plan::{Plan, Slab};
+use super::plan::{ChompPlan, Slab};
 use super::sheet::widen;
 use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, vectorised};
 use crate::error::Result;
@@ -32,7 +32,7 @@ const POISON: (usize, usize) = (0, 0);
 pub(super) struct ChompKernel<'a, M> {
     index: &'a ChompIndex,
     misere: bool,
-    plan: Plan,
+    plan: ChompPlan,
     pieces: PieceSolver<'a, M>,
 }
 
@@ -44,7 +44,7 @@ pub(super) struct Scratch {
 }
 
 impl<'a, M: Marking> ChompKernel<'a, M> {
-    pub(super) fn new(index: &'a ChompIndex, misere: bool, plan: Plan, marking: M) -> Self {
+    pub(super) fn new(index: &'a ChompIndex, misere: bool, plan: ChompPlan, marking: M) -> Self {
         Self { index, misere, plan, pieces: PieceSolver { index, marking } }
     }
 

@@ -26,7 +26,7 @@ pub(super) use self::index::ChompIndex;
 use self::kernel::ChompKernel;
 use self::numbers::Numbers;
 use self::outcomes::Outcomes;
-use self::plan::Plan;
+use self::plan::ChompPlan;
 use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 pub(crate) use self::solid::SolidChomp;
@@ -79,7 +79,7 @@ impl Tabulation for Chomp {
     fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
         let index: &ChompIndex = index.get();
         let (misere, plan) =
-            (self.misere, Plan::new(index, estimate::piece_slots(self, index, metric)));
+            (self.misere, ChompPlan::new(index, estimate::piece_slots(self, index, metric)));
         match metric {
             Metric::Outcome => {
                 Box::new(ChompKernel::new(index, misere, plan, Outcomes::new(index)))

@@ -13,10 +13,10 @@ use super::rules::Shape;
 /// A slab takes in more pieces until it has this many times the slots of the largest piece.
 const SLAB_OVER_PIECE: u64 = 2;
 
-/// What a slab is sorted by, its slots, and its [sizes](Plan::sizes).
+/// What a slab is sorted by, its slots, and its [sizes](ChompPlan::sizes).
 type Cut = (u64, Range<u64>, (u32, u32));
 
-pub(super) struct Plan {
+pub(super) struct ChompPlan {
     pub(super) slots: Vec<Range<u64>>,
     /// For each slab, how many rows all its shapes share, and how many pieces it has.
     sizes: Vec<(u32, u32)>,
@@ -31,7 +31,7 @@ pub(super) struct Slab {
     pub(super) lengths: Range<usize>,
 }
 
-impl Plan {
+impl ChompPlan {
     pub(super) fn new(index: &ChompIndex, piece_slots: u64) -> Self {
         let mut slabs = Vec::new();
         cut(index, piece_slots, (0, 0, 0), index.columns, &mut slabs);
@@ -122,7 +122,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(21);
         for _ in 0..40 {
             let index = ChompIndex::new(&Chomp::new(random.usize(1..7), random.usize(1..10)));
-            let plan = Plan::new(&index, random.u64(1..100));
+            let plan = ChompPlan::new(&index, random.u64(1..100));
             for slot in 0..index.slots() {
                 let (shape, slab) = (index.unrank(index.rows, slot), plan.slab_holding(slot));
                 assert!(plan.slots[slab].contains(&slot));

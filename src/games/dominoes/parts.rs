@@ -2,7 +2,7 @@
 //! the sum of its parts, and its nimber is the XOR of theirs.
 
 use super::rules::{Domino, Dominoes, VERTICAL};
-use super::search::Search;
+use super::search::NimberSearch;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::{Board, Metric};
@@ -137,7 +137,7 @@ impl Dominoes {
     fn search(&self, part: &Field) -> Option<u64> {
         let cells = part.free.count();
         if cells <= QUICK_CELLS {
-            return Search::new(&self.surface, &part.free).nimber_of(&part.free);
+            return NimberSearch::new(&self.surface, &part.free).nimber_of(&part.free);
         }
         let (_, Board { rows, columns }) = self.board().bounds(&part.free);
         let is_open = rows.min(columns) > 2 && self.cycles(&part.free) > MOST_SEARCHED_CYCLES;
@@ -146,7 +146,9 @@ impl Dominoes {
         }
         let mut last = self.part_values.last_search.lock();
         let known = last.as_mut().and_then(|search| search.nimber_of(&part.free));
-        known.or_else(|| last.insert(Search::new(&self.surface, &part.free)).nimber_of(&part.free))
+        known.or_else(|| {
+            last.insert(NimberSearch::new(&self.surface, &part.free)).nimber_of(&part.free)
+        })
     }
 
     fn too_large(&self, part: &Field, lookup: &Lookup<Self>) -> Error {

@@ -17,7 +17,7 @@ const MOST_SEARCHED_SETS: usize = 1_500_000;
 pub(super) struct PartValues {
     pub(super) nimbers: Mutex<HashMap<Cells, u64>>,
     /// The last long search, which already knows whatever its part can turn into.
-    pub(super) last_search: Mutex<Option<Search>>,
+    pub(super) last_search: Mutex<Option<NimberSearch>>,
     /// The nimbers of strips, by their length.
     pub(super) strips: OnceLock<Vec<u64>>,
     /// The place in the board's list of the last domino that was found to fit a position.
@@ -25,13 +25,13 @@ pub(super) struct PartValues {
 }
 
 /// A search of one part, whose cells are renumbered to fit a word.
-pub(super) struct Search {
+pub(super) struct NimberSearch {
     cells: Vec<usize>,
     neighbours: Vec<u64>,
     nimbers: HashMap<u64, u8, foldhash::fast::FixedState>,
 }
 
-impl Search {
+impl NimberSearch {
     pub(super) fn new(surface: &Surface, part: &Cells) -> Self {
         let cells: Vec<usize> = part.iter().collect();
         let touching = |&cell: &usize| {

@@ -16,7 +16,7 @@ use crate::game::{About, AnyGame, Game, Metric, Outcome, Spec, Visit, digest_nam
 use crate::metric::{Counts, Reason, other_endings};
 use crate::model::{AnyIndex, IndexOf, TableIndex, Tabulation, Tuned, any_index};
 use crate::slabs::{Budget, Estimate, Run, SolveWith, Solver};
-use crate::solve::tiers::{self, Child, Moves, Network, Plan, has_cycle};
+use crate::solve::tiers::{self, Child, Moves, Network, TierPlan, has_cycle};
 use crate::table::Layout;
 use crate::text::{Lines, nearest, quote};
 
@@ -182,7 +182,7 @@ impl Tabulation for Graph {
     }
 
     fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
-        let plan = Plan::of_index(&[0], self.slots());
+        let plan = TierPlan::of_index(&[0], self.slots());
         Box::new(SolveWith(move |run: &Run| {
             // The estimate knows the number of moves, so the solver need not look for room.
             let job = run.job.within(Budget::UNLIMITED);

@@ -22,19 +22,21 @@ const ABOVE_ALL: u32 = 1 << 31;
 
 /// The part's value, and the value left by cutting each of its edges.
 pub(super) fn solve(part: &Part) -> (Dyadic, Vec<Dyadic>) {
-    let mut search =
-        Search { reach: Reach::new(&part.edges), ranks: vec![UNKNOWN; 1 << part.edges.len()] };
+    let mut search = RedBlueSearch {
+        reach: Reach::new(&part.edges),
+        ranks: vec![UNKNOWN; 1 << part.edges.len()],
+    };
     let all = (1 << part.edges.len()) - 1;
     let mut value = |set| number_with(search.rank(set));
     (value(all), (0..part.edges.len()).map(|place| value(all ^ 1 << place)).collect())
 }
 
-struct Search {
+struct RedBlueSearch {
     reach: Reach,
     ranks: Vec<u32>,
 }
 
-impl Search {
+impl RedBlueSearch {
     #[inline]
     fn rank(&mut self, set: u32) -> u32 {
         match self.ranks[set as usize] {

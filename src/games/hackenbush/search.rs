@@ -20,21 +20,21 @@ pub(super) fn solve(arena: &mut Arena, part: &Part) -> Bounded<(Id, Vec<Id>)> {
     for (place, edge) in part.edges.iter().enumerate() {
         edge.end_indices().into_iter().for_each(|node| at_node[node] |= 1 << place);
     }
-    let mut search = Search { arena, part, at_node, known: HashMap::default() };
+    let mut search = ValueSearch { arena, part, at_node, known: HashMap::default() };
     let all = Set::MAX >> (MOST_EDGES - part.edges.len());
     let cuts = places(all).map(|place| search.standing_on(GROUND as usize, all ^ 1 << place));
     let cuts = cuts.collect::<Bounded<_>>()?;
     Ok((search.standing_on(GROUND as usize, all)?, cuts))
 }
 
-struct Search<'a> {
+struct ValueSearch<'a> {
     arena: &'a mut Arena,
     part: &'a Part,
     at_node: Vec<Set>,
     known: HashMap<(usize, Set), Id>,
 }
 
-impl Search<'_> {
+impl ValueSearch<'_> {
     /// The value of those edges of `set` that have a path to `root`.
     fn standing_on(&mut self, root: usize, mut set: Set) -> Bounded<Id> {
         self.arena.charge(4 + u64::from(set.count_ones()) / 2)?;

@@ -22,7 +22,7 @@ pub(super) enum Finding {
 
 /// A path of the knight that is to be extended over all the squares left.
 #[derive(Clone)]
-pub(super) struct Search<'a> {
+pub(super) struct TourSearch<'a> {
     game: &'a Knight,
     path: Vec<usize>,
     /// The square that the last must be a knight's move from.
@@ -36,7 +36,7 @@ pub(super) struct Search<'a> {
     few_exits: [usize; 2],
 }
 
-impl<'a> Search<'a> {
+impl<'a> TourSearch<'a> {
     pub(super) fn new(
         game: &'a Knight,
         knight: usize,

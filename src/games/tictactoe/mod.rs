@@ -76,7 +76,7 @@ impl Nesting for TicTacToe {
 
 impl Census for TicTacToe {
     fn positions(&self) -> Result<Option<u64>> {
-        match plan::Census::sampled(self) {
+        match plan::Sizes::sampled(self) {
             census if census.slots > MOST_SLOTS_COUNTED => Ok(Some(census.positions)),
             _ => TicTacToeIndex::new(self)?.positions().map(Some),
         }

@@ -73,7 +73,7 @@ impl Slabs {
 }
 
 /// Roughly what an index holds. Making that of a large board takes too long for an estimate.
-pub(super) struct Census {
+pub(super) struct Sizes {
     /// By size.
     classes: Vec<u64>,
     pub(super) slots: u64,
@@ -81,7 +81,7 @@ pub(super) struct Census {
     has_draws: bool,
 }
 
-impl Census {
+impl Sizes {
     pub(super) fn sampled(game: &TicTacToe) -> Self {
         let (cells, mut random) = (game.cells(), fastrand::Rng::with_seed(0));
         let (games, mut order) = (SAMPLE_GAMES.min(1 << cells), Vec::from_iter(0..cells));
@@ -115,8 +115,8 @@ impl Census {
 }
 
 pub(super) fn estimate(game: &TicTacToe, metric: Metric) -> Estimate {
-    let (Census { classes, slots, positions, has_draws }, cells) =
-        (Census::sampled(game), game.cells());
+    let (Sizes { classes, slots, positions, has_draws }, cells) =
+        (Sizes::sampled(game), game.cells());
     let passes = 1 + u64::from(has_draws);
     let (planes, rungs, ladder_arrays) =
         if metric == Metric::Outcome { (passes, passes, 0) } else { (7, 8 + passes, 3) };

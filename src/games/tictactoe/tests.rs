@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::index::TicTacToeIndex;
-use super::plan::Census;
+use super::plan::Sizes;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::VectorWidth;
 use crate::game::{Game, Metric};
@@ -81,7 +81,7 @@ fn the_kernel_equals_the_general_solver_on_a_board_with_larger_classes() {
 fn the_estimate_is_near_the_truth() {
     for size in ["4x4", "3x5,line=3", "2x2x4,line=2", "1x16,line=4"] {
         let game: TicTacToe = game(&format!("tictactoe:{size}"));
-        let (census, index) = (Census::sampled(&game), TicTacToeIndex::new(&game).unwrap());
+        let (census, index) = (Sizes::sampled(&game), TicTacToeIndex::new(&game).unwrap());
         for (estimated, exact) in
             [(census.positions, index.positions().unwrap()), (census.slots, index.slots())]
         {

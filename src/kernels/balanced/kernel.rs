@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use super::columns::{Additions, Band};
 use super::index::BalancedIndex;
-use super::plan::Plan;
+use super::plan::BalancedPlan;
 use super::tiers::{MOST_OF_A_COLOUR, Ranks, Stack, Tier};
 use super::turn::TurnBack;
 use crate::bits::{Buffer, Planes, Simd, VECTOR_BITS, Vector, count_ones, vectorised, words};
@@ -30,7 +30,7 @@ static NO_MARKS: [Vector; 32] = [Vector::ZEROS; _];
 pub(crate) struct BalancedKernel<'a> {
     index: &'a BalancedIndex,
     metric: Metric,
-    plan: Plan,
+    plan: BalancedPlan,
     ranks: Ranks,
     /// By the odd cells in a tier's sets: adding each odd cell alone, and all of them at once.
     adding_one: Vec<Vec<Additions>>,
@@ -68,7 +68,7 @@ impl<'a> BalancedKernel<'a> {
         Self {
             index,
             metric,
-            plan: Plan::new(index),
+            plan: BalancedPlan::new(index),
             adding_one: (0..=odds)
                 .map(|size| (0..odds).map(|cell| adding(size, cell..cell + 1)).collect())
                 .collect(),

@@ -15,7 +15,7 @@ pub(super) struct Exit {
     pub(super) uses: u64,
 }
 
-pub(super) struct Plan {
+pub(super) struct BalancedPlan {
     /// Each slab's class: by the number of free slab cells, since every exit uses one up.
     pub(super) classes: Vec<usize>,
     pub(super) slots: Vec<Range<u64>>,
@@ -23,7 +23,7 @@ pub(super) struct Plan {
     slab_of_class: Vec<usize>,
 }
 
-impl Plan {
+impl BalancedPlan {
     pub(super) fn new(index: &BalancedIndex) -> Self {
         let mut classes: Vec<usize> = (0..index.classes.len()).collect();
         classes.sort_by_key(|&class| index.classes[class].count_ones());

@@ -22,7 +22,7 @@ struct Found {
     by_size: [u64; 64],
 }
 
-struct Census<'a> {
+struct Counter<'a> {
     index: &'a SubsetIndex,
     codes: &'a Table,
     metric: Metric,
@@ -42,13 +42,13 @@ pub(crate) fn tally(
         let (class, _) = index.home(number << index.local_bits);
         *patterns[class].entry(number.count_ones()).or_default() += 1;
     }
-    let census = Census { index, codes, metric, patterns };
+    let census = Counter { index, codes, metric, patterns };
     count_parts((index.classes.len() * index.rules.planes()) as u64, &|part, tally| {
         census.add(part, tally)
     })
 }
 
-impl Census<'_> {
+impl Counter<'_> {
     /// Adds one plane of one slab.
     fn add(&self, part: u64, tally: &mut Tally) -> Result<()> {
         let (index, first) = (self.index, part << self.index.local_bits);

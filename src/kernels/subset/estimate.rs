@@ -2,7 +2,7 @@
 
 use super::climb::Climb;
 use super::index::SubsetIndex;
-use super::plan::{Plan, Slab};
+use super::plan::{Slab, SubsetPlan};
 use super::rules::Play;
 use crate::bits::VECTOR_CELLS;
 use crate::game::Metric;
@@ -38,7 +38,7 @@ impl SubsetIndex {
     }
 
     pub(crate) fn estimate(&self, metric: Metric) -> Estimate {
-        let (plan, plane_bytes) = (Plan::new(self), self.slab_slots() / 8);
+        let (plan, plane_bytes) = (SubsetPlan::new(self), self.slab_slots() / 8);
         let Climb { rungs, planes, coded_planes, scratch_planes } = self.climb(metric);
         let cached = |slab: &Slab| {
             (if slab.weight > 0 { planes * plane_bytes } else { 0 }, slab.last_reader)

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use super::adding::{Adding, or_moves};
 use super::index::SubsetIndex;
-use super::plan::{Exit, Plan, Slab};
+use super::plan::{Exit, Slab, SubsetPlan};
 use super::rules::Play;
 use super::sweep::Sweep;
 use crate::bits::{
@@ -29,7 +29,7 @@ use crate::slabs::{Kernel, StoredSlab, Worker};
 pub(crate) struct SubsetKernel<'a> {
     index: &'a SubsetIndex,
     metric: Metric,
-    plan: Plan<'a>,
+    plan: SubsetPlan<'a>,
     sweep: Sweep<'a>,
     /// For each symmetry, the turn that undoes it.
     turns_back: Vec<Permutation>,
@@ -62,7 +62,7 @@ impl<'a> SubsetKernel<'a> {
         Self {
             index,
             metric,
-            plan: Plan::new(index),
+            plan: SubsetPlan::new(index),
             sweep: Sweep::new(index),
             turns_back: (0..8).map(turn_back).collect(),
             plane_vectors: index.plane_vectors(),

@@ -24,7 +24,7 @@ pub(super) struct Slab {
     pub(super) last_reader: usize,
 }
 
-pub(super) struct Plan<'a> {
+pub(super) struct SubsetPlan<'a> {
     index: &'a SubsetIndex,
     /// In tiers by the number of free slab cells, since every exit uses one up.
     pub(super) slabs: Vec<Slab>,
@@ -32,7 +32,7 @@ pub(super) struct Plan<'a> {
     slab_of_class: Vec<usize>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> SubsetPlan<'a> {
     pub(super) fn new(index: &'a SubsetIndex) -> Self {
         let mut order = index.classes.clone();
         order.sort_by_key(|pattern| pattern.count_ones());

@@ -99,7 +99,7 @@ fn candidates(cells: usize, sides: &[Vec<u64>]) -> Vec<Symmetry> {
     let swapped = (sides.len() == 2).then(|| links(cells, sides.iter().rev()));
     for (image_links, swaps_sides) in [(Some(&own), false), (swapped.as_ref(), true)] {
         let Some(image_links) = image_links else { continue };
-        let mut search = Search {
+        let mut search = PermutationSearch {
             links: [&own, image_links],
             order: &order,
             images: vec![0; cells],
@@ -112,7 +112,7 @@ fn candidates(cells: usize, sides: &[Vec<u64>]) -> Vec<Symmetry> {
     found
 }
 
-struct Search<'a> {
+struct PermutationSearch<'a> {
     /// Those of the cells, and those that their images must have.
     links: [&'a Links; 2],
     order: &'a [usize],
@@ -121,7 +121,7 @@ struct Search<'a> {
     found: Vec<Vec<usize>>,
 }
 
-impl Search<'_> {
+impl PermutationSearch<'_> {
     /// Tries each of the `unused` cells as the image of the next cell, after so many are `placed`.
     fn extend(&mut self, placed: usize, unused: u64) {
         let Some(&cell) = self.order.get(placed) else {

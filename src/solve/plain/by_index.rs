@@ -10,7 +10,7 @@ use crate::game::{Game, Index, Metric, at_number, at_position};
 use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index, back_up};
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
 use crate::solve::general::General;
-use crate::solve::tiers::{self, Child, Plan};
+use crate::solve::tiers::{self, Child, TierPlan};
 use crate::table::{Layout, USUAL_BLOCK_SLOTS};
 
 const SLOTS_SAMPLED: u64 = 512;
@@ -175,7 +175,7 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
             let Some(moves) = self.longest_play else {
                 return tiers::solve(
                     &network,
-                    &Plan::of_index(&self.tiers()?, self.slots),
+                    &TierPlan::of_index(&self.tiers()?, self.slots),
                     metric,
                     run,
                 );

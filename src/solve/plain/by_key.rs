@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Key, Metric, at_number, at_position, key_label};
 use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index};
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
-use crate::solve::tiers::{self, Child, Found, Plan};
+use crate::solve::tiers::{self, Child, Found, TierPlan};
 use crate::table::{Address, KeyPages, Layout, PAGE_KEYS, SectionBytes};
 
 pub(super) struct ByKey<G, K> {
@@ -56,7 +56,7 @@ impl<G: Game, K: Key<G::Position> + 'static> Tabulation for ByKey<G, K> {
         let Keys::New(found) = &index.get::<Listed<G, K>>().keys else {
             unreachable!("only a new table is solved")
         };
-        let (network, plan) = (RulesNetwork::new(&self.plain, self), Plan::of_found(found));
+        let (network, plan) = (RulesNetwork::new(&self.plain, self), TierPlan::of_found(found));
         Box::new(SolveWith(move |run: &Run| tiers::solve(&network, &plan, metric, run)))
     }
 }

@@ -14,7 +14,7 @@ use crate::game::{Game, Metric};
 use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index};
 use crate::slabs::{Estimate, Run, SolveWith, Solver, Task};
 use crate::solve::discover::{discover, locate};
-use crate::solve::tiers::{self, Child, Plan};
+use crate::solve::tiers::{self, Child, TierPlan};
 use crate::table::{Layout, SectionBytes};
 use crate::text::quote;
 
@@ -71,7 +71,7 @@ impl<G: Game> Tabulation for ByOrder<G> {
             unreachable!("only a new table is solved")
         };
         let (keying, plan) =
-            (Sorted { game: &*self.0.game, sorted }, Plan::of_index(&[0], index.slots()));
+            (Sorted { game: &*self.0.game, sorted }, TierPlan::of_index(&[0], index.slots()));
         Box::new(SolveWith(move |run: &Run| {
             tiers::solve(&RulesNetwork::new(&self.0, &keying), &plan, metric, run)
         }))

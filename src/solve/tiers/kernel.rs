@@ -1,4 +1,4 @@
-//! Solves the slabs of a [`Plan`] for the scheduler.
+//! Solves the slabs of a [`TierPlan`] for the scheduler.
 //!
 //! A slab whose moves all leave its tier needs only slabs that are solved. The first thread to meet
 //! an inner move has the whole tier solved, and the tier's slabs then take their codes from that.
@@ -13,7 +13,7 @@ use super::finder::Finder;
 use super::links::Valuation;
 use super::network::Network;
 use super::open::{OPEN_BYTES_A_SLOT, solve_open};
-use super::plan::Plan;
+use super::plan::TierPlan;
 use super::reader::{Reader, Source};
 use super::solved::Solved;
 use super::spot_checks::check_symmetries;
@@ -39,7 +39,7 @@ pub(crate) fn thread_bytes(slots: u64) -> u64 {
 /// Generates the table of a network. `metric` is that of the codes to store.
 pub(crate) fn solve<K: Unsigned>(
     network: &dyn Network<K>,
-    plan: &Plan<K>,
+    plan: &TierPlan<K>,
     metric: Metric,
     run: &Run,
 ) -> Result<()> {
@@ -68,7 +68,7 @@ type Whole = OnceLock<Result<Vec<u32>>>;
 
 struct Tiers<'a, K> {
     network: &'a dyn Network<K>,
-    plan: &'a Plan<'a, K>,
+    plan: &'a TierPlan<'a, K>,
     metric: Metric,
     threads: usize,
     task: Task,

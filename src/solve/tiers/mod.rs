@@ -30,6 +30,6 @@ mod spot_checks;
 pub(crate) use kernel::{solve, thread_bytes};
 pub(crate) use network::{Child, Moves, Network, never_found};
 pub(crate) use open::{MOST_OPEN_SLOTS, OPEN_BYTES_A_SLOT, has_cycle};
-pub(crate) use plan::Plan;
+pub(crate) use plan::TierPlan;
 pub(crate) use search::{Found, search};
 pub(crate) use spot_checks::check_symmetries;

@@ -11,7 +11,7 @@ use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::table::{Address, STRIPE_SLOTS};
 
-pub(crate) struct Plan<'a, K> {
+pub(crate) struct TierPlan<'a, K> {
     /// Without this, each slot is its own key.
     found: Option<&'a Found<K>>,
     pub(super) slabs: Vec<Range<u64>>,
@@ -30,7 +30,7 @@ pub(super) struct Tier {
     pub(super) last_reader: usize,
 }
 
-impl Plan<'_, u64> {
+impl TierPlan<'_, u64> {
     /// For an index of so many `slots`, whose tiers start at `starts`. The first starts at 0.
     pub(crate) fn of_index(starts: &[u64], slots: u64) -> Self {
         let ends = starts.iter().skip(1).chain([&slots]);
@@ -40,7 +40,7 @@ impl Plan<'_, u64> {
     }
 }
 
-impl<'a, K: Unsigned> Plan<'a, K> {
+impl<'a, K: Unsigned> TierPlan<'a, K> {
     pub(crate) fn of_found(found: &'a Found<K>) -> Self {
         let (tiers, mut first_reader) = (found.tiers(), 0);
         let described = tiers.iter().enumerate().map(|(nth, tier)| {
@@ -98,7 +98,7 @@ impl<'a, K: Unsigned> Plan<'a, K> {
         Ok(Finder::new(&keys))
     }
 
-    /// The bytes a slot that [`Plan::finder`] holds.
+    /// The bytes a slot that [`TierPlan::finder`] holds.
     pub(super) fn key_bytes(&self) -> u64 {
         if self.found.is_some() { size_of::<K>() as u64 + 1 } else { 0 }
     }
@@ -108,7 +108,7 @@ impl<'a, K: Unsigned> Plan<'a, K> {
         self.firsts.partition_point(|&first| first > address)
     }
 
-    /// The lowest and the highest address for which [`Plan::slab_of`] gives one of `slabs`.
+    /// The lowest and the highest address for which [`TierPlan::slab_of`] gives one of `slabs`.
     pub(super) fn bounds(&self, slabs: Range<usize>) -> [Address<K>; 2] {
         let last = match slabs.start.checked_sub(1).map(|next| self.firsts[next]) {
             Some(Address { tier, key }) if key > K::zero() => Address { tier, key: key - K::one() },

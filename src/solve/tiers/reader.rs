@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::finder::Finder;
 use super::links::{Link, Links};
 use super::network::{Moves, Network, falling_tier, never_found};
-use super::plan::Plan;
+use super::plan::TierPlan;
 use super::solved::Solved;
 use crate::bits::Unsigned;
 use crate::error::Result;
@@ -25,7 +25,7 @@ pub(crate) type Inputs<'a, K> = dyn FnMut(usize) -> Result<Arc<Solved<K>>> + Sen
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a, K> {
     pub(super) network: &'a dyn Network<K>,
-    pub(super) plan: &'a Plan<'a, K>,
+    pub(super) plan: &'a TierPlan<'a, K>,
     pub(super) tier: usize,
 }
 

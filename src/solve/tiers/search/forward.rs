@@ -37,7 +37,7 @@ pub(crate) fn search<K: Unsigned>(
     let mut found = Found::open(task)?;
     let room = Room::new(task, size_of::<Cluster<K>>());
     let (pending, scratch) = (Pending::new(&room), PerThread::new(Scratch::default));
-    let search = Search { network, task, room: &room, pending, scratch };
+    let search = KeySearch { network, task, room: &room, pending, scratch };
     match found.tiers().last() {
         Some(last) => search.take_up(&found, last.number)?,
         None => search.pending.add(start.tier, &clusters_of(&[start.key]))?,
@@ -56,7 +56,7 @@ pub(crate) fn search<K: Unsigned>(
     Ok(found)
 }
 
-struct Search<'a, K> {
+struct KeySearch<'a, K> {
     network: &'a dyn Network<K>,
     task: &'a Task,
     room: &'a Room<'a>,
@@ -81,7 +81,7 @@ struct Seen {
     has_inner_move: bool,
 }
 
-impl<K: Unsigned> Search<'_, K> {
+impl<K: Unsigned> KeySearch<'_, K> {
     /// For a tier of so many keys, or clusters of them.
     fn task_keys(&self, tier_keys: usize) -> usize {
         let given_room = (TASK_GROWTH * tier_keys).isqrt().max(LEAST_TASK_KEYS);
