@@ -49,7 +49,7 @@ typedef struct tablebase_error {
     char message[1024];
 } tablebase_error;
 
-/* The release, such as "0.1.0". */
+/* The release, such as "0.2.0". */
 const char *tablebase_version(void);
 
 /* ---- Tables ---- */
