@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::process::Command;
 use std::time::Instant;
 
-use tablebase::game::{About, Game, Key, Spec, Visit};
+use tablebase::game::{About, Game, Index, Key, Spec, Visit};
 use tablebase::{Outcome, Result, Tablebase};
 
 #[allow(dead_code, reason = "its `main` is the example's")]
@@ -13,13 +13,27 @@ use tablebase::{Outcome, Result, Tablebase};
 mod example;
 use example::Dots;
 
-const STEPS: [&str; 5] = ["rules", "key", "tier", "symmetries", "longest_play"];
+const STEPS: [&str; 7] = ["rules", "key", "tier", "symmetries", "longest_play", "scores", "index"];
 
 type Position = <Dots as Game>::Position;
 
 struct Grown {
     game: Dots,
     has: [bool; STEPS.len()],
+}
+
+/// The steps that the example's index has taken the place of.
+struct Replaced;
+
+impl Replaced {
+    fn key(&self) -> Option<impl Key<(u64, i8)> + 'static> {
+        let pack = |&(drawn, lead): &(u64, i8)| drawn << 6 | (lead + 32) as u64;
+        Some((pack, |key: u64| (key >> 6, (key % 64) as i8 - 32)))
+    }
+
+    fn tier(&self, (drawn, _): &(u64, i8)) -> u32 {
+        drawn.count_ones()
+    }
 }
 
 impl Game for Grown {
@@ -29,7 +43,7 @@ impl Game for Grown {
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
         let game = Dots::from_spec(spec)?;
-        let last = spec.setting("step", |text| tablebase::game::whole_number(text, "it", 0..=4))?;
+        let last = spec.setting("step", |text| tablebase::game::whole_number(text, "it", 0..=6))?;
         Ok(Self { game, has: std::array::from_fn(|step| Some(step as u64) <= last) })
     }
 
@@ -45,8 +59,24 @@ impl Game for Grown {
         self.game.keeps_turn(position, step)
     }
 
-    fn ending(&self, position: &Position) -> Outcome {
-        self.game.ending(position)
+    fn ending(&self, &(_, lead): &(u64, i8)) -> Outcome {
+        [Outcome::Loss, Outcome::Draw, Outcome::Win][(lead.signum() + 1) as usize]
+    }
+
+    fn is_scored(&self) -> bool {
+        self.has[5]
+    }
+
+    fn points(&self, position: &Position, step: &Self::Move) -> i64 {
+        if self.has[5] { self.game.points(position, step) } else { 0 }
+    }
+
+    fn split_lead(&self, position: &Position) -> Option<(i64, Position)> {
+        self.game.split_lead(position).filter(|_| self.has[5])
+    }
+
+    fn index(&self) -> Option<impl Index<Position> + 'static> {
+        self.game.index().filter(|_| self.has[6])
     }
 
     fn parse(&self, text: &str) -> Result<Position> {
@@ -58,11 +88,11 @@ impl Game for Grown {
     }
 
     fn key(&self) -> Option<impl Key<Position> + 'static> {
-        self.game.key().filter(|_| self.has[1])
+        Replaced.key().filter(|_| self.has[1])
     }
 
     fn tier(&self, position: &Position) -> u32 {
-        if self.has[2] { self.game.tier(position) } else { 0 }
+        if self.has[2] { Replaced.tier(position) } else { 0 }
     }
 
     fn symmetries(&self, position: &Position, visit: impl FnMut(&Position)) {

@@ -3,7 +3,7 @@
 //! ```sh
 //! alias chess='cargo run --release --example chess_endings --'
 //! chess generate chess:KQKR
-//! chess probe chess:KQKR "8/8/8/8/2r5/8/2k5/K6Q w" --metric distance --line
+//! chess probe chess "8/8/8/8/2r5/8/2k5/K6Q w" --metric distance --line
 //! chess serve
 //! ```
 //!
@@ -12,6 +12,8 @@
 //! - `symmetries`: with no pawns and no castling, the board can be turned and mirrored eight ways.
 //! - `index`: a position's slot is its squares, read as digits. A capture leads to a later tier.
 //! - `unmoves`: a man that captured nothing goes back the way it came.
+//!
+//! With `fit`, a position is answered by whichever table holds its men, in either colours.
 //!
 //! Distances are in plies, so mate in `n` is a win at distance `2n - 1`. There is no fifty-move rule.
 
@@ -78,14 +80,59 @@ fn path(from: Square, to: Square) -> u64 {
 // The rules
 
 /// The letter of each man, in capitals for White: the two kings, and then up to two others.
-#[derive(Clone)]
-struct Men(Vec<char>);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Men([u8; 4]);
+
+/// In place of a letter, where there are fewer than four men.
+const NOBODY: u8 = b'.';
+
+impl Men {
+    /// The kings, with the men of these letters.
+    fn with(mut others: Vec<u8>) -> Result<Self, &'static str> {
+        others.sort_by_key(|&letter| "QRBNqrbn".find(char::from(letter)));
+        match others[..] {
+            [] => Ok(Self([b'K', b'k', NOBODY, NOBODY])),
+            [third] => Ok(Self([b'K', b'k', third, NOBODY])),
+            [third, fourth] => Ok(Self([b'K', b'k', third, fourth])),
+            _ => Err("the limit is four men"),
+        }
+    }
+
+    /// The position with these letters on these squares, if each is one of the men.
+    fn place(
+        self,
+        board: impl Iterator<Item = (u8, Square)>,
+        black_to_move: bool,
+    ) -> Option<Position> {
+        let mut squares = [OFF; 4];
+        for (letter, square) in board {
+            squares[(0..4).find(|&man| self.0[man] == letter && squares[man] == OFF)?] = square;
+        }
+        Some(self.position(squares, black_to_move))
+    }
+
+    fn position(self, mut squares: [Square; 4], black_to_move: bool) -> Position {
+        if self.0[2] == self.0[3] && squares[2] > squares[3] {
+            squares.swap(2, 3);
+        }
+        Position { squares, black_to_move, men: self }
+    }
+}
+
+fn is_other_man(letter: &u8) -> bool {
+    b"QRBNqrbn".contains(letter)
+}
+
+fn in_other_colour(letter: u8) -> u8 {
+    letter ^ (b'K' ^ b'k')
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Position {
     /// Of each of the [`Men`]. Two men that are alike are in the order of their squares.
     squares: [Square; 4],
     black_to_move: bool,
+    men: Men,
 }
 
 struct Move {
@@ -97,8 +144,9 @@ struct Move {
 
 #[derive(Clone)]
 struct Chess {
+    /// Those of its own table.
     men: Men,
-    /// For each man and square, where it could go on an empty board.
+    /// For each letter and square, where such a man could go on an empty board.
     ranges: Vec<[u64; 64]>,
     /// Every [`path`].
     paths: Vec<[u64; 64]>,
@@ -108,7 +156,7 @@ impl Chess {
     fn new(men: Men) -> Self {
         let range =
             |letter, from| squares(!0).filter(|&to| can_go(letter, from, to)).map(bit).sum();
-        let ranges = men.0.iter().map(|&it| std::array::from_fn(|from| range(it, from as Square)));
+        let ranges = ('@'..='R').map(|it| std::array::from_fn(|from| range(it, from as Square)));
         let paths = squares(!0).map(|from| std::array::from_fn(|to| path(from, to as Square)));
         Self { ranges: ranges.collect(), paths: paths.collect(), men }
     }
@@ -116,7 +164,9 @@ impl Chess {
     /// Each man of one side that is on the board, with its square.
     fn side(&self, position: &Position, is_black: bool) -> impl Iterator<Item = (usize, Square)> {
         let men = position.squares.into_iter().enumerate();
-        men.filter(move |&(man, at)| at != OFF && self.men.0[man].is_ascii_lowercase() == is_black)
+        men.filter(move |&(man, at)| {
+            at != OFF && position.men.0[man].is_ascii_lowercase() == is_black
+        })
     }
 
     fn is_clear(&self, from: Square, to: Square, occupied: u64) -> bool {
@@ -126,7 +176,8 @@ impl Chess {
     /// The squares among `targets` that a man can go to.
     fn reach(&self, position: &Position, man: usize, targets: u64) -> impl Iterator<Item = Square> {
         let (from, occupied) = (position.squares[man], position.occupied());
-        let in_range = self.ranges[man][usize::from(from)] & targets;
+        let in_range =
+            self.ranges[usize::from(position.men.0[man] % 32)][usize::from(from)] & targets;
         squares(in_range).filter(move |&to| self.is_clear(from, to, occupied))
     }
 
@@ -142,26 +193,24 @@ impl Chess {
             && !self.is_in_check(position, !position.black_to_move)
     }
 
-    fn position(&self, mut squares: [Square; 4], black_to_move: bool) -> Position {
-        if matches!(self.men.0[..], [_, _, one, other] if one == other) && squares[2] > squares[3] {
-            squares.swap(2, 3);
-        }
-        Position { squares, black_to_move }
-    }
-
     /// With a man moved, whatever stood in its place captured, and the other side to move.
     fn after(&self, position: &Position, man: usize, to: Square) -> Position {
         let mut squares = position.squares.map(|at| if at == to { OFF } else { at });
         squares[man] = to;
-        self.position(squares, !position.black_to_move)
-    }
-
-    fn letter(&self, position: &Position, square: Square) -> char {
-        position.squares.iter().position(|&at| at == square).map_or('.', |man| self.men.0[man])
+        position.men.position(squares, !position.black_to_move)
     }
 }
 
 impl Position {
+    /// The letter and the square of each man on the board.
+    fn board(&self) -> impl Iterator<Item = (u8, Square)> {
+        self.men.0.into_iter().zip(self.squares).filter(|&(_, square)| square != OFF)
+    }
+
+    fn letter(&self, square: Square) -> char {
+        self.board().find(|&(_, at)| at == square).map_or('.', |(letter, _)| letter.into())
+    }
+
     fn occupied(&self) -> u64 {
         self.squares.iter().fold(0, |set, &square| set | bit(square))
     }
@@ -176,23 +225,27 @@ impl Game for Chess {
     type Move = Move;
 
     const ABOUT: About = About::new("chess:KRK", "8/8/8/4k3/8/8/8/KR6 w")
-        .spec("chess:MEN")
+        .spec("chess[:MEN]")
         .rules("Chess without pawns, castling or the fifty-move rule. White's men come first.")
         .notation("A position is in FEN. A move is the man and both squares, such as Rb1-b5.")
         .limits("Four men, kings included.")
         .stage("men on the board");
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        spec.value().map(Self::new)
+        Ok(Self::new(if spec.is_bare() {
+            Men([b'K', b'k', NOBODY, NOBODY])
+        } else {
+            spec.value()?
+        }))
     }
 
     /// The kings at home, and the other men where their bishops would be.
     fn start(&self) -> Position {
-        let home = |man: usize, file: Square| match self.men.0.get(man) {
-            Some(letter) => file + 56 * Square::from(letter.is_ascii_lowercase()),
-            None => OFF,
+        let home = |man: usize, file: Square| match self.men.0[man] {
+            NOBODY => OFF,
+            letter => file + 56 * Square::from(letter.is_ascii_lowercase()),
         };
-        self.position([home(0, 4), home(1, 4), home(2, 2), home(3, 5)], false)
+        self.men.position([home(0, 4), home(1, 4), home(2, 2), home(3, 5)], false)
     }
 
     fn moves(&self, position: &Position, mut visit: impl Visit<Self>) -> ControlFlow<()> {
@@ -225,8 +278,8 @@ impl Game for Chess {
         for mirror in [0, 0o07, 0o70, 0o77] {
             let mirrored = position.squares.map(|at| if at == OFF { OFF } else { at ^ mirror });
             let turned = mirrored.map(|at| if at == OFF { OFF } else { at % 8 * 8 + at / 8 });
-            visit(&self.position(mirrored, position.black_to_move));
-            visit(&self.position(turned, position.black_to_move));
+            visit(&position.men.position(mirrored, position.black_to_move));
+            visit(&position.men.position(turned, position.black_to_move));
         }
     }
 
@@ -241,6 +294,27 @@ impl Game for Chess {
 
     fn index(&self) -> Option<impl Index<Position> + 'static> {
         Some(Slots::new(self))
+    }
+
+    // Other tables
+
+    fn table_size(&self) -> Option<u64> {
+        Some(self.start().men_left() as u64)
+    }
+
+    fn fit(&self, position: &Position, host: &Self) -> Option<Position> {
+        let swapped = position.board().map(|(letter, square)| (in_other_colour(letter), square));
+        let as_it_is = host.men.place(position.board(), position.black_to_move);
+        as_it_is.or_else(|| host.men.place(swapped, !position.black_to_move))
+    }
+
+    /// By custom, White is the stronger side.
+    fn smallest_table(&self, position: &Position) -> Option<String> {
+        let others = || position.board().map(|(letter, _)| letter).filter(is_other_man);
+        let best = others().min_by_key(|&letter| "QqRrBbNn".find(char::from(letter)));
+        let swaps = best.is_some_and(|letter| letter.is_ascii_lowercase());
+        let letters = others().map(|it| if swaps { in_other_colour(it) } else { it });
+        Some(format!("chess:{}", Men::with(letters.collect()).ok()?))
     }
 
     // Text and pictures
@@ -258,29 +332,33 @@ impl Game for Chess {
         if ranks.len() != 8 || ranks.iter().any(|rank| rank.chars().count() != 8) {
             return Err(Error::bad_input("the board must have eight ranks of eight squares"));
         }
-        let mut placed = [OFF; 4];
-        for (square, letter) in (0..).zip(ranks.concat().chars()).filter(|&(_, it)| it != '.') {
-            let is_it = |&man: &usize| self.men.0[man] == letter && placed[man] == OFF;
-            let extra = || Error::bad_input(format!("{} has no such `{letter}`", self.men));
-            placed[(0..self.men.0.len()).find(is_it).ok_or_else(extra)?] = square;
+        let letters = ranks.concat();
+        if let Some(letter) = letters.chars().find(|&it| !".KQRBNkqrbn".contains(it)) {
+            return Err(Error::bad_input(format!("`{letter}` is none of K, Q, R, B and N")));
         }
-        match self.position(placed, black_to_move) {
-            _ if placed[..2].contains(&OFF) => Err(Error::bad_input("a king is missing")),
-            position if self.is_legal(&position) => Ok(position),
-            _ => Err(Error::bad_input("the side that is not to move is in check")),
+        let board = || letters.bytes().zip(0..).filter(|&(letter, _)| letter != b'.');
+        let men =
+            Men::with(letters.bytes().filter(is_other_man).collect()).map_err(Error::bad_input)?;
+        match [self.men, men].into_iter().find_map(|men| men.place(board(), black_to_move)) {
+            Some(position) if position.squares[..2].contains(&OFF) => {
+                Err(Error::bad_input("a king is missing"))
+            }
+            Some(position) if self.is_legal(&position) => Ok(position),
+            Some(_) => Err(Error::bad_input("the side that is not to move is in check")),
+            None => Err(Error::bad_input("a side has two kings")),
         }
     }
 
     fn write(&self, position: &Position) -> String {
-        let dotted = BOARD.write(|cell| self.letter(position, square_of(cell)));
+        let dotted = BOARD.write(|cell| position.letter(square_of(cell)));
         let counted = |text: String, run: usize| text.replace(&".".repeat(run), &run.to_string());
         (1..=8).rev().fold(dotted, counted) + if position.black_to_move { " b" } else { " w" }
     }
 
-    fn write_move(&self, &Move { man, from, to, captures }: &Move, _: &Position) -> String {
+    fn write_move(&self, &Move { man, from, to, captures }: &Move, reached: &Position) -> String {
         let name = |at: Square| format!("{}{}", char::from(b'a' + at % 8), at / 8 + 1);
         let (letter, sign) =
-            (self.men.0[man].to_ascii_uppercase(), if captures { 'x' } else { '-' });
+            (char::from(reached.men.0[man].to_ascii_uppercase()), if captures { 'x' } else { '-' });
         format!("{letter}{}{sign}{}", name(from), name(to))
     }
 
@@ -289,7 +367,7 @@ impl Game for Chess {
     }
 
     fn diagram(&self, position: &Position) -> Option<Diagram> {
-        Some(Diagram::new(BOARD, |cell| self.letter(position, cell as Square)).rising())
+        Some(Diagram::new(BOARD, |cell| position.letter(cell as Square)).rising())
     }
 
     fn cells_touched(&self, _: &Position, step: &Move) -> Vec<usize> {
@@ -319,15 +397,14 @@ impl FromStr for Men {
         if !white.chars().chain(black.chars()).all(|letter| "QRBN".contains(letter)) {
             return Err("the other men must be among Q, R, B and N");
         }
-        let mut men: Vec<char> = format!("Kk{white}{}", black.to_lowercase()).chars().collect();
-        men[2..].sort_by_key(|&letter| "QRBNqrbn".find(letter));
-        if men.len() <= 4 { Ok(Self(men)) } else { Err("the limit is four men") }
+        Self::with(format!("{white}{}", black.to_lowercase()).into_bytes())
     }
 }
 
 impl fmt::Display for Men {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (white, black): (String, String) = self.0.iter().partition(|it| it.is_uppercase());
+        let letters = self.0.into_iter().filter(|&letter| letter != NOBODY).map(char::from);
+        let (white, black): (String, String) = letters.partition(char::is_ascii_uppercase);
         write!(out, "{white}{}", black.to_uppercase())
     }
 }
@@ -351,7 +428,7 @@ impl Slots {
     fn new(chess: &Chess) -> Self {
         let (mut tiers, mut end) = (Vec::new(), 0);
         for has in [[true, true], [true, false], [false, true], [false, false]] {
-            if (2..4).all(|man| !has[man - 2] || man < chess.men.0.len()) {
+            if (2..4).all(|man| !has[man - 2] || chess.men.0[man] != NOBODY) {
                 tiers.push((end, has));
                 end += 2 * 10 * 64 * has.iter().map(|&it| if it { 64 } else { 1 }).product::<u64>();
             }
@@ -371,6 +448,7 @@ impl Index<Position> for Slots {
 
     fn slot(&self, position: &Position) -> Option<u64> {
         let [king, others @ ..] = position.squares;
+        (position.men == self.chess.men).then_some(())?;
         let (start, _) =
             self.tiers.iter().find(|(_, has)| *has == [1, 2].map(|it| others[it] != OFF))?;
         let corner = TRIANGLE.iter().position(|&square| square == king)? as u64;
@@ -388,14 +466,14 @@ impl Index<Position> for Slots {
             }
         }
         squares[0] = TRIANGLE[number as usize % 10];
-        let position = self.chess.position(squares, number >= 10);
+        let position = self.chess.men.position(squares, number >= 10);
         (position.squares == squares && self.chess.is_legal(&position)).then_some(position)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use tablebase::{Metric, Tablebase};
+    use tablebase::{Metric, Source, Tablebase};
 
     use super::*;
 
@@ -418,6 +496,22 @@ mod tests {
     #[test]
     fn three_men_have_the_published_longest_mates() {
         assert_eq!(["KQK", "KRK"].map(longest_mate), [10, 16]);
+    }
+
+    #[test]
+    fn a_position_is_answered_by_its_material_in_either_colours() {
+        let folder = tempfile::tempdir().unwrap();
+        let tables = Tablebase::new(folder.path()).with_game::<Chess>().metric(Metric::Distance);
+        tables.generate("chess:KRK").unwrap();
+        for spec in ["chess", "chess:KRK", "chess:KQKN"] {
+            for fen in ["k7/8/1K6/8/8/8/8/7R w", "K7/8/1k6/8/8/8/8/7r b"] {
+                let answer = tables.open(spec).unwrap().probe(fen).unwrap();
+                let found = (answer.distance, &*answer.moves[0].name, answer.source);
+                assert_eq!(found, (Some(1), "Rh1-h8", Source::Table), "{spec} {fen}");
+            }
+        }
+        let missing = tables.open("chess").unwrap().probe("8/8/8/8/2R5/8/2K5/k6q b").unwrap_err();
+        assert!(missing.to_string().contains("chess:KQKR"), "{missing}");
     }
 
     #[test]

@@ -1,12 +1,12 @@
 //! Dots and Boxes: a move draws one side of a box, and whoever closes a box scores it and moves
 //! again. `docs/your-own-game.md` builds this file step by step.
 //!
-//! Try `cargo run --release --example dots_and_boxes -- probe dots:2x2 --line`.
+//! Try `cargo run --release --example dots_and_boxes -- probe dots:2x2 --metric score`.
 
 use std::ops::ControlFlow;
 
-use tablebase::game::{About, Game, Key, Spec, Visit};
-use tablebase::{Error, Outcome, Result};
+use tablebase::game::{About, Game, Index, Spec, Visit};
+use tablebase::{Error, Result};
 
 /// The lines are numbered in reading order, and a box is the set of its four.
 pub(crate) struct Dots {
@@ -44,8 +44,16 @@ impl Game for Dots {
         closed > 0
     }
 
-    fn ending(&self, &(_, lead): &(u64, i8)) -> Outcome {
-        [Outcome::Loss, Outcome::Draw, Outcome::Win][(lead.signum() + 1) as usize]
+    fn is_scored(&self) -> bool {
+        true
+    }
+
+    fn points(&self, _: &(u64, i8), &closed: &i8) -> i64 {
+        closed.into()
+    }
+
+    fn split_lead(&self, &(drawn, lead): &(u64, i8)) -> Option<(i64, (u64, i8))> {
+        Some((lead.into(), (drawn, 0)))
     }
 
     fn parse(&self, text: &str) -> Result<(u64, i8)> {
@@ -62,13 +70,8 @@ impl Game for Dots {
 
     // The rest is for speed.
 
-    fn key(&self) -> Option<impl Key<(u64, i8)> + 'static> {
-        let pack = |&(drawn, lead): &(u64, i8)| drawn << 6 | (lead + 32) as u64;
-        Some((pack, |key: u64| (key >> 6, (key % 64) as i8 - 32)))
-    }
-
-    fn tier(&self, (drawn, _): &(u64, i8)) -> u32 {
-        drawn.count_ones()
+    fn index(&self) -> Option<impl Index<(u64, i8)> + 'static> {
+        Some(Sets(self.lines))
     }
 
     /// Half a turn of the board reverses the order of the lines.
@@ -78,6 +81,23 @@ impl Game for Dots {
 
     fn longest_play(&self) -> Option<u64> {
         Some(self.lines as u64)
+    }
+}
+
+/// Every set of so many lines is its own slot.
+struct Sets(usize);
+
+impl Index<(u64, i8)> for Sets {
+    fn slots(&self) -> u64 {
+        1 << self.0
+    }
+
+    fn slot(&self, &(drawn, _): &(u64, i8)) -> Option<u64> {
+        Some(drawn)
+    }
+
+    fn position(&self, drawn: u64) -> Option<(u64, i8)> {
+        Some((drawn, 0))
     }
 }
 
@@ -91,19 +111,23 @@ fn the_rules_pass_the_self_test() {
 }
 
 #[test]
-fn the_second_player_takes_a_single_box_and_the_first_wins_four() {
+fn the_second_player_takes_a_single_box_and_the_first_wins_three_of_four() {
     let folder = tempfile::tempdir().unwrap();
     let tables = tablebase::Tablebase::new(folder.path()).with_game::<Dots>();
-    let outcome = |spec| tables.open(spec).unwrap().probe("start").unwrap().outcome;
-    assert_eq!(["dots:1x1", "dots:2x2"].map(outcome), [Outcome::Loss, Outcome::Win]);
+    let tables = tables.metric(tablebase::Metric::Score);
+    let score = |spec| tables.open(spec).unwrap().probe("start").unwrap().score;
+    assert_eq!(["dots:1x1", "dots:2x2"].map(score), [Some(-1), Some(2)]);
 }
 
 #[test]
 fn the_guide_shows_this_code() {
-    let code: Vec<_> = include_str!("dots_and_boxes.rs").lines().map(str::trim).collect();
+    // The benchmark has the steps that later ones replace.
+    let files = [include_str!("dots_and_boxes.rs"), include_str!("../benches/guide.rs")];
+    let code: Vec<_> = files.iter().flat_map(|file| file.lines()).map(str::trim).collect();
     for block in include_str!("../docs/your-own-game.md").split("```rust").skip(1) {
         for line in block.lines().take_while(|&line| line != "```").map(str::trim) {
-            assert!(code.iter().any(|it| it.trim_start_matches("pub(crate) ") == line), "{line}");
+            let is_there = code.iter().any(|it| it.trim_start_matches("pub(crate) ") == line);
+            assert!(is_there || line.starts_with("use "), "{line}");
         }
     }
 }

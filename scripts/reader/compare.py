@@ -18,6 +18,8 @@ from table_reader.file import BLOCKS_PER_PAGE, HEADER_BYTES, Coding
 from table_reader.table import METRICS, STRIPE_SLOTS
 
 OUTCOME = ("outcome",)
+IMPARTIAL = ("outcome", "distance", "nimber")
+SCORED = ("outcome", "score")
 NO_DISTANCE = ("outcome", "nimber")
 NO_NIMBER = ("outcome", "distance")
 # Their specs pass 100 bytes, so their tables are named by a digest.
@@ -28,60 +30,62 @@ LONG_SHAPE = "cram:10x10,shape=" + "/".join(["x" * 10] * 7 + ["x" * 6 + "." * 4]
 # Each spec with the metrics that apply. The program must refuse the others.
 CASES: dict[str, tuple[str, ...]] = {
     "blackboard:20,13": NO_NIMBER,
-    "chomp:7x3": METRICS,
-    "chomp:6x9": METRICS,
-    "chomp:5x4,misere": METRICS,
-    "chomp:3x3x3": METRICS,
-    "chomp:2x5x3,misere": METRICS,
-    "coins:50": METRICS,
+    "chomp:7x3": IMPARTIAL,
+    "chomp:6x9": IMPARTIAL,
+    "chomp:5x4,misere": IMPARTIAL,
+    "chomp:3x3x3": IMPARTIAL,
+    "chomp:2x5x3,misere": IMPARTIAL,
+    "coins:50": IMPARTIAL,
     "connect4:4x4": NO_NIMBER,
-    "cram:1x3": METRICS,
-    "cram:4x4": METRICS,
-    "cram:5x3": METRICS,
-    "cram:3x6,misere": METRICS,
-    "cram:3x4,torus": METRICS,
-    LONG_SHAPE: METRICS,
-    "cram:3x5,reachable": METRICS,
-    "cram:4x4,misere,reachable": METRICS,
-    "divisor:2": METRICS,
-    "divisor:20000": METRICS,
+    "cram:1x3": IMPARTIAL,
+    "cram:4x4": IMPARTIAL,
+    "cram:5x3": IMPARTIAL,
+    "cram:3x6,misere": IMPARTIAL,
+    "cram:3x4,torus": IMPARTIAL,
+    LONG_SHAPE: IMPARTIAL,
+    "cram:3x5,reachable": IMPARTIAL,
+    "cram:4x4,misere,reachable": IMPARTIAL,
+    "divisor:2": IMPARTIAL,
+    "divisor:20000": IMPARTIAL,
     "domineering:3x3": NO_NIMBER,
     "domineering:4x3": NO_NIMBER,
     "domineering:4x4": NO_NIMBER,
     "domineering:3x3,misere": NO_NIMBER,
     "domineering:4x4,cylinder,shape=x..x/..../..../x..x": NO_NIMBER,
     "graph:cyclic.txt": NO_NIMBER,
-    "graph:acyclic.txt": METRICS,
+    "graph:acyclic.txt": IMPARTIAL,
     "hackenbush:BRR+GB+RBGRB": NO_NIMBER,
-    "hackenbush:GGG+GGGGG": METRICS,
+    "hackenbush:GGG+GGGGG": IMPARTIAL,
     "hackenbush:drawing.txt": NO_NIMBER,
-    "knight:3x3": METRICS,
-    "knight:3x4": METRICS,
-    "knight:3x4,misere": METRICS,
+    "knight:3x3": IMPARTIAL,
+    "knight:3x4": IMPARTIAL,
+    "knight:3x4,misere": IMPARTIAL,
     "knight-tour:3x4": OUTCOME,
     "knight-tour:4x4": OUTCOME,
-    "misere-graph:acyclic.txt": METRICS,
-    "misere-packing:pieces.txt": METRICS,
-    "multiply:1000": METRICS,
-    "nim:3,4,5": METRICS,
-    "nim:3,4,5,misere": METRICS,
-    "octal:14,code=4.77,misere": METRICS,
+    "misere-graph:acyclic.txt": IMPARTIAL,
+    "misere-packing:pieces.txt": IMPARTIAL,
+    "multiply:1000": IMPARTIAL,
+    "nim:3,4,5": IMPARTIAL,
+    "nim:3,4,5,misere": IMPARTIAL,
+    "octal:14,code=4.77,misere": IMPARTIAL,
     "octal:200,code=0.77": NO_DISTANCE,
     "kayles:30": NO_DISTANCE,
     "dawson:30": NO_DISTANCE,
-    "packing:pieces.txt": METRICS,
+    "packing:pieces.txt": IMPARTIAL,
     "packing:sides.txt": NO_NIMBER,
+    "kalah:1x40": SCORED,
+    "kalah:6x1,empty-capture,endgame=6": SCORED,
     "quixo:3x3": NO_NIMBER,
-    "row:3,1,2,2,0,4,100000000000000,4": NO_NIMBER,
-    LONG_ROW: NO_NIMBER,
-    "subtraction:100,take=1+3+4": METRICS,
-    LONG_SUBTRACTION: METRICS,
+    "row:3,1,2,2,0,4,100000000000000,4": (*SCORED, "distance"),
+    LONG_ROW: (*SCORED, "distance"),
+    "subtraction:100,take=1+3+4": IMPARTIAL,
+    LONG_SUBTRACTION: IMPARTIAL,
     "tictactoe:3x3": NO_NIMBER,
     "tictactoe:3x3,misere": NO_NIMBER,
     "tictactoe:2x4,line=3": NO_NIMBER,
     "tictactoe:2x2x2,misere": NO_NIMBER,
-    "triangle:20": METRICS,
-    "ukodus:4": METRICS,
+    "triangle:20": IMPARTIAL,
+    "ukodus:4": IMPARTIAL,
 }
 INPUT_FILES = {
     "pieces.txt": "a b c\nc d e\ne f g\ng h a\nb\nf\nd i\nh j\ni k\nj l\n",
@@ -93,6 +97,7 @@ INPUT_FILES = {
 # Play reaches what export leaves out: finished games, leads, several heaps, and the symmetric
 # copies in tables too large to export in full.
 CASES_TO_PLAY = {
+    "kalah:3x3": "score",
     "multiply:1000": "distance",
     "octal:30,code=0.77": "nimber",
     "row:3,1,2,2,0,2": "distance",
@@ -187,7 +192,8 @@ class Comparison:
             cells = {name: "" if field is None else str(field) for name, field in value}
             expect_equal(position, cells, row)
 
-        self.compare_probe(table, spec, "start")
+        if "endgame" not in spec:
+            self.compare_probe(table, spec, "start")
 
         self.covered |= {coding.name for coding in table.file.codings_met}
         if header.slots > STRIPE_SLOTS:

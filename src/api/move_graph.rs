@@ -3,17 +3,17 @@
 
 use std::fmt;
 use std::io::Write;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{
     AnyPosition, Extent, Game, Index, Metric, Outcome, Value, Visit, digest_name, has_no,
-    whole_number,
+    value_of_move, whole_number,
 };
 use crate::generate::solve_at_once;
-use crate::metric::Counts;
+use crate::metric::{Counts, OUT_OF_RANGE};
 use crate::model::Model;
 use crate::progress::Cancel;
 use crate::solve::Plain;
@@ -26,15 +26,17 @@ const LIMIT: usize = 1_000_000_000;
 const KEEPS_TURN: u32 = 1 << 31;
 
 /// A saved graph is a mark; the numbers of positions and of moves; `ends` and `moves`, all as
-/// little-endian `u32`; a byte for each ending; and then a table file. That table is named by the
+/// little-endian `u32`; a byte for each ending; in a scored game the points of the moves and then
+/// of the endings, as little-endian `i16`; and then a table file. That table is named by the
 /// digest of the bytes before it, so its checksums cover those too.
 ///
-/// The mark says whether play is misère, and whether the sides differ.
-const MARKS: [(&[u8], bool, bool); 4] = [
-    (b"tablebase graph 1\n", false, false),
-    (b"tablebase misere graph 1\n", true, false),
-    (b"tablebase partizan graph 1\n", false, true),
-    (b"tablebase misere partizan graph 1\n", true, true),
+/// The mark says whether play is misère, whether the sides differ, and whether it is scored.
+const MARKS: [(&[u8], [bool; 3]); 5] = [
+    (b"tablebase graph 1\n", [false, false, false]),
+    (b"tablebase misere graph 1\n", [true, false, false]),
+    (b"tablebase partizan graph 1\n", [false, true, false]),
+    (b"tablebase misere partizan graph 1\n", [true, true, false]),
+    (b"tablebase scored graph 1\n", [false, false, true]),
 ];
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 
@@ -65,6 +67,9 @@ pub struct MoveGraph {
     endings: Vec<Outcome>,
     is_misere: bool,
     is_partizan: bool,
+    is_scored: bool,
+    /// In a scored game: those of each move, and of each position's ending.
+    points: [Vec<i16>; 2],
 }
 
 impl MoveGraph {
@@ -72,6 +77,11 @@ impl MoveGraph {
     /// need every ending to be a win.
     pub fn misere() -> Self {
         Self { is_misere: true, ..Self::default() }
+    }
+
+    /// An empty graph for a game that is [won on points](Game::is_scored).
+    pub fn scored() -> Self {
+        Self { is_scored: true, ..Self::default() }
     }
 
     /// Says that [the sides differ](Game::sides), so that each position has one player's moves.
@@ -88,18 +98,51 @@ impl MoveGraph {
             return Err(too_large());
         }
         self.moves.push(if keeps_turn { to | KEEPS_TURN } else { to });
+        self.points[0].extend(self.is_scored.then_some(0));
         Ok(())
+    }
+
+    /// The same in a [scored](MoveGraph::scored) graph, for a move that gains its maker `points`.
+    pub fn add_scored_move(&mut self, to: u32, keeps_turn: bool, points: i64) -> Result<()> {
+        let points = self.checked(points)?;
+        self.add_move(to, keeps_turn)?;
+        self.points[0][self.moves.len() - 1] = points;
+        Ok(())
+    }
+
+    /// Adds a position of a scored graph. If it has no moves, the player to move gains `points`.
+    pub fn end_scored_position(&mut self, points: i64) -> Result<()> {
+        let points = self.checked(points)?;
+        self.add_position(Outcome::of_margin(points.into()), points)
+    }
+
+    fn checked(&self, points: i64) -> Result<i16> {
+        if !self.is_scored {
+            return Err(Error::bad_input("this graph has no points; start it as `scored`"));
+        }
+        points.try_into().map_err(|_| has_no("this game", Metric::Score, OUT_OF_RANGE))
     }
 
     /// Adds a position, with the moves added since the one before. If there are none, `ending` is
     /// its outcome for the player to move.
     #[inline]
     pub fn end_position(&mut self, ending: Outcome) -> Result<()> {
+        if self.is_scored {
+            return Err(Error::bad_input(
+                "a scored graph ends in points; use `end_scored_position`",
+            ));
+        }
+        self.add_position(ending, 0)
+    }
+
+    #[inline]
+    fn add_position(&mut self, ending: Outcome, points: i16) -> Result<()> {
         if self.ends.len() >= LIMIT {
             return Err(too_large());
         }
         let is_finished = self.ends.last().unwrap_or(&0) == &(self.moves.len() as u32);
         self.endings.push(if is_finished { ending } else { Outcome::Loss });
+        self.points[1].extend(self.is_scored.then_some(points));
         self.ends.push(self.moves.len() as u32);
         Ok(())
     }
@@ -126,25 +169,29 @@ impl MoveGraph {
     }
 
     #[inline]
-    fn moves_from(&self, position: u32) -> &[u32] {
+    fn moves_from(&self, position: u32) -> Range<usize> {
         let start = position.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.moves[start as usize..self.ends[position as usize] as usize]
+        start as usize..self.ends[position as usize] as usize
     }
 
     fn write_to(&self, out: &mut impl Write) -> Result<()> {
-        out.write_all(MARKS[usize::from(self.is_misere) + 2 * usize::from(self.is_partizan)].0)?;
+        let unscored = usize::from(self.is_misere) + 2 * usize::from(self.is_partizan);
+        out.write_all(MARKS[if self.is_scored { 4 } else { unscored }].0)?;
         let lengths = [self.ends.len() as u32, self.moves.len() as u32];
         for piece in
             [&lengths[..], &self.ends, &self.moves].iter().flat_map(|it| it.chunks(1 << 14))
         {
             out.write_all(Vec::from_iter(piece.iter().map(|it| it.to_le_bytes())).as_flattened())?;
         }
-        Ok(out.write_all(&Vec::from_iter(self.endings.iter().map(|&ending| ending as u8)))?)
+        out.write_all(&Vec::from_iter(self.endings.iter().map(|&ending| ending as u8)))?;
+        Ok(out.write_all(&Vec::from_iter(
+            self.points.iter().flatten().flat_map(|it| it.to_le_bytes()),
+        ))?)
     }
 
     /// Takes a graph off the front of `bytes`.
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let (mark, is_misere, is_partizan) =
+        let (mark, [is_misere, is_partizan, is_scored]) =
             MARKS.into_iter().find(|it| bytes.starts_with(it.0))?;
         *bytes = &bytes[mark.len()..];
         let mut numbers = |count: u32| {
@@ -156,7 +203,12 @@ impl MoveGraph {
         let endings = bytes.split_off(..ends.len())?.iter();
         let endings = endings.map(|&code| OUTCOMES.get(usize::from(code)).copied());
         let endings = endings.collect::<Option<_>>()?;
-        let graph = Self { ends, moves, endings, is_misere, is_partizan };
+        let mut points = |count: usize| {
+            let (pairs, _) = bytes.split_off(..2 * count * usize::from(is_scored))?.as_chunks();
+            Some(Vec::from_iter(pairs.iter().copied().map(i16::from_le_bytes)))
+        };
+        let points = [points(moves.len())?, points(ends.len())?];
+        let graph = Self { ends, moves, endings, is_misere, is_partizan, is_scored, points };
         graph.check().is_ok().then_some(graph)
     }
 }
@@ -192,7 +244,11 @@ impl SolvedGraph {
                 return Err(has_no("this game", metric, reason));
             }
         }
-        let table = solve_at_once(&Numbered::game(&graph, digest), metric, cancel)?;
+        let game = Numbered::game(&graph, digest);
+        if let Some(reason) = game.refusal(metric) {
+            return Err(has_no("this game", metric, reason));
+        }
+        let table = solve_at_once(&game, metric, cancel)?;
         Ok(Self { graph, digest, table })
     }
 
@@ -211,14 +267,16 @@ impl SolvedGraph {
         Ok(self.ranked_value(position)?.only(self.table.metric))
     }
 
-    /// The positions one move away, best first. Each has its outcome for the player who moves there.
+    /// The positions one move away, best first. Each has its outcome and any score for the
+    /// player who moves there.
     pub fn moves(&self, position: u32) -> Result<Vec<(u32, Value)>> {
         self.value(position)?;
-        let valued = |&step: &u32| {
-            Ok((reached(step), self.ranked_value(reached(step))?.for_mover(step & KEEPS_TURN != 0)))
+        let (game, from) = (Numbered(self.graph.clone()), u64::from(position));
+        let valued = |(step, to): (usize, u64)| {
+            Ok((to as u32, value_of_move(&game, (&from, &step), self.ranked_value(to as u32)?)))
         };
         let mut moves: Vec<_> =
-            self.graph.moves_from(position).iter().map(valued).collect::<Result<_>>()?;
+            game.options(&from).into_iter().map(valued).collect::<Result<_>>()?;
         moves.sort_by_key(|(_, value)| value.rank());
         Ok(moves.into_iter().map(|(to, value)| (to, value.only(self.table.metric))).collect())
     }
@@ -283,8 +341,8 @@ impl Numbered {
 
 impl Game for Numbered {
     type Position = u64;
-    /// Whether it keeps the turn.
-    type Move = bool;
+    /// Its place among all the moves.
+    type Move = usize;
 
     fn start(&self) -> u64 {
         0
@@ -292,8 +350,8 @@ impl Game for Numbered {
 
     #[inline]
     fn moves(&self, &position: &u64, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        let mut steps = self.0.moves_from(position as u32).iter();
-        steps.try_for_each(|&step| visit(step & KEEPS_TURN != 0, &reached(step).into()))
+        let mut steps = self.0.moves_from(position as u32);
+        steps.try_for_each(|step| visit(step, &reached(self.0.moves[step]).into()))
     }
 
     fn is_misere(&self) -> bool {
@@ -304,8 +362,20 @@ impl Game for Numbered {
         self.0.endings[position as usize]
     }
 
-    fn keeps_turn(&self, _position: &u64, &keeps_turn: &bool) -> bool {
-        keeps_turn
+    fn keeps_turn(&self, _position: &u64, &step: &usize) -> bool {
+        self.0.moves[step] & KEEPS_TURN != 0
+    }
+
+    fn is_scored(&self) -> bool {
+        self.0.is_scored
+    }
+
+    fn points(&self, _position: &u64, &step: &usize) -> i64 {
+        self.0.points[0].get(step).map_or(0, |&points| points.into())
+    }
+
+    fn ending_points(&self, &position: &u64) -> i64 {
+        self.0.points[1].get(position as usize).map_or(0, |&points| points.into())
     }
 
     fn parse(&self, text: &str) -> Result<u64> {

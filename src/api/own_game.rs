@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::tablebase::Tablebase;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Metric, Spec, check_rules};
+use crate::game::{Game, Metric, Spec, Value, check_rules};
 use crate::query::Selection;
 use crate::text::{as_text, quote};
 
@@ -14,7 +14,7 @@ const MOST_PROBED: usize = 50_000;
 /// Checks a small size of your game, and names the first fault with the position that shows it.
 ///
 /// First each optional method is held against the plain rules: the text form, symmetries, key,
-/// tiers, un-moves, sides and move names. Then the game is solved in a temporary folder. Every
+/// tiers, un-moves, points, sides and move names. Then the game is solved in a temporary folder. Every
 /// position and symmetric copy must be listed once and be worth what its own moves make it, and one
 /// thread and two must give the same table.
 pub fn self_test<G: Game>(spec: &str) -> Result<()> {
@@ -29,7 +29,8 @@ pub fn self_test<G: Game>(spec: &str) -> Result<()> {
         if game.longest_play().is_some() {
             tables.generate(spec)?;
         }
-        check_table(&tables.clone().metric(Metric::Distance), spec)
+        let metric = if game.is_scored() { Metric::Score } else { Metric::Distance };
+        check_table(&tables.clone().metric(metric), spec)
     };
     check().map_err(|fault| fault.at(format_args!("{spec} fails its self-test")))
 }
@@ -57,12 +58,12 @@ fn check_table(tables: &Tablebase, spec: &str) -> Result<()> {
         if as_text(&answer.position) != listed {
             return failure(format!("{shown} reads back as {}", quote(&answer.position)));
         }
-        if !seen.insert(answer.position) {
+        if !seen.insert(answer.position.clone()) {
             return failure(format!("{shown} is in two classes; list all its `symmetries`"));
         }
-        let best = answer.moves.first().map(|best| (best.outcome, best.distance.map(|it| it + 1)));
-        let is_consistent = match best {
-            Some(best) => best == (answer.outcome, answer.distance),
+        let worth = |it: Value, moves| (it.outcome, it.distance.map(|it| it + moves), it.score);
+        let is_consistent = match answer.moves.first() {
+            Some(best) => worth(best.value(), 1) == worth(answer.value(), 0),
             None => answer.distance.unwrap_or(0) == 0,
         };
         if !is_consistent {

@@ -67,6 +67,11 @@ impl Table {
         self.about().is_solitaire
     }
 
+    /// Whether the game is won on points, and so has [scores](Metric::Score).
+    pub fn is_scored(&self) -> bool {
+        self.game.rules.is_scored()
+    }
+
     /// Readies the game for probing. Its tables are opened as they are needed.
     pub fn prober(&self) -> Result<Prober> {
         self.game.check_metric(self.metric())?;
@@ -89,7 +94,7 @@ impl Table {
     pub fn generate(&self, cluster: Option<&Cluster>, report: impl Fn(Event)) -> Result<Generated> {
         refuse_in_a_browser()?;
         let folder = self.options.place.folder()?;
-        Ok(match generate(&self.game, folder, &self.settings(cluster), &report)? {
+        Ok(match generate(&self.game, &self.kind, folder, &self.settings(cluster), &report)? {
             Generated::Now(info) => Generated::Now(self.with_warnings(info)),
             Generated::Before(info) => Generated::Before(self.with_warnings(info)),
             Generated::Elsewhere => Generated::Elsewhere,

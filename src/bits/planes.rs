@@ -106,6 +106,21 @@ impl Planes {
         }
     }
 
+    /// The lowest byte of each value from place `first` on, far quicker than by [`Planes::get`].
+    pub(crate) fn bytes(&self, first: usize) -> impl Iterator<Item = u8> {
+        let planes = (0..self.width.min(8)).map(|it| bytemuck::cast_slice(self.plane(it)));
+        let planes: Vec<&[u8]> = planes.collect();
+        let eight = move |at: usize| {
+            // Each byte gets a copy of the eight bits, keeps its own, and carries that to its top.
+            let spread = |bits: u8| {
+                let own = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+                (own + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101
+            };
+            planes.iter().rev().fold(0, |bytes, plane| bytes << 1 | spread(plane[at])).to_le_bytes()
+        };
+        (first / 8..self.plane_vectors * VECTOR_BITS / 8).flat_map(eight).skip(first % 8)
+    }
+
     /// The distinct values at the places in `mask` of one word of 64, each with its places.
     #[inline(always)]
     pub(crate) fn groups(&self, word: usize, mut mask: u64) -> impl Iterator<Item = (u64, u64)> {

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value as Json};
 
 use super::terminal::visible;
+use crate::game::Value;
 use crate::text::is_plain_ascii;
 use crate::{Answer, Move, Outcome, Source, Step, Why};
 
@@ -14,9 +15,7 @@ pub(super) const LONGEST_LISTED: usize = 120;
 
 /// `win, distance 3`.
 fn worth(
-    outcome: Outcome,
-    distance: Option<u64>,
-    nimber: Option<u64>,
+    Value { outcome, distance, nimber, score, .. }: Value,
     extra: &Map<String, Json>,
 ) -> String {
     // Growing a string takes the allocator's lock, which would hold up the threads of a batch.
@@ -25,6 +24,9 @@ fn worth(
     let mut add = |name: &str, fact: &dyn Display| text += &format!("  {name} {fact}");
     distance.inspect(|distance| add("distance", distance));
     nimber.inspect(|nimber| add("nimber", nimber));
+    score.inspect(|&score| {
+        add("score", &format_args!("{}{score}", if score > 0 { "+" } else { "" }))
+    });
     for (name, fact) in extra {
         match fact {
             Json::String(fact) => add(name, fact),
@@ -36,7 +38,7 @@ fn worth(
 }
 
 fn worth_of_move(step: &Move) -> String {
-    worth(step.outcome, step.distance, step.nimber, &step.extra)
+    worth(step.value(), &step.extra)
 }
 
 fn listed(position: &str) -> &str {
@@ -59,7 +61,7 @@ pub(super) fn print_answer(out: &mut impl Write, answer: &Answer) -> io::Result<
         Source::Theory => "by theory",
     };
     let to_move = if answer.to_move.is_some() { ", to move" } else { "" };
-    let worth = worth(answer.outcome, answer.distance, answer.nimber, &answer.extra);
+    let worth = worth(answer.value(), &answer.extra);
     let (outcome, details) = worth.split_at(4);
     print_line(out, &format!("\n{} for {mover}{to_move} ({source}){details}", outcome.trim_end()))?;
     match answer.winner {
@@ -125,7 +127,7 @@ fn print_why(out: &mut impl Write, outcome: Outcome, why: &Why) -> io::Result<()
 /// One line, with tabs between the position, its worth, the moves, the line, the best turn and the
 /// defences.
 pub(super) fn print_brief(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
-    let worth = worth(answer.outcome, answer.distance, answer.nimber, &answer.extra);
+    let worth = worth(answer.value(), &answer.extra);
     let mut fields = Vec::new();
     if answer.request.moves {
         let moves = answer.moves.iter().map(|step| format!("{}={}", step.name, step.outcome));

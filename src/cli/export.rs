@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::context::Context;
 use super::options::Threads;
-use super::parsers::{one_of, parse_number, parse_range};
+use super::parsers::{one_of, parse_number, parse_range, parse_signed_range};
 use crate::{Column, Error, Outcome, Result, Sampling, Selection};
 
 /// Write a table's positions as CSV, all of them or those that meet some filters
@@ -38,6 +38,9 @@ pub(super) struct Arguments {
     /// Only those with these nimbers; implies --metric nimber
     #[arg(long, value_name = "A..B", value_parser = parse_range)]
     nimber: Option<RangeInclusive<u64>>,
+    /// Only those with these scores, such as -4..4; implies --metric score
+    #[arg(long, value_name = "A..B", allow_hyphen_values = true, value_parser = parse_signed_range)]
+    score: Option<RangeInclusive<i64>>,
     /// Only those in which so many moves win
     #[arg(long, value_name = "A..B", value_parser = parse_range)]
     winning_moves: Option<RangeInclusive<u64>>,
@@ -90,6 +93,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         stage: arguments.stage.clone(),
         distance: arguments.distance.clone(),
         nimber: arguments.nimber.clone(),
+        score: arguments.score.clone(),
         winning_moves: arguments.winning_moves.clone(),
         reachable,
         hottest,

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::text::{normalise, number, range};
+use crate::text::{normalise, number, range, signed_range};
 
 /// A parser for the names of `choices`, in any letter case.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
@@ -26,6 +26,10 @@ pub(super) fn parse_number(typed: &str) -> Result<u64, String> {
 
 pub(super) fn parse_range(typed: &str) -> Result<RangeInclusive<u64>, String> {
     range(typed).map_err(|error| error.to_string())
+}
+
+pub(super) fn parse_signed_range(typed: &str) -> Result<RangeInclusive<i64>, String> {
+    signed_range(typed).map_err(|error| error.to_string())
 }
 
 /// `K`, `M` and `G` are powers of 1024, as in Slurm and Docker; `kB`, `MB` and `GB` are powers of 1000.

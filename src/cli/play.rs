@@ -10,7 +10,7 @@ use super::context::Context;
 use super::options::position_in;
 use super::terminal::{filled, visible};
 use crate::text::{Lines, move_named, normalise, quote};
-use crate::{Answer, Error, ErrorKind, Outcome, Prober, Request, Result};
+use crate::{Answer, Error, ErrorKind, Metric, Outcome, Prober, Request, Result};
 
 const COMMANDS: &str = "Type a move, or: moves, hint, undo, rules, quit.";
 const MOST_MOVES_NAMED: usize = 12;
@@ -48,7 +48,10 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     if alone && arguments.second {
         return Err(Error::bad_input("this game has only one player; leave out --second"));
     }
-    let prober = game.prober()?;
+    if game.is_scored() && game.metric() == Metric::Outcome {
+        context.set_options(|tables| tables.metric(Metric::Score));
+    }
+    let prober = context.table(&arguments.spec)?.prober()?;
     let request = Request::new().moves(true).drawing(true);
     let position = position_in(&arguments.position);
     let now = prober.ask(position.as_deref(), &request)?;
@@ -57,6 +60,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         request,
         now,
         is_yours: !arguments.second,
+        lead: 0,
         earlier: Vec::new(),
         alone,
         hints: arguments.hints,
@@ -73,8 +77,10 @@ struct Play<'a, Out> {
     request: Request,
     now: Answer,
     is_yours: bool,
-    /// The positions so far, and whether it was your turn in each.
-    earlier: Vec<(String, bool)>,
+    /// Your lead, in a game whose positions keep no count of the points.
+    lead: i64,
+    /// The positions so far, each with whether it was your turn and with that lead.
+    earlier: Vec<(String, bool, i64)>,
     /// One player makes all the moves.
     alone: bool,
     hints: bool,
@@ -90,6 +96,13 @@ impl<Out: Write> Play<'_, Out> {
             let Answer { drawing, position, .. } = &self.now;
             let board = if drawing.is_empty() { position } else { drawing };
             self.say(&format!("\n{}\n", board.trim_end()))?;
+            if let Some(score) = self.now.score.filter(|_| self.now.finished) {
+                return self.say(&match self.lead + if self.is_yours { score } else { -score } {
+                    margin @ 1.. => format!("You win by {margin}."),
+                    0 => "The game is a draw.".to_owned(),
+                    margin => format!("You lose: the table wins by {}.", -margin),
+                });
+            }
             if self.now.finished {
                 let yours =
                     if self.is_yours { self.now.outcome } else { self.now.outcome.reversed() };
@@ -110,19 +123,25 @@ impl<Out: Write> Play<'_, Out> {
 
     fn table_moves(&mut self) -> Result<()> {
         // Winning moves can go round a cycle for ever, which a line of best play never does.
-        let is_repeat = self.earlier.iter().any(|(position, _)| *position == self.now.position);
+        let is_repeat = self.earlier.iter().any(|(position, ..)| *position == self.now.position);
         let best = if is_repeat {
             let request = self.request.line(true);
             let line = self.prober.ask(&self.now.position, &request)?.line;
-            line.into_iter().next().map(|step| (step.name, step.position, step.keeps_turn))
+            line.into_iter()
+                .next()
+                .map(|step| (step.name, step.position, step.keeps_turn, step.points))
         } else {
-            self.now.moves.first().cloned().map(|step| (step.name, step.position, step.keeps_turn))
+            self.now
+                .moves
+                .first()
+                .cloned()
+                .map(|step| (step.name, step.position, step.keeps_turn, step.points))
         };
-        let (name, position, keeps_turn) = best.ok_or_else(|| {
+        let (name, position, keeps_turn, points) = best.ok_or_else(|| {
             Error::new(ErrorKind::NotShown, "no move could be valued; try a smaller game")
         })?;
         self.say(&format!("The table plays {name}."))?;
-        self.advance(&position, keeps_turn)
+        self.advance(&position, keeps_turn, points)
     }
 
     /// Asks until the position changes. Tells whether you want to go on.
@@ -133,7 +152,9 @@ impl<Out: Write> Play<'_, Out> {
         while let Some(typed) = self.ask()? {
             if let Some(chosen) = move_named(&typed, self.now.moves.iter().map(|it| &*it.name)) {
                 let chosen = self.now.moves[chosen].clone();
-                return self.advance(&chosen.position, chosen.keeps_turn).map(|()| true);
+                return self
+                    .advance(&chosen.position, chosen.keeps_turn, chosen.points)
+                    .map(|()| true);
             }
             match normalise(&typed).trim_start_matches([':', '/']) {
                 "quit" | "q" | "exit" | "resign" => break,
@@ -174,24 +195,33 @@ impl<Out: Write> Play<'_, Out> {
         }
     }
 
-    fn advance(&mut self, position: &str, keeps_turn: bool) -> Result<()> {
+    fn advance(&mut self, position: &str, keeps_turn: bool, points: i64) -> Result<()> {
         let next = self.prober.ask(position, &self.request)?;
-        self.earlier.push((std::mem::replace(&mut self.now, next).position, self.is_yours));
+        self.earlier.push((
+            std::mem::replace(&mut self.now, next).position,
+            self.is_yours,
+            self.lead,
+        ));
+        self.lead += if self.is_yours { points } else { -points };
         self.is_yours ^= !keeps_turn;
         Ok(())
     }
 
     /// Goes back to your last turn, if you have had one.
     fn undo(&mut self) -> Result<bool> {
-        let Some(turn) = self.earlier.iter().rposition(|&(_, was_yours)| was_yours) else {
+        let Some(turn) = self.earlier.iter().rposition(|&(_, was_yours, _)| was_yours) else {
             return Ok(false);
         };
         self.now = self.prober.ask(&self.earlier[turn].0, &self.request)?;
+        self.lead = self.earlier[turn].2;
         self.earlier.truncate(turn);
         Ok(true)
     }
 
     fn hint(&mut self) -> Result<()> {
+        if self.lead != 0 {
+            self.say(&format!("Your lead is {:+}, and these values leave it out.", self.lead))?;
+        }
         Ok(print_answer(self.out, &Answer { drawing: String::new(), ..self.now.clone() })?)
     }
 

@@ -146,12 +146,12 @@ fn field<'a>(answer: &'a Answer, name: &str) -> Option<&'a str> {
     answer.extra.get(name)?.as_str()
 }
 
-fn term(answer: &Answer, metric: Metric) -> i64 {
+fn term(answer: &Answer, metric: Metric) -> i128 {
     match (metric, answer.outcome) {
         (Metric::Outcome, Outcome::Loss) => 0,
         (Metric::Outcome, Outcome::Win) => 1,
         (Metric::Outcome, Outcome::Draw) => 2,
-        _ => answer.value().number().map_or(-1, |number| number as i64),
+        _ => answer.value().number().unwrap_or(-1),
     }
 }
 
@@ -220,13 +220,13 @@ impl Results {
 
 impl Fact {
     fn of(self, answer: &Answer) -> Option<Cell> {
-        Some(match (self, answer.nimber, answer.distance) {
-            (Self::Exact(name), ..) => Cell::Value(field(answer, name)?.to_owned()),
-            (Self::Number, nimber, distance) => Cell::number(nimber.or(distance)),
-            (Self::Summary, Some(nimber), _) => Cell::plain(nimber),
-            (Self::Summary, _, Some(distance)) => {
+        Some(match (self, answer.value().number()) {
+            (Self::Exact(name), _) => Cell::Value(field(answer, name)?.to_owned()),
+            (Self::Number, number) => Cell::number(number),
+            (Self::Summary, Some(distance)) if answer.distance.is_some() => {
                 Cell::plain(format!("{} {distance}", answer.outcome))
             }
+            (Self::Summary, Some(number)) => Cell::plain(number),
             _ => Cell::plain(answer.outcome),
         })
     }

@@ -37,7 +37,7 @@ impl Cell {
     }
 
     /// Empty if there is none.
-    pub(super) fn number(number: Option<u64>) -> Self {
+    pub(super) fn number(number: Option<i128>) -> Self {
         Self::Plain(number.map(|number| number.to_string()).unwrap_or_default())
     }
 

@@ -84,7 +84,7 @@ fn by_value(stats: &Stats, format: Format) -> Sheet {
     let headings = row("outcome", Cell::plain(stats.metric), Cell::plain("positions"), "example");
     let mut sheet = Sheet::new(format, &headings);
     for value in &stats.values {
-        let number = Cell::number(value.distance.or(value.nimber));
+        let number = Cell::number(value.value().number());
         sheet.push(&row(
             value.outcome.name(),
             number,

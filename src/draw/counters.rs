@@ -1,4 +1,4 @@
-//! Heaps of counters, and rows of coins.
+//! Heaps of counters, rows of coins, and mancala boards.
 
 use std::collections::HashSet;
 
@@ -51,4 +51,29 @@ pub(super) fn draw_coins(picture: &mut Picture, values: &[i64], marked: &HashSet
         picture.text("", centre, value);
         picture.size = [2 * MARGIN + in_a_row * pitch, centre[1] + pitch / 2 + MARGIN];
     }
+}
+
+/// The mover's pits run along the bottom to its store, and the opponent's back along the top.
+pub(super) fn draw_pits(
+    picture: &mut Picture,
+    seeds: &[u64],
+    stores: [u64; 2],
+    marked: &HashSet<usize>,
+) {
+    let widest = seeds.iter().chain(&stores).map(|it| text_width("", &it.to_string())).max();
+    let radius = (widest.unwrap_or(0) / 2 + 5).max(16);
+    let (pitch, pits) = (2 * radius + 6, seeds.len().div_ceil(2) as i64);
+    let centre = |halves: [i64; 2]| halves.map(|halves| MARGIN + halves * pitch / 2);
+    for (place, count) in seeds.iter().enumerate() {
+        let nth = place as i64;
+        let at = centre(if nth < pits { [2 * nth + 4, 3] } else { [4 * pits - 2 * nth + 2, 1] });
+        picture.circle(style(marked, place), at, radius);
+        picture.text("", at, count);
+    }
+    for (count, across) in stores.into_iter().zip([4 * pits + 9, 3]) {
+        let at = [MARGIN + across * pitch / 4, MARGIN + pitch];
+        picture.circle("tile", at, radius * 3 / 2);
+        picture.text("", at, count);
+    }
+    picture.size = [2 * MARGIN + (pits + 3) * pitch, 2 * MARGIN + 2 * pitch];
 }

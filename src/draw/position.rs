@@ -75,6 +75,7 @@ fn lay_out(picture: &mut Picture, diagram: &Diagram, winning: &[&Move]) {
         Form::Grid => grid::draw(picture, diagram, &marked),
         Form::Heaps { sizes } => counters::draw_heaps(picture, sizes, &pointed_at),
         Form::Coins { values } => counters::draw_coins(picture, values, &pointed_at),
+        Form::Pits { seeds, stores } => counters::draw_pits(picture, seeds, *stores, &pointed_at),
         Form::Graph { nodes, edges } => graph::draw(picture, nodes, edges, &pointed_at),
     }
 }

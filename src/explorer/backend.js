@@ -7,6 +7,7 @@
  * @typedef {object} Details
  * @property {number | null} [distance]
  * @property {number} [nimber]
+ * @property {number} [score]
  * @property {number} [margin]
  * @property {string} [value]
  */
@@ -15,12 +16,14 @@
 
 /**
  * @typedef {object} Diagram
- * @property {"grid" | "heaps" | "coins" | "graph"} form
+ * @property {"grid" | "heaps" | "coins" | "pits" | "graph"} form
  * @property {{rows: number, columns: number}} board The size of each layer.
  * @property {string[]} cells A letter each: row by row, and then layer by layer.
  * @property {boolean} rows_rise
  * @property {number[]} [sizes] Of heaps.
  * @property {number[]} [values] Of coins.
+ * @property {number[]} [seeds] In pits: the mover's in the order of sowing, and then the other's.
+ * @property {[number, number]} [stores] Beside those, the mover's first.
  * @property {Edge[]} [edges] Of a graph.
  * @property {string[]} [nodes] The names in a graph, or none if its edges form stalks.
  */
@@ -31,6 +34,7 @@
  * @property {string} position
  * @property {number[]} cells Those of the diagram that it touches, the one to point at first.
  * @property {boolean} keeps_turn
+ * @property {number} [points] What it gains, where positions keep no count of that.
  * @property {boolean} ends_game
  */
 
@@ -40,6 +44,7 @@
  * @property {string} game
  * @property {string} position
  * @property {boolean} solitaire
+ * @property {boolean} [scored]
  * @property {[string, string] | null} sides The one to move, and the other.
  * @property {Diagram | null} diagram
  * @property {LegalMove[]} moves

@@ -44,12 +44,28 @@ function edgeSpots(edges, areStalks) {
 }
 
 /**
- * One spot for each cell, in order.
+ * The mover's pits run along the bottom to its store, and the other's back along the top.
+ * @type {(seeds: number[], stores: number[]) => Spot[]}
+ */
+function pitSpots(seeds, stores) {
+  const pits = seeds.length / 2;
+  return [...seeds, ...stores].map((count, cell) => {
+    const isStore = cell >= 2 * pits;
+    const [side, nth] = isStore ? [cell - 2 * pits, pits] : [Math.floor(cell / pits), cell % pits];
+    const look = isStore ? "store" : "pit";
+    const name = `${side ? "the other's" : "the mover's"} ${isStore ? look : `pit ${nth + 1}`}`;
+    return { name, layer: 0, row: 1 - side, column: side ? pits - nth : nth + 1, look, sign: String(count) };
+  });
+}
+
+/**
+ * One spot for each cell, in order, and then any for stores.
  * @param {Diagram} diagram
  * @returns {Spot[]}
  */
 export function spotsOf(diagram) {
-  const { edges, nodes, sizes, values } = diagram;
+  const { edges, nodes, sizes, values, seeds, stores } = diagram;
+  if (seeds && stores) return pitSpots(seeds, stores);
   if (edges) return edgeSpots(edges, !nodes?.length);
   const look = sizes ? "heap" : "coin";
   const counters = (sizes ?? values)?.map((number, column) => {
@@ -62,10 +78,11 @@ export function spotsOf(diagram) {
 export const isDrawable = (diagram) => diagram !== null && diagram.cells.length <= MOST_CELLS;
 
 /**
- * Heaps and coins shift along when one goes, so their names tell nothing from move to move.
+ * Heaps and coins shift along when one goes, and pits change sides with the turn, so their names
+ * tell nothing from move to move.
  * @param {Diagram} diagram
  */
-export const hasFixedCells = ({ sizes, values }) => !sizes && !values;
+export const hasFixedCells = ({ sizes, values, seeds }) => !sizes && !values && !seeds;
 
 /** @param {Spot} spot */
 export const isPresent = ({ look }) => look !== "absent" && look !== "gone";

@@ -22,6 +22,21 @@ function sideAfter(steps) {
 }
 
 /**
+ * Adds the points of the moves so far to an answer, where positions keep no count of them.
+ * @type {(answer: Answer, steps: Step[]) => Answer}
+ */
+function withLead(answer, steps) {
+  const mover = sideAfter(steps);
+  const lead = steps.reduce((sum, { move, side }) => sum + (move.points ?? 0) * (side === mover ? 1 : -1), 0);
+  /** @type {(details: Details) => {score: number, outcome: Outcome}} */
+  const led = ({ score = 0 }) => {
+    const margin = score + lead;
+    return { score: margin, outcome: margin > 0 ? "win" : margin < 0 ? "loss" : "draw" };
+  };
+  return lead === 0 ? answer : { ...answer, ...led(answer), moves: answer.moves.map((it) => ({ ...it, ...led(it) })) };
+}
+
+/**
  * Every legal move, best first. One of unknown value comes before those that are known to lose.
  * @type {(situation: Situation, answer: Answer | null) => Move[]}
  */
@@ -51,7 +66,7 @@ export class Match {
     this.asked = state.game;
     this.steps = steps;
     this.now = now;
-    this.answer = reply instanceof Error ? null : reply;
+    this.answer = reply instanceof Error ? null : withLead(reply, steps);
     /** Why there is no answer. The rules still give a board and moves. */
     this.failure = reply instanceof Error ? reply : null;
     this.moves = valuedMoves(now, this.answer);
@@ -64,6 +79,7 @@ export class Match {
    * @param {Backend} backend
    * @param {State} state
    * @param {Match | null} earlier The steps that it shares with this one are not asked for again.
+   * @returns {Promise<Match>}
    */
   static async replay(backend, state, earlier) {
     const { game, metric } = state;
@@ -86,6 +102,8 @@ export class Match {
       backend.situation({ game, position }),
       backend.probe({ game, position, metric }).catch((/** @type {Error} */ error) => error),
     ]);
+    // A game that is won on points is played for them.
+    if (now.scored && metric === "outcome") return Match.replay(backend, { ...state, metric: "score" }, earlier);
     return new Match(state, steps, now, reply);
   }
 

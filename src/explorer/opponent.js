@@ -31,6 +31,7 @@ async function ease(backend, { state: { game, metric } }, { position, ends_game,
 export async function bestMove(backend, match) {
   const { moves, now, steps, state } = match;
   const [best] = moves;
+  if (best.score != null) return best.move;
   if (best.outcome === "win") {
     // Winning moves can go round a cycle for ever, which a line of best play never does.
     if (!steps.some(({ before }) => before.position === now.position)) return best.move;

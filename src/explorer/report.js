@@ -15,8 +15,8 @@ const LETTERS = { win: "W", draw: "D", loss: "L", unknown: "?" };
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {Details} details */
-function facts({ distance, nimber, margin, value }) {
-  const known = Object.entries({ distance, nimber, margin, value });
+function facts({ distance, nimber, score, margin, value }) {
+  const known = Object.entries({ distance, nimber, score, margin, value });
   return known.filter(([, fact]) => fact != null).map((pair) => pair.join(" "));
 }
 
@@ -47,8 +47,9 @@ function ending(match) {
   if (answer.outcome === "draw") return "Game over: a draw";
   const moverWon = answer.outcome === "win";
   if (now.solitaire) return moverWon ? "Completed: you win" : "Game over: no move is left";
-  if (hasOpponent) return `Game over: ${moverWon === isTablesTurn ? "the table wins" : "you win"}`;
-  return `Game over: ${players(match)[moverWon ? 0 : 1]} wins`;
+  const margin = answer.score ? ` by ${Math.abs(answer.score)}` : "";
+  if (hasOpponent) return `Game over: ${moverWon === isTablesTurn ? "the table wins" : "you win"}${margin}`;
+  return `Game over: ${players(match)[moverWon ? 0 : 1]} wins${margin}`;
 }
 
 /** @param {Match} match */

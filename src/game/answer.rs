@@ -6,8 +6,8 @@ use serde_json::{Map, Value as Json};
 
 use super::definition::Game;
 use super::diagram::Diagram;
-use crate::metric::Metric;
-use crate::metric::{Outcome, Value};
+use super::points::uncounted_points;
+use crate::metric::{Metric, Outcome, Value};
 
 /// What a probe is asked for beside the position's value. By default, nothing.
 ///
@@ -118,6 +118,8 @@ pub struct Answer {
     pub distance: Option<u64>,
     /// With [`Metric::Nimber`].
     pub nimber: Option<u64>,
+    /// With [`Metric::Score`]: the final margin of the player to move.
+    pub score: Option<i64>,
     /// Whether the game is over.
     pub finished: bool,
     /// The side to move, where the sides differ.
@@ -163,6 +165,11 @@ pub struct Move {
     pub distance: Option<u64>,
     /// Of the position reached.
     pub nimber: Option<u64>,
+    /// The final margin of the player who makes it.
+    pub score: Option<i64>,
+    /// What it gains, in a game whose positions keep no count of the points. JSON has this only
+    /// where it is not 0.
+    pub points: i64,
     /// Whether the game is over after it.
     pub ends_game: bool,
     /// Whether the same player is to move after it. JSON has this only where it is true.
@@ -186,6 +193,9 @@ pub struct Step {
     /// Whether the same player is to move after it. JSON has this only where it is true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub keeps_turn: bool,
+    /// As [`Move::points`].
+    #[serde(skip_serializing_if = "num_traits::Zero::is_zero")]
+    pub points: i64,
 }
 
 /// Why a position has its outcome: the best turn, and then the best reply to each defence.
@@ -221,14 +231,16 @@ impl Step {
             name: game.write_move(step, reached),
             position: game.write(reached),
             keeps_turn: game.keeps_turn(from, step),
+            points: uncounted_points(game, from, step),
         }
     }
 }
 
 impl Move {
-    /// The outcome, with the distance or the nimber.
+    /// The outcome, with the distance, the nimber or the score.
     pub fn value(&self) -> Value {
-        Value { outcome: self.outcome, distance: self.distance, nimber: self.nimber }
+        let Self { outcome, distance, nimber, score, .. } = *self;
+        Value { distance, nimber, score, ..outcome.into() }
     }
 
     /// The move `step` from one position to another. `value` is for the player who makes it.
@@ -251,15 +263,17 @@ impl Move {
         request: &Request,
         value: Value,
     ) -> Self {
-        let Value { outcome, distance, nimber } = value.only(request.metric);
+        let Value { outcome, distance, nimber, score, .. } = value.only(request.metric);
         Self {
             name: game.write_move(step, reached),
             position,
             outcome,
             distance,
             nimber,
+            score,
             ends_game: game.is_finished(reached),
             keeps_turn: game.keeps_turn(from, step),
+            points: uncounted_points(game, from, step),
             cells: if request.drawing { game.cells_touched(from, step) } else { Vec::new() },
             extra: Map::new(),
             metric: request.metric,
@@ -268,9 +282,10 @@ impl Move {
 }
 
 impl Answer {
-    /// The outcome, with the distance or the nimber.
+    /// The outcome, with the distance, the nimber or the score.
     pub fn value(&self) -> Value {
-        Value { outcome: self.outcome, distance: self.distance, nimber: self.nimber }
+        let Self { outcome, distance, nimber, score, .. } = *self;
+        Value { distance, nimber, score, ..outcome.into() }
     }
 
     pub(crate) fn set_exact_value(&mut self, value: crate::values::Value) {
@@ -285,7 +300,7 @@ impl Answer {
         request: &Request,
         (value, source): (Value, Source),
     ) -> Self {
-        let Value { outcome, distance, nimber } = value.only(request.metric);
+        let Value { outcome, distance, nimber, score, .. } = value.only(request.metric);
         let (finished, sides) = (game.is_finished(position), game.sides(position));
         let diagram = request.drawing.then(|| game.diagram(position)).flatten();
         Self {
@@ -294,6 +309,7 @@ impl Answer {
             outcome,
             distance,
             nimber,
+            score,
             finished,
             to_move: sides.map(|[mover, _]| mover),
             // A win is the first side's, a loss the second's, and a draw nobody's.
@@ -369,6 +385,9 @@ impl Serialize for Move {
         map.serialize_entry("move", &self.name)?;
         map.serialize_entry("position", &self.position)?;
         serialize_value(&mut map, self.metric, self.value(), &self.extra)?;
+        if self.points != 0 {
+            map.serialize_entry("points", &self.points)?;
+        }
         if self.keeps_turn {
             map.serialize_entry("keeps_turn", &true)?;
         }

@@ -44,6 +44,13 @@ trait Erased: Any + Send + Sync {
     fn ending(&self, position: &AnyPosition) -> Outcome;
     fn write_move(&self, step: &AnyMove, reached: &AnyPosition) -> String;
     fn keeps_turn(&self, position: &AnyPosition, step: &AnyMove) -> bool;
+    fn is_scored(&self) -> bool;
+    fn points(&self, position: &AnyPosition, step: &AnyMove) -> i64;
+    fn ending_points(&self, position: &AnyPosition) -> i64;
+    fn split_lead(&self, position: &AnyPosition) -> Option<(i64, AnyPosition)>;
+    fn table_size(&self) -> Option<u64>;
+    fn fit(&self, position: &AnyPosition, host: &AnyGame) -> Option<AnyPosition>;
+    fn smallest_table(&self, position: &AnyPosition) -> Option<String>;
     fn version(&self) -> u32;
     fn sides(&self, position: &AnyPosition) -> Option<[&'static str; 2]>;
     fn diagram(&self, position: &AnyPosition) -> Option<Diagram>;
@@ -69,6 +76,11 @@ macro_rules! pass_on {
         pass_on!($how fn is_finished(position: AnyPosition) -> bool);
         pass_on!($how fn write_move(step: AnyMove, reached: AnyPosition) -> String);
         pass_on!($how fn is_misere() -> bool);
+        pass_on!($how fn is_scored() -> bool);
+        pass_on!($how fn points(position: AnyPosition, step: AnyMove) -> i64);
+        pass_on!($how fn ending_points(position: AnyPosition) -> i64);
+        pass_on!($how fn table_size() -> Option<u64>);
+        pass_on!($how fn smallest_table(position: AnyPosition) -> Option<String>);
         pass_on!($how fn version() -> u32);
         pass_on!($how fn longest_play() -> Option<u64>);
     };
@@ -109,6 +121,14 @@ impl<G: Game> Erased for G {
 
     fn parse_numbers(&self, numbers: &[u64]) -> Result<AnyPosition> {
         Game::parse_numbers(self, numbers).map(AnyPosition::new)
+    }
+
+    fn split_lead(&self, position: &AnyPosition) -> Option<(i64, AnyPosition)> {
+        Game::split_lead(self, position.get()).map(|(lead, level)| (lead, AnyPosition::new(level)))
+    }
+
+    fn fit(&self, position: &AnyPosition, host: &AnyGame) -> Option<AnyPosition> {
+        Game::fit(self, position.get(), host.get()).map(AnyPosition::new)
     }
 
     fn adopt(&self, position: &dyn Any) -> Result<AnyPosition, &'static str> {
@@ -170,5 +190,13 @@ impl Game for AnyGame {
 
     fn parse_numbers(&self, numbers: &[u64]) -> Result<AnyPosition> {
         (*self.0).parse_numbers(numbers)
+    }
+
+    fn split_lead(&self, position: &AnyPosition) -> Option<(i64, AnyPosition)> {
+        at_position(self, position, || (*self.0).split_lead(position))
+    }
+
+    fn fit(&self, position: &AnyPosition, host: &Self) -> Option<AnyPosition> {
+        at_position(self, position, || (*self.0).fit(position, host))
     }
 }

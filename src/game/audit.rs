@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::definition::Game;
 use super::index::Index;
 use super::key::Key;
-use super::shortcuts::{check_symmetries, ensure, name, unmove_fault};
+use super::points::stored_form;
+use super::shortcuts::{check_points, check_symmetries, ensure, name, unmove_fault};
 use crate::error::Result;
 use crate::text::quote;
 
@@ -55,7 +56,7 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
         let Some(index) = &self.index else {
             return Some(self.game.key().map_or(0, |_| self.game.tier(position).into()));
         };
-        let slot = index.slot(&self.game.canonical(position))?;
+        let slot = index.slot(&stored_form(self.game, position))?;
         Some(self.tiers.partition_point(|&start| start <= slot) as u64)
     }
 
@@ -106,9 +107,9 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
         ensure(game.is_finished(position) == children.is_empty(), || {
             format!("`is_finished` and `moves` disagree on {}", name())
         })?;
-        if let Some(key) = game.key() {
+        if let Some(key) = game.key().filter(|_| stored_form(game, position) == *position) {
             let read = key.unpack(key.pack(position));
-            ensure(read == *position || game.canonical(position) != *position, || {
+            ensure(read == *position, || {
                 format!("the key of {} unpacks as {}", name(), self.name(&read))
             })?;
         }
@@ -117,6 +118,7 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                 format!("{} and its image {} are in different tiers", name(), self.name(image))
             })
         })?;
+        check_points(game, position, &game.options(position))?;
         self.check_moves(position)
     }
 
@@ -150,13 +152,14 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
     fn check_shortcuts(&self, reached: &BTreeSet<G::Position>) -> Result<()> {
         let game = self.game;
         reached.iter().try_for_each(|position| check_symmetries(game, position))?;
-        let classes = &BTreeSet::from_iter(reached.iter().map(|it| game.canonical(it)));
+        let classes = &BTreeSet::from_iter(reached.iter().map(|it| stored_form(game, it)));
         let parents = |position: &G::Position| {
             let mut parents = Vec::new();
-            game.unmoves(position, |parent| parents.push(game.canonical(parent)));
+            game.unmoves(position, |parent| parents.push(stored_form(game, parent)));
             parents
         };
-        let children = |position| self.children(position).into_iter().map(|it| game.canonical(&it));
+        let children =
+            |position| self.children(position).into_iter().map(|it| stored_form(game, &it));
         if classes.iter().all(|position| parents(position).is_empty()) {
             return Ok(());
         }
@@ -174,7 +177,8 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                     }
                     None => classes.contains(&parent),
                 };
-                let mut reached = self.children(&parent).into_iter().map(|it| game.canonical(&it));
+                let mut reached =
+                    self.children(&parent).into_iter().map(|it| stored_form(game, &it));
                 if is_held && !game.is_finished(&parent) && !reached.any(|it| it == *position) {
                     return Err(unmove_fault(game, &parent, position));
                 }

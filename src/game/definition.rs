@@ -104,8 +104,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// The outcome for the player to move, in a position with no moves. By default a loss, or in
-    /// [misère play](Game::is_misere) a win. A game with any other ending has no nimbers.
-    fn ending(&self, _position: &Self::Position) -> Outcome {
+    /// [misère play](Game::is_misere) a win. A game with any other ending has no nimbers. One that
+    /// [is scored](Game::is_scored) leaves this as it is, and the larger total wins.
+    fn ending(&self, position: &Self::Position) -> Outcome {
+        if self.is_scored() {
+            let lead = self.split_lead(position).map_or(0, |(lead, _)| lead);
+            return Outcome::of_margin(lead.saturating_add(self.ending_points(position)));
+        }
         Outcome::without_move(self.is_misere())
     }
 
@@ -119,6 +124,34 @@ pub trait Game: Sized + Send + Sync + 'static {
     #[inline]
     fn keeps_turn(&self, _position: &Self::Position, _step: &Self::Move) -> bool {
         false
+    }
+
+    /// Whether the game is won on points. Its tables then hold scores, which answer for outcomes
+    /// too, and it has no distances or nimbers. Points and scores are limited to 32,767 either way.
+    /// Positions may repeat, but not with points gained on the way.
+    #[inline]
+    fn is_scored(&self) -> bool {
+        false
+    }
+
+    /// The points that a move gains its maker over the other player.
+    #[inline]
+    fn points(&self, _position: &Self::Position, _step: &Self::Move) -> i64 {
+        0
+    }
+
+    /// The points that the player to move gains over the other, in a position with no moves.
+    #[inline]
+    fn ending_points(&self, _position: &Self::Position) -> i64 {
+        0
+    }
+
+    /// For a game whose positions keep count of the points: the lead of the player to move, and
+    /// the same position with none. Only that is solved and stored, and a score includes the lead.
+    /// Without this, a score is what is still to be gained.
+    #[inline]
+    fn split_lead(&self, _position: &Self::Position) -> Option<(i64, Self::Position)> {
+        None
     }
 
     /// Raise this whenever the rules, the key, the tiers or the index change. A table that was made under
@@ -241,6 +274,26 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Roughly how large the game is, where a short search cannot tell. Only estimates use it.
     fn extent(&self) -> Option<Extent> {
+        None
+    }
+
+    /// For a game whose tables answer for its other specs, as an endgame's does: a measure of this
+    /// one, such as its pieces. A probe takes the smallest table at hand that a position
+    /// [fits](Game::fit), and `generate` takes what values it can from those.
+    fn table_size(&self) -> Option<u64> {
+        None
+    }
+
+    /// With a [`table_size`](Game::table_size): the position as the table of `host` has it, or
+    /// `None` if that does not hold it. The host may be this game, whose table need not hold all its
+    /// positions, nor its start.
+    fn fit(&self, _position: &Self::Position, _host: &Self) -> Option<Self::Position> {
+        None
+    }
+
+    /// The spec of the smallest table that the position [fits](Game::fit), unless that is the game's
+    /// own. Where no table is at hand, it is solved on the spot or named in the error.
+    fn smallest_table(&self, _position: &Self::Position) -> Option<String> {
         None
     }
 

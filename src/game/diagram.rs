@@ -76,6 +76,11 @@ pub(crate) enum Form {
     Coins {
         values: Vec<i64>,
     },
+    /// A cell is a pit: the mover's in the order of sowing, and then the opponent's.
+    Pits {
+        seeds: Vec<u64>,
+        stores: [u64; 2],
+    },
     /// A cell is an edge. `nodes` has the nodes' names, or nothing if the edges form stalks.
     Graph {
         nodes: Vec<String>,
@@ -91,7 +96,7 @@ pub(crate) struct Edge {
     pub(crate) colour: &'static str,
 }
 
-/// Cells on one or more grids of the same size, or a row of heaps or coins.
+/// Cells on one or more grids of the same size, a row of heaps or coins, or a mancala board.
 ///
 /// It displays as text for a terminal. That is empty for a diagram too large for one, and for
 /// heaps, whose sizes say it all.
@@ -134,6 +139,13 @@ impl Diagram {
     pub fn coins(values: impl IntoIterator<Item = i64>) -> Self {
         let values = Vec::from_iter(values);
         Self::row(vec![Cell::Tile; values.len()], Form::Coins { values })
+    }
+
+    /// A mancala board, given the seeds in each side's pits in the order of sowing, and in its
+    /// store. The mover comes first, and is drawn at the bottom. Each pit is one cell.
+    pub fn pits(rows: [impl IntoIterator<Item = u64>; 2], stores: [u64; 2]) -> Self {
+        let seeds = Vec::from_iter(rows.into_iter().flatten());
+        Self::row(vec![Cell::Tile; seeds.len()], Form::Pits { seeds, stores })
     }
 
     pub(crate) fn graph(nodes: Vec<String>, edges: Vec<Edge>) -> Self {
@@ -190,6 +202,9 @@ impl fmt::Display for Diagram {
                 let coins: Vec<String> = values.iter().map(|value| format!("({value})")).collect();
                 out.write_str(&coins.join(" "))
             }
+            Form::Pits { seeds, stores } if seeds.len() <= MOST_COINS_PRINTED => {
+                write_pits(out, seeds, *stores)
+            }
             Form::Graph { nodes, edges } if edges.len() <= MOST_EDGES_PRINTED => {
                 if nodes.is_empty() {
                     write_stalks(out, edges)
@@ -200,6 +215,19 @@ impl fmt::Display for Diagram {
             _ => Ok(()),
         }
     }
+}
+
+/// Seeds go round anticlockwise, so each player's store is to that player's right.
+fn write_pits(out: &mut fmt::Formatter, seeds: &[u64], [own, other]: [u64; 2]) -> fmt::Result {
+    let (near, far) = seeds.split_at(seeds.len() / 2);
+    let pit = |seeds: &u64| format!("({seeds:2}) ");
+    let (far, near_row): (String, String) =
+        (far.iter().rev().map(pit).collect(), near.iter().map(pit).collect());
+    let names: String = (1..=near.len()).map(|name| format!("{name:3}  ")).collect();
+    writeln!(out, "       {}", far.trim_end())?;
+    writeln!(out, " [{other:3}] {}[{own:3}]", " ".repeat(far.len()))?;
+    writeln!(out, "       {near_row}       to move")?;
+    writeln!(out, "       {}", names.trim_end())
 }
 
 /// Each stalk on a line, from the ground up.

@@ -81,10 +81,20 @@ pub(crate) fn sample_of_table<G: Game>(
 pub(crate) fn fingerprint<G: Game>(game: &G, label: Label<G>, sample: &[G::Position]) -> String {
     let mut hasher = Xxh3::new();
     hasher.update(&[game.is_misere().into(), game.longest_play().is_some().into()]);
-    let state = |it: &_| if game.is_finished(it) { game.ending(it) as u64 } else { 3 };
+    if game.is_scored() {
+        hasher.update(b"scored");
+    }
+    // A game without points adds nothing for them.
+    let in_seed = |points: i64| (points as u64) << 3;
+    let state = |it: &_| match game.is_finished(it) {
+        true => game.ending(it) as u64 ^ in_seed(game.ending_points(it)),
+        false => 3,
+    };
     for position in sample {
         let hash = |(step, child)| {
-            mixed(label(&child), 2 * state(&child) + u64::from(game.keeps_turn(position, &step)))
+            let keeps_turn = u64::from(game.keeps_turn(position, &step));
+            let points = in_seed(game.points(position, &step)).rotate_left(32);
+            mixed(label(&child), state(&child) << 1 ^ keeps_turn ^ points)
         };
         let mut children: Vec<u64> = game.options(position).into_iter().map(hash).collect();
         children.sort_unstable();

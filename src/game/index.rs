@@ -10,7 +10,8 @@ pub trait Index<Position>: Send + Sync {
     fn slots(&self) -> u64;
 
     /// The slot of a position, or `None` if the table is not to hold it. It must hold the start,
-    /// and whatever is one move from a position that it holds. A game that gives its
+    /// if that [fits](super::Game::fit), and whatever is one move from a position that it holds. A
+    /// game that gives its
     /// [longest play](super::Game::longest_play) and no tiers may leave out the finished positions.
     fn slot(&self, position: &Position) -> Option<u64>;
 

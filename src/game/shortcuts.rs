@@ -1,10 +1,12 @@
-//! Checks, at one position, of the methods that spare the solver work: symmetries and un-moves.
+//! Checks, at one position, of the methods that spare the solver work: symmetries, un-moves and leads.
 //! A mistake in one of those gives a wrong table that agrees with itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::definition::Game;
+use super::points::{lead, stored_form};
 use crate::error::{Error, Result};
+use crate::metric::Outcome;
 use crate::text::quote;
 
 /// Of a larger class, only so many images are held against the rules.
@@ -25,6 +27,7 @@ pub(crate) fn spot_check<G: Game>(game: &G, position: &G::Position, nth: usize) 
     ensure(game.is_finished(position) == options.is_empty(), || {
         format!("`is_finished` and `moves` disagree on {}", name(game, position))
     })?;
+    check_points(game, position, &options)?;
     if !images.is_empty() {
         check_image(game, position, &images[nth % images.len()])?;
     }
@@ -32,6 +35,47 @@ pub(crate) fn spot_check<G: Game>(game: &G, position: &G::Position, nth: usize) 
         other_images(game, &options[nth % options.len()].1)?;
     }
     Ok(images.len())
+}
+
+/// A lead that a game keeps but does not own to, or counts in two ways, would give wrong outcomes.
+pub(super) fn check_points<G: Game>(
+    game: &G,
+    position: &G::Position,
+    options: &[(G::Move, G::Position)],
+) -> Result<()> {
+    for (step, reached) in options {
+        let (points, keeps_turn) = (game.points(position, step), game.keeps_turn(position, step));
+        let [from, to] = [position, reached].map(|it| move || name(game, it));
+        if !game.is_scored() {
+            let has_none =
+                points == 0 && !(game.ending_points(reached) != 0 && game.is_finished(reached));
+            ensure(has_none, || {
+                format!(
+                    "the move from {} to {} has points, but the game has no `is_scored`",
+                    from(),
+                    to()
+                )
+            })?;
+            continue;
+        }
+        let (ahead, after) = (lead(game, position).saturating_add(points), lead(game, reached));
+        let is_counted = after == if keeps_turn { ahead } else { ahead.saturating_neg() };
+        ensure(is_counted || game.split_lead(position).is_none(), || {
+            format!(
+                "`split_lead` gives {after} for {}, which the `points` of the move from {} do not make",
+                to(),
+                from()
+            )
+        })?;
+        let by_points = || Outcome::of_margin(after.saturating_add(game.ending_points(reached)));
+        ensure(!game.is_finished(reached) || game.ending(reached) == by_points(), || {
+            format!(
+                "the `ending` of {} is not what its points make it; remove that method, and give any lead by `split_lead`",
+                to()
+            )
+        })?;
+    }
+    Ok(())
 }
 
 pub(super) fn check_symmetries<G: Game>(game: &G, position: &G::Position) -> Result<()> {
@@ -71,7 +115,8 @@ fn check_image<G: Game>(game: &G, position: &G::Position, image: &G::Position) -
     let moves_by_class = |from: &G::Position| {
         let options = game.options(from).into_iter();
         BTreeMap::from_iter(options.map(|(step, reached)| {
-            ((game.canonical(&reached), game.keeps_turn(from, &step)), (step, reached))
+            let effect = (game.keeps_turn(from, &step), game.points(from, &step));
+            ((stored_form(game, &reached), effect), (step, reached))
         }))
     };
     let [own, images] = [position, image].map(moves_by_class);
@@ -82,7 +127,8 @@ fn check_image<G: Game>(game: &G, position: &G::Position, image: &G::Position) -
             return Err(Error::bad_input(fault(lacking)));
         }
     }
-    ensure(!own.is_empty() || game.ending(position) == game.ending(image), || {
+    let ending = |it| (game.ending(it), game.ending_points(it));
+    ensure(!own.is_empty() || ending(position) == ending(image), || {
         fault("their `ending` differs".to_owned())
     })
 }

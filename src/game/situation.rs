@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::definition::Game;
 use super::diagram::Diagram;
+use super::points::uncounted_points;
 use crate::error::{Error, Result};
 use crate::text::bytes;
 
@@ -22,6 +23,9 @@ pub struct Situation {
     pub position: String,
     /// Whether one player makes all the moves.
     pub solitaire: bool,
+    /// Whether the game is won on points. JSON has this only where it is true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub scored: bool,
     /// Where the sides differ: the one to move, and the other.
     pub sides: Option<[&'static str; 2]>,
     /// Its picture, for a game that has one.
@@ -43,6 +47,9 @@ pub struct LegalMove {
     pub cells: Vec<usize>,
     /// Whether the same player is to move after it.
     pub keeps_turn: bool,
+    /// As [`Move::points`](super::Move::points).
+    #[serde(skip_serializing_if = "num_traits::Zero::is_zero")]
+    pub points: i64,
     /// Whether the game is over after it.
     pub ends_game: bool,
 }
@@ -61,6 +68,7 @@ impl Situation {
                 position: game.write(reached),
                 cells: game.cells_touched(position, &step),
                 keeps_turn: game.keeps_turn(position, &step),
+                points: uncounted_points(game, position, &step),
                 ends_game: game.is_finished(reached),
             };
             size += size_of_val(&made) + made.position.len() + size_of_val(&*made.cells);
@@ -77,6 +85,7 @@ impl Situation {
             game: spec.to_owned(),
             position: game.write(position),
             solitaire,
+            scored: game.is_scored(),
             sides: game.sides(position),
             diagram: game.diagram(position),
             moves,

@@ -76,11 +76,16 @@ impl Spec {
         })
     }
 
-    /// Whether the spec has this option, which must be a word in lower case.
+    /// Whether the spec is just the game's name, for a game whose size may be left out.
+    pub fn is_bare(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Whether the spec has this option, which must be in lower case. Its hyphens need not be typed.
     pub fn flag(&mut self, name: &'static str) -> bool {
         self.read.option_names.push(name);
         let count = self.options.len();
-        self.options.retain(|option| option.replace(' ', "") != name);
+        self.options.retain(|option| option.replace([' ', '-', '_'], "") != name.replace('-', ""));
         let is_prefix = name == MISERE && std::mem::take(&mut self.has_misere_prefix);
         let is_given = is_prefix || self.options.len() < count;
         self.read.options.extend(is_given.then(|| name.to_owned()));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
 use crate::game::{About, Game, Metric, Outcome, Spec, Visit};
-use crate::model::{AnyIndex, IndexOf, TableIndex, Tabulation, Tuned, any_index};
+use crate::model::{AnyIndex, Goal, IndexOf, TableIndex, Tabulation, Tuned, any_index};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
 use crate::table::Layout;
@@ -156,7 +156,7 @@ impl Tabulation for Blackboard {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         Box::new(General::new(self, self, metric, self.largest_code(metric)))
     }
 }

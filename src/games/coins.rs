@@ -11,7 +11,7 @@ use crate::game::numbers::{pair, triangular_cell, triangular_slot, within};
 use crate::game::{About, AnyPosition, Diagram, Game, Metric, Spec, Visit};
 use crate::metric::Backup;
 use crate::model::{
-    AnyIndex, Census, IndexOf, Nesting, Parts, TableIndex, Tabulation, Tuned, any_index,
+    AnyIndex, Census, Goal, IndexOf, Parts, TableIndex, Tabulation, Tuned, any_index,
 };
 use crate::slabs::{Estimate, Solver, Task};
 use crate::solve::Whole;
@@ -97,6 +97,18 @@ impl Game for Coins {
     fn stage(&self, turn: &Turn) -> u64 {
         turn.left
     }
+
+    fn table_size(&self) -> Option<u64> {
+        Some(self.heap)
+    }
+
+    fn fit(&self, turn: &Turn, host: &Self) -> Option<Turn> {
+        (turn.left <= host.heap).then_some(*turn)
+    }
+
+    fn smallest_table(&self, turn: &Turn) -> Option<String> {
+        Some(Self { heap: turn.left.max(1) }.spec())
+    }
 }
 
 impl Layout for Coins {
@@ -131,7 +143,7 @@ impl Coins {
             for most in 0..=left {
                 if most > 0 && !is_settled {
                     let child = Turn { left, most }.after_taking(most).slot();
-                    is_settled = backup.add_move(codes[child as usize].into(), false).is_break();
+                    is_settled = backup.add_move(codes[child as usize].into(), false, 0).is_break();
                 }
                 codes.push(backup.normal_code(metric) as u16);
             }
@@ -147,7 +159,7 @@ impl Tuned for Coins {
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().census()
+        parts.census()
     }
 }
 
@@ -168,23 +180,9 @@ impl Tabulation for Coins {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         let solve = move |task: &Task| self.codes(metric, task);
         Box::new(Whole { index: self, metric, solve })
-    }
-}
-
-impl Nesting for Coins {
-    fn size(&self) -> Option<u64> {
-        Some(self.heap)
-    }
-
-    fn fit(&self, turn: &Turn, host: &Self) -> Option<Turn> {
-        (turn.left <= host.heap).then_some(*turn)
-    }
-
-    fn smallest_holding(&self, turn: &Turn) -> Self {
-        Self { heap: turn.left.max(1) }
     }
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod dominoes;
 pub(crate) mod graph;
 pub(crate) mod hackenbush;
 pub(crate) mod heaps;
+mod kalah;
 pub(crate) mod knight;
 pub(crate) mod multiply;
 pub(crate) mod packing;
@@ -42,6 +43,7 @@ pub(crate) fn built_in() -> Vec<Kind> {
         plain_kind::<ukodus::Ukodus>(Plain::by_order),
         plain_kind::<connect4::ConnectFour>(Plain::by_key),
         plain_kind::<quixo::Quixo>(Plain::by_index),
+        Kind::tuned::<kalah::Kalah>(),
         Kind::tuned::<heaps::Nim>(),
         Kind::tuned::<heaps::Subtraction>(),
         Kind::tuned::<heaps::Octal>(),

@@ -68,14 +68,20 @@ pub(crate) fn kernel_agrees_on<G: Tuned + Clone, I: TableIndex<Position = G::Pos
     let model = Model::tuned(game.clone());
     let index = &*new_index(&model);
     for &metric in Metric::ALL.iter().filter(|&&metric| model.check_metric(metric).is_ok()) {
-        let general = General::new(game, index.get::<I>(), metric, u32::MAX.into());
+        let general =
+            General::new(game, index.get::<I>(), model.stored_metric(metric), u32::MAX.into());
         let general = table_bytes(&general, index, VectorWidth::widest(), 2, u64::MAX);
         for (width, threads) in
             VectorWidth::available().into_iter().zip([2, 1, 3].into_iter().cycle())
         {
             for cache_bytes in [u64::MAX, 0] {
-                let tuned =
-                    table_bytes(&*model.solver(index, metric), index, width, threads, cache_bytes);
+                let tuned = table_bytes(
+                    &*model.solver(index, metric, &|_| None),
+                    index,
+                    width,
+                    threads,
+                    cache_bytes,
+                );
                 let (spec, width) = (&model.spec, width.name());
                 assert!(tuned == general, "{spec} by {metric}, {width} within {cache_bytes}");
             }
@@ -278,7 +284,7 @@ fn a_tuned_game_gives_its_symmetries_as_any_other_does() {
 /// Whether it is stored or not, and in every orientation.
 pub(crate) fn every_position_follows_from_its_children(game: &Model, metric: Metric) {
     let index = &*new_index(game);
-    let table = solved(&*game.solver(index, metric), index);
+    let table = solved(&*game.solver(index, metric, &|_| None), index);
     let positions = (0..index.slots()).filter_map(|slot| index.position(slot).unwrap());
     for position in positions.flat_map(|it| index.copies(&it)) {
         let [stored, expected] = [AnyIndex::look_up, AnyIndex::back_up]

@@ -6,10 +6,11 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::Result;
+use crate::game::AnyPosition;
 use crate::model::{AnyIndex, Model};
 use crate::progress::Event;
 use crate::slabs::{Job, Origin, Run, Stage, Task};
-use crate::store::{identity, rules_fingerprint};
+use crate::store::{Candidate, Folder, identity, rules_fingerprint};
 use crate::sys::ThreadPool;
 use crate::table::{Identity, Medium};
 
@@ -19,6 +20,9 @@ pub(super) struct Drafting<'a> {
     pub(super) plan: &'a Plan,
     pub(super) pool: &'a ThreadPool,
     pub(super) workspace: &'a Workspace,
+    pub(super) folder: &'a Folder,
+    /// The game's other tables in the folder, whose values need not be worked out again.
+    pub(super) others: Vec<Candidate>,
     pub(super) report: &'a dyn Fn(Event),
 }
 
@@ -52,7 +56,17 @@ impl Drafting<'_> {
             ..Job::in_memory(&identity, &*layout, index.sections(), &draft, pool)
         };
         let report = |stage, share| self.report_share(stage, share, index.slots());
-        game.solver(&*index, metric).run(&Run { job, processes, report: &report })?;
+        // A table that cannot be read is passed over, and its part is solved again.
+        let (stored, others, folder) = (game.stored_metric(metric), &self.others, self.folder);
+        let smaller = |position: &AnyPosition| {
+            others.iter().filter(|it| it.game.stored_metric(it.metric) == stored).find_map(
+                |other| {
+                    let fitted = game.fit(position, &other.game)?;
+                    Some((other.open(folder).ok()??.holder_of(game), fitted))
+                },
+            )
+        };
+        game.solver(&*index, metric, &smaller).run(&Run { job, processes, report: &report })?;
         Ok(draft)
     }
 

@@ -68,7 +68,11 @@ fn solve(game: &Arc<Model>, metric: Metric, cancel: Cancel) -> Result<GameTable>
     let layout = index.layout();
     let job =
         Job { cancel, ..Job::in_memory(&identity, &*layout, index.sections(), &medium, &pool) };
-    game.solver(&*index, metric).run(&Run { job, processes: &OneProcess, report: &|_, _| () })?;
+    game.solver(&*index, metric, &|_| None).run(&Run {
+        job,
+        processes: &OneProcess,
+        report: &|_, _| (),
+    })?;
     let bytes = medium.into_bytes().unwrap_or_default();
     GameTable::new(game, metric, TableFile::new(Box::new(bytes), game.spec.clone())?)
 }

@@ -7,9 +7,9 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::Model;
+use crate::model::{Kind, Model};
 use crate::progress::Event;
-use crate::store::{Folder, GameTable, Info, check_bytes, file_name};
+use crate::store::{Candidate, Folder, GameTable, Info, check_bytes, file_name};
 use crate::sys::{catch_out_of_memory, thread_pool};
 use crate::table::TableFile;
 
@@ -26,15 +26,17 @@ pub enum Generated {
 
 pub(crate) fn generate(
     game: &Arc<Model>,
+    kind: &Kind,
     folder: &Folder,
     settings: &Settings,
     report: &dyn Fn(Event),
 ) -> Result<Generated> {
-    catch_out_of_memory(|| run(game, folder, settings, report))
+    catch_out_of_memory(|| run(game, kind, folder, settings, report))
 }
 
 fn run(
     game: &Arc<Model>,
+    kind: &Kind,
     folder: &Folder,
     settings: &Settings,
     report: &dyn Fn(Event),
@@ -76,8 +78,18 @@ fn run(
             // The disk is the leader's concern.
             plan.check(folder.path(), u64::MAX)?;
         }
-        let drafting =
-            Drafting { settings, plan: &plan, pool: &pool, workspace: &workspace, report };
+        // A table that is made anew owes nothing to any other.
+        let others =
+            if settings.force { Vec::new() } else { Candidate::others(game, kind, folder)? };
+        let drafting = Drafting {
+            settings,
+            plan: &plan,
+            pool: &pool,
+            workspace: &workspace,
+            folder,
+            others,
+            report,
+        };
         match (drafting.write(game), lock) {
             (Ok(draft), Some(lock)) => {
                 draft.sync()?;

@@ -9,7 +9,9 @@ use super::workspace::Workspace;
 use super::{Generated, Plan, Settings, generate};
 use crate::error::{ErrorKind, Result};
 use crate::game::Metric;
+use crate::games::chomp::Chomp;
 use crate::games::tests::model;
+use crate::model::Kind;
 use crate::progress::{Cancel, Event};
 use crate::store::{Folder, GameTable, file_name};
 use crate::verify::{Checks, Sampling, verify};
@@ -31,12 +33,18 @@ fn finish(spec: &str, folder: &Folder) -> (Vec<u8>, u64) {
         }
     };
     let game = model(spec);
-    let Ok(Generated::Now(info)) = generate(&game, folder, &Settings::default(), &report) else {
+    let Ok(Generated::Now(info)) = generate(&game, &kind(), folder, &Settings::default(), &report)
+    else {
         panic!("{spec} was not generated");
     };
     let bytes = fs::read(&info.file).unwrap();
     fs::remove_file(&info.file).unwrap();
     (bytes, resumed_at.get().unwrap())
+}
+
+/// Only a game whose sizes nest needs its own.
+fn kind() -> Kind {
+    Kind::tuned::<Chomp>().remove(0)
 }
 
 #[test]
@@ -48,7 +56,13 @@ fn every_kind_of_solver_stops_when_cancelled_and_the_next_run_is_right() {
         cancel_at(
             |_| true,
             |cancel, report| {
-                generate(&game, &folder, &Settings { cancel, ..Settings::default() }, report)
+                generate(
+                    &game,
+                    &kind(),
+                    &folder,
+                    &Settings { cancel, ..Settings::default() },
+                    report,
+                )
             },
         );
         assert!(finish(spec, &folder).0 == whole, "{spec}");
@@ -65,6 +79,7 @@ fn a_cancelled_run_loses_no_solved_slab() {
         |cancel, report| {
             generate(
                 &game,
+                &kind(),
                 &folder,
                 &Settings { cancel, threads: 1, ..Settings::default() },
                 report,
@@ -83,11 +98,11 @@ fn waiting_for_another_run_and_verifying_can_be_cancelled() {
     cancel_at(
         |event| matches!(event, Event::Waiting),
         |cancel, report| {
-            generate(&game, &folder, &Settings { cancel, ..Settings::default() }, report)
+            generate(&game, &kind(), &folder, &Settings { cancel, ..Settings::default() }, report)
         },
     );
     drop(lock);
-    generate(&game, &folder, &Settings::default(), &|_| ()).unwrap();
+    generate(&game, &kind(), &folder, &Settings::default(), &|_| ()).unwrap();
     cancel_at(
         |_| true,
         |cancel, report| {

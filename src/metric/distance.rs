@@ -72,7 +72,10 @@ impl Measure for Distances {
 
     #[inline(always)]
     fn only(value: Value) -> Value {
-        Value { distance: value.distance, ..value.outcome.into() }
+        Value {
+            distance: value.distance.filter(|_| value.outcome != Outcome::Draw),
+            ..value.outcome.into()
+        }
     }
 
     fn largest_code(moves: u64) -> u64 {
@@ -80,7 +83,7 @@ impl Measure for Distances {
     }
 
     #[inline(always)]
-    fn add_move(&mut self, code: u64, keeps_turn: bool) -> ControlFlow<()> {
+    fn add_move(&mut self, code: u64, keeps_turn: bool, _: i64) -> ControlFlow<()> {
         self.0 = self.0.max(Merit::of(code as u32, keeps_turn));
         ControlFlow::Continue(())
     }

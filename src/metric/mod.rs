@@ -5,6 +5,7 @@ mod distance;
 mod measure;
 mod nimber;
 mod outcome;
+mod score;
 mod value;
 
 use std::fmt;
@@ -13,10 +14,12 @@ use std::ops::ControlFlow;
 use self::distance::Distances;
 pub(crate) use self::distance::{DRAW, Merit, decided, win_and_distance};
 use self::measure::Measure;
-pub(crate) use self::measure::Reason;
+pub(crate) use self::measure::{Ending, Reason};
 use self::nimber::Nimbers;
 pub(crate) use self::nimber::other_endings;
 use self::outcome::Outcomes;
+use self::score::{DelayedScores, Scores};
+pub(crate) use self::score::{OUT_OF_RANGE, code_of_score, delayed_code, score_of_code};
 pub use self::value::{Counts, Outcome, Value};
 
 /// Defines [`Metric`] and [`Backup`], and passes each of their methods on to a [`Measure`].
@@ -30,9 +33,6 @@ macro_rules! metrics {
         }
 
         impl Metric {
-            /// Every metric.
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
             /// Such as `outcome`.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$name => $measure::NAME,)* }
@@ -40,12 +40,6 @@ macro_rules! metrics {
 
             pub(crate) fn follows_best_move(self) -> bool {
                 match self { $(Self::$name => $measure::FOLLOWS_BEST_MOVE,)* }
-            }
-
-            /// The metric whose codes are stored for this one, in a game that may have cycles.
-            pub(crate) fn in_cycles(self) -> Self {
-                let needs_distances = match self { $(Self::$name => $measure::NEEDS_DISTANCES_IN_CYCLES,)* };
-                if needs_distances { Self::Distance } else { self }
             }
 
             #[inline(always)]
@@ -63,17 +57,17 @@ macro_rules! metrics {
             }
 
             #[inline(always)]
-            pub(crate) fn code_of_ending(self, ending: Outcome, is_misere: bool) -> Result<u64, Reason> {
-                match self { $(Self::$name => $measure::code_of_ending(ending, is_misere),)* }
+            pub(crate) fn code_of_ending(self, ending: Ending) -> Result<u64, Reason> {
+                match self { $(Self::$name => $measure::code_of_ending(ending),)* }
             }
 
             /// As a [`Backup`] does, for moves that are all at hand. It stops at none, and so does
             /// not branch on outcomes, which are too mixed to foresee.
             #[inline(always)]
-            pub(crate) fn back_up(self, moves: impl Iterator<Item = (u64, bool)>) -> Result<Option<u64>, Reason> {
+            pub(crate) fn back_up(self, moves: impl Iterator<Item = (u64, bool, i64)>) -> Result<Option<u64>, Reason> {
                 match self { $(Self::$name => {
                     let mut measure = $measure::default();
-                    moves.for_each(|(code, keeps_turn)| _ = measure.add_move(code, keeps_turn));
+                    moves.for_each(|(code, keeps_turn, points)| _ = measure.add_move(code, keeps_turn, points));
                     measure.code()
                 })* }
             }
@@ -99,8 +93,8 @@ macro_rules! metrics {
             }
 
             #[inline(always)]
-            pub(crate) fn add_move(&mut self, code: u64, keeps_turn: bool) -> ControlFlow<()> {
-                match self { $(Self::$name(measure) => measure.add_move(code, keeps_turn),)* }
+            pub(crate) fn add_move(&mut self, code: u64, keeps_turn: bool, points: i64) -> ControlFlow<()> {
+                match self { $(Self::$name(measure) => measure.add_move(code, keeps_turn, points),)* }
             }
 
             #[inline(always)]
@@ -121,9 +115,28 @@ metrics! {
     /// the Nim heap that makes the sum a loss: 1 where there is no move, and otherwise the least
     /// that no option has. Misère nimbers of parts do not add.
     Nimber: Nimbers,
+    /// In a game that is [won on points](crate::game::Game::is_scored): the final margin of the
+    /// player to move, whose sign is the outcome.
+    Score: Scores,
+    /// What a table of scores holds in a game that may have cycles. It cannot be asked for.
+    #[doc(hidden)]
+    DelayedScore: DelayedScores,
 }
 
 impl Metric {
+    /// Every metric.
+    pub const ALL: &[Self] = &[Self::Outcome, Self::Distance, Self::Nimber, Self::Score];
+
+    /// The metric whose codes are stored for this one, in a game that may have cycles. There a ring
+    /// of false wins agrees with itself, and a winner who only keeps the win may circle for ever.
+    pub(crate) fn in_cycles(self) -> Self {
+        match self {
+            Self::Outcome => Self::Distance,
+            Self::Score => Self::DelayedScore,
+            _ => self,
+        }
+    }
+
     /// The metric with this [name](Metric::name).
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|metric| metric.name() == name)
@@ -161,8 +174,8 @@ mod tests {
 
     fn backed_up(metric: Metric, children: &[u64]) -> Value {
         let mut backup = Backup::new(metric);
-        let _ = children.iter().try_for_each(|&code| backup.add_move(code, false));
-        assert_eq!(backup.code(), metric.back_up(children.iter().map(|&code| (code, false))));
+        let _ = children.iter().try_for_each(|&code| backup.add_move(code, false, 0));
+        assert_eq!(backup.code(), metric.back_up(children.iter().map(|&code| (code, false, 0))));
         metric.decode(backup.normal_code(metric))
     }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::measure::{Measure, Reason};
+use super::measure::{Ending, Measure, Reason};
 use super::value::{Outcome, Value};
 
 /// No position has this many moves, so a larger nimber cannot matter to its parent's.
@@ -62,7 +62,7 @@ impl Measure for Nimbers {
     }
 
     #[inline(always)]
-    fn add_move(&mut self, code: u64, keeps_turn: bool) -> ControlFlow<()> {
+    fn add_move(&mut self, code: u64, keeps_turn: bool, _: i64) -> ControlFlow<()> {
         self.keeps_turn |= keeps_turn;
         match code {
             ..64 => self.below_64 |= 1 << code,
@@ -87,8 +87,8 @@ impl Measure for Nimbers {
 
     /// A win with no move has the misère nimber 1.
     #[inline(always)]
-    fn code_of_ending(ending: Outcome, is_misere: bool) -> Result<u64, Reason> {
-        let is_orthodox = ending == Outcome::without_move(is_misere);
+    fn code_of_ending(Ending { outcome, is_misere, .. }: Ending) -> Result<u64, Reason> {
+        let is_orthodox = outcome == Outcome::without_move(is_misere);
         if is_orthodox { Ok(is_misere.into()) } else { Err(other_endings(is_misere)) }
     }
 }

@@ -13,9 +13,6 @@ pub(crate) struct Outcomes(u8);
 impl Measure for Outcomes {
     const NAME: &'static str = "outcome";
     const FOLLOWS_BEST_MOVE: bool = true;
-    /// A ring of false wins agrees with itself, and a winner who only keeps the win may circle for
-    /// ever.
-    const NEEDS_DISTANCES_IN_CYCLES: bool = true;
 
     #[inline(always)]
     fn decode(code: u64) -> Value {
@@ -37,7 +34,7 @@ impl Measure for Outcomes {
     }
 
     #[inline(always)]
-    fn add_move(&mut self, code: u64, keeps_turn: bool) -> ControlFlow<()> {
+    fn add_move(&mut self, code: u64, keeps_turn: bool, _: i64) -> ControlFlow<()> {
         // The last bit swaps a win and a loss, and leaves a draw as 2 or 3.
         self.0 |= 1 << (code & 3 ^ u64::from(!keeps_turn));
         if self.0 & 1 == 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

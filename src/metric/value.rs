@@ -39,6 +39,12 @@ impl Outcome {
         [Self::Win, Self::Loss, Self::Draw, Self::Draw][code as usize & 3]
     }
 
+    /// For a player who ends so many points ahead.
+    #[inline(always)]
+    pub(crate) fn of_margin(margin: i64) -> Self {
+        [Self::Loss, Self::Draw, Self::Win][(margin.signum() + 1) as usize]
+    }
+
     /// How a player who cannot move fares, unless the game says otherwise.
     pub(crate) fn without_move(is_misere: bool) -> Self {
         if is_misere { Self::Win } else { Self::Loss }
@@ -73,36 +79,42 @@ pub struct Value {
     pub distance: Option<u64>,
     /// With [`Metric::Nimber`](crate::Metric::Nimber).
     pub nimber: Option<u64>,
+    /// With [`Metric::Score`](crate::Metric::Score).
+    pub score: Option<i64>,
+    /// Ranks the moves of equal scores in a game with cycles. See `DelayedScores`.
+    pub(crate) delay: u16,
 }
 
 impl From<Outcome> for Value {
     fn from(outcome: Outcome) -> Self {
-        Self { outcome, distance: None, nimber: None }
+        Self { outcome, distance: None, nimber: None, score: None, delay: 0 }
     }
 }
 
 impl Value {
-    /// The order of results, best first: the quickest win, a draw, the slowest loss.
-    /// The outcome must be that of the player who makes the move.
+    /// The order of results, best first: the highest score, or else the quickest win, a draw and
+    /// the slowest loss. The value must be that of the player who makes the move.
     #[inline]
-    pub(crate) fn rank(self) -> (u8, u64) {
+    pub(crate) fn rank(self) -> (i64, u64) {
         let distance = self.distance.unwrap_or(0);
-        match self.outcome {
-            Outcome::Win => (0, distance),
-            Outcome::Draw => (1, 0),
-            Outcome::Loss => (2, !distance),
+        match (self.score, self.outcome) {
+            (Some(score), _) => (!score, self.delay.into()),
+            (_, Outcome::Win) => (0, distance),
+            (_, Outcome::Draw) => (1, 0),
+            (_, Outcome::Loss) => (2, !distance),
         }
     }
 
-    /// The distance or the nimber, whichever it has.
-    pub fn number(self) -> Option<u64> {
-        self.distance.or(self.nimber)
+    /// The distance, the nimber or the score, whichever it has.
+    pub fn number(self) -> Option<i128> {
+        self.distance.or(self.nimber).map(i128::from).or(self.score.map(i128::from))
     }
 
     /// A child's value as the player who moved there sees it.
     #[inline]
     pub(crate) fn for_mover(self, keeps_turn: bool) -> Self {
-        if keeps_turn { self } else { Self { outcome: self.outcome.reversed(), ..self } }
+        let (outcome, score) = (self.outcome.reversed(), self.score.map(i64::saturating_neg));
+        if keeps_turn { self } else { Self { outcome, score, ..self } }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::table_index::{Read, TableIndex};
 use crate::error::Result;
-use crate::game::{AnyPosition, Game, at_position};
+use crate::game::{AnyPosition, Game, at_position, lead};
 use crate::metric::{Metric, Value};
 use crate::table::{Layout, SectionBytes, Table};
 
@@ -117,6 +117,6 @@ impl<G: Game, I: TableIndex<Position = G::Position>> AnyIndex for Indexed<G, I> 
     }
 
     fn decode(&self, metric: Metric, position: &AnyPosition, code: u64) -> Value {
-        self.index.decode(metric, position.get(), code)
+        self.index.decode(metric, position.get(), code).gaining(lead(&*self.game, position.get()))
     }
 }

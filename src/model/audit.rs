@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::game::{
     AnyPosition, FINGERPRINT_MOVES, Game, Key, at_position, find_fault, fingerprint, key_label,
-    sample_of_play, spot_check, unmove_fault,
+    sample_of_play, spot_check, stored_form, unmove_fault,
 };
 
 /// Any game has this part, but it is compiled only for those that use it.
@@ -38,7 +38,7 @@ impl<G: Game> Audit for G {
         let key = self.key()?;
         let label = &|position: &G::Position| {
             at_position(self, position, || {
-                let least = self.canonical(position);
+                let least = stored_form(self, position);
                 key_label(key.pack(&least), self.tier(&least))
             })
         };

@@ -39,6 +39,12 @@ impl Kind {
         spec.read(&*self.read).map(Arc::new)
     }
 
+    /// The game of a spec that the game has written itself, perhaps under its main name.
+    pub(crate) fn named(&self, spec: &str) -> Result<Arc<Model>> {
+        let spec = Spec::of_game(spec, self.about).or_else(|_| Spec::of_game(spec, self.main))?;
+        self.read(spec.without_files())
+    }
+
     /// The game of a spec that must be of this kind.
     pub(crate) fn sized(&self, spec: &str) -> Result<Arc<Model>> {
         self.read(Spec::of_game(spec, self.about)?)

@@ -3,7 +3,6 @@
 //! | Part | Gives |
 //! |---|---|
 //! | [`Tabulation`] | An index and a solver. Every game has one: `solve/plain/` makes it from the rules |
-//! | [`Nesting`] | Answers from the tables of other sizes |
 //! | [`Theory`] | Answers without a table, or more to say |
 //! | [`Census`] | Quick answers about a whole table |
 //! | [`BulkCheck`] | A quick check of every value |
@@ -17,7 +16,6 @@ mod family;
 mod full_check;
 mod kind;
 mod lookup;
-mod nesting;
 mod parts;
 mod table_index;
 mod tabulation;
@@ -31,9 +29,8 @@ pub(crate) use family::Family;
 pub(crate) use full_check::{BulkCheck, Finding, FullCheck};
 pub(crate) use kind::Kind;
 pub(crate) use lookup::{Found, Lookup, Values};
-pub(crate) use nesting::Nesting;
 pub(crate) use parts::{Model, Parts, Tuned};
 pub(crate) use table_index::{Read, TableIndex, back_up};
-pub(crate) use tabulation::{IndexOf, Tabulation};
+pub(crate) use tabulation::{Goal, IndexOf, Smaller, Tabulation};
 pub(crate) use tally::{CountPart, CountParts, Group, Tally};
 pub(crate) use theory::{Theory, Valuer, best_line, standard_answer};

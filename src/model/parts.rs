@@ -7,12 +7,11 @@ use super::any_theory::AnyTheory;
 use super::audit::Audit;
 use super::census::Census;
 use super::full_check::BulkCheck;
-use super::nesting::Nesting;
-use super::tabulation::{IndexOf, Tabulation};
+use super::tabulation::{Goal, IndexOf, Smaller, Tabulation};
 use super::theory::Theory;
 use crate::error::Result;
 use crate::game::{About, AnyGame, AnyPosition, Game, has_no, stored_name};
-use crate::metric::Metric;
+use crate::metric::{Metric, Reason};
 use crate::slabs::{Estimate, Solver, Task};
 use crate::sys::HAS_THREADS;
 
@@ -30,7 +29,6 @@ pub(crate) struct Model {
     pub(crate) census: Arc<dyn Census>,
     pub(crate) bulk_check: Option<Arc<dyn BulkCheck>>,
     pub(crate) audit: Option<Arc<dyn Audit>>,
-    nesting: Option<Arc<dyn AnyNesting>>,
     /// By metric. A sample takes too long to repeat for every probe that finds no table.
     estimates: [OnceLock<Estimate>; Metric::ALL.len()],
 }
@@ -44,7 +42,6 @@ impl Model {
             warnings: Vec::new(),
             bulk_check: None,
             audit: None,
-            nesting: None,
             estimates: Default::default(),
             rules,
             spec,
@@ -60,9 +57,17 @@ impl Model {
         G::add_parts(Parts { game, model }).model
     }
 
+    /// Why the game has no values by this metric, if that is known before it is solved.
+    pub(crate) fn refusal(&self, metric: Metric) -> Option<Reason> {
+        match metric {
+            Metric::Score if !self.rules.is_scored() => Some("it is not won on points"),
+            Metric::DelayedScore => Some("those are asked for as `Metric::Score`"),
+            _ => self.tabulation.refusal(metric, &self.rules),
+        }
+    }
+
     pub(crate) fn check_metric(&self, metric: Metric) -> Result<()> {
-        let reason = self.tabulation.refusal(metric, &self.rules);
-        reason.map_or(Ok(()), |reason| Err(has_no(&self.spec, metric, reason)))
+        self.refusal(metric).map_or(Ok(()), |reason| Err(has_no(&self.spec, metric, reason)))
     }
 
     pub(crate) fn estimate(&self, metric: Metric) -> Result<Estimate> {
@@ -81,26 +86,29 @@ impl Model {
         &'a self,
         index: &'a dyn AnyIndex,
         metric: Metric,
+        smaller: Smaller<'a>,
     ) -> Box<dyn Solver + 'a> {
-        self.tabulation.solver(index, self.tabulation.stored_metric(metric))
+        self.tabulation.solver(Goal { index, metric: self.stored_metric(metric), smaller })
     }
 
-    /// See [`Nesting::size`].
-    pub(crate) fn nesting_size(&self) -> Option<u64> {
-        self.nesting.as_ref()?.size()
+    /// The metric whose codes a table of `metric` holds.
+    pub(crate) fn stored_metric(&self, metric: Metric) -> Metric {
+        self.tabulation.stored_metric(if self.rules.is_scored() { Metric::Score } else { metric })
     }
 
-    /// See [`Nesting::fit`].
+    /// Whether a table of outcomes holds the same codes as one by `metric`, and so serves for that.
+    pub(crate) fn has_in_outcomes(&self, metric: Metric) -> bool {
+        self.stored_metric(Metric::Outcome) == self.stored_metric(metric)
+            && self.refusal(metric).is_none()
+    }
+
+    /// The position as the table of `host` has it, if it does.
     #[inline]
     pub(crate) fn fit(&self, position: &AnyPosition, host: &Self) -> Option<AnyPosition> {
-        self.nesting.as_ref()?.fit(position, &host.rules)
-    }
-
-    /// See [`Nesting::smallest_holding`].
-    pub(crate) fn smallest_holding(self: &Arc<Self>, position: &AnyPosition) -> Arc<Self> {
-        self.nesting
-            .as_ref()
-            .map_or_else(|| self.clone(), |it| it.smallest_holding(position).into())
+        match self.rules.table_size() {
+            Some(_) => self.rules.fit(position, &host.rules),
+            None => (host.table_name == self.table_name).then(|| position.clone()),
+        }
     }
 }
 
@@ -123,7 +131,7 @@ pub(crate) trait Tuned: Game + Tabulation {
         Vec::new()
     }
 
-    /// Names each other part that it implements, as in `parts.nesting().census()`.
+    /// Names each other part that it implements, as in `parts.theory().census()`.
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
         parts
     }
@@ -135,14 +143,6 @@ pub(crate) struct Parts<G> {
 }
 
 impl<G: Tuned> Parts<G> {
-    pub(crate) fn nesting(mut self) -> Self
-    where
-        G: Nesting,
-    {
-        self.model.nesting = Some(self.game.clone());
-        self
-    }
-
     pub(crate) fn theory(mut self) -> Self
     where
         G: Theory,
@@ -170,25 +170,5 @@ impl<G: Tuned> Parts<G> {
             self.model.bulk_check = Some(self.game.clone());
         }
         self
-    }
-}
-
-trait AnyNesting: Send + Sync {
-    fn size(&self) -> Option<u64>;
-    fn fit(&self, position: &AnyPosition, host: &AnyGame) -> Option<AnyPosition>;
-    fn smallest_holding(&self, position: &AnyPosition) -> Model;
-}
-
-impl<G: Nesting + Tuned> AnyNesting for G {
-    fn size(&self) -> Option<u64> {
-        Nesting::size(self)
-    }
-
-    fn fit(&self, position: &AnyPosition, host: &AnyGame) -> Option<AnyPosition> {
-        Nesting::fit(self, position.get(), host.get()).map(AnyPosition::new)
-    }
-
-    fn smallest_holding(&self, position: &AnyPosition) -> Model {
-        Model::tuned(Nesting::smallest_holding(self, position.get()))
     }
 }

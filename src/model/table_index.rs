@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::error::Result;
-use crate::game::{Game, has_no};
+use crate::game::{Game, ending_of, has_no};
 use crate::metric::{Backup, Metric, Value};
 use crate::table::{Layout, SectionBytes};
 
@@ -73,7 +73,7 @@ pub(crate) trait TableIndex: Layout + 'static {
         back_up(game, metric, position, code_of)
     }
 
-    /// What a position's stored code means.
+    /// What a position's stored code means, but for any lead.
     #[inline(always)]
     fn decode(&self, metric: Metric, _position: &Self::Position, code: u64) -> Value {
         metric.decode(code)
@@ -118,14 +118,16 @@ pub(crate) fn back_up<G: Game>(
 ) -> Result<u64> {
     let (mut backup, mut failure) = (Backup::new(metric), None);
     let _ = game.moves(position, |step, child: &_| match code_of(child) {
-        Ok(code) => backup.add_move(code, game.keeps_turn(position, &step)),
+        Ok(code) => {
+            backup.add_move(code, game.keeps_turn(position, &step), game.points(position, &step))
+        }
         Err(error) => {
             failure = Some(error);
             ControlFlow::Break(())
         }
     });
     failure.map_or(Ok(()), Err)?;
-    let ended = || metric.code_of_ending(game.ending(position), game.is_misere());
+    let ended = || metric.code_of_ending(ending_of(game, position));
     let code = backup.code().and_then(|code| code.map_or_else(ended, Ok));
     code.map_err(|reason| has_no("this game", metric, reason))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::any_index::AnyIndex;
+use super::any_index::{AnyIndex, Holder};
 use crate::error::Result;
-use crate::game::{AnyGame, Game};
+use crate::game::{AnyGame, AnyPosition, Game};
 use crate::metric::{Metric, Reason};
 use crate::slabs::{Estimate, Solver, Task};
 use crate::table::TableFile;
@@ -18,12 +18,29 @@ pub(crate) enum IndexOf<'a> {
     Stored(&'a Arc<TableFile>),
 }
 
+/// Gives the smallest other table at hand that holds a position, in the same codes, and the position
+/// as that has it. A solver may take its values in place of working them out.
+pub(crate) type Smaller<'a> =
+    &'a (dyn Fn(&AnyPosition) -> Option<(Holder<'a>, AnyPosition)> + Sync);
+
+/// The table that a solver is wanted for.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal<'a> {
+    pub(crate) index: &'a dyn AnyIndex,
+    /// The [stored metric](Tabulation::stored_metric).
+    pub(crate) metric: Metric,
+    pub(crate) smaller: Smaller<'a>,
+}
+
 /// An index and a solver.
 pub(crate) trait Tabulation: Send + Sync {
     /// Why the game has no table by this metric, if that is known before it is solved.
     fn refusal(&self, metric: Metric, rules: &AnyGame) -> Option<Reason> {
+        if rules.is_scored() {
+            return (!Metric::Score.serves(metric)).then_some("it is won on points");
+        }
         metric
-            .ruled_out_unless_impartial("its sides differ")
+            .ruled_out_unless_impartial("its sides have different moves")
             .filter(|_| rules.sides(&rules.start()).is_some())
     }
 
@@ -37,6 +54,5 @@ pub(crate) trait Tabulation: Send + Sync {
 
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>>;
 
-    /// Takes the index of a new table, and its [stored metric](Tabulation::stored_metric).
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a>;
+    fn solver<'a>(&'a self, goal: Goal<'a>) -> Box<dyn Solver + 'a>;
 }

@@ -3,7 +3,7 @@
 use super::lookup::{Found, Lookup};
 use crate::error::Result;
 use crate::game::ranking::{Choose, best_move, chosen_step, follow, ranked_moves};
-use crate::game::{Answer, Game, Request, Step};
+use crate::game::{Answer, Game, Request, Step, value_of_move};
 use crate::metric::{Metric, Value};
 
 /// Gives the exact values of positions, one after another.
@@ -84,7 +84,7 @@ fn move_values<G: Theory>(
     let (mut value_of, ranked_by) =
         (game.child_values(metric, position, lookup)?, lookup.0.stored_metric(metric));
     Ok(move |step: &G::Move, reached: &G::Position| {
-        Ok(value_of(step, reached)?.only(ranked_by).for_mover(game.keeps_turn(position, step)))
+        Ok(value_of_move(game, (position, step), value_of(step, reached)?.only(ranked_by)))
     })
 }
 

@@ -11,53 +11,17 @@ use parking_lot::Mutex;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::ranking::MOST_MOVES_A_ROUND;
-use crate::game::{AnyPosition, Game, Metric, Source, Spec, Value};
+use crate::game::{AnyPosition, Game, Metric, Source, Value, lead};
 use crate::generate::{advise_on_missing, solve_in_memory};
 use crate::model::{Found, Kind, Model, Values, back_up};
 use crate::slabs::Estimate;
-use crate::store::{GameTable, Store, gathered, table_of};
+use crate::store::{Candidate, GameTable, Store, gathered};
 
 /// The most that is solved on the spot, on one core.
 const SPOT_SECONDS: f64 = 1.5;
 const SPOT_BYTES: u64 = 512 << 20;
 /// How many tables solved on the spot are kept for later probes.
 const SPOT_TABLES: usize = 16;
-
-/// A table that may be in the store, opened when it is first needed.
-struct Candidate {
-    game: Arc<Model>,
-    metric: Metric,
-    table: OnceLock<Result<Option<GameTable>>>,
-}
-
-impl Candidate {
-    fn new(game: Arc<Model>, metric: Metric) -> Self {
-        Self { game, metric, table: OnceLock::new() }
-    }
-
-    #[inline]
-    fn open(&self, store: &dyn Store) -> Result<Option<&GameTable>> {
-        let opened = match self.table.get() {
-            Some(opened) => opened,
-            None => self.open_first(store)?,
-        };
-        opened.as_ref().map(Option::as_ref).map_err(Error::clone)
-    }
-
-    /// Remembers the table, its absence or its fault, but not that its bytes have yet to come.
-    #[cold]
-    fn open_first(&self, store: &dyn Store) -> Result<&Result<Option<GameTable>>> {
-        match GameTable::open(&self.game, self.metric, store) {
-            Err(error) if error.kind() == ErrorKind::Lacking => Err(error),
-            opened => Ok(self.table.get_or_init(|| opened)),
-        }
-    }
-
-    #[inline]
-    fn value(&self, store: &dyn Store, position: &AnyPosition) -> Result<Option<Value>> {
-        self.open(store)?.map(|table| table.value(position)).transpose()
-    }
-}
 
 /// What solving the game takes, if that is little enough to do on the spot.
 fn spot_estimate(game: &Arc<Model>, metric: Metric) -> Option<Estimate> {
@@ -82,7 +46,7 @@ impl SolvedTables {
         let (table, mut tables) = (Arc::new(table), self.tables.lock());
         // The largest are the dearest to solve again, and hold the most positions.
         tables.push(table.clone());
-        tables.sort_by_key(|table| std::cmp::Reverse(table.game.nesting_size()));
+        tables.sort_by_key(|table| std::cmp::Reverse(table.game.rules.table_size()));
         tables.truncate(SPOT_TABLES);
         table
     }
@@ -110,7 +74,8 @@ impl Tables {
     /// For this game or another size of it, with nothing opened yet. What has been solved on the
     /// spot is shared, if it can be of use.
     pub(super) fn for_size(&self, game: Arc<Model>) -> Self {
-        let is_useful = game.nesting_size().is_some() || game.table_name == self.game.table_name;
+        let is_useful =
+            game.rules.table_size().is_some() || game.table_name == self.game.table_name;
         let fresh = Self::new(game, self.kind.clone(), self.store.clone());
         if is_useful { Self { solved: self.solved.clone(), ..fresh } } else { fresh }
     }
@@ -152,6 +117,7 @@ impl Tables {
         let start = self.game.rules.start();
         for other in self.list_others()? {
             if other.metric.serves(metric)
+                && other.game.rules.table_size() >= self.game.rules.table_size()
                 && self.game.fit(&start, &other.game).is_some()
                 && let Some(table) = open(&other)?
             {
@@ -178,30 +144,19 @@ impl Tables {
     }
 
     fn list_others(&self) -> Result<Vec<Candidate>> {
-        if self.game.nesting_size().is_none() {
-            return Ok(Vec::new());
-        }
-        // A game may be stored under another's name, as Kayles is under that of the octal games.
-        let own_name = &self.game.table_name;
-        let Kind { about, main, .. } = self.kind;
-        let about = if own_name.split(':').next() == Some(main.name) { main } else { about };
-        let prefix = format!("{}_", about.name);
-        let candidate = |file_name: &String| {
-            let (name, metric) = table_of(file_name).filter(|(name, _)| name != own_name)?;
-            let game = self.kind.read(Spec::of_game(&name, about).ok()?.without_files());
-            Some(Candidate::new(game.ok()?, metric))
-        };
-        let files = self.store.file_names()?;
-        let mut others: Vec<_> =
-            files.iter().filter(|name| name.starts_with(&prefix)).filter_map(candidate).collect();
-        others.sort_by_cached_key(|other| (other.game.nesting_size(), other.metric as u8));
-        Ok(others)
+        Candidate::others(&self.game, &self.kind, &*self.store)
     }
 
-    /// The position as `host` has it, if it does.
-    fn fit(&self, position: &AnyPosition, host: &Model) -> Option<AnyPosition> {
-        let is_own = || host.table_name == self.game.table_name;
-        self.game.fit(position, host).or_else(|| is_own().then(|| position.clone()))
+    fn smallest_holding(&self, position: &AnyPosition) -> Arc<Model> {
+        let spec = self.game.rules.smallest_table(position);
+        spec.and_then(|spec| self.kind.named(&spec).ok()).unwrap_or_else(|| self.game.clone())
+    }
+
+    /// For a position that the game's own table has refused. It may hold another that is worth
+    /// the same, or be an endgame's and rightly lack it.
+    #[cold]
+    fn refitted(&self, own: &Candidate, position: &AnyPosition) -> Result<Option<Value>> {
+        self.game.fit(position, &self.game).map_or(Ok(None), |it| own.value(&*self.store, &it))
     }
 
     #[cold]
@@ -231,7 +186,11 @@ impl Values for Tables {
     fn stored(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
         let mut damage = None;
         for own in self.own.iter().filter(|own| own.metric.serves(metric)) {
-            match own.value(&*self.store, position) {
+            let value = own.value(&*self.store, position).or_else(|error| match error.kind() {
+                ErrorKind::BadInput => self.refitted(own, position),
+                _ => Err(error),
+            });
+            match value {
                 Ok(Some(value)) => return Ok(Some((value, Source::Table))),
                 Ok(None) => {}
                 Err(error) if error.kind() == ErrorKind::Lacking => return Err(error),
@@ -245,19 +204,20 @@ impl Values for Tables {
         if self.game.rules.is_finished(position) {
             let stored = self.stored_metric(metric);
             let code = back_up(&self.game.rules, stored, position, |_| Ok(0))?;
-            return Ok(Some((stored.decode(code), Source::Solved)));
+            let value = stored.decode(code).gaining(lead(&self.game.rules, position));
+            return Ok(Some((Value { distance: Some(0), ..value }, Source::Solved)));
         }
         let held = || {
             let tables = self.solved.tables.lock();
             let mut suitable = tables.iter().filter(|table| table.metric.serves(metric));
-            suitable.find_map(|table| Some((table.clone(), self.fit(position, &table.game)?)))
+            suitable.find_map(|table| Some((table.clone(), self.game.fit(position, &table.game)?)))
         };
         let (table, fitted) = match held() {
             Some(found) => found,
             None => {
-                let game = self.game.smallest_holding(position);
+                let game = self.smallest_holding(position);
                 let small = spot_estimate(&game, metric);
-                let Some((estimate, fitted)) = small.zip(self.fit(position, &game)) else {
+                let Some((estimate, fitted)) = small.zip(self.game.fit(position, &game)) else {
                     return Ok(None);
                 };
                 let _turn = self.solved.turns[usize::from(estimate.is_quick())].lock();
@@ -275,11 +235,11 @@ impl Values for Tables {
     }
 
     fn stored_metric(&self, metric: Metric) -> Metric {
-        self.game.tabulation.stored_metric(metric)
+        self.game.stored_metric(metric)
     }
 
     fn missing(&self, metric: Metric, position: &AnyPosition) -> Error {
-        let smallest = self.game.smallest_holding(position);
+        let smallest = self.smallest_holding(position);
         advise_on_missing(&*self.store, &smallest, metric)
     }
 }

@@ -57,12 +57,12 @@ fn explained(answer: &Answer, ask: Ask) -> Result<Why> {
             let message = format!("the defences pass the limit of {MOST_DEFENCES}");
             return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("why")));
         }
-        for Move { name, position, keeps_turn, ends_game, .. } in moves {
+        for Move { name, position, keeps_turn, points, ends_game, .. } in moves {
             let goes_on = keeps_turn && !ends_game;
             if goes_on && !seen.insert(position.clone()) {
                 continue;
             }
-            let turn = [&so_far[..], &[Step { name, position, keeps_turn }]].concat();
+            let turn = [&so_far[..], &[Step { name, position, keeps_turn, points }]].concat();
             measure(&turn)?;
             if goes_on {
                 begun.push_back(turn);

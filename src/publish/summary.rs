@@ -1,7 +1,9 @@
 //! What the site tells a visitor of a table's game: who wins it, and what can read the table.
 
 use crate::text::{link, table_arguments};
-use crate::{About, Answer, Info, Metric, Outcome, Query, Request, Result, Table, Tablebase};
+use crate::{
+    About, Answer, ErrorKind, Info, Metric, Outcome, Query, Request, Result, Table, Tablebase,
+};
 
 /// What can make sense of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +23,7 @@ pub(super) struct Summary {
     pub(super) spec: String,
     pub(super) metric: Metric,
     pub(super) reader: Reader,
-    /// None unless the game's rules are at hand.
+    /// None unless the game's rules are at hand, and some table holds its start.
     pub(super) start: Option<Answer>,
     is_solitaire: bool,
 }
@@ -48,11 +50,16 @@ impl Summary {
             (None, _) => "SPEC".to_owned(),
         };
         let request = Request::new().moves(true);
+        let start = match table.map(|table| table.prober()?.ask(Query::Start, &request)) {
+            // An endgame's table lacks the start.
+            Some(Err(error)) if error.kind() == ErrorKind::NoTable => None,
+            start => start.transpose()?,
+        };
         Ok(Self {
             spec,
             metric: Metric::named(&info.metric).unwrap_or_default(),
             reader,
-            start: table.map(|table| table.prober()?.ask(Query::Start, &request)).transpose()?,
+            start,
             is_solitaire: table.is_some_and(Table::is_solitaire),
         })
     }

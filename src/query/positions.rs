@@ -9,7 +9,7 @@ use super::reachable::Reached;
 use super::row::Row;
 use super::selection::{Column, Selection, admits};
 use crate::error::Result;
-use crate::game::{AnyGame, AnyPosition, Game, Metric, Outcome, Value};
+use crate::game::{AnyGame, AnyPosition, Game, Metric, Outcome, Value, value_of_move};
 use crate::model::{AnyIndex, CountParts, Model, Tally, Valuer};
 use crate::probe::GameProber;
 use crate::progress::Cancel;
@@ -46,7 +46,7 @@ impl Positions {
     }
 
     #[inline(never)]
-    fn value(&self, position: &AnyPosition) -> Result<Value> {
+    fn stored_value(&self, position: &AnyPosition) -> Result<Value> {
         let fitted;
         let held = if self.is_own_table {
             position
@@ -54,16 +54,20 @@ impl Positions {
             fitted = self.game.fit(position, &self.table.game);
             fitted.as_ref().ok_or_else(|| self.prober.missing_table(self.metric))?
         };
-        Ok(self.table.value(held)?.only(self.metric))
+        self.table.value(held)
+    }
+
+    fn value(&self, position: &AnyPosition) -> Result<Value> {
+        Ok(self.stored_value(position)?.only(self.metric))
     }
 
     /// Stops counting once there are more than `most`.
     fn winning_moves(&self, position: &AnyPosition, most: u64) -> Result<u64> {
         let (mut count, mut failure) = (0, None);
         let _ = self.game.rules.moves(position, |step, child: &AnyPosition| {
-            match self.value(child) {
+            match self.stored_value(child) {
                 Ok(value) => {
-                    let value = value.for_mover(self.game.rules.keeps_turn(position, &step));
+                    let value = value_of_move(&self.game.rules, (position, &step), value);
                     count += u64::from(value.outcome == Outcome::Win);
                 }
                 Err(error) => failure = Some(error),

@@ -18,6 +18,8 @@ pub struct Row {
     pub distance: Option<u64>,
     /// With [`Metric::Nimber`](crate::Metric::Nimber).
     pub nimber: Option<u64>,
+    /// With [`Metric::Score`](crate::Metric::Score).
+    pub score: Option<i64>,
     /// With [`Column::Stage`].
     pub stage: Option<u64>,
     /// With [`Column::WinningMoves`].
@@ -31,13 +33,17 @@ pub struct Row {
 }
 
 impl Row {
-    pub(super) fn new(position: String, Value { outcome, distance, nimber }: Value) -> Self {
+    pub(super) fn new(
+        position: String,
+        Value { outcome, distance, nimber, score, .. }: Value,
+    ) -> Self {
         let (stage, winning_moves, best_move, value, temperature) = Default::default();
         Self {
             position,
             outcome,
             distance,
             nimber,
+            score,
             stage,
             winning_moves,
             best_move,
@@ -59,6 +65,6 @@ impl Row {
     }
 }
 
-pub(super) fn digits(number: Option<u64>) -> String {
+pub(super) fn digits(number: Option<impl ToString>) -> String {
     number.map(|number| number.to_string()).unwrap_or_default()
 }

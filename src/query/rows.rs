@@ -97,7 +97,7 @@ impl Rows {
             write(&as_text(&row.position))?;
             write(row.outcome.name())?;
             if self.metric() != Metric::Outcome {
-                write(&digits(row.distance.or(row.nimber)))?;
+                write(&(digits(row.distance.or(row.nimber)) + &digits(row.score)))?;
             }
             self.selection.columns.iter().try_for_each(|&column| write(&row.field(column)))?;
             csv.write_record(None::<&str>).map_err(write_error)?;

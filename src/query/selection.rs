@@ -35,6 +35,8 @@ pub struct Selection {
     pub distance: Option<RangeInclusive<u64>>,
     /// Only those with these nimbers. It implies [`Metric::Nimber`].
     pub nimber: Option<RangeInclusive<u64>>,
+    /// Only those with these scores. It implies [`Metric::Score`].
+    pub score: Option<RangeInclusive<i64>>,
     /// Only those in which so many moves win.
     pub winning_moves: Option<RangeInclusive<u64>>,
     /// Only those that play can reach from the start.
@@ -88,13 +90,18 @@ impl Column {
 impl Selection {
     /// The metric of the rows: the one `asked` for, or the one that a filter needs.
     pub(crate) fn metric(&self, asked: Metric) -> Result<Metric> {
-        match (&self.distance, &self.nimber, asked) {
-            (None, None, _) => Ok(asked),
-            (Some(_), None, Metric::Outcome | Metric::Distance) => Ok(Metric::Distance),
-            (None, Some(_), Metric::Outcome | Metric::Nimber) => Ok(Metric::Nimber),
-            (.., Metric::Distance) => Err(mixed_metrics("nimber")),
-            _ => Err(mixed_metrics("distance")),
-        }
+        let filters = [
+            self.distance.as_ref().map(|_| Metric::Distance),
+            self.nimber.as_ref().map(|_| Metric::Nimber),
+            self.score.as_ref().map(|_| Metric::Score),
+        ];
+        filters.into_iter().flatten().try_fold(asked, |metric, needed| {
+            if needed.serves(metric) {
+                return Ok(needed);
+            }
+            let message = format!("a table holds {metric}s or {needed}s, but not both");
+            Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut(needed.name())))
+        })
     }
 
     pub(super) fn has(&self, column: Column) -> bool {
@@ -114,16 +121,12 @@ impl Selection {
         self.only.is_none_or(|only| only == value.outcome)
             && admits(&self.distance, value.distance)
             && admits(&self.nimber, value.nimber)
+            && admits(&self.score, value.score)
             && may_have_winning_moves
     }
 }
 
 /// Whether there is no filter, or the number is there and within it.
-pub(super) fn admits(filter: &Option<RangeInclusive<u64>>, number: Option<u64>) -> bool {
+pub(super) fn admits<N: Ord>(filter: &Option<RangeInclusive<N>>, number: Option<N>) -> bool {
     filter.as_ref().is_none_or(|range| number.is_some_and(|number| range.contains(&number)))
-}
-
-fn mixed_metrics(filter: &'static str) -> Error {
-    Error::bad_input("a table holds distances or nimbers, but not both")
-        .with_remedy(Remedy::LeaveOut(filter))
 }

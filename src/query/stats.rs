@@ -31,7 +31,7 @@ pub struct Stats {
     /// What the values are.
     #[serde(serialize_with = "metric_name")]
     pub metric: Metric,
-    /// By rising nimber or distance. Among equals, losses come first and draws last.
+    /// By rising nimber, distance or score. Among equals, losses come first and draws last.
     pub values: Vec<ValueCount>,
     /// By rising [stage](crate::game::Game::stage), without those that have no position.
     pub stages: Vec<StageCounts>,
@@ -57,11 +57,21 @@ pub struct ValueCount {
     pub distance: Option<u64>,
     /// With [`Metric::Nimber`].
     pub nimber: Option<u64>,
+    /// With [`Metric::Score`].
+    pub score: Option<i64>,
     /// How many there are.
     pub positions: u64,
     /// One of them.
     pub example: String,
     metric: Metric,
+}
+
+impl ValueCount {
+    /// The outcome, with the distance, the nimber or the score.
+    pub fn value(&self) -> Value {
+        let Self { outcome, distance, nimber, score, .. } = *self;
+        Value { distance, nimber, score, ..outcome.into() }
+    }
 }
 
 /// The positions at one stage of the game.
@@ -140,14 +150,22 @@ fn count_sample(positions: &Positions, part: u64, tally: &mut Tally) -> Result<(
 
 fn values(positions: &Positions, tally: &Tally) -> Result<Vec<ValueCount>> {
     let count = |(&value, group): (&Value, &Group)| {
-        let Value { outcome, distance, nimber } = value;
+        let Value { outcome, distance, nimber, score, .. } = value;
         let example = example(positions, value, group.example.unwrap_or(0))?;
         let metric = positions.metric;
-        Ok(ValueCount { outcome, distance, nimber, positions: group.positions, example, metric })
+        Ok(ValueCount {
+            outcome,
+            distance,
+            nimber,
+            score,
+            positions: group.positions,
+            example,
+            metric,
+        })
     };
     let mut values = tally.by_value.iter().map(count).collect::<Result<Vec<_>>>()?;
     values.sort_unstable_by_key(|it| {
-        (it.outcome == Outcome::Draw, it.distance.or(it.nimber), it.outcome == Outcome::Win)
+        (it.score, it.outcome == Outcome::Draw, it.value().number(), it.outcome == Outcome::Win)
     });
     Ok(values)
 }
@@ -159,6 +177,7 @@ fn example(positions: &Positions, value: Value, first: u64) -> Result<String> {
         only: Some(value.outcome),
         distance: exactly(value.distance),
         nimber: exactly(value.nimber),
+        score: value.score.map(|score| score..=score),
         ..Selection::default()
     };
     let (mut rows, mut slots) = (Vec::new(), first..positions.slots());
@@ -196,7 +215,7 @@ impl Serialize for ValueCount {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("outcome", &self.outcome)?;
         if self.metric != Metric::Outcome {
-            map.serialize_entry(self.metric.name(), &self.distance.or(self.nimber))?;
+            map.serialize_entry(self.metric.name(), &self.value().number())?;
         }
         map.serialize_entry("positions", &self.positions)?;
         map.serialize_entry("example", &self.example)?;

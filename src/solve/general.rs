@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::memo::Memo;
 use crate::error::{Error, Result};
-use crate::game::{Game, Metric, at_position};
-use crate::metric::Counts;
+use crate::game::{Game, Metric, at_position, has_no};
+use crate::metric::{Counts, OUT_OF_RANGE};
 use crate::model::TableIndex;
 use crate::progress::Cancel;
 use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
@@ -82,6 +82,9 @@ impl<'a, R: Game, I: TableIndex<Position = R::Position>> General<'a, R, I> {
             let below = stack.len();
             let code = at_position(self.rules, &position, || self.back_up(&position, stack))?;
             if stack.len() == below {
+                if code > self.largest_code && self.metric == Metric::Score {
+                    return Err(has_no("this game", self.metric, OUT_OF_RANGE));
+                }
                 if code > self.largest_code {
                     let position = quote(&self.rules.write(&position));
                     return Err(Error::bad_input(format!(

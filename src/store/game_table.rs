@@ -38,7 +38,7 @@ impl GameTable {
         file.expect(&Identity { rules_fingerprint, ..identity(game, metric) })?;
         let index = game.tabulation.clone().table_index(IndexOf::Stored(&file))?;
         let (codes, stored_metric) =
-            (Table::new(file, index.layout())?, game.tabulation.stored_metric(metric));
+            (Table::new(file, index.layout())?, game.stored_metric(metric));
         Ok(Self { game: game.clone(), metric, stored_metric, index, codes })
     }
 

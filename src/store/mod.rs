@@ -1,5 +1,6 @@
 //! Where tables are kept, and how one is opened.
 
+mod candidates;
 mod checksums;
 mod citation;
 mod file_names;
@@ -16,9 +17,10 @@ mod opening;
 mod partial_table;
 mod pieces;
 
+pub(crate) use candidates::Candidate;
 pub(crate) use checksums::check_bytes;
 pub use citation::Credit;
-pub(crate) use file_names::{file_name, table_of};
+pub(crate) use file_names::file_name;
 pub(crate) use folder::Folder;
 pub(crate) use game_table::{GameTable, identity};
 pub(crate) use gathering::{CONNECTIONS, gathered};

@@ -62,9 +62,7 @@ impl GameTable {
             Ok(Some(table))
         };
         match open(metric)? {
-            None if metric != Metric::Outcome
-                && game.tabulation.stored_metric(Metric::Outcome) == metric =>
-            {
+            None if metric != Metric::Outcome && game.has_in_outcomes(metric) => {
                 Ok(open(Metric::Outcome)?.map(|table| Self { metric, ..table }))
             }
             table => Ok(table),
@@ -143,14 +141,15 @@ impl GameTable {
 }
 
 fn disagreement(position: &str, stored: Value, expected: Value) -> String {
-    let words = |Value { outcome, distance, nimber }| match (distance, nimber) {
-        (Some(moves), _) => format!("a {outcome} in {moves}"),
-        (_, Some(nimber)) => format!("a {outcome} of nimber {nimber}"),
+    let words = |value @ Value { outcome, .. }| match value {
+        Value { score: Some(score), .. } => format!("a {outcome} of score {score}"),
+        Value { distance: Some(moves), .. } => format!("a {outcome} in {moves}"),
+        Value { nimber: Some(nimber), .. } => format!("a {outcome} of nimber {nimber}"),
         _ => format!("a {outcome}"),
     };
+    let (stored, expected) = (words(stored), words(expected));
     if stored == expected {
         return format!("it has position {position} with a value that the moves do not give it");
     }
-    let (stored, expected) = (words(stored), words(expected));
     format!("it has position {position} as {stored}, but the moves make that {expected}")
 }

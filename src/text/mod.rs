@@ -27,7 +27,7 @@ pub(crate) use format::{Format, Record};
 pub(crate) use latex::as_latex;
 pub(crate) use lines::Lines;
 pub(crate) use moves::move_named;
-pub(crate) use pattern::{Pattern, range};
+pub(crate) use pattern::{Pattern, range, signed_range};
 pub(crate) use positions::{Batch, Entry};
 #[cfg(feature = "verify")]
 pub(crate) use sha256::Sha256;

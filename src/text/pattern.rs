@@ -14,6 +14,24 @@ fn with_plain_dots(text: &str) -> String {
 
 /// `A..B` with both ends included, `A..`, `..B` or one number.
 pub(crate) fn range(text: &str) -> Result<RangeInclusive<u64>> {
+    range_of(text, number, [0, u64::MAX])
+}
+
+/// The same, where a number may have a sign.
+pub(crate) fn signed_range(text: &str) -> Result<RangeInclusive<i64>> {
+    let signed = |text: &str| {
+        let negated = text.trim().strip_prefix('-');
+        let size = i64::try_from(number(negated.unwrap_or(text))?).unwrap_or(i64::MAX);
+        Ok(if negated.is_some() { -size } else { size })
+    };
+    range_of(text, signed, [i64::MIN, i64::MAX])
+}
+
+fn range_of<N: Copy + Ord>(
+    text: &str,
+    number: impl Fn(&str) -> Result<N>,
+    [least, most]: [N; 2],
+) -> Result<RangeInclusive<N>> {
     let plain = normalise(&with_plain_dots(text));
     let range = match plain.split_once("..") {
         None if plain.trim_start_matches('-').contains('-') => {
@@ -23,7 +41,7 @@ pub(crate) fn range(text: &str) -> Result<RangeInclusive<u64>> {
         Some((first, last)) => {
             let end =
                 |text: &str, open| if text.trim().is_empty() { Ok(open) } else { number(text) };
-            end(first, 0)?..=end(last, u64::MAX)?
+            end(first, least)?..=end(last, most)?
         }
     };
     if range.is_empty() {

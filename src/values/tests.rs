@@ -254,7 +254,7 @@ fn hot_games() -> impl Strategy<Value = Value> {
     let stop = (-16..16).prop_map(|quarters: i32| format!("{quarters}/4"));
     let text = stop.prop_recursive(3, 24, 4, |option| {
         prop::array::uniform2(prop::collection::vec(option, 1..3))
-            .prop_map(|[left, right]| format!("{{2+{}|{}}}", left.join(",2+"), right.join(",")))
+            .prop_map(|[left, right]| format!("{{2+({})|{}}}", left.join("),2+("), right.join(",")))
     });
     text.prop_map(|text| value(&text))
 }

@@ -78,7 +78,14 @@ impl PlainCheck<'_> {
                 return Ok(random.choice(index.copies(&position)).unwrap_or(position));
             }
         }
-        let (mut position, mut stored) = (game.rules.start(), game.rules.start());
+        let mut position = game.rules.start();
+        // An endgame's table lacks the start.
+        if game.fit(&position, game).is_none() {
+            let mut held = (random.u64(..index.slots())..index.slots()).chain(0..index.slots());
+            position =
+                held.find_map(|slot| index.position(slot).transpose()).unwrap_or(Ok(position))?;
+        }
+        let mut stored = position.clone();
         for _ in 0..random.usize(..LONGEST_PLAYOUT) {
             let Some((_, child)) = random.choice(game.rules.options(&position)) else { break };
             position = child;

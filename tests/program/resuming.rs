@@ -8,10 +8,11 @@ use std::time::Instant;
 use crate::support::{Folder, text, work_files};
 
 /// One table for each kernel, and for the general solver.
-const KERNELS: [&str; 7] = [
+const KERNELS: [&str; 8] = [
     "chomp:13x13",
     "chomp:9x9 --metric nimber",
     "cram:4x6,misere --metric distance",
+    "kalah:6x4,endgame=11",
     "knight:4x5",
     "knight-tour:4x5",
     "divisor:500000 --metric nimber",

@@ -1,6 +1,6 @@
 /* Prints the value and the moves of some positions, each followed by the same as JSON.
  *
- *     probe FOLDER_OR_URL SPEC outcome|distance|nimber POSITION...
+ *     probe FOLDER_OR_URL SPEC outcome|distance|nimber|score POSITION...
  *     probe tables chomp:4x7 distance start 7,7,3
  */
 
@@ -10,23 +10,25 @@
 
 #include "tablebase.h"
 
-static void print_value(const char *label, tablebase_value value) {
+static void print_value(const char *label, tablebase_value value, tablebase_metric metric) {
     static const char *const outcomes[] = {"loss", "draw", "win"};
     printf("%s %s", label, outcomes[value.outcome - TABLEBASE_LOSS]);
     if (value.distance >= 0)
         printf(" %" PRId64, value.distance);
-    if (value.nimber >= 0)
+    if (metric == TABLEBASE_SCORE)
+        printf(" %" PRId64, value.score);
+    if (metric == TABLEBASE_NIMBER)
         printf(" %" PRId64, value.nimber);
     printf("\n");
 }
 
 int main(int argc, char **argv) {
-    static const char *const metrics[] = {"outcome", "distance", "nimber"};
+    static const char *const metrics[] = {"outcome", "distance", "nimber", "score"};
     tablebase_metric metric = TABLEBASE_OUTCOME;
-    while (argc > 3 && metric <= TABLEBASE_NIMBER && strcmp(argv[3], metrics[metric]) != 0)
+    while (argc > 3 && metric <= TABLEBASE_SCORE && strcmp(argv[3], metrics[metric]) != 0)
         metric++;
-    if (argc < 5 || metric > TABLEBASE_NIMBER) {
-        fprintf(stderr, "usage: probe FOLDER_OR_URL SPEC outcome|distance|nimber POSITION...\n");
+    if (argc < 5 || metric > TABLEBASE_SCORE) {
+        fprintf(stderr, "usage: probe FOLDER_OR_URL SPEC outcome|distance|nimber|score POSITION...\n");
         return 2;
     }
 
@@ -38,9 +40,9 @@ int main(int argc, char **argv) {
         status = tablebase_ask(prober, argv[word], &answer, &error);
         if (status != TABLEBASE_OK)
             break;
-        print_value(answer->position, answer->value);
+        print_value(answer->position, answer->value, metric);
         for (size_t move = 0; move < answer->move_count; move++)
-            print_value(answer->moves[move].name, answer->moves[move].value);
+            print_value(answer->moves[move].name, answer->moves[move].value, metric);
         printf("%s\n", answer->json);
         tablebase_free_answer(answer);
     }

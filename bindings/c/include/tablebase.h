@@ -59,7 +59,8 @@ typedef int32_t tablebase_metric;
 enum {
     TABLEBASE_OUTCOME = 0,  /* win, loss or draw */
     TABLEBASE_DISTANCE = 1, /* also the moves to the end; the winner hurries and the loser delays */
-    TABLEBASE_NIMBER = 2    /* also the Sprague-Grundy value */
+    TABLEBASE_NIMBER = 2,   /* also the Sprague-Grundy value */
+    TABLEBASE_SCORE = 3     /* also the final margin, in a game that is won on points */
 };
 
 /* Called several times a second, on the calling thread, with a stage such as "solving". Return
@@ -107,7 +108,10 @@ typedef struct tablebase_value {
     tablebase_status status; /* the rest means nothing unless this is TABLEBASE_OK */
     int32_t outcome;
     int64_t distance; /* -1 in a draw, and under any metric but TABLEBASE_DISTANCE */
-    int64_t nimber;   /* -1 under any metric but TABLEBASE_NIMBER */
+    union {
+        int64_t nimber; /* -1 under TABLEBASE_OUTCOME and TABLEBASE_DISTANCE */
+        int64_t score;  /* in its place under TABLEBASE_SCORE */
+    };
 } tablebase_value;
 
 /* By text. "start" is the start of any game. */
@@ -119,7 +123,8 @@ tablebase_status tablebase_probe_bitboard(const tablebase_prober *prober, uint64
                                           tablebase_value *value, tablebase_error *error);
 
 /* By `width` numbers. Chomp takes its row lengths, which may end in zeros. Domineering takes a
- * bitboard, and then 0 or 1 for Vertical or Horizontal to move. */
+ * bitboard, and then 0 or 1 for Vertical or Horizontal to move. Kalah takes the mover's pits, the
+ * other's, and perhaps the two stores. */
 tablebase_status tablebase_probe_numbers(const tablebase_prober *prober, const uint64_t *numbers,
                                          size_t width, tablebase_value *value,
                                          tablebase_error *error);
@@ -149,7 +154,7 @@ tablebase_status tablebase_is_stored_numbers(const tablebase_prober *prober,
 typedef struct tablebase_move {
     const char *name;      /* in the game's notation */
     const char *position;  /* the one that it leads to */
-    tablebase_value value; /* the outcome for the mover; the distance or nimber of that position */
+    tablebase_value value; /* the mover's outcome and score; that position's distance or nimber */
     bool keeps_turn;       /* whether the same player moves again */
 } tablebase_move;
 

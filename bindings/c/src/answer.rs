@@ -31,7 +31,7 @@ struct Answer {
 
 impl Answer {
     fn new(answer: tablebase::Answer) -> Self {
-        let mut owned_texts = Vec::new();
+        let (value, mut owned_texts) = (Value::new(answer.value()), Vec::new());
         // A string's bytes stay where they are when the string is moved.
         let mut keep = |text: String| {
             owned_texts.push(text + "\0");
@@ -39,15 +39,15 @@ impl Answer {
         };
         let json = keep(serde_json::to_string(&answer).expect("an answer is valid JSON"));
         let as_move = |step: tablebase::Move| Move {
+            value: Value::new(step.value()),
             name: keep(step.name),
             position: keep(step.position),
-            value: Value::new(step.outcome, step.distance, step.nimber),
             keeps_turn: step.keeps_turn,
         };
         let owned_moves: Vec<_> = answer.moves.into_iter().map(as_move).collect();
         Self {
             position: keep(answer.position),
-            value: Value::new(answer.outcome, answer.distance, answer.nimber),
+            value,
             moves: owned_moves.as_ptr(),
             move_count: owned_moves.len(),
             json,

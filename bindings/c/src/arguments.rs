@@ -77,8 +77,10 @@ pub(crate) fn metric(code: i32) -> Result<Metric> {
         0 => Ok(Metric::Outcome),
         1 => Ok(Metric::Distance),
         2 => Ok(Metric::Nimber),
+        3 => Ok(Metric::Score),
         _ => Err(Error::bad_input(format!(
-            "there is no metric {code}; use TABLEBASE_OUTCOME, TABLEBASE_DISTANCE or TABLEBASE_NIMBER"
+            "there is no metric {code}; use TABLEBASE_OUTCOME, TABLEBASE_DISTANCE, TABLEBASE_NIMBER \
+             or TABLEBASE_SCORE"
         ))),
     }
 }

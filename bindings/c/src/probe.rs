@@ -13,26 +13,27 @@ pub(crate) struct Value {
     status: Status,
     outcome: i32,
     distance: i64,
-    nimber: i64,
+    nimber_or_score: i64,
 }
 
 impl Value {
     #[inline]
-    pub(crate) fn new(outcome: Outcome, distance: Option<u64>, nimber: Option<u64>) -> Self {
-        let outcome = match outcome {
+    pub(crate) fn new(value: tablebase::game::Value) -> Self {
+        let outcome = match value.outcome {
             Outcome::Win => 1,
             Outcome::Draw => 0,
             Outcome::Loss => -1,
         };
-        let [distance, nimber] = [distance, nimber].map(|it| it.map_or(-1, |it| it as i64));
-        Self { status: OK, outcome, distance, nimber }
+        let [distance, nimber] =
+            [value.distance, value.nimber].map(|it| it.map_or(-1, |it| it as i64));
+        Self { status: OK, outcome, distance, nimber_or_score: value.score.unwrap_or(nimber) }
     }
 
     #[inline]
     fn of(found: &Result<tablebase::game::Value>) -> Self {
         match found {
-            Ok(value) => Self::new(value.outcome, value.distance, value.nimber),
-            Err(error) => Self { status: status_of(error), ..Self::new(Outcome::Draw, None, None) },
+            Ok(value) => Self::new(*value),
+            Err(error) => Self { status: status_of(error), ..Self::new(Outcome::Draw.into()) },
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The classes `Answer`, `Move` and `Step`. A field becomes a Python object only when it is read.
 
 use pyo3::prelude::*;
+use tablebase::game::Value;
 
 use crate::errors::exception;
 use crate::picture::drawn;
@@ -44,6 +45,12 @@ impl Answer {
     #[getter]
     fn nimber(&self) -> Option<u64> {
         self.answer.nimber
+    }
+
+    /// Under the metric "score": the final margin of the player to move.
+    #[getter]
+    fn score(&self) -> Option<i64> {
+        self.answer.score
     }
 
     /// Whether the game is over.
@@ -119,14 +126,18 @@ impl Answer {
     }
 
     fn summary(&self) -> String {
-        let tablebase::Answer { game, position, outcome, distance, nimber, .. } = &self.answer;
-        format!("{game} {position}: {outcome}{}", measures(*distance, *nimber))
+        let tablebase::Answer { game, position, .. } = &self.answer;
+        format!("{game} {position}: {}", worth(self.answer.value()))
     }
 }
 
-fn measures(distance: Option<u64>, nimber: Option<u64>) -> String {
-    let distance = distance.map(|moves| format!(", distance {moves}"));
-    distance.or(nimber.map(|nimber| format!(", nimber {nimber}"))).unwrap_or_default()
+fn worth(value: Value) -> String {
+    match value {
+        Value { distance: Some(moves), .. } => format!("{}, distance {moves}", value.outcome),
+        Value { nimber: Some(nimber), .. } => format!("{}, nimber {nimber}", value.outcome),
+        Value { score: Some(score), .. } => format!("{}, score {score}", value.outcome),
+        _ => value.outcome.to_string(),
+    }
 }
 
 /// A move, and what it is worth.
@@ -165,6 +176,12 @@ impl Move {
         self.0.nimber
     }
 
+    /// The final margin of the player who makes it.
+    #[getter]
+    fn score(&self) -> Option<i64> {
+        self.0.score
+    }
+
     /// Whether the same player moves again.
     #[getter]
     fn keeps_turn(&self) -> bool {
@@ -177,8 +194,7 @@ impl Move {
     }
 
     fn __repr__(&self) -> String {
-        let tablebase::Move { name, position, outcome, distance, nimber, .. } = &self.0;
-        format!("<Move {name} to {position}: {outcome}{}>", measures(*distance, *nimber))
+        format!("<Move {} to {}: {}>", self.0.name, self.0.position, worth(self.0.value()))
     }
 }
 

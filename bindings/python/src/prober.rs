@@ -142,6 +142,12 @@ impl Prober {
         Ok(self.value(py, Metric::Nimber, &position)?.nimber)
     }
 
+    /// The final margin of the player to move, in a game that is won on points.
+    #[pyo3(signature = (position=Position::Start))]
+    fn score(&self, py: Python<'_>, position: Position) -> PyResult<Option<i64>> {
+        Ok(self.value(py, Metric::Score, &position)?.score)
+    }
+
     /// The outcome of each position in a list or an array. A large batch is read in the table's own
     /// order and on all cores.
     fn outcomes<'py>(&self, positions: &Object<'py>) -> PyResult<Bound<'py, PyList>> {
@@ -156,6 +162,11 @@ impl Prober {
     /// The same for nimbers.
     fn nimbers<'py>(&self, positions: &Object<'py>) -> PyResult<Bound<'py, PyList>> {
         self.batch(positions, Metric::Nimber, |value| value.nimber)
+    }
+
+    /// The same for scores.
+    fn scores<'py>(&self, positions: &Object<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.batch(positions, Metric::Score, |value| value.score)
     }
 
     /// Whether a table at hand holds the position, so that a probe will solve nothing.

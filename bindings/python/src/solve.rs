@@ -116,13 +116,16 @@ fn iterate<'py>(moves: Object<'py>) -> PyResult<Bound<'py, PyIterator>> {
     moves.try_iter()
 }
 
-/// Returns the number of each position that play can reach, and the graph of those, solved.
+/// Returns the number of each position that play can reach, and the graph of those, solved. With
+/// `points`, `ending` gives points too.
 #[pyfunction]
+#[expect(clippy::too_many_arguments, reason = "they are those of Python's `solve`")]
 pub(crate) fn solve<'py>(
     start: Object<'py>,
     moves: &Object<'py>,
     ending: &Object<'py>,
     misere: bool,
+    points: Option<Object<'py>>,
     player: Option<Object<'py>>,
     limit: usize,
     progress: &Object<'py>,
@@ -132,7 +135,11 @@ pub(crate) fn solve<'py>(
         (!ending.is_callable()).then(|| outcome_named(ending, "`ending`")).transpose()?;
     let (numbers, positions) = (PyDict::new(py), Vec::new());
     let mut found = Found { numbers, positions, limit, player, players: vec![], movers: vec![] };
-    let mut graph = if misere { MoveGraph::misere() } else { MoveGraph::default() };
+    let (mut graph, metric) = match (&points, misere) {
+        (Some(_), _) => (MoveGraph::scored(), Metric::Score),
+        (None, true) => (MoveGraph::misere(), Metric::Distance),
+        (None, false) => (MoveGraph::default(), Metric::Distance),
+    };
     if found.player.is_some() {
         graph = graph.partizan();
     }
@@ -142,26 +149,41 @@ pub(crate) fn solve<'py>(
         let (in_moves, before) = (naming("In `moves` of", &position), move_count);
         for child in moves.call1((&position,)).and_then(iterate).map_err(&in_moves)? {
             let to = found.number(child.map_err(&in_moves)?)?;
-            graph.add_move(to, found.keeps_turn(from, to)).map_err(exception)?;
+            let keeps_turn = found.keeps_turn(from, to);
+            match &points {
+                None => graph.add_move(to, keeps_turn).map_err(exception)?,
+                Some(points) => (points.call1((&position, &found.positions[to as usize])))
+                    .and_then(|points| points.extract())
+                    .and_then(|it| graph.add_scored_move(to, keeps_turn, it).map_err(exception))
+                    .map_err(naming("In `points` of", &position))?,
+            }
             move_count += 1;
             if move_count % MOVES_BETWEEN_LOOKS == 0 {
                 py.check_signals()?;
                 progress.call1(("finding positions", found.positions.len(), 0))?;
             }
         }
-        let outcome = match same_ending {
-            None if move_count == before => ending
-                .call1((&position,))
-                .and_then(|word| outcome_named(&word, "what `ending` returns"))
-                .map_err(naming("In `ending` of", &position))?,
-            _ => same_ending.unwrap_or(Outcome::Loss),
-        };
+        let ended =
+            (same_ending.is_none() && move_count == before).then(|| ending.call1((&position,)));
+        let added = ended.transpose().and_then(|ended| {
+            let added = match (&points, ended) {
+                (Some(_), ended) => {
+                    graph.end_scored_position(ended.map_or(Ok(0), |it| it.extract())?)
+                }
+                (None, Some(word)) => {
+                    graph.end_position(outcome_named(&word, "what `ending` returns")?)
+                }
+                (None, None) => graph.end_position(same_ending.unwrap_or(Outcome::Loss)),
+            };
+            added.map_err(exception)
+        });
+        let name = if points.is_some() { "In `ending_points` of" } else { "In `ending` of" };
+        added.map_err(naming(name, &position))?;
         found.check_unchanged(from)?;
-        graph.end_position(outcome).map_err(exception)?;
         from += 1;
     }
     let solved =
-        long_call(py, 0, None, |call| graph.solve(Metric::Distance, Some(call.cancel.clone())))?;
+        long_call(py, 0, None, move |call| graph.solve(metric, Some(call.cancel.clone())))?;
     Ok((found.numbers, SolvedGraph(solved.into())))
 }
 
@@ -190,7 +212,7 @@ impl SolvedGraph {
             // The library's remedy is another metric, which the caller cannot choose.
             let reworded = |error: tablebase::Error| match error.kind() {
                 ErrorKind::BadInput => tablebase::Error::bad_input(format!(
-                    "{}; they need a game without `player`, cycles or an `ending` of its own",
+                    "{}; they need a game without `player`, points, cycles or an `ending` of its own",
                     error.reason()
                 )),
                 _ => error,
@@ -218,9 +240,16 @@ impl SolvedGraph {
         Ok(self.0.value(position).map_err(exception)?.nimber)
     }
 
-    /// Best first: the position reached, the outcome for the mover, and that position's distance.
-    fn moves(&self, position: u32) -> PyResult<Vec<(u32, &'static str, Option<u64>)>> {
+    fn score(&self, position: u32) -> PyResult<Option<i64>> {
+        Ok(self.0.value(position).map_err(exception)?.score)
+    }
+
+    /// Best first.
+    fn moves(&self, position: u32) -> PyResult<Vec<Choice>> {
         let moves = self.0.moves(position).map_err(exception)?.into_iter();
-        Ok(moves.map(|(to, value)| (to, value.outcome.name(), value.distance)).collect())
+        Ok(moves.map(|(to, it)| (to, it.outcome.name(), it.distance, it.score)).collect())
     }
 }
+
+/// The position reached, the mover's outcome, that position's distance, and the mover's score.
+type Choice = (u32, &'static str, Option<u64>, Option<i64>);

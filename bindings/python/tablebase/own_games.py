@@ -15,12 +15,19 @@ P = TypeVar("P", bound=Hashable)
 _UNCHANGEABLE = int, float, str, bytes, tuple, frozenset
 
 
-class Choice(NamedTuple, Generic[P]):
-    """A move: the position reached, the outcome for the mover, and the distance from there."""
-
+class _Choice(NamedTuple, Generic[P]):
     position: P
     outcome: Outcome
     distance: int | None
+
+
+class Choice(_Choice[P]):
+    """A move: the position reached, the outcome for the mover, and the distance from there.
+
+    In a game with points it also has the `score`: all that it gains the mover, from here on.
+    """
+
+    score: int | None = None
 
 
 class SolvedGame(Collection[P]):
@@ -30,6 +37,7 @@ class SolvedGame(Collection[P]):
         self._numbers, self._graph = numbers, graph
         self.start = next(iter(numbers))
         self.wins, self.losses, self.draws = graph.counts()
+        self._is_scored = graph.score(0) is not None
 
     def outcome(self, position: P) -> Outcome:
         """How the game ends with best play, for the player to move."""
@@ -37,19 +45,31 @@ class SolvedGame(Collection[P]):
 
     def distance(self, position: P) -> int | None:
         """The moves until the end, when the winner hurries and the loser delays. None in a draw."""
+        if self._is_scored:
+            raise BadInput("a game with points has no distances; ask for its `score`")
         return self._graph.distance(self._number(position))
+
+    def score(self, position: P) -> int:
+        """What the player to move can still gain over the other, in a game with points."""
+        score = self._graph.score(self._number(position))
+        if score is None:
+            raise BadInput("this game has no scores; solve it with `points` or `ending_points`")
+        return score
 
     def nimber(self, position: P) -> int:
         """The Sprague-Grundy value or misère nimber. The first call finds all.
 
-        A game with `player`, a cycle or an `ending` of its own has none.
+        A game with `player`, points, a cycle or an `ending` of its own has none.
         """
         return self._by_nimber.nimber(self._number(position))
 
     def moves(self, position: P) -> list[Choice[P]]:
         """Every move, best first."""
-        moves = self._graph.moves(self._number(position))
-        return [Choice(self._positions[to], outcome, distance) for to, outcome, distance in moves]
+        choices = []
+        for to, outcome, distance, score in self._graph.moves(self._number(position)):
+            choices.append(Choice(self._positions[to], outcome, distance))
+            choices[-1].score = score
+        return choices
 
     def line(self, position: P) -> list[P]:
         """The positions that best play goes through, until it ends or is about to repeat."""
@@ -60,9 +80,10 @@ class SolvedGame(Collection[P]):
 
     def export(self) -> list[dict[str, Any]]:
         """A row for each position, as `pandas.DataFrame` takes them."""
-        outcome, distance = self._graph.outcome, self._graph.distance
+        graph = self._graph
+        name, measure = ("score", graph.score) if self._is_scored else ("distance", graph.distance)
         return [
-            {"position": position, "outcome": outcome(number), "distance": distance(number)}
+            {"position": position, "outcome": graph.outcome(number), name: measure(number)}
             for position, number in self._numbers.items()
         ]
 
@@ -117,6 +138,8 @@ def solve(
     ending: Outcome | Callable[[P], Outcome] | None = None,
     misere: bool = False,
     player: Callable[[P], object] | None = None,
+    points: Callable[[P, P], int] | None = None,
+    ending_points: Callable[[P], int] | None = None,
     limit: int = 50_000_000,
     progress: Progress = True,
 ) -> SolvedGame[P]:
@@ -127,14 +150,25 @@ def solve(
     function of the position that gives it. Turns alternate, unless `player` says whose turn it is
     in each position. More than `limit` positions are refused.
 
+    A game that is won on points gives either or both of `points(position, reached)`, which a move
+    gains its maker, and `ending_points(position)`, which a player with no move gains. Leave the
+    lead out of its positions: a score is what is still to be gained, and its sign is the outcome.
+
     Equal positions are taken for one, so `==` must compare all that decides how play goes on.
     """
-    if ending is None:
-        ending = "win" if misere else "loss"
+    end: Outcome | Callable[[P], Outcome] | Callable[[P], int]
+    if points or ending_points:
+        if misere or ending:
+            raise BadInput("the points decide who wins; leave out `misere` and `ending`")
+        points, end = points or (lambda _, __: 0), ending_points or (lambda _: 0)
+    elif ending is None:
+        end = "win" if misere else "loss"
     elif misere:
         raise BadInput("`misere` and `ending` both say how the game ends; give only one")
+    else:
+        end = ending
     with reporting("solve", progress) as report:
-        game = SolvedGame(*_native.solve(start, moves, ending, misere, player, limit, report))
+        game = SolvedGame(*_native.solve(start, moves, end, misere, points, player, limit, report))
     # A board on which each move is made and taken back looks like one that moves to itself.
     if len(game) == 1 and game.moves(start) and not isinstance(start, _UNCHANGEABLE):
         raise BadInput(

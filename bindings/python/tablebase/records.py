@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from typing import Any, Literal
 
 Outcome = Literal["win", "loss", "draw"]
-Metric = Literal["outcome", "distance", "nimber"]
+Metric = Literal["outcome", "distance", "nimber", "score"]
 
 
 class Record(SimpleNamespace):

@@ -22,12 +22,16 @@ class Outcome(IntEnum):
 @dataclass(frozen=True)
 class Value:
     outcome: Outcome
-    # The distance or the nimber, where there is one.
+    # The distance, the nimber or the score, where there is one.
     measure: int | None = None
 
     @staticmethod
     def of_nimber(nimber: int) -> "Value":
         return Value(Outcome.WIN if nimber else Outcome.LOSS, nimber)
+
+    @staticmethod
+    def of_score(score: int) -> "Value":
+        return Value(Outcome.WIN if score > 0 else Outcome.LOSS if score else Outcome.DRAW, score)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from .games import NUMBERINGS
 from .numbering import Computed, Derived, Outcome, Value
 
 INDEX_VERSION = 1
-METRICS = ("outcome", "distance", "nimber")
+METRICS = ("outcome", "distance", "nimber", "score")
 STRIPE_SLOTS = 131_072
 CACHED_BLOCKS = 256
 

@@ -27,14 +27,13 @@ use self::kernel::ChompKernel;
 use self::numbers::Numbers;
 use self::outcomes::Outcomes;
 use self::plan::ChompPlan;
-use self::rules::transposed;
 pub(crate) use self::rules::{Chomp, Shape};
 pub(crate) use self::solid::SolidChomp;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{AnyPosition, Board, Metric, Rectangle, misere_option};
+use crate::game::{AnyPosition, Board, Metric, Rectangle};
 use crate::model::{
-    AnyIndex, BulkCheck, Census, CountParts, FullCheck, Holder, IndexOf, Nesting, Parts,
-    Tabulation, Tally, Theory, Tuned, any_index,
+    AnyIndex, BulkCheck, Census, CountParts, FullCheck, Goal, Holder, IndexOf, Parts, Tabulation,
+    Tally, Theory, Tuned, any_index,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::table::MOST_SLOTS;
@@ -63,11 +62,11 @@ impl Chomp {
 
 impl Tuned for Chomp {
     fn spec(&self) -> String {
-        format!("chomp:{}x{}{}", self.rows, self.columns, misere_option(self.misere))
+        self.standard_spec()
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().theory().census().bulk_check()
+        parts.theory().census().bulk_check()
     }
 }
 
@@ -76,7 +75,7 @@ impl Tabulation for Chomp {
         Ok(estimate::estimate(self, &self.checked_index()?, metric))
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         let index: &ChompIndex = index.get();
         let (misere, plan) =
             (self.misere, ChompPlan::new(index, estimate::piece_slots(self, index, metric)));
@@ -84,35 +83,12 @@ impl Tabulation for Chomp {
             Metric::Outcome => {
                 Box::new(ChompKernel::new(index, misere, plan, Outcomes::new(index)))
             }
-            Metric::Distance | Metric::Nimber => {
-                Box::new(ChompKernel::new(index, misere, plan, Numbers::new(self, index, metric)))
-            }
+            _ => Box::new(ChompKernel::new(index, misere, plan, Numbers::new(self, index, metric))),
         }
     }
 
     fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         any_index(self.clone(), self.checked_index()?.into())
-    }
-}
-
-impl Nesting for Chomp {
-    fn size(&self) -> Option<u64> {
-        Some((self.shapes_log10() * 1e6) as u64)
-    }
-
-    fn fit(&self, shape: &Shape, host: &Self) -> Option<Shape> {
-        if host.misere != self.misere {
-            return None;
-        }
-        let (rows, columns) = (shape.len(), shape[0] as usize);
-        if rows <= host.rows && columns <= host.columns {
-            return Some(shape.clone());
-        }
-        (columns <= host.rows && rows <= host.columns).then(|| transposed(shape))
-    }
-
-    fn smallest_holding(&self, shape: &Shape) -> Self {
-        Self { rows: shape.len(), columns: shape[0] as usize, ..*self }
     }
 }
 

@@ -17,7 +17,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Square};
-use crate::game::{About, Cell, Diagram, Game, Spec, Visit};
+use crate::game::{About, Cell, Diagram, Game, Spec, Visit, misere_option};
 use crate::text::{normalise, numbers};
 
 /// Row lengths that never rise, without the empty rows.
@@ -38,6 +38,10 @@ pub(crate) struct Chomp {
 }
 
 impl Chomp {
+    pub(super) fn standard_spec(&self) -> String {
+        format!("chomp:{}x{}{}", self.rows, self.columns, misere_option(self.misere))
+    }
+
     /// In normal play.
     pub(crate) fn new(rows: usize, columns: usize) -> Self {
         Self { rows, columns, misere: false }
@@ -177,5 +181,24 @@ impl Game for Chomp {
 
     fn is_finished(&self, shape: &Shape) -> bool {
         shape[..] == [1]
+    }
+
+    fn table_size(&self) -> Option<u64> {
+        Some((self.shapes_log10() * 1e6) as u64)
+    }
+
+    fn fit(&self, shape: &Shape, host: &Self) -> Option<Shape> {
+        if host.misere != self.misere {
+            return None;
+        }
+        let (rows, columns) = (shape.len(), shape[0] as usize);
+        if rows <= host.rows && columns <= host.columns {
+            return Some(shape.clone());
+        }
+        (columns <= host.rows && rows <= host.columns).then(|| transposed(shape))
+    }
+
+    fn smallest_table(&self, shape: &Shape) -> Option<String> {
+        Some(Self { rows: shape.len(), columns: shape[0] as usize, ..*self }.standard_spec())
     }
 }

@@ -93,7 +93,7 @@ impl Kernel for DivisorKernel {
             let _ = pairs
                 .filter(|&divisor| divisor < number && number + divisor <= self.limit)
                 .try_for_each(|divisor| {
-                    backup.add_move(self.memo.solved((number + divisor - START).into()), false)
+                    backup.add_move(self.memo.solved((number + divisor - START).into()), false, 0)
                 });
             let code = backup.normal_code(self.metric);
             self.memo.set((number - START).into(), code);

@@ -9,7 +9,7 @@ use self::kernel::DivisorKernel;
 pub(crate) use self::rules::Divisor;
 use crate::error::Result;
 use crate::game::Metric;
-use crate::model::{AnyIndex, IndexOf, Tabulation, Tuned, any_index};
+use crate::model::{AnyIndex, Goal, IndexOf, Tabulation, Tuned, any_index};
 use crate::slabs::{Estimate, Solver};
 use crate::table::{Layout, STRIPE_SLOTS};
 
@@ -20,7 +20,7 @@ impl Divisor {
     fn largest_code(&self, metric: Metric) -> u64 {
         metric.largest_code(match metric {
             Metric::Nimber => MOST_DIVISORS,
-            Metric::Outcome | Metric::Distance => self.limit.into(),
+            _ => self.limit.into(),
         })
     }
 }
@@ -38,7 +38,7 @@ impl Tabulation for Divisor {
         let (table_bytes, moves) = match metric {
             Metric::Outcome => (slots / 800, 1.0),
             Metric::Nimber => (slots / 32, 3.0),
-            Metric::Distance => (slots / 5 * 2, 3.0),
+            _ => (slots / 5 * 2, 3.0),
         };
         Ok(Estimate {
             table_bytes,
@@ -54,7 +54,7 @@ impl Tabulation for Divisor {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         Box::new(DivisorKernel::new(self, metric, self.largest_code(metric)))
     }
 }

@@ -17,14 +17,11 @@ use std::sync::Arc;
 use self::rules::LONGEST_SIDE;
 pub(crate) use self::rules::{Domino, Dominoes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::grid::Cells;
-use crate::game::{
-    About, Answer, AnyPosition, Game, Metric, Request, Source, Value, misere_option,
-};
+use crate::game::{About, Answer, AnyPosition, Game, Metric, Request, Source, Value};
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
 use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel};
 use crate::model::{
-    AnyIndex, BulkCheck, Census, CountParts, Found, FullCheck, Holder, IndexOf, Lookup, Nesting,
+    AnyIndex, BulkCheck, Census, CountParts, Found, FullCheck, Goal, Holder, IndexOf, Lookup,
     Parts, Tabulation, Tally, Theory, Tuned, Valuer, any_index, standard_answer,
 };
 use crate::slabs::{Estimate, Solver};
@@ -44,15 +41,6 @@ impl Dominoes {
             && self.surface.is_rectangle()
             && self.board().cells() <= balanced::MOST_CELLS;
         has_table.then(|| Self { is_reachable_only: true, ..self.clone() })
-    }
-
-    /// A position as a table of reachable positions has it, which takes the same board, or its
-    /// transpose.
-    fn fit_reachable(&self, field: &Field, host: &Self) -> Option<Field> {
-        let (_, place) = self.board().placement(&self.start().free, host.board())?;
-        let free = Cells::of(host.board(), field.free.iter().map(place));
-        let fits = host.board().cells() == self.board().cells() && host.is_balanced(&free);
-        fits.then_some(Field { free, plane: field.plane })
     }
 
     /// The error for a position with no table. Where it spans too many cells, the usual one would
@@ -119,14 +107,11 @@ impl Tuned for Dominoes {
         .compared_by_size()];
 
     fn spec(&self) -> String {
-        let about = if self.has_sides() { &Self::VARIANTS[0] } else { &Self::ABOUT };
-        let misere = misere_option(self.is_misere());
-        let reachable = if self.is_reachable_only { ",reachable" } else { "" };
-        format!("{}:{}{misere}{reachable}{}", about.name, self.board(), self.surface)
+        self.standard_spec()
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().theory().census().bulk_check()
+        parts.theory().census().bulk_check()
     }
 }
 
@@ -149,43 +134,11 @@ impl Tabulation for Dominoes {
         }
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         match self.is_reachable_only {
             true => Box::new(BalancedKernel::new(index.get(), metric)),
             false => Box::new(SubsetKernel::new(index.get(), metric)),
         }
-    }
-}
-
-impl Nesting for Dominoes {
-    fn size(&self) -> Option<u64> {
-        self.surface.is_rectangle().then_some(self.board().cells() as u64)
-    }
-
-    fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
-        let are_rectangles = self.surface.is_rectangle() && host.surface.is_rectangle();
-        if !self.scheme.is_same_game(host.scheme) || !are_rectangles {
-            return None;
-        }
-        if host.is_reachable_only {
-            return self.fit_reachable(field, host);
-        }
-        let playable = self.playable(&field.free);
-        let (transposes, place) = self.board().placement(&playable, host.board())?;
-        let plane = field.plane.map(|side| side ^ usize::from(transposes && self.has_sides()));
-        Some(Field { free: Cells::of(host.board(), playable.iter().map(place)), plane })
-    }
-
-    fn smallest_holding(&self, field: &Field) -> Self {
-        if !self.surface.is_rectangle() {
-            return self.clone();
-        }
-        let (_, bounds) = self.board().bounds(&self.playable(&field.free));
-        let is_better = bounds.cells() > self.scheme.most_table_cells()
-            || self.is_reachable_only && bounds == self.board();
-        let reachable =
-            self.reachable_only().filter(|_| is_better && self.is_balanced(&field.free));
-        reachable.unwrap_or_else(|| Self::new(self.scheme.on(bounds)))
     }
 }
 

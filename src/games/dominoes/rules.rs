@@ -18,7 +18,7 @@ use super::search::PartValues;
 use super::surface::Surface;
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
-use crate::game::{About, Cell, Diagram, Game, Spec, Visit};
+use crate::game::{About, Cell, Diagram, Game, Spec, Visit, misere_option};
 use crate::kernels::balanced::excess;
 use crate::kernels::subset::{Field, Play, Scheme, SubsetRules, bitboard};
 use crate::text::{normalise, quote};
@@ -48,6 +48,35 @@ pub(crate) struct Dominoes {
 }
 
 impl Dominoes {
+    pub(super) fn standard_spec(&self) -> String {
+        let name = if self.has_sides() { "domineering" } else { Self::ABOUT.name };
+        let misere = misere_option(self.is_misere());
+        let reachable = if self.is_reachable_only { ",reachable" } else { "" };
+        format!("{name}:{}{misere}{reachable}{}", self.board(), self.surface)
+    }
+
+    /// A position as a table of reachable positions has it, which takes the same board, or its
+    /// transpose.
+    fn fit_reachable(&self, field: &Field, host: &Self) -> Option<Field> {
+        let (_, place) = self.board().placement(&self.start().free, host.board())?;
+        let free = Cells::of(host.board(), field.free.iter().map(place));
+        let fits = host.board().cells() == self.board().cells() && host.is_balanced(&free);
+        fits.then_some(Field { free, plane: field.plane })
+    }
+
+    /// The game with the smallest table that holds the position.
+    pub(super) fn smallest_holding(&self, field: &Field) -> Self {
+        if !self.surface.is_rectangle() {
+            return self.clone();
+        }
+        let (_, bounds) = self.board().bounds(&self.playable(&field.free));
+        let is_better = bounds.cells() > self.scheme.most_table_cells()
+            || self.is_reachable_only && bounds == self.board();
+        let reachable =
+            self.reachable_only().filter(|_| is_better && self.is_balanced(&field.free));
+        reachable.unwrap_or_else(|| Self::new(self.scheme.on(bounds)))
+    }
+
     pub(crate) fn new(scheme: Scheme) -> Self {
         Self::on(Surface::rectangle(scheme.board), scheme)
     }
@@ -312,5 +341,27 @@ impl Game for Dominoes {
             .plane
             .filter(|_| self.has_sides())
             .map(|side| [SIDE_NAMES[side], SIDE_NAMES[1 - side]])
+    }
+
+    fn table_size(&self) -> Option<u64> {
+        self.surface.is_rectangle().then_some(self.board().cells() as u64)
+    }
+
+    fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
+        let are_rectangles = self.surface.is_rectangle() && host.surface.is_rectangle();
+        if !self.scheme.is_same_game(host.scheme) || !are_rectangles {
+            return None;
+        }
+        if host.is_reachable_only {
+            return self.fit_reachable(field, host);
+        }
+        let playable = self.playable(&field.free);
+        let (transposes, place) = self.board().placement(&playable, host.board())?;
+        let plane = field.plane.map(|side| side ^ usize::from(transposes && self.has_sides()));
+        Some(Field { free: Cells::of(host.board(), playable.iter().map(place)), plane })
+    }
+
+    fn smallest_table(&self, field: &Field) -> Option<String> {
+        self.table_size().map(|_| self.smallest_holding(field).standard_spec())
     }
 }

@@ -12,9 +12,9 @@ use std::sync::{Arc, OnceLock};
 
 use self::file::MoveList;
 use crate::error::{Error, Result};
-use crate::game::{About, AnyGame, Game, Metric, Outcome, Spec, Visit, digest_name};
+use crate::game::{About, AnyGame, AnyPosition, Game, Metric, Outcome, Spec, Visit, digest_name};
 use crate::metric::{Counts, Reason, other_endings};
-use crate::model::{AnyIndex, IndexOf, TableIndex, Tabulation, Tuned, any_index};
+use crate::model::{AnyIndex, Goal, IndexOf, TableIndex, Tabulation, Tuned, any_index};
 use crate::slabs::{Budget, Estimate, Run, SolveWith, Solver};
 use crate::solve::tiers::{self, Child, Moves, Network, TierPlan, has_cycle};
 use crate::table::Layout;
@@ -119,7 +119,8 @@ impl Network<u64> for Graph {
         let (list, full) = (&self.0.list, moves.children.len() + Moves::<u64>::BATCH);
         for &slot in slots {
             let targets = list.targets(slot as u32);
-            let child = |&target: &u32| Child { key: target.into(), tier: 0, keeps_turn: false };
+            let child =
+                |&target: &u32| Child { key: target.into(), tier: 0, keeps_turn: false, points: 0 };
             moves.children.extend(targets.iter().map(child));
             moves.end_row(targets.is_empty().then(|| list.ending(slot as u32)));
             if moves.children.len() >= full {
@@ -132,6 +133,10 @@ impl Network<u64> for Graph {
     fn count(&self, _slots: &[u64], codes: &[u32], metric: Metric) -> Counts {
         let counted = |&code: &u32| metric.decode(code.into()).outcome.counted(1);
         codes.iter().map(counted).fold(Counts::default(), |sum, one| sum + one)
+    }
+
+    fn position(&self, key: u64) -> Option<AnyPosition> {
+        Some(AnyPosition::new(key as u32))
     }
 
     fn name(&self, slot: u64) -> String {
@@ -181,12 +186,12 @@ impl Tabulation for Graph {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, goal: Goal<'a>) -> Box<dyn Solver + 'a> {
         let plan = TierPlan::of_index(&[0], self.slots());
         Box::new(SolveWith(move |run: &Run| {
             // The estimate knows the number of moves, so the solver need not look for room.
             let job = run.job.within(Budget::UNLIMITED);
-            tiers::solve(self, &plan, metric, &Run { job, ..*run })
+            tiers::solve(self, &plan, goal, &Run { job, ..*run })
         }))
     }
 

@@ -35,7 +35,9 @@ use crate::error::{Error, Result};
 use crate::game::ranking::Choose;
 use crate::game::{Answer, AnyGame, Metric, Request, Step, digest_name};
 use crate::metric::Reason;
-use crate::model::{AnyIndex, Found, IndexOf, Lookup, Parts, Tabulation, Theory, Tuned, any_index};
+use crate::model::{
+    AnyIndex, Found, Goal, IndexOf, Lookup, Parts, Tabulation, Theory, Tuned, any_index,
+};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
 use crate::values::Colour;
@@ -96,7 +98,7 @@ impl Tabulation for Hackenbush {
         any_index(self.clone(), SetIndex { edges: self.edge_count() }.into())
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         let index: &SetIndex = index.get();
         if self.has_kernel(metric) {
             Box::new(WordKernel::new(self.drawing.edges()))

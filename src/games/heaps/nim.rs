@@ -13,7 +13,7 @@ use crate::game::{
     About, Diagram, Game, Metric, Request, Source, Spec, Step, Value, Visit, misere_option,
 };
 use crate::model::{
-    AnyIndex, Found, IndexOf, Lookup, Nesting, Parts, TableIndex, Tabulation, Theory, Tuned,
+    AnyIndex, Found, Goal, IndexOf, Lookup, Parts, TableIndex, Tabulation, Theory, Tuned,
     any_index, best_line,
 };
 use crate::slabs::{Estimate, Solver};
@@ -104,6 +104,18 @@ impl Game for Nim {
     fn stage(&self, heaps: &Heaps) -> u64 {
         counters(heaps)
     }
+
+    fn table_size(&self) -> Option<u64> {
+        Some(self.slots())
+    }
+
+    fn fit(&self, heaps: &Heaps, host: &Self) -> Option<Heaps> {
+        host.arranged(heaps).filter(|_| self.is_misere == host.is_misere)
+    }
+
+    fn smallest_table(&self, heaps: &Heaps) -> Option<String> {
+        Some(Self { start: heaps.clone(), ..*self }.spec())
+    }
 }
 
 impl Nim {
@@ -172,7 +184,7 @@ impl Tuned for Nim {
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().theory()
+        parts.theory()
     }
 }
 
@@ -191,22 +203,8 @@ impl Tabulation for Nim {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         Box::new(General::new(self, self, metric, self.largest_code(metric)))
-    }
-}
-
-impl Nesting for Nim {
-    fn size(&self) -> Option<u64> {
-        Some(self.slots())
-    }
-
-    fn fit(&self, heaps: &Heaps, host: &Self) -> Option<Heaps> {
-        host.arranged(heaps).filter(|_| self.is_misere == host.is_misere)
-    }
-
-    fn smallest_holding(&self, heaps: &Heaps) -> Self {
-        Self { start: heaps.clone(), ..*self }
     }
 }
 

@@ -24,7 +24,7 @@ use crate::game::{
 };
 use crate::metric::Reason;
 use crate::model::{
-    AnyIndex, Census, IndexOf, Lookup, Nesting, Parts, Read, TableIndex, Tabulation, Theory, Tuned,
+    AnyIndex, Census, Goal, IndexOf, Lookup, Parts, Read, TableIndex, Tabulation, Theory, Tuned,
     ValueOf, any_index, best_line,
 };
 use crate::slabs::{Estimate, Solver, Task};
@@ -170,6 +170,19 @@ impl Game for Octal {
     fn stage(&self, heaps: &Heaps) -> u64 {
         counters(heaps)
     }
+
+    fn table_size(&self) -> Option<u64> {
+        Some(self.heap.into())
+    }
+
+    fn fit(&self, heaps: &Heaps, host: &Self) -> Option<Heaps> {
+        let is_same_game = (&self.code, self.is_misere) == (&host.code, host.is_misere);
+        (is_same_game && self.size_holding(heaps) <= host.heap).then(|| heaps.clone())
+    }
+
+    fn smallest_table(&self, heaps: &Heaps) -> Option<String> {
+        Some(Self { heap: self.size_holding(heaps), ..self.clone() }.spec())
+    }
 }
 
 impl Layout for Octal {
@@ -241,7 +254,7 @@ impl Tuned for Octal {
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().theory().census()
+        parts.theory().census()
     }
 }
 
@@ -272,7 +285,7 @@ impl Tabulation for Octal {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         if self.is_misere {
             return Box::new(General::new(self, self, metric, self.largest_misere_code(metric)));
         }
@@ -281,21 +294,6 @@ impl Tabulation for Octal {
 
     fn stored_metric(&self, metric: Metric) -> Metric {
         if self.is_misere { metric } else { Metric::Nimber }
-    }
-}
-
-impl Nesting for Octal {
-    fn size(&self) -> Option<u64> {
-        Some(self.heap.into())
-    }
-
-    fn fit(&self, heaps: &Heaps, host: &Self) -> Option<Heaps> {
-        let is_same_game = (&self.code, self.is_misere) == (&host.code, host.is_misere);
-        (is_same_game && self.size_holding(heaps) <= host.heap).then(|| heaps.clone())
-    }
-
-    fn smallest_holding(&self, heaps: &Heaps) -> Self {
-        Self { heap: self.size_holding(heaps), ..self.clone() }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::numbers::{whole_number, within};
 use crate::game::{About, AnyPosition, Diagram, Game, Metric, Spec, Visit, misere_option};
 use crate::model::{
-    AnyIndex, Census, IndexOf, Nesting, Parts, TableIndex, Tabulation, Tuned, ValueOf, any_index,
+    AnyIndex, Census, Goal, IndexOf, Parts, TableIndex, Tabulation, Tuned, ValueOf, any_index,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
@@ -107,6 +107,15 @@ impl Game for Subtraction {
     fn stage(&self, &heap: &u32) -> u64 {
         heap.into()
     }
+
+    fn table_size(&self) -> Option<u64> {
+        Some(self.heap.into())
+    }
+
+    fn fit(&self, &heap: &u32, host: &Self) -> Option<u32> {
+        let is_same_game = (&self.amounts, self.is_misere) == (&host.amounts, host.is_misere);
+        (is_same_game && heap <= host.heap).then_some(heap)
+    }
 }
 
 impl Layout for Subtraction {
@@ -141,7 +150,7 @@ impl Tuned for Subtraction {
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().census()
+        parts.census()
     }
 }
 
@@ -155,19 +164,8 @@ impl Tabulation for Subtraction {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         Box::new(General::new(self, self, metric, self.largest_code(metric)))
-    }
-}
-
-impl Nesting for Subtraction {
-    fn size(&self) -> Option<u64> {
-        Some(self.heap.into())
-    }
-
-    fn fit(&self, &heap: &u32, host: &Self) -> Option<u32> {
-        let is_same_game = (&self.amounts, self.is_misere) == (&host.amounts, host.is_misere);
-        (is_same_game && heap <= host.heap).then_some(heap)
     }
 }
 

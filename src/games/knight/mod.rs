@@ -11,14 +11,11 @@ use std::sync::Arc;
 
 pub(crate) use self::rules::Knight;
 use crate::error::Result;
-use crate::game::grid::Cells;
-use crate::game::{
-    About, Answer, AnyGame, Game, Metric, Outcome, Request, Source, Step, Value, misere_option,
-};
+use crate::game::{About, Answer, AnyGame, Game, Metric, Outcome, Request, Source, Step, Value};
 use crate::kernels::subset::{self, Field, Play, SubsetIndex, SubsetKernel};
 use crate::metric::Reason;
 use crate::model::{
-    AnyIndex, Census, CountParts, Found, Holder, IndexOf, Lookup, Nesting, Parts, TableIndex,
+    AnyIndex, Census, CountParts, Found, Goal, Holder, IndexOf, Lookup, Parts, TableIndex,
     Tabulation, Tally, Theory, Tuned, any_index, best_line, standard_answer,
 };
 use crate::slabs::{Estimate, Solver};
@@ -56,12 +53,11 @@ impl Tuned for Knight {
         .compared_by_size()];
 
     fn spec(&self) -> String {
-        let about = if self.is_tour() { &Self::VARIANTS[0] } else { &Self::ABOUT };
-        format!("{}:{}{}", about.name, self.board(), misere_option(self.is_misere()))
+        self.standard_spec()
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().theory().census()
+        parts.theory().census()
     }
 }
 
@@ -78,30 +74,9 @@ impl Tabulation for Knight {
         any_index(self.clone(), SubsetIndex::new(self.scheme)?.into())
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         let index: &SubsetIndex = index.get();
         Box::new(SubsetKernel::new(index, metric))
-    }
-}
-
-impl Nesting for Knight {
-    fn size(&self) -> Option<u64> {
-        Some(self.board().cells() as u64)
-    }
-
-    fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
-        let (_, place) = self
-            .board()
-            .placement(&field.free, host.board())
-            .filter(|_| self.scheme.is_same_game(host.scheme))?;
-        Some(Field {
-            free: Cells::of(host.board(), field.free.iter().map(&place)),
-            plane: field.plane.map(place),
-        })
-    }
-
-    fn smallest_holding(&self, field: &Field) -> Self {
-        Self::new(self.scheme.on(self.board().bounds(&field.free).1))
     }
 }
 

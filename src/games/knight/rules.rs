@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, Cells};
-use crate::game::{About, Diagram, Game, Outcome, Spec, Visit};
+use crate::game::{About, Diagram, Game, Outcome, Spec, Visit, misere_option};
 use crate::kernels::subset::{Field, Play, Scheme};
 
 const LONGEST_SIDE: usize = 64;
@@ -30,6 +30,11 @@ pub(crate) struct Knight {
 }
 
 impl Knight {
+    pub(super) fn standard_spec(&self) -> String {
+        let name = if self.is_tour() { "knight-tour" } else { Self::ABOUT.name };
+        format!("{name}:{}{}", self.board(), misere_option(self.is_misere()))
+    }
+
     pub(super) fn is_tour(&self) -> bool {
         self.scheme.play == Play::Tour
     }
@@ -172,5 +177,24 @@ impl Game for Knight {
 
     fn stage(&self, field: &Field) -> u64 {
         Self::unvisited(field).count() as u64
+    }
+
+    fn table_size(&self) -> Option<u64> {
+        Some(self.board().cells() as u64)
+    }
+
+    fn fit(&self, field: &Field, host: &Self) -> Option<Field> {
+        let (_, place) = self
+            .board()
+            .placement(&field.free, host.board())
+            .filter(|_| self.scheme.is_same_game(host.scheme))?;
+        Some(Field {
+            free: Cells::of(host.board(), field.free.iter().map(&place)),
+            plane: field.plane.map(place),
+        })
+    }
+
+    fn smallest_table(&self, field: &Field) -> Option<String> {
+        Some(Self::new(self.scheme.on(self.board().bounds(&field.free).1)).standard_spec())
     }
 }

@@ -10,7 +10,7 @@ use crate::kernels::subset::Field;
 fn for_every_position(spec: &str, check: impl Fn(&Knight, &Field, bool)) {
     let (game, metric) = (model(spec), Metric::Outcome);
     let index = &*new_index(&game);
-    let table = solved(&*game.solver(index, metric), index);
+    let table = solved(&*game.solver(index, metric, &|_| None), index);
     for field in (0..index.slots()).filter_map(|slot| index.position(slot).unwrap()) {
         let code = index.look_up(metric, &field, &|slot| table.get(slot)).unwrap();
         check(game.rules.get(), field.get(), metric.decode(code).outcome == Outcome::Win);

@@ -21,8 +21,8 @@ use crate::game::grid::Cells;
 use crate::game::{About, Board, Diagram, Game, Metric, Spec, Visit, digest_name};
 use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel, SubsetRules, bitboard};
 use crate::model::{
-    AnyIndex, BulkCheck, Census, CountParts, FullCheck, Holder, IndexOf, Parts, Tabulation, Tally,
-    Tuned, any_index,
+    AnyIndex, BulkCheck, Census, CountParts, FullCheck, Goal, Holder, IndexOf, Parts, Tabulation,
+    Tally, Tuned, any_index,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::text::Lines;
@@ -190,7 +190,7 @@ impl Tabulation for Packing {
         any_index(self.clone(), self.subset_index().into())
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         let index: &SubsetIndex = index.get();
         Box::new(SubsetKernel::new(index, metric))
     }

@@ -1,28 +1,23 @@
 //! Coins in a row: a move takes the coin at either end, and the larger total wins.
 //!
-//! A position is the stretch left and the mover's lead. Best play does not depend on the lead, so
-//! the table holds each stretch's *margin*: by how much the player to move wins what is left. The
-//! outcome is the sign of lead plus margin.
+//! A position is the stretch left and the mover's lead. An answer also has the stretch's *margin*,
+//! which is its score with no lead.
 
 mod values;
 
-use std::cmp::{Ordering, Reverse};
 use std::ops::ControlFlow;
 use std::sync::Arc;
-
-use smallvec::SmallVec;
 
 pub(crate) use self::values::coins_in;
 use crate::error::{Error, Result};
 use crate::game::numbers::{triangular_cell, triangular_slot, within};
-use crate::game::ranking::follow;
 use crate::game::{
-    About, Answer, AnyGame, Diagram, Game, Metric, Move, Outcome, Request, Spec, Step, Value,
-    Visit, stored_name,
+    About, Answer, AnyGame, Diagram, Game, Metric, Request, Spec, Value, Visit, stored_name,
 };
-use crate::metric::Reason;
+use crate::metric::{Reason, code_of_score};
 use crate::model::{
-    AnyIndex, IndexOf, Lookup, Parts, TableIndex, Tabulation, Theory, Tuned, any_index,
+    AnyIndex, Goal, IndexOf, Lookup, Parts, TableIndex, Tabulation, Theory, Tuned, any_index,
+    standard_answer,
 };
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
@@ -50,23 +45,6 @@ pub(crate) struct Stretch {
 
 /// The end taken from, and the coin's value.
 pub(crate) struct Take(&'static str, i64);
-
-/// Margins 0, -1, 1, -2 and so on have the codes 0, 1, 2, 3.
-fn code_of_margin(margin: i64) -> u64 {
-    ((margin << 1) ^ (margin >> 63)) as u64
-}
-
-fn margin_of_code(code: u64) -> i64 {
-    (code >> 1) as i64 ^ -((code & 1) as i64)
-}
-
-fn outcome_of(final_lead: i64) -> Outcome {
-    match final_lead.cmp(&0) {
-        Ordering::Greater => Outcome::Win,
-        Ordering::Less => Outcome::Loss,
-        Ordering::Equal => Outcome::Draw,
-    }
-}
 
 impl Game for Row {
     type Position = Stretch;
@@ -117,8 +95,16 @@ impl Game for Row {
         ControlFlow::Continue(())
     }
 
-    fn ending(&self, stretch: &Stretch) -> Outcome {
-        outcome_of(stretch.lead)
+    fn is_scored(&self) -> bool {
+        true
+    }
+
+    fn points(&self, _: &Stretch, &Take(_, coin): &Take) -> i64 {
+        coin
+    }
+
+    fn split_lead(&self, stretch: &Stretch) -> Option<(i64, Stretch)> {
+        Some((stretch.lead, Stretch { lead: 0, ..*stretch }))
     }
 
     fn stage(&self, stretch: &Stretch) -> u64 {
@@ -196,56 +182,9 @@ impl TableIndex for Row {
         }))
     }
 
-    fn back_up(
-        &self,
-        _: &impl Game,
-        _: Metric,
-        stretch: &Stretch,
-        mut code_of: impl FnMut(&Stretch) -> Result<u64>,
-    ) -> Result<u64> {
-        let mut margins = SmallVec::<[Result<i64>; 2]>::new();
-        let _ = self.moves(stretch, |Take(_, coin), rest| {
-            margins.push(code_of(rest).map(|code| coin.saturating_sub(margin_of_code(code))));
-            ControlFlow::Continue(())
-        });
-        let best = margins.into_iter().reduce(|left, right| Ok(left?.max(right?)));
-        best.unwrap_or(Ok(0)).map(code_of_margin)
-    }
-
+    /// Every coin is taken, so the distance is known too.
     fn decode(&self, metric: Metric, stretch: &Stretch, code: u64) -> Value {
-        let outcome = outcome_of(stretch.lead.saturating_add(margin_of_code(code)));
-        outcome.after(stretch.length as u64).only(metric)
-    }
-}
-
-impl Row {
-    /// Lookups give outcomes only, so the margin is found as the handicap that makes a draw.
-    fn margin(&self, metric: Metric, stretch: &Stretch, lookup: &Lookup<Self>) -> Result<i64> {
-        let (mut least, mut most) = (-self.total, self.total);
-        while least < most {
-            let middle = (least + most) >> 1;
-            match self.value(metric, &Stretch { lead: -middle, ..*stretch }, lookup)?.0.outcome {
-                Outcome::Win => least = middle + 1,
-                _ => most = middle,
-            }
-        }
-        Ok(least)
-    }
-
-    /// The moves with the margin that each gives its maker, largest first.
-    fn ranked(
-        &self,
-        metric: Metric,
-        stretch: &Stretch,
-        lookup: &Lookup<Self>,
-    ) -> Result<Vec<(Take, Stretch, i64)>> {
-        let mut ranked = Vec::new();
-        for (take, rest) in self.options(stretch) {
-            let margin = take.1 - self.margin(metric, &rest, lookup)?;
-            ranked.push((take, rest, margin));
-        }
-        ranked.sort_by_key(|&(.., margin)| Reverse(margin));
-        Ok(ranked)
+        Value { distance: Some(stretch.length as u64), ..metric.decode(code) }
     }
 }
 
@@ -269,8 +208,7 @@ impl Tabulation for Row {
     }
 
     fn estimate(&self, _metric: Metric) -> Result<Estimate> {
-        let general =
-            Estimate::general(self.slots(), self.slots(), 1.0, code_of_margin(self.total));
+        let general = Estimate::general(self.slots(), self.slots(), 1.0, code_of_score(self.total));
         // Margins hardly pack at all.
         Ok(Estimate { table_bytes: 2 * general.table_bytes, ..general })
     }
@@ -279,8 +217,8 @@ impl Tabulation for Row {
         any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
-        Box::new(General::new(self, self, metric, code_of_margin(self.total)))
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
+        Box::new(General::new(self, self, metric, code_of_score(self.total)))
     }
 }
 
@@ -291,27 +229,16 @@ impl Theory for Row {
         request: &Request,
         lookup: &Lookup<Self>,
     ) -> Result<Answer> {
-        let metric = request.metric;
-        let mut answer = Answer::new(self, stretch, request, self.value(metric, stretch, lookup)?);
-        answer.extra.insert("margin".into(), self.margin(metric, stretch, lookup)?.into());
-        if request.moves {
-            for (take, rest, margin) in self.ranked(metric, stretch, lookup)? {
-                let value = self.value(metric, &rest, lookup)?.0.for_mover(false);
-                let mut step = Move::new(self, stretch, (&take, &rest), request, value);
-                step.extra.insert("margin".into(), margin.into());
-                answer.moves.push(step);
+        let score = |stretch: &Stretch| {
+            Ok::<_, Error>(self.value(request.metric, stretch, lookup)?.0.score.unwrap_or(0))
+        };
+        let mut answer = standard_answer(self, stretch, request, lookup)?;
+        answer.extra.insert("margin".into(), (score(stretch)? - stretch.lead).into());
+        for (Take(end, _), rest) in self.options(stretch) {
+            if let Some(step) = answer.moves.iter_mut().find(|step| step.name == end) {
+                step.extra.insert("margin".into(), (-score(&rest)? - stretch.lead).into());
             }
         }
-        if request.line {
-            answer.line = self.line(stretch, request, lookup)?;
-        }
         Ok(answer)
-    }
-
-    fn line(&self, start: &Stretch, request: &Request, lookup: &Lookup<Self>) -> Result<Vec<Step>> {
-        follow(self, start, request, |stretch| {
-            let best = self.ranked(request.metric, stretch, lookup)?.into_iter().next();
-            Ok(best.map(|(take, rest, _)| (take, rest)))
-        })
     }
 }

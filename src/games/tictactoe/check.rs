@@ -186,7 +186,8 @@ mod tests {
 
     use super::*;
     use crate::games::tests::{game, solved};
-    use crate::model::{Tabulation, any_index};
+    use crate::games::tictactoe::kernel::ClassKernel;
+    use crate::model::any_index;
     use crate::verify::tests::{forged, sum_of_parts};
 
     /// The whole cube is too large for a test, so this is its last plies.
@@ -196,7 +197,7 @@ mod tests {
         let (game, metric) = (&game::<TicTacToe>("tictactoe:3x3x3,misere"), Metric::Outcome);
         let index = Arc::new(TicTacToeIndex::last_plies(game, 12));
         let index = &*any_index(Arc::new(game.clone()), index).unwrap();
-        let table = solved(&*game.solver(index, metric), index);
+        let table = solved(&ClassKernel::new(index.get(), metric), index);
         let (counts, codes) = (table.file().header().counts, &table);
         let check = TicTacToeCheck::new(game, Holder { is_own: true, metric, index, codes })
             .unwrap()

@@ -17,12 +17,11 @@ use std::sync::Arc;
 use self::check::TicTacToeCheck;
 use self::index::TicTacToeIndex;
 use self::kernel::ClassKernel;
-use self::rules::Marks;
 pub(crate) use self::rules::TicTacToe;
 use crate::error::Result;
 use crate::game::{AnyPosition, Metric, misere_option};
 use crate::model::{
-    AnyIndex, BulkCheck, Census, FullCheck, Holder, IndexOf, Nesting, Parts, Tabulation, Tuned,
+    AnyIndex, BulkCheck, Census, FullCheck, Goal, Holder, IndexOf, Parts, Tabulation, Tuned,
     any_index,
 };
 use crate::slabs::{Estimate, Solver};
@@ -38,7 +37,7 @@ impl Tuned for TicTacToe {
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.nesting().census().bulk_check()
+        parts.census().bulk_check()
     }
 }
 
@@ -55,22 +54,9 @@ impl Tabulation for TicTacToe {
         any_index(self, index?.into())
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         let index: &TicTacToeIndex = index.get();
         Box::new(ClassKernel::new(index, metric))
-    }
-}
-
-impl Nesting for TicTacToe {
-    /// A board with unequal sides is the same game when it is turned on its side.
-    fn size(&self) -> Option<u64> {
-        self.shape.equal_side().is_none().then_some(self.cells() as u64)
-    }
-
-    fn fit(&self, marks: &Marks, host: &Self) -> Option<Marks> {
-        let has_same_rules = (self.line, self.misere) == (host.line, host.misere);
-        let placement = self.shape.placements(host.shape).next().filter(|_| has_same_rules)?;
-        Some(Marks { x: placement.image(marks.x), o: placement.image(marks.o) })
     }
 }
 

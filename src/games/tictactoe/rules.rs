@@ -189,4 +189,15 @@ impl Game for TicTacToe {
     fn sides(&self, marks: &Marks) -> Option<[&'static str; 2]> {
         Some(if marks.is_x_to_move() { ["X", "O"] } else { ["O", "X"] })
     }
+
+    /// A board with unequal sides is the same game when it is turned on its side.
+    fn table_size(&self) -> Option<u64> {
+        self.shape.equal_side().is_none().then_some(self.cells() as u64)
+    }
+
+    fn fit(&self, marks: &Marks, host: &Self) -> Option<Marks> {
+        let has_same_rules = (self.line, self.misere) == (host.line, host.misere);
+        let placement = self.shape.placements(host.shape).next().filter(|_| has_same_rules)?;
+        Some(Marks { x: placement.image(marks.x), o: placement.image(marks.o) })
+    }
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::index::TicTacToeIndex;
+use super::kernel::ClassKernel;
 use super::plan::Sizes;
 use super::rules::{Marks, TicTacToe};
 use crate::bits::VectorWidth;
 use crate::game::{Game, Metric};
 use crate::games::tests::{game, kernel_agrees_on, solved, table_bytes};
-use crate::model::{AnyIndex, Tabulation, Tuned, any_index, back_up};
+use crate::model::{AnyIndex, Tuned, any_index, back_up};
 use crate::slabs::Solver;
 use crate::solve::General;
 use crate::table::Layout;
@@ -74,7 +75,7 @@ fn the_kernel_equals_the_general_solver_on_a_board_with_larger_classes() {
         |solver: &dyn Solver| table_bytes(solver, index, VectorWidth::widest(), 2, u64::MAX);
     let general =
         General::new(&game, index.get::<TicTacToeIndex>(), Metric::Distance, u32::MAX.into());
-    assert!(bytes(&*game.solver(index, Metric::Distance)) == bytes(&general));
+    assert!(bytes(&ClassKernel::new(index.get(), Metric::Distance)) == bytes(&general));
 }
 
 #[test]
@@ -101,7 +102,7 @@ fn the_last_plies_of_the_cube_agree_with_plain_search() {
     ] {
         let game = cube(misere);
         let index = &*erased(&game, TicTacToeIndex::last_plies(&game, least_xs));
-        let table = solved(&*game.solver(index, metric), index);
+        let table = solved(&ClassKernel::new(index.get(), metric), index);
         if least_xs == 10 {
             // Plies 19 to 25, as an independent slot-by-slot solver counts them.
             let counts = table.file().header().counts;
@@ -136,7 +137,8 @@ fn the_cube_is_the_same_at_every_width_and_with_no_memory() {
     for (width, budget) in
         VectorWidth::available().into_iter().zip([0].into_iter().chain(std::iter::repeat(u64::MAX)))
     {
-        let tuned = table_bytes(&*game.solver(index, Metric::Distance), index, width, 2, budget);
+        let tuned =
+            table_bytes(&ClassKernel::new(index.get(), Metric::Distance), index, width, 2, budget);
         assert!(tuned == general, "{}", width.name());
     }
 }

@@ -24,7 +24,7 @@ impl Climb {
         let (rungs, planes, coded_planes, scratch_planes) = match metric {
             Metric::Outcome => (1, 1, 1.0, 0),
             Metric::Nimber => (longest / 2 + 1, width(highest), 3.2, 3),
-            Metric::Distance => (longest, width(metric.largest_code(highest)), 3.2, 4),
+            _ => (longest, width(metric.largest_code(highest)), 3.2, 4),
         };
         Self { rungs, planes, coded_planes, scratch_planes }
     }

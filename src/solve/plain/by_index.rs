@@ -6,8 +6,8 @@ use super::estimate;
 use super::network::{Keying, RulesNetwork};
 use super::shared::{BLOCK_SLOTS, Plain};
 use crate::error::{Error, Result};
-use crate::game::{Game, Index, Metric, at_number, at_position};
-use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index, back_up};
+use crate::game::{Game, Index, Metric, at_number, at_position, stored_form};
+use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index, back_up};
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
 use crate::solve::general::General;
 use crate::solve::tiers::{self, Child, TierPlan};
@@ -69,7 +69,7 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
             game,
             &position,
             #[inline(always)]
-            || game.canonical(&position) == position && self.index.slot(&position) == Some(slot),
+            || stored_form(game, &position) == position && self.index.slot(&position) == Some(slot),
         );
         is_own.then_some(position)
     }
@@ -155,28 +155,31 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
             (slots, &starts),
             &|| self.sample(),
             &|it| self.slot(it),
-            self.longest_play.map(|it| metric.largest_code(it)),
+            self.longest_play
+                .map(|it| if game.is_scored() { Metric::Score } else { metric }.largest_code(it)),
         )
     }
 
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         let game = self.plain.game.clone();
         match table {
-            IndexOf::New(_) => _ = self.slot_of_reached(&game.canonical(&game.start()))?,
+            IndexOf::New(_)
+                if game.table_size().is_some() && game.fit(&game.start(), &game).is_none() => {}
+            IndexOf::New(_) => _ = self.slot_of_reached(&stored_form(&*game, &game.start()))?,
             IndexOf::Stored(file) if file.header().sections.is_empty() => {}
             IndexOf::Stored(file) => return Err(file.wrong_index()),
         }
         any_index(game, self)
     }
 
-    fn solver<'a>(&'a self, _: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, goal @ Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         Box::new(SolveWith(move |run: &Run| {
             let network = RulesNetwork::new(&self.plain, self);
             let Some(moves) = self.longest_play else {
                 return tiers::solve(
                     &network,
                     &TierPlan::of_index(&self.tiers()?, self.slots),
-                    metric,
+                    goal,
                     run,
                 );
             };
@@ -203,8 +206,8 @@ impl<G: Game, I: Index<G::Position> + 'static> TableIndex for ByIndex<G, I> {
     fn moves_go_up(&self) -> bool {
         let rises = |(slot, position): (u64, G::Position)| {
             let children = self.plain.game.options(&position).into_iter();
-            let slots =
-                children.filter_map(|(_, it)| self.index.slot(&self.plain.game.canonical(&it)));
+            let slots = children
+                .filter_map(|(_, it)| self.index.slot(&stored_form(&*self.plain.game, &it)));
             slots.map(|child| child.cmp(&slot) as i64).sum::<i64>()
         };
         *self.moves_go_up.get_or_init(|| self.sample().0.into_iter().map(rises).sum::<i64>() > 0)
@@ -212,11 +215,11 @@ impl<G: Game, I: Index<G::Position> + 'static> TableIndex for ByIndex<G, I> {
 
     #[inline]
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        self.checked_slot(&self.plain.game.canonical(position))
+        self.checked_slot(&stored_form(&*self.plain.game, position))
     }
 
     fn label(&self, position: &G::Position) -> u64 {
-        self.index.slot(&self.plain.game.canonical(position)).unwrap_or(u64::MAX)
+        self.index.slot(&stored_form(&*self.plain.game, position)).unwrap_or(u64::MAX)
     }
 
     #[inline]

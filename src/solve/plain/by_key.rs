@@ -8,8 +8,8 @@ use super::estimate;
 use super::network::{Keying, RulesNetwork};
 use super::shared::{BLOCK_SLOTS, Plain};
 use crate::error::{Error, Result};
-use crate::game::{Game, Key, Metric, at_number, at_position, key_label};
-use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index};
+use crate::game::{Game, Key, Metric, at_number, at_position, key_label, stored_form};
+use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index};
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
 use crate::solve::tiers::{self, Child, Found, TierPlan};
 use crate::table::{Address, KeyPages, Layout, PAGE_KEYS, SectionBytes};
@@ -44,7 +44,7 @@ impl<G: Game, K: Key<G::Position> + 'static> Tabulation for ByKey<G, K> {
         let game = self.plain.game.clone();
         let keys = match table {
             IndexOf::New(task) => {
-                let start = self.address(&game.canonical(&game.start()))?;
+                let start = self.address(&stored_form(&*game, &game.start()))?;
                 Keys::New(tiers::search(&RulesNetwork::new(&self.plain, &*self), start, task)?)
             }
             IndexOf::Stored(file) => Keys::Stored(KeyPages::open(file)?),
@@ -52,12 +52,12 @@ impl<G: Game, K: Key<G::Position> + 'static> Tabulation for ByKey<G, K> {
         any_index(game, Arc::new(Listed { packing: self, keys, last_page: Mutex::default() }))
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
-        let Keys::New(found) = &index.get::<Listed<G, K>>().keys else {
+    fn solver<'a>(&'a self, goal: Goal<'a>) -> Box<dyn Solver + 'a> {
+        let Keys::New(found) = &goal.index.get::<Listed<G, K>>().keys else {
             unreachable!("only a new table is solved")
         };
         let (network, plan) = (RulesNetwork::new(&self.plain, self), TierPlan::of_found(found));
-        Box::new(SolveWith(move |run: &Run| tiers::solve(&network, &plan, metric, run)))
+        Box::new(SolveWith(move |run: &Run| tiers::solve(&network, &plan, goal, run)))
     }
 }
 
@@ -135,7 +135,7 @@ impl<G: Game, K: Key<G::Position> + 'static> TableIndex for Listed<G, K> {
     type Position = G::Position;
 
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        let address = self.packing.address(&self.packing.plain.game.canonical(position))?;
+        let address = self.packing.address(&stored_form(&*self.packing.plain.game, position))?;
         match &self.keys {
             Keys::New(found) => found.slot(address),
             Keys::Stored(pages) => pages.slot(address),
@@ -144,7 +144,7 @@ impl<G: Game, K: Key<G::Position> + 'static> TableIndex for Listed<G, K> {
 
     fn label(&self, position: &G::Position) -> u64 {
         let ByKey { plain, key } = &*self.packing;
-        let least = plain.game.canonical(position);
+        let least = stored_form(&*plain.game, position);
         key_label(key.pack(&least), plain.game.tier(&least))
     }
 

@@ -10,8 +10,8 @@ use super::estimate;
 use super::network::{Keying, RulesNetwork};
 use super::shared::{BLOCK_SLOTS, Plain, TEXT_AND_VALUE_BYTES, canonical_children, check_count};
 use crate::error::Result;
-use crate::game::{Game, Metric};
-use crate::model::{AnyIndex, IndexOf, Read, TableIndex, Tabulation, any_index};
+use crate::game::{Game, Metric, stored_form};
+use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index};
 use crate::slabs::{Estimate, Run, SolveWith, Solver, Task};
 use crate::solve::discover::{discover, locate};
 use crate::solve::tiers::{self, Child, TierPlan};
@@ -39,11 +39,12 @@ impl<G: Game> ByOrder<G> {
         };
         let mut watch = task.watch_search(size_of::<G::Position>() as u64, TEXT_AND_VALUE_BYTES);
         let mut known = 0;
-        let sorted = discover(vec![game.canonical(&game.start())], &children, &mut |found| {
-            check_count(found as u64)?;
-            task.advance((found - std::mem::replace(&mut known, found)) as u64)?;
-            watch(found)
-        })?;
+        let sorted =
+            discover(vec![stored_form(&**game, &game.start())], &children, &mut |found| {
+                check_count(found as u64)?;
+                task.advance((found - std::mem::replace(&mut known, found)) as u64)?;
+                watch(found)
+            })?;
         let sections = dictionary::sections(&**game, &sorted)?;
         Ok(Positions::New { sorted, sections })
     }
@@ -66,14 +67,14 @@ impl<G: Game> Tabulation for ByOrder<G> {
         any_index(self.0.game.clone(), Arc::new(Listed { plain: self.0.clone(), positions }))
     }
 
-    fn solver<'a>(&'a self, index: &'a dyn AnyIndex, metric: Metric) -> Box<dyn Solver + 'a> {
+    fn solver<'a>(&'a self, goal @ Goal { index, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         let Positions::New { sorted, .. } = &index.get::<Listed<G>>().positions else {
             unreachable!("only a new table is solved")
         };
         let (keying, plan) =
             (Sorted { game: &*self.0.game, sorted }, TierPlan::of_index(&[0], index.slots()));
         Box::new(SolveWith(move |run: &Run| {
-            tiers::solve(&RulesNetwork::new(&self.0, &keying), &plan, metric, run)
+            tiers::solve(&RulesNetwork::new(&self.0, &keying), &plan, goal, run)
         }))
     }
 }
@@ -95,7 +96,7 @@ impl<G: Game> TableIndex for Listed<G> {
     type Position = G::Position;
 
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        let (game, canonical) = (&*self.plain.game, self.plain.game.canonical(position));
+        let (game, canonical) = (&*self.plain.game, stored_form(&*self.plain.game, position));
         match &self.positions {
             Positions::New { sorted, .. } => Ok(Sorted { game, sorted }.key(&canonical)),
             Positions::Stored(dictionary) => dictionary.find(game, &canonical),
@@ -103,7 +104,7 @@ impl<G: Game> TableIndex for Listed<G> {
     }
 
     fn label(&self, position: &G::Position) -> u64 {
-        xxh3_64(self.plain.game.write(&self.plain.game.canonical(position)).as_bytes())
+        xxh3_64(self.plain.game.write(&stored_form(&*self.plain.game, position)).as_bytes())
     }
 
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {

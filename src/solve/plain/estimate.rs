@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::shared::{TEXT_AND_VALUE_BYTES, canonical_children, check_count};
 use crate::error::{Error, Result};
-use crate::game::{Game, Key, at_position};
+use crate::game::{Game, Key, at_position, stored_form};
 use crate::slabs::Estimate;
 use crate::solve::census::{Census, census};
 use crate::solve::discover::discover;
@@ -177,7 +177,7 @@ fn survey<G: Game>(game: &G, most_moves: u64) -> Survey {
 fn sample<G: Game>(game: &G) -> Census {
     let has_tiers = game.key().is_some();
     let with_tier = |position: &G::Position| {
-        (if has_tiers { game.tier(position) } else { 0 }, game.canonical(position))
+        (if has_tiers { game.tier(position) } else { 0 }, stored_form(game, position))
     };
     census(&with_tier(&game.start()), &|parent, reached| {
         let _ = at_position(game, parent, || {
@@ -200,7 +200,7 @@ fn count<G: Game>(game: &G, most_moves: u64) -> Survey {
         }
         Ok(())
     };
-    let start = vec![game.canonical(&game.start())];
+    let start = vec![stored_form(game, &game.start())];
     let found = discover(start, &children, &mut |_| Ok(())).unwrap_or_default();
     let (classes, moves) = (found.len() as f64, moves.into_inner());
     let positions: u64 = found.iter().map(|position| game.class_size(position)).sum();

@@ -2,13 +2,14 @@
 //! game, and all the game's own code is inlined into it.
 
 use std::mem::needs_drop;
+use std::num::TryFromIntError;
 use std::ops::ControlFlow;
 
 use super::shared::Plain;
 use crate::bits::{Unsigned, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::game::{AnyPosition, Game, Metric, Outcome, at_position};
-use crate::metric::Counts;
+use crate::game::{AnyPosition, Game, Metric, Outcome, at_position, has_no, stored_form};
+use crate::metric::{Counts, OUT_OF_RANGE};
 use crate::model::Audit;
 use crate::solve::tiers::{Child, Moves, Network};
 use crate::text::quote;
@@ -58,7 +59,8 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                 &position,
                 #[inline(always)]
                 || self.make_row(key, &position, moves, &mut reached),
-            );
+            )
+            .map_err(|_| has_no("this game", Metric::Score, OUT_OF_RANGE))?;
             if reached.len() >= Moves::<K::Key>::BATCH {
                 break;
             }
@@ -74,25 +76,35 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
         position: &G::Position,
         moves: &mut Moves<K::Key>,
         reached: &mut Vec<G::Position>,
-    ) {
-        if moves.shortcut.finds_win(
-            #[inline(always)]
-            || self.wins_at_once(position),
-        ) {
-            return moves.end_won_row();
+    ) -> Result<(), TryFromIntError> {
+        let (game, before, mut result) = (self.game, reached.len(), Ok(()));
+        if !game.is_scored()
+            && moves.shortcut.finds_win(
+                #[inline(always)]
+                || self.wins_at_once(position),
+            )
+        {
+            moves.end_won_row();
+            return result;
         }
-        let (game, before) = (self.game, reached.len());
         let _ = game.moves(
             position,
             #[inline(always)]
             |step, child: &_| {
                 let keeps_turn = game.keeps_turn(position, &step);
+                let points = game.points(position, &step).try_into();
+                let points = points.inspect_err(|&error| result = Err(error)).unwrap_or(0);
                 self.gather(child, reached);
-                moves.children.push(Child { key, tier: 0, keeps_turn });
+                moves.children.push(Child { key, tier: 0, keeps_turn, points });
                 ControlFlow::Continue(())
             },
         );
-        moves.end_row(if reached.len() == before { Some(game.ending(position)) } else { None });
+        let is_finished = reached.len() == before;
+        moves.end_row(if is_finished { Some(game.ending(position)) } else { None });
+        if is_finished && game.is_scored() {
+            moves.add_ending_points(game.ending_points(position).try_into()?);
+        }
+        result
     }
 
     /// Small positions are made canonical afterwards, in one loop whose branches can be foreseen.
@@ -100,7 +112,11 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     #[inline(always)]
     fn gather(&self, position: &G::Position, gathered: &mut Vec<G::Position>) {
         let owns_memory = needs_drop::<G::Position>();
-        gathered.push(if owns_memory { self.game.canonical(position) } else { position.clone() });
+        gathered.push(if owns_memory {
+            stored_form(self.game, position)
+        } else {
+            position.clone()
+        });
     }
 
     #[inline(always)]
@@ -111,7 +127,7 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                     self.game,
                     position,
                     #[inline(always)]
-                    || self.game.canonical(position),
+                    || stored_form(self.game, position),
                 );
             }
         }
@@ -150,7 +166,12 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                             #[inline(always)]
                             |parent| {
                                 self.gather(parent, &mut gathered);
-                                parents.children.push(Child { key, tier: 0, keeps_turn: false });
+                                parents.children.push(Child {
+                                    key,
+                                    tier: 0,
+                                    keeps_turn: false,
+                                    points: 0,
+                                });
                             },
                         )
                     },

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::game::{Game, at_position};
+use crate::game::{Game, at_position, stored_form};
 use crate::metric::Metric;
 use crate::model::Audit;
 use crate::solve::tiers::MOST_OPEN_SLOTS;
@@ -61,7 +61,7 @@ pub(super) fn canonical_children<G: Game>(
 ) {
     let _ = at_position(game, position, || {
         game.moves(position, |_, child: &_| {
-            found.push(game.canonical(child));
+            found.push(stored_form(game, child));
             ControlFlow::Continue(())
         })
     });

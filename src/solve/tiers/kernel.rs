@@ -19,8 +19,9 @@ use super::solved::Solved;
 use super::spot_checks::check_symmetries;
 use crate::bits::Unsigned;
 use crate::error::Result;
-use crate::game::Metric;
+use crate::game::{AnyPosition, Metric};
 use crate::metric::Counts;
+use crate::model::{Goal, Holder};
 use crate::slabs::{Budget, Job, Kernel, Run, Solver, StoredSlab, Task, Worker};
 use crate::sys::thread_pool;
 use crate::table::STRIPE_SLOTS;
@@ -36,11 +37,11 @@ pub(crate) fn thread_bytes(slots: u64) -> u64 {
     32 * slots.min(STRIPE_SLOTS as u64)
 }
 
-/// Generates the table of a network. `metric` is that of the codes to store.
-pub(crate) fn solve<K: Unsigned>(
+/// Generates the table of a network.
+pub(crate) fn solve<'a, K: Unsigned>(
     network: &dyn Network<K>,
     plan: &TierPlan<K>,
-    metric: Metric,
+    Goal { metric, smaller, .. }: Goal<'a>,
     run: &Run,
 ) -> Result<()> {
     let Job { budget, ref cancel, pool, .. } = run.job;
@@ -48,6 +49,10 @@ pub(crate) fn solve<K: Unsigned>(
         network,
         plan,
         metric,
+        stored_code: &|position| {
+            let (Holder { index, codes, .. }, fitted) = smaller(position)?;
+            index.look_up(metric, &fitted, &|slot| codes.get(slot)).ok()
+        },
         threads: pool.current_num_threads(),
         task: Task::new(budget.resident_bytes, cancel.clone()),
         wholes: plan.tiers.iter().map(|_| Mutex::default()).collect(),
@@ -70,6 +75,8 @@ struct Tiers<'a, K> {
     network: &'a dyn Network<K>,
     plan: &'a TierPlan<'a, K>,
     metric: Metric,
+    /// From any other table at hand that holds the position.
+    stored_code: &'a (dyn Fn(&AnyPosition) -> Option<u64> + Sync),
     threads: usize,
     task: Task,
     /// Each lives for as long as some thread is at work on its tier.
@@ -182,7 +189,11 @@ impl<K: Unsigned> Kernel for Tiers<'_, K> {
         self.plan.read_keys(slots, &mut scratch.keys)?;
         let key = |place| scratch.keys[place as usize];
         check_symmetries(self.network, (scratch.keys.len() as u64, &key), self.plan.slabs.len())?;
+        // The sweep takes over at the first position that no other table holds.
+        let stored =
+            |&key: &K| self.network.position(key).map_or(Some(0), |it| (self.stored_code)(&it));
         scratch.codes.clear();
+        scratch.codes.extend(scratch.keys.iter().map_while(stored).map(|code| code as u32));
         if let Some(child) = self.sweep(source, scratch, worker)? {
             let whole = scratch.whole.get_or_init(|| self.solve_whole(source, child, worker));
             let first = (slots.start - self.plan.tiers[source.tier].slots.start) as usize;

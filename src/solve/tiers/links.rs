@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use super::network::Row;
 use crate::error::Result;
 use crate::game::{Metric, has_no};
-use crate::metric::Merit;
+use crate::metric::{Ending, Merit, OUT_OF_RANGE, Value};
 
 /// A move from a position of the tier in hand.
 #[derive(Clone, Copy, Default)]
@@ -14,6 +14,7 @@ pub(super) struct Link {
     pub(super) to: u32,
     pub(super) is_inner: bool,
     pub(super) keeps_turn: bool,
+    pub(super) points: i16,
 }
 
 /// The links of a run of positions.
@@ -55,13 +56,17 @@ impl Valuation {
     #[inline(always)]
     pub(super) fn back_up(self, known: u32, links: &[Link]) -> Result<u32> {
         let Self { metric, is_misere } = self;
-        let moves = links.iter().map(|link| (link.to.into(), link.keeps_turn));
-        let without_links = || match Metric::Distance.decode(known.into()) {
+        let moves = links.iter().map(|link| (link.to.into(), link.keeps_turn, link.points.into()));
+        let points = (known as i32 >> 16).into();
+        let without_links = || match Metric::Distance.decode(u64::from(known as u16)) {
             _ if known == 0 => Ok(0),
             value if value.distance > Some(0) => Ok(metric.encode(value)),
-            value => metric.code_of_ending(value.outcome, is_misere),
+            Value { outcome, .. } => metric.code_of_ending(Ending { outcome, points, is_misere }),
         };
         match metric.back_up(moves).and_then(|code| code.map_or_else(without_links, Ok)) {
+            Ok(code) if metric == Metric::Score && code > metric.largest_code(0) => {
+                Err(has_no("this game", metric, OUT_OF_RANGE))
+            }
             Ok(code) => Ok(code as u32),
             Err(reason) => Err(has_no("this game", metric, reason)),
         }

@@ -25,10 +25,8 @@ pub(crate) trait Network<K>: Sync {
         None
     }
 
-    /// For those checks. `None` for a gap.
-    fn position(&self, _key: K) -> Option<AnyPosition> {
-        None
-    }
+    /// For those checks, and to ask other tables. `None` for a gap.
+    fn position(&self, key: K) -> Option<AnyPosition>;
 
     /// A position as text, in quotes, for an error.
     fn name(&self, key: K) -> String;
@@ -41,6 +39,7 @@ pub(crate) struct Child<K> {
     /// The game's own number for the tier. It is 0 where keys are slots, which tell it themselves.
     pub(crate) tier: u32,
     pub(crate) keeps_turn: bool,
+    pub(crate) points: i16,
 }
 
 /// The moves of one position.
@@ -49,6 +48,7 @@ pub(super) struct Row {
     /// Where its children end.
     pub(super) end: u32,
     /// If it has none, its code under [`Metric::Distance`], which is 0 for a gap in an index.
+    /// The upper half holds the points of its ending.
     pub(super) known: u32,
 }
 
@@ -104,6 +104,12 @@ impl<K> Moves<K> {
     pub(crate) fn end_row(&mut self, ending: Option<Outcome>) {
         let code = |outcome: Outcome| Metric::Distance.encode(outcome.after(0)) as u32;
         self.rows.push(Row { end: self.children.len() as u32, known: ending.map_or(0, code) });
+    }
+
+    /// Gives the last row, which has no children, the points of its ending.
+    #[inline(always)]
+    pub(crate) fn add_ending_points(&mut self, points: i16) {
+        self.rows.last_mut().into_iter().for_each(|row| row.known |= (points as u32) << 16);
     }
 
     /// Adds a row for a position that the [`Shortcut`] has shown to win in one move.

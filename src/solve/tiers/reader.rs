@@ -78,7 +78,7 @@ impl<K: Unsigned> Reader<K> {
         for (number, ((child, link), entry)) in
             moves.children.iter().zip(links).zip(unsorted).enumerate()
         {
-            *link = Link { to: 0, is_inner: false, keeps_turn: child.keeps_turn };
+            *link = Link { keeps_turn: child.keeps_turn, points: child.points, ..Link::default() };
             *entry = Numbered { key: child.key, tier: child.tier, number: number as u32 };
         }
         self.groups.clear();
@@ -178,7 +178,7 @@ impl<K: Unsigned> Reader<K> {
         found.clear();
         own.find(keys, found);
         links.clear();
-        let link = |&to: &u32| Link { to, is_inner: (to as usize) < own.len(), keeps_turn: false };
+        let link = |&to: &u32| Link { to, is_inner: (to as usize) < own.len(), ..Link::default() };
         links.extend(found.iter().map(link));
         Links { rows: &moves.rows, links }
     }

@@ -19,6 +19,7 @@ from .formulas import (
     Row,
     Subtraction,
 )
+from .kalah import Kalah
 from .listed import Triangle, Ukodus
 from .reachable_cram import ReachableCram
 from .tictactoe import TicTacToe
@@ -41,6 +42,7 @@ NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {
     "domineering": lambda file: (DominoVariant if file.header.sections else Domineering)(file),
     "graph": Graph,
     "hackenbush": Hackenbush,
+    "kalah": Kalah,
     "knight": Knight,
     "knight-tour": KnightTour,
     "misere-graph": Graph,

@@ -126,6 +126,7 @@ class Row(Numbering):
         # A long row is named only by its digest.
         self.coins = triangular_root(self.slots)
         self.start = f"1..{self.coins}"
+        self.metric = file.header.metric
 
     def locate(self, position: str) -> Computed:
         places, comma, lead_text = position.partition(",")
@@ -138,12 +139,11 @@ class Row(Numbering):
         slot = triangular(self.coins - length) + first - 1
         return Computed([slot], lambda codes: self._value(lead, codes[0], length))
 
-    @staticmethod
-    def _value(lead: int, code: int, coins_left: int) -> Value:
-        margin = -(code + 1) // 2 if code % 2 else code // 2
-        if lead + margin == 0:
-            return Value(Outcome.DRAW)
-        return Value(Outcome.WIN if lead + margin > 0 else Outcome.LOSS, coins_left)
+    def _value(self, lead: int, code: int, coins_left: int) -> Value:
+        value = Value.of_score(lead + (-(code + 1) // 2 if code % 2 else code // 2))
+        if self.metric == "score":
+            return value
+        return Value(value.outcome, None if value.outcome == Outcome.DRAW else coins_left)
 
 
 class Nim(Numbering):

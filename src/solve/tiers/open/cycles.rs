@@ -43,7 +43,7 @@ impl<F: Fn(u32, &mut Vec<u32>) + Sync> Cursor for ListedCursor<'_, F> {
     fn children(&mut self, places: Range<u32>, _: Wanted) -> Result<Links<'_>> {
         (self.children)(places.start, &mut self.places);
         self.links.clear();
-        let link = |to| Link { to, is_inner: true, keeps_turn: false };
+        let link = |to| Link { to, is_inner: true, ..Link::default() };
         self.links.extend(self.places.drain(..).map(link));
         self.row[0].end = self.links.len() as u32;
         Ok(Links { rows: &self.row, links: &self.links })

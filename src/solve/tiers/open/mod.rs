@@ -9,6 +9,7 @@ mod descent;
 mod graph;
 mod parents;
 mod retrograde;
+mod scores;
 mod tier;
 mod unmoves;
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::descent::descend;
 use super::graph::{Cursor, Graph, Wanted};
-use super::retrograde;
 use super::unmoves::check_unmoves;
+use super::{retrograde, scores};
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::game::{Metric, has_no};
@@ -65,7 +65,10 @@ pub(crate) fn solve_open<K: Unsigned>(
         (Some(codes), _) => Ok(codes),
         (None, Metric::Distance) => retrograde::by_stored_moves(&graph, task),
         (None, Metric::Nimber) => Err(has_no("this game", metric, "a position can repeat")),
-        (None, Metric::Outcome) => Err(Error::bad_input(format!(
+        (None, Metric::DelayedScore) => {
+            scores::solve(&graph, valuation, task, &|place| network.name(graph.keys.key(place)))
+        }
+        (None, Metric::Outcome | Metric::Score) => Err(Error::bad_input(format!(
             "a position can repeat in the tier of {}, so the game has no `longest_play`; remove it",
             network.name(child)
         ))),

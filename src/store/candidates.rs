@@ -1,0 +1,68 @@
+//! The tables that may hold a game's positions, each opened when it is first needed.
+
+use std::sync::{Arc, OnceLock};
+
+use super::file_names::table_of;
+use super::game_table::GameTable;
+use super::interface::Store;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{AnyPosition, Game, Metric, Value};
+use crate::model::{Kind, Model};
+
+/// A table that may be in the store.
+pub(crate) struct Candidate {
+    pub(crate) game: Arc<Model>,
+    pub(crate) metric: Metric,
+    pub(crate) table: OnceLock<Result<Option<GameTable>>>,
+}
+
+impl Candidate {
+    pub(crate) fn new(game: Arc<Model>, metric: Metric) -> Self {
+        Self { game, metric, table: OnceLock::new() }
+    }
+
+    /// The tables of the game's other specs, smallest first, if those can answer for it.
+    pub(crate) fn others(game: &Model, kind: &Kind, store: &dyn Store) -> Result<Vec<Self>> {
+        if game.rules.table_size().is_none() {
+            return Ok(Vec::new());
+        }
+        // A game may be stored under another's name, as Kayles is under that of the octal games.
+        let prefix = format!("{}_", game.table_name.split(':').next().unwrap_or_default());
+        let candidate = |file_name: &String| {
+            let (name, metric) =
+                table_of(file_name).filter(|(name, _)| *name != game.table_name)?;
+            let other = kind.named(&name).ok()?;
+            let richer = |&it: &Metric| metric == Metric::Outcome && other.has_in_outcomes(it);
+            let metric = Metric::ALL.iter().copied().rfind(richer).unwrap_or(metric);
+            Some(Self::new(other, metric))
+        };
+        let files = store.file_names()?;
+        let mut others: Vec<_> =
+            files.iter().filter(|name| name.starts_with(&prefix)).filter_map(candidate).collect();
+        others.sort_by_cached_key(|other| (other.game.rules.table_size(), other.metric as u8));
+        Ok(others)
+    }
+
+    #[inline]
+    pub(crate) fn open(&self, store: &dyn Store) -> Result<Option<&GameTable>> {
+        let opened = match self.table.get() {
+            Some(opened) => opened,
+            None => self.open_first(store)?,
+        };
+        opened.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    /// Remembers the table, its absence or its fault, but not that its bytes have yet to come.
+    #[cold]
+    fn open_first(&self, store: &dyn Store) -> Result<&Result<Option<GameTable>>> {
+        match GameTable::open(&self.game, self.metric, store) {
+            Err(error) if error.kind() == ErrorKind::Lacking => Err(error),
+            opened => Ok(self.table.get_or_init(|| opened)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, store: &dyn Store, position: &AnyPosition) -> Result<Option<Value>> {
+        self.open(store)?.map(|table| table.value(position)).transpose()
+    }
+}
