@@ -5,8 +5,9 @@
 
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::AtomicI8;
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -78,6 +79,42 @@ impl DerefMut for Pages {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u8] {
         &mut self.0
+    }
+}
+
+/// Atomic integers that threads share, in large pages where the system has them.
+pub(crate) enum Atomics<A> {
+    Heap(Box<[A]>),
+    Mapped(MmapRaw),
+}
+
+/// An atomic integer, which any bytes are a value of.
+pub(crate) trait Atomic: Default + Sync {}
+
+impl Atomic for AtomicI8 {}
+
+impl<A: Atomic> Atomics<A> {
+    pub(crate) fn zeroed(count: usize) -> Self {
+        match Pages::EXIST {
+            true => Self::Mapped(Pages::zeroed(count * size_of::<A>()).0.into()),
+            false => Self::Heap(collect_large((0..count).map(|_| A::default())).into()),
+        }
+    }
+}
+
+impl<A: Atomic> Deref for Atomics<A> {
+    type Target = [A];
+
+    #[inline(always)]
+    fn deref(&self) -> &[A] {
+        match self {
+            Self::Heap(items) => items,
+            #[allow(unsafe_code, reason = "no safe cast makes atomics of bytes")]
+            // SAFETY: the pages are aligned, writable and initialised, and are reached in no other way.
+            Self::Mapped(pages) => unsafe {
+                std::slice::from_raw_parts(pages.as_mut_ptr().cast(), pages.len() / size_of::<A>())
+            },
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod lock;
 mod memory;
 mod threads;
 
-pub(crate) use allocation::{Pages, catch_out_of_memory, collect_large, reserve_large};
+pub(crate) use allocation::{Atomics, Pages, catch_out_of_memory, collect_large, reserve_large};
 pub(crate) use files::{
     HAS_FILES, MAPS_ARE_SAFE, begin_sync, free_disk_bytes, map, open_regular, read_at,
     rename_durably, set_read_ahead, write_at,

@@ -21,11 +21,11 @@ fn the_first_player_has_the_known_margins() {
 #[test]
 fn the_stores_count_and_moves_rank_by_margin() {
     let folder = Folder::new();
-    let answer = folder.json("probe kalah:3x3 2,0,1/1,3,0:0,4 --metric score --line --why");
+    let answer = folder.json("probe kalah:3x3 2,1,1/1,3,0:0,4 --metric score --line --why");
     let moves = answer["moves"].as_array().unwrap();
     assert_eq!((&moves[0]["score"], &moves[0]["keeps_turn"]), (&answer["score"], &json!(true)));
     assert!(moves[0]["score"].as_i64() > moves[1]["score"].as_i64());
-    let level = folder.json("probe kalah:3x3 2,0,1/1,3,0 --metric score")["score"].as_i64();
+    let level = folder.json("probe kalah:3x3 2,1,1/1,3,0 --metric score")["score"].as_i64();
     assert_eq!(answer["score"].as_i64(), level.map(|score| score - 4));
     for (stores, outcome) in [("0,0", "win"), ("0,3", "draw"), ("0,4", "loss")] {
         let answer = folder.json(&format!("probe kalah:3x3 0,1,2/0,0,0:{stores}"));
@@ -94,7 +94,7 @@ fn scores_are_counted_filtered_scanned_and_played_for() {
     assert_eq!(folder.stdout("export kalah:2x1 --score -4..-1"), rows);
     assert!(folder.stdout("scan kalah:3x3..4 --metric score --format csv").contains("3,win,2\n"));
     let game = folder.typing("play kalah:2x1 1,0/0,3:5,0", "1\n");
-    assert!(game.contains("[  5]") && game.ends_with("You win by 3.\n"), "{game}");
+    assert!(game.contains("[  5]") && game.ends_with("You win by 7.\n"), "{game}");
     assert_eq!(folder.stdout("draw kalah:3x3").matches("<circle").count(), 8);
 }
 

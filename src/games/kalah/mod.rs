@@ -9,7 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 use self::index::KalahIndex;
-use self::kernel::{KalahKernel, Side};
+use self::kernel::{KalahKernel, Rows};
 pub(crate) use self::rules::Kalah;
 use crate::error::{Error, Result};
 use crate::game::Metric;
@@ -42,7 +42,7 @@ impl Tabulation for Kalah {
             seconds: slots as f64 * SECONDS_A_POSITION,
             fixed_bytes: slots,
             // The largest slab when coded, in a buffer that may have doubled.
-            thread_bytes: 2 * few * many + few * size_of::<Side>() as u64 + 8 * STRIPE_SLOTS as u64,
+            thread_bytes: 2 * few * many + few * Rows::BYTES_A_ROW + 8 * STRIPE_SLOTS as u64,
             ..Estimate::default()
         })
     }
