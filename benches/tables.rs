@@ -75,6 +75,12 @@ fn random_position(spec: &str, random: &mut Rng) -> String {
             edge.match_indices('|').map(|(at, _)| edge[at..].matches('_').count().to_string());
         return lengths.collect::<Vec<_>>().join(",");
     }
+    if spec.starts_with("kalah") {
+        // Twelve walls part 18 seeds among the pits and the stores.
+        let line = shuffled("|".repeat(12) + &"o".repeat(18)).collect::<String>();
+        let pits = Vec::from_iter(line.split('|').map(|seeds| seeds.len().to_string()));
+        return format!("{}/{}", pits[..6].join(","), pits[6..12].join(","));
+    }
     if spec.starts_with("connect4") {
         // A column is a number from 1 to 63: its discs, with a 1 on top.
         let columns = [(); 5].map(|()| random.u8(1..64));
@@ -97,7 +103,13 @@ fn probing(criterion: &mut Criterion) {
     let tables = Tablebase::new(folder.path());
     let mut group = criterion.benchmark_group("probe");
     group.sample_size(20).sampling_mode(SamplingMode::Flat);
-    for spec in ["chomp:18x18", "cram:6x6", "tictactoe:3x3x3,misere", "connect4:5x5"] {
+    for spec in [
+        "chomp:18x18",
+        "cram:6x6",
+        "tictactoe:3x3x3,misere",
+        "connect4:5x5",
+        "kalah:6x4,endgame=18",
+    ] {
         let positions = std::cell::LazyCell::new(|| -> Vec<Position> {
             tables.generate(spec).unwrap();
             let (prober, mut random) = (tables.open(spec).unwrap(), Rng::with_seed(2));

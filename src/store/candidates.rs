@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::file_names::table_of;
 use super::game_table::GameTable;
+use super::gathering::gathered;
 use super::interface::Store;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{AnyPosition, Game, Metric, Value};
@@ -29,9 +30,12 @@ impl Candidate {
         // A game may be stored under another's name, as Kayles is under that of the octal games.
         let prefix = format!("{}_", game.table_name.split(':').next().unwrap_or_default());
         let candidate = |file_name: &String| {
-            let (name, metric) =
-                table_of(file_name).filter(|(name, _)| *name != game.table_name)?;
-            let other = kind.named(&name).ok()?;
+            let (mut name, metric) = table_of(file_name)?;
+            if name.contains(":~") {
+                let file = gathered(store, &|| store.open(file_name)).ok()??;
+                name.clone_from(&file.header().identity.game);
+            }
+            let other = kind.named(&name).ok().filter(|_| name != game.table_name)?;
             let richer = |&it: &Metric| metric == Metric::Outcome && other.has_in_outcomes(it);
             let metric = Metric::ALL.iter().copied().rfind(richer).unwrap_or(metric);
             Some(Self::new(other, metric))

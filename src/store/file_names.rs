@@ -19,7 +19,8 @@ pub(crate) fn file_name(table_name: &str, metric: Metric) -> String {
     format!("{game}_~{}.{metric}.tb", &blake3::hash(table_name.as_bytes()).to_hex()[..32])
 }
 
-/// The reverse of [`file_name`], for the names that it keeps readable.
+/// The reverse of [`file_name`], for the names that it keeps readable. Any other has a `~` after
+/// its colon, and only its header tells it.
 pub(crate) fn table_of(file_name: &str) -> Option<(String, Metric)> {
     let (stem, metric) = file_name.strip_suffix(".tb")?.rsplit_once('.')?;
     Some((stem.replacen('_', ":", 1), Metric::named(metric)?))
