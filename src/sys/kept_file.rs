@@ -54,8 +54,9 @@ impl KeptFile {
 /// An eighth of what the process may have, which leaves the rest to the program that hosts this.
 fn most_open() -> usize {
     #[cfg(unix)]
-    let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    let limit =
+        rustix::process::getrlimit(rustix::process::Resource::Nofile).current.unwrap_or(u64::MAX);
     #[cfg(not(unix))]
-    let limit = None;
-    (limit.unwrap_or(u64::MAX) / 8).clamp(1, 1024) as usize
+    let limit = u64::MAX;
+    (limit / 8).clamp(1, 1024) as usize
 }
