@@ -43,6 +43,8 @@ pub enum Remedy {
     LeaveOut(&'static str),
     /// Raise the cap on memory to so many bytes.
     AllowMemory(u64),
+    /// Give a search more time.
+    AllowTime,
     /// Allow what is there to be overwritten.
     Force,
     /// Download the table, in place of reading it where it is.
@@ -68,6 +70,7 @@ impl fmt::Display for Remedy {
             Self::UseMetric(metric) => write!(out, "use the metric `{metric}`"),
             Self::LeaveOut(field) => write!(out, "leave out `{field}`"),
             Self::AllowMemory(bytes) => write!(out, "allow {bytes} bytes of memory"),
+            Self::AllowTime => write!(out, "allow the search more time"),
             Self::Force => write!(out, "set `force` to replace it"),
             Self::Fetch => write!(out, "fetch the whole table"),
             Self::ListGames => write!(out, "see the list of games"),
@@ -140,6 +143,12 @@ impl Error {
     #[must_use]
     pub fn with_remedy(mut self, remedy: Remedy) -> Self {
         self.0.remedy = Some(remedy);
+        self
+    }
+
+    /// The same error, as another kind.
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
         self
     }
 

@@ -55,6 +55,7 @@ mod puzzles;
 mod query;
 #[cfg(feature = "remote")]
 mod remote;
+mod search;
 mod slabs;
 mod solve;
 mod store;

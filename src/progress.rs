@@ -29,6 +29,12 @@ pub enum Event {
         /// Those found so far, with symmetric images counted once.
         found: u64,
     },
+    /// A search for one position's value is under way.
+    #[non_exhaustive]
+    Proving {
+        /// Those that it has looked into.
+        positions: u64,
+    },
 }
 
 /// A flag that a long task looks at now and then. The default is never set.

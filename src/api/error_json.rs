@@ -35,6 +35,7 @@ fn particulars(remedy: &Remedy) -> Value {
         Remedy::UseMetric(metric) => json!({"action": "use_metric", "metric": metric.name()}),
         Remedy::LeaveOut(field) => json!({"action": "leave_out", "field": field}),
         Remedy::AllowMemory(bytes) => json!({"action": "allow_memory", "bytes": bytes}),
+        Remedy::AllowTime => json!({"action": "allow_time"}),
         Remedy::Force => json!({"action": "force"}),
         Remedy::Fetch => json!({"action": "fetch"}),
         Remedy::ListGames => json!({"action": "list_games"}),

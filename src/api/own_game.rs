@@ -6,15 +6,17 @@ use super::tablebase::Tablebase;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Metric, Spec, Value, check_rules};
 use crate::query::Selection;
+use crate::search::{Scale, check_hints, plain_tree};
 use crate::text::{as_text, quote};
 
 /// A larger table has only about this many of its positions probed.
 const MOST_PROBED: usize = 50_000;
+const PLAYS_CHECKED: usize = 200;
 
 /// Checks a small size of your game, and names the first fault with the position that shows it.
 ///
 /// First each optional method is held against the plain rules: the text form, symmetries, key,
-/// tiers, un-moves, points, sides and move names. Then the game is solved in a temporary folder. Every
+/// tiers, un-moves, points, hints, sides and move names. Then the game is solved in a temporary folder. Every
 /// position and symmetric copy must be listed once and be worth what its own moves make it, and one
 /// thread and two must give the same table.
 pub fn self_test<G: Game>(spec: &str) -> Result<()> {
@@ -25,6 +27,13 @@ pub fn self_test<G: Game>(spec: &str) -> Result<()> {
         tables.table(spec)?;
         let game = Spec::of_game(spec, &G::ABOUT)?.read(G::from_spec)?;
         check_rules(&game)?;
+        let model = tables.table(spec)?.game;
+        let tree = model.tree.clone().unwrap_or_else(|| plain_tree(&model.rules));
+        let (start, ordered) =
+            (model.rules.start(), if game.is_scored() { Scale::Score } else { Scale::Distance });
+        for scale in [ordered].into_iter().chain(tree.has_parts(&start).then_some(Scale::Nimber)) {
+            check_hints((&tree, &model.rules), scale, (&start, PLAYS_CHECKED), &|_| Ok(()))?;
+        }
         // Only a table without distances relies on the promise that no position repeats.
         if game.longest_play().is_some() {
             tables.generate(spec)?;

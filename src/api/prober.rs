@@ -13,8 +13,8 @@ use crate::progress::Cancel;
 
 /// Answers probes of one game. Clones share their open tables, and any thread may use them.
 ///
-/// A position that no table at hand holds is solved on the spot if that is quick; otherwise the
-/// probe fails with [`ErrorKind::NoTable`](crate::ErrorKind::NoTable). A table that is generated or
+/// A position that no table at hand holds is solved on the spot if that is quick, and otherwise
+/// searched for [a time](crate::Tablebase::time). After that the probe fails with [`ErrorKind::NoTable`](crate::ErrorKind::NoTable). A table that is generated or
 /// mended later comes into use.
 ///
 /// ```

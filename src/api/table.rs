@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::cluster::Cluster;
 use super::options::Options;
@@ -16,6 +17,7 @@ use crate::progress::Event;
 use crate::query::{
     MOST_SLOTS_IN_SECONDS, Opening, Positions, Rows, Selection, Stats, Workers, openings, stats,
 };
+use crate::search::Limits;
 use crate::store::{GameTable, Info, Store, file_name};
 use crate::sys::HAS_THREADS;
 
@@ -75,7 +77,8 @@ impl Table {
     /// Readies the game for probing. Its tables are opened as they are needed.
     pub fn prober(&self) -> Result<Prober> {
         self.game.check_metric(self.metric())?;
-        let (prober, cancel) = (Arc::new(self.game_prober()?), self.options.cancel.clone());
+        let (prober, cancel) =
+            (Arc::new(self.searching_prober(self.options.time)?), self.options.cancel.clone());
         Ok(Prober { prober, metric: self.metric(), cancel })
     }
 
@@ -188,7 +191,14 @@ impl Table {
     }
 
     fn game_prober(&self) -> Result<GameProber> {
-        Ok(GameProber::new(self.game.clone(), self.kind.clone(), self.options.place.store()?))
+        self.searching_prober(Duration::ZERO)
+    }
+
+    fn searching_prober(&self, time: Duration) -> Result<GameProber> {
+        let Options { place, threads, memory, cancel, search_report: report, .. } =
+            self.options.clone();
+        let limits = Limits { time, threads, memory, cancel, report };
+        Ok(GameProber::new(self.game.clone(), self.kind.clone(), place.store()?, limits))
     }
 
     fn positions(&self, metric: Metric) -> Result<Positions> {

@@ -6,6 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use super::options::Options;
 use super::place::Place;
@@ -17,8 +18,9 @@ use crate::catalogue::Catalogue;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{About, Game, Metric, Spec};
 use crate::generate::Generated;
-use crate::progress::Cancel;
+use crate::progress::{Cancel, Event};
 use crate::query::Selection;
+use crate::search::Limits;
 use crate::solve::own_kind;
 use crate::store::{Info, list_tables};
 use crate::table::{Access, TableFile};
@@ -41,6 +43,8 @@ impl Tablebase {
             metric: Metric::Outcome,
             threads: 0,
             memory: None,
+            time: Limits::SHORT,
+            search_report: None,
             force: false,
             width: VectorWidth::widest(),
             cancel: Cancel::default(),
@@ -88,6 +92,22 @@ impl Tablebase {
     #[must_use]
     pub fn memory(mut self, bytes: u64) -> Self {
         self.options.memory = Some(bytes);
+        self
+    }
+
+    /// How long a probe may search for what no table holds: by default a second. With
+    /// [`Duration::ZERO`] it does not search, and with [`Duration::MAX`] it goes on to the end. Given
+    /// over a second, a long search keeps its costly results in the folder, and goes on from those.
+    #[must_use]
+    pub fn time(mut self, time: Duration) -> Self {
+        self.options.time = time;
+        self
+    }
+
+    /// Has `report` called several times a second while a probe searches, on the thread that probes.
+    #[must_use]
+    pub fn on_search(mut self, report: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        self.options.search_report = Some(Arc::new(report));
         self
     }
 

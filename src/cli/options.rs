@@ -1,8 +1,13 @@
 //! The options that several commands take, but not all.
 
-use clap::Args;
+use std::time::Duration;
 
-use super::parsers::parse_bytes;
+use clap::Args;
+use parking_lot::Mutex;
+
+use super::context::Context;
+use super::parsers::{parse_bytes, parse_time};
+use super::progress::SearchProgress;
 use crate::{Credit, Tablebase};
 
 #[derive(Args)]
@@ -30,6 +35,26 @@ pub(super) struct Resources {
 impl Resources {
     pub(super) fn apply(&self, tables: Tablebase) -> Tablebase {
         self.memory.into_iter().fold(self.threads.apply(tables), Tablebase::memory)
+    }
+}
+
+/// The limits of a search, for the commands that probe.
+#[derive(Args)]
+pub(super) struct Budget {
+    /// How long to search for each position that no table holds: 500ms, 30s, 10m, 2h or none
+    #[arg(long, default_value = "10s", value_parser = parse_time)]
+    time: Duration,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Budget {
+    /// Sets the limits, and shows the progress of a search under this `title`.
+    pub(super) fn apply(&self, title: &str, context: &mut Context) {
+        let progress = Mutex::new(SearchProgress::new(title.to_owned(), context.quiet));
+        let report = move |event| progress.lock().show(event);
+        context
+            .set_options(|tables| self.resources.apply(tables).time(self.time).on_search(report));
     }
 }
 

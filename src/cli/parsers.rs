@@ -1,6 +1,7 @@
 //! Reading the values of options, for every command.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -43,4 +44,21 @@ pub(super) fn parse_bytes(typed: &str) -> Result<u64, String> {
     sizes
         .parse_size(typed.trim())
         .map_err(|cause| format!("{cause}; write a size such as 512M or 2G"))
+}
+
+/// A number with a unit, in seconds if it has none, or `none` for no limit.
+pub(super) fn parse_time(typed: &str) -> Result<Duration, String> {
+    let typed = normalise(typed);
+    let (count, unit) = typed.split_at(typed.find(char::is_alphabetic).unwrap_or(typed.len()));
+    let seconds = match unit {
+        "none" if count.is_empty() => return Ok(Duration::MAX),
+        "ms" => Some(0.001),
+        "" | "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
+        "m" | "min" | "mins" | "minute" | "minutes" => Some(60.0),
+        "h" | "hr" | "hour" | "hours" => Some(3600.0),
+        _ => None,
+    };
+    let seconds = seconds.zip(count.trim().parse::<f64>().ok()).map(|(unit, count)| unit * count);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "write a time such as 500ms, 30s, 10m or 2h, or none".to_owned())
 }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::answer::print_answer;
 use super::context::Context;
-use super::options::position_in;
+use super::options::{Budget, position_in};
 use super::terminal::{filled, visible};
 use crate::text::{Lines, move_named, normalise, quote};
 use crate::{Answer, Error, ErrorKind, Metric, Outcome, Prober, Request, Result};
@@ -35,6 +35,8 @@ pub(super) struct Arguments {
     /// Show what every move is worth, at each of your turns
     #[arg(long)]
     hints: bool,
+    #[command(flatten)]
+    budget: Budget,
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
@@ -51,6 +53,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     if game.is_scored() && game.metric() == Metric::Outcome {
         context.set_options(|tables| tables.metric(Metric::Score));
     }
+    arguments.budget.apply(&arguments.spec, context);
     let prober = context.table(&arguments.spec)?.prober()?;
     let request = Request::new().moves(true).drawing(true);
     let position = position_in(&arguments.position);

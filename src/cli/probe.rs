@@ -7,13 +7,13 @@ use clap::Args;
 use super::answer::{LONGEST_LISTED, print_answer};
 use super::batch;
 use super::context::Context;
-use super::options::position_in;
+use super::options::{Budget, position_in};
 use crate::{Request, Result};
 
 /// Look up a position: its outcome, and every move, best first
 ///
 /// Any table at hand that holds the position will do. Without one, a small game is solved on the
-/// spot.
+/// spot, and a larger one is searched.
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
@@ -23,6 +23,7 @@ Examples:
   tablebase probe chomp:4x7 7,7,3 --line --metric distance
   tablebase probe cram:3x3 ..x/.../xx. --json
   tablebase probe cram:3x4 --after 'r1c2-r2c2 r3c2-r3c3' --why
+  tablebase probe connect4:6x7 4453 --metric distance --time 1m
   tablebase probe knight-tour:8x8 --line --closed --no-moves
   printf '3,2\\n7,7,3\\n' | tablebase probe chomp:4x7 --batch - --no-moves"
 )]
@@ -55,6 +56,8 @@ pub(super) struct Arguments {
     /// For domineering: add the exact value, in canonical form
     #[arg(long)]
     value: bool,
+    #[command(flatten)]
+    budget: Budget,
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
@@ -70,6 +73,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
         value,
         ..Request::default()
     };
+    arguments.budget.apply(&arguments.spec, context);
     let prober = context.table(&arguments.spec)?.prober()?;
     if let Some(file) = &arguments.batch {
         return batch::run(file, &prober, &request, context);

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::terminal::visible;
 use crate::Event;
 use crate::text::{duration, rounded};
 
@@ -62,6 +63,7 @@ impl Progress {
         match event {
             Event::Waiting => self.say("another run is working on this table; waiting for it"),
             Event::Searching { found } => self.show_search(found),
+            Event::Proving { .. } => {}
             Event::Progress { stage, unit, done, total } => {
                 self.show_stage(stage, unit, done, total)
             }
@@ -118,5 +120,38 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// Plain lines at ever longer pauses, since answers are printed between one search and the next.
+pub(super) struct SearchProgress {
+    title: String,
+    quiet: bool,
+    /// When the search under way was first heard of, its positions so far, and its next line.
+    search: (Instant, u64, Duration),
+}
+
+impl SearchProgress {
+    pub(super) fn new(title: String, quiet: bool) -> Self {
+        Self { title, quiet, search: (Instant::now(), u64::MAX, Duration::ZERO) }
+    }
+
+    pub(super) fn show(&mut self, event: Event) {
+        let Event::Proving { positions } = event else { return };
+        if positions < self.search.1 {
+            self.search = (Instant::now(), 0, LINE_PAUSES[0]);
+        }
+        let (started, so_far, next_line) = &mut self.search;
+        let elapsed = started.elapsed();
+        *so_far = positions;
+        if elapsed >= *next_line && !self.quiet {
+            *next_line = elapsed + elapsed.min(LINE_PAUSES[1]);
+            let (positions, time) = (rounded(positions as f64), duration(elapsed.as_secs_f64()));
+            let _ = writeln!(
+                io::stderr(),
+                "{}: searching, {positions} positions in {time}",
+                visible(&self.title)
+            );
+        }
     }
 }

@@ -45,6 +45,7 @@ impl Invocation {
             Remedy::AllowMemory(bytes) => {
                 format!("the least that would do is --memory {}M", bytes.div_ceil(1 << 20))
             }
+            Remedy::AllowTime => "give the search longer, as with --time 10m".to_owned(),
             Remedy::Force => "add --force to replace it".to_owned(),
             Remedy::Fetch => format!("download it with `{program} fetch URL SPEC`"),
             Remedy::ListGames => format!("`{program} games` lists them all"),

@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::context::{Context, warn};
 use super::generate::generate_aloud;
+use super::options::Budget;
 use super::parsers::parse_range;
 use super::progress::Progress;
 use super::sheet::{Cell, Format, Sheet};
@@ -53,6 +54,8 @@ pub(super) struct Arguments {
     /// Generate and store the tables that are too large to solve on the spot
     #[arg(long)]
     generate: bool,
+    #[command(flatten)]
+    budget: Budget,
 }
 
 pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
@@ -65,6 +68,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
             "a b-file has one range and no JSON; try coins:2..64 --b-file",
         ));
     }
+    arguments.budget.apply(&arguments.pattern, context);
     let sizes = pattern.sizes();
     let (smallest, largest) = (&sizes[0], &sizes[sizes.len() - 1]);
     context.tables.table(&pattern.spec(smallest))?;

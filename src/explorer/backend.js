@@ -96,6 +96,7 @@ function advice({ action, spec, metric }) {
     replace: "Whoever keeps these tables must replace this one.",
     upgrade: "Whoever keeps these tables needs a later release of tablebase.",
     use_metric: `Choose the metric ${metric}.`,
+    allow_time: "Try a later position.",
     leave_out: "Try a smaller position.",
     fetch: "Download the table, and probe it with the program.",
     list_games: "The menu at the top has an example of each game.",

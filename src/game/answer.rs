@@ -288,6 +288,14 @@ impl Answer {
         Value { distance, nimber, score, ..outcome.into() }
     }
 
+    /// Names the moves that a search has given up on, which are not among its moves.
+    pub(crate) fn leave_undecided(&mut self, moves: Vec<String>) {
+        if !moves.is_empty() {
+            self.notes.push(format!("the search has not decided these moves: {}", moves.join(" ")));
+            self.extra.insert("undecided_moves".into(), moves.into());
+        }
+    }
+
     pub(crate) fn set_exact_value(&mut self, value: crate::values::Value) {
         self.extra.insert("value".into(), value.to_string().into());
         self.exact_value = Some(value);

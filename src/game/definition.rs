@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::about::About;
+use super::bounds::Bounds;
 use super::diagram::Diagram;
 use super::index::Index;
 use super::key::{Key, NoKey};
@@ -295,6 +296,32 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// own. Where no table is at hand, it is solved on the spot or named in the error.
     fn smallest_table(&self, _position: &Self::Position) -> Option<String> {
         None
+    }
+
+    /// A hint for the search: the moves that are worth trying, each with a rank. The highest is
+    /// tried first. Any may be left out so long as a best one stays, by distance too, or
+    /// [`Game::bounds`] gives the exact value.
+    #[inline(always)]
+    fn search_moves(
+        &self,
+        position: &Self::Position,
+        mut visit: impl FnMut(Self::Move, &Self::Position, i32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.moves(position, |step, reached: &_| visit(step, reached, 0))
+    }
+
+    /// A hint for the search: what can be told at a glance of a position that is not finished.
+    #[inline(always)]
+    fn bounds(&self, _position: &Self::Position) -> Bounds {
+        Bounds::UNKNOWN
+    }
+
+    /// A hint for the search, in a game with nimbers under normal play: calls `visit` with positions
+    /// whose nimbers add up to this one's, such as its independent parts, and with a measure of the
+    /// size of each. It returns whether the game has this hint.
+    #[inline(always)]
+    fn parts(&self, _position: &Self::Position, _visit: impl FnMut(&Self::Position, u32)) -> bool {
+        false
     }
 
     /// Whether the position has no moves.

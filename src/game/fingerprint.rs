@@ -5,6 +5,7 @@
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
+use super::bounds::Bounds;
 use super::definition::Game;
 use crate::error::Result;
 
@@ -75,6 +76,18 @@ pub(crate) fn sample_of_table<G: Game>(
     // Every run is tried before any failure is told, so that a site hears of them all at once.
     Vec::from_iter((0..runs).map(&mut take_run)).into_iter().collect::<Result<()>>()?;
     Ok(sample)
+}
+
+/// A fingerprint of the rules, the notation and the `bounds`, for results that are kept by text.
+pub(crate) fn fingerprint_of_text<G: Game>(
+    game: &G,
+    bounds: &dyn Fn(&G::Position) -> Bounds,
+) -> String {
+    let label = &|position: &G::Position| {
+        let Bounds { low, high } = bounds(position);
+        xxh3_64_with_seed(game.write(position).as_bytes(), (low as u64) << 32 ^ high as u64)
+    };
+    fingerprint(game, label, &sample_of_play(game, label, FINGERPRINT_MOVES / 4))
 }
 
 /// A hash of all that the solver learns of these positions, in hex.

@@ -6,6 +6,7 @@ mod any_game;
 mod any_position;
 mod audit;
 mod board_text;
+mod bounds;
 mod definition;
 mod diagram;
 pub(crate) mod exact;
@@ -30,10 +31,14 @@ pub use answer::{Answer, Defence, Move, Request, Source, Step, Why};
 pub(crate) use any_game::AnyGame;
 pub(crate) use any_position::AnyPosition;
 pub(crate) use audit::{check_rules, find_fault};
+pub use bounds::Bounds;
+pub(crate) use bounds::WIN_AT_ONCE;
 pub use definition::{Extent, Game, Visit};
 pub use diagram::{Cell, Diagram};
 pub(crate) use diagram::{Edge, Form, GROUND};
-pub(crate) use fingerprint::{FINGERPRINT_MOVES, fingerprint, sample_of_play, sample_of_table};
+pub(crate) use fingerprint::{
+    FINGERPRINT_MOVES, fingerprint, fingerprint_of_text, sample_of_play, sample_of_table,
+};
 pub use grid::{Board, Rectangle, Square};
 pub use index::Index;
 pub use key::Key;

@@ -56,7 +56,7 @@ fn try_moves<G: Game>(
     result
 }
 
-/// Every move, best first. `value_of` gives a move's value for the player who makes it, and `write`
+/// Every move, best first, and the names of any that a search has not decided. `value_of` gives a move's value for the player who makes it, and `write`
 /// the position reached, or nothing if that is longer than the request allows.
 pub(crate) fn ranked_moves<G: Game>(
     game: &G,
@@ -64,15 +64,21 @@ pub(crate) fn ranked_moves<G: Game>(
     request: &Request,
     mut value_of: impl FnMut(&G::Move, &G::Position) -> Result<Value>,
     write: impl Fn(&G::Position) -> String,
-) -> Result<Vec<Move>> {
-    let (mut moves, mut size) = (Vec::new(), 0);
+) -> Result<(Vec<Move>, Vec<String>)> {
+    let (mut moves, mut undecided, mut size) = (Vec::new(), Vec::new(), 0);
     try_moves(game, position, |step, reached| {
-        if moves.len() == MOVES_LISTED_UNMEASURED {
+        if moves.len() + undecided.len() == MOVES_LISTED_UNMEASURED {
             let more =
                 measure(game, position, request, write(position).len() as u64)? - moves.len();
             moves.reserve_exact(more);
         }
-        let value = value_of(&step, reached)?;
+        let value = match value_of(&step, reached) {
+            Err(error) if error.kind() == ErrorKind::NoTable => {
+                undecided.push(game.write_move(&step, reached));
+                return Ok(());
+            }
+            value => value?,
+        };
         let made = Move::written(game, position, (&step, reached), write(reached), request, value);
         size += BYTES_A_MOVE + (made.position.len() + size_of_val(&*made.cells)) as u64;
         check_size(size, request, "moves")?;
@@ -81,7 +87,7 @@ pub(crate) fn ranked_moves<G: Game>(
     })?;
     // In place, since a stable sort would take half as much memory again.
     moves.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    Ok(moves.into_iter().map(|(_, made)| made).collect())
+    Ok((moves.into_iter().map(|(_, made)| made).collect(), undecided))
 }
 
 /// Counts the moves, and refuses a list that is too long before any more of it is valued or built.

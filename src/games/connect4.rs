@@ -15,7 +15,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::game::{About, Board, Diagram, Extent, Game, Key, Outcome, Spec, Square, Visit};
+use crate::game::{About, Board, Bounds, Diagram, Extent, Game, Key, Outcome, Spec, Square, Visit};
 use crate::{Error, Result};
 
 const LONGEST_SIDE: usize = 15;
@@ -32,6 +32,10 @@ pub(crate) struct ConnectFour {
     steps: [u64; 4],
     /// Each column of the left half, and how many bits away its mirror image is.
     swaps: Vec<(u64, u32)>,
+    /// The cells of the top row and of every second one below it.
+    claimed: u64,
+    /// By a cell's bit: how near it is to the middle column.
+    centrality: [u8; 64],
 }
 
 impl ConnectFour {
@@ -58,6 +62,28 @@ impl ConnectFour {
         }) != 0
     }
 
+    /// The cells in which one more disc would give these four in a row.
+    #[inline(always)]
+    fn threats(&self, discs: u64) -> u64 {
+        let cells = self.steps.iter().fold(0, |cells, step| {
+            let (before, after) =
+                (discs << step & discs << (2 * step), discs >> step & discs >> (2 * step));
+            cells
+                | before & (discs << (3 * step) | discs >> step)
+                | after & (discs >> (3 * step) | discs << step)
+        });
+        cells & self.below[0]
+    }
+
+    /// The cells in which a disc would leave the other player no win at once, given that one's threats.
+    #[inline(always)]
+    fn safe_cells(&self, filled: u64, dangers: u64) -> u64 {
+        let open = (filled + self.bottom) & self.below[0];
+        let forced = open & dangers;
+        let allowed = if forced == 0 { open } else { forced * u64::from(forced.is_power_of_two()) };
+        allowed & !(dangers >> 1)
+    }
+
     /// The discs of the player to move, and of the other.
     #[inline(always)]
     fn discs(&self, position: u64) -> [u64; 2] {
@@ -78,6 +104,33 @@ impl ConnectFour {
             bit if position & bit != 0 => 'X',
             _ => 'O',
         }
+    }
+
+    fn after_columns(&self, columns: &str) -> Result<u64> {
+        (1..).zip(columns.chars()).try_fold(self.start(), |position, (nth, column)| {
+            let options = self.options(&position);
+            let fault = match options
+                .iter()
+                .find(|(cell, to)| self.write_move(cell, to).starts_with(column))
+            {
+                Some(&(_, reached)) => return Ok(reached),
+                None if options.is_empty() => "comes after the end of the game",
+                None if column as usize - usize::from(b'0') > self.board.columns => {
+                    "is off the board"
+                }
+                None => "is into a full column",
+            };
+            Err(self
+                .with_size(Error::bad_input(format!("move {nth}, in column {column}, {fault}"))))
+        })
+    }
+
+    /// Its players write sizes with the columns first.
+    fn with_size(&self, error: Error) -> Error {
+        let Board { rows, columns } = self.board;
+        error.reworded(|cause| {
+            format!("{cause} ({rows}x{columns} has {rows} rows and {columns} columns)")
+        })
     }
 
     /// The position with these discs, unless a plain reason shows that play cannot reach it.
@@ -110,8 +163,9 @@ impl Game for ConnectFour {
              direction, wins. A full board is a draw.",
         )
         .notation(
-            "Rows from the top, joined by /, with X, O and . for an empty cell. A move is the \
-             column, from 1.",
+            "Rows from the top, joined by /, with X, O and . for an empty cell; or the columns \
+             played, such as 4453. A move is the column, from 1. A size has the rows first, so the \
+             standard board is 6x7.",
         )
         .limits(
             "Sides up to 15, with (rows + 1) x columns at most 64. Time and disk end it sooner.",
@@ -122,7 +176,9 @@ impl Game for ConnectFour {
         let board = spec.board(LONGEST_SIDE)?;
         let height = board.rows + 1;
         if height * board.columns > 64 {
-            return Err(Error::bad_input("(rows + 1) x columns is limited to 64"));
+            return Err(Error::bad_input(
+                "(rows + 1) x columns is limited to 64, and a size has the rows first",
+            ));
         }
         let bottom: u64 = (0..board.columns).map(|column| 1 << (column * height)).sum();
         let below = [1, 2, 4, 8].map(|gap| bottom * ((1 << height.saturating_sub(gap)) - 1));
@@ -132,7 +188,12 @@ impl Game for ConnectFour {
         };
         let swaps = (0..board.columns / 2).map(swap).collect();
         let steps = [1, height - 1, height, height + 1].map(|step| step as u64);
-        Ok(Self { board, height, bottom, below, steps, swaps })
+        let claimed = (0..board.rows).rev().step_by(2).map(|row| bottom << row).sum();
+        let centrality = std::array::from_fn(|bit| {
+            (2 * LONGEST_SIDE).saturating_sub((2 * (bit / height) + 1).abs_diff(board.columns))
+                as u8
+        });
+        Ok(Self { board, height, bottom, below, steps, swaps, claimed, centrality })
     }
 
     fn start(&self) -> u64 {
@@ -177,6 +238,62 @@ impl Game for ConnectFour {
         Some(self.board.cells() as u64)
     }
 
+    /// The moves that do not lose at once, by the threats that they leave.
+    #[inline(always)]
+    fn search_moves(
+        &self,
+        &position: &u64,
+        mut visit: impl FnMut(u64, &u64, i32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let [mover, other] = self.discs(position);
+        let (filled, dangers) = (mover | other, self.threats(other));
+        let (is_x, mut open) =
+            (filled.count_ones().is_multiple_of(2), self.safe_cells(filled, dangers));
+        while open != 0 {
+            let cell = open & open.wrapping_neg();
+            let threats = self.threats(mover | cell) & !filled;
+            // A threat just above one of the other's comes too late.
+            let useful = threats & !(dangers << 1);
+            let rank = 32 * (threats.count_ones() + useful.count_ones())
+                + u32::from(self.centrality[cell.ilog2() as usize]);
+            visit(cell, &(position + (cell << u32::from(is_x))), rank as i32)?;
+            open ^= cell;
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn bounds(&self, &position: &u64) -> Bounds {
+        let [mover, other] = self.discs(position);
+        let (filled, dangers) = (mover | other, self.threats(other));
+        let (empty, open) = (self.below[0] ^ filled, (filled + self.bottom) & self.below[0]);
+        let left = u64::from(empty.count_ones());
+        if self.threats(mover) & open != 0 {
+            return Bounds::win_within(1);
+        }
+        if self.safe_cells(filled, dangers) == 0 {
+            return Bounds::loss_within(2).and(Bounds::no_loss_before(2));
+        }
+        let best = if left < 3 { Bounds::at_most(Outcome::Draw) } else { Bounds::no_win_before(3) };
+        let worst =
+            if left < 4 { Bounds::at_least(Outcome::Draw) } else { Bounds::no_loss_before(4) };
+        // If every column has an even number of empty cells, the other player can answer each move
+        // in its column, and so claim every second cell. Play then stops at the first claimed threat.
+        if open & self.claimed == 0 {
+            let ends = (dangers & self.claimed & empty) | self.bottom << (self.height - 1);
+            let reached = (ends - self.bottom) & !ends & empty;
+            if !self.has_four(mover | reached & !self.claimed) {
+                let loses = self.has_four(other | empty & self.claimed);
+                return worst.and(if loses {
+                    Bounds::loss_within(left)
+                } else {
+                    Bounds::at_most(Outcome::Draw)
+                });
+            }
+        }
+        best.and(worst)
+    }
+
     /// The ways to stack discs in every column, times the share with even numbers of X and O, times
     /// a share without an earlier four that is fitted to known counts. A small or narrow board is sampled.
     fn extent(&self) -> Option<Extent> {
@@ -192,7 +309,14 @@ impl Game for ConnectFour {
     }
 
     fn parse(&self, text: &str) -> Result<u64> {
-        let letters = self.board.read_marks(text)?;
+        let columns = text.trim().trim_matches(['"', '\'']).replace([' ', ','], "");
+        if self.board.columns <= 9
+            && !columns.is_empty()
+            && columns.bytes().all(|it| matches!(it, b'1'..=b'9'))
+        {
+            return self.after_columns(&columns);
+        }
+        let letters = self.board.read_marks(text).map_err(|error| self.with_size(error))?;
         let cells = |wanted: &str| {
             let cells = (0..letters.len()).filter(|&cell| wanted.contains(letters[cell]));
             cells.map(|cell| self.bit(cell)).sum()

@@ -19,7 +19,9 @@ use self::nimber::Nimbers;
 pub(crate) use self::nimber::other_endings;
 use self::outcome::Outcomes;
 use self::score::{DelayedScores, Scores};
-pub(crate) use self::score::{OUT_OF_RANGE, code_of_score, delayed_code, score_of_code};
+pub(crate) use self::score::{
+    MOST_POINTS, OUT_OF_RANGE, code_of_score, delayed_code, score_of_code,
+};
 pub use self::value::{Counts, Outcome, Value};
 
 /// Defines [`Metric`] and [`Backup`], and passes each of their methods on to a [`Measure`].

@@ -18,6 +18,13 @@ pub(crate) trait Values {
     fn solved(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>>;
     /// The error for a position that has neither, with the table to generate as its remedy.
     fn missing(&self, metric: Metric, position: &AnyPosition) -> Error;
+    /// By search. If that does not end in time, the error is `missing`'s with what it has proved.
+    fn searched(
+        &self,
+        metric: Metric,
+        position: &AnyPosition,
+        missing: &dyn Fn() -> Error,
+    ) -> Result<Found>;
     /// Runs `look`, perhaps many times, so that its reads of a site are fetched together.
     fn gathered(&self, look: &dyn Fn() -> Result<()>) -> Result<()>;
     /// What moves are ranked by, which may be more than is asked for.
@@ -54,6 +61,27 @@ impl<'a, G: Game> Lookup<'a, G> {
         match self.stored(metric, position)? {
             None => self.solved(metric, position),
             found => Ok(found),
+        }
+    }
+
+    pub(crate) fn searched(
+        &self,
+        metric: Metric,
+        position: &G::Position,
+        missing: impl Fn() -> Error,
+    ) -> Result<Found> {
+        self.0.searched(metric, &AnyPosition::of(position), &missing)
+    }
+
+    /// For a position that no table at hand holds.
+    pub(crate) fn solved_or_searched(
+        &self,
+        metric: Metric,
+        position: &G::Position,
+    ) -> Result<Found> {
+        match self.solved(metric, position)? {
+            Some(found) => Ok(found),
+            None => self.searched(metric, position, || self.missing(metric, position)),
         }
     }
 

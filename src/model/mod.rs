@@ -3,6 +3,7 @@
 //! | Part | Gives |
 //! |---|---|
 //! | [`Tabulation`] | An index and a solver. Every game has one: `solve/plain/` makes it from the rules |
+//! | [`Tree`](crate::search::Tree) | A quick search, with the game's key and hints |
 //! | [`Theory`] | Answers without a table, or more to say |
 //! | [`Census`] | Quick answers about a whole table |
 //! | [`BulkCheck`] | A quick check of every value |

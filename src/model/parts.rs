@@ -12,6 +12,7 @@ use super::theory::Theory;
 use crate::error::Result;
 use crate::game::{About, AnyGame, AnyPosition, Game, has_no, stored_name};
 use crate::metric::{Metric, Reason};
+use crate::search::Tree;
 use crate::slabs::{Estimate, Solver, Task};
 use crate::sys::HAS_THREADS;
 
@@ -28,6 +29,8 @@ pub(crate) struct Model {
     pub(crate) theory: Arc<dyn AnyTheory>,
     pub(crate) census: Arc<dyn Census>,
     pub(crate) bulk_check: Option<Arc<dyn BulkCheck>>,
+    /// A search that is compiled for the game. Any other is searched by its plain rules.
+    pub(crate) tree: Option<Arc<dyn Tree>>,
     pub(crate) audit: Option<Arc<dyn Audit>>,
     /// By metric. A sample takes too long to repeat for every probe that finds no table.
     estimates: [OnceLock<Estimate>; Metric::ALL.len()],
@@ -41,6 +44,7 @@ impl Model {
             census: Arc::new(()),
             warnings: Vec::new(),
             bulk_check: None,
+            tree: None,
             audit: None,
             estimates: Default::default(),
             rules,
@@ -96,6 +100,11 @@ impl Model {
         self.tabulation.stored_metric(if self.rules.is_scored() { Metric::Score } else { metric })
     }
 
+    /// Whether nothing says that no position can repeat.
+    pub(crate) fn may_repeat(&self) -> bool {
+        matches!(self.stored_metric(Metric::Outcome), Metric::Distance | Metric::DelayedScore)
+    }
+
     /// Whether a table of outcomes holds the same codes as one by `metric`, and so serves for that.
     pub(crate) fn has_in_outcomes(&self, metric: Metric) -> bool {
         self.stored_metric(Metric::Outcome) == self.stored_metric(metric)
@@ -148,6 +157,11 @@ impl<G: Tuned> Parts<G> {
         G: Theory,
     {
         self.model.theory = self.game.clone();
+        self
+    }
+
+    pub(crate) fn tree(mut self, tree: impl FnOnce(&Arc<G>) -> Option<Arc<dyn Tree>>) -> Self {
+        self.model.tree = tree(&self.game);
         self
     }
 

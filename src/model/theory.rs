@@ -1,4 +1,4 @@
-//! What a probe says of a position. By default it comes from tables alone, and a game may add to it.
+//! What a probe says of a position. By default it comes from tables or a search, and a game may add to it.
 
 use super::lookup::{Found, Lookup};
 use crate::error::Result;
@@ -19,7 +19,9 @@ pub(crate) trait Theory: Game {
         position: &Self::Position,
         lookup: &Lookup<Self>,
     ) -> Result<Found> {
-        lookup.stored_or_solved(metric, position)?.ok_or_else(|| lookup.missing(metric, position))
+        lookup
+            .stored(metric, position)?
+            .map_or_else(|| lookup.solved_or_searched(metric, position), Ok)
     }
 
     /// A way to value the positions one move away, for a game that can share work between them.
@@ -104,7 +106,9 @@ pub(crate) fn standard_answer<G: Theory>(
             text.filter(|text| text.len() <= request.longest_position).unwrap_or_default()
         };
         let value_of = move_values(game, request.metric, position, lookup)?;
-        answer.moves = ranked_moves(game, position, request, value_of, write)?;
+        let undecided;
+        (answer.moves, undecided) = ranked_moves(game, position, request, value_of, write)?;
+        answer.leave_undecided(undecided);
     }
     if request.line {
         answer.line = game.line(position, request, lookup)?;

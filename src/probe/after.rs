@@ -14,13 +14,20 @@ pub(super) fn play(
     moves: &str,
     make: &dyn Fn(Option<&Step>, Choose) -> Result<Step>,
 ) -> Result<Vec<Step>> {
-    let words: Vec<&str> = moves.split_whitespace().collect();
-    let (mut rest, mut steps) = (&words[..], Vec::new());
+    let (mut rest, mut steps) = (Vec::from_iter(moves.split_whitespace()), Vec::new());
     while !rest.is_empty() {
         let step = make(steps.last(), &mut |names| {
-            let found = first_move(rest, names);
+            // Where every move is one digit, as a column is, they may run together or have commas.
+            let is_digit = |name: &str| matches!(name.as_bytes(), [b'1'..=b'9']);
+            let is_run = rest[0].contains(|it: char| it != ',')
+                && rest[0].bytes().all(|it| matches!(it, b'1'..=b'9' | b','));
+            if is_run && names.iter().all(|name| is_digit(name)) {
+                let run: &str = rest[0];
+                rest.splice(..1, run.matches(|it: char| it != ','));
+            }
+            let found = first_move(&rest, names);
             let (place, length) = found.ok_or_else(|| illegal(rest[0], &steps, names))?;
-            rest = &rest[length..];
+            rest.drain(..length);
             Ok(place)
         })?;
         steps.push(step);

@@ -4,6 +4,7 @@ mod after;
 mod batch;
 mod prober;
 mod query;
+mod searches;
 mod tables;
 mod why;
 

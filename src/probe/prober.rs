@@ -7,14 +7,16 @@ use arc_swap::ArcSwap;
 
 use super::batch::{VisitRun, find_each, visit_sorted};
 use super::query::Query;
+use super::searches::{Means, Searches};
 use super::tables::Tables;
 use super::{after, why};
 use crate::draw::{Picture, Scene};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{About, Answer, AnyPosition, Game, Metric, Request, Situation, Step, Value};
 use crate::generate::advise_on_missing;
-use crate::model::{Kind, Model, Values};
+use crate::model::{Kind, Model};
 use crate::progress::Cancel;
+use crate::search::{Allowance, Limits};
 use crate::store::{GameTable, Store, gathered};
 use crate::text::quote;
 
@@ -29,16 +31,17 @@ pub(crate) struct GameProber {
     about: &'static About,
     /// Replaced whenever what it has learned of the store may be out of date.
     tables: ArcSwap<Tables>,
+    searches: Arc<Searches>,
 }
 
 impl GameProber {
-    pub(crate) fn new(game: Arc<Model>, kind: Kind, store: Arc<dyn Store>) -> Self {
-        Self::of(Tables::new(game, kind, store))
+    pub(crate) fn new(game: Arc<Model>, kind: Kind, store: Arc<dyn Store>, limits: Limits) -> Self {
+        Self::of(Tables::new(game, kind, store), Searches::new(limits).into())
     }
 
-    fn of(tables: Tables) -> Self {
+    fn of(tables: Tables, searches: Arc<Searches>) -> Self {
         let (game, about) = (tables.game.clone(), tables.kind.about);
-        Self { game, about, tables: ArcSwap::from_pointee(tables) }
+        Self { game, about, tables: ArcSwap::from_pointee(tables), searches }
     }
 
     /// One table for all of the game's positions: its own, stored or solved on the spot, or that of
@@ -128,8 +131,10 @@ impl GameProber {
 
     pub(crate) fn value(&self, query: Query, metric: Metric) -> Result<Value> {
         let position = self.read(query)?;
+        let (searches, allowance) = (&*self.searches, &Allowance::new(&self.searches.limits));
         self.with_tables(|tables| {
-            Ok(self.game.theory.value(metric, &position, tables)?.0.only(metric))
+            let means = Means { tables, searches, allowance };
+            Ok(self.game.theory.value(metric, &position, &means)?.0.only(metric))
         })
     }
 
@@ -198,10 +203,20 @@ impl GameProber {
     }
 
     pub(crate) fn probe(&self, query: Query, request: &Request) -> Result<Answer> {
+        self.probe_within(query, request, &Allowance::new(&self.searches.limits))
+    }
+
+    fn probe_within(
+        &self,
+        query: Query,
+        request: &Request,
+        allowance: &Allowance,
+    ) -> Result<Answer> {
         self.check(request)?;
         let position = self.read(query)?;
         let attempt = |tables: &Tables| {
-            self.game.theory.answer(&position, request, tables).inspect_err(|error| {
+            let means = Means { tables, searches: &self.searches, allowance };
+            self.game.theory.answer(&position, request, &means).inspect_err(|error| {
                 if error.kind() == ErrorKind::Lacking && (request.moves || request.line) {
                     tables.read_ahead(request.metric, &position);
                 }
@@ -212,8 +227,9 @@ impl GameProber {
         }
         let mut found = self.with_tables(|tables| gathered(tables.store(), &|| attempt(tables)))?;
         if request.why {
-            found.why =
-                Some(why::explain(&found, &|text, request| self.probe(text.into(), request))?);
+            found.why = Some(why::explain(&found, &|text, request| {
+                self.probe_within(text.into(), request, allowance)
+            })?);
         }
         Ok(Answer { game: self.game.spec.clone(), warnings: self.game.warnings.clone(), ..found })
     }
@@ -262,7 +278,7 @@ impl GameProber {
     pub(crate) fn resized(&self, spec: &str) -> Result<Self> {
         self.keep_up();
         let tables = self.tables.load();
-        Ok(Self::of(tables.for_size(tables.kind.sized(spec)?)))
+        Ok(Self::of(tables.for_size(tables.kind.sized(spec)?), self.searches.clone()))
     }
 }
 

@@ -13,9 +13,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::ranking::MOST_MOVES_A_ROUND;
 use crate::game::{AnyPosition, Game, Metric, Source, Value, lead};
 use crate::generate::{advise_on_missing, solve_in_memory};
-use crate::model::{Found, Kind, Model, Values, back_up};
+use crate::model::{Found, Kind, Model, back_up};
 use crate::slabs::Estimate;
-use crate::store::{Candidate, GameTable, Store, gathered};
+use crate::store::{Candidate, GameTable, Store};
 
 /// The most that is solved on the spot, on one core.
 const SPOT_SECONDS: f64 = 1.5;
@@ -143,11 +143,11 @@ impl Tables {
         &*self.store
     }
 
-    fn list_others(&self) -> Result<Vec<Candidate>> {
+    pub(super) fn list_others(&self) -> Result<Vec<Candidate>> {
         Candidate::others(&self.game, &self.kind, &*self.store)
     }
 
-    fn smallest_holding(&self, position: &AnyPosition) -> Arc<Model> {
+    pub(super) fn smallest_holding(&self, position: &AnyPosition) -> Arc<Model> {
         let spec = self.game.rules.smallest_table(position);
         spec.and_then(|spec| self.kind.named(&spec).ok()).unwrap_or_else(|| self.game.clone())
     }
@@ -179,11 +179,9 @@ impl Tables {
         }
         damage.map_or(Ok(None), Err)
     }
-}
 
-impl Values for Tables {
     #[inline]
-    fn stored(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
+    pub(super) fn stored(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
         let mut damage = None;
         for own in self.own.iter().filter(|own| own.metric.serves(metric)) {
             let value = own.value(&*self.store, position).or_else(|error| match error.kind() {
@@ -200,9 +198,9 @@ impl Values for Tables {
         self.stored_elsewhere(metric, position, damage)
     }
 
-    fn solved(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
+    pub(super) fn solved(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
         if self.game.rules.is_finished(position) {
-            let stored = self.stored_metric(metric);
+            let stored = self.game.stored_metric(metric);
             let code = back_up(&self.game.rules, stored, position, |_| Ok(0))?;
             let value = stored.decode(code).gaining(lead(&self.game.rules, position));
             return Ok(Some((Value { distance: Some(0), ..value }, Source::Solved)));
@@ -230,15 +228,7 @@ impl Values for Tables {
         Ok(Some((table.value(&fitted)?, Source::Solved)))
     }
 
-    fn gathered(&self, look: &dyn Fn() -> Result<()>) -> Result<()> {
-        gathered(&*self.store, look)
-    }
-
-    fn stored_metric(&self, metric: Metric) -> Metric {
-        self.game.stored_metric(metric)
-    }
-
-    fn missing(&self, metric: Metric, position: &AnyPosition) -> Error {
+    pub(super) fn missing(&self, metric: Metric, position: &AnyPosition) -> Error {
         let smallest = self.smallest_holding(position);
         advise_on_missing(&*self.store, &smallest, metric)
     }

@@ -5,7 +5,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use crate::error::{Error, Remedy, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::ranking::{BYTES_A_MOVE, check_size};
 use crate::game::{Answer, Defence, Move, Outcome, Request, Step, Why};
 
@@ -52,7 +52,11 @@ fn explained(answer: &Answer, ask: Ask) -> Result<Why> {
         (VecDeque::from([Vec::<Step>::new()]), HashSet::from([start.clone()]));
     while let Some(so_far) = begun.pop_front() {
         let position = so_far.last().map_or(start, |last| &last.position);
-        let moves = ask(position, &Request { moves: true, ..plain })?.moves;
+        let Answer { moves, extra, .. } = ask(position, &Request { moves: true, ..plain })?;
+        if extra.contains_key("undecided_moves") {
+            let message = "the search has not decided every defence in time";
+            return Err(Error::new(ErrorKind::NoTable, message).with_remedy(Remedy::AllowTime));
+        }
         if why.defences.len() + begun.len() + moves.len() > MOST_DEFENCES {
             let message = format!("the defences pass the limit of {MOST_DEFENCES}");
             return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("why")));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::probe::GameProber;
+use crate::search::Limits;
 use crate::store::Store;
 
 /// What a check may draw on.
@@ -18,6 +19,6 @@ pub(crate) struct Means<'a> {
 impl Means<'_> {
     pub(crate) fn prober(&self, spec: &str) -> Result<GameProber> {
         let (game, kind) = self.catalogue.find(spec)?;
-        Ok(GameProber::new(game, kind, self.store.clone()))
+        Ok(GameProber::new(game, kind, self.store.clone(), Limits::none()))
     }
 }

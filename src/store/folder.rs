@@ -38,6 +38,10 @@ impl Store for Folder {
             .map_or(0, |it| it.as_nanos() as u64)
     }
 
+    fn folder(&self) -> Option<&Path> {
+        Some(&self.path)
+    }
+
     fn place(&self) -> String {
         self.path.display().to_string()
     }

@@ -1,5 +1,6 @@
 //! What every place that keeps tables can do, whether it is a folder, a site or a single file.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -20,6 +21,11 @@ pub(crate) trait Store: Send + Sync {
     /// Whether it fetches the bytes that are read, so that reads are best gathered.
     fn fetches(&self) -> bool {
         false
+    }
+
+    /// Where more can be kept, if it is a folder on this machine.
+    fn folder(&self) -> Option<&Path> {
+        None
     }
 
     /// Drops what it has fetched, some of which has proved damaged.

@@ -5,7 +5,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::AtomicI8;
+use std::sync::atomic::{AtomicI8, AtomicU64};
 
 use memmap2::{MmapMut, MmapRaw};
 
@@ -92,6 +92,7 @@ pub(crate) enum Atomics<A> {
 pub(crate) trait Atomic: Default + Sync {}
 
 impl Atomic for AtomicI8 {}
+impl Atomic for AtomicU64 {}
 
 impl<A: Atomic> Atomics<A> {
     pub(crate) fn zeroed(count: usize) -> Self {

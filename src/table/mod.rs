@@ -19,6 +19,7 @@ mod block;
 mod cache;
 mod checksum;
 mod coding;
+mod decoded;
 mod directory;
 mod draft;
 mod fault;
@@ -36,6 +37,7 @@ mod stripe;
 mod writer;
 
 pub(crate) use block::{Coder, Layout, USUAL_BLOCK_SLOTS};
+pub(crate) use decoded::Decoded;
 pub(crate) use draft::Draft;
 pub(crate) use file::TableFile;
 pub(crate) use header::{FORMAT_VERSION, Identity};

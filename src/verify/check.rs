@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::decoded::Decoded;
 use super::findings::Findings;
 use super::plain::PlainCheck;
 use super::receipt::{Receipt, Sampling};
@@ -21,7 +20,7 @@ use crate::model::FullCheck;
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info, check_bytes};
 use crate::sys::{ThreadPool, catch_out_of_memory, in_parallel, thread_pool};
-use crate::table::{Table, TableFile};
+use crate::table::{Decoded, Table, TableFile};
 use crate::text::Sha256;
 
 /// The random positions that follow a check of every value.

@@ -1,7 +1,6 @@
 //! Checking a stored table. To follow a check, start at `check.rs`.
 
 mod check;
-mod decoded;
 mod findings;
 mod plain;
 mod receipt;

@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 
-use super::decoded::Decoded;
 use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{Error, Result};
 use crate::game::{AnyPosition, Game, Outcome};
 use crate::metric::Counts;
 use crate::model::{Finding, FullCheck};
 use crate::store::GameTable;
+use crate::table::Decoded;
 
 /// How many moves random play may go on for.
 const LONGEST_PLAYOUT: usize = 64;

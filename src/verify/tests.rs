@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use super::check::{Checks, verify};
-use super::decoded::Decoded;
 use super::findings::Findings;
 use super::plain::PlainCheck;
 use super::receipt::Sampling;
@@ -21,6 +20,7 @@ use crate::model::{Finding, FullCheck};
 use crate::progress::{Cancel, Event};
 use crate::store::GameTable;
 use crate::sys::thread_pool;
+use crate::table::Decoded;
 use crate::table::{
     Coder, Layout, Medium, STRIPE_SLOTS, Section, SectionBytes, Stripe, Table, TableFile,
     TableWriter,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// From the top down. A folder may import only from those after it.
 const LAYERS: &str = "cli serve publish explorer internals api puzzles prove catalogue query probe verify \
-    generate remote store games kernels solve model draw game values slabs table bits text sys progress error metric";
+    generate remote store games kernels solve model search draw game values slabs table bits text sys progress error metric";
 const FRONT_ENDS: [&str; 3] = ["cli", "serve", "publish"];
 /// Beside the crate's root, a front end may use the public modules and three that know no games.
 const OPEN_TO_FRONT_ENDS: [&str; 5] = ["game", "values", "text", "sys", "explorer"];

@@ -1,5 +1,7 @@
 //! Cram and Domineering with their variants: which table, kernel or theory answers for each.
 
+mod bitboards;
+mod counting;
 mod parts;
 mod regions;
 mod rules;
@@ -17,7 +19,9 @@ use std::sync::Arc;
 use self::rules::LONGEST_SIDE;
 pub(crate) use self::rules::{Domino, Dominoes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{About, Answer, AnyPosition, Game, Metric, Request, Source, Value};
+use crate::game::{
+    About, Answer, AnyPosition, Board, Game, Metric, Outcome, Request, Source, Value,
+};
 use crate::kernels::balanced::{self, BalancedIndex, BalancedKernel};
 use crate::kernels::subset::{self, Field, SubsetIndex, SubsetKernel};
 use crate::model::{
@@ -66,6 +70,24 @@ impl Dominoes {
         !self.has_sides() && !self.is_misere() && Metric::Nimber.serves(metric)
     }
 
+    /// On a flat board with even sides, a position that half a turn leaves as it is loses: each move
+    /// is answered by its image. So one that is a move short of that wins.
+    fn by_mirror(&self, metric: Metric, field: &Field) -> Option<Value> {
+        let Board { rows, columns } = self.board();
+        (self.surface.is_flat() && rows % 2 == 0 && columns % 2 == 0).then_some(())?;
+        let odd = field.free.iter().filter(|&cell| !field.free.has(rows * columns - 1 - cell));
+        match odd.take(3).collect::<Vec<_>>()[..] {
+            [] => Some(Metric::Nimber.decode(0)),
+            [one, other]
+                if metric == Metric::Outcome
+                    && self.surface.neighbours(one).any(|it| it == other) =>
+            {
+                Some(Outcome::Win.into())
+            }
+            _ => None,
+        }
+    }
+
     #[cold]
     fn value_of_parts(
         &self,
@@ -111,7 +133,7 @@ impl Tuned for Dominoes {
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.theory().census().bulk_check()
+        parts.theory().tree(bitboards::tree).census().bulk_check()
     }
 }
 
@@ -150,14 +172,23 @@ impl Theory for Dominoes {
         if is_long_strip && self.adds_parts(metric) {
             return self.value_of_parts(metric, field, lookup);
         }
-        match lookup.stored_or_solved(metric, field)? {
-            Some(found) => Ok(found),
-            None if self.adds_parts(metric) => self.value_of_parts(metric, field, lookup),
+        let by_theory = match lookup.stored_or_solved(metric, field)? {
+            Some(found) => return Ok(found),
+            None if self.adds_parts(metric) => match self.by_mirror(metric, field) {
+                Some(value) => return Ok((value, Source::Theory)),
+                None => self.value_of_parts(metric, field, lookup),
+            },
             None if values::can_stand_in(self, metric, field) => {
                 values::outcome(self, field).map_err(|_| self.missing(metric, field, lookup))
             }
-            None => Err(self.missing(metric, field, lookup)),
-        }
+            None => return lookup.searched(metric, field, || self.missing(metric, field, lookup)),
+        };
+        by_theory.or_else(|error| match error.kind() {
+            ErrorKind::NoTable | ErrorKind::BadInput => {
+                lookup.searched(metric, field, || error.clone())
+            }
+            _ => Err(error),
+        })
     }
 
     fn answer(&self, field: &Field, request: &Request, lookup: &Lookup<Self>) -> Result<Answer> {
@@ -183,8 +214,9 @@ impl Theory for Dominoes {
         field: &Field,
         lookup: &Lookup<Self>,
     ) -> Result<impl FnMut(&Domino, &Field) -> Result<Value>> {
-        let is_sum =
-            self.adds_parts(metric) && self.value(metric, field, lookup)?.1 == Source::Theory;
+        let is_sum = self.adds_parts(metric)
+            && self.by_mirror(metric, field).is_none()
+            && self.value(metric, field, lookup)?.1 == Source::Theory;
         let nimber_after = is_sum.then(|| self.nimber_after(&field.free, lookup)).transpose()?;
         Ok(move |domino: &Domino, child: &Field| match &nimber_after {
             Some(nimber_after) => Ok(Metric::Nimber.decode(nimber_after(*domino)?)),

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::regions::{MOST_CELLS, Regions};
 use super::rules::{Domino, Dominoes, HORIZONTAL, SIDE_NAMES};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::game::grid::Cells;
 use crate::game::ranking::{self, BYTES_A_MOVE, check_size, follow};
 use crate::game::{Answer, Game, Metric, Move, Request, Source, exact};
@@ -78,17 +78,19 @@ pub(super) fn answer(
     if lookup.stored_or_solved(request.metric, field)?.is_none()
         && can_stand_in(game, request.metric, field)
     {
-        // Where the values are out of reach, the remedy is a table.
-        return answer_with_value(game, field, request, lookup).map_err(|error| {
-            match error.remedy() {
-                Some(_) => error,
-                None => game.missing(request.metric, field, lookup),
-            }
-        });
+        // Where the values are out of reach, a search may not be.
+        let answer = answer_with_value(game, field, request, lookup);
+        if answer.as_ref().err().is_none_or(|error| error.remedy().is_some()) {
+            return answer;
+        }
     }
     let mut answer = standard_answer(game, field, request, lookup)?;
     let turned = Field { plane: field.plane.map(|side| 1 - side), ..field.clone() };
-    let for_other = game.value(request.metric, &turned, lookup)?.0.outcome;
+    let for_other = match game.value(request.metric, &turned, lookup) {
+        // A search has run out of time, and the class stays unknown.
+        Err(error) if error.kind() == ErrorKind::NoTable => return Ok(answer),
+        found => found?.0.outcome,
+    };
     let class = exact::class_with(side_to_move(field), answer.outcome, for_other);
     answer.extra.insert("class".into(), class.name(SIDE_NAMES).into());
     Ok(answer)

@@ -33,7 +33,7 @@ pub(super) fn value(
         return Ok(found);
     }
     if !Metric::Nimber.serves(metric) {
-        return Err(lookup.missing(metric, position));
+        return lookup.searched(metric, position, || lookup.missing(metric, position));
     }
     let mut analysis = Analysis::new(&game.edges_left(position))?;
     Ok(found_by(&mut analysis, position.side)?)

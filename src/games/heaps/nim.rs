@@ -213,7 +213,7 @@ impl Theory for Nim {
         let by_theory = || self.by_theory(metric, heaps).map(|value| (value, Source::Theory));
         match lookup.stored(metric, heaps)?.or_else(by_theory) {
             Some(found) => Ok(found),
-            None => lookup.solved(metric, heaps)?.ok_or_else(|| lookup.missing(metric, heaps)),
+            None => lookup.solved_or_searched(metric, heaps),
         }
     }
 

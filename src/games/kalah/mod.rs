@@ -13,7 +13,8 @@ use self::kernel::{KalahKernel, Rows};
 pub(crate) use self::rules::Kalah;
 use crate::error::{Error, Result};
 use crate::game::Metric;
-use crate::model::{AnyIndex, Goal, IndexOf, Tabulation, Tuned, any_index};
+use crate::model::{AnyIndex, Goal, IndexOf, Parts, Tabulation, Tuned, any_index};
+use crate::search::tree_of;
 use crate::slabs::{Estimate, Solver};
 use crate::table::{Layout, MOST_SLOTS, STRIPE_SLOTS};
 
@@ -22,6 +23,10 @@ const SECONDS_A_POSITION: f64 = 25e-9;
 impl Tuned for Kalah {
     fn spec(&self) -> String {
         self.standard_spec()
+    }
+
+    fn add_parts(parts: Parts<Self>) -> Parts<Self> {
+        parts.tree(|game| Some(tree_of(game)))
     }
 }
 

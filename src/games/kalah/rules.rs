@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 
 use crate::error::{Error, Result};
 use crate::game::numbers::within;
-use crate::game::{About, Diagram, Game, Spec, Visit, whole_number};
+use crate::game::{About, Bounds, Diagram, Game, Key, Spec, Visit, whole_number};
 use crate::text::{dimensions, normalise, numbers};
 
 pub(super) const MOST_PITS: usize = 8;
@@ -169,7 +169,7 @@ impl Game for Kalah {
         Board::of([std::array::from_fn(seeds); 2])
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, board: &Board, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let goes_on = board.rows[1] != Row::default();
         (0..self.pits).filter(|&pit| goes_on && board.rows[0][pit] > 0).try_for_each(|pit| {
@@ -207,6 +207,36 @@ impl Game for Kalah {
     /// A move that stores no seed brings some nearer to a store.
     fn longest_play(&self) -> Option<u64> {
         Some((MOST_SEEDS * MOST_SEEDS * self.pits) as u64)
+    }
+
+    /// The seeds of each pit, a byte each.
+    fn key(&self) -> Option<impl Key<Board> + 'static> {
+        let pack = |board: &Board| bytemuck::cast::<_, u128>(board.rows);
+        Some((pack, |key: u128| Board::of(bytemuck::cast(key))))
+    }
+
+    /// Another turn first, then a capture, and then the pits nearest to the store.
+    #[inline(always)]
+    fn search_moves(
+        &self,
+        board: &Board,
+        mut visit: impl FnMut(Sowing, &Board, i32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.moves(
+            board,
+            #[inline(always)]
+            |sowing: Sowing, reached: &Board| {
+                let gain = if sowing.keeps_turn { MOST_SEEDS } else { sowing.stored.into() };
+                let rank = (gain * MOST_PITS + sowing.pit) as i32;
+                visit(sowing, reached, rank)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn bounds(&self, board: &Board) -> Bounds {
+        let seeds = board.seeds() as i64;
+        Bounds::score(-seeds..=seeds)
     }
 
     fn table_size(&self) -> Option<u64> {

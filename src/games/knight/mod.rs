@@ -91,7 +91,7 @@ impl Theory for Knight {
                 let wins = self.first_move(field, |square| winning.has(square)).is_some();
                 Ok((if wins { Outcome::Win } else { Outcome::Loss }.into(), Source::Theory))
             }
-            None => lookup.solved(metric, field)?.ok_or_else(|| lookup.missing(metric, field)),
+            None => lookup.solved_or_searched(metric, field),
         }
     }
 

@@ -21,6 +21,7 @@ pub(crate) use self::shared::Plain;
 use crate::error::Result;
 use crate::game::{About, AnyGame, Game, Spec};
 use crate::model::{Kind, Model, Tabulation};
+use crate::search::tree_of;
 
 /// A user's game, which is numbered in the best way that it allows.
 pub(crate) fn own_kind<G: Game>(
@@ -30,11 +31,11 @@ pub(crate) fn own_kind<G: Game>(
     Kind::new(about, move |spec| {
         let mut plain = Plain::new(make(spec)?, spec.standard());
         plain.audit = Some(plain.game.clone());
-        match (plain.game.index(), plain.game.key()) {
-            (Some(index), _) => Ok(plain.model(ByIndex::new(plain.clone(), index))),
-            (None, Some(key)) => Ok(plain.model(ByKey::new(plain.clone(), key))),
-            (None, None) => Ok(plain.by_order()),
-        }
+        Ok(plain.searched(|plain| match (plain.game.index(), plain.game.key()) {
+            (Some(index), _) => plain.model(ByIndex::new(plain.clone(), index)),
+            (None, Some(key)) => plain.model(ByKey::new(plain.clone(), key)),
+            (None, None) => plain.by_order(),
+        }))
     })
 }
 
@@ -58,6 +59,13 @@ impl<G: Game> Plain<G> {
 
     pub(crate) fn by_order(self) -> Model {
         self.model(ByOrder(self.clone()))
+    }
+
+    /// With a search that is compiled for the game.
+    pub(crate) fn searched(self, numbering: fn(Self) -> Model) -> Model {
+        let (tree, mut model) = (tree_of(&self.game), numbering(self));
+        model.tree = Some(tree);
+        model
     }
 
     fn model(&self, tabulation: impl Tabulation + 'static) -> Model {

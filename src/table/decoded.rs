@@ -1,36 +1,43 @@
-//! A table's values for the plain check, which reads each of them many times and in no order.
+//! A table's values for a check or a search, which reads each of them many times and in no order.
 
 use std::sync::OnceLock;
 
+use super::reader::Table;
+use super::sizes::STRIPE_SLOTS;
 use crate::bits::Planes;
 use crate::error::Result;
-use crate::table::{STRIPE_SLOTS, Table};
 
 /// What a decoded stripe takes beyond its bits.
 const STRIPE_OVERHEAD_BYTES: u64 = 512;
 
 /// Decodes each stripe once, when it is first read. If they would not all fit, it keeps as many
 /// blocks as do.
-pub(super) struct Decoded {
+pub(crate) struct Decoded {
     table: Table,
     /// Empty if they would not all fit.
     stripes: Vec<OnceLock<Planes>>,
 }
 
 impl Decoded {
-    pub(super) fn new(table: &Table, room: u64) -> Self {
-        let header = table.file().header();
-        let stripe_bytes = STRIPE_SLOTS as u64 / 8 * u64::from(header.width);
-        let stripes = header.slots.div_ceil(STRIPE_SLOTS as u64);
-        if stripes.saturating_mul(stripe_bytes + STRIPE_OVERHEAD_BYTES) > room {
+    pub(crate) fn new(table: &Table, room: u64) -> Self {
+        let stripes = table.file().header().slots.div_ceil(STRIPE_SLOTS as u64);
+        if Self::whole_bytes(table) > room {
             return Self { table: table.with_cache(room), stripes: Vec::new() };
         }
         let stripes = (0..stripes).map(|_| OnceLock::new()).collect();
         Self { table: table.with_cache(0), stripes }
     }
 
+    /// The room that all the values take.
+    pub(crate) fn whole_bytes(table: &Table) -> u64 {
+        let header = table.file().header();
+        let stripe_bytes =
+            STRIPE_SLOTS as u64 / 8 * u64::from(header.width) + STRIPE_OVERHEAD_BYTES;
+        header.slots.div_ceil(STRIPE_SLOTS as u64).saturating_mul(stripe_bytes)
+    }
+
     #[inline(always)]
-    pub(super) fn get(&self, slot: u64) -> Result<u64> {
+    pub(crate) fn get(&self, slot: u64) -> Result<u64> {
         match self.stripes.get(slot as usize / STRIPE_SLOTS).and_then(OnceLock::get) {
             Some(stripe) => Ok(stripe.get(slot as usize % STRIPE_SLOTS)),
             None => self.decode(slot),

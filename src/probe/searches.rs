@@ -1,0 +1,200 @@
+//! Searching for a value that no table holds, and the tables that the search ends in.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::tables::Tables;
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::game::{AnyPosition, Game, Metric, Source, Value, fingerprint_of_text};
+use crate::model::{Found, Model, Values};
+use crate::search::{Allowance, Leaves, Limits, Scale, Search, check_hints, plain_tree};
+use crate::store::{Candidate, GameTable, file_name, gathered};
+use crate::table::Decoded;
+use crate::text::{duration, rounded};
+
+/// The random plays on which a user's hints are tried before a first search.
+const PLAYS_CHECKED: usize = 16;
+/// Without a search of its own, a game with a longer position has too many moves to hold.
+const LONGEST_POSITION: usize = 400;
+/// Such a game is searched for only one part in so many of the time, if its table can be made.
+const SHARE_BEFORE_A_TABLE: u32 = 40;
+
+/// What a prober's searches have proved. Only the latest game's is kept, so that one cap holds.
+pub(super) struct Searches {
+    pub(super) limits: Limits,
+    latest: Mutex<Option<Arc<Searcher>>>,
+}
+
+struct Searcher {
+    game: Arc<Model>,
+    search: Search,
+    /// Largest first, as the store had them at the first search.
+    tables: Vec<(GameTable, Decoded)>,
+    are_quick: bool,
+}
+
+impl Searches {
+    pub(super) fn new(limits: Limits) -> Self {
+        Self { limits, latest: Mutex::default() }
+    }
+
+    fn searcher(
+        &self,
+        tables: &Tables,
+        game: &Arc<Model>,
+        scale: Scale,
+        first: &AnyPosition,
+    ) -> Result<Arc<Searcher>> {
+        let mut latest = self.latest.lock();
+        latest.take_if(|it| (&it.game.table_name, it.search.scale) != (&game.table_name, scale));
+        if let Some(searcher) = &*latest {
+            return Ok(searcher.clone());
+        }
+        let tree = game.tree.clone().unwrap_or_else(|| plain_tree(&game.rules));
+        let mut subject =
+            format!("{} {} {}", env!("CARGO_PKG_VERSION"), game.table_name, game.rules.version());
+        if let Some(audit) = &game.audit {
+            let check = |position: &_| audit.spot_check(position, 0).map(drop);
+            check_hints((&tree, &game.rules), scale, (first, PLAYS_CHECKED), &check)?;
+            subject += &fingerprint_of_text(&game.rules, &|position| tree.bounds(position));
+        }
+        let (mut bytes, mut are_quick) = (self.limits.bytes(), true);
+        let mut decode = |table: GameTable| {
+            let whole = Decoded::whole_bytes(&table.codes);
+            let room = if whole <= bytes / 2 { whole } else { bytes / 16 };
+            (bytes, are_quick) = (bytes - room, are_quick && room == whole);
+            let decoded = Decoded::new(&table.codes, room);
+            (table, decoded)
+        };
+        // A table that cannot be read only leaves more to search, and a site's would take too long.
+        let (store, own) =
+            (tables.store(), Metric::ALL.iter().map(|&it| Candidate::new(game.clone(), it)));
+        let mut at_hand = if store.fetches() {
+            Vec::new()
+        } else {
+            own.chain(tables.list_others()?.into_iter().rev()).collect()
+        };
+        at_hand.retain(|it| it.game.refusal(it.metric).is_none());
+        let open = |it: Candidate| GameTable::open(&it.game, it.metric, store).ok()?;
+        let mut opened: Vec<GameTable> = at_hand.into_iter().filter_map(open).collect();
+        opened.dedup_by(|one, other| one.codes.file().name() == other.codes.file().name());
+        let tables = opened.into_iter().map(&mut decode).collect();
+        let mut search = Search::new(tree, game.rules.clone(), scale, bytes);
+        if let Some(folder) = store.folder().filter(|_| self.limits.time > Limits::SHORT) {
+            let name = file_name(&game.table_name, Metric::Outcome).replace(".outcome.tb", "");
+            search = search.kept_in(folder, &name, &subject);
+        }
+        Ok(latest
+            .insert(Arc::new(Searcher { game: game.clone(), search, tables, are_quick }))
+            .clone())
+    }
+}
+
+impl Searcher {
+    fn stored(&self, position: &AnyPosition) -> Option<Value> {
+        self.tables.iter().find_map(|(table, decoded)| {
+            let fitted = self.game.fit(position, &table.game)?;
+            let code = table.index.look_up(table.stored_metric, &fitted, &|slot| decoded.get(slot));
+            Some(table.decode(&fitted, code.ok()?))
+        })
+    }
+}
+
+/// One probe's means of valuing positions. Its searches share one allowance of time.
+pub(super) struct Means<'a> {
+    pub(super) tables: &'a Tables,
+    pub(super) searches: &'a Searches,
+    pub(super) allowance: &'a Allowance<'a>,
+}
+
+impl Means<'_> {
+    /// The game to search in, and the position there. A smaller board may have a search of its own.
+    fn host(&self, position: &AnyPosition) -> (Arc<Model>, AnyPosition) {
+        let game = &self.tables.game;
+        let smaller = game.tree.is_none().then(|| self.tables.smallest_holding(position));
+        let fitted = |host: Arc<Model>| game.fit(position, &host).map(|fitted| (host, fitted));
+        smaller
+            .filter(|it| it.tree.is_some())
+            .and_then(fitted)
+            .unwrap_or_else(|| (game.clone(), position.clone()))
+    }
+}
+
+impl Values for Means<'_> {
+    #[inline]
+    fn stored(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
+        self.tables.stored(metric, position)
+    }
+
+    fn solved(&self, metric: Metric, position: &AnyPosition) -> Result<Option<Found>> {
+        self.tables.solved(metric, position)
+    }
+
+    fn missing(&self, metric: Metric, position: &AnyPosition) -> Error {
+        self.tables.missing(metric, position)
+    }
+
+    fn searched(
+        &self,
+        metric: Metric,
+        position: &AnyPosition,
+        missing: &dyn Fn() -> Error,
+    ) -> Result<Found> {
+        let (Self { searches, allowance, .. }, (game, position)) = (self, self.host(position));
+        let is_too_long =
+            || game.tree.is_none() && game.rules.write(&position).len() > LONGEST_POSITION;
+        if searches.limits.time == Duration::ZERO || is_too_long() {
+            return Err(missing());
+        }
+        let has_table = |missing: &Error| matches!(missing.remedy(), Some(Remedy::Generate { .. }));
+        let is_brief = game.tree.is_none() && has_table(&missing());
+        if is_brief {
+            allowance.time.set(searches.limits.time / SHARE_BEFORE_A_TABLE);
+        }
+        let has_parts = || game.tree.as_ref().is_some_and(|tree| tree.has_parts(&position));
+        let (scale, asked) = match game.stored_metric(metric) {
+            _ if game.rules.is_scored() => (Scale::Score, Metric::Score),
+            stored @ Metric::Nimber => (Scale::Nimber, stored),
+            stored @ Metric::Outcome if has_parts() => (Scale::Nimber, stored),
+            stored => (Scale::Distance, stored),
+        };
+        let searcher = searches.searcher(self.tables, &game, scale, &position)?;
+        let leaves =
+            Leaves { value: &|position| searcher.stored(position), are_quick: searcher.are_quick };
+        let leaves = (!searcher.tables.is_empty()).then_some(leaves);
+        let proved = match searcher.search.value(
+            &position,
+            (asked, game.may_repeat()),
+            allowance,
+            leaves,
+        )? {
+            Ok(value) => return Ok((value, Source::Solved)),
+            Err(_) if is_brief => return Err(missing()),
+            Err(proved) => proved,
+        };
+        let (time, positions) =
+            (duration(allowance.spent().as_secs_f64()), rounded(allowance.searched.get() as f64));
+        let kept = match &*searcher.search.failure_to_keep.lock() {
+            Some(failure) => format!(". Its results are not kept: {failure}"),
+            None if searcher.search.is_kept() => ". Another will go on from there".to_owned(),
+            None => String::new(),
+        };
+        let missing = missing().reworded(|reason| {
+            format!(
+                "{reason}. A search of {positions} positions in {time} has proved {proved}{kept}"
+            )
+        });
+        let remedy = missing.remedy().cloned().unwrap_or(Remedy::AllowTime);
+        Err(missing.with_remedy(remedy).of_kind(ErrorKind::NoTable))
+    }
+
+    fn gathered(&self, look: &dyn Fn() -> Result<()>) -> Result<()> {
+        gathered(self.tables.store(), look)
+    }
+
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        self.tables.game.stored_metric(metric)
+    }
+}

@@ -1,0 +1,69 @@
+//! Any game's [`Space`] behind a pointer, for the parts of the search that are compiled once.
+
+use std::sync::Arc;
+
+use super::names::Names;
+use super::nimbers::Nimbers;
+use super::ordered::Ordered;
+use super::scale::Scale;
+use super::space::{Hinted, Space};
+use super::transpositions::Key;
+use super::walk::{Shared, Stop, Walk};
+use crate::game::{AnyGame, AnyPosition, Bounds, Game};
+
+pub(crate) trait Tree: Send + Sync {
+    fn is_wide(&self) -> bool;
+    fn has_keys(&self, position: &AnyPosition) -> bool;
+    fn has_parts(&self, position: &AnyPosition) -> bool;
+    fn bounds(&self, position: &AnyPosition) -> Bounds;
+    fn key(&self, position: &AnyPosition, names: &Names) -> Option<Key>;
+    /// One thread's attempt. The answer is as [`Scale::answer`] gives it.
+    fn answer(&self, position: &AnyPosition, shared: &Shared, asked: i32) -> Result<i32, Stop>;
+}
+
+impl<S: Space> Tree for S {
+    fn is_wide(&self) -> bool {
+        S::IS_WIDE
+    }
+
+    fn has_keys(&self, position: &AnyPosition) -> bool {
+        !matches!(Space::key(self, &self.adopt(position)), Ok(None))
+    }
+
+    fn has_parts(&self, position: &AnyPosition) -> bool {
+        self.parts(&self.adopt(position), |_, _| ())
+    }
+
+    fn bounds(&self, position: &AnyPosition) -> Bounds {
+        Space::bounds(self, &self.adopt(position))
+    }
+
+    fn key(&self, position: &AnyPosition, names: &Names) -> Option<Key> {
+        let position = self.adopt(position);
+        Some(Space::key(self, &position).ok()?.unwrap_or_else(|| names.key(self.name(&position))))
+    }
+
+    fn answer(&self, position: &AnyPosition, shared: &Shared, asked: i32) -> Result<i32, Stop> {
+        let (walk, position) = (Walk::new(self, shared), self.adopt(position));
+        let (answer, mut walk) = if shared.scale == Scale::Nimber {
+            let mut search = Nimbers::new(walk);
+            (search.has_nimber(&position, asked).map(i32::from), search.walk)
+        } else {
+            let (mut search, bounds) = (Ordered::new(walk), Space::bounds(self, &position));
+            let key = search.walk.key(&position);
+            (key.and_then(|key| search.above(&position, key, bounds, asked)), search.walk)
+        };
+        walk.report();
+        answer.map_err(|_| walk.stop)
+    }
+}
+
+/// A search that is compiled for the game, with its symmetries, key and hints.
+pub(crate) fn tree_of<G: Game>(game: &Arc<G>) -> Arc<dyn Tree> {
+    Arc::new(Hinted(game.clone(), game.key()))
+}
+
+/// A search by the plain rules, which all games share.
+pub(crate) fn plain_tree(rules: &AnyGame) -> Arc<dyn Tree> {
+    tree_of(&Arc::new(rules.clone()))
+}
