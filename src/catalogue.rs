@@ -6,6 +6,7 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::game::{About, Spec};
 use crate::games::built_in;
 use crate::model::{Kind, Model};
+use crate::solve::book;
 use crate::text::quote;
 
 #[derive(Clone)]
@@ -31,9 +32,12 @@ impl Catalogue {
 
     /// The game that `text` specifies.
     pub(crate) fn find(&self, text: &str) -> Result<(Arc<Model>, Kind)> {
-        let (kind, spec) = self.entry(text)?;
+        let (kind, mut spec) = self.entry(text)?;
         let example = kind.about.example_spec;
-        let game = kind.read(spec).map_err(|error| match error.kind() {
+        let read = spec.take_opening().and_then(|opening| {
+            Ok(opening.into_iter().fold(kind.read(spec)?, |game, moves| book(game, moves).into()))
+        });
+        let game = read.map_err(|error| match error.kind() {
             ErrorKind::BadInput => error.reworded(|cause| {
                 format!("bad spec {}: {cause}. A good one is {example}", quote(text))
             }),

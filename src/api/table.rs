@@ -74,11 +74,19 @@ impl Table {
         self.game.rules.is_scored()
     }
 
+    /// The same, with so much [time](crate::Tablebase::time) for a probe's search.
+    #[must_use]
+    pub fn with_time(&self, time: Duration) -> Self {
+        Self { options: Options { time, ..self.options.clone() }, ..self.clone() }
+    }
+
     /// Readies the game for probing. Its tables are opened as they are needed.
     pub fn prober(&self) -> Result<Prober> {
         self.game.check_metric(self.metric())?;
+        // A book is one of its game's tables.
+        let game = self.game.book_of.as_ref().unwrap_or(&self.game);
         let (prober, cancel) =
-            (Arc::new(self.searching_prober(self.options.time)?), self.options.cancel.clone());
+            (Arc::new(self.prober_of(game, self.options.time)?), self.options.cancel.clone());
         Ok(Prober { prober, metric: self.metric(), cancel })
     }
 
@@ -191,14 +199,14 @@ impl Table {
     }
 
     fn game_prober(&self) -> Result<GameProber> {
-        self.searching_prober(Duration::ZERO)
+        self.prober_of(&self.game, Duration::ZERO)
     }
 
-    fn searching_prober(&self, time: Duration) -> Result<GameProber> {
+    fn prober_of(&self, game: &Arc<Model>, time: Duration) -> Result<GameProber> {
         let Options { place, threads, memory, cancel, search_report: report, .. } =
             self.options.clone();
         let limits = Limits { time, threads, memory, cancel, report };
-        Ok(GameProber::new(self.game.clone(), self.kind.clone(), place.store()?, limits))
+        Ok(GameProber::new(game.clone(), self.kind.clone(), place.store()?, limits))
     }
 
     fn positions(&self, metric: Metric) -> Result<Positions> {

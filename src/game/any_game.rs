@@ -48,6 +48,7 @@ trait Erased: Any + Send + Sync {
     fn points(&self, position: &AnyPosition, step: &AnyMove) -> i64;
     fn ending_points(&self, position: &AnyPosition) -> i64;
     fn split_lead(&self, position: &AnyPosition) -> Option<(i64, AnyPosition)>;
+    fn images(&self, position: &AnyPosition) -> Vec<AnyPosition>;
     fn table_size(&self) -> Option<u64>;
     fn fit(&self, position: &AnyPosition, host: &AnyGame) -> Option<AnyPosition>;
     fn smallest_table(&self, position: &AnyPosition) -> Option<String>;
@@ -136,6 +137,12 @@ impl<G: Game> Erased for G {
         Ok(AnyPosition::new(own.clone()))
     }
 
+    fn images(&self, position: &AnyPosition) -> Vec<AnyPosition> {
+        let mut images = vec![position.clone()];
+        self.symmetries(position.get(), |image| images.push(AnyPosition::new(image.clone())));
+        images
+    }
+
     fn list(&self, positions: &[AnyPosition]) -> PositionList {
         let own = Vec::from_iter(positions.iter().map(|it| it.get::<G::Position>().clone()));
         Box::new(move |place| AnyPosition::new(own[place].clone()))
@@ -162,6 +169,14 @@ impl AnyGame {
             Some(position) => Ok(Cow::Borrowed(position)),
             None => (*self.0).adopt(position).map(Cow::Owned),
         }
+    }
+
+    /// The [class](Game::class) of the position in the game inside.
+    pub(crate) fn images(&self, position: &AnyPosition) -> Vec<AnyPosition> {
+        let mut images = at_position(self, position, || (*self.0).images(position));
+        images.sort_unstable();
+        images.dedup();
+        images
     }
 
     /// Keeps positions in no more room than their own type takes.

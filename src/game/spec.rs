@@ -166,6 +166,27 @@ impl Spec {
         }
     }
 
+    /// Takes out `,opening=N`, which any game's spec may end in, and returns N.
+    pub(crate) fn take_opening(&mut self) -> Result<Option<u64>> {
+        let Some(start) = self.text.to_ascii_lowercase().rfind("opening") else { return Ok(None) };
+        let (before, after) = (&self.text[..start], &self.text[start + "opening".len()..]);
+        let (moves, rest) = after.split_at(after.find(',').unwrap_or(after.len()));
+        let moves = moves
+            .trim_start()
+            .strip_prefix('=')
+            .filter(|_| before.is_empty() || before.ends_with([',', ';', ' ']));
+        let Some(moves) = moves else { return Ok(None) };
+        let moves = whole_number(moves, "the moves of an opening", 0..=1000)?;
+        let others =
+            Self::of(&self.name, &(before.trim_end_matches([',', ';', ' ']).to_owned() + rest));
+        *self = Self {
+            has_misere_prefix: self.has_misere_prefix,
+            may_read_files: self.may_read_files,
+            ..others
+        };
+        Ok(Some(moves))
+    }
+
     /// For a spec that comes from someone else, such as a request to the server.
     pub(crate) fn without_files(self) -> Self {
         Self { may_read_files: false, ..self }

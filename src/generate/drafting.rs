@@ -59,12 +59,15 @@ impl Drafting<'_> {
         // A table that cannot be read is passed over, and its part is solved again.
         let (stored, others, folder) = (game.stored_metric(metric), &self.others, self.folder);
         let smaller = |position: &AnyPosition| {
-            others.iter().filter(|it| it.game.stored_metric(it.metric) == stored).find_map(
-                |other| {
+            others
+                .iter()
+                .filter(|it| {
+                    it.game.book_of.is_none() && it.game.stored_metric(it.metric) == stored
+                })
+                .find_map(|other| {
                     let fitted = game.fit(position, &other.game)?;
                     Some((other.open(folder).ok()??.holder_of(game), fitted))
-                },
-            )
+                })
         };
         game.solver(&*index, metric, &smaller).run(&Run { job, processes, report: &report })?;
         Ok(draft)

@@ -7,6 +7,7 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Game;
 use crate::model::{Kind, Model};
 use crate::progress::Event;
 use crate::store::{Candidate, Folder, GameTable, Info, check_bytes, file_name};
@@ -79,8 +80,11 @@ fn run(
             plan.check(folder.path(), u64::MAX)?;
         }
         // A table that is made anew owes nothing to any other.
-        let others =
-            if settings.force { Vec::new() } else { Candidate::others(game, kind, folder)? };
+        let others = if settings.force || game.rules.table_size().is_none() {
+            Vec::new()
+        } else {
+            Candidate::others(game, kind, folder)?
+        };
         let drafting = Drafting {
             settings,
             plan: &plan,

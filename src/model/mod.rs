@@ -18,6 +18,7 @@ mod full_check;
 mod kind;
 mod lookup;
 mod parts;
+mod searching;
 mod table_index;
 mod tabulation;
 mod tally;

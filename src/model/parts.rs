@@ -31,6 +31,8 @@ pub(crate) struct Model {
     pub(crate) bulk_check: Option<Arc<dyn BulkCheck>>,
     /// A search that is compiled for the game. Any other is searched by its plain rules.
     pub(crate) tree: Option<Arc<dyn Tree>>,
+    /// For an opening book: the game itself.
+    pub(crate) book_of: Option<Arc<Model>>,
     pub(crate) audit: Option<Arc<dyn Audit>>,
     /// By metric. A sample takes too long to repeat for every probe that finds no table.
     estimates: [OnceLock<Estimate>; Metric::ALL.len()],
@@ -45,6 +47,7 @@ impl Model {
             warnings: Vec::new(),
             bulk_check: None,
             tree: None,
+            book_of: None,
             audit: None,
             estimates: Default::default(),
             rules,
@@ -100,11 +103,6 @@ impl Model {
         self.tabulation.stored_metric(if self.rules.is_scored() { Metric::Score } else { metric })
     }
 
-    /// Whether nothing says that no position can repeat.
-    pub(crate) fn may_repeat(&self) -> bool {
-        matches!(self.stored_metric(Metric::Outcome), Metric::Distance | Metric::DelayedScore)
-    }
-
     /// Whether a table of outcomes holds the same codes as one by `metric`, and so serves for that.
     pub(crate) fn has_in_outcomes(&self, metric: Metric) -> bool {
         self.stored_metric(Metric::Outcome) == self.stored_metric(metric)
@@ -115,6 +113,8 @@ impl Model {
     #[inline]
     pub(crate) fn fit(&self, position: &AnyPosition, host: &Self) -> Option<AnyPosition> {
         match self.rules.table_size() {
+            // A book's own index tells whether it holds the position.
+            _ if host.book_of.is_some() => Some(position.clone()),
             Some(_) => self.rules.fit(position, &host.rules),
             None => (host.table_name == self.table_name).then(|| position.clone()),
         }

@@ -7,15 +7,13 @@ use parking_lot::Mutex;
 
 use super::tables::Tables;
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::{AnyPosition, Game, Metric, Source, Value, fingerprint_of_text};
+use crate::game::{AnyPosition, Game, Metric, Source, Value};
 use crate::model::{Found, Model, Values};
-use crate::search::{Allowance, Leaves, Limits, Scale, Search, check_hints, plain_tree};
-use crate::store::{Candidate, GameTable, file_name, gathered};
+use crate::search::{Allowance, Leaves, Limits, Scale, Search};
+use crate::store::{Candidate, GameTable, gathered};
 use crate::table::Decoded;
 use crate::text::{duration, rounded};
 
-/// The random plays on which a user's hints are tried before a first search.
-const PLAYS_CHECKED: usize = 16;
 /// Without a search of its own, a game with a longer position has too many moves to hold.
 const LONGEST_POSITION: usize = 400;
 /// Such a game is searched for only one part in so many of the time, if its table can be made.
@@ -52,14 +50,6 @@ impl Searches {
         if let Some(searcher) = &*latest {
             return Ok(searcher.clone());
         }
-        let tree = game.tree.clone().unwrap_or_else(|| plain_tree(&game.rules));
-        let mut subject =
-            format!("{} {} {}", env!("CARGO_PKG_VERSION"), game.table_name, game.rules.version());
-        if let Some(audit) = &game.audit {
-            let check = |position: &_| audit.spot_check(position, 0).map(drop);
-            check_hints((&tree, &game.rules), scale, (first, PLAYS_CHECKED), &check)?;
-            subject += &fingerprint_of_text(&game.rules, &|position| tree.bounds(position));
-        }
         let (mut bytes, mut are_quick) = (self.limits.bytes(), true);
         let mut decode = |table: GameTable| {
             let whole = Decoded::whole_bytes(&table.codes);
@@ -76,16 +66,14 @@ impl Searches {
         } else {
             own.chain(tables.list_others()?.into_iter().rev()).collect()
         };
-        at_hand.retain(|it| it.game.refusal(it.metric).is_none());
+        // The positions of a book come before any that is searched.
+        at_hand.retain(|it| it.game.refusal(it.metric).is_none() && it.game.book_of.is_none());
         let open = |it: Candidate| GameTable::open(&it.game, it.metric, store).ok()?;
         let mut opened: Vec<GameTable> = at_hand.into_iter().filter_map(open).collect();
         opened.dedup_by(|one, other| one.codes.file().name() == other.codes.file().name());
         let tables = opened.into_iter().map(&mut decode).collect();
-        let mut search = Search::new(tree, game.rules.clone(), scale, bytes);
-        if let Some(folder) = store.folder().filter(|_| self.limits.time > Limits::SHORT) {
-            let name = file_name(&game.table_name, Metric::Outcome).replace(".outcome.tb", "");
-            search = search.kept_in(folder, &name, &subject);
-        }
+        let folder = store.folder().filter(|_| self.limits.time > Limits::SHORT);
+        let search = game.new_search(scale, first, bytes, folder)?;
         Ok(latest
             .insert(Arc::new(Searcher { game: game.clone(), search, tables, are_quick }))
             .clone())
@@ -153,13 +141,7 @@ impl Values for Means<'_> {
         if is_brief {
             allowance.time.set(searches.limits.time / SHARE_BEFORE_A_TABLE);
         }
-        let has_parts = || game.tree.as_ref().is_some_and(|tree| tree.has_parts(&position));
-        let (scale, asked) = match game.stored_metric(metric) {
-            _ if game.rules.is_scored() => (Scale::Score, Metric::Score),
-            stored @ Metric::Nimber => (Scale::Nimber, stored),
-            stored @ Metric::Outcome if has_parts() => (Scale::Nimber, stored),
-            stored => (Scale::Distance, stored),
-        };
+        let (scale, asked) = game.search_aim(metric, &position);
         let searcher = searches.searcher(self.tables, &game, scale, &position)?;
         let leaves =
             Leaves { value: &|position| searcher.stored(position), are_quick: searcher.are_quick };

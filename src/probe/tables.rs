@@ -117,6 +117,7 @@ impl Tables {
         let start = self.game.rules.start();
         for other in self.list_others()? {
             if other.metric.serves(metric)
+                && other.game.book_of.is_none()
                 && other.game.rules.table_size() >= self.game.rules.table_size()
                 && self.game.fit(&start, &other.game).is_some()
                 && let Some(table) = open(&other)?

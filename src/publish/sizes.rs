@@ -1,5 +1,7 @@
 //! The figures about smaller starts of the same game: who wins each, and by which first moves.
 
+use std::time::Duration;
+
 use super::figure::{Figure, csv};
 use crate::text::dimensions;
 use crate::{Answer, ErrorKind, Metric, Outcome, Picture, Query, Request, Result, Table};
@@ -29,7 +31,9 @@ pub(super) fn figures(table: &Table) -> Result<Vec<Figure>> {
 }
 
 fn starts(table: &Table) -> Result<Vec<Start>> {
-    let (name, spec, prober) = (table.about().name, table.spec(), table.prober()?);
+    // What a search finds in its time would depend on the machine.
+    let prober = table.with_time(Duration::ZERO).prober()?;
+    let (name, spec) = (table.about().name, table.spec());
     let rest = spec.split_once(':').map_or("", |(_, rest)| rest);
     let (size, options) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
     let (is_board, rows, columns) = match dimensions(size).unwrap_or_default()[..] {

@@ -1,5 +1,7 @@
 //! What the site tells a visitor of a table's game: who wins it, and what can read the table.
 
+use std::time::Duration;
+
 use crate::text::{link, table_arguments};
 use crate::{
     About, Answer, ErrorKind, Info, Metric, Outcome, Query, Request, Result, Table, Tablebase,
@@ -50,7 +52,9 @@ impl Summary {
             (None, _) => "SPEC".to_owned(),
         };
         let request = Request::new().moves(true);
-        let start = match table.map(|table| table.prober()?.ask(Query::Start, &request)) {
+        let start = match table
+            .map(|table| table.with_time(Duration::ZERO).prober()?.ask(Query::Start, &request))
+        {
             // An endgame's table lacks the start.
             Some(Err(error)) if error.kind() == ErrorKind::NoTable => None,
             start => start.transpose()?,

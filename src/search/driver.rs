@@ -58,7 +58,7 @@ impl Search {
         if allowance.searched.get() - before >= COSTLY_WORK {
             self.costly.lock().push((position, known));
         }
-        self.keep(allowance);
+        self.keep();
         Ok(value)
     }
 

@@ -6,6 +6,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -15,13 +16,20 @@ use crate::error::{Error, Result};
 pub(super) struct Log {
     path: PathBuf,
     seed: u64,
+    pub(super) opened: Instant,
 }
 
 impl Log {
     /// `subject` must tell the game and its rules from all others. It is in every checksum.
     pub(super) fn new(folder: &Path, name: &str, subject: &str) -> Self {
         let seed = xxh3_64_with_seed(subject.as_bytes(), 0);
-        Self { path: folder.join("searches").join(format!("{name}.{seed:016x}.log")), seed }
+        let letter = |it: char| if it.is_ascii_alphanumeric() { it } else { '_' };
+        let name: String = name.chars().take(60).map(letter).collect();
+        Self {
+            path: folder.join("searches").join(format!("{name}.{seed:016x}.log")),
+            seed,
+            opened: Instant::now(),
+        }
     }
 
     pub(super) fn read(&self) -> impl Iterator<Item = (String, Known)> {

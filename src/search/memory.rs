@@ -166,7 +166,7 @@ impl Search {
                 let positions =
                     allowance.searched.get() + shared.table.searched.load(Relaxed) - before;
                 report.iter().for_each(|report| report(Event::Proving { positions }));
-                self.keep(allowance);
+                self.keep();
             }
             let results = started
                 .into_iter()
@@ -178,9 +178,9 @@ impl Search {
         })
     }
 
-    /// Adds the costly results to the log, once the search has proved to be a long one.
-    pub(super) fn keep(&self, allowance: &Allowance) {
-        if self.log.is_some() && allowance.spent() < Limits::SHORT {
+    /// Adds the costly results to the log, once the searching has gone on for a while.
+    pub(super) fn keep(&self) {
+        if self.log.as_ref().is_some_and(|log| log.opened.elapsed() < Limits::SHORT) {
             return;
         }
         let costly = std::mem::take(&mut *self.costly.lock());

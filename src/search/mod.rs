@@ -24,6 +24,8 @@ mod nimbers;
 mod ordered;
 mod scale;
 mod space;
+#[cfg(test)]
+mod tests;
 mod transpositions;
 mod tree;
 mod walk;

@@ -20,5 +20,5 @@ mod whole;
 pub(crate) use discover::{discover, locate};
 pub(crate) use general::General;
 pub(crate) use memo::Memo;
-pub(crate) use plain::{Plain, own_kind, plain_kind};
+pub(crate) use plain::{Plain, book, own_kind, plain_kind};
 pub(crate) use whole::Whole;

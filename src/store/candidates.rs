@@ -9,6 +9,7 @@ use super::interface::Store;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{AnyPosition, Game, Metric, Value};
 use crate::model::{Kind, Model};
+use crate::solve::book;
 
 /// A table that may be in the store.
 pub(crate) struct Candidate {
@@ -22,11 +23,8 @@ impl Candidate {
         Self { game, metric, table: OnceLock::new() }
     }
 
-    /// The tables of the game's other specs, smallest first, if those can answer for it.
-    pub(crate) fn others(game: &Model, kind: &Kind, store: &dyn Store) -> Result<Vec<Self>> {
-        if game.rules.table_size().is_none() {
-            return Ok(Vec::new());
-        }
+    /// The game's books, and the tables of its other specs if those can answer for it, smallest first.
+    pub(crate) fn others(game: &Arc<Model>, kind: &Kind, store: &dyn Store) -> Result<Vec<Self>> {
         // A game may be stored under another's name, as Kayles is under that of the octal games.
         let prefix = format!("{}_", game.table_name.split(':').next().unwrap_or_default());
         let candidate = |file_name: &String| {
@@ -35,7 +33,14 @@ impl Candidate {
                 let file = gathered(store, &|| store.open(file_name)).ok()??;
                 name.clone_from(&file.header().identity.game);
             }
-            let other = kind.named(&name).ok().filter(|_| name != game.table_name)?;
+            let other = match name.rsplit_once(",opening=") {
+                Some((of, moves)) => (of == game.table_name)
+                    .then_some(book(game.clone(), moves.parse().ok()?).into())?,
+                None if game.rules.table_size().is_none() || name == game.table_name => {
+                    return None;
+                }
+                None => kind.named(&name).ok()?,
+            };
             let richer = |&it: &Metric| metric == Metric::Outcome && other.has_in_outcomes(it);
             let metric = Metric::ALL.iter().copied().rfind(richer).unwrap_or(metric);
             Some(Self::new(other, metric))
@@ -67,6 +72,11 @@ impl Candidate {
 
     #[inline]
     pub(crate) fn value(&self, store: &dyn Store, position: &AnyPosition) -> Result<Option<Value>> {
-        self.open(store)?.map(|table| table.value(position)).transpose()
+        match self.open(store)? {
+            Some(table) if self.game.book_of.is_none() || table.index.slot(position)?.is_some() => {
+                table.value(position).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 }

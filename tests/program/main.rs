@@ -34,6 +34,7 @@ mod remote;
 mod resuming;
 mod scans;
 mod scores;
+mod searching;
 mod second_release;
 mod serve;
 mod small_games;

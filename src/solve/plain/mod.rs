@@ -4,6 +4,7 @@
 //! search and stored with the table, as keys if the game has them and otherwise as text. A
 //! position's slot is then its place among them.
 
+mod book;
 mod by_index;
 mod by_key;
 mod by_order;
@@ -14,6 +15,7 @@ mod shared;
 
 use std::sync::Arc;
 
+pub(crate) use self::book::book;
 use self::by_index::ByIndex;
 use self::by_key::ByKey;
 use self::by_order::ByOrder;

@@ -1,0 +1,277 @@
+//! Opening books: for any game, a table of the positions within some moves of the start.
+//!
+//! They are stored by their text, as a game's with neither index nor key are. A position with a move
+//! out of the book is valued by search, and any other from its moves.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::dictionary::{self, Dictionary};
+use super::shared::{BLOCK_SLOTS, TEXT_AND_VALUE_BYTES};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{AnyGame, AnyPosition, Game, Metric, lead};
+use crate::metric::Reason;
+use crate::model::{
+    AnyIndex, Goal, IndexOf, Model, Read, TableIndex, Tabulation, any_index, back_up,
+};
+use crate::progress::Cancel;
+use crate::search::{Allowance, Limits, Search};
+use crate::slabs::{Estimate, Solver, Task};
+use crate::solve::Whole;
+use crate::sys::in_parallel;
+use crate::table::{Layout, SectionBytes};
+use crate::text::quote;
+
+/// The book of a game for so many moves.
+pub(crate) fn book(game: Arc<Model>, moves: u64) -> Model {
+    let named = |name: &str| format!("{name},opening={moves}");
+    let tabulation = Arc::new(Book { game: game.clone(), moves });
+    let mut book = Model::new(game.rules.clone(), named(&game.spec), tabulation);
+    (book.table_name, book.warnings) = (named(&game.table_name), game.warnings.clone());
+    (book.audit, book.book_of) = (game.audit.clone(), Some(game));
+    book
+}
+
+struct Book {
+    game: Arc<Model>,
+    moves: u64,
+}
+
+/// The position that a book has for this one: the least of its class, with no lead.
+fn listed_form(rules: &AnyGame, position: &AnyPosition) -> AnyPosition {
+    let level = rules.split_lead(position).map(|(_, level)| level);
+    rules.images(level.as_ref().unwrap_or(position)).swap_remove(0)
+}
+
+impl Book {
+    /// By the fewest moves that lead to them. `watch` is told how many there are so far.
+    fn positions(
+        &self,
+        mut watch: impl FnMut(usize) -> Result<()>,
+    ) -> Result<Vec<Vec<AnyPosition>>> {
+        let rules = &self.game.rules;
+        let (mut plies, mut count) = (vec![vec![listed_form(rules, &rules.start())]], 1);
+        while let Some(last) =
+            plies.last().filter(|last| plies.len() as u64 <= self.moves && !last.is_empty())
+        {
+            let mut next = BTreeSet::new();
+            for (_, reached) in last.iter().flat_map(|position| rules.options(position)) {
+                let reached = listed_form(rules, &reached);
+                if plies.iter().all(|ply| ply.binary_search(&reached).is_err())
+                    && next.insert(reached)
+                {
+                    count += 1;
+                    watch(count)?;
+                }
+            }
+            plies.push(next.into_iter().collect());
+        }
+        Ok(plies)
+    }
+}
+
+impl Tabulation for Book {
+    fn refusal(&self, metric: Metric, rules: &AnyGame) -> Option<Reason> {
+        let lacks_it = rules.is_scored() && !Metric::Score.serves(metric);
+        self.game.refusal(metric).or(lacks_it.then_some("it is won on points"))
+    }
+
+    /// A search finds no delays.
+    fn stored_metric(&self, metric: Metric) -> Metric {
+        if metric == Metric::Score { metric } else { self.game.stored_metric(metric) }
+    }
+
+    /// Only searching will tell how long that takes.
+    fn estimate(&self, _: Metric) -> Result<Estimate> {
+        let mut positions = 1;
+        let _ = self.positions(|count| {
+            positions = count as u64;
+            if count < 10_000 { Ok(()) } else { Err(Error::bad_input("enough")) }
+        });
+        let table_bytes = positions * TEXT_AND_VALUE_BYTES;
+        Ok(Estimate {
+            positions,
+            table_bytes,
+            is_rough: true,
+            is_sampled: true,
+            is_lower_bound: true,
+            ..Estimate::default()
+        })
+    }
+
+    fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        let (rules, mut folder) = (&self.game.rules, None);
+        let positions = match table {
+            IndexOf::Stored(file) => Positions::Stored(Box::new(Dictionary::open(file)?)),
+            IndexOf::New(task) => {
+                let plies = self.positions(
+                    task.watch_search(2 * size_of::<AnyPosition>() as u64, TEXT_AND_VALUE_BYTES),
+                )?;
+                let mut sorted = plies.concat();
+                sorted.sort_unstable();
+                let slot = |position| sorted.partition_point(|it| it < position);
+                let plies = plies.iter().map(|ply| ply.iter().map(slot).collect()).collect();
+                folder = task.folder.as_deref().and_then(|work| work.parent()).map(PathBuf::from);
+                Positions::New { sections: dictionary::sections(rules, &sorted)?, sorted, plies }
+            }
+        };
+        let index =
+            BookIndex { game: self.game.clone(), positions, folder, search: OnceLock::new() };
+        any_index(Arc::new(rules.clone()), Arc::new(index))
+    }
+
+    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
+        let index: &BookIndex = index.get();
+        Box::new(Whole { index, metric, solve: move |task: &Task| index.solve(metric, task) })
+    }
+}
+
+struct BookIndex {
+    game: Arc<Model>,
+    positions: Positions,
+    /// Where the searches for a new book keep their costly results.
+    folder: Option<PathBuf>,
+    search: OnceLock<Result<Search>>,
+}
+
+enum Positions {
+    /// `plies` has the slots, by the fewest moves that lead to them.
+    New {
+        sorted: Vec<AnyPosition>,
+        plies: Vec<Vec<usize>>,
+        sections: [Vec<u8>; 2],
+    },
+    Stored(Box<Dictionary<AnyPosition>>),
+}
+
+impl BookIndex {
+    fn solve(&self, metric: Metric, task: &Task) -> Result<Vec<u64>> {
+        let Positions::New { sorted, plies, .. } = &self.positions else {
+            unreachable!("only a new table is solved")
+        };
+        let mut codes = vec![None; sorted.len()];
+        for ply in plies.iter().rev() {
+            let solve = |nth: usize| {
+                let code_of =
+                    |child: &_| Ok(self.slot(child)?.and_then(|slot| codes[slot as usize]));
+                let code =
+                    self.code(metric, &sorted[ply[nth]], code_of, (task.room(), &task.cancel))?;
+                task.advance(1).map(|()| code)
+            };
+            let solved = in_parallel(ply.len(), &solve);
+            ply.iter()
+                .zip(solved)
+                .try_for_each(|(&slot, code)| code.map(|it| codes[slot] = Some(it)))?;
+        }
+        Ok(codes.into_iter().flatten().collect())
+    }
+
+    /// From the children's codes if all are at hand, and otherwise by a search within so many bytes.
+    fn code(
+        &self,
+        metric: Metric,
+        position: &AnyPosition,
+        mut code_of: impl FnMut(&AnyPosition) -> Result<Option<u64>>,
+        (bytes, cancel): (u64, &Cancel),
+    ) -> Result<u64> {
+        let game = &self.game;
+        let options = game.rules.options(position);
+        let codes = options.iter().map(|(_, child)| code_of(child)).collect::<Result<Vec<_>>>()?;
+        if codes.iter().all(Option::is_some) {
+            let mut codes = codes.into_iter().flatten();
+            return back_up(&game.rules, metric, position, |_| Ok(codes.next().unwrap_or(0)));
+        }
+        let limits = Limits {
+            time: Duration::MAX,
+            memory: Some(bytes),
+            cancel: cancel.clone(),
+            ..Limits::none()
+        };
+        let (scale, asked) = game.search_aim(metric, position);
+        let begin = || game.new_search(scale, position, limits.bytes(), self.folder.as_deref());
+        let search = self.search.get_or_init(begin).as_ref().map_err(Error::clone)?;
+        let found =
+            search.value(position, (asked, game.may_repeat()), &Allowance::new(&limits), None)?;
+        let undecided = |proved| {
+            let position = quote(&game.rules.write(position));
+            let message = format!(
+                "the search of {position} has proved {proved}, and can go no further; make a table of the whole game"
+            );
+            Error::new(ErrorKind::NotShown, message)
+        };
+        found
+            .map(|value| metric.encode(value.gaining(-lead(&game.rules, position))))
+            .map_err(undecided)
+    }
+}
+
+impl Layout for BookIndex {
+    fn block_slots(&self) -> usize {
+        BLOCK_SLOTS
+    }
+
+    fn slots(&self) -> u64 {
+        match &self.positions {
+            Positions::New { sorted, .. } => sorted.len() as u64,
+            Positions::Stored(dictionary) => dictionary.count(),
+        }
+    }
+}
+
+impl TableIndex for BookIndex {
+    type Position = AnyPosition;
+
+    fn slot(&self, position: &AnyPosition) -> Result<Option<u64>> {
+        let listed = listed_form(&self.game.rules, position);
+        match &self.positions {
+            Positions::New { sorted, .. } => {
+                Ok(sorted.binary_search(&listed).ok().map(|it| it as u64))
+            }
+            Positions::Stored(dictionary) => dictionary.find(&self.game.rules, &listed),
+        }
+    }
+
+    fn label(&self, position: &AnyPosition) -> u64 {
+        xxh3_64(self.game.rules.write(&listed_form(&self.game.rules, position)).as_bytes())
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<AnyPosition>> {
+        Ok(Some(match &self.positions {
+            Positions::New { sorted, .. } => sorted[slot as usize].clone(),
+            Positions::Stored(dictionary) => dictionary.get(&self.game.rules, slot)?.clone(),
+        }))
+    }
+
+    fn sections(&self) -> Vec<SectionBytes<'_>> {
+        let Positions::New { sections, .. } = &self.positions else { return Vec::new() };
+        sections.iter().map(|bytes| SectionBytes::Slice(bytes)).collect()
+    }
+
+    fn copies(&self, position: &AnyPosition) -> Vec<AnyPosition> {
+        self.game.rules.images(position)
+    }
+
+    fn copy_count(&self, position: &AnyPosition) -> u64 {
+        self.copies(position).len() as u64
+    }
+
+    /// A check searches afresh, and takes nothing from the folder.
+    fn back_up(
+        &self,
+        _: &impl Game,
+        metric: Metric,
+        position: &AnyPosition,
+        mut code_of: impl FnMut(&AnyPosition) -> Result<u64>,
+    ) -> Result<u64> {
+        let if_held = |child: &_| self.slot(child)?.map(|_| code_of(child)).transpose();
+        self.code(metric, position, if_held, (u64::MAX, &Cancel::default()))
+    }
+
+    fn derive(&self, _: &impl Game, _: Metric, _: &AnyPosition, _: Read) -> Result<u64> {
+        Err(Error::bad_input("the position is not in the book"))
+    }
+}
