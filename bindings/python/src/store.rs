@@ -68,8 +68,16 @@ impl Store {
 #[pymethods]
 impl Store {
     #[new]
-    fn new(place: PathBuf, threads: usize, memory: Option<u64>, memory_map: Option<bool>) -> Self {
-        let tables = Tablebase::new(place).threads(threads);
+    fn new(
+        place: PathBuf,
+        threads: usize,
+        memory: Option<u64>,
+        memory_map: Option<bool>,
+        time: Option<f64>,
+    ) -> Self {
+        let time =
+            time.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+        let tables = time.into_iter().fold(Tablebase::new(place).threads(threads), Tablebase::time);
         let tables = memory_map.into_iter().fold(tables, Tablebase::memory_map);
         Self { tables: memory.into_iter().fold(tables, Tablebase::memory), threads }
     }

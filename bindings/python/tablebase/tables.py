@@ -32,6 +32,7 @@ class Tablebase:
     `place` is by default $TABLEBASE_DIR, or else "tables". `threads` is 0 for all cores, and
     `memory` caps the bytes that generating may add to the process. `memory_map=True` makes probes
     a little quicker, but Unix then ends the process if a table in use is overwritten, as by `cp`.
+    `time` is the seconds for which a probe may search for what no table holds, by default 1.
 
     Specs and positions are written as on the command line. A method's `progress` is True for a
     line on standard error, False for silence, or a function of (stage, done, total).
@@ -44,10 +45,13 @@ class Tablebase:
         threads: int = 0,
         memory: int | None = None,
         memory_map: bool | None = None,
+        time: float | None = None,
     ) -> None:
         _check_least(0, threads=threads, memory=memory)
+        if time is not None and not time >= 0:
+            raise BadInput(f"`time` is in seconds, and must be 0 or more, not {time!r}")
         place = place or os.environ.get("TABLEBASE_DIR") or "tables"
-        self._store = Store(os.path.expanduser(place), threads, memory, memory_map)
+        self._store = Store(os.path.expanduser(place), threads, memory, memory_map, time)
 
     @property
     def place(self) -> str:
@@ -55,7 +59,7 @@ class Tablebase:
         return self._store.place()
 
     def open(self, spec: str, metric: Metric = "outcome") -> Prober:
-        """Readies a game for probing. Without a table, a small one is solved on the spot."""
+        """Readies a game for probing. Without a table, a position is solved or searched for."""
         return self._store.open((spec, metric))
 
     def plan(self, spec: str, metric: Metric = "outcome") -> Plan:
