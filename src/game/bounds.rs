@@ -70,8 +70,7 @@ impl Bounds {
     /// player to move can still gain, with no lead.
     #[inline(always)]
     pub fn score(range: RangeInclusive<i64>) -> Self {
-        let [low, high] = [range.start(), range.end()].map(|&it| narrow(it));
-        Self { low, high }
+        Self { low: narrow(*range.start()), high: narrow(*range.end()) }
     }
 
     /// Both at once.

@@ -220,6 +220,12 @@ impl Game for ConnectFour {
         if self.has_four(self.discs(position)[1]) { Outcome::Loss } else { Outcome::Draw }
     }
 
+    #[inline(always)]
+    fn is_finished(&self, &position: &u64) -> bool {
+        let [mover, other] = self.discs(position);
+        self.has_four(other) | (mover | other == self.below[0])
+    }
+
     fn key(&self) -> Option<impl Key<u64> + 'static> {
         Some((|&position: &u64| position, |key: u64| key))
     }
@@ -249,13 +255,15 @@ impl Game for ConnectFour {
         let (filled, dangers) = (mover | other, self.threats(other));
         let (is_x, mut open) =
             (filled.count_ones().is_multiple_of(2), self.safe_cells(filled, dangers));
+        let own = self.threats(mover);
         while open != 0 {
             let cell = open & open.wrapping_neg();
             let threats = self.threats(mover | cell) & !filled;
-            // A threat just above one of the other's comes too late.
-            let useful = threats & !(dangers << 1);
-            let rank = 32 * (threats.count_ones() + useful.count_ones())
-                + u32::from(self.centrality[cell.ilog2() as usize]);
+            // A threat just above one of the other's comes too late. One just above the disc is
+            // given away.
+            let (useful, gives_away) = (threats & !(dangers << 1), own & cell << 1 != 0);
+            let made = threats.count_ones() + useful.count_ones() + 2 * u32::from(!gives_away);
+            let rank = 32 * made + u32::from(self.centrality[cell.ilog2() as usize]);
             visit(cell, &(position + (cell << u32::from(is_x))), rank as i32)?;
             open ^= cell;
         }

@@ -98,7 +98,7 @@ impl Search {
             });
         }
         if !is_decided && !may_repeat {
-            return Some(if high > 0 { 0 } else { -1 });
+            return Some(if low < 0 { -1 } else { 0 });
         }
         // The quickest win or loss that is still possible, and the slowest that has been proved.
         let [win, loss] = [high, -low].map(|it| if it > 0 { WIN_AT_ONCE - it } else { i32::MAX });

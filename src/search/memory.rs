@@ -26,7 +26,9 @@ use crate::progress::Event;
 use crate::sys::{HAS_THREADS, thread_count};
 
 const FIRST_BUCKETS: u64 = 1 << 12;
-const GROWTH: u64 = 8;
+const GROWTH: u64 = 4;
+/// The table grows after so many. Most are cheap to prove again, and fresh memory is slow to get.
+const POSITIONS_A_BUCKET: u64 = 48;
 /// The positions that a question gets on one thread, and those that it gets with no time left.
 const POSITIONS_ALONE: u64 = 1 << 12;
 const POSITIONS_IN_NO_TIME: u64 = 1;
@@ -50,7 +52,7 @@ pub(crate) struct Search {
 impl Search {
     /// It keeps within so many `bytes`.
     pub(crate) fn new(tree: Arc<dyn Tree>, rules: AnyGame, scale: Scale, bytes: u64) -> Self {
-        let for_names = if tree.has_keys(&rules.start()) { 0 } else { bytes / 8 * 7 };
+        let for_names = if tree.has_keys() { 0 } else { bytes / 8 * 7 };
         // A table is held beside the one that it grows from.
         let most_buckets =
             ((bytes - for_names) / (GROWTH + 1) * GROWTH / BUCKET_BYTES).max(FIRST_BUCKETS);
@@ -102,7 +104,8 @@ impl Search {
         loop {
             let table = &*self.table.lock().clone();
             let before = table.searched.load(Relaxed);
-            let full = self.next_size(table).map_or(u64::MAX, |_| 3 * table.buckets);
+            let full =
+                self.next_size(table).map_or(u64::MAX, |_| POSITIONS_A_BUCKET * table.buckets);
             let threads = if alone.is_some() { 1 } else { thread_count(allowance.limits.threads)? };
             let marks = if threads > 1 { MARKS } else { 0 };
             let shared = &Shared {

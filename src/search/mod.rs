@@ -33,6 +33,7 @@ mod walk;
 pub(crate) use check::check_hints;
 pub(crate) use limits::{Allowance, Leaves, Limits};
 pub(crate) use memory::Search;
+pub(crate) use names::Names;
 pub(crate) use scale::Scale;
 pub(crate) use space::{Child, Space};
 pub(crate) use transpositions::Key;

@@ -32,6 +32,6 @@ impl Names {
             shard.clear();
         }
         let number = *shard.entry(text).or_insert_with(|| self.given.fetch_add(1, Relaxed) + 1);
-        Key::new(number.into(), false)
+        Key::new(number, false)
     }
 }

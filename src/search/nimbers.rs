@@ -50,8 +50,9 @@ impl<'a, S: Space> Nimbers<'a, S> {
     ) -> Result<bool, Stopped> {
         Self::split(self.walk.space, position, &mut self.parts);
         for part in &mut self.parts {
-            part.key = self.walk.key(&part.position)?;
+            part.key = self.walk.key(&part.position);
         }
+        self.walk.look_about(0, 0)?;
         self.parts.sort_by_key(|part| part.size);
         self.loses(Sum { parts: 0..self.parts.len(), heap, cost: (0, 0) })
     }
@@ -164,11 +165,11 @@ impl<'a, S: Space> Nimbers<'a, S> {
                 }
             },
         );
-        walk.look_about(sums.len() - first, sums.len())?;
         for Part { position, key, .. } in &mut parts[first_part..] {
-            *key = walk.key(position)?;
+            *key = walk.key(position);
             simd.prefetch(walk.shared.table.bucket(*key));
         }
+        walk.look_about(sums.len() - first, sums.len())?;
 
         // What is proved already settles some moves, and rules out each nimber that one leads to.
         let (mut ruled_out, mut kept) = (Known::default(), first);
@@ -180,7 +181,7 @@ impl<'a, S: Space> Nimbers<'a, S> {
                 if let Some(nimber) = known.nimber() {
                     sum.heap ^= nimber;
                 } else {
-                    sum.cost.0 += parts[place].size * parts[place].size;
+                    sum.cost.0 += 1 << (parts[place].size / 3).min(24);
                     parts.swap(open, place);
                     (open, last) = (open + 1, known);
                 }
@@ -204,12 +205,7 @@ impl<'a, S: Space> Nimbers<'a, S> {
             return Err(self.refused("a move can keep the turn"));
         }
 
-        // A move may take from the heap, or be made on the board. One that is put off goes last.
-        for smaller in 0..nimber {
-            if ruled_out.is_nimber(smaller).is_none() && self.is(part, smaller)? {
-                return Ok(Known::of_nimber(smaller, true));
-            }
-        }
+        // A move may be made on the board, or take from the heap. One that is put off goes last.
         let mut next = first;
         while let Some(sum) = self.sums.get(next).cloned() {
             let largest = self.parts[sum.parts.end - 1].key;
@@ -223,6 +219,11 @@ impl<'a, S: Space> Nimbers<'a, S> {
             mark.inspect(|mark| mark.clear());
             if loses? {
                 return Ok(Known(ruled_out.0 | Known::of_nimber(nimber, false).0));
+            }
+        }
+        for smaller in 0..nimber {
+            if ruled_out.is_nimber(smaller).is_none() && self.is(part, smaller)? {
+                return Ok(Known::of_nimber(smaller, true));
             }
         }
         Ok(Known::of_nimber(nimber, true))

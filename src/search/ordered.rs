@@ -15,6 +15,9 @@ use crate::error::Error;
 use crate::game::{Bounds, Metric, has_no};
 use crate::metric::{MOST_POINTS, OUT_OF_RANGE};
 
+/// Below this, searching a child costs less than waiting for all their lookups.
+const WORK_WORTH_A_LOOKUP: u64 = 6;
+
 /// A move that is still to be tried.
 #[derive(Clone)]
 struct Waiting<P> {
@@ -158,17 +161,20 @@ impl<'a, S: Space> Ordered<'a, S> {
         if count == 0 || most_points > MOST_POINTS as u64 {
             return Err(walk.stopped(Stop::Failed(fault(count))));
         }
-        walk.look_about(count, waiting.len())?;
         if best > bar {
+            walk.look_about(count, 0)?;
             return Ok((best, 0));
         }
 
         // Or by what is proved already. All the lookups are under way at once.
         for Waiting { child, key, .. } in &mut waiting[first..] {
-            *key = walk.key(&child.position)?;
+            *key = walk.key(&child.position);
             simd.prefetch(walk.shared.table.bucket(*key));
         }
-        for Waiting { child, key, place } in &mut waiting[first..] {
+        walk.look_about(count, waiting.len())?;
+        let looked_up =
+            if walk.usual_work() >= WORK_WORTH_A_LOOKUP { first } else { waiting.len() };
+        for Waiting { child, key, place } in &mut waiting[looked_up..] {
             child.bounds = child.bounds.and(walk.entry(*key).known.bounds());
             let low = Step::of(child, is_scored).bounds(child.bounds).low;
             if low > bar {

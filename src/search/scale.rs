@@ -21,8 +21,8 @@ impl Known {
     /// A bound that does not fit is made looser.
     #[inline(always)]
     pub(super) fn of_bounds(Bounds { low, high }: Bounds) -> Self {
-        let [low, high] = [low, -high].map(|it| (it + 0x8000).clamp(0, 0xffff) as u32);
-        Self(low | high << 16)
+        let half = |bound: i32| (bound + 0x8000).clamp(0, 0xffff) as u32;
+        Self(half(low) | half(-high) << 16)
     }
 
     #[inline(always)]

@@ -4,10 +4,9 @@ use std::any::Any;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
-
+use super::names::Names;
 use super::transpositions::Key;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::game::{
     AnyPosition, Bounds, Game, Key as Packing, Value, at_position, ending_of, stored_form,
 };
@@ -39,12 +38,13 @@ pub(crate) trait Space: Send + Sync + 'static {
     /// A position of the rules that is worth the same.
     fn release(&self, position: &Self::Position) -> AnyPosition;
 
-    /// `None` in a game without keys, whose positions then go by their [text](Space::name).
-    fn key(&self, position: &Self::Position) -> Result<Option<Key>>;
-
-    fn name(&self, _position: &Self::Position) -> String {
-        String::new()
+    /// Whether it has keys of its own. If not, positions get them from `names`.
+    fn has_keys(&self) -> bool {
+        true
     }
+
+    /// It sets `fault` if the key is not the position's alone.
+    fn key(&self, position: &Self::Position, names: &Names, fault: &mut Option<Error>) -> Key;
 
     /// How the game stands, if it is finished.
     fn ending(&self, position: &Self::Position) -> Option<Ending>;
@@ -83,20 +83,19 @@ impl<G: Game, K: Packing<G::Position> + 'static> Space for Hinted<G, K> {
         AnyPosition::of(position).into_owned()
     }
 
-    /// A key that two positions shared would give one of them a wrong value.
-    #[inline(always)]
-    fn key(&self, position: &G::Position) -> Result<Option<Key>> {
-        let Some(packing) = &self.1 else { return Ok(None) };
-        let least = stored_form(&*self.0, position);
-        let bits = packing.pack(&least);
-        if packing.unpack(bits) != least {
-            return Err(misread(self.0.write(&least)));
-        }
-        Ok(bits.to_u128().map(|bits| Key::new(bits, false)))
+    fn has_keys(&self) -> bool {
+        self.1.is_some()
     }
 
-    fn name(&self, position: &G::Position) -> String {
-        self.0.write(&stored_form(&*self.0, position))
+    #[inline(always)]
+    fn key(&self, position: &G::Position, names: &Names, fault: &mut Option<Error>) -> Key {
+        let least = stored_form(&*self.0, position);
+        let Some(packing) = &self.1 else { return names.key(self.0.write(&least)) };
+        let bits = packing.pack(&least);
+        if packing.unpack(bits) != least {
+            *fault = Some(misread(self.0.write(&least)));
+        }
+        Key::new(bits, false)
     }
 
     #[inline(always)]
@@ -153,6 +152,7 @@ impl<G: Game, K: Packing<G::Position> + 'static> Space for Hinted<G, K> {
 }
 
 /// Only a closure that is an argument can have an attribute.
+#[inline(always)]
 fn inlined<M, P, F: FnMut(M, &P, i32) -> ControlFlow<()>>(closure: F) -> F {
     closure
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use super::scale::{Known, Scale};
+use crate::bits::Unsigned;
 use crate::sys::Atomics;
 
 const BUCKET_WORDS: usize = 8;
@@ -22,21 +23,21 @@ const WRITING: u64 = 1 << 47;
 /// What tells a class of positions from all others.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Key {
-    pub(crate) words: [u64; 2],
-    /// One bit more, for a board that fills the words.
-    pub(crate) side: bool,
+    low: u64,
+    high: u64,
+    /// One bit more, for a board that fills the words. It is in its place in the data.
+    side: u64,
 }
 
 impl Key {
     #[inline(always)]
-    pub(crate) fn new(bits: u128, side: bool) -> Self {
-        Self { words: [bits as u64, (bits >> 64) as u64], side }
+    pub(crate) fn new(bits: impl Unsigned, side: bool) -> Self {
+        Self { low: bits.low(), high: (bits >> 32 >> 32).low(), side: u64::from(side) * SIDE }
     }
 
     #[inline(always)]
     pub(super) fn hash(self) -> u64 {
-        let [low, high] = self.words;
-        let folded = low ^ (high ^ u64::from(self.side)).wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
+        let folded = self.low ^ self.high.wrapping_mul(0xc2b2_ae3d_27d4_eb4f) ^ self.side;
         (folded ^ folded >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 }
@@ -102,16 +103,17 @@ impl Transpositions {
     #[inline(always)]
     fn read(words: &[AtomicU64]) -> Option<(Key, Entry)> {
         let data = words[0].load(Acquire);
-        let key = [words[1].load(Relaxed), words.get(2).map_or(0, |word| word.load(Relaxed))];
+        let (low, high) =
+            (words[1].load(Relaxed), words.get(2).map_or(0, |word| word.load(Relaxed)));
         fence(Acquire);
         let is_whole = data & WRITING == 0 && words[0].load(Relaxed) == data;
-        is_whole.then_some((Key { words: key, side: data & SIDE != 0 }, Entry::of(data)))
+        is_whole.then_some((Key { low, high, side: data & SIDE }, Entry::of(data)))
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: Key, is_wide: bool) -> Entry {
         for words in Self::entries(self.bucket(key), is_wide) {
-            if words[1].load(Relaxed) == key.words[0]
+            if words[1].load(Relaxed) == key.low
                 && let Some((_, entry)) = Self::read(words).filter(|&(held, _)| held == key)
             {
                 return entry;
@@ -142,12 +144,14 @@ impl Transpositions {
         let version = place[0].fetch_or(WRITING, Acquire) & WRITING.wrapping_neg();
         if version & WRITING == 0 {
             fence(Release);
-            place[1..].iter().zip(key.words).for_each(|(word, bits)| word.store(bits, Relaxed));
+            place[1..]
+                .iter()
+                .zip([key.low, key.high])
+                .for_each(|(word, bits)| word.store(bits, Relaxed));
             let Entry { known: Known(known), best, work } = entry;
             let data =
                 u64::from(known) | u64::from(best) << BEST_SHIFT | u64::from(work) << WORK_SHIFT;
-            let side = if key.side { SIDE } else { 0 };
-            place[0].store(version.wrapping_add(2 * WRITING) | side | data, Release);
+            place[0].store(version.wrapping_add(2 * WRITING) | key.side | data, Release);
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::game::{AnyGame, AnyPosition, Bounds, Game};
 
 pub(crate) trait Tree: Send + Sync {
     fn is_wide(&self) -> bool;
-    fn has_keys(&self, position: &AnyPosition) -> bool;
+    fn has_keys(&self) -> bool;
     fn has_parts(&self, position: &AnyPosition) -> bool;
     fn bounds(&self, position: &AnyPosition) -> Bounds;
     fn key(&self, position: &AnyPosition, names: &Names) -> Option<Key>;
@@ -26,8 +26,8 @@ impl<S: Space> Tree for S {
         S::IS_WIDE
     }
 
-    fn has_keys(&self, position: &AnyPosition) -> bool {
-        !matches!(Space::key(self, &self.adopt(position)), Ok(None))
+    fn has_keys(&self) -> bool {
+        Space::has_keys(self)
     }
 
     fn has_parts(&self, position: &AnyPosition) -> bool {
@@ -39,8 +39,8 @@ impl<S: Space> Tree for S {
     }
 
     fn key(&self, position: &AnyPosition, names: &Names) -> Option<Key> {
-        let position = self.adopt(position);
-        Some(Space::key(self, &position).ok()?.unwrap_or_else(|| names.key(self.name(&position))))
+        let mut fault = None;
+        Some(Space::key(self, &self.adopt(position), names, &mut fault)).filter(|_| fault.is_none())
     }
 
     fn answer(&self, position: &AnyPosition, shared: &Shared, asked: i32) -> Result<i32, Stop> {
@@ -51,7 +51,8 @@ impl<S: Space> Tree for S {
         } else {
             let (mut search, bounds) = (Ordered::new(walk), Space::bounds(self, &position));
             let key = search.walk.key(&position);
-            (key.and_then(|key| search.above(&position, key, bounds, asked)), search.walk)
+            let is_sound = search.walk.look_about(0, 0);
+            (is_sound.and_then(|()| search.above(&position, key, bounds, asked)), search.walk)
         };
         walk.report();
         answer.map_err(|_| walk.stop)

@@ -60,7 +60,7 @@ pub(super) struct Stopped;
 /// What a thread has learned of the positions at one depth.
 #[derive(Clone, Copy, Default)]
 struct Level {
-    /// How many others they took, on a running average.
+    /// How many others they took: 16 times a running average.
     work: u64,
     credit: i32,
 }
@@ -70,6 +70,7 @@ pub(super) struct Walk<'a, S> {
     pub(super) shared: &'a Shared<'a>,
     pub(super) width: VectorWidth,
     pub(super) stop: Stop,
+    fault: Option<Error>,
     path: Vec<(Key, i32)>,
     levels: Vec<Level>,
     searched: u64,
@@ -84,8 +85,9 @@ impl<'a, S: Space> Walk<'a, S> {
             shared,
             width: VectorWidth::widest(),
             stop: Stop::Paused,
+            fault: None,
             path: Vec::new(),
-            levels: vec![Level { work: LARGE_WORK, credit: 0 }; LONGEST_PATH + 2],
+            levels: vec![Level { work: 16 * LARGE_WORK, credit: 0 }; LONGEST_PATH + 2],
             searched: 0,
             reported: 0,
             until_look: MOVES_BETWEEN_LOOKS,
@@ -98,12 +100,10 @@ impl<'a, S: Space> Walk<'a, S> {
         Stopped
     }
 
+    /// No use may be made of it before [`Walk::look_about`].
     #[inline(always)]
-    pub(super) fn key(&mut self, position: &S::Position) -> Result<Key, Stopped> {
-        match self.space.key(position) {
-            Ok(key) => Ok(key.unwrap_or_else(|| self.shared.names.key(self.space.name(position)))),
-            Err(error) => Err(self.stopped(Stop::Failed(error))),
-        }
+    pub(super) fn key(&mut self, position: &S::Position) -> Key {
+        self.space.key(position, self.shared.names, &mut self.fault)
     }
 
     #[inline(always)]
@@ -116,7 +116,7 @@ impl<'a, S: Space> Walk<'a, S> {
     pub(super) fn leaf(&mut self, position: &S::Position) -> Option<Value> {
         let (leaves, level) = (self.shared.leaves?, &mut self.levels[self.path.len()]);
         level.credit = if level.credit > -MISSES_A_HIT { level.credit - 1 } else { 0 };
-        if level.work < LARGE_WORK && (level.credit < 0 || !leaves.are_quick) {
+        if level.work / 16 < LARGE_WORK && (level.credit < 0 || !leaves.are_quick) {
             return None;
         }
         let value = (leaves.value)(&self.space.release(position))?;
@@ -132,10 +132,13 @@ impl<'a, S: Space> Walk<'a, S> {
         self.searched
     }
 
-    /// Follows the making of a position's moves, of which so many are now `held`.
+    /// Follows the making of a position's moves and their keys, of which so many are now `held`.
     #[inline(always)]
     pub(super) fn look_about(&mut self, moves: usize, held: usize) -> Result<(), Stopped> {
         self.until_look -= moves as i64 + 1;
+        if let Some(fault) = &self.fault {
+            return Err(self.stopped(Stop::Failed(fault.clone())));
+        }
         if self.path.len() > LONGEST_PATH || held >= MOST_MOVES_HELD {
             return Err(self.stopped(Stop::TooLarge));
         }
@@ -178,7 +181,7 @@ impl<'a, S: Space> Walk<'a, S> {
             return if is_here { Ok(false) } else { Err(Stopped) };
         };
         let (work, level) = (self.searched - entered + 1, &mut self.levels[self.path.len()]);
-        level.work = (level.work * 15 + work) / 16;
+        level.work = level.work - level.work / 16 + work;
         let entry = Entry { known, best, work: work.ilog2() as u8 + 1 };
         self.shared.table.insert(key, entry, S::IS_WIDE);
         if work >= COSTLY_WORK {
@@ -187,11 +190,17 @@ impl<'a, S: Space> Walk<'a, S> {
         Ok(true)
     }
 
+    /// How many positions the children of the one in hand tend to take.
+    #[inline(always)]
+    pub(super) fn usual_work(&self) -> u64 {
+        self.levels[self.path.len()].work / 16
+    }
+
     /// The mark that tells other threads of the work on a child, where that is large enough.
     #[inline(always)]
     pub(super) fn mark(&self, child: Key, question: i32) -> Option<Mark<'a>> {
         let busy = &self.shared.busy;
-        (!busy.is_empty() && self.levels[self.path.len()].work >= LARGE_WORK).then(|| {
+        (!busy.is_empty() && self.usual_work() >= LARGE_WORK).then(|| {
             let hash = child.hash() ^ question as u64;
             Mark { place: &busy[(hash >> 32) as usize % busy.len()], hash }
         })

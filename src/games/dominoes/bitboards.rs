@@ -6,15 +6,15 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::counting::Counting;
+use super::counting::judge;
 use super::rules::{Dominoes, HORIZONTAL, VERTICAL};
 use crate::bits::Unsigned;
-use crate::error::Result;
+use crate::error::Error;
 use crate::game::grid::Cells;
 use crate::game::{AnyPosition, Board, Bounds, Game, Outcome};
 use crate::kernels::subset::Field;
 use crate::metric::Ending;
-use crate::search::{Child, Key, Space, Tree};
+use crate::search::{Child, Key, Names, Space, Tree};
 
 /// The free cells that a domino could still cover, and the side to move.
 type Position<B> = (B, usize);
@@ -35,9 +35,9 @@ struct Bitboards<B> {
     first_row: B,
     /// All but the last column.
     inner: B,
-    /// By cell: its row, its column, and how near it is to the centre.
+    /// By cell: its row, its column, and its appeal. Cram is best split in the middle, and
+    /// Domineering's safe moves are made at the edges.
     cells: Vec<[u8; 3]>,
-    counting: Counting,
 }
 
 impl<B: Unsigned> Bitboards<B> {
@@ -51,12 +51,9 @@ impl<B: Unsigned> Bitboards<B> {
         let describe = |cell| {
             let square = board.square(cell);
             let off = |at: usize, side: usize| (2 * at + 1).abs_diff(side) * 60 / side;
-            [
-                square.row,
-                square.column,
-                120 - off(square.row, board.rows) - off(square.column, board.columns),
-            ]
-            .map(|it| it as u8)
+            let off = off(square.row, board.rows) + off(square.column, board.columns);
+            let appeal = if game.has_sides() { off } else { 120 - off };
+            [square.row, square.column, appeal].map(|it| it as u8)
         };
         Self {
             board,
@@ -65,7 +62,6 @@ impl<B: Unsigned> Bitboards<B> {
             first_row: set(&|cell| cell < board.columns),
             inner: set(&|cell| (cell + 1) % board.columns != 0),
             cells: (0..board.cells()).map(describe).collect(),
-            counting: Counting::new(),
         }
     }
 
@@ -89,8 +85,8 @@ impl<B: Unsigned> Bitboards<B> {
     /// The cells moved to the first corner, and the size of their bounding box.
     #[inline(always)]
     fn cornered(&self, free: B) -> (B, Board) {
-        let [top, bottom] = [free.trailing_zeros() as usize, free.bit_length() - 1]
-            .map(|it| usize::from(self.cells[it][0]));
+        let row_of = |cell: usize| usize::from(self.cells[cell][0]);
+        let (top, bottom) = (row_of(free.trailing_zeros() as usize), row_of(free.bit_length() - 1));
         let (free, rows) = (free >> (top * self.board.columns), bottom - top + 1);
         let shadow = (0..rows)
             .fold(B::zero(), |shadow, row| shadow | free >> (row * self.board.columns))
@@ -118,7 +114,8 @@ impl<B: Unsigned> Bitboards<B> {
     fn transposed(&self, mut free: B) -> B {
         let mut image = B::zero();
         while !free.is_zero() {
-            let [row, column, _] = self.cells[free.trailing_zeros() as usize].map(usize::from);
+            let [row, column, _] = self.cells[free.trailing_zeros() as usize];
+            let (row, column) = (usize::from(row), usize::from(column));
             (image, free) =
                 (image | B::one() << (column * self.board.columns + row), free & (free - B::one()));
         }
@@ -133,7 +130,7 @@ impl<B: Unsigned> Bitboards<B> {
         }
         let going_on = Bounds::no_win_before(1).and(Bounds::no_loss_before(1));
         let (outcome, promise) = match (self.is_misere, self.has_sides) {
-            (false, true) => self.counting.judge(
+            (false, true) => judge(
                 free,
                 side,
                 self.steps(),
@@ -176,7 +173,7 @@ impl<B: Unsigned> Space for Bitboards<B> {
 
     /// In Cram a shape is also turned to lie as the board does, where it then fits.
     #[inline(always)]
-    fn key(&self, &(free, side): &Position<B>) -> Result<Option<Key>> {
+    fn key(&self, &(free, side): &Position<B>, _: &Names, _: &mut Option<Error>) -> Key {
         let mut least = free;
         if !free.is_zero() {
             let (free, size @ Board { rows, columns }) = self.cornered(free);
@@ -191,7 +188,7 @@ impl<B: Unsigned> Space for Bitboards<B> {
                 _ => self.least_image(free, size),
             };
         }
-        Ok(least.to_u128().map(|bits| Key::new(bits, side == HORIZONTAL)))
+        Key::new(least, side == HORIZONTAL)
     }
 
     #[inline(always)]

@@ -1,19 +1,49 @@
 //! Telling who wins Domineering by counting the moves that each side can be sure of, and the most
 //! that the other can hope for. The idea is from Nathan Bullock's thesis on the game.
 //!
-//! A side marks out dominoes that share no cell. A *safe* one has no cell that the other side can
-//! cover. The rest are *lone* if no move of the other's spoils a second one too, and else *paired*.
+//! A side marks out areas that share no cell:
+//!
+//! | Area | Is |
+//! |---|---|
+//! | safe | A domino with no cell that the other side can cover |
+//! | protective | Two dominoes side by side against a wall, so that laying the outer makes the inner safe |
+//! | lone | Any other domino, if no move of the other side's spoils a second such one too |
+//! | paired | One of the rest |
+
+use std::sync::LazyLock;
 
 use crate::bits::Unsigned;
 use crate::game::Outcome;
 
-/// More than the dominoes of any board.
-const SIDE: usize = 65;
+/// Any more areas of a kind go uncounted.
+const MOST_PROTECTIVE: usize = 15;
+const MOST_DOMINOES: usize = 31;
 
-pub(super) struct Counting {
-    /// By the paired dominoes and the lone: how many of them a side lays, moving second and first.
-    laid: Box<[[[u8; 2]; SIDE]; SIDE]>,
-}
+/// By the protective areas, the paired dominoes and the lone: how many moves a side gets from them,
+/// moving second and moving first.
+type Laid = [[[[u8; 2]; MOST_DOMINOES + 1]; MOST_DOMINOES + 1]; MOST_PROTECTIVE + 1];
+
+static LAID: LazyLock<Box<Laid>> = LazyLock::new(|| {
+    let mut laid =
+        Box::new([[[[0; 2]; MOST_DOMINOES + 1]; MOST_DOMINOES + 1]; MOST_PROTECTIVE + 1]);
+    let each = || 0..=MOST_DOMINOES;
+    for areas in
+        (0..=MOST_PROTECTIVE).flat_map(|a| each().flat_map(move |b| each().map(move |c| [a, b, c])))
+    {
+        let after = |change: [isize; 3], is_first: usize| {
+            let [a, b, c] = [0, 1, 2].map(|kind| areas[kind].checked_add_signed(change[kind]));
+            Some(laid[a?][b?][c?.min(MOST_DOMINOES)][is_first])
+        };
+        let own = [([-1, 0, 0], 2), ([0, -1, 0], 1), ([0, 0, -1], 1)];
+        let first =
+            own.into_iter().filter_map(|(change, moves)| Some(moves + after(change, 0)?)).max();
+        // A move that spoils only the outer half of a protective area leaves a lone domino.
+        let spoiling = [[-1, 0, 0], [-2, 0, 2], [-1, -1, 1], [0, -2, 0], [0, -1, 0], [0, 0, -1]];
+        let second = spoiling.into_iter().filter_map(|change| after(change, 1)).min();
+        laid[areas[0]][areas[1]][areas[2]] = [second, first].map(|moves| moves.unwrap_or(0));
+    }
+    laid
+});
 
 /// As many of these dominoes as share no cell.
 #[inline(always)]
@@ -26,55 +56,55 @@ fn packed<B: Unsigned>(mut dominoes: B, step: usize) -> B {
     chosen
 }
 
-impl Counting {
-    pub(super) fn new() -> Self {
-        let mut laid = Box::new([[[0; 2]; SIDE]; SIDE]);
-        for (paired, lone) in (0..SIDE * SIDE).map(|it| (it / SIDE, it % SIDE)).skip(1) {
-            let left = |paired: usize, lone: usize, is_first: usize| laid[paired][lone][is_first];
-            let first =
-                1 + if paired > 0 { left(paired - 1, lone, 0) } else { left(0, lone - 1, 0) };
-            let after_pair = (paired > 0).then(|| left(paired.saturating_sub(2), lone, 1));
-            let after_lone = (lone > 0).then(|| left(paired, lone - 1, 1));
-            laid[paired][lone] =
-                [after_pair.into_iter().chain(after_lone).min().unwrap_or(0), first];
-        }
-        Self { laid }
-    }
+/// The outcome for `mover`, if counting tells it, and how good the position looks. `steps` and
+/// `dominoes` are by side.
+#[inline(always)]
+pub(super) fn judge<B: Unsigned>(
+    free: B,
+    mover: usize,
+    steps: [usize; 2],
+    dominoes: impl Fn(B) -> [B; 2],
+) -> (Option<Outcome>, i32) {
+    let (open, count) = (dominoes(free), |set: B| set.count_ones() as i32);
+    let (real, mut promise) =
+        ([count(packed(open[0], steps[0])), count(packed(open[1], steps[1]))], 0);
+    for side in [mover, 1 - mover] {
+        let (other, is_first) = (1 - side, side == mover);
+        let (step, across, theirs) = (steps[side], steps[other], open[other]);
+        let exposed = theirs | theirs << across;
+        let safe = packed(dominoes(free & !exposed)[side], step);
+        let (mut rest, mut protective) = (free & !(safe | safe << step), 0);
 
-    /// The outcome for `mover`, if counting tells it, and how good the position looks. `steps` and
-    /// `dominoes` are by side.
-    #[inline(always)]
-    pub(super) fn judge<B: Unsigned>(
-        &self,
-        free: B,
-        mover: usize,
-        steps: [usize; 2],
-        dominoes: impl Fn(B) -> [B; 2],
-    ) -> (Option<Outcome>, i32) {
-        let (open, count) = (dominoes(free), |set: B| set.count_ones() as i32);
-        let mut promise = 0;
-        for side in [mover, 1 - mover] {
-            let (other, is_first) = (1 - side, side == mover);
-            let (step, across) = (steps[side], steps[other]);
-            let exposed = open[other] | open[other] << across;
-            let safe = packed(dominoes(free & !exposed)[side], step);
-            let unsafe_ones = packed(dominoes(free & !(safe | safe << step))[side], step);
-            let touching = dominoes(unsafe_ones | unsafe_ones << step)[other];
-            let touching = touching | touching << across;
-            let paired = count(unsafe_ones & (touching | touching >> step));
-            let laid = self.laid[paired as usize][(count(unsafe_ones) - paired) as usize]
-                [usize::from(is_first)];
-            // Each that is laid takes two cells from the other side, or one if its second is safe.
-            let (laid, half_safe) =
-                (i32::from(laid), count(unsafe_ones & !(exposed & exposed >> step)));
-            let room = (count(exposed) - 2 * laid + laid.min(half_safe)) / 2;
-            let (least, most) = (count(safe) + laid, room.min(count(packed(open[other], across))));
-            if least >= most + i32::from(is_first) {
-                return (Some(if is_first { Outcome::Win } else { Outcome::Loss }), 0);
+        let is_walled = |beyond: B| !(beyond | beyond >> step);
+        let mut squares =
+            dominoes(rest)[other] & (is_walled(theirs >> across) | is_walled(theirs << across));
+        loop {
+            let halves = dominoes(rest)[other];
+            squares = squares & halves & halves >> step;
+            if squares.is_zero() || protective == MOST_PROTECTIVE {
+                break;
             }
-            let worth = 2 * count(safe) + count(unsafe_ones);
-            promise += if is_first { worth } else { -worth };
+            let corner = squares & !(squares - B::one());
+            let half = corner | corner << across;
+            (rest, protective) = (rest & !(half | half << step), protective + 1);
         }
-        (None, promise)
+
+        let others = packed(dominoes(rest)[side], step);
+        let touching = dominoes(others | others << step)[other];
+        let touching = touching | touching << across;
+        let paired = others & (touching | touching >> step);
+        let counted = |set: B| MOST_DOMINOES.min(set.count_ones() as usize);
+        let (paired, lone) = (counted(paired), counted(others ^ paired));
+        let laid = i32::from(LAID[protective][paired][lone][usize::from(is_first)]);
+        // Each of those moves takes two cells from the other side, or one if its second is safe.
+        let half_safe = count(others & !(exposed & exposed >> step));
+        let room = (count(exposed) - 2 * laid + laid.min(half_safe)) / 2;
+        let (least, most) = (count(safe) + laid, room.min(real[other]));
+        if least >= most + i32::from(is_first) {
+            return (Some(if is_first { Outcome::Win } else { Outcome::Loss }), 0);
+        }
+        let worth = count(safe) + real[side];
+        promise += if is_first { worth } else { -worth };
     }
+    (None, promise)
 }

@@ -24,8 +24,10 @@ const MOST_SEEDS_IN_ALL: u64 = 10_000;
 /// One player's pits, in the order of sowing. Those past the game's last are empty.
 pub(super) type Row = [u8; MOST_PITS];
 
+#[inline(always)]
 pub(super) fn seeds_in(row: &Row) -> usize {
-    row.iter().map(|&seeds| usize::from(seeds)).sum()
+    // The product adds all the bytes up in its top one.
+    (u64::from_le_bytes(*row).wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
 }
 
 #[derive(Clone, Copy)]
@@ -55,8 +57,9 @@ impl Board {
         Self { rows, stores: [0; 2] }
     }
 
+    #[inline(always)]
     pub(super) fn seeds(&self) -> usize {
-        self.rows.iter().map(seeds_in).sum()
+        seeds_in(&self.rows[0]) + seeds_in(&self.rows[1])
     }
 }
 
@@ -73,18 +76,21 @@ impl Kalah {
     }
 
     /// Sows a pit that has seeds. The mover's row stays first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sow(&self, [own, other]: &mut [Row; 2], pit: usize) -> Sowing {
-        // The mover's store comes after its pits, and the other row after that.
-        let (store, mut place, mut stored) = (self.pits, pit, 0);
-        for _ in 0..std::mem::take(&mut own[pit]) {
-            place = if place == 2 * store { 0 } else { place + 1 };
-            match place.checked_sub(store) {
-                None => own[place] += 1,
-                Some(0) => stored += 1,
-                Some(beyond) => other[beyond - 1] += 1,
-            }
+        // The mover's store comes after its pits, and the other row after that. A row is added to
+        // as one word, with a 1 in the byte of each pit that gets a seed.
+        let ones = |pits: usize| 0x0101_0101_0101_0101_u64.unbounded_shr(64 - 8 * pits as u32);
+        let (store, hand) = (self.pits, usize::from(own[pit]));
+        let mut near = u64::from_le_bytes(*own) & !(0xff << (8 * pit));
+        let (mut far, mut place, mut stored) = (u64::from_le_bytes(*other), pit + hand, 0);
+        while place > 2 * store {
+            (near, far) = (near + ones(store), far + ones(store));
+            (place, stored) = (place - 2 * store - 1, stored + 1);
         }
+        *own = (near + ones(store.min(place + 1)) - ones(pit + 1)).to_le_bytes();
+        *other = (far + ones(place.saturating_sub(store))).to_le_bytes();
+        stored += u8::from(place >= store);
         if place < store && own[place] == 1 {
             let opposite = &mut other[store - 1 - place];
             if self.captures_empty || *opposite > 0 {
@@ -227,8 +233,7 @@ impl Game for Kalah {
             #[inline(always)]
             |sowing: Sowing, reached: &Board| {
                 let gain = if sowing.keeps_turn { MOST_SEEDS } else { sowing.stored.into() };
-                let rank = (gain * MOST_PITS + sowing.pit) as i32;
-                visit(sowing, reached, rank)
+                visit(sowing, reached, (gain * MOST_PITS + sowing.pit as usize) as i32)
             },
         )
     }
