@@ -8,13 +8,19 @@ use crate::game::Metric;
 use crate::games::tests::model;
 use crate::generate::solve_in_memory;
 use crate::probe::GameProber;
+use crate::search::Limits;
 use crate::store::Folder;
 
 /// The positions of `spec`, with their outcomes read from the table of `host`.
 fn positions(spec: &str, (host, metric): (&str, Metric)) -> Positions {
     let table = Arc::new(solve_in_memory(&model(host), metric).unwrap());
     let (game, kind) = Catalogue::built_in().find(spec).unwrap();
-    let prober = GameProber::new(game.clone(), kind, Arc::new(Folder::new("no-such-folder")));
+    let prober = GameProber::new(
+        game.clone(),
+        kind,
+        Arc::new(Folder::new("no-such-folder")),
+        Limits::none(),
+    );
     Positions::new(game, Metric::Outcome, table, prober).unwrap()
 }
 

@@ -233,7 +233,8 @@ impl Game for Kalah {
             #[inline(always)]
             |sowing: Sowing, reached: &Board| {
                 let gain = if sowing.keeps_turn { MOST_SEEDS } else { sowing.stored.into() };
-                visit(sowing, reached, (gain * MOST_PITS + sowing.pit as usize) as i32)
+                let rank = gain * MOST_PITS + sowing.pit;
+                visit(sowing, reached, rank as i32)
             },
         )
     }
