@@ -3,17 +3,20 @@
 
 use std::ops::ControlFlow;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use tablebase::game::{About, Game, Index, Key, Spec, Visit};
-use tablebase::{Outcome, Result, Tablebase};
+use tablebase::game::{About, Bounds, Game, Index, Key, Spec, Visit};
+use tablebase::{Metric, Outcome, Result, Tablebase};
 
 #[allow(dead_code, reason = "its `main` is the example's")]
 #[path = "../examples/dots_and_boxes.rs"]
 mod example;
 use example::Dots;
 
-const STEPS: [&str; 7] = ["rules", "key", "tier", "symmetries", "longest_play", "scores", "index"];
+const STEPS: [&str; 9] =
+    ["rules", "key", "tier", "symmetries", "longest_play", "scores", "index", "search", "hints"];
+/// What the last two steps search.
+const SEARCHED: [&str; 2] = ["dots:3x4", "1000000100001000010010000101001"];
 
 type Position = <Dots as Game>::Position;
 
@@ -43,7 +46,7 @@ impl Game for Grown {
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
         let game = Dots::from_spec(spec)?;
-        let last = spec.setting("step", |text| tablebase::game::whole_number(text, "it", 0..=6))?;
+        let last = spec.setting("step", |text| tablebase::game::whole_number(text, "it", 0..=8))?;
         Ok(Self { game, has: std::array::from_fn(|step| Some(step as u64) <= last) })
     }
 
@@ -104,6 +107,21 @@ impl Game for Grown {
     fn longest_play(&self) -> Option<u64> {
         self.game.longest_play().filter(|_| self.has[4])
     }
+
+    fn search_moves(
+        &self,
+        position: &Position,
+        mut visit: impl FnMut(i8, &Position, i32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if self.has[8] {
+            return self.game.search_moves(position, visit);
+        }
+        self.moves(position, |closed, reached: &_| visit(closed, reached, 0))
+    }
+
+    fn bounds(&self, position: &Position) -> Bounds {
+        if self.has[8] { self.game.bounds(position) } else { Bounds::UNKNOWN }
+    }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -116,10 +134,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let (folder, started) = (tempfile::tempdir()?, Instant::now());
     let tables = Tablebase::new(folder.path()).with_game::<Grown>();
-    let info = tables.generate(&format!("dots:2x4,step={step}"))?;
-    let (name, positions, bytes) = (STEPS[step], info.positions, info.bytes);
+    let result = if step < 7 {
+        let info = tables.generate(&format!("dots:2x4,step={step}"))?;
+        format!("{} positions, {} bytes", info.positions, info.bytes)
+    } else {
+        let ([spec, position], tables) = (SEARCHED, tables.metric(Metric::Score));
+        let game = tables.time(Duration::MAX).open(&format!("{spec},step={step}"))?;
+        format!("the score {:?}", game.value(position)?.score)
+    };
     let used = used().unwrap_or_else(|| format!("{:.2?}", started.elapsed()));
-    println!("{name}: {positions} positions, {bytes} bytes, {used}");
+    println!("{}: {result}, {used}", STEPS[step]);
     Ok(())
 }
 

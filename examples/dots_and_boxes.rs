@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use tablebase::game::{About, Game, Index, Spec, Visit};
+use tablebase::game::{About, Bounds, Game, Index, Spec, Visit};
 use tablebase::{Error, Result};
 
 /// The lines are numbered in reading order, and a box is the set of its four.
@@ -72,6 +72,23 @@ impl Game for Dots {
 
     fn index(&self) -> Option<impl Index<(u64, i8)> + 'static> {
         Some(Sets(self.lines))
+    }
+
+    /// First a move that closes a box, and last one that gives a box its third side.
+    fn search_moves(
+        &self,
+        position: &(u64, i8),
+        mut visit: impl FnMut(i8, &(u64, i8), i32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.moves(position, |closed, reached: &(u64, i8)| {
+            let offered = self.boxes.iter().filter(|&sides| (sides & !reached.0).is_power_of_two());
+            visit(closed, reached, if closed > 0 { 1 } else { -(offered.count() as i32) })
+        })
+    }
+
+    fn bounds(&self, (drawn, _): &(u64, i8)) -> Bounds {
+        let open = self.boxes.iter().filter(|&sides| sides & !drawn != 0).count() as i64;
+        Bounds::score(-open..=open)
     }
 
     /// Half a turn of the board reverses the order of the lines.

@@ -45,7 +45,10 @@ pub(super) struct Budget {
     #[arg(long, default_value = "10s", value_parser = parse_time)]
     time: Duration,
     #[command(flatten)]
-    resources: Resources,
+    threads: Threads,
+    /// A cap on a search's memory, such as 512M or 2G [default: 100M for each second of --time]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    memory: Option<u64>,
 }
 
 impl Budget {
@@ -53,8 +56,11 @@ impl Budget {
     pub(super) fn apply(&self, title: &str, context: &mut Context) {
         let progress = Mutex::new(SearchProgress::new(title.to_owned(), context.quiet));
         let report = move |event| progress.lock().show(event);
-        context
-            .set_options(|tables| self.resources.apply(tables).time(self.time).on_search(report));
+        context.set_options(|tables| {
+            let tables =
+                self.memory.into_iter().fold(self.threads.apply(tables), Tablebase::memory);
+            tables.time(self.time).on_search(report)
+        });
     }
 }
 

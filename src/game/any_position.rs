@@ -30,9 +30,11 @@ impl<P: Data> Erased for P {
 }
 
 impl AnyPosition {
+    /// One of these stays as it is.
     #[inline(always)]
     pub(crate) fn new(position: impl Data) -> Self {
-        Self(smallbox!(position))
+        let same = (&position as &dyn Any).downcast_ref().cloned();
+        same.unwrap_or_else(|| Self(smallbox!(position)))
     }
 
     /// For generic code, whose position may be one of these already.

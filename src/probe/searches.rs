@@ -16,7 +16,7 @@ use crate::text::{duration, rounded};
 
 /// Without a search of its own, a game with a longer position has too many moves to hold.
 const LONGEST_POSITION: usize = 400;
-/// Such a game is searched for only one part in so many of the time, if its table can be made.
+/// Such a game, or one with cycles, gets one part in so many of the time if its table can be made.
 const SHARE_BEFORE_A_TABLE: u32 = 40;
 
 /// What a prober's searches have proved. Only the latest game's is kept, so that one cap holds.
@@ -137,7 +137,7 @@ impl Values for Means<'_> {
             return Err(missing());
         }
         let has_table = |missing: &Error| matches!(missing.remedy(), Some(Remedy::Generate { .. }));
-        let is_brief = game.tree.is_none() && has_table(&missing());
+        let is_brief = (game.tree.is_none() || game.may_repeat()) && has_table(&missing());
         if is_brief {
             allowance.time.set(searches.limits.time / SHARE_BEFORE_A_TABLE);
         }

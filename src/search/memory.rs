@@ -52,7 +52,7 @@ pub(crate) struct Search {
 impl Search {
     /// It keeps within so many `bytes`.
     pub(crate) fn new(tree: Arc<dyn Tree>, rules: AnyGame, scale: Scale, bytes: u64) -> Self {
-        let for_names = if tree.has_keys() { 0 } else { bytes / 8 * 7 };
+        let for_names = bytes / 8 * tree.eighths_for_names();
         // A table is held beside the one that it grows from.
         let most_buckets =
             ((bytes - for_names) / (GROWTH + 1) * GROWTH / BUCKET_BYTES).max(FIRST_BUCKETS);

@@ -1,14 +1,13 @@
 //! A game as the search sees it. Any [`Game`] is one, through [`Hinted`].
 
-use std::any::Any;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::names::Names;
 use super::transpositions::Key;
 use crate::error::Error;
 use crate::game::{
-    AnyPosition, Bounds, Game, Key as Packing, Value, at_position, ending_of, stored_form,
+    AnyPosition, Bounds, Game, Index, Key as Packing, Value, at_position, ending_of, stored_form,
 };
 use crate::metric::Ending;
 use crate::text::quote;
@@ -38,9 +37,9 @@ pub(crate) trait Space: Send + Sync + 'static {
     /// A position of the rules that is worth the same.
     fn release(&self, position: &Self::Position) -> AnyPosition;
 
-    /// Whether it has keys of its own. If not, positions get them from `names`.
-    fn has_keys(&self) -> bool {
-        true
+    /// The eighths of the memory that go to `names`, for positions that have no key of their own.
+    fn eighths_for_names(&self) -> u64 {
+        0
     }
 
     /// It sets `fault` if the key is not the position's alone.
@@ -64,8 +63,29 @@ pub(crate) trait Space: Send + Sync + 'static {
     fn parts(&self, position: &Self::Position, visit: impl FnMut(&Self::Position, u32)) -> bool;
 }
 
-/// A game with its hints, and any key that it has.
-pub(super) struct Hinted<G, K>(pub(super) Arc<G>, pub(super) Option<K>);
+/// A game with its hints, and its key or else any index.
+pub(super) struct Hinted<G: Game, K>(
+    pub(super) Arc<G>,
+    pub(super) Option<K>,
+    pub(super) OnceLock<Option<Box<dyn Index<G::Position>>>>,
+);
+
+impl<G: Game, K> Hinted<G, K> {
+    fn index(&self) -> Option<&dyn Index<G::Position>> {
+        self.2.get_or_init(|| Some(Box::new(self.0.index()?))).as_deref()
+    }
+
+    /// An index need not hold every position, nor tell apart those that it does not hold.
+    fn without_key(&self, least: &G::Position, names: &Names) -> Key {
+        let index = self.index();
+        let slot = index.and_then(|index| {
+            let is_own =
+                |&slot: &u64| slot < index.slots() && index.position(slot).as_ref() == Some(least);
+            index.slot(least).filter(is_own)
+        });
+        slot.map_or_else(|| names.key(self.0.write(least)), |slot| Key::new(slot, true))
+    }
+}
 
 impl<G: Game, K: Packing<G::Position> + 'static> Space for Hinted<G, K> {
     type Position = G::Position;
@@ -73,9 +93,7 @@ impl<G: Game, K: Packing<G::Position> + 'static> Space for Hinted<G, K> {
     const IS_WIDE: bool = size_of::<K::Bits>() > 8;
 
     fn adopt(&self, position: &AnyPosition) -> G::Position {
-        // The game may be any game behind a pointer, whose positions are these already.
-        let own = (position as &dyn Any).downcast_ref::<G::Position>();
-        own.unwrap_or_else(|| position.get()).clone()
+        position.get::<G::Position>().clone()
     }
 
     #[inline(always)]
@@ -83,14 +101,14 @@ impl<G: Game, K: Packing<G::Position> + 'static> Space for Hinted<G, K> {
         AnyPosition::of(position).into_owned()
     }
 
-    fn has_keys(&self) -> bool {
-        self.1.is_some()
+    fn eighths_for_names(&self) -> u64 {
+        if self.1.is_some() { 0 } else { self.index().map_or(7, |_| 2) }
     }
 
     #[inline(always)]
     fn key(&self, position: &G::Position, names: &Names, fault: &mut Option<Error>) -> Key {
         let least = stored_form(&*self.0, position);
-        let Some(packing) = &self.1 else { return names.key(self.0.write(&least)) };
+        let Some(packing) = &self.1 else { return self.without_key(&least, names) };
         let bits = packing.pack(&least);
         if packing.unpack(bits) != least {
             *fault = Some(misread(self.0.write(&least)));

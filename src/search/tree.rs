@@ -13,7 +13,7 @@ use crate::game::{AnyGame, AnyPosition, Bounds, Game};
 
 pub(crate) trait Tree: Send + Sync {
     fn is_wide(&self) -> bool;
-    fn has_keys(&self) -> bool;
+    fn eighths_for_names(&self) -> u64;
     fn has_parts(&self, position: &AnyPosition) -> bool;
     fn bounds(&self, position: &AnyPosition) -> Bounds;
     fn key(&self, position: &AnyPosition, names: &Names) -> Option<Key>;
@@ -26,8 +26,8 @@ impl<S: Space> Tree for S {
         S::IS_WIDE
     }
 
-    fn has_keys(&self) -> bool {
-        Space::has_keys(self)
+    fn eighths_for_names(&self) -> u64 {
+        Space::eighths_for_names(self)
     }
 
     fn has_parts(&self, position: &AnyPosition) -> bool {
@@ -61,7 +61,7 @@ impl<S: Space> Tree for S {
 
 /// A search that is compiled for the game, with its symmetries, key and hints.
 pub(crate) fn tree_of<G: Game>(game: &Arc<G>) -> Arc<dyn Tree> {
-    Arc::new(Hinted(game.clone(), game.key()))
+    Arc::new(Hinted(game.clone(), game.key(), Default::default()))
 }
 
 /// A search by the plain rules, which all games share.

@@ -123,11 +123,11 @@ fn other_tables_answer_only_under_the_same_rules() {
 fn a_missing_table_gets_the_command_that_makes_it() {
     let folder = Folder::new();
     folder.refuses("probe chomp:20x20", 1, &["tablebase generate chomp:20x20 --dir"]);
-    folder.refuses("probe cram:6x6", 1, &["tablebase generate cram:6x6 --dir"]);
+    folder.refuses("probe cram:5x7 --time 0", 1, &["tablebase generate cram:5x7 --dir"]);
     folder.refuses(
-        "probe cram:6x6 --metric nimber",
+        "probe cram:5x7 --metric nimber --time 0",
         1,
-        &["tablebase generate cram:6x6 --metric nimber"],
+        &["tablebase generate cram:5x7 --metric nimber"],
     );
     folder.refuses("info chomp:3x3", 1, &["tablebase generate chomp:3x3"]);
 }

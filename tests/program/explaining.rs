@@ -156,7 +156,7 @@ fn domineering_with_no_table_answers_from_its_values() {
     assert_eq!(folder.json(&format!("probe domineering:12x12 {position}"))["value"], "{1|-3/2}");
     let prober = Tablebase::new(folder.path()).open("domineering:12x12").unwrap();
     assert_eq!(prober.value(&position).unwrap().outcome, Outcome::Win);
-    folder.refuses("probe domineering:6x6", 1, &["generate domineering:6x6"]);
+    folder.refuses("probe domineering:6x6 --time 0", 1, &["generate domineering:6x6"]);
 }
 
 #[test]

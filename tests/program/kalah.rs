@@ -50,7 +50,7 @@ fn a_probe_takes_the_smallest_endgame_at_hand_and_names_the_one_that_it_lacks() 
     }
     assert_eq!(source("kalah:6x4,empty-capture", &five), "solved");
     folder.refuses(
-        "probe kalah:6x4,endgame=5 2,2,2,2,2,0/2,2,2,2,2,0",
+        "probe kalah:6x4,endgame=5 2,2,2,2,2,0/2,2,2,2,2,0 --time 0",
         1,
         &["generate kalah:6x4,endgame=20"],
     );

@@ -164,10 +164,14 @@ fn reachable_cram_holds_the_balanced_positions_and_refuses_the_rest() {
     assert_eq!(folder.json(&format!("probe cram:5x4 {unbalanced} --no-moves"))["source"], "solved");
     let reason = ["cannot reach", "2 black and 0 white"];
     folder.refuses(&format!("probe cram:5x4,reachable {unbalanced}"), 2, &reason);
-    folder.refuses("probe cram:6x7,reachable", 1, &["generate cram:6x7,reachable"]);
+    folder.refuses("probe cram:6x7,reachable --time 0", 1, &["generate cram:6x7,reachable"]);
     // Without its cut-off corner, this position is not balanced.
     let cornered = ".xx..../xx...../......./......./......./.......";
-    folder.refuses(&format!("probe cram:6x7 {cornered}"), 1, &["generate cram:6x7,reachable"]);
+    folder.refuses(
+        &format!("probe cram:6x7 {cornered} --time 0"),
+        1,
+        &["generate cram:6x7,reachable"],
+    );
     folder.refuses("generate cram:6x7", 2, &["36 cells", "cram:6x7,reachable"]);
     folder.refuses("generate cram:8x8,reachable", 2, &["limited to 49 cells"]);
     folder.refuses("generate domineering:4x4,reachable", 2, &["no option"]);

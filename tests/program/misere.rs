@@ -91,6 +91,6 @@ fn the_misere_knight_is_not_answered_by_a_matching_or_by_normal_play() {
     let one_move_left = "Nxx/xx./xxx";
     assert_eq!(folder.json(&format!("probe knight:3x3 {one_move_left}"))["outcome"], "win");
     assert_eq!(folder.json(&format!("probe knight:3x3,misere {one_move_left}"))["outcome"], "loss");
-    folder.rejects("probe knight:8x8,misere", "30 cells");
+    folder.rejects("probe knight:8x8,misere --time 0", "30 cells");
     folder.rejects("probe knight-tour:3x4,misere", "no option");
 }

@@ -88,9 +88,9 @@ fn theory_follows_the_joined_edges_or_is_not_used() {
     // A ring of four is lost, and a strip of four is won.
     assert_eq!(nimber(&folder, "cram:1x4,cylinder"), 0);
     assert_eq!(nimber(&folder, "cram:1x44,cylinder"), u64::from(nimber(&folder, "cram:1x42") == 0));
-    folder.rejects(&format!("probe domineering:8x8,torus {ends}:h"), "limited to 36 cells");
-    folder.rejects(&format!("probe cram:8x8,torus,misere {ends}"), "limited to 36 cells");
-    folder.rejects("probe domineering:7x7,misere", "limited to 36 cells");
+    assert_eq!(folder.json(&format!("probe domineering:8x8,torus {ends}:h"))["outcome"], "win");
+    assert_eq!(folder.json(&format!("probe cram:8x8,torus,misere {ends}"))["outcome"], "loss");
+    folder.rejects("probe domineering:7x7,misere --time 0", "limited to 36 cells");
     for options in ["misere", "cylinder"] {
         folder.rejects(&format!("probe domineering:3x3,{options} --value"), "--value");
     }

@@ -49,7 +49,7 @@ fn one_stored_table_answers_every_size() {
 #[test]
 fn a_size_without_a_table_is_marked_and_the_rest_go_on() {
     let folder = Folder::new();
-    let [output, message] = folder.streams(1, "scan multiply:999999999..1000000000");
+    let [output, message] = folder.streams(1, "scan multiply:999999999..1000000000 --time 0");
     assert_eq!(output.matches('?').count(), 2);
     assert!(message.contains("tablebase generate multiply:1000000000"), "{message}");
     folder.rejects("scan coins:5", "FIRST..LAST");

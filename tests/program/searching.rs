@@ -35,7 +35,7 @@ fn boards_beyond_a_table_have_their_published_values() {
 
 #[test]
 fn connect_four_is_read_as_its_players_write_it() {
-    let (folder, columns) = (Folder::new(), "44455554221133336677");
+    let (folder, columns) = (Folder::new(), "52161122252373");
     let answer = folder.json(&format!("probe connect4:6x7 {columns} --metric distance --line"));
     assert_eq!(
         answer["line"].as_array().map(Vec::len),
@@ -161,8 +161,9 @@ impl Game for Heaps {
         position: &u64,
         mut visit: impl FnMut((), &u64, i32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let is_kept =
-            |reached: &u64| self.1 != "`search_moves`" || (position - reached).ilog2() % 4 == 0;
+        let is_kept = |reached: &u64| {
+            self.1 != "`search_moves`" || (position - reached).ilog2().is_multiple_of(4)
+        };
         self.moves(position, |(), reached: &u64| {
             if is_kept(reached) { visit((), reached, 0) } else { ControlFlow::Continue(()) }
         })

@@ -88,8 +88,8 @@ fn a_suggested_command_is_accepted() {
     for words in [
         "probe chomp:18x18",
         "probe chomp:30x30 15,15,15,15,15,15,15,15,15,15,15,15,15,14 --metric distance",
-        "probe cram:6x6,misere",
-        "probe cram:6x7,misere",
+        "probe cram:6x6,misere --time 10ms",
+        "probe cram:6x7,misere --time 0",
         "probe tictactoe:3x3x3",
         "probe knight:5x6 --metric nimber",
         "info cram:3x3 --metric nimber",
@@ -109,7 +109,7 @@ fn advice_does_not_lead_in_a_circle() {
     let folder = Folder::new();
     let cross = "xx...xx/xx...xx/......./...x.../......./xx...xx/xx...xx";
     for spec in ["cram:7x7,misere", "cram:7x7,misere,reachable", "cram:7x7,reachable"] {
-        let [_, message] = folder.streams(2, &format!("probe {spec} {cross}"));
+        let [_, message] = folder.streams(2, &format!("probe {spec} {cross} --time 0"));
         assert!(!message.contains(",reachable"), "{message}");
     }
     folder.rejects("probe cram:3x3,reachable x../.../...", "leave `,reachable` out");

@@ -413,7 +413,7 @@ fn a_plan_has_disk_for_the_keys_that_a_tight_cap_spills() {
 #[test]
 fn a_table_that_cannot_be_made_is_neither_begun_nor_advised() {
     let folder = Folder::new();
-    for command in ["probe", "info", "stats", "generate"] {
+    for command in ["probe --time 10ms", "info", "stats", "generate"] {
         let [_, message] = folder.streams(1, &format!("{command} connect4:7x8"));
         assert!(message.contains("of disk"), "{message}");
         assert!(!message.contains("generate"), "{message}");

@@ -79,8 +79,8 @@ pub(super) fn judge<B: Unsigned>(
         let mut squares =
             dominoes(rest)[other] & (is_walled(theirs >> across) | is_walled(theirs << across));
         loop {
-            let halves = dominoes(rest)[other];
-            squares = squares & halves & halves >> step;
+            let open = dominoes(rest);
+            squares = squares & open[side] & open[side] >> across;
             if squares.is_zero() || protective == MOST_PROTECTIVE {
                 break;
             }

@@ -3,7 +3,6 @@
 //! They are stored by their text, as a game's with neither index nor key are. A position with a move
 //! out of the book is valued by search, and any other from its moves.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -21,7 +20,7 @@ use crate::model::{
 use crate::progress::Cancel;
 use crate::search::{Allowance, Limits, Search};
 use crate::slabs::{Estimate, Solver, Task};
-use crate::solve::Whole;
+use crate::solve::whole::Whole;
 use crate::sys::in_parallel;
 use crate::table::{Layout, SectionBytes};
 use crate::text::quote;
@@ -48,7 +47,7 @@ fn listed_form(rules: &AnyGame, position: &AnyPosition) -> AnyPosition {
 }
 
 impl Book {
-    /// By the fewest moves that lead to them. `watch` is told how many there are so far.
+    /// By the fewest moves that lead to them. `watch` is told how many are held, with repeats.
     fn positions(
         &self,
         mut watch: impl FnMut(usize) -> Result<()>,
@@ -58,17 +57,16 @@ impl Book {
         while let Some(last) =
             plies.last().filter(|last| plies.len() as u64 <= self.moves && !last.is_empty())
         {
-            let mut next = BTreeSet::new();
+            let mut next = Vec::new();
             for (_, reached) in last.iter().flat_map(|position| rules.options(position)) {
-                let reached = listed_form(rules, &reached);
-                if plies.iter().all(|ply| ply.binary_search(&reached).is_err())
-                    && next.insert(reached)
-                {
-                    count += 1;
-                    watch(count)?;
-                }
+                next.push(listed_form(rules, &reached));
+                watch(count + next.len())?;
             }
-            plies.push(next.into_iter().collect());
+            next.sort_unstable();
+            next.dedup();
+            next.retain(|reached| plies.iter().all(|ply| ply.binary_search(reached).is_err()));
+            count += next.len();
+            plies.push(next);
         }
         Ok(plies)
     }
@@ -87,11 +85,9 @@ impl Tabulation for Book {
 
     /// Only searching will tell how long that takes.
     fn estimate(&self, _: Metric) -> Result<Estimate> {
-        let mut positions = 1;
-        let _ = self.positions(|count| {
-            positions = count as u64;
-            if count < 10_000 { Ok(()) } else { Err(Error::bad_input("enough")) }
-        });
+        let plies = self
+            .positions(|held| if held < 10_000 { Ok(()) } else { Err(Error::bad_input("enough")) });
+        let positions = plies.map_or(1, |plies| plies.iter().map(Vec::len).sum::<usize>() as u64);
         let table_bytes = positions * TEXT_AND_VALUE_BYTES;
         Ok(Estimate {
             positions,
