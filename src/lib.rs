@@ -69,7 +69,8 @@ mod verify;
 #[cfg(feature = "verify")]
 pub use api::self_test;
 pub use api::{
-    Cluster, MoveGraph, Position, Prober, Probers, SolvedGraph, StoredTable, Table, Tablebase,
+    Boards, Cluster, MoveGraph, Position, Prober, Probers, SolvedGraph, StoredTable, Table,
+    Tablebase,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! The public interface, on which every front end is built.
 
+mod boards;
 #[cfg(feature = "verify")]
 mod checking;
 mod cluster;
@@ -16,6 +17,7 @@ mod stored_table;
 mod table;
 mod tablebase;
 
+pub use boards::Boards;
 pub use cluster::Cluster;
 pub use move_graph::{MoveGraph, SolvedGraph};
 #[cfg(feature = "verify")]

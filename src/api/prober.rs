@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::boards::Boards;
 use crate::draw::Picture;
 use crate::error::Result;
 use crate::game::{Answer, AnyPosition, Metric, Outcome, Request, Situation, Step, Value};
@@ -14,8 +15,9 @@ use crate::progress::Cancel;
 /// Answers probes of one game. Clones share their open tables, and any thread may use them.
 ///
 /// A position that no table at hand holds is solved on the spot if that is quick, and otherwise
-/// searched for [a time](crate::Tablebase::time). After that the probe fails with [`ErrorKind::NoTable`](crate::ErrorKind::NoTable). A table that is generated or
-/// mended later comes into use.
+/// searched for [a time](crate::Tablebase::time). After that the probe fails with
+/// [`ErrorKind::NoTable`](crate::ErrorKind::NoTable). A table that is generated or mended later
+/// comes into use.
 ///
 /// ```
 /// use tablebase::{Outcome, Tablebase};
@@ -133,7 +135,35 @@ impl Prober {
         positions: impl IntoIterator<Item: Into<Query<'a>>>,
     ) -> Vec<Result<Value>> {
         let queries: Vec<Query> = positions.into_iter().map(Into::into).collect();
-        self.prober.values(&queries, self.metric, &self.cancel)
+        let values = self.prober.values(&queries, self.metric, (&self.cancel, false));
+        values.into_iter().map(|value| value.expect("none is left out")).collect()
+    }
+
+    /// The same, but it stops at a failure, and names that position's index.
+    pub fn all_values<'a>(
+        &self,
+        positions: impl IntoIterator<Item: Into<Query<'a>>>,
+    ) -> Result<Vec<Value>> {
+        let queries: Vec<Query> = positions.into_iter().map(Into::into).collect();
+        self.values_unless(&queries, &|index| index)
+    }
+
+    /// `index_of` gives the index that an error names.
+    pub(super) fn values_unless(
+        &self,
+        queries: &[Query],
+        index_of: &dyn Fn(usize) -> usize,
+    ) -> Result<Vec<Value>> {
+        let values = self.prober.values(queries, self.metric, (&self.cancel, true));
+        let failure = values.iter().enumerate().find_map(|(nth, value)| {
+            Some(value.as_ref()?.clone().err()?.at(format_args!("at index {}", index_of(nth))))
+        });
+        failure.map_or_else(|| Ok(values.into_iter().filter_map(|it| it?.ok()).collect()), Err)
+    }
+
+    /// The game's boards as arrays, if it has a grid or pits.
+    pub fn boards(&self) -> Result<Boards<'_>> {
+        Ok(Boards { prober: self, encoding: self.prober.encoding()? })
     }
 
     /// Stops [`Prober::values`] and [`Prober::ask_each`] soon after `flag` is set. The positions

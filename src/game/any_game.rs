@@ -29,8 +29,16 @@ impl AnyMove {
     }
 }
 
-/// Gives each of a list of positions by its place.
-pub(crate) type PositionList = Box<dyn Fn(usize) -> AnyPosition + Send + Sync>;
+/// Positions of a game's own type, each of which it can [adopt](AnyGame::adopt).
+pub(crate) trait PositionList: Send + Sync {
+    fn at(&self, place: usize) -> &(dyn Any + Send + Sync);
+}
+
+impl<P: Any + Send + Sync> PositionList for Vec<P> {
+    fn at(&self, place: usize) -> &(dyn Any + Send + Sync) {
+        &self[place]
+    }
+}
 
 type AnyVisit<'a> = &'a mut dyn FnMut(AnyMove, &AnyPosition) -> ControlFlow<()>;
 
@@ -39,6 +47,10 @@ trait Erased: Any + Send + Sync {
     fn moves(&self, position: &AnyPosition, visit: AnyVisit) -> ControlFlow<()>;
     fn parse(&self, text: &str) -> Result<AnyPosition>;
     fn parse_numbers(&self, numbers: &[u64]) -> Result<AnyPosition>;
+    fn parse_cells(&self, codes: &[u8], side: usize) -> Result<AnyPosition>;
+    fn legend(&self) -> &'static str;
+    fn action_count(&self) -> Option<usize>;
+    fn action(&self, position: &AnyPosition, step: &AnyMove) -> Option<usize>;
     fn write(&self, position: &AnyPosition) -> String;
     fn is_misere(&self) -> bool;
     fn ending(&self, position: &AnyPosition) -> Outcome;
@@ -60,7 +72,7 @@ trait Erased: Any + Send + Sync {
     fn longest_play(&self) -> Option<u64>;
     fn is_finished(&self, position: &AnyPosition) -> bool;
     fn adopt(&self, position: &dyn Any) -> Result<AnyPosition, &'static str>;
-    fn list(&self, positions: &[AnyPosition]) -> PositionList;
+    fn list(&self, positions: &[AnyPosition]) -> Box<dyn PositionList>;
 }
 
 /// Implements the methods that only pass their arguments on. `unwrapped` is for the game's own type,
@@ -82,6 +94,9 @@ macro_rules! pass_on {
         pass_on!($how fn ending_points(position: AnyPosition) -> i64);
         pass_on!($how fn table_size() -> Option<u64>);
         pass_on!($how fn smallest_table(position: AnyPosition) -> Option<String>);
+        pass_on!($how fn legend() -> &'static str);
+        pass_on!($how fn action_count() -> Option<usize>);
+        pass_on!($how fn action(position: AnyPosition, step: AnyMove) -> Option<usize>);
         pass_on!($how fn version() -> u32);
         pass_on!($how fn longest_play() -> Option<u64>);
     };
@@ -124,6 +139,10 @@ impl<G: Game> Erased for G {
         Game::parse_numbers(self, numbers).map(AnyPosition::new)
     }
 
+    fn parse_cells(&self, codes: &[u8], side: usize) -> Result<AnyPosition> {
+        Game::parse_cells(self, codes, side).map(AnyPosition::new)
+    }
+
     fn split_lead(&self, position: &AnyPosition) -> Option<(i64, AnyPosition)> {
         Game::split_lead(self, position.get()).map(|(lead, level)| (lead, AnyPosition::new(level)))
     }
@@ -143,9 +162,8 @@ impl<G: Game> Erased for G {
         images
     }
 
-    fn list(&self, positions: &[AnyPosition]) -> PositionList {
-        let own = Vec::from_iter(positions.iter().map(|it| it.get::<G::Position>().clone()));
-        Box::new(move |place| AnyPosition::new(own[place].clone()))
+    fn list(&self, positions: &[AnyPosition]) -> Box<dyn PositionList> {
+        Box::new(Vec::from_iter(positions.iter().map(|it| it.get::<G::Position>().clone())))
     }
 }
 
@@ -180,7 +198,7 @@ impl AnyGame {
     }
 
     /// Keeps positions in no more room than their own type takes.
-    pub(crate) fn list(&self, positions: &[AnyPosition]) -> PositionList {
+    pub(crate) fn list(&self, positions: &[AnyPosition]) -> Box<dyn PositionList> {
         (*self.0).list(positions)
     }
 }
@@ -205,6 +223,10 @@ impl Game for AnyGame {
 
     fn parse_numbers(&self, numbers: &[u64]) -> Result<AnyPosition> {
         (*self.0).parse_numbers(numbers)
+    }
+
+    fn parse_cells(&self, codes: &[u8], side: usize) -> Result<AnyPosition> {
+        (*self.0).parse_cells(codes, side)
     }
 
     fn split_lead(&self, position: &AnyPosition) -> Option<(i64, AnyPosition)> {

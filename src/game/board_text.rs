@@ -80,18 +80,17 @@ impl Board {
         self.rows != self.columns && self.columns > 1 && " ,;])".chars().any(is_cut_at)
     }
 
-    /// The letter of each cell of a game of X and O: `x`, `o`, or another for a blank. A zero is an
-    /// O only where it could be nothing else, beside blanks and with no letter O.
-    pub(crate) fn read_marks(self, text: &str) -> Result<Vec<char>> {
-        let mut letters = self.read(text, "xo0.-_", "write X, O, or `.` for a blank")?;
-        if letters.contains(&'0') {
-            if letters.contains(&'o') || !letters.iter().any(|&it| ".-_".contains(it)) {
-                let fault = "`0` may be an O or a blank; write the letter O, or `.` for a blank";
-                return Err(Error::bad_input(fault));
-            }
-            letters.iter_mut().filter(|it| **it == '0').for_each(|zero| *zero = 'o');
+    /// Each cell of a game of X and O: 0 for a blank, 1 for X and 2 for O. A typed zero is an O
+    /// only where it could be nothing else, beside blanks and with no letter O.
+    pub(crate) fn read_marks(self, text: &str) -> Result<Vec<u8>> {
+        let letters = self.read(text, "xo0.-_", "write X, O, or `.` for a blank")?;
+        let has = |any: &str| letters.iter().any(|&it| any.contains(it));
+        if letters.contains(&'0') && (has("o") || !has(".-_")) {
+            let fault = "`0` may be an O or a blank; write the letter O, or `.` for a blank";
+            return Err(Error::bad_input(fault));
         }
-        Ok(letters)
+        let code = |letter| u8::from(letter == 'x') + 2 * u8::from(matches!(letter, 'o' | '0'));
+        Ok(letters.into_iter().map(code).collect())
     }
 
     /// The rows, joined by `/`.

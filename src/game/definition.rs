@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::about::About;
 use super::bounds::Bounds;
 use super::diagram::Diagram;
+use super::encoding::parse_as_text;
 use super::index::Index;
 use super::key::{Key, NoKey};
 use super::spec::Spec;
@@ -191,6 +192,30 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// probe it with no text.
     fn parse_numbers(&self, _numbers: &[u64]) -> Result<Self::Position> {
         Err(Error::bad_input("this game's positions cannot be given as numbers; write it as text"))
+    }
+
+    /// For [boards as arrays](crate::Boards): the letter in the diagram that each code stands for,
+    /// from 0. A cell that shows any other has the code 1.
+    fn legend(&self) -> &'static str {
+        ".XO"
+    }
+
+    /// Reads a position from the [code](Game::legend) of each cell of the start's diagram. `side` is
+    /// 0 if the side that starts is to move and otherwise 1, for a game whose board does not tell.
+    /// By default the letters are [parsed](Game::parse) as rows joined by `/`, which is slower.
+    fn parse_cells(&self, codes: &[u8], side: usize) -> Result<Self::Position> {
+        parse_as_text(self, codes, side)
+    }
+
+    /// How many [actions](Game::action) there are, unless one for each cell.
+    fn action_count(&self) -> Option<usize> {
+        None
+    }
+
+    /// The number by which an agent knows a move. No two of one position may share it. By default
+    /// it is the first cell that the move [touches](Game::cells_touched).
+    fn action(&self, position: &Self::Position, step: &Self::Move) -> Option<usize> {
+        self.cells_touched(position, step).first().copied()
     }
 
     /// Calls `visit` with the position's image under each symmetry of the game. Only one of a class

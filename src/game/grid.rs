@@ -163,7 +163,7 @@ impl Cells {
     }
 
     /// The cells that have `letter`, given one for each. It has no branch for the processor to guess.
-    pub(crate) fn showing(letter: char, letters: &[char]) -> Self {
+    pub(crate) fn showing<T: Copy + Eq>(letter: T, letters: &[T]) -> Self {
         let add = |word, &it| word << 1 | u64::from(it == letter);
         Self(letters.chunks(64).map(|letters| letters.iter().rfold(0, add)).collect())
     }

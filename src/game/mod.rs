@@ -9,6 +9,7 @@ mod board_text;
 mod bounds;
 mod definition;
 mod diagram;
+mod encoding;
 pub(crate) mod exact;
 mod fingerprint;
 pub(crate) mod grid;
@@ -28,7 +29,7 @@ mod stored_name;
 pub use crate::metric::{Metric, Outcome, Value};
 pub use about::About;
 pub use answer::{Answer, Defence, Move, Request, Source, Step, Why};
-pub(crate) use any_game::AnyGame;
+pub(crate) use any_game::{AnyGame, PositionList};
 pub(crate) use any_position::AnyPosition;
 pub(crate) use audit::{check_rules, find_fault};
 pub use bounds::Bounds;
@@ -36,6 +37,7 @@ pub(crate) use bounds::WIN_AT_ONCE;
 pub use definition::{Extent, Game, Visit};
 pub use diagram::{Cell, Diagram};
 pub(crate) use diagram::{Edge, Form, GROUND};
+pub(crate) use encoding::{Encoding, cells_with};
 pub(crate) use fingerprint::{
     FINGERPRINT_MOVES, fingerprint, fingerprint_of_text, sample_of_play, sample_of_table,
 };

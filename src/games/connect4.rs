@@ -24,6 +24,8 @@ pub(crate) struct ConnectFour {
     board: Board,
     /// The bits of a column.
     height: usize,
+    /// The bit of each cell, row by row from the top.
+    bits: Vec<u64>,
     /// The lowest bit of every column.
     bottom: u64,
     /// The bits that have 1, 2, 4 and 8 more above them in their column.
@@ -93,13 +95,8 @@ impl ConnectFour {
         [mover, filled ^ mover]
     }
 
-    fn bit(&self, cell: usize) -> u64 {
-        let Square { row, column } = self.board.square(cell);
-        1 << (column * self.height + self.board.rows - 1 - row)
-    }
-
     fn letter(&self, position: u64, cell: usize) -> char {
-        match self.bit(cell) {
+        match self.bits[cell] {
             bit if self.filled(position) & bit == 0 => '.',
             bit if position & bit != 0 => 'X',
             _ => 'O',
@@ -193,7 +190,9 @@ impl Game for ConnectFour {
             (2 * LONGEST_SIDE).saturating_sub((2 * (bit / height) + 1).abs_diff(board.columns))
                 as u8
         });
-        Ok(Self { board, height, bottom, below, steps, swaps, claimed, centrality })
+        let bit = |Square { row, column }| 1 << (column * height + board.rows - 1 - row);
+        let bits = (0..board.cells()).map(|cell| bit(board.square(cell))).collect();
+        Ok(Self { board, height, bits, bottom, below, steps, swaps, claimed, centrality })
     }
 
     fn start(&self) -> u64 {
@@ -324,12 +323,7 @@ impl Game for ConnectFour {
         {
             return self.after_columns(&columns);
         }
-        let letters = self.board.read_marks(text).map_err(|error| self.with_size(error))?;
-        let cells = |wanted: &str| {
-            let cells = (0..letters.len()).filter(|&cell| wanted.contains(letters[cell]));
-            cells.map(|cell| self.bit(cell)).sum()
-        };
-        self.with_discs(cells("x"), cells("xo"))
+        self.parse_cells(&self.board.read_marks(text).map_err(|error| self.with_size(error))?, 0)
     }
 
     fn parse_numbers(&self, numbers: &[u64]) -> Result<u64> {
@@ -340,6 +334,22 @@ impl Game for ConnectFour {
                  more than there are rows, from the bottom up",
             )),
         }
+    }
+
+    fn parse_cells(&self, codes: &[u8], _: usize) -> Result<u64> {
+        let add = |[x, filled]: [u64; 2], (&code, &bit): (&u8, &u64)| {
+            [x | (bit * u64::from(code == 1)), filled | (bit * u64::from(code != 0))]
+        };
+        let [x, filled] = codes.iter().zip(&self.bits).fold([0; 2], add);
+        self.with_discs(x, filled)
+    }
+
+    fn action_count(&self) -> Option<usize> {
+        Some(self.board.columns)
+    }
+
+    fn action(&self, _: &u64, cell: &u64) -> Option<usize> {
+        Some(cell.ilog2() as usize / self.height)
     }
 
     fn write(&self, &position: &u64) -> String {
@@ -359,7 +369,7 @@ impl Game for ConnectFour {
     }
 
     fn cells_touched(&self, _: &u64, &bit: &u64) -> Vec<usize> {
-        (0..self.board.cells()).filter(|&cell| self.bit(cell) == bit).collect()
+        (0..self.board.cells()).filter(|&cell| self.bits[cell] == bit).collect()
     }
 
     fn stage(&self, position: &u64) -> u64 {

@@ -97,9 +97,13 @@ impl Game for Ukodus {
 
     fn parse(&self, text: &str) -> Result<Grid> {
         let letters = BOARD.read(text, ".01234", "use 1 to 4, and . for an empty cell")?;
+        let number = |letter: &char| letter.to_digit(10).unwrap_or(0) as u8;
+        self.parse_cells(&Vec::from_iter(letters.iter().map(number)), 0)
+    }
+
+    fn parse_cells(&self, numbers: &[u8], _: usize) -> Result<Grid> {
         let mut grid = self.start();
-        for (cell, letter) in letters.into_iter().enumerate() {
-            let number = letter.to_digit(10).unwrap_or(0) as u8;
+        for (cell, &number) in numbers.iter().enumerate() {
             if number != 0 && !can_write(&grid, cell, number) {
                 return Err(Error::bad_input(format!(
                     "the {number} in {} repeats one in its row, column or box",
@@ -109,6 +113,18 @@ impl Game for Ukodus {
             grid[cell] = number;
         }
         Ok(grid)
+    }
+
+    fn legend(&self) -> &'static str {
+        ".1234"
+    }
+
+    fn action_count(&self) -> Option<usize> {
+        Some(4 * BOARD.cells())
+    }
+
+    fn action(&self, _: &Grid, &(square, number): &(Square, u8)) -> Option<usize> {
+        Some(4 * BOARD.cell(square) + usize::from(number - 1))
     }
 
     fn write(&self, grid: &Grid) -> String {

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::query::Query;
 use crate::game::{AnyGame, AnyPosition, Game};
+use crate::sys::on_a_pool;
 
 /// The positions that a thread takes at a time. A smaller batch gains nothing from being sorted.
 const RUN_LENGTH: usize = 256;
@@ -39,25 +40,35 @@ pub(super) fn visit_sorted(
         }
         (slots, game.list(&positions))
     };
-    let (slots, lists): (Vec<_>, Vec<_>) =
-        queries.par_chunks(LIST_LENGTH).enumerate().map(locate_some).unzip();
-    let mut order: Vec<_> = slots.into_par_iter().flatten_iter().collect();
-    order.par_sort_unstable_by_key(|&(slot, _)| slot);
+    let (order, lists) = on_a_pool(|| {
+        let (slots, lists): (Vec<_>, Vec<_>) =
+            queries.par_chunks(LIST_LENGTH).enumerate().map(locate_some).unzip();
+        let mut order: Vec<_> = slots.into_par_iter().flatten_iter().collect();
+        order.par_sort_unstable_by_key(|&(slot, _)| slot);
+        (order, lists)
+    });
     let runs = Mutex::new(order.chunks(RUN_LENGTH));
     let next_run = || runs.lock().next();
-    let work = || {
+    on_threads(order.len() / RUN_LENGTH, &|| {
         for run in std::iter::from_fn(next_run) {
             let kept = |&(_, number): &(u64, usize)| {
-                (number, lists[number / LIST_LENGTH](number % LIST_LENGTH))
+                let list = &lists[number / LIST_LENGTH];
+                Some((number, game.adopt(list.at(number % LIST_LENGTH)).ok()?))
             };
-            let run = Vec::from_iter(run.iter().map(kept));
-            visit(&Vec::from_iter(run.iter().map(|(number, it)| (*number, Query::Typed(it)))));
+            let run = Vec::from_iter(run.iter().filter_map(kept));
+            visit(&Vec::from_iter(run.iter().map(|(number, it)| (*number, Query::Typed(&**it)))));
         }
-    };
-    // A probe may solve a small table while it holds a lock. One of rayon's threads would take up
-    // other probes meanwhile, and could then wait for its own lock.
+    });
+}
+
+/// Runs `work` on this thread, and on as many others as make at `most` so many in all.
+///
+/// A probe may solve a small table while it holds a lock. One of rayon's threads would take up
+/// other probes meanwhile, and could then wait for its own lock.
+pub(super) fn on_threads(most: usize, work: &(dyn Fn() + Sync)) {
+    let threads = if most > 1 { on_a_pool(rayon::current_num_threads).min(most) } else { 1 };
     thread::scope(|scope| {
-        for _ in 1..rayon::current_num_threads().min(order.len() / RUN_LENGTH) {
+        for _ in 1..threads {
             // If the system refuses a thread, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, work);
         }
@@ -76,7 +87,8 @@ pub(crate) fn find_each<T: Send>(
         return (0..count).map(|_| None).collect();
     }
     // Fresh memory is slow to touch, so even that is shared out.
-    let found = Mutex::new(Vec::from_par_iter((0..count).into_par_iter().map(|_| None)));
+    let found =
+        Mutex::new(on_a_pool(|| Vec::from_par_iter((0..count).into_par_iter().map(|_| None))));
     visit_all(&|run| {
         let results = Vec::from_iter(run.iter().map(|&(number, query)| (number, find(query))));
         let mut found = found.lock();

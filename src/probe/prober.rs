@@ -1,25 +1,32 @@
 //! The probes of one game, in every form that a position can take, singly and in batches.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwap;
+use parking_lot::Mutex;
 
-use super::batch::{VisitRun, find_each, visit_sorted};
+use super::batch::{VisitRun, find_each, on_threads, visit_sorted};
 use super::query::Query;
 use super::searches::{Means, Searches};
 use super::tables::Tables;
 use super::{after, why};
 use crate::draw::{Picture, Scene};
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::game::{About, Answer, AnyPosition, Game, Metric, Request, Situation, Step, Value};
+use crate::game::{
+    About, Answer, AnyPosition, Encoding, Game, Metric, Request, Situation, Step, Value,
+};
 use crate::generate::advise_on_missing;
 use crate::model::{Kind, Model};
 use crate::progress::Cancel;
 use crate::search::{Allowance, Limits};
 use crate::store::{GameTable, Store, gathered};
+use crate::sys::thread_count;
 use crate::text::quote;
 
+/// With so many positions to search for each thread, a thread takes a position to itself.
+const POSITIONS_A_THREAD: usize = 16;
 const LONGEST_POSITION: usize = 1 << 20;
 /// How many positions of a batch have their bytes fetched from a site together.
 const POSITIONS_GATHERED: usize = 1024;
@@ -27,11 +34,12 @@ const POSITIONS_GATHERED: usize = 1024;
 const BYTES_READ_AHEAD: u64 = 64 << 10;
 
 pub(crate) struct GameProber {
-    game: Arc<Model>,
+    pub(crate) game: Arc<Model>,
     about: &'static About,
     /// Replaced whenever what it has learned of the store may be out of date.
     tables: ArcSwap<Tables>,
     searches: Arc<Searches>,
+    encoding: OnceLock<Result<Encoding>>,
 }
 
 impl GameProber {
@@ -41,7 +49,18 @@ impl GameProber {
 
     fn of(tables: Tables, searches: Arc<Searches>) -> Self {
         let (game, about) = (tables.game.clone(), tables.kind.about);
-        Self { game, about, tables: ArcSwap::from_pointee(tables), searches }
+        Self {
+            game,
+            about,
+            tables: ArcSwap::from_pointee(tables),
+            searches,
+            encoding: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn encoding(&self) -> Result<&Encoding> {
+        self.encoding.get_or_init(|| Encoding::of(&self.game.rules)).as_ref().map_err(Error::clone)
     }
 
     /// One table for all of the game's positions: its own, stored or solved on the spot, or that of
@@ -96,6 +115,11 @@ impl GameProber {
                 Ok(position) => Ok(Cow::Owned(position)),
                 Err(error) => Err(error.at(format_args!("bad position {numbers:?}"))),
             },
+            Query::Cells(cells, side) => match self.encoding()?.read(&self.game.rules, cells, side)
+            {
+                Ok(position) => Ok(Cow::Owned(position)),
+                Err(error) => Err(error.at("bad board")),
+            },
             Query::Typed(position) => self.game.rules.adopt(position).map_err(|expected| {
                 let name = self.about.name;
                 Error::bad_input(format!(
@@ -130,20 +154,26 @@ impl GameProber {
     }
 
     pub(crate) fn value(&self, query: Query, metric: Metric) -> Result<Value> {
+        self.value_within(query, metric, &self.searches.limits)
+    }
+
+    #[inline]
+    fn value_within(&self, query: Query, metric: Metric, limits: &Limits) -> Result<Value> {
         let position = self.read(query)?;
-        let (searches, allowance) = (&*self.searches, &Allowance::new(&self.searches.limits));
+        let (searches, allowance) = (&*self.searches, &Allowance::new(limits));
         self.with_tables(|tables| {
             let means = Means { tables, searches, allowance };
             Ok(self.game.theory.value(metric, &position, &means)?.0.only(metric))
         })
     }
 
+    /// If it `stops_early`, some are `None` once one has failed.
     pub(crate) fn values(
         &self,
         queries: &[Query],
         metric: Metric,
-        cancel: &Cancel,
-    ) -> Vec<Result<Value>> {
+        (cancel, stops_early): (&Cancel, bool),
+    ) -> Vec<Option<Result<Value>>> {
         self.keep_up();
         let tables = self.tables.load_full();
         if tables.store().fetches() {
@@ -152,20 +182,37 @@ impl GameProber {
                 gathered(tables.store(), &each)
                     .unwrap_or_else(|error| vec![Err(error); queries.len()])
             };
-            return queries.chunks(POSITIONS_GATHERED).flat_map(of_some).collect();
+            return queries.chunks(POSITIONS_GATHERED).flat_map(of_some).map(Some).collect();
         }
         let table = tables.own_table(metric);
         let look_up = |query: Query| {
             cancel.check().ok()?;
-            Some(table?.value(&*self.read(query).ok()?).ok()?.only(metric))
+            Some(Ok(table?.value(&*self.read(query).ok()?).ok()?.only(metric)))
         };
-        let stored =
+        let mut found =
             find_each(queries.len(), |it| self.in_table_order(queries, metric, it), look_up);
-        // The rest are few, or need theory or solving, or have an error to report.
-        let look_further = |query| cancel.check().and_then(|()| self.value(query, metric));
-        let finish =
-            |(&query, value): (_, Option<_>)| value.map_or_else(|| look_further(query), Ok);
-        queries.iter().zip(stored).map(finish).collect()
+
+        // The rest are few, or need theory or a search, or have an error to report.
+        let mut rest = Vec::from_iter(queries.iter().zip(&mut found).filter(|it| it.1.is_none()));
+        let unread = || rest.iter().position(|(query, _)| self.read(**query).is_err());
+        if let Some(first) = stops_early.then(unread).flatten() {
+            rest.drain(..first);
+        }
+        let (own, shares) = (&self.searches.limits, rest.len() / POSITIONS_A_THREAD);
+        let threads = thread_count(own.threads).ok().filter(|&it| it <= shares).unwrap_or(1);
+        let each = if threads > 1 { 1 } else { own.threads };
+        let limits = Limits { threads: each, cancel: cancel.clone(), ..own.clone() };
+        let (rest, has_failed) = (Mutex::new(rest.into_iter()), AtomicBool::new(false));
+        let next = || rest.lock().next().filter(|_| !has_failed.load(Relaxed));
+        on_threads(threads, &|| {
+            for (&query, found) in std::iter::from_fn(next) {
+                let value = cancel.check().and_then(|()| self.value_within(query, metric, &limits));
+                if found.insert(value).is_err() && stops_early {
+                    has_failed.store(true, Relaxed);
+                }
+            }
+        });
+        found
     }
 
     /// Visits the queries on all cores, in the order of the game's own table. It passes over those that

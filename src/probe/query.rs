@@ -14,6 +14,9 @@ pub enum Query<'a> {
     /// and Domineering the same with 0 or 1 after it for Vertical or Horizontal to move. Other
     /// games say what they take in [`Game::parse_numbers`](crate::game::Game::parse_numbers).
     Numbers(&'a [u64]),
+    /// A [board](crate::Boards): its cells, row by row, and 0 if the side that starts is to move or
+    /// else 1. That may be left out where the board tells.
+    Cells(&'a [i8], Option<u8>),
     /// A value of the game's own position type. It is trusted to be a position of that size.
     Typed(&'a (dyn Any + Send + Sync)),
 }

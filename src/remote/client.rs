@@ -16,6 +16,7 @@ use super::persistence::{PAUSES, Pace};
 use super::url::Url;
 use crate::error::{Remedy, Result};
 use crate::store::unlike_manifest;
+use crate::sys::PerProcess;
 use crate::text::bytes;
 
 /// How long a host may stay silent, or slow.
@@ -23,7 +24,7 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(15);
 
 pub(super) struct Client {
     pub(super) site: Url,
-    agent: Agent,
+    agent: PerProcess<Agent>,
     patience: Duration,
     /// Where redirects last led, by file name.
     moved: Mutex<HashMap<String, String>>,
@@ -45,8 +46,10 @@ type Receive<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 impl Client {
     pub(super) fn new(site: Url, patience: Duration) -> Result<Self> {
+        let agent = PerProcess::new();
+        agent.get(|| Agent::new(&site, patience))?;
         Ok(Self {
-            agent: Agent::new(&site, patience)?,
+            agent,
             site,
             patience,
             moved: Mutex::default(),
@@ -165,8 +168,8 @@ impl Client {
         address: &str,
         span: Option<&str>,
     ) -> Result<(Response<Body>, String), Failure> {
-        let (response, found_at) = self
-            .agent
+        let agent = self.agent.get(|| Agent::new(&self.site, self.patience))?;
+        let (response, found_at) = agent
             .get(address, span)
             .map_err(|cause| Failure::of_transport(url, cause, self.has_answered.load(Relaxed)))?;
         self.has_answered.store(true, Relaxed);

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::sys::{in_parallel, reserve_large};
+use crate::sys::{in_parallel, on_a_pool, reserve_large};
 
 /// Positions expanded by one task: few enough that their children are sorted in cache.
 const TASK: usize = 1 << 9;
@@ -36,7 +36,7 @@ pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
     let mut unexpanded = Vec::new();
     let mut fresh = starts;
     while !(fresh.is_empty() && unexpanded.is_empty()) {
-        fresh.par_sort();
+        on_a_pool(|| fresh.par_sort());
         fresh.dedup();
         let known = seen.0.iter().map(Vec::len).sum::<usize>() + fresh.len();
         watch(known)?;
@@ -123,7 +123,7 @@ fn merged<P: Ord + Send>(mut longer: Vec<P>, mut shorter: Vec<P>) -> Vec<P> {
     reserve_large(&mut longer, shorter.len());
     longer.append(&mut shorter);
     drop(shorter);
-    longer.par_sort();
+    on_a_pool(|| longer.par_sort());
     longer
 }
 

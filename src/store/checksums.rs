@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::progress::Cancel;
+use crate::sys::on_a_pool;
 use crate::table::{Section, TableFile};
 
 /// Checks every checksum in the file.
@@ -13,7 +14,6 @@ pub(crate) fn check_bytes(file: &Arc<TableFile>, cancel: &Cancel) -> Result<()> 
     (0..file.header().sections.len())
         .try_for_each(|number| Section::open(file, number)?.check())?;
     let pages = (0..file.directory_pages()).into_par_iter();
-    pages
-        .find_map_first(|page| cancel.check().and_then(|()| file.check_page(page)).err())
-        .map_or(Ok(()), Err)
+    let fault = |page| cancel.check().and_then(|()| file.check_page(page)).err();
+    on_a_pool(|| pages.find_map_first(fault)).map_or(Ok(()), Err)
 }

@@ -9,6 +9,7 @@ mod folder_lock;
 mod kept_file;
 mod lock;
 mod memory;
+mod per_process;
 mod threads;
 
 pub(crate) use allocation::{Atomics, Pages, catch_out_of_memory, collect_large, reserve_large};
@@ -20,6 +21,8 @@ pub(crate) use folder_lock::FolderLock;
 pub(crate) use kept_file::KeptFile;
 pub(crate) use lock::Lock;
 pub(crate) use memory::{fit_allocator_to_limits, idle_stack_bytes, resident_bytes, usable_memory};
+pub(crate) use per_process::PerProcess;
 pub(crate) use threads::{
-    HAS_THREADS, ThreadPool, cores, in_parallel, thread_count, thread_pool, thread_seconds,
+    HAS_THREADS, ThreadPool, cores, in_parallel, on_a_pool, thread_count, thread_pool,
+    thread_seconds,
 };

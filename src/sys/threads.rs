@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::memory::fit_allocator_to_limits;
+use super::per_process::PerProcess;
 use crate::error::{Error, ErrorKind, Result};
 
 const MOST_THREADS: usize = 4096;
@@ -70,13 +71,30 @@ pub(crate) fn thread_count(asked: usize) -> Result<usize> {
     }
 }
 
-/// The results of the tasks numbered from 0, in order, made on the current pool.
+/// Runs `work` on the pool that this thread is of, or else on one that the process shares. All that
+/// may call on rayon from outside a pool comes through here, since rayon's own shared pool has no
+/// threads after a fork.
+pub(crate) fn on_a_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    fn run(work: &mut (dyn FnMut() + Send)) {
+        static SHARED: PerProcess<rayon::ThreadPool> = PerProcess::new();
+        let is_outside = HAS_THREADS && rayon::current_thread_index().is_none();
+        match is_outside.then(|| SHARED.get(|| rayon::ThreadPoolBuilder::new().build())) {
+            Some(Ok(pool)) => pool.install(work),
+            _ => work(),
+        }
+    }
+    let (mut work, mut result) = (Some(work), None);
+    run(&mut || result = work.take().map(|work| work()));
+    result.expect("the work has run")
+}
+
+/// The results of the tasks numbered from 0, in order, made [on a pool](on_a_pool).
 ///
 /// Code that is compiled for every game should come through here, since rayon's own iterators are
 /// slow to compile, and this holds just one copy of them.
 pub(crate) fn in_parallel<T: Send>(tasks: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
     fn for_each(tasks: usize, task: &(dyn Fn(usize) + Sync)) {
-        (0..tasks).into_par_iter().for_each(task);
+        on_a_pool(|| (0..tasks).into_par_iter().for_each(task));
     }
     let results: Vec<_> = (0..tasks).map(|_| Mutex::new(None)).collect();
     for_each(tasks, &|number| *results[number].lock() = Some(task(number)));

@@ -18,7 +18,7 @@ use crate::metric::Counts;
 use crate::model::{Finding, FullCheck};
 use crate::progress::{Cancel, Event};
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::sys::ThreadPool;
+use crate::sys::{ThreadPool, on_a_pool};
 use crate::table::{Identity, Layout, STRIPE_SLOTS, Table, TableFile, ValuesDigest};
 
 /// Enough to keep a cluster busy, and few enough that keeping track of them takes little memory.
@@ -121,7 +121,7 @@ impl<'a> Findings<'a> {
         let mut digest = ValuesDigest::new(header.slots);
         for first in (0..stripes).step_by(STRIPES_HASHED_TOGETHER as usize) {
             let numbers = first..stripes.min(first + STRIPES_HASHED_TOGETHER);
-            for hash in numbers.into_par_iter().map(hash).collect::<Vec<_>>() {
+            for hash in on_a_pool(|| numbers.into_par_iter().map(hash).collect::<Vec<_>>()) {
                 digest.push(&hash?);
             }
         }

@@ -1,5 +1,6 @@
 //! The program and the library, used as people use them.
 
+mod boards;
 mod chomp;
 mod claims;
 #[cfg(feature = "mpi")]

@@ -9,6 +9,7 @@ use super::index::ChompIndex;
 use crate::error::Result;
 use crate::game::{Metric, Outcome, Rectangle};
 use crate::model::{CountParts, Holder, Tally};
+use crate::sys::{in_parallel, on_a_pool};
 use crate::table::{Layout, STRIPE_SLOTS, Table};
 
 /// The longest run whose measures are tabulated.
@@ -44,7 +45,7 @@ impl<'a> Areas<'a> {
             let ranks = 0..index.shapes(rows, index.columns).min(LONGEST_RUN);
             ranks.map(|rank| measure(&index.unrank(rows, rank))).collect()
         };
-        let tails = (0..index.rows).into_par_iter().map(tails).collect();
+        let tails = in_parallel(index.rows, &tails);
         Self { bar, index, codes, metric, tails }
     }
 
@@ -141,8 +142,9 @@ impl<'a> Areas<'a> {
             Result::<_>::Ok(losses)
         };
         let sum = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
-        let mut losses =
-            (0..self.parts()).into_par_iter().try_fold(none, add).try_reduce(none, sum)?;
+        let mut losses = on_a_pool(|| {
+            (0..self.parts()).into_par_iter().try_fold(none, add).try_reduce(none, sum)
+        })?;
 
         (0..losses.len()).filter(|at| at % stride > 0).for_each(|at| losses[at] += losses[at - 1]);
         (stride..losses.len()).for_each(|at| losses[at] += losses[at - stride]);

@@ -140,6 +140,23 @@ impl Game for Chomp {
         Err(Error::bad_input(fault))
     }
 
+    fn legend(&self) -> &'static str {
+        " o"
+    }
+
+    fn parse_cells(&self, codes: &[u8], _: usize) -> Result<Shape> {
+        let rows = codes.chunks(self.columns);
+        if !rows.clone().all(|row| row.is_sorted_by(|left, right| left >= right)) {
+            return Err(Error::bad_input("a row has a gap, but the poisoned column comes first"));
+        }
+        let length = |row: &[u8]| row.partition_point(|&code| code == 1) as u64;
+        self.parse_numbers(&SmallVec::<[u64; 24]>::from_iter(rows.map(length)))
+    }
+
+    fn action(&self, _: &Shape, bite: &Square) -> Option<usize> {
+        Some(bite.row * self.columns + bite.column)
+    }
+
     fn write(&self, shape: &Shape) -> String {
         let mut text = String::with_capacity(3 * shape.len());
         shape.iter().for_each(|length| _ = write!(text, "{length},"));

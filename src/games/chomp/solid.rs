@@ -94,6 +94,10 @@ impl SolidChomp {
         cube
     }
 
+    fn cell(&self, [layer, row, column]: Cube) -> usize {
+        (layer * self.sides[1] + row) * self.sides[2] + column
+    }
+
     /// The position whose cubes are those that it `has`.
     fn position(&self, has: impl Fn(Cube) -> bool) -> u128 {
         let field = |rod: usize| {
@@ -240,6 +244,27 @@ impl Game for SolidChomp {
             _ => return Ok(self.position(|cube| has(&layers, cube))),
         };
         Err(Error::bad_input(fault))
+    }
+
+    fn legend(&self) -> &'static str {
+        " o"
+    }
+
+    fn parse_cells(&self, codes: &[u8], _: usize) -> Result<u128> {
+        let has = |cube| codes[self.cell(cube)] == 1;
+        let is_held_up = |cube: Cube| {
+            let before =
+                |axis| std::array::from_fn(|it| cube[it].saturating_sub((it == axis).into()));
+            (0..3).map(before).all(has)
+        };
+        if has([0; 3]) && cubes(self.sides).filter(|&cube| has(cube)).all(is_held_up) {
+            return Ok(self.position(has));
+        }
+        Err(Error::bad_input("no bites leave this shape; the poisoned cube comes first"))
+    }
+
+    fn action(&self, _: &u128, &bite: &Cube) -> Option<usize> {
+        Some(self.cell(bite))
     }
 
     fn write(&self, &position: &u128) -> String {

@@ -308,6 +308,27 @@ impl Game for Dominoes {
         self.field(free, side)
     }
 
+    fn legend(&self) -> &'static str {
+        ".#"
+    }
+
+    fn parse_cells(&self, codes: &[u8], side: usize) -> Result<Field> {
+        self.field(Cells::showing(0, codes), if self.has_sides() { side } else { VERTICAL })
+    }
+
+    fn action_count(&self) -> Option<usize> {
+        Some(2 * self.board().cells())
+    }
+
+    /// The vertical dominoes by their upper cells, and then the horizontal by their left.
+    fn action(&self, _: &Field, &[lower, higher]: &Domino) -> Option<usize> {
+        let Board { columns, .. } = self.board();
+        let is_horizontal = lower / columns == higher / columns;
+        let is_joined = higher - lower > if is_horizontal { 1 } else { columns };
+        let first = if is_joined { higher } else { lower };
+        Some(first + usize::from(is_horizontal) * self.board().cells())
+    }
+
     fn write(&self, field: &Field) -> String {
         let board = self.board().write(|cell| select_unpredictable(field.free.has(cell), '.', 'x'));
         match self.sides(field) {

@@ -276,6 +276,16 @@ impl Game for Kalah {
         self.board([own, other], stores)
     }
 
+    fn parse_cells(&self, seeds: &[u8], _: usize) -> Result<Board> {
+        let numbers: [u64; 2 * MOST_PITS] =
+            std::array::from_fn(|pit| seeds.get(pit).map_or(0, |&it| it.into()));
+        self.parse_numbers(&numbers[..2 * self.pits])
+    }
+
+    fn action_count(&self) -> Option<usize> {
+        Some(self.pits)
+    }
+
     fn write(&self, Board { rows, stores }: &Board) -> String {
         let [own, other] =
             rows.map(|row| Vec::from_iter(row[..self.pits].iter().map(u8::to_string)).join(","));

@@ -142,10 +142,15 @@ impl Game for Knight {
     fn parse(&self, text: &str) -> Result<Field> {
         let legend = "`.` is free, `x` is visited, and `N` is the knight";
         let letters = self.board().read(text, ".x#n", legend)?;
-        let squares = |wanted: &'static str| {
-            (0..letters.len()).filter(|&it| wanted.contains(letters[it])).collect::<Vec<_>>()
+        let code = |&letter: &char| u8::from(letter != '.') + u8::from(letter == 'n');
+        self.parse_cells(&Vec::from_iter(letters.iter().map(code)), 0)
+    }
+
+    fn parse_cells(&self, codes: &[u8], _: usize) -> Result<Field> {
+        let squares = |wanted: &[u8]| {
+            Vec::from_iter((0..codes.len()).filter(|&square| wanted.contains(&codes[square])))
         };
-        match squares("n")[..] {
+        match squares(&[2])[..] {
             [first, second, ..] => {
                 let [first, second] = [first, second].map(|it| self.board().square(it));
                 Err(Error::bad_input(format!(
@@ -153,10 +158,14 @@ impl Game for Knight {
                 )))
             }
             ref knight => Ok(Field {
-                free: Cells::of(self.board(), squares(".n")),
+                free: Cells::of(self.board(), squares(&[0, 2])),
                 plane: knight.first().copied(),
             }),
         }
+    }
+
+    fn legend(&self) -> &'static str {
+        ".xN"
     }
 
     fn write(&self, field: &Field) -> String {

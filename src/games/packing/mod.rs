@@ -136,6 +136,30 @@ impl Game for Packing {
         Ok(Field { free, plane: Some(side) })
     }
 
+    fn legend(&self) -> &'static str {
+        ".#"
+    }
+
+    fn parse_cells(&self, codes: &[u8], side: usize) -> Result<Field> {
+        let places = self.0.grid.iter().flat_map(|grid| &grid.places);
+        let free = places.rfold(0, |free, &place| free << 1 | u64::from(codes[place] == 0));
+        if free.count_ones() as usize != codes.iter().filter(|&&code| code == 0).count() {
+            return Err(Error::bad_input("a place that has no cell is free; write 1 there"));
+        }
+        Ok(Field {
+            free: Cells::from_bits(free),
+            plane: Some(side & usize::from(self.0.list.has_sides)),
+        })
+    }
+
+    fn action_count(&self) -> Option<usize> {
+        Some(self.0.list.pieces.len())
+    }
+
+    fn action(&self, _: &Field, &place: &usize) -> Option<usize> {
+        Some(place)
+    }
+
     fn write(&self, field: &Field) -> String {
         let free = notation::write(&self.0.list.names, field.free.iter());
         match self.sides(field) {

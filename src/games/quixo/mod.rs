@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 
 use self::index::Ranks;
 use self::tiles::{Tiles, for_all_sets};
-use crate::game::{About, Board, Diagram, Game, Index, Outcome, Spec, Square, Visit};
+use crate::game::{About, Board, Diagram, Game, Index, Outcome, Spec, Square, Visit, cells_with};
 use crate::{Error, Result};
 
 /// Takes the tile at `from`, closes the gap, and puts the tile back at `to`. Each is a single bit.
@@ -235,12 +235,10 @@ impl Game for Quixo {
 
     fn parse(&self, text: &str) -> Result<Tiles> {
         let (rows, side) = text.rsplit_once(':').unwrap_or((text, "x"));
-        let letters = self.board.read_marks(rows)?;
-        let set =
-            |wanted: &str| set_of((0..letters.len()).filter(|&it| wanted.contains(letters[it])));
+        let codes = self.board.read_marks(rows)?;
         match side.trim_matches([' ', '"', '\'']) {
-            "x" | "X" => Ok(Tiles::of(set("x"), set("o"), false)),
-            "o" | "O" => Ok(Tiles::of(set("x"), set("o"), true)),
+            "x" | "X" => self.parse_cells(&codes, 0),
+            "o" | "O" => self.parse_cells(&codes, 1),
             _ => Err(Error::bad_input("the side to move must be :x or :o")),
         }
     }
@@ -254,6 +252,18 @@ impl Game for Quixo {
                 "it must be X's tiles and O's, a bit a cell row by row, then 0 if X is to move or 1",
             )),
         }
+    }
+
+    fn parse_cells(&self, codes: &[u8], side: usize) -> Result<Tiles> {
+        Ok(Tiles::of(cells_with(1, codes) as u16, cells_with(2, codes) as u16, side == 1))
+    }
+
+    fn action_count(&self) -> Option<usize> {
+        Some(self.pushes.len())
+    }
+
+    fn action(&self, _: &Tiles, push: &Push) -> Option<usize> {
+        self.pushes.iter().position(|it| (it.from, it.to) == (push.from, push.to))
     }
 
     fn write(&self, tiles: &Tiles) -> String {

@@ -24,6 +24,7 @@ use crate::error::Result;
 use crate::game::grid::members;
 use crate::game::{Game, Metric};
 use crate::model::{Read, TableIndex, back_up};
+use crate::sys::on_a_pool;
 use crate::table::{Keys, Layout, Section, SectionBytes, TableFile};
 
 /// The symmetries of the cube. Another board's are listed over and over.
@@ -127,9 +128,9 @@ impl TicTacToeIndex {
         for size in 0..=game.cells().div_ceil(2) {
             if size > 0 {
                 // Every line-free set is a smaller one, up to symmetry, and one more cell.
-                level.par_iter().for_each(|&set| {
-                    vectorised!(width, |_simd| turns.mark_larger(game, set, &found));
-                });
+                let mark =
+                    |&set: &u32| vectorised!(width, |_simd| turns.mark_larger(game, set, &found));
+                on_a_pool(|| level.par_iter().for_each(mark));
                 let sets = found.iter_mut().enumerate().flat_map(|(word, bits)| {
                     members(std::mem::take(bits.get_mut())).map(move |bit| (word * 64 + bit) as u32)
                 });
@@ -210,7 +211,7 @@ impl TicTacToeIndex {
                 Ok(self.turns.copies(x)
                     * vectorised!(self.width, |simd| self.count_sets(simd, x, level.bits, mask)))
             };
-            level.classes.clone().into_par_iter().map_init(Vec::new, count).sum()
+            on_a_pool(|| level.classes.clone().into_par_iter().map_init(Vec::new, count).sum())
         };
         self.levels.iter().enumerate().map(of_level).sum()
     }

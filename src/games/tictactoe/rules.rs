@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::game::grid::{Board, members};
-use crate::game::{About, Diagram, Game, Outcome, Spec, Visit, whole_number};
+use crate::game::{About, Diagram, Game, Outcome, Spec, Visit, cells_with, whole_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Marks {
@@ -155,11 +155,11 @@ impl Game for TicTacToe {
 
     fn parse(&self, text: &str) -> Result<Marks> {
         let rows = Board { rows: self.shape.layers() * self.layer().rows, ..self.layer() };
-        let letters = rows.read_marks(text)?;
-        let set_of = |wanted: &str| {
-            (0..letters.len()).map(|cell| u32::from(wanted.contains(letters[cell])) << cell).sum()
-        };
-        let marks = Marks { x: set_of("x"), o: set_of("o") };
+        self.parse_cells(&rows.read_marks(text)?, 0)
+    }
+
+    fn parse_cells(&self, codes: &[u8], _: usize) -> Result<Marks> {
+        let marks = Marks { x: cells_with(1, codes) as u32, o: cells_with(2, codes) as u32 };
         self.fault(marks).map_or(Ok(marks), |fault| Err(Error::bad_input(fault)))
     }
 
