@@ -9,7 +9,8 @@
  *     tablebase_close(cram);
  *
  * There is nothing to initialise. Any number of threads may call any function at once, on the same
- * prober too, except that nothing may be in use while it is closed or freed.
+ * prober too, except that nothing may be in use while it is closed or freed. A forked
+ * process may go on using the library and its probers, unless a call was under way at the fork.
  *
  * Text is UTF-8 that ends in a zero byte. Specs and positions are written as on the command line.
  * No pointer is kept after a call returns. A null pointer is TABLEBASE_BAD_INPUT, except where it
@@ -34,7 +35,7 @@ typedef int32_t tablebase_status;
 enum {
     TABLEBASE_OK = 0,
     TABLEBASE_BAD_INPUT = 1, /* an argument is malformed, or past a stated limit */
-    TABLEBASE_NO_TABLE = 2,  /* no table holds the position, and solving it would take long */
+    TABLEBASE_NO_TABLE = 2,  /* no table holds the position, and a search ran out of time */
     TABLEBASE_DAMAGED = 3,   /* a table fails its checks */
     TABLEBASE_TOO_LARGE = 4, /* the machine has too little memory or disk */
     TABLEBASE_IO = 5,        /* a file or a site could not be read or written */
@@ -75,7 +76,7 @@ tablebase_status tablebase_generate(const char *folder, const char *spec, tableb
                                     tablebase_error *error);
 
 /* Answers probes of one game, from any table at hand that holds the position. Without one, it
- * solves a small game on the spot. */
+ * solves a small game on the spot, or else searches. */
 typedef struct tablebase_prober tablebase_prober;
 
 /* Flags for tablebase_open. With 0, tables are mapped into memory only on Windows, which lets no
@@ -94,6 +95,20 @@ enum {
 tablebase_status tablebase_open(const char *folder_or_url, const char *spec,
                                 tablebase_metric metric, uint32_t flags, tablebase_prober **prober,
                                 tablebase_error *error);
+
+/* What a probe may use to search for the value of a position that no table holds. */
+typedef struct tablebase_budget {
+    double seconds;        /* for each position: 0 for no search, or INFINITY to go on to the end */
+    uint64_t memory_bytes; /* 0 for about 100 MB a second, within half of what is free */
+    uint32_t threads;      /* 0 for all cores */
+} tablebase_budget;
+
+/* The same with a budget. If that is null, a probe searches for one second. Given longer, a search
+ * keeps its costly results in the folder, and the next goes on from those. */
+tablebase_status tablebase_open_within(const char *folder_or_url, const char *spec,
+                                       tablebase_metric metric, uint32_t flags,
+                                       const tablebase_budget *budget, tablebase_prober **prober,
+                                       tablebase_error *error);
 
 /* Closes its tables. `prober` may be null. */
 void tablebase_close(tablebase_prober *prober);

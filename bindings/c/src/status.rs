@@ -66,6 +66,7 @@ fn describe(error: &Error) -> String {
         Some(Remedy::Replace) => "copy it again, or delete it and generate it".to_owned(),
         Some(Remedy::Upgrade) => "upgrade tablebase, or delete it and generate it".to_owned(),
         Some(Remedy::LeaveOut("moves")) => "use tablebase_probe, which lists no moves".to_owned(),
+        Some(Remedy::AllowTime) => "give it more time, with tablebase_open_within".to_owned(),
         Some(Remedy::ListGames) => "the command `tablebase games` lists them all".to_owned(),
         _ => return error.to_string(),
     };

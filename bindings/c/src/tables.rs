@@ -3,6 +3,7 @@
 use std::ffi::{CString, c_char, c_void};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use tablebase::{Error, Event, Prober, Tablebase};
 
@@ -11,6 +12,25 @@ use crate::status::{Message, Out, Status, guarded};
 
 const NO_MEMORY_MAP: u32 = 1;
 const MEMORY_MAP: u32 = 2;
+
+/// `tablebase_budget`.
+#[repr(C)]
+struct Budget {
+    seconds: f64,
+    memory_bytes: u64,
+    threads: u32,
+}
+
+impl Budget {
+    fn apply(&self, tables: Tablebase) -> tablebase::Result<Tablebase> {
+        if self.seconds.is_nan() || self.seconds < 0.0 {
+            return Err(Error::bad_input("a budget's `seconds` must be 0 or more, or INFINITY"));
+        }
+        let time = Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX);
+        let tables = tables.time(time).threads(self.threads as usize);
+        Ok(if self.memory_bytes == 0 { tables } else { tables.memory(self.memory_bytes) })
+    }
+}
 
 type Progress = extern "C" fn(*mut c_void, *const c_char, u64, u64) -> bool;
 
@@ -59,6 +79,19 @@ extern "C" fn tablebase_open(
     prober: Out<Option<Box<Prober>>>,
     error: Out<Message>,
 ) -> Status {
+    tablebase_open_within(folder_or_url, spec, metric, flags, None, prober, error)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn tablebase_open_within(
+    folder_or_url: Text,
+    spec: Text,
+    metric: i32,
+    flags: u32,
+    budget: Option<&Budget>,
+    prober: Out<Option<Box<Prober>>>,
+    error: Out<Message>,
+) -> Status {
     guarded(error, || {
         let prober = required(prober, "prober")?.write(None);
         let tables =
@@ -71,6 +104,7 @@ extern "C" fn tablebase_open(
                 return Err(Error::bad_input(fault));
             }
         };
+        let tables = budget.into_iter().try_fold(tables, |tables, budget| budget.apply(tables))?;
         *prober = Some(Box::new(tables.open(spec.read("spec")?)?));
         Ok(())
     })

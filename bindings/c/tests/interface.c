@@ -2,10 +2,12 @@
 
 #define _POSIX_C_SOURCE 200809L
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tablebase.h"
@@ -66,7 +68,7 @@ static void solve_cram(void) {
         }
         int nimber = __builtin_ctzll(~seen);
         expected[board] =
-            (tablebase_value){TABLEBASE_OK, nimber ? TABLEBASE_WIN : TABLEBASE_LOSS, -1, nimber};
+            (tablebase_value){TABLEBASE_OK, nimber ? TABLEBASE_WIN : TABLEBASE_LOSS, -1, {nimber}};
     }
 }
 
@@ -94,6 +96,37 @@ static void threads_share_a_prober(uint32_t flags) {
     bool is_stored = false;
     CHECK(!tablebase_is_stored(cram, "start", &is_stored, &error) && is_stored);
     tablebase_close(cram);
+}
+
+static void a_forked_process_probes_batches(void) {
+    tablebase_prober *cram = open_game("cram:3x4", TABLEBASE_NIMBER, 0);
+    int status;
+    probe_every_board(cram);
+    pid_t child = fork();
+    if (!child) {
+        alarm(60);
+        probe_every_board(cram);
+        _exit(EXIT_SUCCESS);
+    }
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    tablebase_close(cram);
+}
+
+static void scores_and_budgets(void) {
+    tablebase_budget budget = {.seconds = 0};
+    tablebase_prober *kalah;
+    tablebase_value value;
+    const char *spec = "kalah:6x2,empty-capture";
+    CHECK(!tablebase_open_within(folder, spec, TABLEBASE_SCORE, 0, &budget, &kalah, &error));
+    CHECK(tablebase_probe(kalah, "start", &value, &error) == TABLEBASE_NO_TABLE);
+    tablebase_close(kalah);
+    budget = (tablebase_budget){.seconds = INFINITY, .memory_bytes = 64 << 20, .threads = 1};
+    CHECK(!tablebase_open_within(folder, spec, TABLEBASE_SCORE, 0, &budget, &kalah, &error));
+    CHECK(!tablebase_probe(kalah, "start", &value, &error) && value.score == 10);
+    tablebase_close(kalah);
+    budget.seconds = -1;
+    FAILS(tablebase_open_within(folder, spec, 0, 0, &budget, &kalah, &error), TABLEBASE_BAD_INPUT,
+          "`seconds`");
 }
 
 static void text_numbers_and_moves(void) {
@@ -133,7 +166,7 @@ static void bad_arguments(void) {
     const tablebase_status bad = TABLEBASE_BAD_INPUT;
     FAILS(tablebase_open(folder, "chimp:3x3", 0, 0, &other, &error), bad, "did you mean `chomp`");
     CHECK(other == NULL);
-    FAILS(tablebase_open(folder, "chomp:3x3", 3, 0, &other, &error), bad, "no metric 3");
+    FAILS(tablebase_open(folder, "chomp:3x3", 9, 0, &other, &error), bad, "no metric 9");
     FAILS(tablebase_open(folder, "chomp:3x3", 0, 3, &other, &error), bad, "`flags`");
     FAILS(tablebase_open(NULL, "chomp:3x3", 0, 0, &other, &error), bad, "`folder_or_url` is null");
     FAILS(tablebase_open(folder, "chomp:3x3", 0, 0, NULL, &error), bad, "`prober` is null");
@@ -173,6 +206,8 @@ int main(int argc, char **argv) {
     solve_cram();
     threads_share_a_prober(TABLEBASE_MEMORY_MAP);
     threads_share_a_prober(TABLEBASE_NO_MEMORY_MAP);
+    a_forked_process_probes_batches();
+    scores_and_budgets();
     text_numbers_and_moves();
     bad_arguments();
     an_open_table_may_be_overwritten();
