@@ -45,6 +45,7 @@ fn word(remedy: &Remedy) -> String {
         Remedy::UseMetric(metric) => format!("use metric=\"{metric}\""),
         Remedy::LeaveOut("moves") => "pass moves=False".to_owned(),
         Remedy::AllowMemory(bytes) => format!("the least that would do is memory={bytes}"),
+        Remedy::AllowTime => "give it more with Tablebase(time=SECONDS)".to_owned(),
         Remedy::Force => "pass force=True to replace it".to_owned(),
         Remedy::Fetch => "download it with fetch(url, spec)".to_owned(),
         Remedy::ListGames => "tablebase.games() lists them all".to_owned(),

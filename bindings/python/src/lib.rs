@@ -3,10 +3,9 @@
 //! What is called once a position is here, for speed. The rest hands JSON to the Python side, which
 //! has the keywords, the defaults and the docstrings.
 
-mod answer;
+mod arrays;
 mod errors;
 mod long_call;
-mod picture;
 mod positions;
 mod prober;
 mod rows;
@@ -23,8 +22,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        answer::{Answer, Move, Step},
-        picture::Picture,
+        arrays::Arrays,
         prober::Prober,
         rows::Rows,
         solve::{SolvedGraph, solve},

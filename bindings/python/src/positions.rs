@@ -1,4 +1,4 @@
-//! Reads positions from Python: text, a number, a row of numbers, or a batch of any of those.
+//! Reads positions from Python: text, a number, a row of numbers, a board, or a batch of any of those.
 
 use pyo3::buffer::{Element, PyUntypedBuffer};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
@@ -9,6 +9,7 @@ use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PyInt, PySe
 use tablebase::game::Value;
 use tablebase::{Prober, Query};
 
+use crate::arrays::{Board, is_row};
 use crate::errors::BadInput;
 use crate::words::Object;
 
@@ -17,6 +18,7 @@ pub(crate) enum Position {
     Text(PyBackedStr),
     Number(u64),
     Numbers(Vec<u64>),
+    Board(Box<Board>),
 }
 
 impl Position {
@@ -27,6 +29,17 @@ impl Position {
             Self::Text(text) => Query::Text(text),
             Self::Number(number) => number.into(),
             Self::Numbers(numbers) => Query::Numbers(numbers),
+            Self::Board(board) => Query::Cells(&board.cells, board.side),
+        }
+    }
+
+    /// Holds a board against the game's shape, and gives it the side to move.
+    #[inline]
+    pub(crate) fn fit(&mut self, prober: &Prober, side: Option<&Object>) -> PyResult<()> {
+        match self {
+            Self::Board(board) => board.fit(prober, side),
+            _ if side.is_none() => Ok(()),
+            _ => Err(BadInput::new_err("`side` is for a board; write it in any other position")),
         }
     }
 
@@ -43,7 +56,12 @@ impl Position {
             || object.is_instance_of::<PyDict>();
         match object.try_iter() {
             Ok(_) if is_unordered || is_bytes(object) => Err(no_position(object)),
-            Ok(items) => items.map(|it| number(&it?)).collect::<PyResult<_>>().map(Self::Numbers),
+            Ok(items) => match items.collect::<PyResult<Vec<_>>>()? {
+                rows if rows.first().is_some_and(is_row) => {
+                    Ok(Self::Board(Board::read(rows)?.into()))
+                }
+                items => items.iter().map(number).collect::<PyResult<_>>().map(Self::Numbers),
+            },
             Err(_) => number(object).map(Self::Number),
         }
     }
@@ -80,7 +98,9 @@ fn is_bytes(object: &Object) -> bool {
 #[cold]
 fn no_position(object: &Object) -> PyErr {
     let kind = object.get_type().name().map(|name| name.to_string()).unwrap_or_default();
-    PyTypeError::new_err(format!("a position is a str, an int or a sequence of ints, not {kind}"))
+    PyTypeError::new_err(format!(
+        "a position is text, an int, or a row or a board of ints, not {kind}"
+    ))
 }
 
 pub(crate) enum Batch {
@@ -93,7 +113,7 @@ pub(crate) enum Batch {
 }
 
 impl Batch {
-    pub(crate) fn read(positions: &Object) -> PyResult<Self> {
+    pub(crate) fn read(positions: &Object, prober: &Prober) -> PyResult<Self> {
         let py = positions.py();
         if positions.is_instance_of::<PyString>() || is_bytes(positions) {
             return Err(PyTypeError::new_err("a batch is a list of positions; put this in a list"));
@@ -110,6 +130,7 @@ impl Batch {
         }
         let read = |(index, item): (usize, PyResult<Object>)| {
             Position::read(&item?)
+                .and_then(|mut position| position.fit(prober, None).map(|()| position))
                 .inspect_err(|it| _ = it.add_note(py, format!("at index {index}")))
         };
         positions.try_iter()?.enumerate().map(read).collect::<PyResult<_>>().map(Self::Each)
@@ -148,7 +169,7 @@ impl Batch {
         }
     }
 
-    pub(crate) fn values(&self, prober: &Prober) -> Vec<tablebase::Result<Value>> {
-        prober.values((0..self.len()).map(|index| self.query(index)))
+    pub(crate) fn values(&self, prober: &Prober) -> tablebase::Result<Vec<Value>> {
+        prober.all_values((0..self.len()).map(|index| self.query(index)))
     }
 }

@@ -1,4 +1,4 @@
-//! The rows of an export, handed to Python as dictionaries, some thousands at a time.
+//! The rows of an export, handed to Python as columns, some thousands at a time.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
-use tablebase::{Column, Row, Sampling, Selection};
+use pyo3::types::{PyDict, PyList};
+use tablebase::{Column, Sampling, Selection};
 
 use crate::errors::BadInput;
 use crate::long_call::long_call_cancelled_by;
@@ -75,8 +75,8 @@ impl Rows {
 
 #[pymethods]
 impl Rows {
-    /// The next rows, or none at the end.
-    fn take<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+    /// The next rows, as a list for each heading. At the end those are empty.
+    fn take<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (rows, started) = (self.rows.clone(), Instant::now());
         let taken = long_call_cancelled_by(py, self.cancel.clone(), 1, None, move |_| {
             let mut taken = Vec::new();
@@ -89,26 +89,24 @@ impl Rows {
             }
             Ok(taken)
         })?;
-        let keys: Vec<_> = self.headings.iter().map(|&it| (it, PyString::intern(py, it))).collect();
-        let as_dict = |row: Row| {
-            let dict = PyDict::new(py);
-            for (heading, key) in &keys {
-                match *heading {
-                    "position" => dict.set_item(key, &row.position),
-                    "outcome" => dict.set_item(key, outcome_name(py, row.outcome)),
-                    "distance" => dict.set_item(key, row.distance),
-                    "nimber" => dict.set_item(key, row.nimber),
-                    "score" => dict.set_item(key, row.score),
-                    "stage" => dict.set_item(key, row.stage),
-                    "winning-moves" => dict.set_item(key, row.winning_moves),
-                    "best-move" => dict.set_item(key, &row.best_move),
-                    "value" => dict.set_item(key, &row.value),
-                    "temperature" => dict.set_item(key, &row.temperature),
-                    _ => Err(BadInput::new_err(format!("only the command can export {heading}"))),
-                }?;
-            }
-            Ok(dict)
-        };
-        taken.into_iter().map(as_dict).collect()
+        let (columns, rows) = (PyDict::new(py), taken.iter());
+        for &heading in &self.headings {
+            let rows = rows.clone();
+            let column = match heading {
+                "position" => PyList::new(py, rows.map(|row| &row.position)),
+                "outcome" => PyList::new(py, rows.map(|row| outcome_name(py, row.outcome))),
+                "distance" => PyList::new(py, rows.map(|row| row.distance)),
+                "nimber" => PyList::new(py, rows.map(|row| row.nimber)),
+                "score" => PyList::new(py, rows.map(|row| row.score)),
+                "stage" => PyList::new(py, rows.map(|row| row.stage)),
+                "winning-moves" => PyList::new(py, rows.map(|row| row.winning_moves)),
+                "best-move" => PyList::new(py, rows.map(|row| &row.best_move)),
+                "value" => PyList::new(py, rows.map(|row| &row.value)),
+                "temperature" => PyList::new(py, rows.map(|row| &row.temperature)),
+                _ => Err(BadInput::new_err(format!("only the command can export {heading}"))),
+            };
+            columns.set_item(heading, column?)?;
+        }
+        Ok(columns)
     }
 }

@@ -206,6 +206,10 @@ impl SolvedGraph {
         Ok(PyBytes::new(py, &bytes))
     }
 
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Object<'py>, (Bound<'py, PyBytes>,))> {
+        Ok((this.get_type().getattr("from_bytes")?, (this.get().to_bytes(this.py())?,)))
+    }
+
     fn by_nimber(&self, py: Python<'_>) -> PyResult<Self> {
         let solved = self.0.clone();
         long_call(py, 0, None, move |call| {

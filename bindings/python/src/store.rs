@@ -11,22 +11,21 @@ use tablebase::{Generated, Publishing, Result, Sampling, Table, Tablebase};
 
 use crate::errors::{exception, warn};
 use crate::long_call::{Call, long_call};
-use crate::prober::Prober;
 use crate::rows::{Rows, selection};
 use crate::words::{Object, metric_named, plain_data};
 
 /// A spec, and the name of a metric.
-type Game = (String, String);
+pub(crate) type Game = (String, String);
 
 #[pyclass(frozen, module = "tablebase._native")]
 pub(crate) struct Store {
     tables: Tablebase,
-    threads: usize,
+    pub(crate) threads: usize,
 }
 
 impl Store {
     /// Does long work with the table of a game, and passes on any doubts about the game's file.
-    fn with_table<T: Send + 'static>(
+    pub(crate) fn with_table<T: Send + 'static>(
         &self,
         py: Python<'_>,
         (spec, metric): Game,
@@ -92,13 +91,6 @@ impl Store {
 
     fn games<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         plain_data(py, &Vec::from_iter(self.tables.games()))
-    }
-
-    fn open(&self, py: Python<'_>, game: Game) -> PyResult<Prober> {
-        let threads = self.threads;
-        self.with_table(py, game, None, move |table, _| {
-            Ok(Prober::new(table.spec(), table.prober()?, threads))
-        })
     }
 
     fn plan<'py>(&self, py: Python<'py>, game: Game) -> PyResult<Object<'py>> {

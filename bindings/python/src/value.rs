@@ -7,7 +7,7 @@ use pyo3::pyclass::CompareOp;
 use tablebase::values;
 
 use crate::errors::{BadInput, exception};
-use crate::picture::Picture;
+use crate::words::{Object, picture};
 
 /// The value of a short game, in canonical form, from text such as "{2|-1/2} + *".
 ///
@@ -53,8 +53,12 @@ impl Value {
     }
 
     /// A picture of its thermograph.
-    fn thermograph(&self) -> PyResult<Picture> {
-        tablebase::Picture::thermograph(&self.0).map(Picture).map_err(exception)
+    fn thermograph<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        picture(py, &tablebase::Picture::thermograph(&self.0).map_err(exception)?)
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.__str__(),)
     }
 
     fn __add__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {

@@ -41,3 +41,7 @@ pub(crate) fn plain_data<'py>(py: Python<'py>, record: &impl Serialize) -> PyRes
     let json = serde_json::to_string(record).map_err(|cause| Error::new_err(cause.to_string()))?;
     py.import(intern!(py, "json"))?.call_method1(intern!(py, "loads"), (json,))
 }
+
+pub(crate) fn picture<'py>(py: Python<'py>, drawn: &tablebase::Picture) -> PyResult<Object<'py>> {
+    py.import("tablebase.answers")?.call_method1("Picture", (drawn.svg(), drawn.tikz()))
+}

@@ -3,7 +3,9 @@
 `Tablebase` generates and probes the built-in games, and `solve` takes a game of your own.
 """
 
-from ._native import VERSION, Answer, Move, Picture, Prober, Step, Value
+from ._native import VERSION, Value
+from .agents import Blunder, Dataset, Judgement
+from .answers import Answer, Move, Picture, Step
 from .errors import (
     BadInput,
     Damaged,
@@ -16,6 +18,7 @@ from .errors import (
 )
 from .filters import Filters
 from .own_games import Choice, SolvedGame, load, solve
+from .prober import Prober
 from .records import Game, Info, Metric, Outcome, Plan, Receipt, Stats, Verdict
 from .tables import Tablebase, games
 
@@ -24,13 +27,16 @@ __version__ = VERSION
 __all__ = [
     "Answer",
     "BadInput",
+    "Blunder",
     "Choice",
     "Damaged",
+    "Dataset",
     "Error",
     "Filters",
     "Game",
     "Inaccessible",
     "Info",
+    "Judgement",
     "Metric",
     "Move",
     "NoTable",

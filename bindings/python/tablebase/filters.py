@@ -35,7 +35,7 @@ class Filters(TypedDict, total=False):
     columns: Iterable[str]
 
 
-def _ends(name: str, span: Span) -> tuple[int, int]:
+def ends(name: str, span: Span) -> tuple[int, int]:
     least: int | None
     most: int | None
     if isinstance(span, range) and span.step == 1:
@@ -58,7 +58,7 @@ def standard(filters: Filters) -> dict[str, Any]:
     """The same filters, with each span as a pair and the columns as a list."""
     keywords: dict[str, Any] = {name: it for name, it in filters.items() if it is not None}
     for name in keywords.keys() & {"stage", "distance", "nimber", "score", "winning_moves"}:
-        keywords[name] = _ends(name, keywords[name])
+        keywords[name] = ends(name, keywords[name])
     if isinstance(keywords.get("columns"), str):
         keywords["columns"] = keywords["columns"].split(",")
     return keywords

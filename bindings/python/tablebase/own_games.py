@@ -118,6 +118,9 @@ class SolvedGame(Collection[P]):
             )
         return number
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._numbers, self._graph)
+
     def __len__(self) -> int:
         return len(self._numbers)
 

@@ -3,16 +3,21 @@
 import os
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import chain
+from functools import partial
+from random import Random
 from typing import Any, Self, Unpack
 
-from ._native import Prober, Store
+from ._native import Rows, Store
 from ._progress import Progress, reporting
+from .agents import Dataset, labelled
 from .errors import BadInput, TooLarge
-from .filters import Filters, standard
+from .filters import Filters, Span, ends, standard
+from .prober import Prober
 from .records import Game, Info, Metric, Plan, Receipt, Stats, Verdict
 
 MOST_ROWS_IN_A_LIST = 10_000_000
+
+_Options = tuple[str, int, int | None, bool | None, float | None]
 
 
 def games() -> list[Game]:
@@ -24,6 +29,17 @@ def _check_least(least: int, **numbers: float | None) -> None:
     for name, number in numbers.items():
         if number is not None and number < least:
             raise BadInput(f"`{name}` must be at least {least}, not {number}")
+
+
+def _until_empty(rows: Rows) -> Iterator[dict[str, Any]]:
+    """The last has only its headings."""
+    while (batch := rows.take())["position"]:
+        yield batch
+    yield batch
+
+
+def _as_rows(columns: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
 
 class Tablebase:
@@ -51,7 +67,13 @@ class Tablebase:
         if time is not None and not time >= 0:
             raise BadInput(f"`time` is in seconds, and must be 0 or more, not {time!r}")
         place = place or os.environ.get("TABLEBASE_DIR") or "tables"
-        self._store = Store(os.path.expanduser(place), threads, memory, memory_map, time)
+        self.__setstate__((os.path.expanduser(place), threads, memory, memory_map, time))
+
+    def __getstate__(self) -> _Options:
+        return self._options
+
+    def __setstate__(self, options: _Options) -> None:
+        self._options, self._store = options, Store(*options)
 
     @property
     def place(self) -> str:
@@ -60,7 +82,37 @@ class Tablebase:
 
     def open(self, spec: str, metric: Metric = "outcome") -> Prober:
         """Readies a game for probing. Without a table, a position is solved or searched for."""
-        return self._store.open((spec, metric))
+        prober = Prober(self._store, (spec, metric))
+        prober._reopen = partial(self.open, spec, metric)
+        return prober
+
+    def dataset(
+        self,
+        spec: str,
+        size: int,
+        metric: Metric = "outcome",
+        *,
+        stage: Span = (None, None),
+        seed: int = 0,
+        moves: bool = True,
+        uniform: bool = False,
+    ) -> Dataset:
+        """So many different positions as arrays, with their values and those of their `moves`.
+
+        Each comes from one random play, and none is finished. They depend on the seed, and not on
+        whether a table or a search labels them. With `uniform`, each position of the game's table is
+        as likely as any other. There are fewer than `size` only if no more are found.
+        """
+        _check_least(0, size=size, seed=seed)
+        if size > MOST_ROWS_IN_A_LIST:
+            raise BadInput(f"a data set is limited to {MOST_ROWS_IN_A_LIST:,}; make it in parts")
+        with self.open(spec, metric) as prober:
+            if uniform:
+                sample = self.columns(spec, metric, sample=size, seed=seed, stage=stage, all=True)
+                positions = Random(seed).sample(sample["position"], len(sample["position"]))
+            else:
+                positions = prober._arrays().sample(size, ends("stage", stage), seed % 2**64)
+            return labelled(prober, positions, moves)
 
     def plan(self, spec: str, metric: Metric = "outcome") -> Plan:
         """The memory, disk and time that `generate` would take."""
@@ -126,12 +178,31 @@ class Tablebase:
         self, spec: str, metric: Metric = "outcome", **filters: Unpack[Filters]
     ) -> Iterator[dict[str, Any]]:
         """The rows of the command `export`, in constant memory. See `Filters`."""
-        _check_least(
-            0, sample=filters.get("sample"), seed=filters.get("seed"), limit=filters.get("limit")
-        )
-        return chain.from_iterable(
-            iter(self._store.rows((spec, metric), standard(filters)).take, [])
-        )
+        batches = self._batches(spec, metric, filters)
+        return (row for batch in batches for row in _as_rows(batch))
+
+    def columns(
+        self,
+        spec: str,
+        metric: Metric = "outcome",
+        *,
+        progress: Progress = True,
+        **filters: Unpack[Filters],
+    ) -> dict[str, list[Any]]:
+        """The same rows as a list for each heading, which is the quick way to a DataFrame."""
+        batches = self._batches(spec, metric, filters)
+        columns = next(batches)
+        with reporting(spec, progress) as report:
+            for batch in batches:
+                for heading, column in columns.items():
+                    column += batch[heading]
+                if len(columns["position"]) > MOST_ROWS_IN_A_LIST:
+                    raise TooLarge(
+                        f"{spec} has more than {MOST_ROWS_IN_A_LIST:,} such rows; add a filter or "
+                        "a sample, or go through them with rows()"
+                    )
+                report("reading rows", len(columns["position"]), 0)
+        return columns
 
     def export(
         self,
@@ -141,19 +212,14 @@ class Tablebase:
         progress: Progress = True,
         **filters: Unpack[Filters],
     ) -> list[dict[str, Any]]:
-        """The same rows in a list, as `pandas.DataFrame` takes them."""
-        listed: list[dict[str, Any]] = []
-        with reporting(spec, progress) as report:
-            for row in self.rows(spec, metric, **filters):
-                if len(listed) >= MOST_ROWS_IN_A_LIST:
-                    raise TooLarge(
-                        f"{spec} has more than {len(listed):,} such rows; add a filter or a "
-                        "sample, or go through them with rows()"
-                    )
-                listed.append(row)
-                if len(listed) % 1000 == 0:
-                    report("reading rows", len(listed), 0)
-        return listed
+        """The same rows as a list of dictionaries."""
+        return list(_as_rows(self.columns(spec, metric, progress=progress, **filters)))
+
+    def _batches(self, spec: str, metric: Metric, filters: Filters) -> Iterator[dict[str, Any]]:
+        _check_least(
+            0, sample=filters.get("sample"), seed=filters.get("seed"), limit=filters.get("limit")
+        )
+        return _until_empty(self._store.rows((spec, metric), standard(filters)))
 
     def openings(self, spec: str) -> list[dict[str, Any]]:
         """For Chomp: the winning first moves of every rectangle within the bar."""

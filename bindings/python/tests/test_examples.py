@@ -1,4 +1,4 @@
-"""The notebook, the OpenSpiel example and the manual's Python all run."""
+"""The notebook, the examples and the manual's Python all run."""
 
 import re
 import runpy
@@ -8,6 +8,9 @@ from typing import Any
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from pettingzoo.classic.connect_four import connect_four
+
+import tablebase
 
 ROOT = Path(__file__).parents[3]
 EXAMPLES = ROOT / "bindings/python/examples"
@@ -19,9 +22,12 @@ def test_the_notebook_draws_a_board_and_a_plot(tmp_path: Path) -> None:
     NotebookClient(notebook, skip_cells_with_tag="install").execute(cwd=tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert {kind for it in outputs for kind in it.get("data", {})} > {"image/svg+xml", "image/png"}
+    printed = "".join(output.get("text", "") for output in outputs)
+    trained, by_chance = map(int, re.findall(r"(\d+)% (?:of its moves|by chance)", printed))
+    assert trained > by_chance + 5
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/agents.md"])
 def test_the_manual_runs(page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     names: dict[str, Any] = {}
@@ -90,3 +96,27 @@ def test_every_game_that_is_known_by_its_text_is_checked() -> None:
 def test_other_open_spiel_games_are_refused(name: str, words: str) -> None:
     with pytest.raises(ValueError, match=words):
         OPEN_SPIEL["solve"](name, most_histories=1000)
+
+
+def test_open_spiel_is_judged_on_the_boards_that_it_is_given(empty: tablebase.Tablebase) -> None:
+    example = runpy.run_path(str(EXAMPLES / "judge_open_spiel.py"))
+    data = tablebase.Tablebase(empty.place, time=60).dataset("connect4:6x7", 5, stage=15)
+    for board, position in zip(data.boards, data.positions, strict=True):
+        assert str(example["state_of"](board)).split() == position.lower().split("/")
+    judged = example["judge"](30, 200)
+    assert judged.illegal == 0 and judged.share > judged.random_share + 0.2
+
+
+def test_pettingzoo_sees_the_boards_that_are_judged(empty: tablebase.Tablebase) -> None:
+    example = runpy.run_path(str(EXAMPLES / "judge_pettingzoo.py"))
+    four, game, columns = empty.open("connect4:6x7"), connect_four.env(), "4444443"
+    game.reset()
+    for played, column in enumerate(columns, 1):
+        game.step(int(column) - 1)
+        seen, board = game.last()[0], four.board_array([columns[:played]])[0]
+        assert (example["board_of"](seen) == board).all()
+        assert all(
+            (it == seen[name]).all() for name, it in example["observation_of"](board).items()
+        )
+    judged = example["judge"](example["nearest_the_middle"], 30)
+    assert (judged.positions, judged.illegal) == (30, 0) and judged.blunders

@@ -1,6 +1,5 @@
 """Probes, singly and in batches."""
 
-import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -102,17 +101,6 @@ def test_threads_share_a_prober(tables: Tablebase) -> None:
     cram = tables.open("cram:3x4")
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(cram.outcome, BOARDS)) == cram.outcomes(BOARDS)
-
-
-def losses_in(folder: str) -> int:
-    return Tablebase(folder).open("cram:3x4").outcomes(BOARDS).count("loss")
-
-
-def test_a_forked_process_can_probe_batches(tables: Tablebase) -> None:
-    losses = losses_in(tables.place)
-    assert losses == tables.info("cram:3x4", "nimber").losses
-    with multiprocessing.get_context("fork").Pool(1) as processes:
-        assert processes.apply_async(losses_in, [tables.place]).get(timeout=60) == losses
 
 
 def test_overwriting_an_open_table_does_not_end_the_process(empty: Tablebase) -> None:

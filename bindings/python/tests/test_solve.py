@@ -244,3 +244,16 @@ def test_a_pickle_is_not_run(tmp_path: Path) -> None:
         with pytest.raises(tablebase.Damaged):
             load(tmp_path / name)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_game_of_points_has_scores() -> None:
+    """Coins are taken from either end of a row."""
+    game = tablebase.solve(
+        (3, 9, 1, 2),
+        lambda row: [row[1:], row[:-1]] if row else [],
+        points=lambda row, left: sum(row) - sum(left),
+    )
+    best = game.moves(game.start)[0]
+    assert (game.score(game.start), best.position, best.score) == (7, (3, 9, 1), 7)
+    with pytest.raises(tablebase.BadInput, match="gains points"):
+        tablebase.solve(0, lambda place: [1 - place], points=lambda _, __: 1)
