@@ -48,6 +48,13 @@ struct Action {
     points: i64,
 }
 
+impl Prober {
+    /// The game's boards as arrays, if it has a grid or pits.
+    pub fn boards(&self) -> Result<Boards<'_>> {
+        Ok(Boards { prober: self, encoding: self.prober.encoding()? })
+    }
+}
+
 impl<'a> Boards<'a> {
     /// The layers if there are several, the rows and the columns. A mancala board has the seeds of
     /// the mover's pits in one row, and of the other's in a second.

@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::boards::Boards;
 use crate::draw::Picture;
 use crate::error::Result;
 use crate::game::{Answer, AnyPosition, Metric, Outcome, Request, Situation, Step, Value};
@@ -159,11 +158,6 @@ impl Prober {
             Some(value.as_ref()?.clone().err()?.at(format_args!("at index {}", index_of(nth))))
         });
         failure.map_or_else(|| Ok(values.into_iter().filter_map(|it| it?.ok()).collect()), Err)
-    }
-
-    /// The game's boards as arrays, if it has a grid or pits.
-    pub fn boards(&self) -> Result<Boards<'_>> {
-        Ok(Boards { prober: self, encoding: self.prober.encoding()? })
     }
 
     /// Stops [`Prober::values`] and [`Prober::ask_each`] soon after `flag` is set. The positions

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 use super::about::About;
 use super::bounds::Bounds;
 use super::diagram::Diagram;
-use super::encoding::parse_as_text;
 use super::index::Index;
 use super::key::{Key, NoKey};
 use super::spec::Spec;
@@ -204,7 +203,18 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// 0 if the side that starts is to move and otherwise 1, for a game whose board does not tell.
     /// By default the letters are [parsed](Game::parse) as rows joined by `/`, which is slower.
     fn parse_cells(&self, codes: &[u8], side: usize) -> Result<Self::Position> {
-        parse_as_text(self, codes, side)
+        let (start, legend) = (self.start(), Vec::from_iter(self.legend().chars()));
+        let letters =
+            Vec::from_iter(codes.iter().filter_map(|&it| legend.get(usize::from(it)).copied()));
+        let columns = self.diagram(&start).map_or(1, |diagram| diagram.board.columns.max(1));
+        let board = Vec::from_iter(letters.chunks(columns).map(String::from_iter)).join("/");
+        let mover = self.sides(&start).map(|sides| sides[side]);
+        let with_mover = mover.and_then(|mover| self.parse(&format!("{board}:{mover}")).ok());
+        let position = with_mover.map_or_else(|| self.parse(&board), Ok)?;
+        match self.diagram(&position) {
+            Some(shown) if shown.cells.iter().map(|cell| cell.letter()).eq(letters) => Ok(position),
+            _ => Err(Error::bad_input("the game reads it as another board; give it `parse_cells`")),
+        }
     }
 
     /// How many [actions](Game::action) there are, unless one for each cell.

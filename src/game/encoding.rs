@@ -135,20 +135,3 @@ impl Encoding {
 pub(crate) fn cells_with(code: u8, codes: &[u8]) -> u64 {
     codes.iter().rfold(0, |set, &it| set << 1 | u64::from(it == code))
 }
-
-/// Only a position that is drawn as the cells are is taken.
-pub(super) fn parse_as_text<G: Game>(game: &G, codes: &[u8], side: usize) -> Result<G::Position> {
-    let (start, legend) = (game.start(), Vec::from_iter(game.legend().chars()));
-    let letters = Vec::from_iter(codes.iter().filter_map(|&code| legend.get(usize::from(code))));
-    let columns = game.diagram(&start).map_or(1, |diagram| diagram.board.columns.max(1));
-    let rows = letters.chunks(columns).map(|row| String::from_iter(row.iter().copied()));
-    let board = Vec::from_iter(rows).join("/");
-    let mover = game.sides(&start).map(|sides| sides[side]);
-    let with_mover = mover.and_then(|mover| game.parse(&format!("{board}:{mover}")).ok());
-    let position = with_mover.map_or_else(|| game.parse(&board), Ok)?;
-    let shown = game.diagram(&position).map(|diagram| diagram.cells).unwrap_or_default();
-    if shown.into_iter().map(Cell::letter).eq(letters.into_iter().copied()) {
-        return Ok(position);
-    }
-    Err(Error::bad_input("the game reads it as another board; give the game `parse_cells`"))
-}

@@ -12,7 +12,11 @@ fn arrays_get_the_answers_that_text_gets_in_every_game_with_a_grid() {
         domineering:3x4,cylinder,shape=x.../..../.... knight:3x4 knight-tour:3x4 chomp:3x5 \
         chomp:2x2x3 ukodus:4 kalah:3x2 packing:examples/trominoes.txt";
     for spec in specs.split_whitespace() {
-        let metric = if spec.starts_with("kalah") { Metric::Score } else { Metric::Distance };
+        let metric = match spec {
+            "kalah:3x2" => Metric::Score,
+            "knight-tour:3x4" => Metric::Outcome,
+            _ => Metric::Distance,
+        };
         let game = tables.clone().metric(metric).open(spec).unwrap();
         let boards = game.boards().unwrap();
         let stages = if spec == "ukodus:4" { 0..=8 } else { 0..=u64::MAX };

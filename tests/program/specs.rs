@@ -90,8 +90,8 @@ fn a_suggested_command_is_accepted() {
         "probe chomp:30x30 15,15,15,15,15,15,15,15,15,15,15,15,15,14 --metric distance",
         "probe cram:6x6,misere --time 10ms",
         "probe cram:6x7,misere --time 0",
-        "probe tictactoe:3x3x3",
-        "probe knight:5x6 --metric nimber",
+        "probe tictactoe:3x3x3 --time 0",
+        "probe knight:5x6 --metric nimber --time 0",
         "info cram:3x3 --metric nimber",
         "verify subtraction:9,take=1+3",
     ] {

@@ -25,7 +25,7 @@ def observation_of(board: NDArray[Any]) -> Observation:
 def board_of(observation: Observation) -> NDArray[Any]:
     """The inverse, with which a probe can label the environment's own games."""
     planes = observation["observation"]
-    return planes @ numpy.array([2, 1] if planes.sum() % 2 else [1, 2])
+    return numpy.asarray(planes @ ([2, 1] if planes.sum() % 2 else [1, 2]))
 
 
 def nearest_the_middle(observation: Observation) -> int:

@@ -31,7 +31,7 @@ def test_any_integer_type_and_order_will_do(empty: Tablebase, data: Dataset) -> 
         boards.tolist(),
     ]:
         outcomes = game.outcome_array(given)
-        assert (outcomes.dtype, outcomes.tolist()) == (numpy.int8, expected)
+        assert (outcomes.dtype.name, outcomes.tolist()) == ("int8", expected)
     assert [SIGNS[game.outcome(board)] for board in boards] == expected
     assert game.outcome_array(boards[:0]).shape == (0,) and game.move_array([]).shape == (0, 9)
 
@@ -58,7 +58,7 @@ def test_scores_and_sides(empty: Tablebase) -> None:
     assert game.outcome([[0, 0]], side="vertical") == "loss"
     for side, words in [(None, "who is to move"), (2, "`side` must be 0"), ([0], "or 2")]:
         with pytest.raises(BadInput, match=words):
-            game.outcome_array(strips, side=side)  # type: ignore[arg-type]
+            game.outcome_array(strips, side=side)
 
 
 @pytest.mark.parametrize(

@@ -248,7 +248,7 @@ def test_a_pickle_is_not_run(tmp_path: Path) -> None:
 
 def test_a_game_of_points_has_scores() -> None:
     """Coins are taken from either end of a row."""
-    game = tablebase.solve(
+    game: tablebase.SolvedGame[tuple[int, ...]] = tablebase.solve(
         (3, 9, 1, 2),
         lambda row: [row[1:], row[:-1]] if row else [],
         points=lambda row, left: sum(row) - sum(left),
