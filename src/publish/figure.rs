@@ -13,6 +13,13 @@ pub(super) struct Figure {
     pub(super) csv: String,
 }
 
+impl Figure {
+    /// Whether its text would be too small to read, if it were shrunk to fit the page.
+    pub(super) fn is_wide(&self) -> bool {
+        self.picture.size[0] > 720
+    }
+}
+
 pub(super) fn csv<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,

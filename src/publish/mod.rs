@@ -135,7 +135,7 @@ impl Tablebase {
         let mut files: Vec<File> = files.into_iter().flatten().collect();
         files.extend(lookups::files(&summaries, how.part_bytes));
         // The lists go last, so that a visitor is never sent to a file that is not there yet.
-        files.extend(pages::of_site(&entries, &summaries)?);
+        files.extend(pages::of_site(&entries, &summaries, &how.credit)?);
         files.push(File::text(MANIFEST, manifest::to_json(&entries)));
         let sums = BTreeMap::from_iter(files.iter().map(|file| (&file.name, file.digest_line())));
         files.push(File::text("SHA256SUMS", sums.into_values().collect()));

@@ -7,22 +7,23 @@ use super::manifest::Entry;
 use super::output::File;
 use super::summary::{Reader, Summary};
 use super::{sizes, stages};
-use crate::text::{self, link};
+use crate::text::{self, link, shell_word};
 use crate::{About, Answer, Credit, Info, Result, Table, Tablebase};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MOST_MOVES_NAMED: usize = 24;
+const UNKNOWN_SITE: &str = "URL";
 
 #[derive(Template)]
 #[template(path = "index.html", config = "src/publish/askama.toml")]
 struct Index<'a> {
-    entries: &'a [Entry],
-    summaries: &'a [Summary],
+    rows: Vec<(&'a Entry, &'a Summary)>,
+    site: &'a str,
 }
 
 impl Index<'_> {
     fn has_explorer(&self) -> bool {
-        self.summaries.iter().any(Summary::is_explored)
+        self.rows.iter().any(|(_, summary)| summary.is_explored())
     }
 }
 
@@ -34,6 +35,21 @@ struct Page<'a> {
     summary: Summary,
     figures: Vec<Figure>,
     bibtex: String,
+    credit: &'a Credit,
+    site: &'a str,
+}
+
+/// The address of the site's folder, as far as it is known.
+fn site_of(credit: &Credit) -> &str {
+    let url = credit.url.as_deref().map(str::trim).filter(|url| url.starts_with("http"));
+    let url = url.filter(|url| !url.contains(['"', '?', '#']));
+    url.map_or(UNKNOWN_SITE, |url| url.trim_end_matches("index.html").trim_end_matches('/'))
+}
+
+/// An order of specs in which 4x7 comes before 12x12.
+fn by_numbers(spec: &str) -> Vec<(usize, &[u8])> {
+    let runs = spec.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run)).collect()
 }
 
 fn render(template: &impl Template) -> Result<String> {
@@ -87,8 +103,11 @@ pub(super) fn of_table(
         figures.extend(sizes::figures(&table)?);
     }
     let bibtex = entry.info.bibtex(credit);
-    let (page, stem, mut files) =
-        (Page { entry, about, summary, figures, bibtex }, entry.stem(), Vec::new());
+    let (page, stem, mut files) = (
+        Page { entry, about, summary, figures, bibtex, credit, site: site_of(credit) },
+        entry.stem(),
+        Vec::new(),
+    );
     for Figure { name, picture, csv, .. } in &page.figures {
         files.push(File::text(format!("{stem}.{name}.svg"), picture.svg()));
         files.push(File::text(format!("{stem}.{name}.csv"), csv.clone()));
@@ -98,7 +117,11 @@ pub(super) fn of_table(
 }
 
 /// The list of tables, as CSV and as the front page.
-pub(super) fn of_site(entries: &[Entry], summaries: &[Summary]) -> Result<[File; 2]> {
+pub(super) fn of_site(
+    entries: &[Entry],
+    summaries: &[Summary],
+    credit: &Credit,
+) -> Result<[File; 2]> {
     let mut rows = Vec::new();
     for entry in entries {
         let (Info { game, metric, file, values_digest, .. }, sha256) =
@@ -109,7 +132,8 @@ pub(super) fn of_site(entries: &[Entry], summaries: &[Summary]) -> Result<[File;
         rows.push([
             game,
             metric,
-            file,
+            // A table in parts has no file of its own on the site.
+            if entry.layout.parts.is_empty() { file } else { String::new() },
             bytes,
             positions,
             wins,
@@ -117,16 +141,19 @@ pub(super) fn of_site(entries: &[Entry], summaries: &[Summary]) -> Result<[File;
             draws,
             values_digest,
             sha256,
+            entry.layout.parts.join(" "),
         ]);
     }
     #[rustfmt::skip]
     let header = [
         "game", "metric", "file", "bytes", "positions", "wins", "losses", "draws", "values_digest",
-        "sha256",
+        "sha256", "parts",
     ];
+    let mut listed = Vec::from_iter(entries.iter().zip(summaries));
+    listed.sort_by_cached_key(|(entry, _)| by_numbers(&entry.game));
     Ok([
         File::text("tables.csv", csv(header, rows)?),
-        File::text("index.html", render(&Index { entries, summaries })?),
+        File::text("index.html", render(&Index { rows: listed, site: site_of(credit) })?),
     ])
 }
 
@@ -147,7 +174,7 @@ mod tests {
             other_fields: Default::default(),
         };
         let (mut files, summary) = of_table(&entry, &tables, None, &Credit::default()).unwrap();
-        files.extend(of_site(&[entry], &[summary]).unwrap());
+        files.extend(of_site(&[entry], &[summary], &Credit::default()).unwrap());
         crate::publish::output::update(site.path(), &files, |_| false).unwrap();
         let text = |name| std::fs::read_to_string(site.path().join(name)).unwrap();
         for page in ["a.html", "index.html"].map(text) {

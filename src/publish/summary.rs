@@ -27,7 +27,7 @@ pub(super) struct Summary {
     pub(super) reader: Reader,
     /// None unless the game's rules are at hand, and some table holds its start.
     pub(super) start: Option<Answer>,
-    is_solitaire: bool,
+    pub(super) is_solitaire: bool,
 }
 
 impl Summary {

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::store::{Entry, Lack, Origin};
 
 /// The longest table that is read in place from a host that ignores ranges.
-const LONGEST_TAKEN_WHOLE: u64 = 16 << 20;
+const LONGEST_TAKEN_WHOLE: u64 = 25 << 20;
 /// The same for a table in parts, of which only those needed are taken.
 const LONGEST_TAKEN_IN_PARTS: u64 = 256 << 20;
 
