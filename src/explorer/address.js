@@ -14,7 +14,8 @@
 
 /** @returns {State} */
 export function readAddress() {
-  const query = new URLSearchParams(location.search);
+  // A `#` may be a covered cell, and the page has no use for a fragment.
+  const query = new URLSearchParams(location.href.replace(/^[^?]*/, ""));
   const table = query.get("table") ?? "";
   return {
     game: query.get("game") ?? "",
@@ -40,7 +41,7 @@ export function addressOf(state) {
   for (const move of state.moves) query.append("move", move);
   // These need no escape, and the link reads better without.
   const readable = query.toString().replace(/%3A|%2C|%2F/g, decodeURIComponent);
-  return new URL(`?${readable}`, location.href).href;
+  return `${location.origin}${location.pathname}?${readable}`;
 }
 
 /**
@@ -61,3 +62,12 @@ export function writeAddress(state, how) {
  * @type {(state: State, changes: Partial<State>) => State}
  */
 export const afresh = (state, changes) => ({ ...state, moves: [], draft: null, ...changes });
+
+/**
+ * What puts a state in a frame of another page. An address has no character that would end the quotes.
+ * @param {State} state
+ */
+export function frameOf(state) {
+  const source = addressOf({ ...state, isEmbedded: true }).replaceAll("&", "&amp;");
+  return `<iframe src="${source}" style="width: 100%; max-width: 480px; height: 560px; border: 0" title="A position"></iframe>`;
+}

@@ -20,6 +20,7 @@
  * @property {{rows: number, columns: number}} board The size of each layer.
  * @property {string[]} cells A letter each: row by row, and then layer by layer.
  * @property {boolean} rows_rise
+ * @property {{rows: number, columns: number}} [boxes] The size of those that a grid is ruled into.
  * @property {number[]} [sizes] Of heaps.
  * @property {number[]} [values] Of coins.
  * @property {number[]} [seeds] In pits: the mover's in the order of sowing, and then the other's.
@@ -61,7 +62,7 @@
 
 /** @typedef {Details & Values} Answer */
 /** @typedef {{game: string, position: string}} Place An empty position is the start. */
-/** @typedef {Place & {metric: string, line?: boolean}} Question */
+/** @typedef {Place & {metric: string, line?: boolean, patient?: boolean}} Question `patient` gives a search longer. */
 /** @typedef {{game: string, metric: string}} Table */
 
 /**
@@ -79,21 +80,25 @@
  * @property {() => Promise<Table[]>} tables Those that can be probed.
  * @property {(place: Place) => Promise<Situation>} situation
  * @property {(question: Question) => Promise<Answer>} probe
+ * @property {() => void} giveWay Says that no probe so far is wanted any more.
  */
 
-/** @typedef {{action: string, spec?: string, metric?: string}} Remedy */
+/** @typedef {{action: string, spec?: string, metric?: string, command?: string}} Remedy */
 /** @typedef {{kind?: string, reason: string, remedy?: Remedy | null}} Fault */
 
 const MOST_REMEMBERED = 64;
 const RETRY_AFTER_MS = [200, 1000];
 
 /** @param {Remedy} remedy */
-function advice({ action, spec, metric }) {
+function advice({ action, spec, metric, command }) {
   const table = metric === "outcome" ? spec : `${spec} by ${metric}`;
   /** @type {Record<string, string | undefined>} */
   const wordings = {
-    generate: `Try a smaller position, or ask whoever keeps these tables for one of ${table}.`,
+    generate: command
+      ? `Make it with: ${command}`
+      : `Try a smaller position, or ask whoever keeps these tables for one of ${table}.`,
     replace: "Whoever keeps these tables must replace this one.",
+    regenerate: "Whoever keeps these tables must make this one again.",
     upgrade: "Whoever keeps these tables needs a later release of tablebase.",
     use_metric: `Choose the metric ${metric}.`,
     allow_time: "Try a later position.",

@@ -41,37 +41,15 @@ function anchorsOf(grid, moves) {
 }
 
 /**
- * Makes the moves playable. Where a click leaves several, they are listed under the board, and a
- * click on another cell of one of them plays it.
+ * Lays a button for each anchor of some moves, and returns them.
  * @param {Grid} grid
  * @param {Move[]} moves
  * @param {boolean} showsValues
- * @param {(move: Move) => void} play
+ * @param {(anchor: Anchor) => void} click
  */
-function offerMoves(grid, moves, showsValues, play) {
-  const list = element("div", "choices");
-  /** @type {{cell: number, moves: Move[]} | null} */
-  let chosen = null;
-
-  /** @type {(cell: number, own: Move[]) => void} */
-  const click = (cell, own) => {
-    /** @type {(among: Move[]) => Move[]} */
-    const through = (among) => among.filter(({ cells }) => cells.includes(cell));
-    const completed = chosen && chosen.cell !== cell ? through(chosen.moves) : [];
-    const meant = completed.length > 0 ? completed : own;
-    if (meant.length === 1) return play(meant[0]);
-    const open = meant.length > 0 ? meant : through(moves);
-    chosen = chosen?.cell === cell || open.length === 0 ? null : { cell, moves: open };
-    const targets = new Set(chosen?.moves.flatMap(({ cells }) => cells));
-    for (const [index, made] of grid.cells.entries()) {
-      made.classList.toggle("chosen", index === chosen?.cell);
-      made.classList.toggle("target", targets.has(index));
-    }
-    list.replaceChildren(...(chosen ? moveList(open, showsValues, false, play) : []));
-  };
-
-  for (const [cell, made] of grid.cells.entries()) onSingleClick(made, () => click(cell, []));
-  for (const { cell, side, moves: own } of anchorsOf(grid, moves)) {
+function layMarks(grid, moves, showsValues, click) {
+  return anchorsOf(grid, moves).map((anchor) => {
+    const { cell, side, moves: own } = anchor;
     const [best] = own;
     const button = element("button", side ? `joint ${side}` : "over");
     const kinds = new Map(own.map((move) => [showsValues && move.outcome, move]));
@@ -81,14 +59,79 @@ function offerMoves(grid, moves, showsValues, play) {
     button.ariaLabel = button.title =
       own.length === 1 ? describe(best, showsValues) : `${grid.spots[cell].name}: ${own.length} moves`;
     button.classList.toggle("aside", !side && grid.spots[cell].sign !== "");
-    onSingleClick(button, () => (side && own.length === 1 ? play(best) : click(cell, own)));
+    onSingleClick(button, () => click(anchor));
     button.onpointerenter = button.onpointerleave = ({ type }) => {
       for (const touched of own.length === 1 ? best.cells : []) {
         grid.cells[touched].classList.toggle("touched", type === "pointerenter");
       }
     };
-    grid.lay(button, grid.spots[cell]);
-  }
+    return grid.lay(button, grid.spots[cell]);
+  });
+}
+
+/**
+ * The moves that a click on a bare cell means. One that is named after its column is made anywhere in that.
+ * @type {(grid: Grid, moves: Move[], cell: number) => Move[]}
+ */
+function inColumn({ spots }, moves, cell) {
+  const areColumns = moves.every(({ move, cells }) => move === String(spots[cells[0]].column + 1));
+  const isGrid = spots[cell].name.startsWith("r");
+  return areColumns && isGrid ? moves.filter(({ move }) => move === String(spots[cell].column + 1)) : [];
+}
+
+/**
+ * Makes the moves playable. Where a click leaves several, they are listed under the board, and only
+ * their marks are shown, each on another of its cells.
+ * @param {Grid} grid
+ * @param {Move[]} moves
+ * @param {boolean} showsValues
+ * @param {(move: Move) => void} play
+ */
+function offerMoves(grid, moves, showsValues, play) {
+  const list = element("div", "choices");
+  /** @type {{cell: number, moves: Move[]} | null} */
+  let chosen = null;
+  /** @type {HTMLElement[]} */
+  let marks = [];
+
+  /** @param {typeof chosen} choice */
+  const choose = (choice) => {
+    chosen = choice;
+    const targets = new Set(choice?.moves.flatMap(({ cells }) => cells));
+    for (const [index, made] of grid.cells.entries()) {
+      made.classList.toggle("chosen", index === choice?.cell);
+      made.classList.toggle("target", targets.has(index));
+      made.classList.remove("touched");
+    }
+    /** @type {(move: Move) => Move} */
+    const onward = (move) => ({
+      ...move,
+      cells: move.cells.toSorted((a, b) => Number(a === choice?.cell) - Number(b === choice?.cell)),
+    });
+    const hadFocus = [...marks, list].some((it) => it.contains(document.activeElement));
+    marks.forEach((it) => it.remove());
+    marks = layMarks(grid, choice ? choice.moves.map(onward) : moves, showsValues, ({ cell, side, moves }) =>
+      side && moves.length === 1 ? play(moves[0]) : click(cell, moves),
+    );
+    list.replaceChildren(...(choice ? moveList(choice.moves, showsValues, false, play) : []));
+    if (hadFocus) marks[0]?.focus({ preventScroll: true });
+  };
+
+  /** @type {(cell: number, own: Move[]) => void} */
+  const click = (cell, own) => {
+    /** @type {(among: Move[]) => Move[]} */
+    const through = (among) => among.filter(({ cells }) => cells.includes(cell));
+    const completed = chosen && chosen.cell !== cell ? through(chosen.moves) : [];
+    const meant = completed.length > 0 ? completed : own;
+    if (meant.length === 1) return play(meant[0]);
+    const starting = arePlacements(grid.spots, moves) ? [] : moves.filter(({ cells }) => cells[0] === cell);
+    const open = [meant, starting, through(moves)].find((it) => it.length > 0);
+    choose(chosen?.cell === cell || !open ? null : { cell, moves: open });
+  };
+
+  for (const [cell, made] of grid.cells.entries()) onSingleClick(made, () => click(cell, inColumn(grid, moves, cell)));
+  list.addEventListener("cancel", () => chosen && choose(null));
+  choose(null);
   return list;
 }
 

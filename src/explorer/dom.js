@@ -32,13 +32,19 @@ export function byId(id, type) {
   throw new Error(`the page has no ${type.name} called ${id}`);
 }
 
+/** The browser counts clicks as a run for longer, but slower ones are meant one by one. */
+const DOUBLE_CLICK_MS = 300;
+let lastClick = -Infinity;
+
 /**
  * Calls `action` on a click, but not on the second of a double click, which would land on whatever
  * the first has put in that place.
  * @type {(target: HTMLElement, action: () => void) => void}
  */
 export function onSingleClick(target, action) {
-  target.onclick = ({ detail }) => {
-    if (detail <= 1) action();
+  target.onclick = ({ detail, timeStamp }) => {
+    if (detail > 1 && timeStamp - lastClick < DOUBLE_CLICK_MS) return;
+    lastClick = timeStamp;
+    action();
   };
 }

@@ -5,8 +5,8 @@ import { Failure, withRetries } from "./backend.js";
 /** @typedef {{file: string, start: number, end: number, file_bytes: number}} Range */
 /** @typedef {{file: string, start?: number, bytes: Uint8Array}} Piece Without `start`, a whole file. */
 
-/** The most that is taken from a host that ignores ranges. */
-const LONGEST_TAKEN_WHOLE = 16 << 20;
+/** The most that is taken from a host that ignores ranges: as much as Cloudflare Pages allows a file. */
+const LONGEST_TAKEN_WHOLE = 25 << 20;
 const LONGEST_SILENCE_MS = 15_000;
 
 /**

@@ -33,6 +33,10 @@ export class Grid {
     this.layers = Array.from({ length: extent(spots, "layer") }, () => this.#layer(diagram.form));
     this.cells = spots.map((spot, cell) => {
       const made = element(isButton(cell) ? "button" : "div", `cell ${spot.look}`, ...picture(spot));
+      /** @type {(before: number, box: number | undefined, all: number) => boolean} */
+      const endsBox = (before, box, all) => (before + 1) % (box ?? all) === 0 && before + 1 < all;
+      made.classList.toggle("box-right", endsBox(spot.column, diagram.boxes?.columns, this.columns));
+      made.classList.toggle("box-foot", endsBox(this.fromTop(spot.row), diagram.boxes?.rows, this.rows));
       made.dataset.name = spot.name;
       made.dataset.sign = spot.sign;
       made.ariaLabel = `${spot.name}, ${spot.look} ${spot.sign}`.trim();

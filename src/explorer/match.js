@@ -1,6 +1,7 @@
 // All that follows from a state: the positions passed through, whose turn it is, and what each move
 // is worth. A match never changes; a move makes a new state, and that a new match.
 
+import { afresh } from "./address.js";
 import { Failure } from "./backend.js";
 
 /** @import { State } from "./address.js" */
@@ -58,7 +59,7 @@ export class Match {
    * @param {State} state
    * @param {Step[]} steps
    * @param {Situation} now
-   * @param {Answer | Error} reply
+   * @param {Answer | Error | null} reply
    */
   constructor(state, steps, now, reply) {
     this.state = { ...state, game: now.game };
@@ -66,7 +67,7 @@ export class Match {
     this.asked = state.game;
     this.steps = steps;
     this.now = now;
-    this.answer = reply instanceof Error ? null : withLead(reply, steps);
+    this.answer = reply instanceof Error ? null : reply && withLead(reply, steps);
     /** Why there is no answer. The rules still give a board and moves. */
     this.failure = reply instanceof Error ? reply : null;
     this.moves = valuedMoves(now, this.answer);
@@ -79,9 +80,10 @@ export class Match {
    * @param {Backend} backend
    * @param {State} state
    * @param {Match | null} earlier The steps that it shares with this one are not asked for again.
+   * @param {(match: Match) => void} meanwhile Gets the match without its values, which may be slow to come.
    * @returns {Promise<Match>}
    */
-  static async replay(backend, state, earlier) {
+  static async replay(backend, state, earlier, meanwhile) {
     const { game, metric } = state;
     const known = earlier?.startsAs(state) ? earlier.steps : [];
     /** @type {Step[]} */
@@ -98,13 +100,14 @@ export class Match {
       steps.push({ before, move, side: sideAfter(steps) });
       position = move.position;
     }
-    const [now, reply] = await Promise.all([
-      backend.situation({ game, position }),
-      backend.probe({ game, position, metric }).catch((/** @type {Error} */ error) => error),
-    ]);
+    const now = await backend.situation({ game, position });
     // A game that is won on points is played for them.
-    if (now.scored && metric === "outcome") return Match.replay(backend, { ...state, metric: "score" }, earlier);
-    return new Match(state, steps, now, reply);
+    if (now.scored && metric === "outcome") {
+      return Match.replay(backend, { ...state, metric: "score" }, earlier, meanwhile);
+    }
+    meanwhile(new Match(state, steps, now, null));
+    const probed = backend.probe({ game, position, metric, patient: true });
+    return new Match(state, steps, now, await probed.catch((/** @type {Error} */ error) => error));
   }
 
   /** @param {State} state */
@@ -128,14 +131,31 @@ export class Match {
     return this.side === this.tableSide;
   }
 
+  /** How often the position has stood before. */
+  get repeats() {
+    return this.steps.filter(({ before, side }) => before.position === this.now.position && side === this.side).length;
+  }
+
+  /**
+   * A new match from another position of the game, in which the person keeps the same side.
+   * @type {(start: Situation) => State}
+   */
+  from({ position, sides }) {
+    const tableName = this.now.sides?.[Number(!this.isTablesTurn)];
+    const table = !this.hasOpponent ? this.state.table : sides && sides[0] === tableName ? "first" : "second";
+    return afresh(this.state, { position, table });
+  }
+
   /** @type {(move: string) => State} */
   after(move) {
     return { ...this.state, moves: [...this.state.moves, move] };
   }
 
-  /** The state before the person's last move, if there was one. */
+  /** The state before the person's last move, or before that the set-up that the table has answered. */
   get undone() {
-    const last = this.steps.findLastIndex(({ side }) => side !== this.tableSide);
-    return last < 0 ? null : { ...this.state, moves: this.state.moves.slice(0, last) };
+    const { state, steps } = this;
+    const last = steps.findLastIndex(({ side }) => side !== this.tableSide);
+    if (last >= 0) return { ...state, moves: state.moves.slice(0, last) };
+    return state.position && steps.length > 0 ? afresh(state, { draft: state.position }) : null;
   }
 }

@@ -29,12 +29,12 @@ async function ease(backend, { state: { game, metric } }, { position, ends_game,
  * @type {(backend: Backend, match: Match) => Promise<string>}
  */
 export async function bestMove(backend, match) {
-  const { moves, now, steps, state } = match;
+  const { moves, now, state } = match;
   const [best] = moves;
   if (best.score != null) return best.move;
   if (best.outcome === "win") {
     // Winning moves can go round a cycle for ever, which a line of best play never does.
-    if (!steps.some(({ before }) => before.position === now.position)) return best.move;
+    if (match.repeats === 0) return best.move;
     const question = { game: now.game, position: now.position, metric: state.metric, line: true };
     return ((await backend.probe(question)).line?.[0] ?? best).move;
   }

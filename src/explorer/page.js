@@ -3,13 +3,13 @@
 import { addressOf } from "./address.js";
 import { Failure, nameOf } from "./backend.js";
 import { drawDraft, drawMatch } from "./board.js";
-import { byId, element } from "./dom.js";
+import { byId, element, onSingleClick } from "./dom.js";
 import { refill, steerByArrows } from "./keyboard.js";
 import { hasInfinitesimals, moveList, status, withoutFlags } from "./report.js";
 import { namesSide } from "./setup.js";
 
 /** @import { State } from "./address.js" */
-/** @import { About, Table } from "./backend.js" */
+/** @import { About, Situation, Table } from "./backend.js" */
 /** @import { Match, Move } from "./match.js" */
 /** @import { SetUp } from "./setup.js" */
 
@@ -30,12 +30,16 @@ const optionOf = ({ game, metric }) => `${metric} ${game}`;
  * @type {Map<string, string>}
  */
 const standardOptions = new Map();
+/** @type {Situation | null} One that is drawn, and waits for its values. */
+let drawn = null;
 
-/** @type {(state: State, shown: string) => void} */
-function fillControls(state, shown) {
-  // A field's default is what the page put there, by which a change to it is known.
-  game.value = game.defaultValue = state.game;
-  position.value = position.defaultValue = shown;
+/** @type {(state: State, shown: string, isLate?: boolean) => void} */
+function fillControls(state, shown, isLate) {
+  // A field's default is what the page put there, by which a change to it is known. An answer that
+  // comes late leaves what is being typed.
+  if (!isLate || game.value === game.defaultValue) game.value = state.game;
+  if (!isLate || (position.value === position.defaultValue && game.value === state.game)) position.value = shown;
+  [game.defaultValue, position.defaultValue] = [state.game, shown];
   metric.value = state.metric;
   opponent.value = state.table;
   values.checked = state.showsValues;
@@ -43,6 +47,7 @@ function fillControls(state, shown) {
   if (standardOptions.get(picker.value) !== optionOf(state)) picker.value = optionOf(state);
   picker.selectedIndex = Math.max(picker.selectedIndex, 0);
   part("share").textContent = "Copy link";
+  part("embed").textContent = "Copy HTML";
   part("failure").hidden = true;
   part("error").textContent = "";
   byId("whole", HTMLAnchorElement).href = addressOf({ ...state, isEmbedded: false });
@@ -87,14 +92,22 @@ export function clear(state) {
   part("main").classList.add("blank");
 }
 
-export function showWaiting() {
-  say("Working…", "", true);
-  refill(part("moves"), []);
+/** @param {boolean} isCurrent Whether the board that is drawn is the one being worked on. */
+export function showWaiting(isCurrent) {
+  say("Working…", isCurrent ? "A position that no table holds is searched, for up to some seconds." : "", !isCurrent);
+  if (!isCurrent) refill(part("moves"), []);
 }
 
-/** @param {unknown} error */
-export function showFailure(error) {
+/** What the field has, which may have been typed over a draft. */
+export const typedPosition = () => position.value.trim();
+
+/** @type {(table: Table) => string} */
+const titleOf = ({ game, metric }) => (metric === "outcome" ? game : `${game} by ${metric}`);
+
+/** @type {(error: unknown, tablesInstead?: Table[]) => void} */
+export function showFailure(error, tablesInstead = []) {
   part("error").textContent = error instanceof Error ? error.message : String(error);
+  part("instead").textContent = tablesInstead.length > 0 ? `This game's tables: ${tablesInstead.map(titleOf).join("; ")}.` : "";
   part("retry").hidden = error instanceof Failure && !error.mayPass;
   part("failure").hidden = false;
   reveal("failure");
@@ -112,13 +125,14 @@ export function draw(match, setUp, games, { play, edit }) {
   const moves = setUp || match.isTablesTurn ? [] : match.moves;
   const isNew = shown !== position.defaultValue;
   standardOptions.set(optionOf({ ...state, game: match.asked }), optionOf(state));
-  fillControls(state, shown);
+  fillControls(state, shown, match.now === drawn);
+  drawn = match.answer || match.failure ? null : now;
   part("main").classList.remove("blank");
 
   if (!setUp) {
     say(...status(match), match.isTablesTurn && !match.isOver && !match.failure);
   } else {
-    const how = setUp.takesClicks ? "Click on the board, then on Done." : "Type the position above.";
+    const how = setUp.takesClicks ? "Click on the board, then on Done." : "Type the position in its field, then press Done.";
     say("Setting up", how, false);
   }
   const board = setUp ? drawDraft(setUp, edit) : drawMatch(match, moves, play);
@@ -147,8 +161,6 @@ export function draw(match, setUp, games, { play, edit }) {
   part("set-up").hidden = !board && !setUp;
   part("side").hidden = !namesSide(now);
   opponent.disabled = now.solitaire;
-
-  if (match.failure && !setUp) showFailure(match.failure);
 }
 
 /**
@@ -161,27 +173,26 @@ export function offer(games, tables) {
     .map((about) => ({ game: about.example_spec, metric: "outcome" }))
     .filter((example) => !stored.some((table) => optionOf(table) === optionOf(example)));
   for (const [label, entries] of Object.entries({ "Stored tables": stored, "Small games": examples })) {
-    const options = entries.map((it) => {
-      return new Option(it.metric === "outcome" ? it.game : `${it.game} by ${it.metric}`, optionOf(it));
-    });
+    const options = entries.map((it) => new Option(titleOf(it), optionOf(it)));
     if (options.length > 0) picker.append(Object.assign(element("optgroup", "", ...options), { label }));
   }
   return stored[0] ?? examples[0];
 }
 
-/** @param {string} link */
-async function share(link) {
+/** @type {(button: HTMLElement, text: string) => Promise<void>} */
+async function copy(button, text) {
   try {
-    await navigator.clipboard.writeText(link);
-    part("share").textContent = "Copied";
+    await navigator.clipboard.writeText(text);
+    button.textContent = "Copied";
   } catch {
     // A page that is neither local nor HTTPS has no clipboard.
-    prompt("The link to this position:", link);
+    prompt("Copy this:", text);
   }
 }
 
 /** @param {KeyboardEvent} event */
 function pressShortcut({ key, target, ctrlKey, metaKey, altKey }) {
+  if (key === "Escape") part("board").querySelector(".choices")?.dispatchEvent(new Event("cancel"));
   const isTyping = target instanceof Element && target.matches("input:not([type]), select");
   if (isTyping || ctrlKey || metaKey || altKey) return;
   const shortcut = `[aria-keyshortcuts="${CSS.escape(key.toLowerCase())}"]`;
@@ -192,14 +203,15 @@ function pressShortcut({ key, target, ctrlKey, metaKey, altKey }) {
  * @param {object} handlers
  * @param {(asked: Partial<State>, isNewMatch: boolean) => void} handlers.ask
  * @param {(changes: Partial<State>) => void} handlers.change For a setting, within the match.
- * @param {() => string} handlers.link
+ * @param {Record<string, () => string>} handlers.copies What the buttons of these ids copy.
  * @param {Record<string, () => void>} handlers.buttons By their ids.
  */
-export function listen({ ask, change, link, buttons }) {
+export function listen({ ask, change, copies, buttons }) {
   for (const [id, action] of Object.entries(buttons)) {
-    part(id).onclick = () => part(id).ariaDisabled !== "true" && action();
+    onSingleClick(part(id), () => part(id).ariaDisabled !== "true" && action());
   }
-  part("share").onclick = () => share(link());
+  for (const [id, text] of Object.entries(copies)) part(id).onclick = () => copy(part(id), text());
+  part("unloaded").remove();
   part("form").onsubmit = (event) => {
     event.preventDefault();
     const isNew = [game, position].some((field) => field.value.trim() !== field.defaultValue);

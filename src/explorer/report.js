@@ -91,6 +91,7 @@ export function status(match) {
     lastMoves(match),
     match.isOver && !now.solitaire && `${capitalised(players(match)[0])} would be next`,
     isTold && [SOURCES[answer.source], ...facts(answer)].join(", "),
+    match.repeats > 0 && `This position has now stood ${match.repeats + 1} times, and endless play is a draw`,
     isTold && unknown > 0 && `The search gave up on ${unknown} of the moves`,
   ];
   return [headline(match), sentences.flatMap((it) => (it ? [`${it}.`] : [])).join(" ")];

@@ -1,5 +1,7 @@
 //! What a probe says: the position's value, its moves best first, and best play to the end.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Map, Value as Json};
@@ -36,6 +38,8 @@ pub struct Request {
     /// The moves, the line or the defences are refused if they would take more memory than this. By
     /// default a gigabyte.
     pub most_bytes: u64,
+    /// How long a search may take, in place of [the prober's time](crate::Tablebase::time).
+    pub time: Option<Duration>,
     pub(crate) metric: Metric,
     /// Whether the line stops once the turn has passed.
     pub(crate) one_turn: bool,
@@ -53,6 +57,7 @@ impl Default for Request {
             value: false,
             longest_position: usize::MAX,
             most_bytes: 1_000_000_000,
+            time: None,
             metric: Metric::Outcome,
             one_turn: false,
         }
@@ -76,7 +81,7 @@ impl Request {
         Self::default()
     }
 
-    setters!(moves: bool, line: bool, why: bool, drawing: bool, count: bool, closed: bool, value: bool, longest_position: usize, most_bytes: u64);
+    setters!(moves: bool, line: bool, why: bool, drawing: bool, count: bool, closed: bool, value: bool, longest_position: usize, most_bytes: u64, time: Option<Duration>);
 
     /// Whether it asks for no list and no search, so that an answer is small and quick. Only such
     /// requests suit a large batch of [`Prober::ask_each`](crate::Prober::ask_each).

@@ -109,6 +109,9 @@ pub struct Diagram {
     pub cells: Vec<Cell>,
     /// Whether the first row is drawn at the bottom.
     pub rows_rise: bool,
+    /// The size of the boxes that the grid is ruled into, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boxes: Option<Board>,
     #[serde(flatten)]
     pub(crate) form: Form,
 }
@@ -126,7 +129,7 @@ impl Diagram {
         shown: impl Fn(usize) -> Shown,
     ) -> Self {
         let cells = (0..layers * board.cells()).map(|cell| shown(cell).into()).collect();
-        Self { board, cells, rows_rise: false, form: Form::Grid }
+        Self { board, cells, rows_rise: false, boxes: None, form: Form::Grid }
     }
 
     /// Heaps of counters, given their sizes. Each heap is one cell.
@@ -155,13 +158,25 @@ impl Diagram {
     }
 
     fn row(cells: Vec<Cell>, form: Form) -> Self {
-        Self { board: Board { rows: 1, columns: cells.len() }, cells, rows_rise: false, form }
+        Self {
+            board: Board { rows: 1, columns: cells.len() },
+            cells,
+            rows_rise: false,
+            boxes: None,
+            form,
+        }
     }
 
     /// The same, with the first row at the bottom.
     #[must_use]
     pub fn rising(self) -> Self {
         Self { rows_rise: true, ..self }
+    }
+
+    /// The same, ruled into boxes of this size, as a Sudoku is.
+    #[must_use]
+    pub fn boxed(self, size: Board) -> Self {
+        Self { boxes: Some(size), ..self }
     }
 
     /// The cells of each grid.

@@ -136,7 +136,7 @@ impl Game for Ukodus {
     }
 
     fn diagram(&self, grid: &Grid) -> Option<Diagram> {
-        Some(Diagram::new(BOARD, |cell| letter(grid[cell])))
+        Some(Diagram::new(BOARD, |cell| letter(grid[cell])).boxed(Board { rows: 2, columns: 2 }))
     }
 
     fn cells_touched(&self, _: &Grid, &(square, _): &(Square, u8)) -> Vec<usize> {

@@ -250,7 +250,9 @@ impl GameProber {
     }
 
     pub(crate) fn probe(&self, query: Query, request: &Request) -> Result<Answer> {
-        self.probe_within(query, request, &Allowance::new(&self.searches.limits))
+        let own = &self.searches.limits;
+        let limits = request.time.map(|time| Limits { time, ..own.clone() });
+        self.probe_within(query, request, &Allowance::new(limits.as_ref().unwrap_or(own)))
     }
 
     fn probe_within(

@@ -133,13 +133,13 @@ impl Values for Means<'_> {
         let (Self { searches, allowance, .. }, (game, position)) = (self, self.host(position));
         let is_too_long =
             || game.tree.is_none() && game.rules.write(&position).len() > LONGEST_POSITION;
-        if searches.limits.time == Duration::ZERO || is_too_long() {
+        if allowance.limits.time == Duration::ZERO || is_too_long() {
             return Err(missing());
         }
         let has_table = |missing: &Error| matches!(missing.remedy(), Some(Remedy::Generate { .. }));
         let is_brief = (game.tree.is_none() || game.may_repeat()) && has_table(&missing());
         if is_brief {
-            allowance.time.set(searches.limits.time / SHARE_BEFORE_A_TABLE);
+            allowance.time.set(allowance.limits.time / SHARE_BEFORE_A_TABLE);
         }
         let (scale, asked) = game.search_aim(metric, &position);
         let searcher = searches.searcher(self.tables, &game, scale, &position)?;

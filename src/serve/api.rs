@@ -1,6 +1,7 @@
 //! The handlers of the JSON API.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Json;
 use axum::body::Bytes;
@@ -21,6 +22,8 @@ use crate::{About, Error, Info, Metric, Prober, Request, Result};
 
 pub(super) const LONGEST_BODY: usize = 1 << 20;
 const MOST_POSITIONS: usize = 10_000;
+/// For a request that is `patient`.
+const LONGEST_SEARCH: Duration = Duration::from_secs(9);
 
 /// What the handlers share.
 pub(super) struct Server {
@@ -36,6 +39,7 @@ pub(super) struct Probe {
     metric: Option<String>,
     moves: Option<bool>,
     line: Option<bool>,
+    patient: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -85,10 +89,11 @@ pub(super) async fn probe(
     State(server): State<Arc<Server>>,
     query: Result<Query<Probe>, QueryRejection>,
 ) -> Result<Response, Failure> {
-    let Query(Probe { game, position, metric, moves, line }) = query.map_err(bad_query)?;
+    let Query(Probe { game, position, metric, moves, line, patient }) = query.map_err(bad_query)?;
     let prober = open_queried(&server, &game, metric_named(metric)?)?;
     let question = Ok(position.filter(|text| !text.trim().is_empty()));
-    let mut answers = server.queues.probe(prober, request(moves, line), vec![question]).await?;
+    let request = request(moves, line).time(patient.filter(|&it| it).map(|_| LONGEST_SEARCH));
+    let mut answers = server.queues.probe(prober, request, vec![question]).await?;
     Ok(json_reply(answers.remove(0)?))
 }
 

@@ -168,3 +168,26 @@ test("a click on any mark of any board plays that move", async (t) => {
     assert.equal(await explorer.played(), "1");
   }
 });
+
+test("a small phone shows the board, the opponent and the moves at once", async (t) => {
+  for (const game of ["tictactoe:3x3", "chomp:8x10", "cram:4x6"]) {
+    const explorer = await open(t, `?game=${game}`, { ...PHONE, viewport: { width: 320, height: 640 } });
+    for (const part of ["#board .layer", "#opponent", "#moves button"]) assert.ok(await explorer.isInView(part), game + part);
+  }
+});
+
+test("a page without its scripts says so", async (t) => {
+  const explorer = await open(t, "");
+  assert.equal(await explorer.count("#unloaded"), 0);
+  await explorer.page.route("**/*.js", (route) => route.abort());
+  await explorer.page.reload();
+  await explorer.page.getByText("scripts have not loaded").waitFor();
+});
+
+test("a `#` in a link is a covered cell, and the copied HTML shows the position", async (t) => {
+  const explorer = await open(t, "?game=cram:2x3&position=##./...", { permissions: ["clipboard-read", "clipboard-write"] });
+  assert.equal(await explorer.position(), "xx./...");
+  await explorer.click("#embed");
+  await explorer.page.setContent(await explorer.page.evaluate("navigator.clipboard.readText()"));
+  await explorer.page.frameLocator("iframe").locator(".embedded #board .covered").nth(1).waitFor();
+});

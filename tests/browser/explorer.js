@@ -73,6 +73,13 @@ export class Explorer {
     await this.press("Enter");
   }
 
+  /** @param {string} position */
+  async setUp(position) {
+    await this.click("#set-up");
+    await this.page.fill("#position", position);
+    await this.click("#set-up");
+  }
+
   /** @param {string} selector */
   isInView(selector) {
     return this.page.locator(selector).first().evaluate((part) => {

@@ -101,3 +101,37 @@ test("the table puts up a defence in a lost game", async (t) => {
   const nibbling = await open(t, "?game=chomp:4x7&position=7,6&table=first");
   assert.ok(["7,5", "6,6"].includes(await nibbling.position()));
 });
+
+test("an open choice shows the marks of its own moves, until Esc", async (t) => {
+  const explorer = await open(t, "?game=quixo:3x3");
+  const marks = () => explorer.page.locator("#board .layer button").evaluateAll((all) => all.map((it) => it.title));
+  const before = await marks();
+  await explorer.clickOn("r1c1");
+  assert.deepEqual((await marks()).map((it) => it.split(" ")[0]), ["r1c1-r1c3", "r1c1-r3c1"]);
+  await explorer.press("Escape");
+  assert.deepEqual(await marks(), before);
+});
+
+test("a repetition is pointed out", async (t) => {
+  const explorer = await open(t, "?game=quixo:3x3&position=X../.../..O:x");
+  for (const [from, to] of ["r1c1 r1c3", "r3c3 r3c1", "r1c3 r1c1", "r3c1 r3c3"].map((it) => it.split(" "))) {
+    await explorer.clickOn(from, to);
+  }
+  assert.match(await explorer.page.innerText("#status"), /has now stood 2 times/);
+});
+
+test("Kalah is played for its score", async (t) => {
+  const explorer = await open(t, "?game=kalah:3x3&table=second");
+  assert.match(await explorer.page.innerText("#status"), /score 2/);
+  while ((await explorer.count("#moves button")) > 0) await explorer.click("#moves button");
+  assert.equal(await explorer.headline(), "Game over: you win by 2");
+});
+
+test("Ukodus has its boxes, and no game's rules lean on another's", async (t) => {
+  const explorer = await open(t, "?game=ukodus:4&position=12../34../..../....");
+  assert.deepEqual([await explorer.count(".box-right"), await explorer.count(".box-foot")], [4, 4]);
+  for (const game of ["domineering:2x2", "knight-tour:3x4", "kayles:5"]) {
+    await explorer.ask(game);
+    assert.doesNotMatch(await explorer.page.innerText("aside"), /Cram|[Aa]s for|same moves|octal/);
+  }
+});

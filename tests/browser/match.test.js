@@ -64,7 +64,7 @@ test("no answer outlasts its question", async (t) => {
   const values = "#main :is(#board, #moves) :is(.win, .loss):visible";
   await explorer.ask("chomp:22x22");
   assert.equal(await explorer.count(values), 0);
-  assert.match((await explorer.error()) ?? "", /whoever keeps these tables for one of chomp:22x22/);
+  assert.match((await explorer.error()) ?? "", /chomp:22x22/);
 
   await explorer.ask("chomp:4x7");
   /** @type {(() => Promise<void>)[]} */
@@ -80,4 +80,67 @@ test("no answer outlasts its question", async (t) => {
   await Promise.all(held.map((release) => release()));
   await explorer.settle();
   assert.equal(await explorer.position(), ".../.../...");
+});
+
+test("the person keeps a side through a set-up, and takes the other on request", async (t) => {
+  const noughts = await open(t, "?game=tictactoe:3x3&table=first");
+  await noughts.setUp("X../.O./..X");
+  assert.deepEqual([await noughts.played(), await noughts.headline()], ["Nothing yet.", "Your move, as O: you can draw"]);
+  await noughts.setUp("X../.O./...");
+  assert.match(await noughts.page.innerText("#status"), /as O.*The table played/s);
+  await noughts.click("#undo");
+  assert.deepEqual([await noughts.position(), await noughts.headline()], ["X../.O./...", "Setting up"]);
+
+  const dominoes = await open(t, "?game=domineering:3x3&table=first");
+  const board = (await dominoes.position()).slice(0, -2);
+  await dominoes.click("#side");
+  assert.equal(await dominoes.position(), `${board}:v`);
+});
+
+test("a typed set-up is taken, and Restart returns to it", async (t) => {
+  const explorer = await open(t, "?game=nim:3,4,5");
+  await explorer.setUp("1,2,3");
+  assert.equal(await explorer.headline(), "The first player is to move, and loses");
+  await explorer.click("#moves button");
+  await explorer.click("#restart");
+  assert.equal(await explorer.position(), "1,2,3");
+});
+
+test("Back leaves the settings alone", async (t) => {
+  const explorer = await open(t, "?game=chomp:4x7");
+  await explorer.clickOn("r4c7", "r4c6");
+  await explorer.click("#values");
+  await explorer.choose("#opponent", "second");
+  await explorer.page.evaluate("history.go(-2)");
+  await explorer.page.getByText("Nothing yet.").waitFor();
+  assert.deepEqual([await explorer.page.isChecked("#values"), await explorer.page.inputValue("#opponent")], [false, "second"]);
+});
+
+test("slow clicks on one spot all count, and a double click on Undo counts once", async (t) => {
+  const explorer = await open(t, "?game=connect4:3x3");
+  const { page } = explorer;
+  await page.hover(`#board [data-name="r1c2"]`);
+  for (const clickCount of [1, 2, 3]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await Promise.all([explorer.settle(), page.waitForTimeout(400)]);
+  }
+  assert.equal(await explorer.played(), "2, 2, 2");
+  await page.dblclick("#undo");
+  await explorer.settle();
+  assert.equal(await explorer.played(), "2, 2");
+});
+
+test("a board is played on while its search is still going", async (t) => {
+  const explorer = await open(t, "?game=chomp:4x7");
+  await explorer.page.route("**/api/probe?*position=7%2C7%2C7%2C6*", () => {});
+  await explorer.page.click(`#board [data-move="r4c7"]`);
+  await explorer.page.waitForSelector("#board .unknown");
+  await explorer.clickOn("r4c6");
+  assert.deepEqual([await explorer.played(), await explorer.count("#board .unknown")], ["r4c7, r4c6", 0]);
+});
+
+test("a missing table is named with its command, and with those that are there", async (t) => {
+  const explorer = await open(t, "?game=chomp:17x17");
+  assert.match(await explorer.page.innerText("#failure"), /Make it with: tablebase generate chomp:17x17.*tables: chomp:4x7/s);
 });

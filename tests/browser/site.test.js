@@ -49,7 +49,7 @@ async function assertAnswersAsProgram(page) {
   /** @type {Record<string, string>} */
   const verbs = { win: "wins", draw: "draws", loss: "loses" };
   const expected = answer.moves.map((/** @type {Record<string, string>} */ move) => {
-    const facts = ["distance", "nimber", "margin", "value"].filter((fact) => move[fact] != null);
+    const facts = ["distance", "nimber", "score", "margin", "value"].filter((fact) => move[fact] != null);
     return [`${move.move} ${verbs[move.outcome]}`, ...facts.map((it) => `${it} ${move[it]}`)].join(", ");
   });
   assert.deepEqual(await texts(page, "#error"), [""], game);
@@ -164,6 +164,41 @@ for (const name of /** @type {const} */ (["chrome", "firefox"])) {
       cpSync(join(tables, "cram_5x5,misere.outcome.tb"), join(few, "cram_5x5,misere.outcome.tb"));
       run("publish", parted, "--dir", few, "--part-size", "20K");
       await assertAnswersAsProgram(await open(t, new Host(parted), "explorer.html"));
+    });
+
+    test("the largest part that is advised is read from a host that ignores ranges", async (t) => {
+      const host = Object.assign(new Host(site), { ignoresRanges: true });
+      // Bytes after a table's end would be damage, so the limit is tried on the download alone.
+      host.replaced.set("part.bin", Buffer.alloc(25 << 20));
+      const page = await open(t, host, "explorer.html");
+      const script = `import("./explorer-download.js")
+        .then((it) => it.downloadRange({ file: "part.bin", start: 0, end: 9, file_bytes: ${25 << 20} }))
+        .then(({ bytes }) => bytes.length)`;
+      assert.equal(await page.evaluate(script), 25 << 20);
+    });
+
+    test("a search gives way to the next question", async (t) => {
+      const page = await open(t, new Host(site), "explorer.html");
+      await page.goto(`${page.url().split("?")[0]}?game=connect4:6x7`);
+      await page.waitForSelector("#board .unknown");
+      const ended = new Promise((resolve) => page.once("workerdestroyed", resolve));
+      await page.select("#tables", "outcome cram:3x3");
+      await Promise.all([ended, settle(page)]);
+      await assertAnswersAsProgram(page);
+    });
+
+    test("the index fits a phone and goes by size, and a wide picture keeps its size", async (t) => {
+      const page = await open(t, new Host(site), "explorer.html");
+      await page.setViewport({ width: 360, height: 640 });
+      await page.goto(new URL("index.html", page.url()).href);
+      assert.ok(await page.$eval(".wide", (it) => it.scrollWidth <= it.clientWidth));
+      const games = await texts(page, "td:first-child");
+      assert.ok(games.indexOf("chomp:8x10") < games.indexOf("chomp:14x14"));
+      await page.goto(new URL("coins_100.outcome.html", page.url()).href);
+      assert.ok(await page.$eval(".wide img", (it) => it.clientWidth === Number(it.getAttribute("width"))));
+      await page.goto(await page.$eval("a.play", (link) => link.href));
+      await settle(page);
+      assert.equal(await valueOf(page, "#opponent"), "second");
     });
 
     test("the code leaves room within a megabyte for a large table's first answer", async (t) => {

@@ -7,6 +7,7 @@
 mod buffer;
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -16,6 +17,8 @@ use tablebase::{Attempt, Error, Metric, Mirror, Prober, Probers, Request, Result
 const CONNECTIONS: usize = 6;
 /// Each may hold tables that were solved on the spot.
 const MOST_GAMES_OPEN: usize = 4;
+/// For a probe that is `patient`.
+const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
@@ -38,7 +41,10 @@ enum Message {
         game: String,
         position: String,
         metric: String,
-        line: Option<bool>,
+        #[serde(default)]
+        line: bool,
+        #[serde(default)]
+        patient: bool,
     },
 }
 
@@ -66,12 +72,12 @@ impl Site {
         self.probers.of(&table)
     }
 
-    fn probe(&self, game: &str, position: &str, metric: &str, line: bool) -> Result<Value> {
+    fn probe(&self, game: &str, position: &str, metric: &str, request: Request) -> Result<Value> {
         let metric = Metric::named(metric).ok_or_else(|| {
             Error::bad_input(format!("there is no metric `{metric}`; choose one from the list"))
         })?;
         let prober = self.prober(game)?.with_metric(metric)?;
-        let request = Request::new().moves(true).line(line).most_bytes(32 << 20);
+        let request = request.moves(true).most_bytes(32 << 20);
         Ok(match self.mirror.attempt(CONNECTIONS, || prober.ask(or_start(position), &request))? {
             Attempt::Done(answer) => reply(answer),
             Attempt::Lacks(ranges) => json!({"lacks": ranges}),
@@ -106,8 +112,9 @@ fn respond(site: &mut Option<Site>, line: &[u8], bytes: &[u8]) -> Result<Value> 
         (Message::Situation { game, position }, Some(site)) => {
             site.prober(&game)?.situation(or_start(&position)).map(reply)
         }
-        (Message::Probe { game, position, metric, line }, Some(site)) => {
-            site.probe(&game, &position, &metric, line.unwrap_or(false))
+        (Message::Probe { game, position, metric, line, patient }, Some(site)) => {
+            let request = Request::new().line(line).time(patient.then_some(LONGEST_SEARCH));
+            site.probe(&game, &position, &metric, request)
         }
     }
 }

@@ -114,12 +114,15 @@ impl Tuned for Dominoes {
     const VARIANTS: &[About] = &[About::new("domineering:3x3", "..x/.../xx.:h")
         .spec("domineering:RxC[,misere][,cylinder|torus][,shape=BOARD]")
         .rules(
-            "Cram in which one side lays only vertical dominoes and the other only horizontal \
-             ones. Vertical starts. The options are as for Cram.",
+            "A move lays a domino on two free neighbouring cells. One side lays only vertical ones, \
+             and starts, and the other only horizontal ones. Whoever cannot move loses, or with \
+             misere wins. A cylinder joins the last column to the first, and a torus the last row \
+             too. A shape is written as a position, with x where there is no cell.",
         )
         .notation(
-            "As for Cram, followed by :v or :h for the side to move. --value adds the exact \
-             value, in normal play on a flat board.",
+            "Rows joined by /, with . for a free cell and x or # for a covered one, then :v or :h \
+             for the side to move. A move is its two cells, such as r1c1-r2c1. --value adds the \
+             exact value, in normal play on a flat board.",
         )
         .limits(
             "Tables up to 36 cells that exist. A position on a rectangle up to 36x36 is answered \

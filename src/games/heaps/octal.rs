@@ -39,8 +39,8 @@ const BRIEF_SECONDS: f64 = 0.1;
 const KAYLES: About = About::new("kayles:20", "5,7,2")
     .spec("kayles:N[,misere]")
     .rules(
-        "From a row of N pins, a move knocks down one pin or two neighbours. Whoever cannot move \
-         loses, or with misere wins. This is octal:N,code=0.77, and shares its tables.",
+        "From a row of N pins, a move knocks down one pin or two neighbours. That may split the \
+         row. Whoever cannot move loses, or with misere wins.",
     )
     .notation(Octal::ABOUT.notation)
     .limits(Octal::ABOUT.limits);
@@ -48,8 +48,8 @@ const DAWSON: About = About::new("dawson:20", "5,7,2")
     .spec("dawson:N[,misere]")
     .aliases(&["dawsons-kayles"])
     .rules(
-        "Dawson's Kayles: from a row of N pins, a move knocks down two neighbours. Whoever cannot \
-         move loses, or with misere wins. This is octal:N,code=0.07, and shares its tables.",
+        "Dawson's Kayles: from a row of N pins, a move knocks down two neighbours. That may split \
+         the row. Whoever cannot move loses, or with misere wins.",
     )
     .notation(Octal::ABOUT.notation)
     .limits(Octal::ABOUT.limits);

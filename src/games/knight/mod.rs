@@ -36,13 +36,14 @@ impl Tuned for Knight {
         .spec("knight-tour:RxC")
         .aliases(&["knights-tour", "knight-tours", "tour"])
         .rules(
-            "The same moves, for one player. A win means that all remaining squares can still be \
-             visited.",
+            "A lone player puts a knight on any square, and then makes knight's moves to squares \
+             not yet visited. A win means that all remaining squares can still be visited.",
         )
         .notation(
-            "As for the knight game. --line prints a tour and --count counts them. With --closed \
-             a tour must end a knight's move from where it starts: the knight's square, or the \
-             one it is placed on.",
+            "Rows joined by /, with . for a free square, x for a visited one and N for the \
+             knight. A move is the square reached, such as r3c2. --line prints a tour and --count \
+             counts them. With --closed a tour must end a knight's move from where it starts: the \
+             knight's square, or the one it is placed on.",
         )
         .limits(
             "Tables and counts up to 30 squares. On boards up to 64x64 a tour is found by a \
