@@ -91,7 +91,7 @@ def test_a_site_is_read_in_place_or_fetched(site: str, empty: Tablebase) -> None
 def test_exceptions_are_the_usual_ones_with_remedies_in_python(empty: Tablebase) -> None:
     with pytest.raises(ValueError, match=r"did you mean `chomp`.*tablebase\.games\(\)"):
         empty.open("chimp:3x3")
-    with pytest.raises(ValueError, match="'nimber', not 'dtm'"):
+    with pytest.raises(ValueError, match="'score', not 'dtm'"):
         empty.open("chomp:3x3", "dtm")  # type: ignore[arg-type]
     with pytest.raises(LookupError, match=r'generate\("chomp:3x3", metric="nimber"\)'):
         empty.info("chomp:3x3", "nimber")
