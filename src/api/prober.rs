@@ -8,8 +8,9 @@ use std::sync::atomic::AtomicBool;
 use crate::draw::Picture;
 use crate::error::Result;
 use crate::game::{Answer, AnyPosition, Metric, Outcome, Request, Situation, Step, Value};
-use crate::probe::{GameProber, Query, find_each};
+use crate::probe::{GameProber, POSITIONS_SHARED_OUT, Query, find_each};
 use crate::progress::Cancel;
+use crate::search::Allowance;
 
 /// Answers probes of one game. Clones share their open tables, and any thread may use them.
 ///
@@ -56,7 +57,7 @@ impl Prober {
     /// [Asks](Prober::ask) about each position, and gives in order what `keep` makes of the answers.
     ///
     /// A large batch is read as by [`Prober::values`], before this returns, so `keep` should drop
-    /// what is not needed. Without a table, each position is answered as the iterator comes to it.
+    /// what is not needed. Without a table, some hundreds are answered as the iterator comes to them.
     pub fn ask_each<'a, T: Send + Sync>(
         &self,
         positions: impl IntoIterator<Item: Into<Query<'a>>>,
@@ -70,9 +71,29 @@ impl Prober {
             |visit| self.prober.in_table_order(&queries, self.metric, visit),
             |query| ask(query).ok().map(&keep),
         );
-        let finish =
-            move |(query, found): (_, Option<T>)| found.map_or_else(|| ask(query).map(&keep), Ok);
-        queries.into_iter().zip(found).map(finish)
+        let (mut all, asked) =
+            (queries.into_iter().zip(found), Request { metric: self.metric, ..*request });
+        let (mut some, mut quick) = (Vec::new().into_iter(), Vec::new().into_iter());
+        std::iter::from_fn(move || {
+            if some.len() == 0 {
+                some = Vec::from_iter(all.by_ref().take(POSITIONS_SHARED_OUT)).into_iter();
+                let rest = Vec::from_iter(
+                    some.as_slice().iter().filter(|it| it.1.is_none()).map(|it| it.0),
+                );
+                let find = |nth: usize, limits: &_| {
+                    self.cancel.check().ok()?;
+                    self.prober
+                        .probe_within(rest[nth], &asked, &Allowance::new(limits))
+                        .ok()
+                        .map(&keep)
+                };
+                // A longer answer could leave moves undecided that its whole time would not.
+                let count = if asked.is_brief() { rest.len() } else { 0 };
+                quick = self.prober.each_on_one_thread(count, &find).into_iter();
+            }
+            let (query, found) = some.next()?;
+            Some(found.or_else(|| quick.next()?).map_or_else(|| ask(query).map(&keep), Ok))
+        })
     }
 
     /// Plays `moves`, separated by spaces, from a position. It needs no table.

@@ -41,7 +41,7 @@ pub(crate) fn built_in() -> Vec<Kind> {
         plain_kind::<triangle::Triangle>(Plain::by_order),
         Kind::tuned::<row::Row>(),
         plain_kind::<ukodus::Ukodus>(Plain::by_order),
-        plain_kind::<connect4::ConnectFour>(|game| game.searched(Plain::by_key)),
+        plain_kind::<connect4::ConnectFour>(|game| game.searched(connect4::tree, Plain::by_key)),
         plain_kind::<quixo::Quixo>(Plain::by_index),
         Kind::tuned::<kalah::Kalah>(),
         Kind::tuned::<heaps::Nim>(),

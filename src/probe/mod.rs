@@ -9,5 +9,5 @@ mod tables;
 mod why;
 
 pub(crate) use batch::find_each;
-pub(crate) use prober::GameProber;
+pub(crate) use prober::{GameProber, POSITIONS_SHARED_OUT};
 pub use query::Query;

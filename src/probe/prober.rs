@@ -1,7 +1,7 @@
 //! The probes of one game, in every form that a position can take, singly and in batches.
 
 use std::borrow::Cow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwap;
@@ -25,8 +25,9 @@ use crate::store::{GameTable, Store, gathered};
 use crate::sys::thread_count;
 use crate::text::quote;
 
-/// With so many positions to search for each thread, a thread takes a position to itself.
-const POSITIONS_A_THREAD: usize = 16;
+/// Of a batch's positions that no table holds, so many are given a thread each at a time.
+pub(crate) const POSITIONS_SHARED_OUT: usize = 256;
+const FEWEST_SHARED_OUT: usize = 16;
 const LONGEST_POSITION: usize = 1 << 20;
 /// How many positions of a batch have their bytes fetched from a site together.
 const POSITIONS_GATHERED: usize = 1024;
@@ -197,22 +198,48 @@ impl GameProber {
         let unread = || rest.iter().position(|(query, _)| self.read(**query).is_err());
         if let Some(first) = stops_early.then(unread).flatten() {
             rest.drain(..first);
+            rest.truncate(1);
         }
-        let (own, shares) = (&self.searches.limits, rest.len() / POSITIONS_A_THREAD);
-        let threads = thread_count(own.threads).ok().filter(|&it| it <= shares).unwrap_or(1);
-        let each = if threads > 1 { 1 } else { own.threads };
-        let limits = Limits { threads: each, cancel: cancel.clone(), ..own.clone() };
-        let (rest, has_failed) = (Mutex::new(rest.into_iter()), AtomicBool::new(false));
-        let next = || rest.lock().next().filter(|_| !has_failed.load(Relaxed));
-        on_threads(threads, &|| {
-            for (&query, found) in std::iter::from_fn(next) {
-                let value = cancel.check().and_then(|()| self.value_within(query, metric, &limits));
-                if found.insert(value).is_err() && stops_early {
-                    has_failed.store(true, Relaxed);
+        let value = |query, limits: &Limits| {
+            cancel.check().and_then(|()| self.value_within(query, metric, limits))
+        };
+        let limits = Limits { cancel: cancel.clone(), ..self.searches.limits.clone() };
+        'rest: for some in rest.chunks_mut(POSITIONS_SHARED_OUT) {
+            let quick = self
+                .each_on_one_thread(some.len(), &|nth, limits| value(*some[nth].0, limits).ok());
+            for ((query, found), quick) in some.iter_mut().zip(quick) {
+                let value = found.insert(quick.map_or_else(|| value(**query, &limits), Ok));
+                if value.is_err() && stops_early {
+                    break 'rest;
                 }
             }
-        });
+        }
         found
+    }
+
+    /// What `find` makes of each of some positions that no table holds, within a part of its time. Small
+    /// searches gain more from a thread each than from sharing all, and the others can then do that.
+    /// It gives up at the first that fails, and tries none if there are few.
+    pub(crate) fn each_on_one_thread<T: Send>(
+        &self,
+        count: usize,
+        find: &(dyn Fn(usize, &Limits) -> Option<T> + Sync),
+    ) -> Vec<Option<T>> {
+        let (own, found) =
+            (&self.searches.limits, Vec::from_iter((0..count).map(|_| Mutex::new(None))));
+        let limits = Limits { threads: 1, time: own.time / 4, report: None, ..own.clone() };
+        let next = AtomicUsize::new(0);
+        if count >= FEWEST_SHARED_OUT && !self.tables.load().store().fetches() {
+            on_threads(thread_count(own.threads).unwrap_or(1), &|| {
+                while let nth = next.fetch_add(1, Relaxed)
+                    && nth < count
+                {
+                    let Some(it) = find(nth, &limits) else { return next.store(count, Relaxed) };
+                    *found[nth].lock() = Some(it);
+                }
+            });
+        }
+        found.into_iter().map(Mutex::into_inner).collect()
     }
 
     /// Visits the queries on all cores, in the order of the game's own table. It passes over those that
@@ -255,7 +282,7 @@ impl GameProber {
         self.probe_within(query, request, &Allowance::new(limits.as_ref().unwrap_or(own)))
     }
 
-    fn probe_within(
+    pub(crate) fn probe_within(
         &self,
         query: Query,
         request: &Request,

@@ -27,8 +27,10 @@ use crate::sys::{HAS_THREADS, thread_count};
 
 const FIRST_BUCKETS: u64 = 1 << 12;
 const GROWTH: u64 = 4;
-/// The table grows after so many. Most are cheap to prove again, and fresh memory is slow to get.
-const POSITIONS_A_BUCKET: u64 = 48;
+/// The table grows after so many are stored. Most are cheap to prove again, and fresh memory is slow
+/// to get.
+const POSITIONS_A_BUCKET: u64 = 5;
+const SMALL_BUCKETS: u64 = 1 << 12;
 /// The positions that a question gets on one thread, and those that it gets with no time left.
 const POSITIONS_ALONE: u64 = 1 << 12;
 const POSITIONS_IN_NO_TIME: u64 = 1;
@@ -40,6 +42,8 @@ pub(crate) struct Search {
     pub(super) rules: AnyGame,
     pub(crate) scale: Scale,
     table: Mutex<Arc<Transpositions>>,
+    /// Those that no thread is using.
+    small_tables: Mutex<Vec<Transpositions>>,
     most_buckets: u64,
     names: Names,
     log: Option<Log>,
@@ -60,8 +64,19 @@ impl Search {
         let first = first.take_while(|&it| it >= FIRST_BUCKETS).last().unwrap_or(FIRST_BUCKETS);
         let (table, names) =
             (Arc::new(Transpositions::new(first, scale)).into(), Names::new(for_names));
-        let (costly, failure_to_keep) = Default::default();
-        Self { tree, rules, scale, table, most_buckets, names, log: None, costly, failure_to_keep }
+        let (small_tables, costly, failure_to_keep) = Default::default();
+        Self {
+            tree,
+            rules,
+            scale,
+            table,
+            small_tables,
+            most_buckets,
+            names,
+            log: None,
+            costly,
+            failure_to_keep,
+        }
     }
 
     /// Takes in the costly results that are kept in `folder`, and keeps its own there. `subject`
@@ -113,19 +128,26 @@ impl Search {
                 table,
                 names: &self.names,
                 leaves,
-                limit: alone.map_or(full, |positions| before + positions),
+                most_searched: alone.map_or(u64::MAX, |positions| before + positions),
+                most_stored: full,
                 is_paused: AtomicBool::new(false),
                 busy: (0..marks).map(|_| 0.into()).collect(),
                 costly: &self.costly,
             };
-            let work = &|| self.tree.answer(position, shared, question);
+            let work = &|| {
+                let spare = self.small_tables.lock().pop();
+                let small = spare.unwrap_or_else(|| Transpositions::new(SMALL_BUCKETS, self.scale));
+                let answer = self.tree.answer(position, (shared, &small), question);
+                self.small_tables.lock().push(small);
+                answer
+            };
             let answer = match alone.is_none() && HAS_THREADS {
                 true => self.on_threads(threads, (shared, before), allowance, work)?,
                 false => work(),
             };
             let searched = table.searched.load(Relaxed);
             allowance.searched.set(allowance.searched.get() + searched - before);
-            if searched >= full {
+            if table.stored.load(Relaxed) >= full {
                 self.grow(table);
             }
             allowance.limits.cancel.check()?;

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `space.rs` | A game as the search sees it |
 //! | `ordered.rs`, `nimbers.rs` | The two kinds of question. With `walk.rs`, all that is compiled for each game |
-//! | `transpositions.rs` | What has been proved, by position |
+//! | `transpositions.rs` | What has been proved, by position: in one large table, and in a small one for each thread |
 //! | `driver.rs` | Chooses the questions |
 //! | `memory.rs` | Answers one within the limits of time and memory, on all threads |
 //! | `log.rs` | Keeps costly results on disk |

@@ -150,7 +150,8 @@ impl<'a, S: Space> Ordered<'a, S> {
                     Some(bound) => best = best.max(bound),
                     None => {
                         let place = count.try_into().unwrap_or(u8::MAX);
-                        child.rank = if place == favourite { i32::MAX } else { child.rank };
+                        child.rank =
+                            if place == favourite { i32::MAX } else { child.rank.max(-i32::MAX) };
                         waiting.push(Waiting { child, key: Key::default(), place });
                     }
                 }
@@ -169,7 +170,7 @@ impl<'a, S: Space> Ordered<'a, S> {
         // Or by what is proved already. All the lookups are under way at once.
         for Waiting { child, key, .. } in &mut waiting[first..] {
             *key = walk.key(&child.position);
-            simd.prefetch(walk.shared.table.bucket(*key));
+            simd.prefetch(walk.table().bucket(*key));
         }
         walk.look_about(count, waiting.len())?;
         let looked_up =
@@ -185,14 +186,16 @@ impl<'a, S: Space> Ordered<'a, S> {
         // Or else by search. A move that is put off goes to the end of the list.
         let (mut next, end) = (first, waiting.len());
         while next < self.waiting.len() {
+            let mut chosen = next;
             if next < end {
-                let rest = &mut self.waiting[next..end];
-                let highest = (1..rest.len()).fold(0, |highest, nth| {
-                    if rest[nth].child.rank > rest[highest].child.rank { nth } else { highest }
-                });
-                rest.swap(0, highest);
+                // The first of the highest rank, which is then marked as tried.
+                let all = &mut self.waiting[first..end];
+                let order =
+                    |nth: usize| i64::from(all[nth].child.rank) << 32 | i64::from(!(nth as u32));
+                let highest = !((0..all.len()).map(order).fold(i64::MIN, i64::max) as u32) as usize;
+                (all[highest].child.rank, chosen) = (i32::MIN, first + highest);
             }
-            let tried @ Waiting { key, place, .. } = self.waiting[next].clone();
+            let tried @ Waiting { key, place, .. } = self.waiting[chosen].clone();
             let step = Step::of(&tried.child, is_scored);
             let mark = self.walk.mark(key, step.bar(bar)).filter(|_| next > first && next < end);
             next += 1;

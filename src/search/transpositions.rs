@@ -59,19 +59,21 @@ impl Entry {
     }
 }
 
-pub(super) struct Transpositions {
+pub(crate) struct Transpositions {
     words: Atomics<AtomicU64>,
     pub(super) buckets: u64,
     scale: Scale,
     /// The positions that have been searched with it, and with those that it has grown from.
     pub(super) searched: AtomicU64,
+    /// Those that have been stored in it.
+    pub(super) stored: AtomicU64,
 }
 
 /// In each method, `is_wide` says whether keys take both their words.
 impl Transpositions {
     pub(super) fn new(buckets: u64, scale: Scale) -> Self {
         let words = Atomics::zeroed(buckets as usize * BUCKET_WORDS);
-        Self { words, buckets, scale, searched: 0.into() }
+        Self { words, buckets, scale, searched: 0.into(), stored: 0.into() }
     }
 
     pub(super) fn grown(&self, buckets: u64, is_wide: bool) -> Self {

@@ -7,7 +7,7 @@ use super::nimbers::Nimbers;
 use super::ordered::Ordered;
 use super::scale::Scale;
 use super::space::{Hinted, Space};
-use super::transpositions::Key;
+use super::transpositions::{Key, Transpositions};
 use super::walk::{Shared, Stop, Walk};
 use crate::game::{AnyGame, AnyPosition, Bounds, Game};
 
@@ -17,8 +17,13 @@ pub(crate) trait Tree: Send + Sync {
     fn has_parts(&self, position: &AnyPosition) -> bool;
     fn bounds(&self, position: &AnyPosition) -> Bounds;
     fn key(&self, position: &AnyPosition, names: &Names) -> Option<Key>;
-    /// One thread's attempt. The answer is as [`Scale::answer`] gives it.
-    fn answer(&self, position: &AnyPosition, shared: &Shared, asked: i32) -> Result<i32, Stop>;
+    /// One thread's attempt, with its own small table. The answer is as [`Scale::answer`] gives it.
+    fn answer(
+        &self,
+        position: &AnyPosition,
+        means: (&Shared, &Transpositions),
+        asked: i32,
+    ) -> Result<i32, Stop>;
 }
 
 impl<S: Space> Tree for S {
@@ -43,9 +48,14 @@ impl<S: Space> Tree for S {
         Some(Space::key(self, &self.adopt(position), names, &mut fault)).filter(|_| fault.is_none())
     }
 
-    fn answer(&self, position: &AnyPosition, shared: &Shared, asked: i32) -> Result<i32, Stop> {
-        let (walk, position) = (Walk::new(self, shared), self.adopt(position));
-        let (answer, mut walk) = if shared.scale == Scale::Nimber {
+    fn answer(
+        &self,
+        position: &AnyPosition,
+        means: (&Shared, &Transpositions),
+        asked: i32,
+    ) -> Result<i32, Stop> {
+        let (walk, position) = (Walk::new(self, means.0, means.1), self.adopt(position));
+        let (answer, mut walk) = if means.0.scale == Scale::Nimber {
             let mut search = Nimbers::new(walk);
             (search.has_nimber(&position, asked).map(i32::from), search.walk)
         } else {

@@ -30,14 +30,19 @@ pub(super) const COSTLY_WORK: u64 = 1 << 18;
 /// A hit in a quick table pays for so many misses. With no credit, one position in as many is tried.
 const MISSES_A_HIT: i32 = 32;
 
+/// A result that tends to take fewer moves than this is not worth a wait for main memory, and goes
+/// in the thread's own small table.
+const MOVES_WORTH_MEMORY: u64 = 56;
+
 /// What the threads on one question share.
 pub(crate) struct Shared<'a> {
     pub(super) scale: Scale,
     pub(super) table: &'a Transpositions,
     pub(super) names: &'a Names,
     pub(super) leaves: Option<Leaves<'a>>,
-    /// The threads pause when the table's count of positions reaches this, or the flag is set.
-    pub(super) limit: u64,
+    /// The threads pause when the table's counts of positions reach these, or the flag is set.
+    pub(super) most_searched: u64,
+    pub(super) most_stored: u64,
     pub(super) is_paused: AtomicBool,
     /// Hashes of the questions that are being worked on. It is empty for one thread.
     pub(super) busy: Vec<AtomicU64>,
@@ -68,6 +73,10 @@ struct Level {
 pub(super) struct Walk<'a, S> {
     pub(super) space: &'a S,
     pub(super) shared: &'a Shared<'a>,
+    /// It fits the processor's cache.
+    small: &'a Transpositions,
+    /// The usual work of the positions that go there.
+    small_below: u64,
     pub(super) width: VectorWidth,
     pub(super) stop: Stop,
     fault: Option<Error>,
@@ -75,14 +84,19 @@ pub(super) struct Walk<'a, S> {
     levels: Vec<Level>,
     searched: u64,
     reported: u64,
+    /// Since the last report.
+    stored: u64,
     until_look: i64,
 }
 
 impl<'a, S: Space> Walk<'a, S> {
-    pub(super) fn new(space: &'a S, shared: &'a Shared<'a>) -> Self {
+    pub(super) fn new(space: &'a S, shared: &'a Shared<'a>, small: &'a Transpositions) -> Self {
         Self {
             space,
             shared,
+            small,
+            small_below: 0,
+            stored: 0,
             width: VectorWidth::widest(),
             stop: Stop::Paused,
             fault: None,
@@ -108,7 +122,13 @@ impl<'a, S: Space> Walk<'a, S> {
 
     #[inline(always)]
     pub(super) fn entry(&self, key: Key) -> Entry {
-        self.shared.table.get(key, S::IS_WIDE)
+        self.table().get(key, S::IS_WIDE)
+    }
+
+    /// The one for the children of the position in hand.
+    #[inline(always)]
+    pub(super) fn table(&self) -> &'a Transpositions {
+        if self.usual_work() < self.small_below { self.small } else { self.shared.table }
     }
 
     /// The value from a table, if one holds the position and asking seems worthwhile.
@@ -147,23 +167,32 @@ impl<'a, S: Space> Walk<'a, S> {
 
     #[inline(never)]
     fn look(&mut self) -> Result<(), Stopped> {
-        let Shared { scale, limit, is_paused, busy, .. } = self.shared;
+        let Shared { scale, table, is_paused, busy, .. } = self.shared;
+        let moves = (MOVES_BETWEEN_LOOKS - self.until_look) as u64;
+        // A nimber's parts are met at all depths.
+        if *scale != Scale::Nimber {
+            self.small_below = MOVES_WORTH_MEMORY * (self.searched - self.reported) / moves;
+        }
         self.until_look = MOVES_BETWEEN_LOOKS;
-        if self.report() >= *limit || is_paused.load(Relaxed) {
+        if self.report() || is_paused.load(Relaxed) {
             return Err(self.stopped(Stop::Paused));
         }
-        let is_answered =
-            |&(key, question): &_| scale.answer(self.entry(key).known, question).is_some();
+        let is_answered = |&(key, question): &_| {
+            scale.answer(table.get(key, S::IS_WIDE).known, question).is_some()
+        };
         match self.path.iter().take_while(|_| !busy.is_empty()).position(is_answered) {
             Some(depth) => Err(self.stopped(Stop::Answered(depth))),
             None => Ok(()),
         }
     }
 
-    /// Adds this thread's positions to the count of all, and returns that.
-    pub(super) fn report(&mut self) -> u64 {
-        let more = self.searched - std::mem::replace(&mut self.reported, self.searched);
-        self.shared.table.searched.fetch_add(more, Relaxed) + more
+    /// Adds this thread's positions to the counts of all, and returns whether those are at a limit.
+    pub(super) fn report(&mut self) -> bool {
+        let Shared { table, most_searched, most_stored, .. } = self.shared;
+        let searched = self.searched - std::mem::replace(&mut self.reported, self.searched);
+        let stored = std::mem::take(&mut self.stored);
+        (table.searched.fetch_add(searched, Relaxed) + searched >= *most_searched)
+            | (table.stored.fetch_add(stored, Relaxed) + stored >= *most_stored)
     }
 
     /// Steps back off the position, which was `entered` at that count, and keeps what was `proved`
@@ -178,12 +207,23 @@ impl<'a, S: Space> Walk<'a, S> {
         let (key, _) = self.path.pop().unwrap_or_default();
         let Ok((known, best)) = proved else {
             let is_here = matches!(self.stop, Stop::Answered(depth) if depth == self.path.len());
+            // The answer is in the shared table, so that must be read next.
+            self.small_below = 0;
             return if is_here { Ok(false) } else { Err(Stopped) };
         };
         let (work, level) = (self.searched - entered + 1, &mut self.levels[self.path.len()]);
         level.work = level.work - level.work / 16 + work;
         let entry = Entry { known, best, work: work.ilog2() as u8 + 1 };
-        self.shared.table.insert(key, entry, S::IS_WIDE);
+        let is_small = self.usual_work() < self.small_below;
+        if is_small {
+            // With a work at random, old entries give way.
+            let work = 1 + self.searched as u8 % 4;
+            self.small.insert(key, Entry { work, ..entry }, S::IS_WIDE);
+        }
+        if !is_small || work >= MOVES_WORTH_MEMORY {
+            self.shared.table.insert(key, entry, S::IS_WIDE);
+            self.stored += 1;
+        }
         if work >= COSTLY_WORK {
             self.shared.costly.lock().push((self.space.release(position), known));
         }

@@ -13,9 +13,12 @@
 //!
 //! Every move adds a disc, so the number of discs is a tier.
 
+mod search;
+
 use std::ops::ControlFlow;
 
-use crate::game::{About, Board, Bounds, Diagram, Extent, Game, Key, Outcome, Spec, Square, Visit};
+pub(super) use self::search::tree;
+use crate::game::{About, Board, Diagram, Extent, Game, Key, Outcome, Spec, Square, Visit};
 use crate::{Error, Result};
 
 const LONGEST_SIDE: usize = 15;
@@ -34,10 +37,6 @@ pub(crate) struct ConnectFour {
     steps: [u64; 4],
     /// Each column of the left half, and how many bits away its mirror image is.
     swaps: Vec<(u64, u32)>,
-    /// The cells of the top row and of every second one below it.
-    claimed: u64,
-    /// By a cell's bit: how near it is to the middle column.
-    centrality: [u8; 64],
 }
 
 impl ConnectFour {
@@ -62,28 +61,6 @@ impl ConnectFour {
             let pairs = discs & discs >> step;
             fours | pairs & pairs >> (2 * step)
         }) != 0
-    }
-
-    /// The cells in which one more disc would give these four in a row.
-    #[inline(always)]
-    fn threats(&self, discs: u64) -> u64 {
-        let cells = self.steps.iter().fold(0, |cells, step| {
-            let (before, after) =
-                (discs << step & discs << (2 * step), discs >> step & discs >> (2 * step));
-            cells
-                | before & (discs << (3 * step) | discs >> step)
-                | after & (discs >> (3 * step) | discs << step)
-        });
-        cells & self.below[0]
-    }
-
-    /// The cells in which a disc would leave the other player no win at once, given that one's threats.
-    #[inline(always)]
-    fn safe_cells(&self, filled: u64, dangers: u64) -> u64 {
-        let open = (filled + self.bottom) & self.below[0];
-        let forced = open & dangers;
-        let allowed = if forced == 0 { open } else { forced * u64::from(forced.is_power_of_two()) };
-        allowed & !(dangers >> 1)
     }
 
     /// The discs of the player to move, and of the other.
@@ -185,14 +162,9 @@ impl Game for ConnectFour {
         };
         let swaps = (0..board.columns / 2).map(swap).collect();
         let steps = [1, height - 1, height, height + 1].map(|step| step as u64);
-        let claimed = (0..board.rows).rev().step_by(2).map(|row| bottom << row).sum();
-        let centrality = std::array::from_fn(|bit| {
-            (2 * LONGEST_SIDE).saturating_sub((2 * (bit / height) + 1).abs_diff(board.columns))
-                as u8
-        });
         let bit = |Square { row, column }| 1 << (column * height + board.rows - 1 - row);
         let bits = (0..board.cells()).map(|cell| bit(board.square(cell))).collect();
-        Ok(Self { board, height, bits, bottom, below, steps, swaps, claimed, centrality })
+        Ok(Self { board, height, bits, bottom, below, steps, swaps })
     }
 
     fn start(&self) -> u64 {
@@ -241,64 +213,6 @@ impl Game for ConnectFour {
 
     fn longest_play(&self) -> Option<u64> {
         Some(self.board.cells() as u64)
-    }
-
-    /// The moves that do not lose at once, by the threats that they leave.
-    #[inline(always)]
-    fn search_moves(
-        &self,
-        &position: &u64,
-        mut visit: impl FnMut(u64, &u64, i32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let [mover, other] = self.discs(position);
-        let (filled, dangers) = (mover | other, self.threats(other));
-        let (is_x, mut open) =
-            (filled.count_ones().is_multiple_of(2), self.safe_cells(filled, dangers));
-        let own = self.threats(mover);
-        while open != 0 {
-            let cell = open & open.wrapping_neg();
-            let threats = self.threats(mover | cell) & !filled;
-            // A threat just above one of the other's comes too late. One just above the disc is
-            // given away.
-            let (useful, gives_away) = (threats & !(dangers << 1), own & cell << 1 != 0);
-            let made = threats.count_ones() + useful.count_ones() + 2 * u32::from(!gives_away);
-            let rank = 32 * made + u32::from(self.centrality[cell.ilog2() as usize]);
-            visit(cell, &(position + (cell << u32::from(is_x))), rank as i32)?;
-            open ^= cell;
-        }
-        ControlFlow::Continue(())
-    }
-
-    #[inline(always)]
-    fn bounds(&self, &position: &u64) -> Bounds {
-        let [mover, other] = self.discs(position);
-        let (filled, dangers) = (mover | other, self.threats(other));
-        let (empty, open) = (self.below[0] ^ filled, (filled + self.bottom) & self.below[0]);
-        let left = u64::from(empty.count_ones());
-        if self.threats(mover) & open != 0 {
-            return Bounds::win_within(1);
-        }
-        if self.safe_cells(filled, dangers) == 0 {
-            return Bounds::loss_within(2).and(Bounds::no_loss_before(2));
-        }
-        let best = if left < 3 { Bounds::at_most(Outcome::Draw) } else { Bounds::no_win_before(3) };
-        let worst =
-            if left < 4 { Bounds::at_least(Outcome::Draw) } else { Bounds::no_loss_before(4) };
-        // If every column has an even number of empty cells, the other player can answer each move
-        // in its column, and so claim every second cell. Play then stops at the first claimed threat.
-        if open & self.claimed == 0 {
-            let ends = (dangers & self.claimed & empty) | self.bottom << (self.height - 1);
-            let reached = (ends - self.bottom) & !ends & empty;
-            if !self.has_four(mover | reached & !self.claimed) {
-                let loses = self.has_four(other | empty & self.claimed);
-                return worst.and(if loses {
-                    Bounds::loss_within(left)
-                } else {
-                    Bounds::at_most(Outcome::Draw)
-                });
-            }
-        }
-        best.and(worst)
     }
 
     /// The ways to stack discs in every column, times the share with even numbers of X and O, times

@@ -36,7 +36,7 @@ struct Bitboards<B> {
     /// All but the last column.
     inner: B,
     /// By cell: its row, its column, and its appeal. Cram is best split in the middle, and
-    /// Domineering's safe moves are made at the edges.
+    /// Domineering's safe moves are made one cell from an edge.
     cells: Vec<[u8; 3]>,
 }
 
@@ -52,7 +52,9 @@ impl<B: Unsigned> Bitboards<B> {
             let square = board.square(cell);
             let off = |at: usize, side: usize| (2 * at + 1).abs_diff(side) * 60 / side;
             let off = off(square.row, board.rows) + off(square.column, board.columns);
-            let appeal = if game.has_sides() { off } else { 120 - off };
+            let by_wall = |at: usize, side: usize| 30 * usize::from(at.min(side - 1 - at) == 1);
+            let by_walls = by_wall(square.row, board.rows) + by_wall(square.column, board.columns);
+            let appeal = if game.has_sides() { off / 2 + by_walls } else { 120 - off };
             [square.row, square.column, appeal].map(|it| it as u8)
         };
         Self {
@@ -223,7 +225,7 @@ impl<B: Unsigned> Space for Bitboards<B> {
                 let (bounds, promise) =
                     if are_all_wanted { (Bounds::UNKNOWN, 0) } else { self.judged(&position) };
                 let rank =
-                    i32::from(self.cells[cell][2] + self.cells[cell + step][2]) - 256 * promise;
+                    i32::from(self.cells[cell][2] + self.cells[cell + step][2]) - 128 * promise;
                 visit(Child { position, bounds, keeps_turn: false, points: 0, rank })?;
                 open = open ^ first;
             }

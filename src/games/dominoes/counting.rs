@@ -103,7 +103,7 @@ pub(super) fn judge<B: Unsigned>(
         if least >= most + i32::from(is_first) {
             return (Some(if is_first { Outcome::Win } else { Outcome::Loss }), 0);
         }
-        let worth = count(safe) + real[side];
+        let worth = count(safe) + 2 * real[side];
         promise += if is_first { worth } else { -worth };
     }
     (None, promise)

@@ -23,7 +23,7 @@ pub(crate) use self::shared::Plain;
 use crate::error::Result;
 use crate::game::{About, AnyGame, Game, Spec};
 use crate::model::{Kind, Model, Tabulation};
-use crate::search::tree_of;
+use crate::search::{Tree, tree_of};
 
 /// A user's game, which is numbered in the best way that it allows.
 pub(crate) fn own_kind<G: Game>(
@@ -33,7 +33,7 @@ pub(crate) fn own_kind<G: Game>(
     Kind::new(about, move |spec| {
         let mut plain = Plain::new(make(spec)?, spec.standard());
         plain.audit = Some(plain.game.clone());
-        Ok(plain.searched(|plain| match (plain.game.index(), plain.game.key()) {
+        Ok(plain.searched(tree_of, |plain| match (plain.game.index(), plain.game.key()) {
             (Some(index), _) => plain.model(ByIndex::new(plain.clone(), index)),
             (None, Some(key)) => plain.model(ByKey::new(plain.clone(), key)),
             (None, None) => plain.by_order(),
@@ -64,8 +64,12 @@ impl<G: Game> Plain<G> {
     }
 
     /// With a search that is compiled for the game.
-    pub(crate) fn searched(self, numbering: fn(Self) -> Model) -> Model {
-        let (tree, mut model) = (tree_of(&self.game), numbering(self));
+    pub(crate) fn searched(
+        self,
+        tree: fn(&Arc<G>) -> Arc<dyn Tree>,
+        numbering: fn(Self) -> Model,
+    ) -> Model {
+        let (tree, mut model) = (tree(&self.game), numbering(self));
         model.tree = Some(tree);
         model
     }
