@@ -22,7 +22,7 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::str::FromStr;
 
-use tablebase::game::{About, Board, Diagram, Game, Index, Spec, Visit};
+use tablebase::game::{About, Board, Diagram, Game, Index, Spec, Visit, sets};
 use tablebase::{Error, Outcome, Result};
 
 fn main() -> ExitCode {
@@ -41,12 +41,8 @@ fn bit(square: Square) -> u64 {
     u64::from(square != OFF) << (square % 64)
 }
 
-fn squares(mut set: u64) -> impl Iterator<Item = Square> {
-    std::iter::from_fn(move || {
-        let first = (set != 0).then_some(set.trailing_zeros() as Square);
-        set &= set.wrapping_sub(1);
-        first
-    })
+fn squares(set: u64) -> impl Iterator<Item = Square> {
+    sets::members(set).map(|square| square as Square)
 }
 
 /// How many files and ranks lie from one square to another.

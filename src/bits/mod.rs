@@ -22,7 +22,7 @@ pub(crate) use simd::WithoutPext;
 pub(crate) use simd::{
     Plain, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut,
 };
-pub(crate) use subsets::{Cell, Pattern, choose, sets_of_size, subsets};
+pub(crate) use subsets::{Cell, Pattern, sets_of_size, subsets};
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are little-endian, and are read and written without swapping bytes");

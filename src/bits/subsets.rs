@@ -44,11 +44,6 @@ static SIZED: [Vector; VECTOR_CELLS + 2] = {
     sized
 };
 
-/// The binomial coefficient: how many sets of so many `cells` have `size` members.
-pub(crate) fn choose(cells: usize, size: usize) -> u64 {
-    (1..=size).fold(1, |sets, taken| sets * (cells + 1 - taken) as u64 / taken as u64)
-}
-
 /// The sets in vector number `vector` that have `size` members.
 #[inline(always)]
 pub(crate) fn sets_of_size(size: u32, vector: usize) -> &'static Vector {

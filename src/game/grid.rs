@@ -6,6 +6,8 @@ use std::fmt::{self, Display};
 
 use smallvec::{SmallVec, smallvec};
 
+use super::sets::members;
+
 /// A place on a board, counted from 0 and written from 1: `r1c1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
@@ -201,14 +203,4 @@ impl Cells {
             .enumerate()
             .flat_map(|(at, &word)| members(word).map(move |bit| at * 64 + bit))
     }
-}
-
-/// The places of a word's ones, lowest first.
-#[inline(always)]
-pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
-    })
 }

@@ -6,13 +6,12 @@ use std::ops::Range;
 ///
 /// It spares the search for positions and their room in the table. Gaps are allowed.
 pub trait Index<Position>: Send + Sync {
-    /// One more than the highest slot. Without tiers, at most 1,000,000,000.
+    /// One more than the highest slot.
     fn slots(&self) -> u64;
 
     /// The slot of a position, or `None` if the table is not to hold it. It must hold the start,
-    /// if that [fits](super::Game::fit), and whatever is one move from a position that it holds. A
-    /// game that gives its
-    /// [longest play](super::Game::longest_play) and no tiers may leave out the finished positions.
+    /// if that [fits](super::Game::fit), and whatever is one move from a position that it holds,
+    /// unless that is finished.
     fn slot(&self, position: &Position) -> Option<u64>;
 
     /// The position in a slot, or `None` for a gap.
@@ -20,7 +19,8 @@ pub trait Index<Position>: Send + Sync {
 
     /// The first slot of each tier, in rising order. No move may lead to an earlier tier. Only a few
     /// tiers are then in memory at a time, and a run can resume and be spread over machines. A tier
-    /// with moves inside it may have 1,000,000,000 slots, and any other has no limit.
+    /// with moves inside it is limited to 1,000,000,000 slots, unless it is solved by
+    /// [un-moves](super::Game::unmoves).
     fn tiers(&self) -> Vec<u64> {
         vec![0]
     }

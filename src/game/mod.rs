@@ -21,6 +21,7 @@ mod points;
 pub(crate) mod ranking;
 mod refusal;
 mod rules;
+pub mod sets;
 mod shortcuts;
 mod situation;
 mod spec;

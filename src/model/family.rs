@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::table::Table;
 
 /// The first six cells select the bit within a word. For each, the bits of the sets that hold it.

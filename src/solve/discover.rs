@@ -4,21 +4,22 @@
 //! children of a batch are sorted too, so one forward walk along each run weeds out the known
 //! ones. Nothing is stored but the positions themselves.
 
+use std::collections::VecDeque;
 use std::hint::select_unpredictable;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::sys::{in_parallel, on_a_pool, reserve_large};
+use crate::sys::{cores, in_parallel, on_a_pool, reserve_large};
 
 /// Positions expanded by one task: few enough that their children are sorted in cache.
 const TASK: usize = 1 << 9;
-/// Positions expanded between two updates of the runs.
-const BATCH: usize = 1 << 18;
-/// A batch is cut short once it has found this many, and an eighth as many as were known. So the
-/// memory does not leap between two calls of the watcher.
+/// A batch ends once it has so many children, and an eighth as many as there are positions known.
+/// Fewer would lie far apart in the runs, and more would make the memory leap.
 const ENOUGH_FOUND: usize = 1 << 17;
+/// The children that one task looks for in the runs.
+const SOUGHT: usize = 1 << 13;
 /// Each run is more than this many times as long as the next.
 const RUN_RATIO: usize = 4;
 
@@ -32,41 +33,37 @@ pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
     children: &Children<P>,
     watch: &mut dyn FnMut(usize) -> Result<()>,
 ) -> Result<Vec<P>> {
-    let mut seen = Runs(Vec::new());
-    let mut unexpanded = Vec::new();
-    let mut fresh = starts;
-    while !(fresh.is_empty() && unexpanded.is_empty()) {
-        on_a_pool(|| fresh.par_sort());
-        fresh.dedup();
+    let (mut seen, mut unexpanded, mut found) = (Runs(Vec::new()), VecDeque::new(), starts);
+    while !(found.is_empty() && unexpanded.is_empty()) {
+        on_a_pool(|| found.par_sort_unstable());
+        found.dedup();
+        let sought: Vec<&[P]> = found.chunks(SOUGHT).collect();
+        let fresh = in_parallel(sought.len(), &|nth| seen.unseen_among(sought[nth])).concat();
         let known = seen.0.iter().map(Vec::len).sum::<usize>() + fresh.len();
         watch(known)?;
-        unexpanded.extend_from_slice(&fresh);
+        unexpanded.extend(fresh.chunks(TASK).map(<[P]>::to_vec));
         seen.add(fresh);
 
-        let batch = unexpanded.split_off(unexpanded.len().saturating_sub(BATCH));
-        let count = AtomicUsize::new(0);
-        let tasks: Vec<&[P]> = batch.chunks(TASK).collect();
-        let found = in_parallel(tasks.len(), &|task| {
-            if count.load(Relaxed) >= ENOUGH_FOUND.max(known / 8) {
-                return None;
+        found.clear();
+        let batch = Mutex::new((&mut unexpanded, &mut found));
+        let next = || {
+            let (unexpanded, found) = &mut *batch.lock();
+            (found.len() < ENOUGH_FOUND.max(known / 8)).then(|| unexpanded.pop_front())?
+        };
+        let expand = |_| {
+            let mut reached = Vec::new();
+            for parents in std::iter::from_fn(next) {
+                children(&parents, &mut reached)?;
+                reached.sort_unstable();
+                reached.dedup();
+                batch.lock().1.append(&mut reached);
             }
-            let mut found = Vec::new();
-            Some(children(tasks[task], &mut found).map(|()| {
-                let unseen = seen.unseen_among(found);
-                count.fetch_add(unseen.len(), Relaxed);
-                unseen
-            }))
-        });
-        fresh = Vec::new();
-        reserve_large(&mut fresh, count.into_inner());
-        for (parents, found) in tasks.into_iter().zip(found) {
-            match found {
-                Some(unseen) => fresh.extend(unseen?),
-                None => unexpanded.extend_from_slice(parents),
-            }
-        }
+            Ok(())
+        };
+        let tasks = batch.lock().0.len().min(cores());
+        in_parallel(tasks, &expand).into_iter().collect::<Result<()>>()?;
     }
-    drop(unexpanded);
+    drop(found);
     Ok(seen.into_sorted())
 }
 
@@ -89,7 +86,7 @@ pub(crate) fn locate<P: Ord>(sorted: &[P], wanted: &[P], places: &mut Vec<u32>) 
 /// A set, as disjoint sorted runs from the longest to the shortest.
 struct Runs<P>(Vec<Vec<P>>);
 
-impl<P: Ord + Send> Runs<P> {
+impl<P: Ord + Clone> Runs<P> {
     fn add(&mut self, mut run: Vec<P>) {
         while let Some(longer) = self.0.pop_if(|last| last.len() <= RUN_RATIO * run.len()) {
             run = merged(longer, run);
@@ -99,9 +96,8 @@ impl<P: Ord + Send> Runs<P> {
         }
     }
 
-    fn unseen_among(&self, mut candidates: Vec<P>) -> Vec<P> {
-        candidates.sort_unstable();
-        candidates.dedup();
+    fn unseen_among(&self, sorted: &[P]) -> Vec<P> {
+        let mut candidates = sorted.to_vec();
         for run in &self.0 {
             let mut rest = run.as_slice();
             candidates.retain(|candidate| {
@@ -118,12 +114,18 @@ impl<P: Ord + Send> Runs<P> {
     }
 }
 
-/// A stable sort notices the two sorted halves, so this takes linear time.
-fn merged<P: Ord + Send>(mut longer: Vec<P>, mut shorter: Vec<P>) -> Vec<P> {
+/// In the memory of the longer, from the back.
+fn merged<P: Ord + Clone>(mut longer: Vec<P>, shorter: Vec<P>) -> Vec<P> {
+    let mut unmoved = longer.len();
     reserve_large(&mut longer, shorter.len());
-    longer.append(&mut shorter);
-    drop(shorter);
-    on_a_pool(|| longer.par_sort());
+    longer.extend_from_slice(&shorter);
+    for (before, item) in shorter.into_iter().enumerate().rev() {
+        while unmoved > 0 && longer[unmoved - 1] > item {
+            longer.swap(unmoved - 1, unmoved + before);
+            unmoved -= 1;
+        }
+        longer[unmoved + before] = item;
+    }
     longer
 }
 

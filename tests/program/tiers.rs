@@ -69,7 +69,7 @@ impl Game for Maze {
     fn from_spec(spec: &mut Spec) -> Result<Self> {
         let rooms = spec.number("the rooms", 240..=10_000_000)? as u32;
         let known = "keyed indexed tiered inner cycles unmoves keeps twins orthodox falls clashes \
-                     forgets invents stops versioned";
+                     forgets invents stops versioned unfinished";
         let options = known.split(' ').filter(|option| spec.flag(option)).collect();
         Ok(Self { rooms, options, doors_in: Arc::default() })
     }
@@ -159,11 +159,16 @@ impl Index<u32> for Maze {
     }
 
     fn slot(&self, &room: &u32) -> Option<u64> {
-        Some(if self.has("clashes") && room == FAULTY { 0 } else { room.into() })
+        let is_left_out = self.has("unfinished") && self.doors(room).is_empty();
+        (!is_left_out).then_some(if self.has("clashes") && room == FAULTY {
+            0
+        } else {
+            room.into()
+        })
     }
 
     fn position(&self, slot: u64) -> Option<u32> {
-        Some(slot as u32)
+        Some(slot as u32).filter(|&room| !self.has("unfinished") || !self.doors(room).is_empty())
     }
 
     fn tiers(&self) -> Vec<u64> {
@@ -213,7 +218,14 @@ fn exported(tables: &Tablebase, spec: &str) -> BTreeMap<usize, String> {
     text(&rows).lines().skip(1).filter_map(split).collect()
 }
 
-const NUMBERINGS: [&str; 5] = ["", ",keyed", ",keyed,tiered", ",indexed", ",indexed,tiered"];
+const NUMBERINGS: [&str; 6] = [
+    "",
+    ",keyed",
+    ",keyed,tiered",
+    ",indexed,unfinished",
+    ",indexed,tiered",
+    ",indexed,tiered,unfinished",
+];
 
 #[test]
 fn every_mix_of_methods_gives_the_values_of_the_definition() {

@@ -13,7 +13,7 @@ use super::rules::Chomp;
 use super::values::{Values, mark};
 use crate::bits::{Planes, Simd, VECTOR_BITS, Vector, vectorised, words_mut};
 use crate::error::Result;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::game::{Metric, Outcome, Value};
 use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};

@@ -15,7 +15,8 @@ use foldhash::HashMap;
 
 use super::rules::Dominoes;
 use crate::error::{Error, Result};
-use crate::game::grid::{Cells, Square, members};
+use crate::game::grid::{Cells, Square};
+use crate::game::sets::members;
 use crate::values::{Arena, Bounded, Id, Side};
 
 /// A set of cells, with the spare one after each row.

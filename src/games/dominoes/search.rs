@@ -7,7 +7,8 @@ use std::sync::atomic::AtomicUsize;
 use parking_lot::Mutex;
 
 use super::surface::Surface;
-use crate::game::grid::{Cells, members};
+use crate::game::grid::Cells;
+use crate::game::sets::members;
 
 /// About a second's work.
 const MOST_SEARCHED_SETS: usize = 1_500_000;

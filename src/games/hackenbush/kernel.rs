@@ -12,7 +12,7 @@ use super::parts::parts;
 use super::rules::MOST_EDGES;
 use crate::bits::{Planes, words, words_mut};
 use crate::error::Result;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::metric::Counts;
 use crate::slabs::{Estimate, Kernel, StoredSlab, Worker};
 use crate::values::Side;

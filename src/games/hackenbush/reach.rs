@@ -1,7 +1,7 @@
 //! Which edges of a small drawing still stand, found a byte of edges at a time.
 
 use super::drawing::{Edge, GROUND};
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::values::Side;
 
 /// For up to 32 edges. Bit `i` of a set stands for the edge at place `i`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::drawing::{Drawing, Edge, GROUND};
 use super::parts::{edge_numbers, parts};
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::values::Side;
 
 /// The most edges of a drawing that has a table.

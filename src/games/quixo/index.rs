@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::tiles::{Tiles, for_all_sets};
 use crate::game::Index;
+use crate::game::sets::{spread, squeeze};
 
 pub(super) struct Ranks {
     runs: Vec<Run>,
@@ -62,13 +63,10 @@ impl Ranks {
                 (mine <= theirs, before(&least_sets, mine), before(&sets, theirs));
             runs.push(Run { starts_tier, slots, ways, mine, theirs });
         }
-        let (mut squeezed, mut spread) = (for_all_sets(|_| 0), for_all_sets(|_| 0));
-        for taken in 0..256 {
-            for (short, long) in (0..256).filter(|byte| byte & taken == 0).enumerate() {
-                (squeezed[taken << 8 | long], spread[taken << 8 | short]) =
-                    (short as u8, long as u8);
-            }
-        }
+        let by_bytes = |map: fn(u64, u64) -> u64| {
+            for_all_sets(|both| map((both & 0xff).into(), (!both >> 8).into()) as u8)
+        };
+        let (squeezed, spread) = (by_bytes(squeeze), by_bytes(spread));
         let (sets, least_sets) = (sets.concat(), least_sets.concat());
         Self { runs, run_of, run_at, sets, least_sets, ranks, squeezed, spread }
     }

@@ -12,6 +12,7 @@ use std::ops::ControlFlow;
 
 use self::index::Ranks;
 use self::tiles::{Tiles, for_all_sets};
+use crate::game::sets::members;
 use crate::game::{About, Board, Diagram, Game, Index, Outcome, Spec, Square, Visit, cells_with};
 use crate::{Error, Result};
 
@@ -60,16 +61,6 @@ impl ByBytes {
     fn of(&self, set: u16) -> u32 {
         self.0[0][usize::from(set & 0xff)] | self.0[1][usize::from(set >> 8)]
     }
-}
-
-/// The numbers of the bits that are set.
-#[inline(always)]
-fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 fn set_of(cells: impl Iterator<Item = usize>) -> u16 {
@@ -170,7 +161,8 @@ impl Game for Quixo {
     #[inline(always)]
     fn moves(&self, tiles: &Tiles, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let Tiles { o_to_move, mine, theirs } = *tiles;
-        for nth in ones(if self.is_finished(tiles) { 0 } else { self.taking.of(!theirs) }) {
+        for nth in members(if self.is_finished(tiles) { 0 } else { self.taking.of(!theirs).into() })
+        {
             let push @ Push { from, to, span, step } = self.pushes[nth];
             let pushed = |set: u16| set & !span | (set & span & !from).rotate_left(step);
             let (mine, theirs) = (pushed(theirs), pushed(mine) | to);
@@ -183,7 +175,7 @@ impl Game for Quixo {
     #[inline(always)]
     fn unmoves(&self, tiles: &Tiles, mut visit: impl FnMut(&Tiles)) {
         let Tiles { o_to_move, mine, theirs } = *tiles;
-        for nth in ones(self.putting.of(theirs)) {
+        for nth in members(self.putting.of(theirs).into()) {
             let Push { from, to, span, step } = self.pushes[nth];
             let pulled = |set: u16| set & !span | (set & span & !to).rotate_right(step);
             visit(&Tiles {
@@ -216,14 +208,14 @@ impl Game for Quixo {
         let Facts { least_image, symmetries, .. } = self.sets[usize::from(tiles.mine)];
         let image = |nth: usize| self.images[nth % 8].of(tiles.theirs);
         let first = image(symmetries.trailing_zeros() as usize);
-        let others = ones(u32::from(symmetries & symmetries.wrapping_sub(1)));
+        let others = members(u64::from(symmetries & symmetries.wrapping_sub(1)));
         Tiles::of(least_image, others.map(image).fold(first, u32::min) as u16, false)
     }
 
     #[inline(always)]
     fn class_size(&self, tiles: &Tiles) -> u64 {
         let Tiles { theirs, .. } = self.canonical(tiles);
-        let symmetries = ones(self.sets[usize::from(tiles.mine)].symmetries.into());
+        let symmetries = members(self.sets[usize::from(tiles.mine)].symmetries.into());
         let alike =
             symmetries.filter(|nth| self.images[nth % 8].of(tiles.theirs) == u32::from(theirs));
         8 / alike.count() as u64 + u64::from(tiles.o_to_move)

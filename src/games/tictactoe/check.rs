@@ -8,7 +8,7 @@
 use super::index::{TURNS, TicTacToeIndex};
 use super::rules::{Marks, TicTacToe};
 use crate::error::Result;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::game::{Game, Metric, Outcome};
 use crate::metric::Counts;
 use crate::model::{Family, Finding, FullCheck, Holder};

@@ -21,7 +21,7 @@ use crate::bits::{
     sets_of_size, vectorised, words,
 };
 use crate::error::Result;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::game::{Game, Metric};
 use crate::model::{Read, TableIndex, back_up};
 use crate::sys::on_a_pool;

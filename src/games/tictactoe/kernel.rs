@@ -24,7 +24,7 @@ use crate::bits::{
 };
 use crate::error::Result;
 use crate::game::Metric;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::table::STRIPE_SLOTS;

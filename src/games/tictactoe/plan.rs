@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::folded::Folded;
 use super::index::{Level, TicTacToeIndex, class_bits};
 use super::rules::TicTacToe;
-use crate::bits::{Vector, choose};
+use crate::bits::Vector;
 use crate::game::Metric;
+use crate::game::sets;
 use crate::slabs::Estimate;
 use crate::table::{Layout, STRIPE_SLOTS};
 
@@ -99,9 +100,9 @@ impl Sizes {
                 sets[marks % 2] |= order.get(marks).map_or(0, |cell| 1 << cell);
             }
         }
-        let boards = |marks: usize| choose(cells, marks) * choose(marks, marks / 2);
+        let boards = |marks: usize| sets::count(cells, marks) * sets::count(marks, marks / 2);
         let classes_of = |size: usize| {
-            let sets = choose(cells, size) * x_line_free[(2 * size).min(cells)] / games;
+            let sets = sets::count(cells, size) * x_line_free[(2 * size).min(cells)] / games;
             sets.div_ceil(game.shape.symmetries() as u64)
         };
         let classes: Vec<u64> = (0..=cells.div_ceil(2)).map(classes_of).collect();
@@ -126,7 +127,7 @@ pub(super) fn estimate(game: &TicTacToe, metric: Metric) -> Estimate {
     let slab_bytes = planes * slab_slots(slots) / 8;
     // Packing rounds up each word's bits, and then the whole class.
     let packed = |(size, classes): (usize, &u64)| {
-        classes * planes * (choose(cells - size, size.saturating_sub(1)) / 6 + 48)
+        classes * planes * (sets::count(cells - size, size.saturating_sub(1)) / 6 + 48)
     };
     let packed: Vec<u64> = classes.iter().enumerate().map(packed).collect();
     let slabs_of = |(size, classes): (usize, &u64)| {

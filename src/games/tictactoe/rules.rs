@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::shape::Shape;
 use crate::error::{Error, Result};
-use crate::game::grid::{Board, members};
+use crate::game::grid::Board;
+use crate::game::sets::members;
 use crate::game::{About, Diagram, Game, Outcome, Spec, Visit, cells_with, whole_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

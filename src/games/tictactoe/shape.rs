@@ -6,7 +6,8 @@ use std::array::from_fn;
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::game::grid::{Board, members};
+use crate::game::grid::Board;
+use crate::game::sets::members;
 use crate::text::dimensions;
 
 /// A table has about three to the power of this many slots, less symmetry.

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::folded::Packing;
 use crate::bits::{Simd, VECTOR_CELLS, Vector, exchange, sets_of_size, subsets};
-use crate::game::grid::members;
+use crate::game::sets::members;
 
 /// A tile spans at least this many cells, so that its loops are long enough to pay for themselves.
 const LEAST_TILE_CELLS: u32 = 7;

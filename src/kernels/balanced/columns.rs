@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::tiers::{Ranks, Tier};
-use crate::bits::{Simd, VECTOR_BITS, Vector, choose, words, words_mut};
+use crate::bits::{Simd, VECTOR_BITS, Vector, words, words_mut};
+use crate::game::sets;
 
 /// A band has this many rows, so that each piece is read once for all of them.
 const BAND_ROWS: usize = 4;
@@ -45,9 +46,9 @@ impl Additions {
         (odd_cells, size): (usize, usize),
         added: Range<usize>,
     ) -> Self {
-        let sets = &ranks.sets(size)[..choose(odd_cells, size) as usize];
+        let sets = &ranks.sets(size)[..sets::count(odd_cells, size) as usize];
         let row_vectors =
-            (choose(odd_cells, size.saturating_sub(1)) as usize).div_ceil(VECTOR_BITS);
+            (sets::count(odd_cells, size.saturating_sub(1)) as usize).div_ceil(VECTOR_BITS);
         let pieces = |sets: &[u16]| {
             let mut pieces: Vec<Piece> = Vec::new();
             for (nth, cell) in added.clone().enumerate() {

@@ -3,9 +3,10 @@
 
 use super::index::{BLOCK_SLOTS, check_size, excess, slab_cells};
 use super::tiers::Stack;
-use crate::bits::{Vector, choose};
+use crate::bits::Vector;
 use crate::error::Result;
 use crate::game::Metric;
+use crate::game::sets;
 use crate::kernels::subset::Scheme;
 use crate::slabs::Estimate;
 
@@ -21,10 +22,11 @@ pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
         let excess = balance + odd as isize - even as isize;
         let stack = Stack::new(cells.div_ceil(2) - evens, cells / 2 - odds, excess);
         let bytes = (stack.vectors() * size_of::<Vector>()) as u64;
-        by_free[even + odd] += bytes * choose(evens, even) * choose(odds, odd) / symmetries;
+        by_free[even + odd] +=
+            bytes * sets::count(evens, even) * sets::count(odds, odd) / symmetries;
         largest = largest.max(bytes);
     }
-    let (slots, positions) = (8 * by_free.iter().sum::<u64>(), choose(cells, cells / 2));
+    let (slots, positions) = (8 * by_free.iter().sum::<u64>(), sets::count(cells, cells / 2));
     // A move uses up to two slab cells, and the oldest of the three groups goes as the newest comes.
     let cached =
         by_free.windows(3).map(|three| three.iter().sum::<u64>() / 5 * 4).max().unwrap_or(0);

@@ -19,7 +19,7 @@ use super::turn::TurnBack;
 use crate::bits::{Buffer, Planes, Simd, VECTOR_BITS, Vector, count_ones, vectorised, words};
 use crate::error::Result;
 use crate::game::Metric;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::kernels::ladder::{Ladder, Rung};
 use crate::metric::Counts;
 use crate::slabs::{Kernel, StoredSlab, Worker};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::index::BalancedIndex;
-use crate::game::grid::members;
+use crate::game::sets::members;
 
 /// A move that uses a slab cell, as it looks in the stored slab that it reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

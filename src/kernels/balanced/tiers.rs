@@ -6,43 +6,20 @@
 use std::ops::Range;
 
 use crate::bits::{Simd, VECTOR_BITS, Vector, words};
-use crate::game::grid::members;
+use crate::game::sets;
 
 /// No board has more local cells of one colour.
 pub(super) const MOST_OF_A_COLOUR: usize = 16;
 
-/// Pascal's triangle.
-static CHOOSE: [[u16; MOST_OF_A_COLOUR + 2]; MOST_OF_A_COLOUR + 1] = {
-    let mut choose = [[0; MOST_OF_A_COLOUR + 2]; MOST_OF_A_COLOUR + 1];
-    let mut cells = 0;
-    while cells <= MOST_OF_A_COLOUR {
-        choose[cells][0] = 1;
-        let mut chosen = 1;
-        while chosen <= cells {
-            choose[cells][chosen] = choose[cells - 1][chosen - 1] + choose[cells - 1][chosen];
-            chosen += 1;
-        }
-        cells += 1;
-    }
-    choose
-};
-
 /// The number of smaller sets with as many members.
 #[inline]
 pub(super) fn rank(set: u64) -> usize {
-    members(set).zip(1..).map(|(member, so_far)| usize::from(CHOOSE[member][so_far])).sum()
+    sets::rank(set, u64::MAX) as usize
 }
 
 /// The set of `size` members with this [`rank`].
-pub(super) fn unrank(mut size: usize, mut rank: usize) -> u64 {
-    let mut set = 0;
-    for member in (0..MOST_OF_A_COLOUR).rev() {
-        if size > 0 && usize::from(CHOOSE[member][size]) <= rank {
-            rank -= usize::from(CHOOSE[member][size]);
-            (set, size) = (set | 1 << member, size - 1);
-        }
-    }
-    set
+pub(super) fn unrank(size: usize, rank: usize) -> u64 {
+    sets::unrank(rank as u64, size, (1 << MOST_OF_A_COLOUR) - 1)
 }
 
 /// [`rank`] and [`unrank`] as tables, for the kernel.
@@ -117,10 +94,11 @@ impl Stack {
     /// For the sets of these local cells in which the even outnumber the odd by `excess`.
     pub(super) fn new(even_cells: usize, odd_cells: usize, excess: isize) -> Self {
         let (mut tiers, mut first_vector) = (Vec::new(), 0);
-        for (odds, &columns) in CHOOSE[odd_cells][..=odd_cells].iter().enumerate() {
+        for odds in 0..=odd_cells {
+            let columns = sets::count(odd_cells, odds) as usize;
             if let Some(evens) = odds.checked_add_signed(excess).filter(|&it| it <= even_cells) {
-                let rows = usize::from(CHOOSE[even_cells][evens]);
-                let columns = usize::from(columns);
+                let rows = sets::count(even_cells, evens) as usize;
+                let columns = columns;
                 let row_vectors = columns.div_ceil(VECTOR_BITS);
                 tiers.push(Tier { evens, odds, rows, columns, row_vectors, first_vector });
                 first_vector += rows * row_vectors;

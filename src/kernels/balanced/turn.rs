@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::index::BalancedIndex;
 use super::tiers::{Ranks, Stack};
-use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, choose, transpose, words_mut};
+use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, transpose, words_mut};
+use crate::game::sets;
 
 /// Undoes one symmetry.
 pub(super) struct TurnBack {
@@ -34,7 +35,7 @@ impl TurnBack {
                 ranks.of(even | odd) as u16
             };
             let order = |size| {
-                let sets = &ranks.sets(size)[..choose(bits.len(), size) as usize];
+                let sets = &ranks.sets(size)[..sets::count(bits.len(), size) as usize];
                 let image: Vec<u16> = sets.iter().map(image_of).collect();
                 let mut original = vec![0; image.len()];
                 (0..).zip(&image).for_each(|(from, &to)| original[usize::from(to)] = from);

@@ -4,7 +4,7 @@
 //! it adds those cells: a shift within words, a swap of words, and a step to another vector.
 
 use crate::bits::{Cell, Simd, VECTOR_BITS, Vector};
-use crate::game::grid::members;
+use crate::game::sets::members;
 
 /// So many vectors of parents stay in registers while every move is taken for them.
 const BLOCK_VECTORS: usize = 4;

@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 
 use super::rules::SubsetRules;
 use crate::bits::VECTOR_CELLS;
-use crate::game::grid::{Board, members};
+use crate::game::grid::Board;
+use crate::game::sets::members;
 
 /// Turning a slab needs one cell beyond the vector's. Smaller boards get bits that are no cell.
 const LEAST_LOCAL_BITS: usize = VECTOR_CELLS + 1;

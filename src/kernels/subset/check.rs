@@ -13,7 +13,7 @@ use super::field::Field;
 use super::index::SubsetIndex;
 use crate::bits::{VECTOR_BITS, Vector, VectorWidth, words};
 use crate::error::Result;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::game::{Game, Metric, Outcome};
 use crate::metric::Counts;
 use crate::model::{Family, Finding, FullCheck};

@@ -6,7 +6,7 @@ use super::plan::{Slab, SubsetPlan};
 use super::rules::Play;
 use crate::bits::VECTOR_CELLS;
 use crate::game::Metric;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::slabs::{Estimate, peak_cache_bytes};
 use crate::table::Layout;
 

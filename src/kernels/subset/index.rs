@@ -22,7 +22,7 @@ use super::rules::{Move, Play, SubsetRules};
 use super::scheme::Scheme;
 use crate::bits::{Pattern, Simd, VECTOR_BITS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::game::grid::members;
+use crate::game::sets::members;
 use crate::model::TableIndex;
 use crate::table::{Layout, SectionBytes};
 

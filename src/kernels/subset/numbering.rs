@@ -4,7 +4,8 @@ use std::array::from_fn;
 
 use super::rules::SubsetRules;
 use crate::bits::SetMap;
-use crate::game::grid::{Board, Cells, members};
+use crate::game::grid::{Board, Cells};
+use crate::game::sets::members;
 
 /// Unless a name says "cell", sets here are sets of bits.
 pub(crate) struct Numbering {

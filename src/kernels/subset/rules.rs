@@ -4,7 +4,8 @@
 
 use super::field::Field;
 use super::symmetry::{self, Symmetry};
-use crate::game::grid::{Board, Cells, members};
+use crate::game::grid::{Board, Cells};
+use crate::game::sets::members;
 
 /// The most cells of a table, unless it is a knight game's.
 pub(crate) const MOST_CELLS: usize = 36;

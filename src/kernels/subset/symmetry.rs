@@ -3,7 +3,7 @@
 //! The index takes a group of up to eight. Any such group gives right values, so the search may stop
 //! early. But the choice fixes a table's slots, and so must never change.
 
-use crate::game::grid::members;
+use crate::game::sets::members;
 
 pub(super) const MOST_SYMMETRIES: usize = 8;
 /// The search places at most so many cells, and keeps at most so many permutations.

@@ -6,7 +6,8 @@ use super::estimate;
 use super::network::{Keying, RulesNetwork};
 use super::shared::{BLOCK_SLOTS, Plain};
 use crate::error::{Error, Result};
-use crate::game::{Game, Index, Metric, at_number, at_position, stored_form};
+use crate::game::{Game, Index, Metric, at_number, at_position, has_no, stored_form};
+use crate::metric::OUT_OF_RANGE;
 use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index, back_up};
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
 use crate::solve::general::General;
@@ -19,8 +20,7 @@ pub(super) struct ByIndex<G, I> {
     plain: Plain<G>,
     index: I,
     slots: u64,
-    /// Given only for a single tier. The table may then lack the finished positions, and is solved
-    /// by a memoised search.
+    /// Given only for a single tier. The table is then solved by a memoised search.
     longest_play: Option<u64>,
     moves_go_up: OnceLock<bool>,
 }
@@ -87,12 +87,6 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
         }
     }
 
-    /// The slot of a canonical position that must have one.
-    #[inline(always)]
-    fn slot_of_reached(&self, canonical: &G::Position) -> Result<u64> {
-        self.checked_slot(canonical)?.ok_or_else(|| self.left_out(canonical))
-    }
-
     #[cold]
     fn misplaced(&self, position: &G::Position, slot: u64) -> Error {
         Error::bad_input(format!(
@@ -132,11 +126,24 @@ impl<G: Game, I: Index<G::Position>> Keying<G::Position> for ByIndex<G, I> {
     #[inline(always)]
     fn locate(&self, positions: &[G::Position], children: &mut [Child<u64>]) -> Result<()> {
         for (position, child) in positions.iter().zip(children) {
-            child.key = at_position(
-                &*self.plain.game,
+            let game = &*self.plain.game;
+            at_position(
+                game,
                 position,
                 #[inline(always)]
-                || self.slot_of_reached(position),
+                || {
+                    match self.checked_slot(position)? {
+                        Some(slot) => child.key = slot,
+                        None if game.is_finished(position) => {
+                            let points = game.ending_points(position).try_into();
+                            let points = points
+                                .map_err(|_| has_no("this game", Metric::Score, OUT_OF_RANGE))?;
+                            child.leave_out(game.ending(position), points);
+                        }
+                        None => return Err(self.left_out(position)),
+                    }
+                    Ok(())
+                },
             )?;
         }
         Ok(())
@@ -165,7 +172,9 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
         match table {
             IndexOf::New(_)
                 if game.table_size().is_some() && game.fit(&game.start(), &game).is_none() => {}
-            IndexOf::New(_) => _ = self.slot_of_reached(&stored_form(&*game, &game.start()))?,
+            IndexOf::New(_) => {
+                _ = self.slot(&game.start())?.ok_or_else(|| self.left_out(&game.start()))?
+            }
             IndexOf::Stored(file) if file.header().sections.is_empty() => {}
             IndexOf::Stored(file) => return Err(file.wrong_index()),
         }
@@ -243,7 +252,7 @@ impl<G: Game, I: Index<G::Position> + 'static> TableIndex for ByIndex<G, I> {
         _: Read,
     ) -> Result<u64> {
         let game = &*self.plain.game;
-        if self.longest_play.is_some() && game.is_finished(position) {
+        if game.is_finished(position) {
             return back_up(game, metric, position, |_| Ok(0));
         }
         Err(self.plain.outside(position))

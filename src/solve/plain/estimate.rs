@@ -17,6 +17,8 @@ use crate::table::{MOST_SLOTS, PAGE_KEYS, PageHead};
 /// count would show in its time.
 const MOVES_COUNTED: u64 = 1_000_000;
 const MOVES_COUNTED_WITH_KEY: u64 = 250_000;
+/// A larger index is sampled.
+const MOST_SLOTS_COUNTED: u64 = 1 << 22;
 /// Enough to learn the size of a class.
 const MOVES_GLANCED_AT: u64 = 10_000;
 /// For a game that is a single tier, and for one with a key or with the tiers of an index.
@@ -39,18 +41,16 @@ pub(super) fn indexed<G: Game>(
     if slots > MOST_SLOTS {
         return Err(Error::bad_input(format!("an index is limited to {MOST_SLOTS} slots")));
     }
-    if starts.len() == 1 {
-        check_count(slots)?;
-        if largest_code.is_none() {
-            return Ok(in_one_tier(game, Some(slots)));
-        }
+    if starts.len() == 1 && largest_code.is_none() && slots <= MOST_SLOTS_COUNTED {
+        return Ok(in_one_tier(game, Some(slots)));
     }
     let (sample, tried) = sample();
-    let (mut positions, mut moves, mut largest_open) = (0, 0, 0);
+    let (mut positions, mut moves, mut largest_open, mut unmoves) = (0, 0, 0, 0);
     for (slot, position) in sample {
         let tier = starts.partition_point(|&start| start <= slot);
         let tier = starts[tier - 1]..starts.get(tier).copied().unwrap_or(slots);
         positions += game.class_size(&position);
+        at_position(game, &position, || game.unmoves(&position, |_| unmoves += 1));
         for (_, child) in at_position(game, &position, || game.options(&position)) {
             moves += 1;
             if slot_of(&child)?.is_some_and(|slot| tier.contains(&slot)) {
@@ -59,19 +59,32 @@ pub(super) fn indexed<G: Game>(
         }
     }
     let positions = (u128::from(slots) * u128::from(positions) / u128::from(tried.max(1))) as u64;
-    let moves = moves as f64 / tried.max(1) as f64;
+    let uses_unmoves = unmoves > 0 && game.longest_play().is_none() && !game.is_scored();
+    if starts.len() == 1 && !uses_unmoves {
+        check_count(slots)?;
+    }
+    // An open tier is gone through backward too, or else twice more.
+    let back = if uses_unmoves {
+        unmoves
+    } else {
+        2 * moves * u64::from(largest_open > 0 && largest_code.is_none())
+    };
+    let moves = (moves + back) as f64 / tried.max(1) as f64;
     if let Some(largest_code) = largest_code {
         // A winning move, which ends the search of a position, comes early on the whole.
         return Ok(Estimate::general(positions, slots, moves / 4.0, largest_code));
     }
+    // One open tier may be handed over while the next is solved.
+    let (bytes_a_slot, tiers_held) =
+        if uses_unmoves { (1, starts.len().min(2) as u64) } else { (OPEN_BYTES_A_SLOT + 4, 1) };
     Ok(Estimate {
         positions,
         table_bytes: slots / 2,
         seconds: slots as f64 * (moves + 2.0) * SECONDS_A_MOVE_IN_TIERS,
-        // One open tier may be handed over while the next is solved.
-        fixed_bytes: largest_open * (OPEN_BYTES_A_SLOT + 4),
+        fixed_bytes: largest_open * bytes_a_slot * tiers_held,
         thread_bytes: thread_bytes(slots),
-        cache_bytes: slots,
+        // No tier reads the first.
+        cache_bytes: slots - starts.get(1).unwrap_or(&slots),
         spreadable: true,
         ..Estimate::default()
     })

@@ -75,10 +75,10 @@ impl<K: Unsigned> Finder<K> {
     }
 
     #[inline]
-    pub(super) fn key(&self, place: u32) -> K {
+    pub(super) fn key(&self, place: u64) -> K {
         self.first
             + match &self.offsets {
-                Offsets::Consecutive => K::widen(place.into()),
+                Offsets::Consecutive => K::widen(place),
                 Offsets::Narrow(offsets) => K::widen(offsets[place as usize].into()),
                 Offsets::Wide(offsets) => offsets[place as usize],
             }
@@ -95,6 +95,18 @@ impl<K: Unsigned> Finder<K> {
             }
             Offsets::Wide(offsets) => self.search(offsets, |it| it, keys, places),
         }
+    }
+
+    /// Replaces `places` by the same, for a tier that may be too large for 32 bits.
+    pub(super) fn find_wide(&self, keys: &[K], places: &mut Vec<u64>) {
+        places.clear();
+        if let Offsets::Consecutive = self.offsets {
+            let place = |key: &K| key.wrapping_sub(&self.first).min(K::widen(u64::MAX)).low();
+            return places.extend(keys.iter().map(place));
+        }
+        let mut narrow = Vec::with_capacity(keys.len());
+        self.find(keys, &mut narrow);
+        places.extend(narrow.into_iter().map(u64::from));
     }
 
     /// Binary searches without branches. Each goes on for as long as the longest of its lanes, past
@@ -154,7 +166,7 @@ mod tests {
             for (key, place) in wanted.into_iter().zip(places) {
                 let place = Some(place as usize).filter(|&place| place < keys.len());
                 assert_eq!(place, keys.binary_search(&key).ok());
-                assert!(place.is_none_or(|place| finder.key(place as u32) == key));
+                assert!(place.is_none_or(|place| finder.key(place as u64) == key));
             }
         }
     }

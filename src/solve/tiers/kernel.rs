@@ -9,10 +9,9 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
-use super::finder::Finder;
 use super::links::Valuation;
 use super::network::Network;
-use super::open::{OPEN_BYTES_A_SLOT, solve_open};
+use super::open::{Codes, OPEN_BYTES_A_SLOT, solve_open};
 use super::plan::TierPlan;
 use super::reader::{Reader, Source};
 use super::solved::Solved;
@@ -28,6 +27,7 @@ use crate::table::STRIPE_SLOTS;
 
 /// An open tier gets a thread for so many slots.
 const SLOTS_A_THREAD: u64 = 1 << 14;
+const FEWEST_SLOTS_RESUMED: u64 = 1 << 22;
 /// Positions that are tried to guess whether a tier of an index is open.
 const POSITIONS_SAMPLED: u64 = 256;
 
@@ -44,7 +44,13 @@ pub(crate) fn solve<'a, K: Unsigned>(
     Goal { metric, smaller, .. }: Goal<'a>,
     run: &Run,
 ) -> Result<()> {
-    let Job { budget, ref cancel, pool, .. } = run.job;
+    let Job { budget, ref cancel, pool, identity, layout, .. } = run.job;
+    // A small tier leaves nothing to resume, so the journal of a game that is no more stays in memory.
+    let is_long = plan.tiers.len() > 1 || layout.slots() >= FEWEST_SLOTS_RESUMED;
+    let folder = run.job.folder.filter(|_| is_long || run.processes.size() > 1);
+    let mut task = Task::new(budget.resident_bytes, cancel.clone());
+    task.folder = folder.map(Into::into);
+    task.table = format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!(identity));
     let kernel = Tiers {
         network,
         plan,
@@ -54,7 +60,7 @@ pub(crate) fn solve<'a, K: Unsigned>(
             index.look_up(metric, &fitted, &|slot| codes.get(slot)).ok()
         },
         threads: pool.current_num_threads(),
-        task: Task::new(budget.resident_bytes, cancel.clone()),
+        task,
         wholes: plan.tiers.iter().map(|_| Mutex::default()).collect(),
     };
     // No estimate could allow for the open tiers that a search has found.
@@ -62,14 +68,12 @@ pub(crate) fn solve<'a, K: Unsigned>(
     let largest = open.map(|tier| tier.slots.end - tier.slots.start).max().unwrap_or(0);
     let held = largest * (OPEN_BYTES_A_SLOT + plan.key_bytes());
     let budget = Budget { cache_bytes: budget.cache_bytes.saturating_sub(held), ..budget };
-    // A single tier leaves nothing to resume, so its journal stays in memory.
-    let folder = run.job.folder.filter(|_| plan.tiers.len() > 1 || run.processes.size() > 1);
     let job = Job { folder, ..run.job.within(budget) };
     kernel.run(&Run { job, ..*run })
 }
 
 /// The codes of a whole open tier, once they are known.
-type Whole = OnceLock<Result<Vec<u32>>>;
+type Whole = OnceLock<Result<Codes>>;
 
 struct Tiers<'a, K> {
     network: &'a dyn Network<K>,
@@ -93,7 +97,8 @@ struct Scratch<K> {
 
 impl<K: Unsigned> Tiers<'_, K> {
     fn source(&self, tier: usize) -> Source<'_, K> {
-        Source { network: self.network, plan: self.plan, tier }
+        let valuation = Valuation { metric: self.metric, is_misere: self.network.is_misere() };
+        Source { network: self.network, plan: self.plan, tier, valuation }
     }
 
     fn whole(&self, tier: usize) -> Arc<Whole> {
@@ -110,16 +115,15 @@ impl<K: Unsigned> Tiers<'_, K> {
         Scratch { keys, codes, reader, .. }: &mut Scratch<K>,
         worker: &mut Worker<Self>,
     ) -> Result<Option<K>> {
-        let valuation = Valuation { metric: self.metric, is_misere: self.network.is_misere() };
         while codes.len() < keys.len() {
             reader.make_moves(source, &keys[codes.len()..], self.metric.follows_best_move())?;
             if let Some(child) = reader.inner_child() {
                 return Ok(Some(child));
             }
             let mut inputs = |slab| worker.input(slab);
-            let links = reader.look_up(self.network, &Finder::default(), Some(&mut inputs))?;
+            let links = reader.look_up(self.network, None, Some(&mut inputs))?;
             for (known, links) in links.iter() {
-                codes.push(valuation.back_up(known, links)?);
+                codes.push(source.valuation.back_up(known, links)?);
             }
         }
         Ok(None)
@@ -127,13 +131,13 @@ impl<K: Unsigned> Tiers<'_, K> {
 
     /// The scheduler's threads that have slabs of this tier wait meanwhile, so others take their
     /// place. In the scheduler's own pool, a thread could take on work that waits for it.
-    fn solve_whole(&self, source: Source<K>, child: K, worker: &Worker<Self>) -> Result<Vec<u32>> {
+    fn solve_whole(&self, source: Source<K>, child: K, worker: &Worker<Self>) -> Result<Codes> {
         let spawn = worker.spawner();
         let inputs = || {
             let mut worker = spawn();
             Box::new(move |slab| worker.input(slab)) as _
         };
-        let solve = || solve_open(source, &inputs, child, self.metric, &self.task);
+        let solve = || solve_open(source, &inputs, child, &self.task);
         if self.threads == 1 {
             return solve();
         }
@@ -196,16 +200,18 @@ impl<K: Unsigned> Kernel for Tiers<'_, K> {
         scratch.codes.extend(scratch.keys.iter().map_while(stored).map(|code| code as u32));
         if let Some(child) = self.sweep(source, scratch, worker)? {
             let whole = scratch.whole.get_or_init(|| self.solve_whole(source, child, worker));
-            let first = (slots.start - self.plan.tiers[source.tier].slots.start) as usize;
-            let codes = whole.as_ref().map_err(Clone::clone)?;
-            codes[first..][..scratch.keys.len()].clone_into(&mut scratch.codes);
+            let first = slots.start - self.plan.tiers[source.tier].slots.start;
+            let code = whole.as_ref().map_err(Clone::clone)?;
+            scratch.codes.splice(.., (first..first + scratch.keys.len() as u64).map(code));
         }
         let Scratch { keys, codes, .. } = &*scratch;
         worker.emit(|slots, values| {
             values.insert_codes(slots.start as usize % STRIPE_SLOTS, codes);
             Ok(())
         })?;
-        Ok((Solved::new(keys, codes), self.network.count(keys, codes, self.metric)))
+        let is_read = self.plan.tiers[source.tier].last_reader > source.tier;
+        let solved = if is_read { Solved::new(keys, codes) } else { Solved::default() };
+        Ok((solved, self.network.count(keys, codes, self.metric)))
     }
 
     fn restore(&self, slab: usize, stored: &mut StoredSlab, _: Solved<K>) -> Result<Solved<K>> {

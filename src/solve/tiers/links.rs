@@ -3,9 +3,10 @@
 use std::hint::select_unpredictable as select;
 
 use super::network::Row;
+use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::game::{Metric, has_no};
-use crate::metric::{Ending, Merit, OUT_OF_RANGE, Value};
+use crate::metric::{DRAW, Ending, Merit, OUT_OF_RANGE, Value, win_and_distance};
 
 /// A move from a position of the tier in hand.
 #[derive(Clone, Copy, Default)]
@@ -39,9 +40,63 @@ impl<'a> Links<'a> {
 impl Link {
     /// Of a move out of the tier. An inner one counts as no move.
     #[inline(always)]
-    pub(super) fn merit_as_exit(&self) -> Merit {
+    fn merit_as_exit(&self) -> Merit {
         select(self.is_inner, Merit::default(), Merit::of(self.to, self.keeps_turn))
     }
+}
+
+/// What retrograde analysis needs of a position's moves.
+#[derive(Clone, Copy)]
+pub(super) struct Tally {
+    /// The code that its ending or its best move out of the tier gives it, or 0.
+    pub(super) exit: u32,
+    pub(super) inner: u32,
+    /// Whether an inner move does.
+    pub(super) keeps_turn: bool,
+}
+
+impl Tally {
+    #[inline(always)]
+    pub(super) fn of_exits(known: u32, links: &[Link]) -> Self {
+        let best = links.iter().map(Link::merit_as_exit).fold(Merit::default(), Merit::max);
+        let keeps_turn = links.iter().fold(false, |any, it| any | (it.is_inner & it.keeps_turn));
+        Self { exit: best.code().unwrap_or(known), inner: 0, keeps_turn }
+    }
+
+    /// Whether the exit is its value, unless an inner move wins sooner.
+    #[inline(always)]
+    pub(super) fn is_decided(&self) -> bool {
+        self.exit != 0 && (self.inner == 0 || self.exit != DRAW && win_and_distance(self.exit).0)
+    }
+}
+
+/// Up to so many numbers are told apart by comparing each with all the others.
+const FEW_NUMBERS: usize = 32;
+
+#[inline(always)]
+pub(super) fn drop_repeats<K: Unsigned>(numbers: &mut Vec<K>) {
+    let count = numbers.len();
+    if count > FEW_NUMBERS {
+        numbers.sort_unstable();
+        return numbers.dedup();
+    }
+    // Most lists have no repeat, and a filter of one word shows that for most of those.
+    let (mut seen, mut again) = (0_u64, 0);
+    for number in &*numbers {
+        let bit = 1 << (number.low().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58);
+        (seen, again) = (seen | bit, again | seen & bit);
+    }
+    if again == 0 {
+        return;
+    }
+    let mut kept = 0;
+    for nth in 0..count {
+        let number = numbers[nth];
+        let is_repeat = numbers[..kept].iter().fold(false, |any, &it| any | (it == number));
+        numbers[kept] = number;
+        kept += usize::from(!is_repeat);
+    }
+    numbers.truncate(kept);
 }
 
 /// Which values are worked out.

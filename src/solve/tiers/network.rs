@@ -1,5 +1,6 @@
 //! A game as the solver sees it: keys, and the moves between them, a batch at a time.
 
+use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::game::{AnyPosition, Metric, Outcome};
 use crate::metric::Counts;
@@ -40,6 +41,23 @@ pub(crate) struct Child<K> {
     pub(crate) tier: u32,
     pub(crate) keeps_turn: bool,
     pub(crate) points: i16,
+}
+
+impl<K: Unsigned> Child<K> {
+    /// The tier of a finished position that the index leaves out. Its key is as [`Row::known`].
+    const LEFT_OUT: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub(crate) fn leave_out(&mut self, ending: Outcome, points: i16) {
+        let known = Metric::Distance.encode(ending.after(0)) | u64::from(points as u16) << 16;
+        (self.tier, self.key) = (Self::LEFT_OUT, K::widen(known));
+    }
+
+    /// It holds only where keys are slots, since a game's own tiers may have any number.
+    #[inline(always)]
+    pub(super) fn is_left_out(&self) -> bool {
+        self.tier == Self::LEFT_OUT
+    }
 }
 
 /// The moves of one position.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::finder::Finder;
-use super::links::{Link, Links};
+use super::links::{Link, Links, Tally, Valuation, drop_repeats};
 use super::network::{Moves, Network, falling_tier, never_found};
 use super::plan::TierPlan;
 use super::solved::Solved;
@@ -27,6 +27,7 @@ pub(crate) struct Source<'a, K> {
     pub(super) network: &'a dyn Network<K>,
     pub(super) plan: &'a TierPlan<'a, K>,
     pub(super) tier: usize,
+    pub(super) valuation: Valuation,
 }
 
 /// A move by its number in the batch, and where it leads.
@@ -65,7 +66,7 @@ impl<K: Unsigned> Reader<K> {
     /// Makes the moves of the first of `keys`, and of as many more as make a batch. With
     /// `may_skip`, those of a position that can win at once may be left out.
     pub(super) fn make_moves(&mut self, source: Source<K>, of: &[K], may_skip: bool) -> Result<()> {
-        let Source { network, plan, tier } = source;
+        let Source { network, plan, tier, valuation } = source;
         let moves = &mut self.moves;
         moves.clear();
         moves.shortcut.is_allowed = may_skip;
@@ -75,15 +76,20 @@ impl<K: Unsigned> Reader<K> {
         let (count, own) = (moves.children.len(), &plan.tiers[tier].slabs);
         let (links, unsorted) =
             (at_least(&mut self.links, count), at_least(&mut self.unsorted, count));
-        for (number, ((child, link), entry)) in
-            moves.children.iter().zip(links).zip(unsorted).enumerate()
-        {
+        let (mut listed, has_index) = (0, plan.key_bytes() == 0);
+        for (number, (child, link)) in moves.children.iter().zip(links).enumerate() {
             *link = Link { keeps_turn: child.keeps_turn, points: child.points, ..Link::default() };
-            *entry = Numbered { key: child.key, tier: child.tier, number: number as u32 };
+            if has_index && child.is_left_out() {
+                link.to = valuation.back_up(child.key.low() as u32, &[])?;
+            } else {
+                unsorted[listed] =
+                    Numbered { key: child.key, tier: child.tier, number: number as u32 };
+                listed += 1;
+            }
         }
         self.groups.clear();
         self.parts.clear();
-        self.parts.extend((count > 0).then_some(0..count));
+        self.parts.extend((listed > 0).then_some(0..listed));
         // As in a quicksort, with the whole slab of one move as the pivot.
         while let Some(part) = self.parts.pop() {
             let Numbered { key, tier, number } = self.unsorted[part.start + part.len() / 2];
@@ -130,11 +136,11 @@ impl<K: Unsigned> Reader<K> {
     }
 
     /// Looks up the batch: inner moves among the tier's `own` keys, and the others in `inputs`.
-    /// Without those, their codes are left at 0.
+    /// Without either, its links are left at 0.
     pub(super) fn look_up(
         &mut self,
         network: &dyn Network<K>,
-        own: &Finder<K>,
+        own: Option<&Finder<K>>,
         mut inputs: Option<&mut Inputs<K>>,
     ) -> Result<Links<'_>> {
         let Self { moves, keys, numbers, groups, found, links, .. } = self;
@@ -142,18 +148,19 @@ impl<K: Unsigned> Reader<K> {
         for (target, group) in &*groups {
             let keys = &keys[group.clone()];
             found.clear();
-            match (target, &mut inputs) {
-                (None, _) => {
+            match (target, own, &mut inputs) {
+                (None, None, _) => found.resize(keys.len(), 0),
+                (None, Some(own), _) => {
                     own.find(keys, found);
                     if found.iter().fold(0, |most, &place| place.max(most)) as usize >= own.len() {
                         let known = found.iter().take_while(|&&place| (place as usize) < own.len());
                         return Err(missing(keys[known.count()]));
                     }
                 }
-                (Some(slab), Some(inputs)) => {
+                (Some(slab), _, Some(inputs)) => {
                     inputs(*slab)?.look_up(keys, found).map_err(missing)?
                 }
-                (Some(_), None) => {}
+                (Some(_), _, None) => {}
             }
             for (&number, &to) in numbers[group.clone()].iter().zip(&*found) {
                 let link = &mut links[number as usize];
@@ -163,23 +170,28 @@ impl<K: Unsigned> Reader<K> {
         Ok(Links { rows: &moves.rows, links: &links[..moves.children.len()] })
     }
 
-    /// The un-moves of some keys. Those that lead to the tier's `own` keys are inner.
-    pub(super) fn parents(
+    /// Appends a tally for each position of the batch, in which the inner moves to one key count once.
+    pub(super) fn tally(
         &mut self,
         network: &dyn Network<K>,
-        own: &Finder<K>,
-        of: &[K],
-    ) -> Links<'_> {
-        let Self { moves, keys, found, links, .. } = self;
-        moves.clear();
-        network.unmoves(of, moves);
-        keys.clear();
-        keys.extend(moves.children.iter().map(|parent| parent.key));
-        found.clear();
-        own.find(keys, found);
-        links.clear();
-        let link = |&to: &u32| Link { to, is_inner: (to as usize) < own.len(), ..Link::default() };
-        links.extend(found.iter().map(link));
-        Links { rows: &moves.rows, links }
+        inputs: &mut Inputs<K>,
+        tallies: &mut Vec<Tally>,
+    ) -> Result<()> {
+        self.look_up(network, None, Some(inputs))?;
+        let (links, mut inner) = (Links { rows: &self.moves.rows, links: &self.links }, Vec::new());
+        let mut children = self.moves.children.iter();
+        for (known, links) in links.iter() {
+            // Which moves are inner is too mixed to branch on.
+            inner.resize(links.len(), K::zero());
+            let mut count = 0;
+            for (link, child) in links.iter().zip(&mut children) {
+                inner[count] = child.key;
+                count += usize::from(link.is_inner);
+            }
+            inner.truncate(count);
+            drop_repeats(&mut inner);
+            tallies.push(Tally { inner: inner.len() as u32, ..Tally::of_exits(known, links) });
+        }
+        Ok(())
     }
 }

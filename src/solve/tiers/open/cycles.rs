@@ -48,9 +48,4 @@ impl<F: Fn(u32, &mut Vec<u32>) + Sync> Cursor for ListedCursor<'_, F> {
         self.row[0].end = self.links.len() as u32;
         Ok(Links { rows: &self.row, links: &self.links })
     }
-
-    fn parents(&mut self, _places: &[u32]) -> Links<'_> {
-        self.row[0].end = 0;
-        Links { rows: &self.row, links: &[] }
-    }
 }

@@ -18,14 +18,9 @@ pub(super) enum Wanted {
     All,
     /// The others are listed, but without their codes.
     Inner,
-    /// A position that can win at once may come with its code in place of its moves.
-    Enough,
 }
 
-/// Each method answers for the first of the places asked for, and for as many more as it likes.
 pub(super) trait Cursor: Send {
+    /// It answers for the first of the places, and for as many more as it likes.
     fn children(&mut self, places: Range<u32>, wanted: Wanted) -> Result<Links<'_>>;
-
-    /// The un-moves, of which only the inner ones mean anything.
-    fn parents(&mut self, places: &[u32]) -> Links<'_>;
 }

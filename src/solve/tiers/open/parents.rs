@@ -6,34 +6,105 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32};
 
+use rayon::prelude::*;
+
+use super::graph::{Cursor, Graph, Wanted};
+use super::retrograde::{Analysis, Follower};
 use crate::error::{Error, Result};
 use crate::slabs::Task;
-use crate::solve::tiers::links::Link;
+use crate::solve::tiers::links::{Link, Tally};
+use crate::solve::tiers::per_thread::PerThread;
 use crate::sys::collect_large;
 
 /// Set in every byte of a distance but the last.
 const MORE: u8 = 0x80;
 
-pub(super) struct Parents {
+/// The places that a thread takes at a time.
+const PASS_PLACES: usize = 1 << 12;
+
+/// The code of every place, with distances.
+pub(super) fn by_stored_moves(graph: &impl Graph, task: &Task) -> Result<Analysis> {
+    let mut parents = Parents::new(graph.len());
+    let measuring = || Stored { cursor: graph.cursor(), parents: &parents, measures: true };
+    let analysis = Analysis::begin((graph.len() as u64, true), &measuring, &mut None, task)?;
+    parents.allocate(task)?;
+    let cursors = PerThread::new(|| graph.cursor());
+    (0..graph.len()).into_par_iter().step_by(PASS_PLACES).try_for_each(|first| {
+        let mut cursor = cursors.get();
+        let mut places = first as u32..graph.len().min(first + PASS_PLACES) as u32;
+        while !places.is_empty() {
+            for (_, links) in cursor.children(places.clone(), Wanted::Inner)?.iter() {
+                links
+                    .iter()
+                    .filter(|it| it.is_inner)
+                    .for_each(|it| parents.insert(places.start, it));
+                places.start += 1;
+            }
+        }
+        task.cancel.check()
+    })?;
+    let follower = || Stored { cursor: graph.cursor(), parents: &parents, measures: false };
+    let mut analysis = analysis.expect("stored moves tell who is to move");
+    analysis.spread(&follower, &mut None, task).map(|()| analysis)
+}
+
+struct Stored<'a, C> {
+    cursor: C,
+    parents: &'a Parents,
+    /// Whether a tally is the first pass.
+    measures: bool,
+}
+
+impl<C: Cursor> Follower for Stored<'_, C> {
+    const MAY_KEEP_TURN: bool = true;
+
+    fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
+        for run in places.chunk_by(|place, next| place + 1 == *next) {
+            let mut places = run[0] as u32..run[0] as u32 + run.len() as u32;
+            while !places.is_empty() {
+                for (known, links) in self.cursor.children(places.clone(), Wanted::All)?.iter() {
+                    let inner = links.iter().filter(|link| link.is_inner);
+                    inner
+                        .clone()
+                        .filter(|_| self.measures)
+                        .for_each(|it| self.parents.measure(places.start, it));
+                    tallies.push(Tally {
+                        inner: inner.count() as u32,
+                        ..Tally::of_exits(known, links)
+                    });
+                    places.start += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn parents(&mut self, places: &[u64], keeps_turn: bool, _: bool, found: &mut Vec<u64>) {
+        let moves = places.iter().flat_map(|&place| self.parents.get(place as u32));
+        found.extend(moves.filter(|it| it.1 == keeps_turn).map(|it| u64::from(it.0)));
+    }
+}
+
+struct Parents {
     /// Where each place's list starts in `bytes`, and last where they all end.
     starts: Vec<AtomicU32>,
     bytes: Vec<AtomicU8>,
 }
 
 impl Parents {
-    pub(super) fn new(places: usize) -> Self {
+    fn new(places: usize) -> Self {
         let starts = collect_large((0..=places).map(|_| AtomicU32::new(0)));
         Self { starts, bytes: Vec::new() }
     }
 
     /// For the first pass: allows for an inner move.
     #[inline]
-    pub(super) fn measure(&self, parent: u32, link: &Link) {
+    fn measure(&self, parent: u32, link: &Link) {
         self.starts[link.to as usize].fetch_add(encoded(parent, link).len() as u32, Relaxed);
     }
 
     /// Comes between the passes.
-    pub(super) fn allocate(&mut self, task: &Task) -> Result<()> {
+    fn allocate(&mut self, task: &Task) -> Result<()> {
         // Each list is filled from its end, which leaves the cursor at its start.
         let mut total = 0_u32;
         for cursor in self.starts.iter_mut().map(AtomicU32::get_mut) {
@@ -45,16 +116,15 @@ impl Parents {
             })?;
             *cursor = total;
         }
-        // Two words a position are held, and it takes a third in the round that decides it.
-        let words = 4 * self.starts.len() as u64;
-        task.make_room(u64::from(total) + words, 2 * words, "the reversed moves")?;
+        // Two words a position are held.
+        task.make_room(total.into(), 8 * self.starts.len() as u64, "the reversed moves")?;
         self.bytes = collect_large((0..total).map(|_| AtomicU8::new(0)));
         Ok(())
     }
 
     /// For the second pass: stores an inner move.
     #[inline]
-    pub(super) fn insert(&self, parent: u32, link: &Link) {
+    fn insert(&self, parent: u32, link: &Link) {
         let code = encoded(parent, link);
         let end = self.starts[link.to as usize].fetch_sub(code.len() as u32, Relaxed) as usize;
         for (cell, byte) in self.bytes[end - code.len()..end].iter().zip(code) {
@@ -63,7 +133,7 @@ impl Parents {
     }
 
     /// The parent in each move to `child`, and whether the move keeps the turn.
-    pub(super) fn get(&self, child: u32) -> impl Iterator<Item = (u32, bool)> {
+    fn get(&self, child: u32) -> impl Iterator<Item = (u32, bool)> {
         let [start, end] = [child, child + 1].map(|it| self.starts[it as usize].load(Relaxed));
         let mut bytes =
             self.bytes[start as usize..end as usize].iter().map(|byte| byte.load(Relaxed));

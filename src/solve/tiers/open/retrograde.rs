@@ -1,272 +1,392 @@
-//! Retrograde analysis, for tiers with cycles.
+//! Retrograde analysis, for tiers with cycles, in about a byte a place.
 //!
-//! Values spread backward from the ends of the game, one move a round. A position is won as soon
-//! as one move is known to win, and lost once its last is known to lose; so wins get the shortest
-//! distance and losses the longest. What is never reached is a draw: neither side can force an end.
+//! Values spread backward from the ends of the game, the shortest distance first. A position is won
+//! as soon as one move is known to win, and lost once its last is known to lose; so wins get the
+//! shortest distance and losses the longest. What is never reached is a draw.
 //!
 //! Of a position's moves out of the tier only the best matters. It is that position's *exit*, and
-//! becomes known in the round of its own distance. So does the ending of a finished game.
+//! so is the ending of a finished game. A place's state is one of these:
+//!
+//! | State | Is |
+//! |---|---|
+//! | 0 | A gap |
+//! | Below `first_code` | The inner moves that are not known to lose, and one more for an exit that draws |
+//! | From `first_code` on | A code, by its place in a list. An exit that wins is there from the first, until an inner move wins sooner |
+//!
+//! There is no queue of places, only a note of the chunks in which each code is to be found.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Instant;
 
+use indexmap::IndexSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::graph::{Cursor, Graph, Wanted};
-use super::parents::Parents;
+use super::checkpoint::Checkpoint;
+use super::states::States;
 use crate::error::Result;
-use crate::metric::{DRAW, Merit, decided, win_and_distance};
+use crate::metric::{DRAW, decided, win_and_distance};
 use crate::slabs::Task;
-use crate::solve::tiers::links::{Link, Links};
+use crate::solve::tiers::links::Tally;
 use crate::solve::tiers::per_thread::PerThread;
-use crate::sys::collect_large;
 
-/// The places that a thread takes at a time: in a pass over all, and in a round.
-const PASS_PLACES: usize = 1 << 12;
-const ROUND_PLACES: usize = 1 << 9;
-/// Until a position is decided it has a draw's code, plus this for each move not known to lose.
-const ONE_MOVE: u32 = 4;
-/// Up to so many places are told apart by comparing each with all the others.
-const FEW_PLACES: usize = 32;
+const CHUNK_PLACES: u64 = 1 << 12;
+/// The chunks whose moves are counted between two chances to save.
+const CHUNKS_A_STEP: u64 = 1 << 10;
+/// The bits of a state and the first that is a code, each tried if the last has too few.
+const LAYOUTS: [(u32, u32); 3] = [(8, 64), (16, 1 << 13), (32, 1 << 30)];
 
-/// The code of every place, with distances. `None` if an inner move keeps the turn, which an
-/// un-move cannot tell. Otherwise `check` is called before any un-move is relied on.
-///
-/// With symmetry, two moves may lead to one class while one un-move leads back. So each distinct
-/// child is counted once, and each distinct parent is told once.
-pub(super) fn by_unmoves(
-    graph: &impl Graph,
-    check: impl Fn() -> Result<()>,
-    task: &Task,
-) -> Result<Option<Vec<u32>>> {
-    let keeps_turn = AtomicBool::new(false);
-    let analysis = Analysis::begin(graph, Wanted::Enough, task, |_, links, may_lose, places| {
-        if links.iter().fold(false, |any, link| any | (link.is_inner & link.keeps_turn)) {
-            keeps_turn.store(true, Relaxed);
-        }
-        if !may_lose {
-            return links.len() as u32;
-        }
-        select(links, |link| link.is_inner, places);
-        drop_repeats(places);
-        places.len() as u32
-    })?;
-    if keeps_turn.into_inner() {
-        return Ok(None);
-    }
-    check()?;
-    let cursors = PerThread::new(|| (graph.cursor(), Vec::new()));
-    let codes = analysis.spread(task, |round, mut children, decided| {
-        let (cursor, places) = &mut *cursors.get();
-        while !children.is_empty() {
-            let parents = cursor.parents(children);
-            for ((_, links), &child) in parents.iter().zip(children) {
-                // A move that is not inner is sent to the child, which is decided.
-                let is_open =
-                    |link: &Link| round.is_open(if link.is_inner { link.to } else { child });
-                let wins = !round.is_won(child);
-                select(links, is_open, places);
-                if !wins {
-                    drop_repeats(places);
-                }
-                decided.extend(places.iter().filter(|&&parent| round.offer(parent, wins)));
-            }
-            children = &children[parents.rows.len()..];
-        }
-    });
-    codes.map(Some)
+/// One thread's way to follow a tier's moves.
+pub(super) trait Follower: Send {
+    /// Whether an inner move may keep the turn.
+    const MAY_KEEP_TURN: bool;
+
+    /// Appends a tally for each place.
+    fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()>;
+
+    /// Appends the parent in each move to these places that does or does not keep the turn. With
+    /// `is_exact` they must be just those that were tallied, and otherwise they may repeat.
+    fn parents(&mut self, places: &[u64], keeps_turn: bool, is_exact: bool, found: &mut Vec<u64>);
 }
 
-/// The code of every place, with distances.
-pub(super) fn by_stored_moves(graph: &impl Graph, task: &Task) -> Result<Vec<u32>> {
-    let inner = |link: &&Link| link.is_inner;
-    let mut parents = Parents::new(graph.len());
-    let analysis = Analysis::begin(graph, Wanted::All, task, |place, links, _, _| {
-        links.iter().filter(inner).inspect(|link| parents.measure(place, link)).count() as u32
-    })?;
-    parents.allocate(task)?;
-    pass(graph, Wanted::Inner, task, |first, links| {
-        for (place, (_, links)) in (first..).zip(links.iter()) {
-            links.iter().filter(inner).for_each(|link| parents.insert(place, link));
-        }
-    })?;
-    analysis.spread(task, |round, children, decided| {
-        for &child in children {
-            let is_won = round.is_won(child);
-            let decides = |&(parent, keeps_turn): &_| round.offer(parent, is_won == keeps_turn);
-            decided.extend(parents.get(child).filter(decides).map(|(parent, _)| parent));
-        }
-    })
+/// What an analysis has beside its states.
+#[derive(Default, Serialize, Deserialize)]
+struct Notes {
+    first_code: u32,
+    codes: Vec<u32>,
+    /// The chunks whose moves are counted.
+    counted: u64,
+    longest_losing_exit: u32,
+    /// By a distance and whether it wins: chunks that have such places, whose parents are not yet told.
+    due: Vec<((u32, bool), Vec<u32>)>,
+    /// Half of a place's work is to be counted, and half to be decided.
+    halves_done: u64,
 }
 
-/// Calls `visit` with the links of every place, a run at a time, after the first place of the run.
-fn pass(
-    graph: &impl Graph,
-    wanted: Wanted,
-    task: &Task,
-    visit: impl Fn(u32, Links) + Sync,
-) -> Result<()> {
-    let cursors = PerThread::new(|| graph.cursor());
-    (0..graph.len()).into_par_iter().step_by(PASS_PLACES).try_for_each(|first| {
-        let mut cursor = cursors.get();
-        let mut places = first as u32..graph.len().min(first + PASS_PLACES) as u32;
-        while !places.is_empty() {
-            let links = cursor.children(places.clone(), wanted)?;
-            visit(places.start, links);
-            places.start += links.rows.len() as u32;
-        }
-        task.cancel.check()
-    })
+pub(super) struct Analysis {
+    places: u64,
+    states: States,
+    notes: Notes,
+    codes: IndexSet<u32>,
+    due: BTreeMap<(u32, bool), Vec<u32>>,
 }
 
-/// Replaces `places` by those of the links that are `wanted`, which are too mixed to branch on.
-#[inline(always)]
-fn select(links: &[Link], wanted: impl Fn(&Link) -> bool, places: &mut Vec<u32>) {
-    places.resize(links.len(), 0);
-    let (room, mut count) = (places.as_mut_slice(), 0);
-    for link in links {
-        room[count] = link.to;
-        count += usize::from(wanted(link));
-    }
-    places.truncate(count);
-}
-
-#[inline(always)]
-fn drop_repeats(places: &mut Vec<u32>) {
-    let count = places.len();
-    if count > FEW_PLACES {
-        places.sort_unstable();
-        return places.dedup();
-    }
-    // Most lists have no repeat, and a filter of one word shows that for most of those.
-    let (mut seen, mut again) = (0_u64, 0);
-    for place in &*places {
-        let bit = 1 << (place.wrapping_mul(0x9e37_79b1) >> 26);
-        (seen, again) = (seen | bit, again | seen & bit);
-    }
-    if again == 0 {
-        return;
-    }
-    let mut kept = 0;
-    for nth in 0..count {
-        let place = places[nth];
-        let is_repeat = places[..kept].iter().fold(false, |any, &it| any | (it == place));
-        places[kept] = place;
-        kept += usize::from(!is_repeat);
-    }
-    places.truncate(kept);
-}
-
-struct Analysis {
-    words: Vec<AtomicU32>,
-    /// The places that have an exit, by its distance and whether it wins.
-    exits: BTreeMap<(u32, bool), Vec<u32>>,
+#[derive(Default)]
+struct Buffers {
+    places: Vec<u64>,
+    parents: Vec<u64>,
+    tallies: Vec<Tally>,
 }
 
 impl Analysis {
-    /// `count_inner` gives the number of moves that a place waits for, given its links, whether its
-    /// exit allows it to be lost, and a buffer. If it cannot be lost, too high a number will do.
-    fn begin(
-        graph: &impl Graph,
-        wanted: Wanted,
+    /// Counts the moves of every place, or takes up the work of an earlier run. With `is_wide`, no
+    /// place is tallied twice. `None` if a move keeps the turn, which the follower cannot tell.
+    pub(super) fn begin<F: Follower>(
+        (places, is_wide): (u64, bool),
+        follower: &impl Fn() -> F,
+        checkpoint: &mut Option<Checkpoint>,
         task: &Task,
-        count_inner: impl Fn(u32, &[Link], bool, &mut Vec<u32>) -> u32 + Sync,
-    ) -> Result<Self> {
-        let words = collect_large((0..graph.len()).map(|_| AtomicU32::new(0)));
-        let all_exits = Mutex::new(BTreeMap::<_, Vec<u32>>::new());
-        pass(graph, wanted, task, |first, links| {
-            let (mut exits, mut buffer) = (Vec::with_capacity(links.rows.len()), Vec::new());
-            for (place, (known, links)) in (first..).zip(links.iter()) {
-                let best = links.iter().map(Link::merit_as_exit).fold(Merit::default(), Merit::max);
-                let exit = best.code().unwrap_or(known);
-                let (has_exit, is_draw) = (exit != 0, exit == DRAW);
-                let may_lose = !has_exit || !(is_draw || win_and_distance(exit).0);
-                let moves = count_inner(place, links, may_lose, &mut buffer) + u32::from(has_exit);
-                // A gap keeps its 0, and a game that has ended in a draw waits for nothing.
-                let word = if known == DRAW { DRAW } else { DRAW + moves * ONE_MOVE };
-                words[place as usize].store(if moves > 0 { word } else { 0 }, Relaxed);
-                exits.extend((has_exit && !is_draw).then_some((exit, place)));
+    ) -> Result<Option<Self>> {
+        let threads = PerThread::new(|| (follower(), Buffers::default()));
+        let mut saved = checkpoint.as_ref().and_then(|it| it.load::<Notes>(places));
+        'layouts: for &(bits, first_code) in &LAYOUTS[2 * usize::from(is_wide)..] {
+            if saved.is_none() {
+                task.make_room(States::bytes(places, bits), 0, "a tier with moves inside it")?;
             }
-            exits.sort_unstable_by_key(|&(code, _)| code);
-            let mut all_exits = all_exits.lock();
-            for alike in exits.chunk_by(|a, b| a.0 == b.0) {
-                let (is_win, distance) = win_and_distance(alike[0].0);
-                let places = all_exits.entry((distance, is_win)).or_default();
-                places.extend(alike.iter().map(|&(_, place)| place));
+            let fresh = || (Notes { first_code, ..Notes::default() }, States::new(places, bits));
+            let (mut notes, states) = saved.take().unwrap_or_else(fresh);
+            let (codes, due) = (notes.codes.drain(..).collect(), notes.due.drain(..).collect());
+            task.advance(notes.halves_done / 2)?;
+            let mut analysis = Self { places, states, notes, codes, due };
+            while analysis.notes.counted < places.div_ceil(CHUNK_PLACES) {
+                match analysis.count_some(&threads, task)? {
+                    Counted::Well => analysis.save(checkpoint)?,
+                    Counted::TooMany => continue 'layouts,
+                    Counted::KeptTurn => return Ok(None),
+                }
             }
-        })?;
-        Ok(Self { words, exits: all_exits.into_inner() })
-    }
-
-    /// Runs the rounds. `tell_parents` makes an offer for each move to some places that the last
-    /// round decided, and appends the places that this decides.
-    fn spread(
-        self,
-        task: &Task,
-        tell_parents: impl Fn(Round, &[u32], &mut Vec<u32>) + Sync,
-    ) -> Result<Vec<u32>> {
-        let Self { words, mut exits } = self;
-        let (mut round, mut decided) = (Round { words: &words, distance: 0 }, Vec::new());
-        loop {
-            match exits.first_key_value() {
-                _ if !decided.is_empty() => round.distance += 1,
-                Some((&(distance, _), _)) => round.distance = distance,
-                None => break,
-            }
-            // Exits come first, since a position that wins at once has not counted its moves.
-            let children = std::mem::take(&mut decided);
-            for wins in [true, false] {
-                let places = exits.remove(&(round.distance, wins)).unwrap_or_default();
-                let places = places.into_par_iter().with_min_len(PASS_PLACES);
-                decided.par_extend(places.filter(|&place| round.offer(place, wins)));
-            }
-            let told = children.par_chunks(ROUND_PLACES).fold(Vec::new, |mut decided, children| {
-                tell_parents(round, children, &mut decided);
-                decided
-            });
-            decided.extend(told.collect::<Vec<_>>().into_iter().flatten());
-            task.advance(decided.len() as u64)?;
+            return Ok(Some(analysis));
         }
-        let settled = |word: u32| if is_open(word) { DRAW } else { word };
-        Ok(words.into_iter().map(|word| settled(word.into_inner())).collect())
+        unreachable!("no position has a billion moves")
+    }
+
+    fn chunk(&self, number: u64) -> Range<u64> {
+        number * CHUNK_PLACES..self.places.min((number + 1) * CHUNK_PLACES)
+    }
+
+    fn count_some<F: Follower>(
+        &mut self,
+        threads: &PerThread<(F, Buffers)>,
+        task: &Task,
+    ) -> Result<Counted> {
+        let Notes { first_code, counted: first, .. } = self.notes;
+        let end = self.places.div_ceil(CHUNK_PLACES).min(first + CHUNKS_A_STEP);
+        let shared = Mutex::new((std::mem::take(&mut self.codes), Vec::new(), 0, 0));
+        let count = |chunk: u64| {
+            let (follower, Buffers { places, tallies, .. }) = &mut *threads.get();
+            places.splice(.., self.chunk(chunk));
+            tallies.clear();
+            follower.tally(places, tallies)?;
+            // Each exit, and whether it is the place's value for now. Most follow their like.
+            let mut exits = Vec::from_iter(tallies.iter().map(|it| (it.exit, it.is_decided())));
+            exits.dedup();
+            exits.sort_unstable();
+            exits.dedup();
+            exits.retain(|&(exit, _)| exit != 0);
+            let gaps = tallies.iter().filter(|it| it.exit == 0 && it.inner == 0).count() as u64;
+            let states = {
+                let (codes, due, longest, halves) = &mut *shared.lock();
+                *halves += tallies.len() as u64 + gaps;
+                Vec::from_iter(exits.iter().map(|&(exit, is_decided)| {
+                    match (exit == DRAW, is_decided) {
+                        (false, true) => due.push((exit, chunk as u32)),
+                        (false, false) => *longest = win_and_distance(exit).1.max(*longest),
+                        (true, _) => {}
+                    }
+                    first_code + codes.insert_full(exit).0 as u32
+                }))
+            };
+            let state = |tally: &Tally| match tally.is_decided() {
+                true => states[exits.partition_point(|&(exit, _)| exit < tally.exit)],
+                false => tally.inner + u32::from(tally.exit == DRAW),
+            };
+            if !F::MAY_KEEP_TURN && tallies.iter().any(|tally| tally.keeps_turn) {
+                return Ok(Counted::KeptTurn);
+            }
+            if tallies.iter().any(|tally| tally.inner + 1 >= first_code)
+                || states.iter().any(|&state| state > self.states.highest())
+            {
+                return Ok(Counted::TooMany);
+            }
+            self.states.fill(places[0], tallies.iter().map(state));
+            task.advance((tallies.len() as u64 + gaps) / 2).map(|()| Counted::Well)
+        };
+        let counted = (first..end).into_par_iter().map(count);
+        let counted = counted.try_reduce(|| Counted::Well, |one, other| Ok(one.max(other)))?;
+        let (codes, due, longest, halves) = shared.into_inner();
+        self.notes.longest_losing_exit = self.notes.longest_losing_exit.max(longest);
+        (self.codes, self.notes.counted) = (codes, end);
+        self.notes.halves_done += halves;
+        self.schedule(due);
+        Ok(counted)
+    }
+
+    fn schedule(&mut self, chunks_by_code: impl IntoIterator<Item = (u32, u32)>) {
+        for (code, chunk) in chunks_by_code {
+            let (is_win, distance) = win_and_distance(code);
+            self.due.entry((distance, is_win)).or_default().push(chunk);
+        }
+    }
+
+    fn save(&self, checkpoint: &mut Option<Checkpoint>) -> Result<()> {
+        let Some(checkpoint) = checkpoint.as_mut().filter(|it| it.due <= Instant::now()) else {
+            return Ok(());
+        };
+        let (codes, due) = (self.codes.iter().copied().collect(), Vec::from_iter(self.due.clone()));
+        checkpoint.save(&Notes { codes, due, ..self.notes }, &self.states)
+    }
+
+    /// Decides all that can be.
+    pub(super) fn spread<F: Follower>(
+        &mut self,
+        follower: &impl Fn() -> F,
+        checkpoint: &mut Option<Checkpoint>,
+        task: &Task,
+    ) -> Result<()> {
+        let threads = PerThread::new(|| (follower(), Buffers::default()));
+        // The last code that each chunk was found to have, which spares most repeats in `due`.
+        let noted = Vec::from_iter((0..self.notes.counted).map(|_| AtomicU32::new(0)));
+        while let Some(((distance, is_won), mut chunks)) = self.due.pop_first() {
+            chunks.sort_unstable();
+            chunks.dedup();
+            for keeps_turn in [false, true].into_iter().take(1 + usize::from(F::MAY_KEEP_TURN)) {
+                let offered = decided(is_won == keeps_turn, distance + 1);
+                let is_new = self.codes.insert(offered);
+                if self.state_of(offered) > self.states.highest() {
+                    let bytes = States::bytes(self.places, 2 * self.states.bits);
+                    task.make_room(bytes, 0, "a tier with such long distances")?;
+                    self.states = self.states.widened(self.places);
+                }
+                let step = Step {
+                    analysis: self,
+                    told: decided(is_won, distance),
+                    keeps_turn,
+                    offered,
+                    noted: &noted,
+                };
+                let tell = |&chunk: &u32| step.tell(chunk, &mut threads.get(), task);
+                let news = chunks.par_iter().map(tell).collect::<Result<Vec<_>>>()?;
+                if is_new
+                    && news.iter().all(|(_, due)| due.iter().all(|&(code, _)| code != offered))
+                {
+                    self.codes.pop();
+                }
+                for (told, due) in news {
+                    self.notes.halves_done += told;
+                    self.schedule(due);
+                }
+            }
+            self.save(checkpoint)?;
+        }
+        Ok(())
+    }
+
+    /// Once it has [spread](Analysis::spread).
+    #[inline]
+    pub(super) fn code(&self, place: u64) -> u32 {
+        match self.states.get(place) {
+            0 => 0,
+            state => {
+                state.checked_sub(self.notes.first_code).map_or(DRAW, |it| self.codes[it as usize])
+            }
+        }
+    }
+
+    fn state_of(&self, code: u32) -> u32 {
+        self.notes.first_code + self.codes.get_index_of(&code).expect("it is listed") as u32
     }
 }
 
-fn is_open(word: u32) -> bool {
-    word % ONE_MOVE == DRAW
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Counted {
+    Well,
+    /// Moves or codes, for the bits of a state.
+    TooMany,
+    KeptTurn,
 }
 
-/// The round that decides the positions at one distance.
-#[derive(Clone, Copy)]
-struct Round<'a> {
-    words: &'a [AtomicU32],
-    distance: u32,
+/// The telling of one code to the parents of the places that have it.
+struct Step<'a> {
+    analysis: &'a Analysis,
+    told: u32,
+    keeps_turn: bool,
+    /// What a move to one of those is worth.
+    offered: u32,
+    noted: &'a [AtomicU32],
 }
 
-impl Round<'_> {
-    #[inline(always)]
-    fn is_open(self, place: u32) -> bool {
-        is_open(self.words[place as usize].load(Relaxed))
+impl Step<'_> {
+    /// Returns how many places of the chunk have the code, and the new codes with their chunks.
+    fn tell(
+        &self,
+        chunk: u32,
+        (follower, Buffers { places, parents, tallies }): &mut (impl Follower, Buffers),
+        task: &Task,
+    ) -> Result<(u64, Vec<(u32, u32)>)> {
+        let Analysis {
+            states, codes, notes: Notes { first_code, longest_losing_exit, .. }, ..
+        } = self.analysis;
+        let ((wins, distance), offered) =
+            (win_and_distance(self.offered), self.analysis.state_of(self.offered));
+        places.clear();
+        parents.clear();
+        states.find(self.analysis.chunk(chunk.into()), self.analysis.state_of(self.told), places);
+        let told = places.len() as u64 * u64::from(!self.keeps_turn);
+        follower.parents(places, self.keeps_turn, !wins, parents);
+
+        // All the waits for memory are under way at once, in a loop with no branch.
+        let mut open = 0;
+        for nth in 0..parents.len() {
+            let parent = parents[nth];
+            parents[open] = parent;
+            let state = states.get(parent);
+            open += usize::from((state != 0) & (state != offered) & (wins | (state < *first_code)));
+        }
+        parents.truncate(open);
+        let next = |state: u32| match state.checked_sub(*first_code) {
+            None if wins || state == 1 => Some(offered),
+            None => Some(state - 1),
+            Some(nth) => {
+                let (is_won, later) = win_and_distance(codes[nth as usize]);
+                (wins && is_won && later > distance && codes[nth as usize] != DRAW)
+                    .then_some(offered)
+            }
+        };
+        parents.retain(|&parent| states.update(parent, next) == Some(offered));
+
+        // A lost position holds out for as long as its exit does.
+        tallies.clear();
+        if !wins && distance < *longest_losing_exit {
+            follower.tally(parents, tallies)?;
+        }
+        let mut due = Vec::new();
+        for (nth, &parent) in parents.iter().enumerate() {
+            let exit =
+                tallies.get(nth).map(|it| it.exit).filter(|&it| win_and_distance(it).1 > distance);
+            exit.inspect(|&exit| _ = states.update(parent, |_| Some(self.analysis.state_of(exit))));
+            let (code, chunk) = (exit.unwrap_or(self.offered), parent / CHUNK_PLACES);
+            if self.noted[chunk as usize].load(Relaxed) != code {
+                self.noted[chunk as usize].store(code, Relaxed);
+                due.push((code, chunk as u32));
+            }
+        }
+        task.advance(told / 2).map(|()| (told, due))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Error;
+
+    /// A row in which each place has a move to the one before, and the first is lost. It counts
+    /// the calls for parents, and fails if its moves are counted after one.
+    struct Row<'a>(&'a AtomicU32);
+
+    const PLACES: u64 = 700;
+
+    impl Follower for Row<'_> {
+        const MAY_KEEP_TURN: bool = false;
+
+        fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
+            let ending = |place| if place == 0 { decided(false, 0) } else { 0 };
+            tallies.extend(places.iter().map(|&it| Tally {
+                exit: ending(it),
+                inner: (it > 0).into(),
+                keeps_turn: false,
+            }));
+            if places.len() > 1 && self.0.load(Relaxed) > 0 {
+                Err(Error::bad_input("counted again"))
+            } else {
+                Ok(())
+            }
+        }
+
+        fn parents(&mut self, places: &[u64], _: bool, _: bool, found: &mut Vec<u64>) {
+            self.0.fetch_add(1, Relaxed);
+            found.extend(places.iter().map(|place| place + 1).filter(|&it| it < PLACES));
+        }
     }
 
-    /// For a place that is decided.
-    #[inline(always)]
-    fn is_won(self, place: u32) -> bool {
-        win_and_distance(self.words[place as usize].load(Relaxed)).0
-    }
-
-    /// Tells a position that one of its moves wins, or loses. True for the one call that decides it.
-    #[inline(always)]
-    fn offer(self, place: u32, wins: bool) -> bool {
-        let decides = |word: u32| wins || word == DRAW + ONE_MOVE;
-        let next =
-            |word| if decides(word) { decided(wins, self.distance) } else { word - ONE_MOVE };
-        // An un-move may lead to a game that has ended in a draw.
-        let awaits = |word: u32| is_open(word) && word != DRAW;
-        self.words[place as usize]
-            .fetch_update(Relaxed, Relaxed, |word| awaits(word).then(|| next(word)))
-            .is_ok_and(decides)
+    #[test]
+    fn distances_outgrow_a_byte_and_a_saved_analysis_goes_on_where_it_was() {
+        let (folder, task, calls) =
+            (tempfile::tempdir().unwrap(), Task::unlimited(), AtomicU32::new(0));
+        let (path, follower) = (folder.path().join("tier"), || Row(&calls));
+        let solve = |subject, saves_at_once| {
+            let mut checkpoint = Some(Checkpoint::new(path.clone(), subject));
+            let mut analysis =
+                Analysis::begin((PLACES, false), &follower, &mut checkpoint, &task)?.unwrap();
+            checkpoint
+                .iter_mut()
+                .filter(|_| saves_at_once)
+                .for_each(|it| it.due -= std::time::Duration::from_secs(5));
+            analysis.spread(&follower, &mut checkpoint, &task)?;
+            assert!(
+                (0..PLACES)
+                    .all(|place| analysis.code(place) == decided(place % 2 == 1, place as u32))
+            );
+            Result::<_>::Ok(calls.load(Relaxed))
+        };
+        assert_eq!(solve("rules", true).unwrap(), PLACES as u32);
+        assert_eq!(solve("rules", false).unwrap(), 2 * PLACES as u32 - 1);
+        assert!(solve("other rules", false).is_err());
+        let mut bytes = std::fs::read(&path).unwrap();
+        *bytes.iter_mut().nth_back(100).unwrap() ^= 1;
+        std::fs::write(&path, bytes).unwrap();
+        assert!(solve("rules", false).is_err());
     }
 }

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use super::checkpoint::Checkpoint;
 use super::descent::descend;
 use super::graph::{Cursor, Graph, Wanted};
-use super::unmoves::check_unmoves;
-use super::{retrograde, scores};
+use super::parents::by_stored_moves;
+use super::retrograde::Analysis;
+use super::scores;
+use super::unmoves::{Unmoves, check_unmoves};
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::game::{Metric, has_no};
@@ -15,58 +18,61 @@ use crate::solve::tiers::links::{Links, Valuation};
 use crate::solve::tiers::network::Moves;
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 
-/// The most slots in an open tier, so that the code of any distance fits in 32 bits.
+/// The most slots in an open tier, unless it has an index and is solved by un-moves.
 pub(crate) const MOST_OPEN_SLOTS: u64 = 1_000_000_000;
-/// A word for its code, and about one more while it waits to be decided or passed on.
+/// Without un-moves: a word for its code, and about one more on the way there.
 pub(crate) const OPEN_BYTES_A_SLOT: u64 = 8;
 
 /// Gives each thread its own way to the codes of later tiers.
 type NewInputs<'a, 'b, K> = dyn Fn() -> Box<Inputs<'b, K>> + Sync + 'a;
 
-/// The code of each of the tier's keys. An inner move leads to `child`.
+/// The code at each place of a tier.
+pub(crate) type Codes = Box<dyn Fn(u64) -> u32 + Send + Sync>;
+
+/// An inner move leads to `child`.
 pub(crate) fn solve_open<K: Unsigned>(
     source: Source<K>,
     inputs: &NewInputs<K>,
     child: K,
-    metric: Metric,
     task: &Task,
-) -> Result<Vec<u32>> {
-    let Source { network, plan, tier } = source;
+) -> Result<Codes> {
+    let Source { network, plan, tier, valuation: valuation @ Valuation { metric, .. } } = source;
     let slots = plan.tiers[tier].slots.end - plan.tiers[tier].slots.start;
-    if slots > MOST_OPEN_SLOTS {
-        return Err(Error::bad_input(format!(
+    let check_size = || match slots {
+        ..=MOST_OPEN_SLOTS => Ok(()),
+        _ => Err(Error::bad_input(format!(
             "the tier of {} has {slots} slots, and one with moves inside it is limited to \
-             {MOST_OPEN_SLOTS}; cut it into smaller tiers",
+             {MOST_OPEN_SLOTS}; cut it into smaller tiers, or give it an index and un-moves",
             network.name(child)
-        )));
-    }
-    // The estimate has allowed for the tiers of an index.
+        ))),
+    };
     if plan.key_bytes() > 0 {
+        check_size()?;
         task.make_room(slots * (4 + plan.key_bytes()), 0, "a tier with moves inside it")?;
     }
     let graph = OpenTier { source, inputs, keys: plan.finder(&plan.tiers[tier])? };
     let mut parents = Moves::default();
     network.unmoves(&[child], &mut parents);
-    let check = || {
-        let Some(audit) = network.audit() else { return Ok(()) };
-        let position = |place| network.position(graph.keys.key(place));
-        check_unmoves(&graph, plan.tiers.len(), &|parent, child| {
-            Some(audit.unmove_fault(&position(parent)?, &position(child)?))
-        })
-    };
-    if metric == Metric::Distance
-        && !parents.children.is_empty()
-        && let Some(codes) = retrograde::by_unmoves(&graph, check, task)?
-    {
-        return Ok(codes);
+    let of_analysis = |analysis: Analysis| -> Codes { Box::new(move |place| analysis.code(place)) };
+    if metric == Metric::Distance && !parents.children.is_empty() {
+        let follower = || Unmoves::new(source, &graph.keys, inputs());
+        let path = task.folder.as_ref().map(|folder| folder.join(format!("tier-{tier}")));
+        let checkpoint =
+            &mut path.map(|it| Checkpoint::new(it, &format!("{} {slots}", task.table)));
+        if let Some(mut analysis) = Analysis::begin((slots, false), &follower, checkpoint, task)? {
+            check_unmoves(source, &graph.keys)?;
+            return analysis.spread(&follower, checkpoint, task).map(|()| of_analysis(analysis));
+        }
     }
-    let valuation = Valuation { metric, is_misere: network.is_misere() };
+    check_size()?;
+    let listed = |codes: Vec<u32>| -> Codes { Box::new(move |place| codes[place as usize]) };
     match (descend(&graph, valuation, task)?, metric) {
-        (Some(codes), _) => Ok(codes),
-        (None, Metric::Distance) => retrograde::by_stored_moves(&graph, task),
+        (Some(codes), _) => Ok(listed(codes)),
+        (None, Metric::Distance) => by_stored_moves(&graph, task).map(of_analysis),
         (None, Metric::Nimber) => Err(has_no("this game", metric, "a position can repeat")),
         (None, Metric::DelayedScore) => {
-            scores::solve(&graph, valuation, task, &|place| network.name(graph.keys.key(place)))
+            let name = |place: u32| network.name(graph.keys.key(place.into()));
+            scores::solve(&graph, valuation, task, &name).map(listed)
         }
         (None, Metric::Outcome | Metric::Score) => Err(Error::bad_input(format!(
             "a position can repeat in the tier of {}, so the game has no `longest_play`; remove it",
@@ -102,16 +108,9 @@ impl<K: Unsigned> Cursor for TierCursor<'_, '_, K> {
     fn children(&mut self, places: Range<u32>, wanted: Wanted) -> Result<Links<'_>> {
         let OpenTier { source, keys: own, .. } = self.tier;
         self.keys.clear();
-        self.keys.extend(places.take(Moves::<K>::BATCH).map(|place| own.key(place)));
-        self.reader.make_moves(*source, &self.keys, wanted == Wanted::Enough)?;
+        self.keys.extend(places.take(Moves::<K>::BATCH).map(|place| own.key(place.into())));
+        self.reader.make_moves(*source, &self.keys, false)?;
         let inputs = (wanted != Wanted::Inner).then_some(&mut *self.inputs);
-        self.reader.look_up(source.network, own, inputs)
-    }
-
-    fn parents(&mut self, places: &[u32]) -> Links<'_> {
-        let OpenTier { source, keys: own, .. } = self.tier;
-        self.keys.clear();
-        self.keys.extend(places.iter().take(Moves::<K>::BATCH / 8).map(|&place| own.key(place)));
-        self.reader.parents(source.network, own, &self.keys)
+        self.reader.look_up(source.network, Some(own), inputs)
     }
 }

@@ -1,54 +1,123 @@
-//! Holds a tier's un-moves against its moves, before retrograde analysis relies on them.
+//! A tier's moves and un-moves, for retrograde analysis.
+//!
+//! With symmetry, two moves may lead to one class while one un-move leads back. So each distinct
+//! child is counted once, and each distinct parent is told once.
 
 use rayon::prelude::*;
 
-use super::graph::{Cursor, Graph, Wanted};
+use super::retrograde::Follower;
+use crate::bits::Unsigned;
 use crate::error::{Error, Result};
-use crate::solve::tiers::links::Links;
-use crate::solve::tiers::per_thread::PerThread;
+use crate::solve::tiers::finder::Finder;
+use crate::solve::tiers::links::{Tally, drop_repeats};
+use crate::solve::tiers::network::Moves;
+use crate::solve::tiers::reader::{Inputs, Reader, Source};
 use crate::solve::tiers::spot_checks::Checks;
 
 const SLOTS_A_CHECK: u64 = 256;
+/// The places whose un-moves are made at a time, so that they stay in cache.
+const PLACES_AT_ONCE: usize = 64;
 
-/// Follows one move and one un-move from each of some places, and looks for the way back. `fault`
-/// gives the error for a parent and a child that only one of the two joins.
-pub(super) fn check_unmoves(
-    graph: &impl Graph,
-    tiers: usize,
-    fault: &(dyn Fn(u32, u32) -> Option<Error> + Sync),
-) -> Result<()> {
-    let checks = Checks::new(graph.len() as u64, SLOTS_A_CHECK, tiers);
-    let cursors = PerThread::new(|| graph.cursor());
-    let check = |(place, nth): (u64, usize)| {
-        let (cursor, place) = (&mut *cursors.get(), place as u32);
-        let children = cursor.children(place..place + 1, Wanted::Inner)?;
-        if let Some(child) = pick(children, place, nth)
-            && !inner(cursor.parents(&[child])).any(|parent| parent == place)
-        {
-            return Ok(fault(place, child));
+pub(super) struct Unmoves<'a, 'b, K> {
+    source: Source<'a, K>,
+    own: &'a Finder<K>,
+    inputs: Box<Inputs<'b, K>>,
+    reader: Reader<K>,
+    parents: Moves<K>,
+    keys: Vec<K>,
+    places: Vec<u64>,
+}
+
+impl<'a, 'b, K: Unsigned> Unmoves<'a, 'b, K> {
+    pub(super) fn new(
+        source: Source<'a, K>,
+        own: &'a Finder<K>,
+        inputs: Box<Inputs<'b, K>>,
+    ) -> Self {
+        let (reader, parents, keys, places) = Default::default();
+        Self { source, own, inputs, reader, parents, keys, places }
+    }
+}
+
+impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
+    const MAY_KEEP_TURN: bool = false;
+
+    fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
+        self.keys.splice(.., places.iter().map(|&place| self.own.key(place)));
+        while tallies.len() < places.len() {
+            self.reader.make_moves(self.source, &self.keys[tallies.len()..], true)?;
+            self.reader.tally(self.source.network, &mut *self.inputs, tallies)?;
         }
-        if let Some(parent) = pick(cursor.parents(&[place]), place, nth) {
-            // An un-move may lead to a finished position or a gap.
-            let children = cursor.children(parent..parent + 1, Wanted::Inner)?;
-            if !children.links.is_empty() && !inner(children).any(|child| child == place) {
-                return Ok(fault(parent, place));
+        Ok(())
+    }
+
+    fn parents(&mut self, places: &[u64], _: bool, is_exact: bool, found: &mut Vec<u64>) {
+        let Self { source, own, parents, keys, places: all, .. } = self;
+        let mut row = Vec::new();
+        for places in places.chunks(PLACES_AT_ONCE) {
+            keys.splice(.., places.iter().map(|&place| own.key(place)));
+            parents.clear();
+            source.network.unmoves(keys, parents);
+            keys.splice(.., parents.children.iter().map(|parent| parent.key));
+            own.find_wide(keys, all);
+            let mut start = 0;
+            for (end, &child) in parents.rows.iter().map(|row| row.end as usize).zip(places) {
+                // An un-move that leaves the table is given as leading to the child.
+                let all = &all[std::mem::replace(&mut start, end)..end];
+                row.resize(all.len(), 0);
+                let mut count = 0;
+                for &parent in all {
+                    row[count] = parent;
+                    count += usize::from((parent < own.len() as u64) & (parent != child));
+                }
+                row.truncate(count);
+                if is_exact {
+                    drop_repeats(&mut row);
+                }
+                found.extend_from_slice(&row);
             }
         }
-        Ok(None)
+    }
+}
+
+/// Holds the un-moves against the moves, before retrograde analysis relies on them. It follows one
+/// of each from some places, and looks for the way back.
+pub(super) fn check_unmoves<K: Unsigned>(source: Source<K>, own: &Finder<K>) -> Result<()> {
+    let (network, tiers) = (source.network, source.plan.tiers.len());
+    let Some(audit) = network.audit() else { return Ok(()) };
+    let fault = |parent, child| {
+        Some(audit.unmove_fault(&network.position(parent)?, &network.position(child)?))
     };
+    let others = |key: K, moves: Moves<K>| {
+        let passing = moves.children.iter().filter(|it| !it.keeps_turn && !it.is_left_out());
+        let (keys, mut places) = (Vec::from_iter(passing.map(|it| it.key)), Vec::new());
+        own.find_wide(&keys, &mut places);
+        let inner = keys.into_iter().zip(places).filter(|&(_, place)| place < own.len() as u64);
+        (moves.children.len(), Vec::from_iter(inner.map(|(it, _)| it).filter(|&it| it != key)))
+    };
+    let children = |key: K| {
+        let mut moves = Moves::default();
+        network.moves(&[key], &mut moves).map(|()| others(key, moves))
+    };
+    let parents = |key: K| {
+        let mut moves = Moves::default();
+        network.unmoves(&[key], &mut moves);
+        others(key, moves).1
+    };
+    let check = |(place, nth): (u64, usize)| -> Result<Option<Error>> {
+        let (key, pick) =
+            (own.key(place), |keys: Vec<K>| keys.get(nth % keys.len().max(1)).copied());
+        if let Some(child) = pick(children(key)?.1).filter(|&it| !parents(it).contains(&key)) {
+            return Ok(fault(key, child));
+        }
+        let Some(parent) = pick(parents(key)) else { return Ok(None) };
+        // An un-move may lead to a finished position or a gap.
+        let (moves, reached) = children(parent)?;
+        Ok((moves > 0 && !reached.contains(&key)).then(|| fault(parent, key)).flatten())
+    };
+    let checks = Checks::new(own.len() as u64, SLOTS_A_CHECK, tiers);
     let numbers = checks.numbers().into_par_iter();
     numbers
         .find_map_first(|number| check(checks.pick(number)).unwrap_or_else(Some))
         .map_or(Ok(()), Err)
-}
-
-fn inner(Links { links, .. }: Links<'_>) -> impl Iterator<Item = u32> + Clone {
-    links.iter().filter(|link| link.is_inner && !link.keeps_turn).map(|link| link.to)
-}
-
-/// One of the other places that the links of `place` lead to. An un-move that leaves the table is
-/// given as leading to `place` itself.
-fn pick(links: Links, place: u32, nth: usize) -> Option<u32> {
-    let mut others = inner(links).filter(|&to| to != place);
-    others.nth(nth % others.clone().count().max(1))
 }

@@ -143,7 +143,8 @@ impl<K: Unsigned> KeySearch<'_, K> {
                 found.append(tier, &pages, self.room)?;
                 reach = reach.max(seen.highest_tier);
             }
-            self.task.advance(ready as u64)?;
+            // Those of an open tier were counted as it was closed.
+            self.task.advance(if is_open { 0 } else { ready as u64 })?;
             if batch.is_none() {
                 return found.finish_tier(tier, reach, is_open).map(|()| true);
             }
@@ -220,6 +221,11 @@ impl<K: Unsigned> KeySearch<'_, K> {
                 keys = &keys[moves.rows.len()..];
             }
             Ok(())
+        };
+        let mut known = 0;
+        let mut watch = |found: usize| {
+            self.task.advance(found.saturating_sub(std::mem::replace(&mut known, found)) as u64)?;
+            watch(found)
         };
         // The whole tier waits again, and is the lowest that does.
         for keys in discover(entered, &inner_children, &mut watch)?.chunks(size) {

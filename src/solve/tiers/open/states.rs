@@ -1,0 +1,82 @@
+//! A small number for every place of a tier, which threads share, in as few bits as will do.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::sys::Atomics;
+
+/// Several to a word, so that they can be looked through a word at a time.
+pub(super) struct States {
+    pub(super) words: Atomics<AtomicU64>,
+    /// 8, 16 or 32.
+    pub(super) bits: u32,
+}
+
+impl States {
+    pub(super) fn bytes(places: u64, bits: u32) -> u64 {
+        8 * (places * u64::from(bits)).div_ceil(64)
+    }
+
+    /// All 0.
+    pub(super) fn new(places: u64, bits: u32) -> Self {
+        Self { words: Atomics::zeroed(Self::bytes(places, bits) as usize / 8), bits }
+    }
+
+    /// The same numbers in twice the bits.
+    pub(super) fn widened(&self, places: u64) -> Self {
+        let wider = Self::new(places, 2 * self.bits);
+        wider.fill(0, (0..places).map(|place| self.get(place)));
+        wider
+    }
+
+    #[inline(always)]
+    pub(super) fn highest(&self) -> u32 {
+        u32::MAX >> (32 - self.bits)
+    }
+
+    #[inline(always)]
+    fn locate(&self, place: u64) -> (&AtomicU64, u64) {
+        let bit = place * u64::from(self.bits);
+        (&self.words[(bit / 64) as usize], bit % 64)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, place: u64) -> u32 {
+        let (word, shift) = self.locate(place);
+        (word.load(Relaxed) >> shift) as u32 & self.highest()
+    }
+
+    /// Replaces a state by what `next` makes of it, if anything, and returns that.
+    #[inline(always)]
+    pub(super) fn update(&self, place: u64, next: impl Fn(u32) -> Option<u32>) -> Option<u32> {
+        let (word, shift) = self.locate(place);
+        let state = |word: u64| (word >> shift) as u32 & self.highest();
+        let change = |word| Some(word ^ u64::from(state(word) ^ next(state(word))?) << shift);
+        next(state(word.fetch_update(Relaxed, Relaxed, change).ok()?))
+    }
+
+    /// Sets states that are 0, in words that no other thread uses meanwhile.
+    pub(super) fn fill(&self, first: u64, states: impl Iterator<Item = u32>) {
+        for (place, state) in (first..).zip(states) {
+            let (word, shift) = self.locate(place);
+            word.store(word.load(Relaxed) | u64::from(state) << shift, Relaxed);
+        }
+    }
+
+    /// Appends the places that have a `state` other than 0. The range starts at a word.
+    pub(super) fn find(&self, places: Range<u64>, state: u32, found: &mut Vec<u64>) {
+        let (ones, a_word) = (u64::MAX / u64::from(self.highest()), 64 / u64::from(self.bits));
+        let (wanted, lows) = (ones * u64::from(state), !(ones << (self.bits - 1)));
+        let words = (places.start / a_word) as usize..places.end.div_ceil(a_word) as usize;
+        for (first, word) in places.step_by(a_word as usize).zip(&self.words[words]) {
+            // The sum carries into a state's top bit unless its other bits are those wanted.
+            let differing = word.load(Relaxed) ^ wanted;
+            let mut equal = !(((differing & lows) + lows) | differing | lows);
+            while equal != 0 {
+                found.push(first + u64::from(equal.trailing_zeros() >> self.bits.ilog2()));
+                equal &= equal - 1;
+            }
+        }
+    }
+}
