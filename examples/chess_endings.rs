@@ -1,4 +1,4 @@
-//! Chess endings of up to four men, without pawns, with the distance to mate.
+//! Chess endings of up to five men, with the distance to mate.
 //!
 //! ```sh
 //! alias chess='cargo run --release --example chess_endings --'
@@ -9,14 +9,17 @@
 //!
 //! The rules come first, and would do by themselves. Three more methods give the speed:
 //!
-//! - `symmetries`: with no pawns and no castling, the board can be turned and mirrored eight ways.
-//! - `index`: a position's slot is its squares, read as digits. A capture leads to a later tier.
-//! - `unmoves`: a man that captured nothing goes back the way it came.
+//! - `symmetries`: the files can be mirrored, and with no pawns the board can be turned too.
+//! - `index`: a position's slot is its squares, read as digits. A capture or a pawn's move leads to
+//!   a later tier.
+//! - `unmoves`: any other move is undone by going back.
 //!
-//! With `fit`, a position is answered by whichever table holds its men, in either colours.
+//! A table holds all that captures and promotions lead to. With `fit`, a position is answered by
+//! whichever table holds its men, in either colours.
 //!
 //! Distances are in plies, so mate in `n` is a win at distance `2n - 1`. There is no fifty-move rule.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
@@ -31,18 +34,38 @@ fn main() -> ExitCode {
 
 // The board
 
+const BOARD: Board = Board { rows: 8, columns: 8 };
+
 /// From 0 for a1 to 7 for h1, and on to 63 for h8.
 type Square = u8;
-/// Where a man is once it has been captured.
+/// In place of a square, where there is none.
 const OFF: Square = 64;
 
 /// The set of just this square, or the empty set for [`OFF`].
+#[inline(always)]
 fn bit(square: Square) -> u64 {
     u64::from(square != OFF) << (square % 64)
 }
 
+#[inline(always)]
 fn squares(set: u64) -> impl Iterator<Item = Square> {
     sets::members(set).map(|square| square as Square)
+}
+
+fn name(square: Square) -> String {
+    format!("{}{}", char::from(b'a' + square % 8), square / 8 + 1)
+}
+
+/// The square as a side sees it, with its own rank first, and the inverse.
+#[inline(always)]
+fn seen_by(is_black: bool, square: Square) -> Square {
+    square ^ (0o70 * Square::from(is_black))
+}
+
+/// The square's image in the long diagonal.
+#[inline(always)]
+fn turned(square: Square) -> Square {
+    square % 8 * 8 + square / 8
 }
 
 /// How many files and ranks lie from one square to another.
@@ -50,169 +73,281 @@ fn offset(from: Square, to: Square) -> (i8, i8) {
     ((to % 8) as i8 - (from % 8) as i8, (to / 8) as i8 - (from / 8) as i8)
 }
 
-/// Whether a man could go from one square to another on an empty board.
-fn can_go(letter: char, from: Square, to: Square) -> bool {
+/// Whether a man on one square attacks another on an empty board.
+fn attacks(letter: u8, from: Square, to: Square) -> bool {
     let (across, up) = offset(from, to);
     let (is_straight, is_diagonal) = ((across == 0) != (up == 0), across.abs() == up.abs());
     from != to
         && match letter.to_ascii_uppercase() {
-            'K' => across.abs().max(up.abs()) == 1,
-            'Q' => is_straight || is_diagonal,
-            'R' => is_straight,
-            'B' => is_diagonal,
-            _ => (across * up).abs() == 2,
+            b'K' => across.abs().max(up.abs()) == 1,
+            b'Q' => is_straight || is_diagonal,
+            b'R' => is_straight,
+            b'B' => is_diagonal,
+            b'N' => (across * up).abs() == 2,
+            b'P' => is_diagonal && up == if is_black(letter) { -1 } else { 1 },
+            _ => false,
         }
 }
 
 /// The squares that must be empty for a move from one square to another.
 fn path(from: Square, to: Square) -> u64 {
     let (across, up) = offset(from, to);
-    let length = if can_go('Q', from, to) { across.abs().max(up.abs()) } else { 0 };
+    let length = if attacks(b'Q', from, to) { across.abs().max(up.abs()) } else { 0 };
     (1..length)
         .map(|nth| bit(from.wrapping_add_signed(nth * (across.signum() + 8 * up.signum()))))
         .sum()
 }
 
-// The rules
+// The men
 
-/// The letter of each man, in capitals for White: the two kings, and then up to two others.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Men([u8; 4]);
+const MOST_MEN: usize = 5;
+/// Capitals are White's. Men are always listed in this order.
+const LETTERS: &[u8] = b"KkQRBNPqrbnp\0";
+/// In place of a letter, where there are fewer men.
+const NOBODY: u8 = 0;
 
-/// In place of a letter, where there are fewer than four men.
-const NOBODY: u8 = b'.';
-
-impl Men {
-    /// The kings, with the men of these letters.
-    fn with(mut others: Vec<u8>) -> Result<Self, &'static str> {
-        others.sort_by_key(|&letter| "QRBNqrbn".find(char::from(letter)));
-        match others[..] {
-            [] => Ok(Self([b'K', b'k', NOBODY, NOBODY])),
-            [third] => Ok(Self([b'K', b'k', third, NOBODY])),
-            [third, fourth] => Ok(Self([b'K', b'k', third, fourth])),
-            _ => Err("the limit is four men"),
-        }
-    }
-
-    /// The position with these letters on these squares, if each is one of the men.
-    fn place(
-        self,
-        board: impl Iterator<Item = (u8, Square)>,
-        black_to_move: bool,
-    ) -> Option<Position> {
-        let mut squares = [OFF; 4];
-        for (letter, square) in board {
-            squares[(0..4).find(|&man| self.0[man] == letter && squares[man] == OFF)?] = square;
-        }
-        Some(self.position(squares, black_to_move))
-    }
-
-    fn position(self, mut squares: [Square; 4], black_to_move: bool) -> Position {
-        if self.0[2] == self.0[3] && squares[2] > squares[3] {
-            squares.swap(2, 3);
-        }
-        Position { squares, black_to_move, men: self }
-    }
+#[inline(always)]
+fn is_black(letter: u8) -> bool {
+    letter & (b'K' ^ b'k') != 0
 }
 
-fn is_other_man(letter: &u8) -> bool {
-    b"QRBNqrbn".contains(letter)
+#[inline(always)]
+fn is_pawn(letter: u8) -> bool {
+    letter == b'P' || letter == b'p'
 }
 
 fn in_other_colour(letter: u8) -> u8 {
     letter ^ (b'K' ^ b'k')
 }
 
+/// What a pawn can become.
+fn promotions(pawn: u8) -> [u8; 4] {
+    if is_black(pawn) { *b"qrbn" } else { *b"QRBN" }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Men([u8; MOST_MEN]);
+
+impl Men {
+    fn of(letters: impl IntoIterator<Item = u8>) -> Self {
+        Position::new(letters.into_iter().map(|letter| (letter, 0)), false).men
+    }
+
+    fn letters(self) -> impl Iterator<Item = u8> {
+        self.0.into_iter().filter(|&letter| letter != NOBODY)
+    }
+
+    #[inline(always)]
+    fn pawns(self) -> usize {
+        self.0[2..].iter().filter(|&&letter| is_pawn(letter)).count()
+    }
+
+    /// These men, and all that captures and promotions can leave, each after those that lead to it.
+    fn descendants(self) -> Vec<Self> {
+        let mut lists = vec![b"Kk".to_vec()];
+        for letter in self.letters().skip(2) {
+            let promoted = promotions(letter).into_iter().filter(|_| is_pawn(letter));
+            let fates = Vec::from_iter([letter].into_iter().chain(promoted).chain([NOBODY]));
+            let extended =
+                |list: &Vec<u8>| Vec::from_iter(fates.iter().map(|&it| [list, &[it][..]].concat()));
+            lists = lists.iter().flat_map(extended).collect();
+        }
+        let mut all = Vec::from_iter(lists.into_iter().map(Self::of));
+        all.sort_by_key(|men| Reverse((men.pawns(), men.letters().count())));
+        all
+    }
+}
+
+/// As in `KQKR`.
+impl FromStr for Men {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let sides = text.strip_prefix('K').and_then(|rest| rest.split_once('K'));
+        let (white, black) = sides.ok_or("each side's men must start with its K")?;
+        let white = white.trim_end_matches(['v', 'V']);
+        if !white.chars().chain(black.chars()).all(|letter| "QRBNP".contains(letter)) {
+            Err("the other men must be among Q, R, B, N and P")
+        } else if 2 + white.len() + black.len() > MOST_MEN {
+            Err("the limit is five men")
+        } else {
+            Ok(Self::of(format!("Kk{white}{}", black.to_lowercase()).bytes()))
+        }
+    }
+}
+
+impl fmt::Display for Men {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (white, black): (String, String) =
+            self.letters().map(char::from).partition(char::is_ascii_uppercase);
+        write!(out, "{white}{}", black.to_uppercase())
+    }
+}
+
+// The rules
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Position {
-    /// Of each of the [`Men`]. Two men that are alike are in the order of their squares.
-    squares: [Square; 4],
+    /// Of each of the [`Men`]. Those that are alike are in the order of their squares.
+    squares: [Square; MOST_MEN],
     black_to_move: bool,
+    /// A pawn that has just gone two squares, and stands beside one of the other side's.
+    passing: Square,
     men: Men,
 }
 
+impl Position {
+    /// From letters and their squares.
+    fn new(board: impl Iterator<Item = (u8, Square)>, black_to_move: bool) -> Self {
+        let mut all = [(NOBODY, OFF); MOST_MEN];
+        all.iter_mut().zip(board).for_each(|(place, man)| *place = man);
+        all.sort_by_key(|&(letter, at)| (LETTERS.iter().position(|&it| it == letter), at));
+        let (men, squares) = (Men(all.map(|it| it.0)), all.map(|it| it.1));
+        Self { squares, black_to_move, passing: OFF, men }
+    }
+
+    /// The letter and the square of each man.
+    fn board(&self) -> impl Iterator<Item = (u8, Square)> {
+        self.men.letters().zip(self.squares)
+    }
+
+    fn letter(&self, square: Square) -> u8 {
+        self.board().find(|&(_, at)| at == square).map_or(b'.', |(letter, _)| letter)
+    }
+
+    #[inline(always)]
+    fn occupied(&self) -> u64 {
+        self.squares.iter().fold(0, |set, &square| set | bit(square))
+    }
+
+    /// With men that are alike put back in order.
+    #[inline(always)]
+    fn sorted(mut self) -> Self {
+        for man in [2, 3, 2] {
+            if self.men.0[man] == self.men.0[man + 1] {
+                let (one, other) = (self.squares[man], self.squares[man + 1]);
+                (self.squares[man], self.squares[man + 1]) = (one.min(other), one.max(other));
+            }
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn mapped(&self, image: impl Fn(Square) -> Square) -> Self {
+        let image = |square| if square == OFF { OFF } else { image(square) };
+        Self { squares: self.squares.map(image), passing: image(self.passing), ..*self }.sorted()
+    }
+
+    /// With a man moved to an empty square, and the other side to move.
+    #[inline(always)]
+    fn stepped(&self, from: Square, to: Square) -> Self {
+        let squares = self.squares.map(|at| if at == from { to } else { at });
+        Self { squares, black_to_move: !self.black_to_move, passing: OFF, ..*self }.sorted()
+    }
+
+    /// The same for any move.
+    fn after(&self, &Move { from, to, taken, becomes, .. }: &Move) -> Self {
+        let others = self.board().filter(|&(_, at)| at != from && at != taken);
+        let reached = Self::new(others.chain([(becomes, to)]), !self.black_to_move);
+        let may_pass = from.abs_diff(to) == 16 && reached.can_be_passing(to);
+        Self { passing: if may_pass { to } else { OFF }, ..reached }
+    }
+
+    fn can_be_passing(&self, square: Square) -> bool {
+        self.may_have_gone_two(square)
+            && self.board().any(|(letter, at)| {
+                letter == in_other_colour(self.letter(square))
+                    && matches!(offset(at, square), (-1 | 1, 0))
+            })
+    }
+
+    /// Whether the last move can have been a pawn's, by two squares to this one.
+    fn may_have_gone_two(&self, square: Square) -> bool {
+        let (letter, side) = (self.letter(square), !self.black_to_move);
+        is_pawn(letter)
+            && is_black(letter) == side
+            && seen_by(side, square) / 8 == 3
+            && self.occupied() & path(seen_by(side, square % 8), square) == 0
+    }
+}
+
 struct Move {
-    man: usize,
+    letter: u8,
     from: Square,
     to: Square,
-    captures: bool,
+    /// Where a man is captured.
+    taken: Square,
+    becomes: u8,
 }
 
 #[derive(Clone)]
 struct Chess {
     /// Those of its own table.
     men: Men,
-    /// For each letter and square, where such a man could go on an empty board.
-    ranges: Vec<[u64; 64]>,
+    /// For each letter's last six bits and each square, what the man attacks on an empty board.
+    ranges: Box<[[u64; 64]; 64]>,
     /// Every [`path`].
-    paths: Vec<[u64; 64]>,
+    paths: Box<[[u64; 64]; 64]>,
+    /// Those of its table, in the order of their slots.
+    materials: Vec<Material>,
 }
 
 impl Chess {
     fn new(men: Men) -> Self {
+        let table = |entry: fn(u8, u8) -> u64| {
+            Box::new(std::array::from_fn(|a| std::array::from_fn(|b| entry(a as u8, b as u8))))
+        };
         let range =
-            |letter, from| squares(!0).filter(|&to| can_go(letter, from, to)).map(bit).sum();
-        let ranges = ('@'..='R').map(|it| std::array::from_fn(|from| range(it, from as Square)));
-        let paths = squares(!0).map(|from| std::array::from_fn(|to| path(from, to as Square)));
-        Self { ranges: ranges.collect(), paths: paths.collect(), men }
+            |low, from| squares(!0).filter(|&to| attacks(64 + low, from, to)).map(bit).sum();
+        Self { men, ranges: table(range), paths: table(path), materials: Material::all(men) }
     }
 
-    /// Each man of one side that is on the board, with its square.
-    fn side(&self, position: &Position, is_black: bool) -> impl Iterator<Item = (usize, Square)> {
-        let men = position.squares.into_iter().enumerate();
-        men.filter(move |&(man, at)| {
-            at != OFF && position.men.0[man].is_ascii_lowercase() == is_black
+    #[inline(always)]
+    fn range(&self, letter: u8, from: Square) -> u64 {
+        self.ranges[usize::from(letter % 64)][usize::from(from % 64)]
+    }
+
+    #[inline(always)]
+    fn path(&self, from: Square, to: Square) -> u64 {
+        self.paths[usize::from(from % 64)][usize::from(to % 64)]
+    }
+
+    /// The squares among `targets` that a man attacks.
+    #[inline(always)]
+    fn reach(&self, (letter, from): (u8, Square), targets: u64, occupied: u64) -> u64 {
+        let clear = |to| u64::from(self.path(from, to) & occupied == 0) << to;
+        squares(self.range(letter, from) & targets).map(clear).sum()
+    }
+
+    #[inline(always)]
+    fn is_in_check(&self, position: &Position, side: bool) -> bool {
+        let (king, occupied) = (position.squares[usize::from(side)], position.occupied());
+        (0..MOST_MEN).fold(false, |any, man| {
+            let (letter, from) = (position.men.0[man], position.squares[man]);
+            any | (is_black(letter) != side)
+                & (self.range(letter, from) >> king & 1 == 1)
+                & (self.path(from, king) & occupied == 0)
         })
     }
 
-    fn is_clear(&self, from: Square, to: Square, occupied: u64) -> bool {
-        self.paths[usize::from(from)][usize::from(to)] & occupied == 0
-    }
-
-    /// The squares among `targets` that a man can go to.
-    fn reach(&self, position: &Position, man: usize, targets: u64) -> impl Iterator<Item = Square> {
-        let (from, occupied) = (position.squares[man], position.occupied());
-        let in_range =
-            self.ranges[usize::from(position.men.0[man] % 32)][usize::from(from)] & targets;
-        squares(in_range).filter(move |&to| self.is_clear(from, to, occupied))
-    }
-
-    fn is_in_check(&self, position: &Position, is_black: bool) -> bool {
-        let king = bit(position.squares[usize::from(is_black)]);
-        let mut enemies = self.side(position, !is_black);
-        enemies.any(|(man, _)| self.reach(position, man, king).next().is_some())
-    }
-
-    /// No two men share a square, and the side that has just moved is not in check.
-    fn is_legal(&self, position: &Position) -> bool {
-        position.occupied().count_ones() as usize == position.men_left()
-            && !self.is_in_check(position, !position.black_to_move)
-    }
-
-    /// With a man moved, whatever stood in its place captured, and the other side to move.
-    fn after(&self, position: &Position, man: usize, to: Square) -> Position {
-        let mut squares = position.squares.map(|at| if at == to { OFF } else { at });
-        squares[man] = to;
-        position.men.position(squares, !position.black_to_move)
-    }
-}
-
-impl Position {
-    /// The letter and the square of each man on the board.
-    fn board(&self) -> impl Iterator<Item = (u8, Square)> {
-        self.men.0.into_iter().zip(self.squares).filter(|&(_, square)| square != OFF)
-    }
-
-    fn letter(&self, square: Square) -> char {
-        self.board().find(|&(_, at)| at == square).map_or('.', |(letter, _)| letter.into())
-    }
-
-    fn occupied(&self) -> u64 {
-        self.squares.iter().fold(0, |set, &square| set | bit(square))
-    }
-
-    fn men_left(&self) -> usize {
-        self.squares.iter().filter(|&&square| square != OFF).count()
+    /// Every step and capture of a pawn, whether or not it leaves the king in check.
+    fn pawn_moves(&self, position: &Position, letter: u8, from: Square) -> Vec<Move> {
+        let (side, occupied) = (is_black(letter), position.occupied());
+        let ahead = |square, ranks: u8| seen_by(side, seen_by(side, square) + 8 * ranks);
+        let most = if seen_by(side, from) / 8 == 1 { 2 } else { 1 };
+        let steps = (1..=most).map(|it| ahead(from, it)).take_while(|&to| occupied & bit(to) == 0);
+        let captures = position.board().filter(|it| is_black(it.0) != side).flat_map(|(_, at)| {
+            [Some((at, at)), (at == position.passing).then(|| (ahead(at, 1), at))]
+        });
+        let captures =
+            captures.flatten().filter(|&(to, _)| self.range(letter, from) & bit(to) != 0);
+        let mut moves = Vec::new();
+        for (to, taken) in steps.map(|to| (to, OFF)).chain(captures) {
+            let fates =
+                if seen_by(side, to) / 8 == 7 { &promotions(letter)[..] } else { &[letter] };
+            moves.extend(fates.iter().map(|&becomes| Move { letter, from, to, taken, becomes }));
+        }
+        moves
     }
 }
 
@@ -222,37 +357,47 @@ impl Game for Chess {
 
     const ABOUT: About = About::new("chess:KRK", "8/8/8/4k3/8/8/8/KR6 w")
         .spec("chess[:MEN]")
-        .rules("Chess without pawns, castling or the fifty-move rule. White's men come first.")
-        .notation("A position is in FEN. A move is the man and both squares, such as Rb1-b5.")
-        .limits("Four men, kings included.")
+        .rules("Chess without castling or the fifty-move rule. White's men come first.")
+        .notation(
+            "A position is in FEN. A move is the man and both squares, such as Rb1-b5 or e7-e8=Q.",
+        )
+        .limits("Five men, kings included.")
         .stage("men on the board");
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        Ok(Self::new(if spec.is_bare() {
-            Men([b'K', b'k', NOBODY, NOBODY])
-        } else {
-            spec.value()?
-        }))
+        Ok(Self::new(if spec.is_bare() { Men::of(*b"Kk") } else { spec.value()? }))
     }
 
-    /// The kings at home, and the other men where their bishops would be.
+    /// The kings at home, and the other men near them.
     fn start(&self) -> Position {
-        let home = |man: usize, file: Square| match self.men.0[man] {
-            NOBODY => OFF,
-            letter => file + 56 * Square::from(letter.is_ascii_lowercase()),
+        let home = |(letter, file): (u8, Square)| {
+            (letter, seen_by(is_black(letter), file + 8 * Square::from(is_pawn(letter))))
         };
-        self.men.position([home(0, 4), home(1, 4), home(2, 2), home(3, 5)], false)
+        Position::new(self.men.letters().zip([4, 4, 2, 5, 3]).map(home), false)
     }
 
+    #[inline(always)]
     fn moves(&self, position: &Position, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        let own = || self.side(position, position.black_to_move);
+        let (side, occupied) = (position.black_to_move, position.occupied());
+        let own = || position.board().filter(|&(letter, _)| is_black(letter) == side);
         let targets = !own().fold(0, |set, (_, square)| set | bit(square));
-        for (man, from) in own() {
-            for to in self.reach(position, man, targets) {
-                let reached = self.after(position, man, to);
-                if !self.is_in_check(&reached, position.black_to_move) {
-                    let captures = position.occupied() & bit(to) != 0;
-                    visit(Move { man, from, to, captures }, &reached)?;
+        for (letter, from) in own() {
+            if is_pawn(letter) {
+                for step in self.pawn_moves(position, letter, from) {
+                    let reached = position.after(&step);
+                    if !self.is_in_check(&reached, side) {
+                        visit(step, &reached)?;
+                    }
+                }
+                continue;
+            }
+            for to in squares(self.reach((letter, from), targets, occupied)) {
+                let taken = if occupied & bit(to) == 0 { OFF } else { to };
+                let step = Move { letter, from, to, taken, becomes: letter };
+                let reached =
+                    if taken == OFF { position.stepped(from, to) } else { position.after(&step) };
+                if !self.is_in_check(&reached, side) {
+                    visit(step, &reached)?;
                 }
             }
         }
@@ -271,56 +416,70 @@ impl Game for Chess {
     // Speed
 
     fn symmetries(&self, position: &Position, mut visit: impl FnMut(&Position)) {
+        if position.men.pawns() > 0 {
+            return visit(&position.mapped(|at| at ^ 0o07));
+        }
         for mirror in [0, 0o07, 0o70, 0o77] {
-            let mirrored = position.squares.map(|at| if at == OFF { OFF } else { at ^ mirror });
-            let turned = mirrored.map(|at| if at == OFF { OFF } else { at % 8 * 8 + at / 8 });
-            visit(&position.men.position(mirrored, position.black_to_move));
-            visit(&position.men.position(turned, position.black_to_move));
+            visit(&position.mapped(|at| at ^ mirror));
+            visit(&position.mapped(|at| turned(at ^ mirror)));
         }
     }
 
+    /// The least of those images has White's king nearest to a1.
+    #[inline(always)]
+    fn canonical(&self, position: &Position) -> Position {
+        let (king, has_pawns) = (position.squares[0], position.men.pawns() > 0);
+        let mirror = (king & if has_pawns { 0o04 } else { 0o44 }) / 4 * 7;
+        let mirrored = position.mapped(|at| at ^ mirror);
+        if has_pawns { mirrored } else { mirrored.min(mirrored.mapped(turned)) }
+    }
+
     /// Illegal positions may be among these, since the index leaves them out.
+    #[inline(always)]
     fn unmoves(&self, position: &Position, mut visit: impl FnMut(&Position)) {
-        for (man, _) in self.side(position, !position.black_to_move) {
-            for from in self.reach(position, man, !position.occupied()) {
-                visit(&self.after(position, man, from));
+        let occupied = position.occupied();
+        for (letter, to) in position.board().filter(|_| position.passing == OFF) {
+            if is_black(letter) != position.black_to_move && !is_pawn(letter) {
+                for from in squares(self.reach((letter, to), !occupied, occupied)) {
+                    visit(&position.stepped(to, from));
+                }
             }
         }
     }
 
     fn index(&self) -> Option<impl Index<Position> + 'static> {
-        Some(Slots::new(self))
+        Some(self.clone())
     }
 
     // Other tables
 
     fn table_size(&self) -> Option<u64> {
-        Some(self.start().men_left() as u64)
+        Some(self.slots())
     }
 
     fn fit(&self, position: &Position, host: &Self) -> Option<Position> {
-        let swapped = position.board().map(|(letter, square)| (in_other_colour(letter), square));
-        let as_it_is = host.men.place(position.board(), position.black_to_move);
-        as_it_is.or_else(|| host.men.place(swapped, !position.black_to_move))
+        [*position, in_other_colours(position)].into_iter().find(|it| host.material(it).is_some())
     }
 
     /// By custom, White is the stronger side.
     fn smallest_table(&self, position: &Position) -> Option<String> {
-        let others = || position.board().map(|(letter, _)| letter).filter(is_other_man);
-        let best = others().min_by_key(|&letter| "QqRrBbNn".find(char::from(letter)));
-        let swaps = best.is_some_and(|letter| letter.is_ascii_lowercase());
-        let letters = others().map(|it| if swaps { in_other_colour(it) } else { it });
-        Some(format!("chess:{}", Men::with(letters.collect()).ok()?))
+        let strength = |men: &Men| {
+            let white = men.letters().filter(|&letter| !is_black(letter));
+            let ranks =
+                Vec::from_iter(white.map(|it| Reverse(LETTERS.iter().position(|&l| l == it))));
+            (ranks.len(), ranks)
+        };
+        let both = [position.men, in_other_colours(position).men];
+        Some(format!("chess:{}", both.into_iter().max_by_key(strength)?))
     }
 
     // Text and pictures
 
     fn parse(&self, fen: &str) -> Result<Position> {
-        let (board, black_to_move) = match fen.split_whitespace().collect::<Vec<_>>()[..] {
-            [board, side @ ("w" | "b")] | [board, side @ ("w" | "b"), "-", "-", ..] => {
-                (board, side == "b")
-            }
-            _ => return Err(Error::bad_input("it must be a FEN with no castling or en passant")),
+        let (board, side, passed) = match fen.split_whitespace().collect::<Vec<_>>()[..] {
+            [board, side @ ("w" | "b")] => (board, side, "-"),
+            [board, side @ ("w" | "b"), "-", passed, ..] => (board, side, passed),
+            _ => return Err(Error::bad_input("it must be a FEN with no castling")),
         };
         let spelled = |it: char| it.to_digit(9).map_or(it.into(), |run| ".".repeat(run as usize));
         let ranks: Vec<String> =
@@ -329,33 +488,54 @@ impl Game for Chess {
             return Err(Error::bad_input("the board must have eight ranks of eight squares"));
         }
         let letters = ranks.concat();
-        if let Some(letter) = letters.chars().find(|&it| !".KQRBNkqrbn".contains(it)) {
-            return Err(Error::bad_input(format!("`{letter}` is none of K, Q, R, B and N")));
+        if let Some(letter) = letters.chars().find(|&it| !".KQRBNPkqrbnp".contains(it)) {
+            return Err(Error::bad_input(format!("`{letter}` is none of K, Q, R, B, N and P")));
         }
         let board = || letters.bytes().zip(0..).filter(|&(letter, _)| letter != b'.');
-        let men =
-            Men::with(letters.bytes().filter(is_other_man).collect()).map_err(Error::bad_input)?;
-        match [self.men, men].into_iter().find_map(|men| men.place(board(), black_to_move)) {
-            Some(position) if position.squares[..2].contains(&OFF) => {
-                Err(Error::bad_input("a king is missing"))
-            }
-            Some(position) if self.is_legal(&position) => Ok(position),
-            Some(_) => Err(Error::bad_input("the side that is not to move is in check")),
-            None => Err(Error::bad_input("a side has two kings")),
-        }
+        let mut position = Position::new(board(), side == "b");
+        // FEN names the square that the pawn has passed over.
+        let pawn =
+            squares(!0).find(|&it| name(it ^ 0o10) == passed && position.may_have_gone_two(it));
+        position.passing = pawn.filter(|&it| position.can_be_passing(it)).unwrap_or(OFF);
+        Err(Error::bad_input(if board().count() > MOST_MEN {
+            "the limit is five men"
+        } else if ['K', 'k'].map(|king| letters.matches(king).count()) != [1, 1] {
+            "each side must have one king"
+        } else if board().any(|(letter, at)| is_pawn(letter) && !(8..56).contains(&at)) {
+            "a pawn is on the first or last rank"
+        } else if pawn.is_none() && passed != "-" {
+            "no pawn can just have passed the square for en passant"
+        } else if self.is_in_check(&position, !position.black_to_move) {
+            "the side that is not to move is in check"
+        } else {
+            return Ok(position);
+        }))
     }
 
     fn write(&self, position: &Position) -> String {
-        let dotted = BOARD.write(|cell| position.letter(square_of(cell)));
+        // FEN starts at the eighth rank.
+        let dotted = BOARD.write(|cell| char::from(position.letter(seen_by(true, cell as Square))));
         let counted = |text: String, run: usize| text.replace(&".".repeat(run), &run.to_string());
-        (1..=8).rev().fold(dotted, counted) + if position.black_to_move { " b" } else { " w" }
+        let fen =
+            (1..=8).rev().fold(dotted, counted) + if position.black_to_move { " b" } else { " w" };
+        match position.passing {
+            OFF => fen,
+            pawn => format!("{fen} - {}", name(pawn ^ 0o10)),
+        }
     }
 
-    fn write_move(&self, &Move { man, from, to, captures }: &Move, reached: &Position) -> String {
-        let name = |at: Square| format!("{}{}", char::from(b'a' + at % 8), at / 8 + 1);
-        let (letter, sign) =
-            (char::from(reached.men.0[man].to_ascii_uppercase()), if captures { 'x' } else { '-' });
-        format!("{letter}{}{sign}{}", name(from), name(to))
+    fn write_move(
+        &self,
+        &Move { letter, from, to, taken, becomes }: &Move,
+        _: &Position,
+    ) -> String {
+        let capital = |letter: u8| char::from(letter.to_ascii_uppercase());
+        let way = format!("{}{}{}", name(from), if taken == OFF { '-' } else { 'x' }, name(to));
+        match is_pawn(letter) {
+            false => format!("{}{way}", capital(letter)),
+            true if becomes == letter => way,
+            true => format!("{way}={}", capital(becomes)),
+        }
     }
 
     fn sides(&self, position: &Position) -> Option<[&'static str; 2]> {
@@ -363,7 +543,7 @@ impl Game for Chess {
     }
 
     fn diagram(&self, position: &Position) -> Option<Diagram> {
-        Some(Diagram::new(BOARD, |cell| position.letter(cell as Square)).rising())
+        Some(Diagram::new(BOARD, |cell| char::from(position.letter(cell as Square))).rising())
     }
 
     fn cells_touched(&self, _: &Position, step: &Move) -> Vec<usize> {
@@ -371,99 +551,140 @@ impl Game for Chess {
     }
 
     fn stage(&self, position: &Position) -> u64 {
-        position.men_left() as u64
+        position.board().count() as u64
     }
 }
 
-const BOARD: Board = Board { rows: 8, columns: 8 };
-
-/// FEN starts at the eighth rank.
-fn square_of(cell: usize) -> Square {
-    cell as Square ^ 0o70
-}
-
-/// As in `KQKR`.
-impl FromStr for Men {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let sides = text.strip_prefix('K').and_then(|rest| rest.split_once('K'));
-        let (white, black) = sides.ok_or("each side's men must start with its K")?;
-        let white = white.trim_end_matches(['v', 'V']);
-        if !white.chars().chain(black.chars()).all(|letter| "QRBN".contains(letter)) {
-            return Err("the other men must be among Q, R, B and N");
-        }
-        Self::with(format!("{white}{}", black.to_lowercase()).into_bytes())
-    }
-}
-
-impl fmt::Display for Men {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let letters = self.0.into_iter().filter(|&letter| letter != NOBODY).map(char::from);
-        let (white, black): (String, String) = letters.partition(char::is_ascii_uppercase);
-        write!(out, "{white}{}", black.to_uppercase())
-    }
+fn in_other_colours(position: &Position) -> Position {
+    let flipped = position.mapped(|at| seen_by(true, at));
+    let board = flipped.board().map(|(letter, at)| (in_other_colour(letter), at));
+    Position { passing: flipped.passing, ..Position::new(board, !position.black_to_move) }
 }
 
 // The index
 
-/// Where White's king is in the least of a position's images: a1 to d1, b2 to d2, c3, d3 or d4.
-const TRIANGLE: [Square; 10] = [0, 1, 2, 3, 9, 10, 11, 18, 19, 27];
+/// Where White's king can be in the least of a position's images, without pawns and with them:
+/// the triangle of a1, d1 and d4, or the queen's side.
+const KING_SQUARES: [u64; 2] = [0x080c_0e0f, 0x0f0f_0f0f_0f0f_0f0f];
 
-/// A slot's digits are the side to move, the king's place in the triangle, and the square of each
-/// other man on the board. Illegal positions are gaps.
-struct Slots {
-    chess: Chess,
-    /// A tier for each set of men on the board, the full one first: its first slot, and whether it
-    /// has each of the two men beside the kings.
-    tiers: Vec<(u64, [bool; 2])>,
-    end: u64,
+/// The slots of one set of men.
+///
+/// A slot's first digits are its tier: how far each pawn has come, and which is passing, if any. The
+/// rest are the side to move, White's king, and each other man's square or each pawn's file. Illegal
+/// positions are gaps.
+#[derive(Clone)]
+struct Material {
+    men: Men,
+    first: u64,
+    tiers: u64,
+    /// One more than the men that could be passing.
+    passings: u64,
+    kings: Vec<Square>,
+    /// Each square's place among those.
+    king_places: [u8; 64],
+    /// How many bits each man's digit has.
+    bits: [u8; MOST_MEN],
 }
 
-impl Slots {
-    fn new(chess: &Chess) -> Self {
-        let (mut tiers, mut end) = (Vec::new(), 0);
-        for has in [[true, true], [true, false], [false, true], [false, false]] {
-            if (2..4).all(|man| !has[man - 2] || chess.men.0[man] != NOBODY) {
-                tiers.push((end, has));
-                end += 2 * 10 * 64 * has.iter().map(|&it| if it { 64 } else { 1 }).product::<u64>();
-            }
+impl Material {
+    fn all(men: Men) -> Vec<Self> {
+        let mut end = 0;
+        let material = |men: Men| {
+            let passings = if men.0.contains(&b'P') && men.0.contains(&b'p') { 4 } else { 1 };
+            let kings = KING_SQUARES[men.pawns().min(1)];
+            let material = Self {
+                men,
+                first: end,
+                tiers: 6_u64.pow(men.pawns() as u32) * passings,
+                passings,
+                kings: squares(kings).collect(),
+                king_places: std::array::from_fn(|at| sets::rank(1 << at, kings) as u8),
+                bits: men.0.map(|it| match it {
+                    NOBODY | b'K' => 0,
+                    b'P' | b'p' => 3,
+                    _ => 6,
+                }),
+            };
+            end = material.first_of_tier(material.tiers);
+            material
+        };
+        men.descendants().into_iter().map(material).collect()
+    }
+
+    fn first_of_tier(&self, tier: u64) -> u64 {
+        self.first + ((tier * 2 * self.kings.len() as u64) << self.bits.iter().sum::<u8>())
+    }
+
+    fn tier(&self, position: &Position) -> u64 {
+        let pawns = position.board().filter(|&(letter, _)| is_pawn(letter));
+        let ranks = pawns.map(|(letter, at)| u64::from(seen_by(is_black(letter), at) / 8 - 1));
+        let passing = position.board().skip(2).position(|(_, at)| at == position.passing);
+        ranks.fold(0, |tier, rank| 6 * tier + rank) * self.passings
+            + passing.map_or(self.passings - 1, |it| it as u64)
+    }
+
+    /// Gives the pawns, which have only their files, what the tier says.
+    fn with_tier(&self, tier: u64, mut position: Position) -> Option<Position> {
+        let (mut ranks, passing) = (tier / self.passings, tier % self.passings);
+        for man in (2..MOST_MEN).rev().filter(|&man| is_pawn(self.men.0[man])) {
+            let square = position.squares[man] + 8 * (1 + (ranks % 6) as Square);
+            (position.squares[man], ranks) =
+                (seen_by(is_black(self.men.0[man]), square), ranks / 6);
         }
-        Self { chess: chess.clone(), tiers, end }
+        if passing == self.passings - 1 {
+            return Some(position);
+        }
+        let passing = position.squares[2 + passing as usize];
+        position.can_be_passing(passing).then_some(Position { passing, ..position })
     }
 }
 
-impl Index<Position> for Slots {
+impl Chess {
+    #[inline(always)]
+    fn material(&self, position: &Position) -> Option<&Material> {
+        self.materials.iter().find(|it| it.men == position.men)
+    }
+}
+
+impl Index<Position> for Chess {
     fn slots(&self) -> u64 {
-        self.end
+        self.materials.last().map_or(0, |last| last.first_of_tier(last.tiers))
     }
 
     fn tiers(&self) -> Vec<u64> {
-        self.tiers.iter().map(|&(start, _)| start).collect()
+        let firsts = |it: &Material| Vec::from_iter((0..it.tiers).map(|nth| it.first_of_tier(nth)));
+        self.materials.iter().flat_map(firsts).collect()
     }
 
+    #[inline(always)]
     fn slot(&self, position: &Position) -> Option<u64> {
-        let [king, others @ ..] = position.squares;
-        (position.men == self.chess.men).then_some(())?;
-        let (start, _) =
-            self.tiers.iter().find(|(_, has)| *has == [1, 2].map(|it| others[it] != OFF))?;
-        let corner = TRIANGLE.iter().position(|&square| square == king)? as u64;
-        let first_digits = 10 * u64::from(position.black_to_move) + corner;
-        let on_board = others.into_iter().filter(|&square| square != OFF);
-        Some(start + on_board.fold(first_digits, |number, square| 64 * number + u64::from(square)))
+        let material @ Material { first, kings, king_places, bits, .. } =
+            self.material(position)?;
+        let tier = if material.tiers > 1 { material.tier(position) } else { 0 };
+        let king = king_places[usize::from(position.squares[0] % 64)];
+        let high =
+            (2 * tier + u64::from(position.black_to_move)) * kings.len() as u64 + u64::from(king);
+        let digits = position.squares.into_iter().zip(*bits).skip(1);
+        Some(first + digits.fold(high, |it, (at, bits)| (it << bits) + u64::from(at) % (1 << bits)))
     }
 
+    #[inline(always)]
     fn position(&self, slot: u64) -> Option<Position> {
-        let &(start, [third, fourth]) = self.tiers.iter().rfind(|&&(start, _)| start <= slot)?;
-        let (mut number, mut squares) = (slot - start, [OFF; 4]);
-        for (man, is_on_board) in [(3, fourth), (2, third), (1, true)] {
-            if is_on_board {
-                (squares[man], number) = ((number % 64) as Square, number / 64);
-            }
+        let material = self.materials.iter().find(|it| slot < it.first_of_tier(it.tiers))?;
+        let Material { men, first, ref kings, bits, .. } = *material;
+        let (mut number, mut squares) = (slot - first, [OFF; MOST_MEN]);
+        for man in (1..MOST_MEN).rev().filter(|&man| bits[man] > 0) {
+            (squares[man], number) = ((number % (1 << bits[man])) as Square, number >> bits[man]);
         }
-        squares[0] = TRIANGLE[number as usize % 10];
-        let position = self.chess.men.position(squares, number >= 10);
-        (position.squares == squares && self.chess.is_legal(&position)).then_some(position)
+        let (high, king) = (number as u32 / kings.len() as u32, number as u32 % kings.len() as u32);
+        squares[0] = kings[king as usize];
+        let mut position = Position { squares, black_to_move: high % 2 == 1, passing: OFF, men };
+        if material.tiers > 1 {
+            position = material.with_tier((high / 2).into(), position)?;
+        }
+        let is_legal = position.occupied().count_ones() as usize == men.letters().count()
+            && !self.is_in_check(&position, !position.black_to_move);
+        (is_legal && position.sorted() == position).then_some(position)
     }
 }
 
@@ -490,8 +711,44 @@ mod tests {
     }
 
     #[test]
+    fn pawns_pass_capture_and_promote() {
+        let chess = Chess::new("KPPKP".parse().unwrap());
+        let names = |fen: &str| {
+            let options = chess.options(&chess.parse(fen).unwrap());
+            let names = options.iter().map(|(step, reached)| chess.write_move(step, reached));
+            Vec::from_iter(names.filter(|name| !name.starts_with('K'))).join(" ")
+        };
+        assert_eq!(names("7k/8/8/3pP3/8/8/8/K7 w - d6"), "e5-e6 e5xd6");
+        assert_eq!(names("7k/8/8/3pP3/8/8/8/K7 w"), "e5-e6");
+        assert_eq!(names("7k/8/8/K2pP2r/8/8/8/8 w - d6"), "e5-e6");
+        assert_eq!(names("7k/8/8/8/8/8/p7/7K b"), "a2-a1=Q a2-a1=R a2-a1=B a2-a1=N");
+    }
+
+    #[test]
+    fn the_index_holds_random_play_with_five_men_in_rising_tiers() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for men in ["KPPKP", "KQPKP", "KRBKR", "KNNNK"].repeat(10) {
+            let chess = Chess::new(men.parse().unwrap());
+            let (tiers, mut position, mut tier) = (chess.tiers(), chess.start(), 0);
+            for _ in 0..200 {
+                let (least, mut images) = (chess.canonical(&position), vec![position]);
+                chess.symmetries(&position, |image| images.push(*image));
+                let slot = chess.slot(&least).unwrap();
+                assert!(
+                    images.into_iter().min() == Some(least) && chess.position(slot) == Some(least)
+                );
+                assert!(chess.parse(&chess.write(&position)).unwrap() == position);
+                let last = std::mem::replace(&mut tier, tiers.partition_point(|&it| it <= slot));
+                assert!(last <= tier, "{}", chess.write(&position));
+                let Some((_, reached)) = random.choice(chess.options(&position)) else { break };
+                position = reached;
+            }
+        }
+    }
+
+    #[test]
     fn three_men_have_the_published_longest_mates() {
-        assert_eq!(["KQK", "KRK"].map(longest_mate), [10, 16]);
+        assert_eq!(["KQK", "KRK", "KPK"].map(longest_mate), [10, 16, 28]);
     }
 
     #[test]

@@ -98,7 +98,6 @@ impl Stack {
             let columns = sets::count(odd_cells, odds) as usize;
             if let Some(evens) = odds.checked_add_signed(excess).filter(|&it| it <= even_cells) {
                 let rows = sets::count(even_cells, evens) as usize;
-                let columns = columns;
                 let row_vectors = columns.div_ceil(VECTOR_BITS);
                 tiers.push(Tier { evens, odds, rows, columns, row_vectors, first_vector });
                 first_vector += rows * row_vectors;
