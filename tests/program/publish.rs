@@ -301,10 +301,10 @@ fn the_page_of_a_game_of_ones_own_says_which_program_reads_it() {
 
 #[test]
 fn a_page_has_its_author_its_address_and_the_way_to_join_its_parts() {
-    let folder = Folder::with_tables(&["chomp:12x12"]);
+    let folder = Folder::with_tables(&["chomp:13x13"]);
     let credit = "--author A.~<Tester> --url https://example.org/site/index.html";
-    folder.stdout(&format!("publish site --part-size 20K {credit}"));
-    let page = folder.text("site/chomp_12x12.outcome.html");
+    folder.stdout(&format!("publish site --part-size 48K {credit}"));
+    let page = folder.text("site/chomp_13x13.outcome.html");
     for shown in
         [", by A. &#60;Tester", "src=\"https://example.org/site/explorer.html?", "*.bin &gt; chomp"]
     {
@@ -313,5 +313,5 @@ fn a_page_has_its_author_its_address_and_the_way_to_join_its_parts() {
     let listed = folder.text("site/tables.csv");
     let parts = listed.trim().rsplit_once(',').unwrap().1.split(' ');
     let joined = Vec::from_iter(parts.flat_map(|part| folder.bytes(&format!("site/{part}"))));
-    assert!(joined == folder.bytes("tables/chomp_12x12.outcome.tb") && !listed.contains(".tb"));
+    assert!(joined == folder.bytes("tables/chomp_13x13.outcome.tb") && !listed.contains(".tb"));
 }

@@ -4,13 +4,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::ConnectFour;
+use super::rules::ConnectFour;
 use crate::error::Error;
 use crate::game::{AnyPosition, Bounds, Outcome};
 use crate::metric::Ending;
 use crate::search::{Child, Key, Names, Space, Tree};
 
-pub(in crate::games) fn tree(game: &Arc<ConnectFour>) -> Arc<dyn Tree> {
+pub(crate) fn tree(game: &Arc<ConnectFour>) -> Arc<dyn Tree> {
     let ConnectFour { board, height, bottom, below: [cells, ..], .. } = **game;
     let nearness = |bit: usize| 32 - (2 * (bit / height) + 1).abs_diff(board.columns).min(32) as u8;
     Arc::new(Discs {

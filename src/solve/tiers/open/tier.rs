@@ -56,10 +56,11 @@ pub(crate) fn solve_open<K: Unsigned>(
     let of_analysis = |analysis: Analysis| -> Codes { Box::new(move |place| analysis.code(place)) };
     if metric == Metric::Distance && !parents.children.is_empty() {
         let follower = || Unmoves::new(source, &graph.keys, inputs());
+        let places = graph.keys.len() as u64;
         let path = task.folder.as_ref().map(|folder| folder.join(format!("tier-{tier}")));
         let checkpoint =
             &mut path.map(|it| Checkpoint::new(it, &format!("{} {slots}", task.table)));
-        if let Some(mut analysis) = Analysis::begin((slots, false), &follower, checkpoint, task)? {
+        if let Some(mut analysis) = Analysis::begin((places, false), &follower, checkpoint, task)? {
             check_unmoves(source, &graph.keys)?;
             return analysis.spread(&follower, checkpoint, task).map(|()| of_analysis(analysis));
         }
