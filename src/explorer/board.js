@@ -89,12 +89,13 @@ function inColumn({ spots }, moves, cell) {
  */
 function offerMoves(grid, moves, showsValues, play) {
   const list = element("div", "choices");
-  /** @type {{cell: number, moves: Move[]} | null} */
+  /** @typedef {{cell: number, moves: Move[]} | null} Choice */
+  /** @type {Choice} */
   let chosen = null;
   /** @type {HTMLElement[]} */
   let marks = [];
 
-  /** @param {typeof chosen} choice */
+  /** @param {Choice} choice */
   const choose = (choice) => {
     chosen = choice;
     const targets = new Set(choice?.moves.flatMap(({ cells }) => cells));

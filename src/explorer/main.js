@@ -75,11 +75,17 @@ async function show(visit, endVisit) {
     }
     page.showWaiting(shown === unvalued);
   };
-  const slow = setTimeout(() => (isSlow = true) && wait(), PATIENCE_MS);
+  const slow = setTimeout(() => {
+    isSlow = true;
+    wait();
+  }, PATIENCE_MS);
   try {
     const { home } = catalogue ?? (await loadCatalogue());
     if (!state.game) state = { ...state, game: home.game, metric: home.metric };
-    const match = await Match.replay(backend, state, shown, (it) => (unvalued = it) && wait());
+    const match = await Match.replay(backend, state, shown, (it) => {
+      unvalued = it;
+      wait();
+    });
     const setUp = state.draft === null ? null : await openSetUp(backend, match.now, state.draft);
     if (visit !== visits) return;
     clearTimeout(slow);

@@ -104,7 +104,7 @@ test("the table puts up a defence in a lost game", async (t) => {
 
 test("an open choice shows the marks of its own moves, until Esc", async (t) => {
   const explorer = await open(t, "?game=quixo:3x3");
-  const marks = () => explorer.page.locator("#board .layer button").evaluateAll((all) => all.map((it) => it.title));
+  const marks = () => explorer.page.locator("#board .layer button").evaluateAll((all) => all.map((it) => it.getAttribute("title") ?? ""));
   const before = await marks();
   await explorer.clickOn("r1c1");
   assert.deepEqual((await marks()).map((it) => it.split(" ")[0]), ["r1c1-r1c3", "r1c1-r3c1"]);

@@ -215,7 +215,7 @@ fn a_long_search_leaves_its_results_for_the_next_even_if_they_are_torn() {
     let folder = Folder::new();
     let probe = |time| {
         folder
-            .run(&format!("probe connect4:6x7 444444 --no-moves --json --threads 1 --time {time}"))
+            .run(&format!("probe connect4:6x7 44445 --metric distance --no-moves --json --threads 1 --time {time}"))
     };
     let answer = probe("none").stdout;
     let [log] = &folder.names_in("searches")[..] else { panic!("no results are kept") };
