@@ -1,11 +1,12 @@
-//! Times probes of `cram:6x6` from Rust, for `run` to compare the bindings with. It takes the folder
-//! of tables and a file of bitboards, and prints a line `NAME SECONDS` for each kind of call.
+//! Times probes from Rust, for `run` to compare the bindings with. It takes the folder of tables, a
+//! file of bitboards of `cram:6x6` and one of boards of `connect4:5x5`, and prints a line
+//! `NAME SECONDS` for each kind of call.
 
 use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use tablebase::Tablebase;
+use tablebase::{Query, Tablebase};
 
 const SINGLE_PROBES: usize = 100_000;
 
@@ -21,8 +22,8 @@ fn as_text(board: u64) -> String {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, folder, file] = &Vec::from_iter(std::env::args())[..] else {
-        return Err("usage: baseline FOLDER BITBOARDS".into());
+    let [_, folder, file, arrays] = &Vec::from_iter(std::env::args())[..] else {
+        return Err("usage: baseline FOLDER BITBOARDS BOARDS".into());
     };
     let bytes = std::fs::read(file)?;
     let boards: Vec<u64> = bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes).collect();
@@ -41,5 +42,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     time("cached", SINGLE_PROBES, |call| _ = black_box(cram.value(&boards[call % 16])));
     time("cached-text", SINGLE_PROBES, |call| _ = black_box(cram.value(&texts[call % 16])));
     time("cached-moves", SINGLE_PROBES, |call| _ = black_box(cram.probe(&texts[call % 4])));
+
+    let cells = Vec::from_iter(std::fs::read(arrays)?.into_iter().map(u8::cast_signed));
+    let connect4 = Tablebase::new(folder).open("connect4:5x5")?;
+    let label = || connect4.all_values(cells.chunks(25).map(|board| Query::Cells(board, None)));
+    label()?;
+    time("array-batch", 1, |_| _ = black_box(label()));
     Ok(())
 }

@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy
+
 import tablebase
 
 ROUNDS, BOARDS, SINGLE_PROBES = 5, 1_000_000, 100_000
@@ -40,8 +42,12 @@ def time_program(*words: str | Path) -> Times:
     return {name: float(figure) for name, figure in map(str.split, lines)}
 
 
-def time_python(tables: tablebase.Tablebase, boards: "array[int]", texts: list[str]) -> Times:
+def time_python(
+    tables: tablebase.Tablebase, boards: "array[int]", texts: list[str], arrays: Path
+) -> Times:
     cram, first = tables.open("cram:6x6"), boards[:SINGLE_PROBES].tolist()
+    connect4, cells = tables.open("connect4:5x5"), numpy.fromfile(arrays, "i1").reshape(-1, 5, 5)
+    connect4.outcome_array(cells)
     return {
         "losses": cram.outcomes(boards).count("loss"),
         "batch": seconds(lambda: cram.outcomes(boards)),
@@ -50,27 +56,32 @@ def time_python(tables: tablebase.Tablebase, boards: "array[int]", texts: list[s
         "cached": seconds_each(cram.outcome, first[:16] * (SINGLE_PROBES // 16)),
         "cached-text": seconds_each(cram.outcome, texts[:16] * (SINGLE_PROBES // 16)),
         "cached-moves": seconds_each(cram.probe, texts[:4] * (SINGLE_PROBES // 4)),
+        "array-batch": seconds(lambda: connect4.outcome_array(cells)),
+        "moves-batch": seconds(lambda: connect4.move_array(cells)),
     }
 
 
 def compare_probes(folder: Path, rust: str, c: str) -> None:
-    tablebase.Tablebase(folder).generate("cram:6x6")
+    tables, arrays = tablebase.Tablebase(folder), folder / "boards"
+    tables.generate("cram:6x6")
+    tables.generate("connect4:5x5")
+    tables.dataset("connect4:5x5", BOARDS, moves=False, uniform=True).boards.tofile(arrays)
     generator = random.Random(0)
     boards = array("Q", (generator.getrandbits(36) for _ in range(BOARDS)))
     texts, file = list(map(as_text, boards)), folder / "bitboards"
     file.write_bytes(boards)
     mapped = tablebase.Tablebase(folder, memory_map=True)
     callers = {
-        "Rust": partial(time_program, rust, folder, file),
+        "Rust": partial(time_program, rust, folder, file, arrays),
         "C": partial(time_program, c, folder, file),
-        "Python": partial(time_python, tablebase.Tablebase(folder), boards, texts),
-        "mapped": partial(time_python, mapped, boards, texts),
+        "Python": partial(time_python, tables, boards, texts, arrays),
+        "mapped": partial(time_python, mapped, boards, texts, arrays),
     }
     # The callers take turns, so that a slow spell of the machine falls on all.
     rounds = [{name: caller() for name, caller in callers.items()} for _ in range(ROUNDS)]
     assert rounds[0]["Rust"].pop("losses") == rounds[0]["Python"]["losses"]
     print(f"{'':16}", *(f"{name:>8}" for name in callers))
-    for call in rounds[0]["Rust"]:
+    for call in [*rounds[0]["Rust"], "moves-batch"]:
         unit, scale = ("ms", 1e3) if "batch" in call else ("µs", 1e6)
         best = (min(times[name].get(call, float("nan")) for times in rounds) for name in callers)
         print(f"{call + ', ' + unit:16}", *(f"{figure * scale:8.2f}" for figure in best))
