@@ -214,8 +214,9 @@ fn a_users_hints_are_used_and_a_wrong_one_is_named() {
 fn a_long_search_leaves_its_results_for_the_next_even_if_they_are_torn() {
     let folder = Folder::new();
     let probe = |time| {
-        folder
-            .run(&format!("probe connect4:6x7 44445 --metric distance --no-moves --json --threads 1 --time {time}"))
+        folder.run(&format!(
+            "probe connect4:6x7 44445 --metric distance --no-moves --json --threads 1 --time {time}"
+        ))
     };
     let answer = probe("none").stdout;
     let [log] = &folder.names_in("searches")[..] else { panic!("no results are kept") };
