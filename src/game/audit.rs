@@ -177,9 +177,10 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                     }
                     None => classes.contains(&parent),
                 };
-                let mut reached =
-                    self.children(&parent).into_iter().map(|it| stored_form(game, &it));
-                if is_held && !game.is_finished(&parent) && !reached.any(|it| it == *position) {
+                // The rules are asked only of a parent that is held, since any other may be illegal.
+                let leads_here =
+                    || self.children(&parent).iter().any(|it| stored_form(game, it) == *position);
+                if is_held && !game.is_finished(&parent) && !leads_here() {
                     return Err(unmove_fault(game, &parent, position));
                 }
             }
