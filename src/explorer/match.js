@@ -2,7 +2,7 @@
 // is worth. A match never changes; a move makes a new state, and that a new match.
 
 import { afresh } from "./address.js";
-import { Failure } from "./backend.js";
+import { Failure, nameOf } from "./backend.js";
 
 /** @import { State } from "./address.js" */
 /** @import { Answer, Backend, Details, LegalMove, Outcome, Situation } from "./backend.js" */
@@ -62,7 +62,9 @@ export class Match {
    * @param {Answer | Error | null} reply
    */
   constructor(state, steps, now, reply) {
-    this.state = { ...state, game: now.game };
+    // A game that is stored under another's name, as some heap games are, keeps its own.
+    const keepsName = /^[a-z]+:/.test(state.game) && nameOf(state.game) !== nameOf(now.game);
+    this.state = keepsName ? state : { ...state, game: now.game };
     /** The spec as it was given, which need not be its standard spelling. */
     this.asked = state.game;
     this.steps = steps;

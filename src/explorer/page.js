@@ -124,7 +124,10 @@ export function draw(match, setUp, games, { play, edit }) {
   const shown = state.draft ?? now.position;
   const moves = setUp || match.isTablesTurn ? [] : match.moves;
   const isNew = shown !== position.defaultValue;
-  standardOptions.set(optionOf({ ...state, game: match.asked }), optionOf(state));
+  // A game that is won on points is opened by score, though its entry is by outcome.
+  for (const metric of now.scored ? [state.metric, "outcome"] : [state.metric]) {
+    standardOptions.set(optionOf({ game: match.asked, metric }), optionOf(state));
+  }
   fillControls(state, shown, match.now === drawn);
   drawn = match.answer || match.failure ? null : now;
   part("main").classList.remove("blank");
@@ -150,7 +153,7 @@ export function draw(match, setUp, games, { play, edit }) {
   part("unknown").hidden = !moves.some(({ outcome }) => outcome === "unknown");
   part("signs").hidden = !hasInfinitesimals(match);
 
-  const about = games.find(({ name }) => name === nameOf(now.game));
+  const [about] = [state.game, now.game].flatMap((spec) => games.filter(({ name }) => name === nameOf(spec)));
   part("rules").textContent = withoutFlags(about?.rules ?? "");
   part("notation").textContent = withoutFlags(about?.notation ?? "");
 

@@ -148,6 +148,8 @@ test("a click on any mark of any board plays that move", async (t) => {
   const stalks = "hackenbush:BRRBRBRBRBRBRBRBRB+BRBBRRBR+RB";
   for (const device of [{}, PHONE]) {
     const explorer = await open(t, "", device);
+    // The marks lie in the same places whatever they show, so no search is waited for.
+    await explorer.page.route("**/api/probe?*", (route) => route.fulfill({ status: 404, json: { error: "no table", kind: "no_table" } }));
     const examples = await explorer.page.locator("#tables optgroup option").allInnerTexts();
     for (const game of [...new Set(examples.map((it) => it.split(" by ")[0])), stalks, "chomp:18x18", "cram:6x6", "tictactoe:3x3x3"]) {
       await explorer.ask(game);
@@ -188,6 +190,8 @@ test("a `#` in a link is a covered cell, and the copied HTML shows the position"
   const explorer = await open(t, "?game=cram:2x3&position=##./...", { permissions: ["clipboard-read", "clipboard-write"] });
   assert.equal(await explorer.position(), "xx./...");
   await explorer.click("#embed");
-  await explorer.page.setContent(await explorer.page.evaluate("navigator.clipboard.readText()"));
+  const body = String(await explorer.page.evaluate("navigator.clipboard.readText()"));
+  await explorer.page.route("**/essay.html", (route) => route.fulfill({ contentType: "text/html", body }));
+  await explorer.page.goto(new URL("essay.html", explorer.page.url()).href);
   await explorer.page.frameLocator("iframe").locator(".embedded #board .covered").nth(1).waitFor();
 });

@@ -54,7 +54,13 @@ test("when the table's reply fails, it is still the table's turn until a retry",
 
 test("a double click makes one move", async (t) => {
   const { page, played } = await open(t, "?game=divisor:99");
-  await page.locator("#moves button").dblclick({ delay: 200 });
+  // Both clicks bear the same time, however long the first takes to be drawn.
+  await page.evaluate(async () => {
+    for (const click of [1, 2].map((detail) => new MouseEvent("click", { detail }))) {
+      document.querySelector("#moves button")?.dispatchEvent(click);
+      while (document.querySelector("main[aria-busy=true]")) await new Promise(requestAnimationFrame);
+    }
+  });
   await page.waitForSelector("main[aria-busy=false]");
   assert.equal(await played(), "+1");
 });
@@ -141,6 +147,6 @@ test("a board is played on while its search is still going", async (t) => {
 });
 
 test("a missing table is named with its command, and with those that are there", async (t) => {
-  const explorer = await open(t, "?game=chomp:17x17");
-  assert.match(await explorer.page.innerText("#failure"), /Make it with: tablebase generate chomp:17x17.*tables: chomp:4x7/s);
+  const explorer = await open(t, "?game=chomp:20x20");
+  assert.match(await explorer.page.innerText("#failure"), /Make it with: tablebase generate chomp:20x20.*tables: chomp:4x7/s);
 });

@@ -37,6 +37,9 @@ async function press(page, selector) {
   await settle(page);
 }
 
+/** @type {Map<string, string>} Both browsers and both modules are asked the same. */
+const answers = new Map();
+
 /**
  * The page must list the moves that the program does, with the same values and in the same order.
  * @param {Page} page
@@ -45,7 +48,10 @@ async function assertAnswersAsProgram(page) {
   const [game, metric, position] = await Promise.all(
     ["#game", "#metric", "#position"].map((field) => valueOf(page, field)),
   );
-  const answer = JSON.parse(run("probe", game, position || "start", "--metric", metric, "--json", "--dir", tables));
+  const words = ["probe", game, position || "start", "--metric", metric, "--json", "--dir", tables];
+  const printed = answers.get(String(words)) ?? run(...words);
+  answers.set(String(words), printed);
+  const answer = JSON.parse(printed);
   /** @type {Record<string, string>} */
   const verbs = { win: "wins", draw: "draws", loss: "loses" };
   const expected = answer.moves.map((/** @type {Record<string, string>} */ move) => {
@@ -155,7 +161,7 @@ for (const name of /** @type {const} */ (["chrome", "firefox"])) {
     test("the site's charts fit a phone", async (t) => {
       const page = await open(t, new Host(site), "chomp_14x14.outcome.html");
       await page.setViewport({ width: 360, height: 640 });
-      const edges = await page.$$eval("img", (all) => all.map((it) => it.getBoundingClientRect().right));
+      const edges = await page.$$eval("figure:not(.wide) img, .wide", (all) => all.map((it) => it.getBoundingClientRect().right));
       assert.ok(edges.length > 0 && edges.every((right) => right <= 360), String(edges));
     });
 
