@@ -18,6 +18,9 @@ use crate::text::{duration, rounded};
 const LONGEST_POSITION: usize = 400;
 /// Such a game, or one with cycles, gets one part in so many of the time if its table can be made.
 const SHARE_BEFORE_A_TABLE: u32 = 40;
+/// A site's tables are fetched whole before a search, up to so much for its budget and in all.
+const FETCHED_BYTES_A_SECOND: f64 = 1.25e6;
+const MOST_FETCHED_BYTES: u64 = 31 << 20;
 
 /// What a prober's searches have proved. Only the latest game's is kept, so that one cap holds.
 pub(super) struct Searches {
@@ -42,7 +45,7 @@ impl Searches {
         &self,
         tables: &Tables,
         game: &Arc<Model>,
-        scale: Scale,
+        (scale, time): (Scale, Duration),
         first: &AnyPosition,
     ) -> Result<Arc<Searcher>> {
         let mut latest = self.latest.lock();
@@ -50,7 +53,8 @@ impl Searches {
         if let Some(searcher) = &*latest {
             return Ok(searcher.clone());
         }
-        let (mut bytes, mut are_quick) = (self.limits.bytes(), true);
+        let longest = Limits { time: time.max(self.limits.time), ..self.limits.clone() };
+        let (mut bytes, mut are_quick) = (longest.bytes(), true);
         let mut decode = |table: GameTable| {
             let whole = Decoded::whole_bytes(&table.codes);
             let room = if whole <= bytes / 2 { whole } else { bytes / 16 };
@@ -58,26 +62,46 @@ impl Searches {
             let decoded = Decoded::new(&table.codes, room);
             (table, decoded)
         };
-        // A table that cannot be read only leaves more to search, and a site's would take too long.
-        let (store, own) =
-            (tables.store(), Metric::ALL.iter().map(|&it| Candidate::new(game.clone(), it)));
-        let mut at_hand = if store.fetches() {
-            Vec::new()
-        } else {
-            own.chain(tables.list_others()?.into_iter().rev()).collect()
-        };
-        // The positions of a book come before any that is searched.
-        at_hand.retain(|it| it.game.refusal(it.metric).is_none() && it.game.book_of.is_none());
-        let open = |it: Candidate| GameTable::open(&it.game, it.metric, store).ok()?;
-        let mut opened: Vec<GameTable> = at_hand.into_iter().filter_map(open).collect();
-        opened.dedup_by(|one, other| one.codes.file().name() == other.codes.file().name());
+        let opened = tables_to_end_in(tables, game, longest.time)?;
+        let folder = tables.store().folder().filter(|_| self.limits.time > Limits::SHORT);
         let tables = opened.into_iter().map(&mut decode).collect();
-        let folder = store.folder().filter(|_| self.limits.time > Limits::SHORT);
-        let search = game.new_search(scale, first, bytes, folder)?;
+        let search = game.new_search(scale, first, bytes.min(self.limits.bytes()), folder)?;
         Ok(latest
             .insert(Arc::new(Searcher { game: game.clone(), search, tables, are_quick }))
             .clone())
     }
+}
+
+/// For a search of `game` that has so much `time`, the largest first.
+fn tables_to_end_in(tables: &Tables, game: &Arc<Model>, time: Duration) -> Result<Vec<GameTable>> {
+    let mut fetchable =
+        MOST_FETCHED_BYTES.min((FETCHED_BYTES_A_SECOND * time.as_secs_f64()) as u64);
+    let mut opened: Vec<GameTable> = Vec::new();
+    let mut add = |candidate: Candidate| {
+        let table = GameTable::open(&candidate.game, candidate.metric, tables.store())?;
+        let Some(table) = table else { return Ok(()) };
+        let (file, last) = (table.codes.file(), opened.last().map(|it| it.codes.file().name()));
+        let to_fetch = if file.path().is_none() { file.header().bytes } else { 0 };
+        if last != Some(file.name()) && to_fetch <= fetchable {
+            file.stream_part(0..to_fetch, |_| Ok(()))?;
+            fetchable -= to_fetch;
+            opened.push(table);
+        }
+        Ok::<(), Error>(())
+    };
+    let own = Metric::ALL.iter().map(|&metric| Candidate::new(game.clone(), metric));
+    for candidate in own.chain(tables.list_others()?.into_iter().rev()) {
+        // The positions of a book come before any that is searched, and a table that cannot be read
+        // only leaves more to search.
+        if candidate.game.refusal(candidate.metric).is_none()
+            && candidate.game.book_of.is_none()
+            && let Err(error) = add(candidate)
+            && error.kind() == ErrorKind::Lacking
+        {
+            return Err(error);
+        }
+    }
+    Ok(opened)
 }
 
 impl Searcher {
@@ -142,7 +166,8 @@ impl Values for Means<'_> {
             allowance.time.set(allowance.limits.time / SHARE_BEFORE_A_TABLE);
         }
         let (scale, asked) = game.search_aim(metric, &position);
-        let searcher = searches.searcher(self.tables, &game, scale, &position)?;
+        let searcher =
+            searches.searcher(self.tables, &game, (scale, allowance.limits.time), &position)?;
         let leaves =
             Leaves { value: &|position| searcher.stored(position), are_quick: searcher.are_quick };
         let leaves = (!searcher.tables.is_empty()).then_some(leaves);

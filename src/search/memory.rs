@@ -90,16 +90,16 @@ impl Search {
                 table.insert(key, Entry { known, best: 0, work }, self.tree.is_wide())
             });
             if count * GROWTH > table.buckets {
-                self.grow(&table);
+                self.grow(&table, 1);
             }
         }
         Self { log: Some(log), ..self }
     }
 
-    fn grow(&self, full: &Transpositions) {
+    fn grow(&self, full: &Transpositions, threads: usize) {
         let mut table = self.table.lock();
         if let Some(buckets) = self.next_size(full).filter(|_| table.buckets == full.buckets) {
-            *table = Arc::new(table.grown(buckets, self.tree.is_wide()));
+            *table = Arc::new(table.grown(buckets, self.tree.is_wide(), threads));
         }
     }
 
@@ -148,7 +148,7 @@ impl Search {
             let searched = table.searched.load(Relaxed);
             allowance.searched.set(allowance.searched.get() + searched - before);
             if table.stored.load(Relaxed) >= full {
-                self.grow(table);
+                self.grow(table, if HAS_THREADS { threads } else { 1 });
             }
             allowance.limits.cancel.check()?;
             match answer {

@@ -6,6 +6,9 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
+use std::thread;
+
+use parking_lot::Mutex;
 
 use super::scale::{Known, Scale};
 use crate::bits::Unsigned;
@@ -76,15 +79,24 @@ impl Transpositions {
         Self { words, buckets, scale, searched: 0.into(), stored: 0.into() }
     }
 
-    pub(super) fn grown(&self, buckets: u64, is_wide: bool) -> Self {
+    /// Buckets keep their order, so each of the `threads` fills a stretch of its own.
+    pub(super) fn grown(&self, buckets: u64, is_wide: bool, threads: usize) -> Self {
         let searched = self.searched.load(Relaxed).into();
         let grown = Self { searched, ..Self::new(buckets, self.scale) };
-        let entries = |bucket| Self::entries(bucket, is_wide);
-        for words in self.words.as_chunks().0.iter().flat_map(entries) {
-            if let Some((key, entry)) = Self::read(words).filter(|(_, entry)| entry.work > 0) {
-                grown.insert(key, entry, is_wide);
+        let share = (self.buckets as usize).div_ceil(threads);
+        let stretches = Mutex::new(self.words.as_chunks().0.chunks(share));
+        let copy = || {
+            for bucket in std::iter::from_fn(|| stretches.lock().next()).flatten() {
+                let held = Self::entries(bucket, is_wide).filter_map(Self::read);
+                held.filter(|(_, entry)| entry.work > 0)
+                    .for_each(|(key, entry)| grown.insert(key, entry, is_wide));
             }
-        }
+        };
+        thread::scope(|scope| {
+            // If a thread cannot start, the others take its stretch.
+            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, copy));
+            copy();
+        });
         grown
     }
 

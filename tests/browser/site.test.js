@@ -185,7 +185,7 @@ for (const name of /** @type {const} */ (["chrome", "firefox"])) {
 
     test("a search gives way to the next question", async (t) => {
       const page = await open(t, new Host(site), "explorer.html");
-      await page.goto(`${page.url().split("?")[0]}?game=connect4:6x7`);
+      await page.goto(`${page.url().split("?")[0]}?game=connect4:7x7`);
       await page.waitForSelector("#board .unknown");
       const ended = new Promise((resolve) => page.once("workerdestroyed", resolve));
       await page.select("#tables", "outcome cram:3x3");

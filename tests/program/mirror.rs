@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tablebase::{Attempt, ErrorKind, FileRange, Metric, Mirror, Result, Tablebase};
+
+use crate::support::Folder;
 
 fn committed(name: &str) -> Vec<u8> {
     fs::read(format!("tables/{name}")).unwrap()
@@ -65,6 +68,24 @@ fn all_moves_are_fetched_in_three_rounds() {
         let (_, rounds) = settle(&mirror, bytes_of, || prober.probe("start")).unwrap();
         assert!(rounds <= 3, "{spec} takes {rounds}, not those of header, directory and blocks");
     }
+}
+
+#[test]
+fn a_search_fetches_an_endgame_table_whole_before_it_starts() {
+    let folder = Folder::published(&["kalah:6x4,endgame=10"]);
+    let mirror = Mirror::new("site", &folder.bytes("site/manifest.json")).unwrap();
+    let open = |tables: Tablebase| {
+        tables.metric(Metric::Score).time(Duration::from_secs(600)).open("kalah:6x4").unwrap()
+    };
+    let fetch = |range: &FileRange| {
+        folder.bytes(&format!("site/{}", range.file))[range.start as usize..range.end as usize]
+            .to_vec()
+    };
+    let (prober, position) = (open(Tablebase::mirrored(&mirror)), "2,2,2,1,2,1/1,2,2,1,2,2");
+    let (value, rounds) = settle(&mirror, fetch, || prober.value(position)).unwrap();
+    let unaided = open(Tablebase::new(folder.at("nothing"))).value(position).unwrap();
+    assert_eq!((value, rounds), (unaided, 2), "one round is for the header, and one for the rest");
+    assert_eq!(settle(&mirror, fetch, || prober.value("0,0,3,1,2,1/1,0,0,1,0,0")).unwrap().1, 0);
 }
 
 #[test]

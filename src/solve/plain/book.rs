@@ -151,11 +151,12 @@ impl BookIndex {
         };
         let mut codes = vec![None; sorted.len()];
         for ply in plies.iter().rev() {
+            let threads = rayon::current_num_threads().div_ceil(ply.len().max(1));
+            let limits = (task.room(), threads, &task.cancel);
             let solve = |nth: usize| {
                 let code_of =
                     |child: &_| Ok(self.slot(child)?.and_then(|slot| codes[slot as usize]));
-                let code =
-                    self.code(metric, &sorted[ply[nth]], code_of, (task.room(), &task.cancel))?;
+                let code = self.code(metric, &sorted[ply[nth]], code_of, limits)?;
                 task.advance(1).map(|()| code)
             };
             let solved = in_parallel(ply.len(), &solve);
@@ -166,13 +167,14 @@ impl BookIndex {
         Ok(codes.into_iter().flatten().collect())
     }
 
-    /// From the children's codes if all are at hand, and otherwise by a search within so many bytes.
+    /// From the children's codes if all are at hand, and otherwise by a search with so many bytes
+    /// and threads.
     fn code(
         &self,
         metric: Metric,
         position: &AnyPosition,
         mut code_of: impl FnMut(&AnyPosition) -> Result<Option<u64>>,
-        (bytes, cancel): (u64, &Cancel),
+        (bytes, threads, cancel): (u64, usize, &Cancel),
     ) -> Result<u64> {
         let game = &self.game;
         let options = game.rules.options(position);
@@ -184,6 +186,7 @@ impl BookIndex {
         let limits = Limits {
             time: Duration::MAX,
             memory: Some(bytes),
+            threads,
             cancel: cancel.clone(),
             ..Limits::none()
         };
@@ -264,7 +267,8 @@ impl TableIndex for BookIndex {
         mut code_of: impl FnMut(&AnyPosition) -> Result<u64>,
     ) -> Result<u64> {
         let if_held = |child: &_| self.slot(child)?.map(|_| code_of(child)).transpose();
-        self.code(metric, position, if_held, (u64::MAX, &Cancel::default()))
+        let limits = (u64::MAX, rayon::current_num_threads(), &Cancel::default());
+        self.code(metric, position, if_held, limits)
     }
 
     fn derive(&self, _: &impl Game, _: Metric, _: &AnyPosition, _: Read) -> Result<u64> {
