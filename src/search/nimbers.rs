@@ -172,7 +172,8 @@ impl<'a, S: Space> Nimbers<'a, S> {
         walk.look_about(sums.len() - first, sums.len())?;
 
         // What is proved already settles some moves, and rules out each nimber that one leads to.
-        let (mut ruled_out, mut kept) = (Known::default(), first);
+        // All moves are looked at, since each nimber that is ruled out may answer a later question.
+        let (mut ruled_out, mut kept, mut is_refuted) = (Known::default(), first, false);
         for nth in first..sums.len() {
             let (mut sum, mut last) = (sums[nth].clone(), Known::default());
             let mut open = sum.parts.start;
@@ -187,23 +188,26 @@ impl<'a, S: Space> Nimbers<'a, S> {
                 }
             }
             sum.parts.end = open;
+            is_refuted |= sum.parts.is_empty() && sum.heap == 0;
             match sum.parts.len() {
-                0 if sum.heap == 0 && !keeps_turn => {
-                    return Ok(Known(ruled_out.0 | Known::of_nimber(nimber, false).0));
-                }
                 0 => ruled_out.0 |= Known::of_nimber(sum.heap ^ nimber, false).0,
                 1 if last.is_nimber(sum.heap).is_some() => {}
-                _ => {
+                count => {
+                    // The more nimbers a part does not have, the likelier is the one asked for.
+                    sum.cost.0 >>= if count == 1 { last.0.count_ones() } else { 0 };
                     parts[sum.parts.clone()].sort_unstable_by_key(|part| part.size);
                     (sums[kept], kept) = (sum, kept + 1);
                 }
             }
         }
-        sums.truncate(kept);
-        sums[first..].sort_unstable_by_key(|sum| sum.cost);
         if keeps_turn {
             return Err(self.refused("a move can keep the turn"));
         }
+        if is_refuted {
+            return Ok(ruled_out);
+        }
+        sums.truncate(kept);
+        sums[first..].sort_unstable_by_key(|sum| sum.cost);
 
         // A move may be made on the board, or take from the heap. One that is put off goes last.
         let mut next = first;
