@@ -95,12 +95,14 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
             false => grouped(plan.positions),
         };
         let [peak, table] = [plan.disk_bytes, plan.table_bytes].map(bytes);
+        let threads =
+            format!("{} thread{}", plan.threads, if plan.threads == 1 { "" } else { "s" });
         context.print_facts(&[
             ("game", format!("{}, by {}", plan.game, plan.metric)),
             ("positions", positions),
             ("memory", memory),
             ("disk", format!("about {peak} at the peak, and {table} afterwards")),
-            ("time", format!("roughly {} on {} threads", duration(plan.seconds), plan.threads)),
+            ("time", format!("roughly {} on {threads}", duration(plan.seconds))),
         ])?;
     }
     if plan.is_lower_bound {

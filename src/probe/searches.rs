@@ -188,11 +188,16 @@ impl Values for Means<'_> {
             None if searcher.search.is_kept() => ". Another will go on from there".to_owned(),
             None => String::new(),
         };
-        let missing = missing().reworded(|reason| {
-            format!(
-                "{reason}. A search of {positions} positions in {time} has proved {proved}{kept}"
-            )
-        });
+        // A size that was typed with the columns first may be why no table or book has helped.
+        let board = game.rules.diagram(&position).map(|diagram| diagram.board);
+        let size = board
+            .filter(|it| it.rows != it.columns)
+            .filter(|it| game.spec.contains(&format!(":{}x{}", it.rows, it.columns)))
+            .map(|it| format!(", on {} rows and {} columns,", it.rows, it.columns))
+            .unwrap_or_default();
+        let search =
+            format!("A search of {positions} positions in {time}{size} has proved {proved}");
+        let missing = missing().reworded(|reason| format!("{reason}. {search}{kept}"));
         let remedy = missing.remedy().cloned().unwrap_or(Remedy::AllowTime);
         Err(missing.with_remedy(remedy).of_kind(ErrorKind::NoTable))
     }

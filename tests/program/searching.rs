@@ -62,7 +62,11 @@ fn connect_four_is_read_as_its_players_write_it() {
 #[test]
 fn a_search_that_runs_out_says_what_it_has_proved() {
     let folder = Folder::new();
-    folder.refuses("probe connect4:7x8 --time 50ms", 1, &["has proved", "--time"]);
+    folder.refuses(
+        "probe connect4:7x8 --time 50ms",
+        1,
+        &["7 rows and 8 columns, has proved", "--time"],
+    );
     folder.refuses(
         "probe kalah:6x6 --time 50ms --memory 32M --threads 3",
         1,
