@@ -29,7 +29,11 @@ impl Lock {
     pub(crate) fn acquire(path: &Path, mut waiting: impl FnMut() -> Result<()>) -> Result<Self> {
         let (folder, mut refusals) = (path.parent().unwrap_or(Path::new("")), 0);
         loop {
-            fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
+            match fs::create_dir_all(folder) {
+                // The last holder deleted the folder between its being met and being looked at.
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists && !is_taken(folder) => {}
+                made => made.map_err(|cause| Error::io("create", folder, cause))?,
+            }
             match Self::attempt(path) {
                 Ok(Some(lock)) => return Ok(lock),
                 Ok(None) => waiting()?,
@@ -70,6 +74,12 @@ impl Lock {
     }
 }
 
+/// Whether a file, or a link that leads nowhere, stands where this folder or one above it would.
+fn is_taken(folder: &Path) -> bool {
+    let is_no_folder = |it: &Path| it.symlink_metadata().is_ok_and(|it| !it.is_dir());
+    folder.ancestors().any(|it| is_no_folder(it) && !it.is_dir())
+}
+
 impl Drop for Lock {
     fn drop(&mut self) {
         // A file that stays behind does no harm.
@@ -101,5 +111,26 @@ mod tests {
             }
         });
         assert!(!path.exists());
+    }
+
+    #[test]
+    fn a_folder_that_comes_and_goes_is_no_fault_and_a_file_in_its_place_is() {
+        let top = tempfile::tempdir().unwrap();
+        let (folder, is_over) = (top.path().join("new"), AtomicBool::new(false));
+        let acquire = || Lock::acquire(&folder.join("lock"), || Err(Error::bad_input("given up")));
+        let faults = std::thread::scope(|threads| {
+            threads.spawn(|| {
+                while !is_over.load(SeqCst) {
+                    let _ = (fs::create_dir(&folder), fs::remove_dir(&folder));
+                }
+            });
+            let errors = (0..3000).filter_map(|_| acquire().err().map(|it| it.to_string()));
+            let faults = Vec::from_iter(errors.filter(|it| it != "given up"));
+            is_over.store(true, SeqCst);
+            faults
+        });
+        assert_eq!(faults, [""; 0]);
+        fs::write(&folder, "").unwrap();
+        assert!(acquire().is_err_and(|it| it.to_string().contains("cannot create")));
     }
 }

@@ -98,11 +98,12 @@ fn what_a_kill_after_the_rename_leaves_is_cleared_and_a_run_to_replace_the_table
 fn runs_on_one_table_do_not_harm_each_other() {
     let folder = Folder::new();
     let start =
-        |words| folder.command(words).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        |words| folder.command(words).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let runs =
         ["generate chomp:14x14", "generate chomp:14x14 --force"].repeat(3).into_iter().map(start);
-    for mut run in runs.collect::<Vec<_>>() {
-        assert!(run.wait().unwrap().success());
+    for run in runs.collect::<Vec<_>>() {
+        let ended = run.wait_with_output().unwrap();
+        assert!(ended.status.success(), "{}", text(&ended.stderr));
     }
     assert_eq!(folder.files(), ["chomp_14x14.outcome.tb"]);
     assert_eq!(folder.json("info chomp:14x14")["sha256"], {
