@@ -196,6 +196,8 @@ class Comparison:
             self.compare_probe(table, spec, "start")
 
         self.covered |= {coding.name for coding in table.file.codings_met}
+        if header.lookahead is not None:
+            self.covered.add(f"lookahead in {spec.partition(':')[0]}")
         if header.slots > STRIPE_SLOTS:
             self.covered.add("several stripes")
         if table.file.blocks > BLOCKS_PER_PAGE:
@@ -230,6 +232,7 @@ class Comparison:
 
     def check_coverage(self) -> None:
         wanted = {*Coding.__members__, "several stripes", "several directory pages"}
+        wanted |= {"lookahead in connect4", "lookahead in quixo"}
         if missing := wanted - self.covered:
             raise Mismatch(f"never met: {', '.join(sorted(missing))}")
 

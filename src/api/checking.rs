@@ -13,7 +13,7 @@ use crate::progress::{Cancel, Event};
 use crate::prove::{Means, Verdict, prove};
 use crate::puzzles::{Puzzle, Solution};
 use crate::table::Access;
-use crate::verify::{Checks, Receipt, Sampling, sha256, verify};
+use crate::verify::{Checks, Receipt, Sampling, Witness, sha256, verify};
 
 impl Table {
     /// Checks every checksum of the stored table, and its values against the plain rules. A check
@@ -44,8 +44,12 @@ impl Table {
             }
             place => place.store()?,
         };
-        let checks = Checks { sampling, settings: self.settings(cluster) };
-        let receipt = verify(&self.open(&*store)?, &checks, report)?;
+        let (table, settings) = (self.open(&*store)?, self.settings(cluster));
+        let witness = (table.lacks_distances() && sampling.positions.is_none())
+            .then(|| Witness::of(&table, (&self.kind, &*store), &settings, report))
+            .transpose()?;
+        let checks = Checks { sampling, settings, witness: witness.as_ref().map(|it| &it.table) };
+        let receipt = verify(&table, &checks, report)?;
         Ok(receipt.map(|it| Receipt { table: self.with_warnings(it.table), ..it }))
     }
 }

@@ -74,6 +74,11 @@ impl Table {
         self.game.rules.is_scored()
     }
 
+    /// Whether play [may go round a cycle](crate::Situation::may_repeat).
+    pub fn may_repeat(&self) -> bool {
+        self.game.may_repeat()
+    }
+
     /// The same, with so much [time](crate::Tablebase::time) for a probe's search.
     #[must_use]
     pub fn with_time(&self, time: Duration) -> Self {

@@ -106,19 +106,33 @@ impl Planes {
         }
     }
 
-    /// The lowest byte of each value from place `first` on, far quicker than by [`Planes::get`].
-    pub(crate) fn bytes(&self, first: usize) -> impl Iterator<Item = u8> {
-        let planes = (0..self.width.min(8)).map(|it| bytemuck::cast_slice(self.plane(it)));
-        let planes: Vec<&[u8]> = planes.collect();
-        let eight = move |at: usize| {
-            // Each byte gets a copy of the eight bits, keeps its own, and carries that to its top.
-            let spread = |bits: u8| {
+    /// Fills `bytes`, whose length is a multiple of eight, with the lowest byte of each value from
+    /// vector `at` on. That is far quicker than by [`Planes::get`].
+    pub(crate) fn copy_bytes(&self, at: usize, bytes: &mut [u8]) {
+        bytes.fill(0);
+        for plane in 0..self.width.min(8) {
+            let source: &[u8] = bytemuck::cast_slice(&self.plane(plane)[at..]);
+            for (eight, &bits) in bytes.as_chunks_mut().0.iter_mut().zip(source) {
+                // Each byte gets a copy of the eight bits, keeps its own, and carries that to its top.
                 let own = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-                (own + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101
-            };
-            planes.iter().rev().fold(0, |bytes, plane| bytes << 1 | spread(plane[at])).to_le_bytes()
-        };
-        (first / 8..self.plane_vectors * VECTOR_BITS / 8).flat_map(eight).skip(first % 8)
+                let spread = (own + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101;
+                *eight = (u64::from_le_bytes(*eight) | spread << plane).to_le_bytes();
+            }
+        }
+    }
+
+    /// ORs the low bits of `bytes` into some `planes`, from place `first` on. Both that and the
+    /// number of bytes are multiples of eight.
+    #[inline(always)]
+    pub(crate) fn insert_bytes(&mut self, first: usize, bytes: &[u8], planes: Range<usize>) {
+        for (bit, plane) in planes.enumerate() {
+            let target: &mut [u8] = bytemuck::cast_slice_mut(self.plane_mut(plane));
+            for (target, &eight) in target[first / 8..].iter_mut().zip(bytes.as_chunks().0) {
+                // The product gathers the lowest bit of every byte in its top byte.
+                let lowest = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
+                *target |= (lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+            }
+        }
     }
 
     /// The distinct values at the places in `mask` of one word of 64, each with its places.
@@ -160,23 +174,14 @@ impl Planes {
     /// The same as [`Planes::insert_run`], and quicker, for values that are at hand.
     pub(crate) fn insert_codes(&mut self, first: usize, codes: &[u32]) {
         let (head, codes) = codes.split_at(codes.len().min(first.wrapping_neg() % 8));
-        let (eights, tail) = codes.as_chunks::<8>();
-        let start = first + head.len();
+        let ((eights, tail), start) = (codes.split_at(codes.len() / 8 * 8), first + head.len());
         self.insert_run(first, head.iter().map(|&code| code.into()));
-        self.insert_run(start + 8 * eights.len(), tail.iter().map(|&code| code.into()));
-        let bits = u32::BITS - codes.iter().fold(0, |bits, code| bits | code).leading_zeros();
-        let mut bytes = Vec::new();
-        for plane in 0..bits {
-            if plane % 8 == 0 {
-                let byte_of_each = |eight: &[u32; 8]| eight.map(|code| (code >> plane) as u8);
-                bytes = eights.iter().map(byte_of_each).map(u64::from_le_bytes).collect();
-            }
-            let target: &mut [u8] = bytemuck::cast_slice_mut(self.plane_mut(plane as usize));
-            for (target, bytes) in target[start / 8..].iter_mut().zip(&bytes) {
-                // The product gathers the lowest bit of every byte in its top byte.
-                let lowest = bytes >> (plane % 8) & 0x0101_0101_0101_0101;
-                *target |= (lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-            }
+        self.insert_run(start + eights.len(), tail.iter().map(|&code| code.into()));
+        let bits =
+            (u32::BITS - codes.iter().fold(0, |bits, code| bits | code).leading_zeros()) as usize;
+        for plane in (0..bits).step_by(8) {
+            let bytes = Vec::from_iter(eights.iter().map(|code| (code >> plane) as u8));
+            self.insert_bytes(start, &bytes, plane..bits.min(plane + 8));
         }
     }
 

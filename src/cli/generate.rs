@@ -10,7 +10,7 @@ use super::context::Context;
 use super::info::print_info;
 use super::options::Resources;
 use super::progress::Progress;
-use crate::text::{bytes, duration, grouped, rounded};
+use crate::text::{bytes, counted, duration, grouped, rounded};
 use crate::{Cluster, Generated, Result, Table};
 
 /// Solve games and store their tables
@@ -95,8 +95,7 @@ fn print_plan(table: &Table, cluster: &Cluster, context: &mut Context) -> Result
             false => grouped(plan.positions),
         };
         let [peak, table] = [plan.disk_bytes, plan.table_bytes].map(bytes);
-        let threads =
-            format!("{} thread{}", plan.threads, if plan.threads == 1 { "" } else { "s" });
+        let threads = counted(plan.threads, "thread");
         context.print_facts(&[
             ("game", format!("{}, by {}", plan.game, plan.metric)),
             ("positions", positions),

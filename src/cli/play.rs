@@ -10,7 +10,7 @@ use super::context::Context;
 use super::options::{Budget, position_in};
 use super::terminal::{filled, visible};
 use crate::text::{Lines, move_named, normalise, quote};
-use crate::{Answer, Error, ErrorKind, Metric, Outcome, Prober, Request, Result};
+use crate::{Answer, Error, ErrorKind, Metric, Outcome, Prober, Request, Result, Source};
 
 const COMMANDS: &str = "Type a move, or: moves, hint, undo, rules, quit.";
 const MOST_MOVES_NAMED: usize = 12;
@@ -59,6 +59,7 @@ pub(super) fn run(arguments: &Arguments, context: &mut Context) -> Result<()> {
     let position = position_in(&arguments.position);
     let now = prober.ask(position.as_deref(), &request)?;
     let mut play = Play {
+        may_repeat: game.may_repeat(),
         prober,
         request,
         now,
@@ -86,6 +87,7 @@ struct Play<'a, Out> {
     earlier: Vec<(String, bool, i64)>,
     /// One player makes all the moves.
     alone: bool,
+    may_repeat: bool,
     hints: bool,
     rules: String,
     /// Opened after the first prompt, since opening waits for input.
@@ -127,7 +129,8 @@ impl<Out: Write> Play<'_, Out> {
     fn table_moves(&mut self) -> Result<()> {
         // Winning moves can go round a cycle for ever, which a line of best play never does.
         let is_repeat = self.earlier.iter().any(|(position, ..)| *position == self.now.position);
-        let best = if is_repeat {
+        let is_stored_win = (self.now.outcome, self.now.source) == (Outcome::Win, Source::Table);
+        let best = if is_repeat || self.may_repeat && is_stored_win {
             let request = self.request.line(true);
             let line = self.prober.ask(&self.now.position, &request)?.line;
             line.into_iter()

@@ -46,6 +46,7 @@
  * @property {string} position
  * @property {boolean} solitaire
  * @property {boolean} [scored]
+ * @property {boolean} [may_repeat]
  * @property {[string, string] | null} sides The one to move, and the other.
  * @property {Diagram | null} diagram
  * @property {LegalMove[]} moves

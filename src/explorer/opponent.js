@@ -34,7 +34,8 @@ export async function bestMove(backend, match) {
   if (best.score != null) return best.move;
   if (best.outcome === "win") {
     // Winning moves can go round a cycle for ever, which a line of best play never does.
-    if (match.repeats === 0) return best.move;
+    const isInDoubt = now.may_repeat && match.answer?.source === "table" && best.distance == null;
+    if (match.repeats === 0 && !isInDoubt) return best.move;
     const question = { game: now.game, position: now.position, metric: state.metric, line: true };
     return ((await backend.probe(question)).line?.[0] ?? best).move;
   }

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use super::grid::{Board, Square};
 use crate::error::{Error, Result};
-use crate::text::{normalise, quote};
+use crate::text::{counted, normalise, quote};
 
 /// What a character means in a typed board.
 #[derive(Clone, Copy, PartialEq)]
@@ -110,10 +110,6 @@ impl Board {
     pub(crate) fn draw<Mark: Display>(self, mark: impl Fn(usize) -> Mark) -> String {
         draw_grid(0..self.rows, self.columns, |square| mark(self.cell(square)))
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A picture of these rows, from the top down, with rows and columns numbered.

@@ -26,6 +26,10 @@ pub struct Situation {
     /// Whether the game is won on points. JSON has this only where it is true.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub scored: bool,
+    /// Whether play may go round a cycle. Moves that keep a win need then make no progress, and only
+    /// a [line](super::Request::line) is sure to. JSON has this only where it is true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_repeat: bool,
     /// Where the sides differ: the one to move, and the other.
     pub sides: Option<[&'static str; 2]>,
     /// Its picture, for a game that has one.
@@ -59,7 +63,7 @@ impl Situation {
         game: &G,
         position: &G::Position,
         spec: &str,
-        solitaire: bool,
+        (solitaire, may_repeat): (bool, bool),
     ) -> Result<Self> {
         let (mut moves, mut size) = (Vec::new(), 0);
         let listing = game.moves(position, |step, reached: &G::Position| {
@@ -85,6 +89,7 @@ impl Situation {
             game: spec.to_owned(),
             position: game.write(position),
             solitaire,
+            may_repeat,
             scored: game.is_scored(),
             sides: game.sides(position),
             diagram: game.diagram(position),

@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::Result;
-use crate::game::AnyPosition;
+use crate::game::{AnyPosition, Metric};
 use crate::model::{AnyIndex, Model};
 use crate::progress::Event;
 use crate::slabs::{Job, Origin, Run, Stage, Task};
@@ -66,7 +66,9 @@ impl Drafting<'_> {
                 })
                 .find_map(|other| {
                     let fitted = game.fit(position, &other.game)?;
-                    Some((other.open(folder).ok()??.holder_of(game), fitted))
+                    let table = other.open(folder).ok()??;
+                    let will_do = metric == Metric::Outcome || !table.lacks_distances();
+                    will_do.then(|| (table.holder_of(game), fitted))
                 })
         };
         game.solver(&*index, metric, &smaller).run(&Run { job, processes, report: &report })?;

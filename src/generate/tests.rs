@@ -109,7 +109,7 @@ fn waiting_for_another_run_and_verifying_can_be_cancelled() {
             let settings = Settings { cancel, ..Settings::default() };
             verify(
                 &GameTable::open(&game, Metric::Outcome, &folder)?.unwrap(),
-                &Checks { sampling: Sampling::default(), settings },
+                &Checks { sampling: Sampling::default(), settings, witness: None },
                 report,
             )
         },

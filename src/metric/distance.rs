@@ -13,6 +13,8 @@ use super::value::{Outcome, Value};
 const WIN: u32 = Outcome::Win as u32;
 const LOSS: u32 = Outcome::Loss as u32;
 pub(crate) const DRAW: u32 = Outcome::Draw as u32;
+/// Within the solver of tiers: a draw that a move out of its tier secures.
+pub(crate) const DRAWN_EXIT: u32 = DRAW | 1;
 
 /// The code of a win or a loss in so many moves.
 #[inline(always)]
@@ -25,6 +27,12 @@ pub(crate) fn decided(is_win: bool, distance: u32) -> u32 {
 pub(crate) fn win_and_distance(code: u32) -> (bool, u32) {
     let is_win = code & 3 == WIN;
     (is_win, (code >> 2).saturating_sub(is_win.into()))
+}
+
+/// The code with a distance of no more than `most`. A draw's stays, and so does 0, which is no code.
+#[inline(always)]
+pub(crate) fn at_most(code: u32, most: u32) -> u32 {
+    code.min(decided(code & 3 == WIN, most) & !3 | code & 3)
 }
 
 /// How good a move is for its maker, as a number that is larger for the better move. Outcomes are

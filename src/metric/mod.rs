@@ -12,7 +12,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use self::distance::Distances;
-pub(crate) use self::distance::{DRAW, Merit, decided, win_and_distance};
+pub(crate) use self::distance::{DRAW, DRAWN_EXIT, Merit, at_most, decided, win_and_distance};
 use self::measure::Measure;
 pub(crate) use self::measure::{Ending, Reason};
 use self::nimber::Nimbers;
@@ -129,7 +129,7 @@ impl Metric {
     /// Every metric.
     pub const ALL: &[Self] = &[Self::Outcome, Self::Distance, Self::Nimber, Self::Score];
 
-    /// The metric whose codes are stored for this one, in a game that may have cycles. There a ring
+    /// The metric whose codes are worked out for this one, in a game that may have cycles. There a ring
     /// of false wins agrees with itself, and a winner who only keeps the win may circle for ever.
     pub(crate) fn in_cycles(self) -> Self {
         match self {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::table_index::{Read, TableIndex};
 use crate::error::Result;
-use crate::game::{AnyPosition, Game, at_position, lead};
+use crate::game::{AnyGame, AnyPosition, Game, at_position, lead};
 use crate::metric::{Metric, Value};
 use crate::table::{Layout, SectionBytes, Table};
 
@@ -42,6 +42,9 @@ pub(crate) struct Holder<'a> {
     /// If not, it is that of a larger size.
     pub(crate) is_own: bool,
     pub(crate) metric: Metric,
+    /// That of the codes.
+    pub(crate) stored_metric: Metric,
+    pub(crate) rules: &'a AnyGame,
     pub(crate) index: &'a dyn AnyIndex,
     pub(crate) codes: &'a Table,
 }

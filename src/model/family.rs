@@ -123,11 +123,12 @@ impl Family {
         }
     }
 
-    /// For each of its sets that lacks `cell` and all of `without`, adds the set with `cell`.
-    pub(crate) fn add_with(&mut self, cell: usize, without: u64) {
-        let (cell, without) = (self.place(1 << cell), self.place(without | 1 << cell));
-        let bits = self.matching(0, without);
-        for at in self.runs(0, without).flatten() {
+    /// For each of its sets that holds all of `with`, and lacks `cell` and all of `without`, adds
+    /// the set with `cell`.
+    pub(crate) fn add_with(&mut self, cell: usize, with: u64, without: u64) {
+        let [cell, with, without] = [1 << cell, with, without | 1 << cell].map(|it| self.place(it));
+        let bits = self.matching(with, without);
+        for at in self.runs(with, without).flatten() {
             self.words[at + cell / 64] |= (self.words[at] & bits) << (cell % 64);
         }
     }
@@ -234,9 +235,13 @@ mod tests {
             assert_eq!(after(empty.clone(), &|it| it.add_all(with, without)), all);
             let changed = held.iter().filter(matching).map(|set| set ^ named).collect();
             assert_eq!(after(empty.clone(), &|it| it.add_changed(&family, with, without)), changed);
-            let grown = held.iter().filter(|&set| set & without == 0).map(|set| set | 1 << cell);
+            let with = with & !(1 << cell);
+            let grown = held
+                .iter()
+                .filter(|&set| set & (with | without) == with)
+                .map(|set| set | 1 << cell);
             let grown = grown.chain(held.clone()).collect();
-            assert_eq!(after(family.clone(), &|it| it.add_with(cell, without)), grown);
+            assert_eq!(after(family.clone(), &|it| it.add_with(cell, with, without)), grown);
             let pairs = every.iter().copied().filter(|set| set.count_ones() == 2).collect();
             assert_eq!(sets(&Family::of_size(&cells, 2)), pairs);
             random.shuffle(&mut cells);

@@ -16,6 +16,7 @@ mod census;
 mod family;
 mod full_check;
 mod kind;
+mod lookahead;
 mod lookup;
 mod parts;
 mod searching;

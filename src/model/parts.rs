@@ -95,15 +95,20 @@ impl Model {
         metric: Metric,
         smaller: Smaller<'a>,
     ) -> Box<dyn Solver + 'a> {
-        self.tabulation.solver(Goal { index, metric: self.stored_metric(metric), smaller })
+        self.tabulation.solver(Goal {
+            index,
+            metric: self.stored_metric(metric),
+            asked: metric,
+            smaller,
+        })
     }
 
-    /// The metric whose codes a table of `metric` holds.
+    /// See [`Tabulation::stored_metric`].
     pub(crate) fn stored_metric(&self, metric: Metric) -> Metric {
         self.tabulation.stored_metric(if self.rules.is_scored() { Metric::Score } else { metric })
     }
 
-    /// Whether a table of outcomes holds the same codes as one by `metric`, and so serves for that.
+    /// Whether a table of outcomes may hold the same codes as one by `metric`, and so serve for that.
     pub(crate) fn has_in_outcomes(&self, metric: Metric) -> bool {
         self.stored_metric(Metric::Outcome) == self.stored_metric(metric)
             && self.refusal(metric).is_none()

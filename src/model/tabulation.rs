@@ -18,8 +18,8 @@ pub(crate) enum IndexOf<'a> {
     Stored(&'a Arc<TableFile>),
 }
 
-/// Gives the smallest other table at hand that holds a position, in the same codes, and the position
-/// as that has it. A solver may take its values in place of working them out.
+/// Gives the smallest other table at hand that holds a position, in codes that will do, and the
+/// position as that has it. A solver may take its values in place of working them out.
 pub(crate) type Smaller<'a> =
     &'a (dyn Fn(&AnyPosition) -> Option<(Holder<'a>, AnyPosition)> + Sync);
 
@@ -29,6 +29,8 @@ pub(crate) struct Goal<'a> {
     pub(crate) index: &'a dyn AnyIndex,
     /// The [stored metric](Tabulation::stored_metric).
     pub(crate) metric: Metric,
+    /// What the table is named for.
+    pub(crate) asked: Metric,
     pub(crate) smaller: Smaller<'a>,
 }
 
@@ -44,7 +46,8 @@ pub(crate) trait Tabulation: Send + Sync {
             .filter(|_| rules.sides(&rules.start()).is_some())
     }
 
-    /// The metric whose codes a table of `metric` holds, for a game that needs more than is asked.
+    /// The metric that solving for `metric` finds, for a game that needs more than is asked. The
+    /// table holds those codes, unless the solver of tiers reduces them to outcomes.
     fn stored_metric(&self, metric: Metric) -> Metric {
         metric
     }

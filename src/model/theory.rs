@@ -4,7 +4,7 @@ use super::lookup::{Found, Lookup};
 use crate::error::Result;
 use crate::game::ranking::{Choose, best_move, chosen_step, follow, ranked_moves};
 use crate::game::{Answer, Game, Request, Step, value_of_move};
-use crate::metric::{Metric, Value};
+use crate::metric::{Metric, Outcome, Value};
 
 /// Gives the exact values of positions, one after another.
 pub(crate) type Valuer<G> =
@@ -123,10 +123,20 @@ pub(crate) fn best_line<G: Theory>(
     request: &Request,
     lookup: &Lookup<G>,
 ) -> Result<Vec<Step>> {
-    follow(game, position, request, |position| {
-        // Move by move, so that the line is not followed from its start after every round trip.
-        lookup.gathered(|| {
-            best_move(game, position, move_values(game, request.metric, position, lookup)?)
+    let must_hurry = lookup.0.stored_metric(Metric::Outcome) == Metric::Distance;
+    let choose = |position: &G::Position| {
+        let mut value_of = move_values(game, request.metric, position, lookup)?;
+        // Moves that merely keep a win can go round a cycle for ever, so their distances decide.
+        let own = must_hurry.then(|| game.value(request.metric, position, lookup)).transpose()?;
+        let decided = own.map(|(value, _)| value.outcome).filter(|&it| it != Outcome::Draw);
+        best_move(game, position, |step, reached| match value_of(step, reached)? {
+            Value { outcome, distance: None, .. } if Some(outcome) == decided => {
+                let (value, _) = game.value(Metric::Distance, reached, lookup)?;
+                Ok(value_of_move(game, (position, step), value))
+            }
+            value => Ok(value),
         })
-    })
+    };
+    // Move by move, so that the line is not followed from its start after every round trip.
+    follow(game, position, request, |position| lookup.gathered(|| choose(position)))
 }

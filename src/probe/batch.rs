@@ -4,14 +4,12 @@
 //! positions and the writes of their results over memory. So both are done a run at a time, in loops
 //! so short that the processor waits for many cache misses at once.
 
-use std::thread;
-
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::query::Query;
 use crate::game::{AnyGame, AnyPosition, Game};
-use crate::sys::on_a_pool;
+use crate::sys::{on_a_pool, on_threads};
 
 /// The positions that a thread takes at a time. A smaller batch gains nothing from being sorted.
 const RUN_LENGTH: usize = 256;
@@ -58,21 +56,6 @@ pub(super) fn visit_sorted(
             let run = Vec::from_iter(run.iter().filter_map(kept));
             visit(&Vec::from_iter(run.iter().map(|(number, it)| (*number, Query::Typed(&**it)))));
         }
-    });
-}
-
-/// Runs `work` on this thread, and on as many others as make at `most` so many in all.
-///
-/// A probe may solve a small table while it holds a lock. One of rayon's threads would take up
-/// other probes meanwhile, and could then wait for its own lock.
-pub(super) fn on_threads(most: usize, work: &(dyn Fn() + Sync)) {
-    let threads = if most > 1 { on_a_pool(rayon::current_num_threads).min(most) } else { 1 };
-    thread::scope(|scope| {
-        for _ in 1..threads {
-            // If the system refuses a thread, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
     });
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use arc_swap::ArcSwap;
 use parking_lot::Mutex;
 
-use super::batch::{VisitRun, find_each, on_threads, visit_sorted};
+use super::batch::{VisitRun, find_each, visit_sorted};
 use super::query::Query;
 use super::searches::{Means, Searches};
 use super::tables::Tables;
@@ -22,7 +22,7 @@ use crate::model::{Kind, Model};
 use crate::progress::Cancel;
 use crate::search::{Allowance, Limits};
 use crate::store::{GameTable, Store, gathered};
-use crate::sys::thread_count;
+use crate::sys::{on_threads, thread_count};
 use crate::text::quote;
 
 /// Of a batch's positions that no table holds, so many are given a thread each at a time.
@@ -346,7 +346,7 @@ impl GameProber {
             &self.game.rules,
             &*self.read(query)?,
             &self.game.spec,
-            self.about.is_solitaire,
+            (self.about.is_solitaire, self.game.may_repeat()),
         )
     }
 

@@ -1,5 +1,6 @@
 //! Searching for a value that no table holds, and the tables that the search ends in.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use crate::model::{Found, Model, Values};
 use crate::search::{Allowance, Leaves, Limits, Scale, Search};
 use crate::store::{Candidate, GameTable, gathered};
 use crate::table::Decoded;
-use crate::text::{duration, rounded};
+use crate::text::{counted, duration, rounded};
 
 /// Without a search of its own, a game with a longer position has too many moves to hold.
 const LONGEST_POSITION: usize = 400;
@@ -34,6 +35,9 @@ struct Searcher {
     /// Largest first, as the store had them at the first search.
     tables: Vec<(GameTable, Decoded)>,
     are_quick: bool,
+    /// Where a table [lacks distances](GameTable::lacks_distances): whether the search is for
+    /// outcomes alone. It then takes that table's wins for immediate, so its distances mean nothing.
+    is_for_outcomes: Option<bool>,
 }
 
 impl Searches {
@@ -45,11 +49,14 @@ impl Searches {
         &self,
         tables: &Tables,
         game: &Arc<Model>,
-        (scale, time): (Scale, Duration),
+        (scale, metric, time): (Scale, Metric, Duration),
         first: &AnyPosition,
     ) -> Result<Arc<Searcher>> {
-        let mut latest = self.latest.lock();
-        latest.take_if(|it| (&it.game.table_name, it.search.scale) != (&game.table_name, scale));
+        let (mut latest, wants_outcome) = (self.latest.lock(), metric == Metric::Outcome);
+        latest.take_if(|it| {
+            (&it.game.table_name, it.search.scale) != (&game.table_name, scale)
+                || it.is_for_outcomes == Some(!wants_outcome)
+        });
         if let Some(searcher) = &*latest {
             return Ok(searcher.clone());
         }
@@ -63,12 +70,14 @@ impl Searches {
             (table, decoded)
         };
         let opened = tables_to_end_in(tables, game, longest.time)?;
-        let folder = tables.store().folder().filter(|_| self.limits.time > Limits::SHORT);
+        let is_for_outcomes =
+            opened.iter().any(GameTable::lacks_distances).then_some(wants_outcome);
+        let is_kept = self.limits.time > Limits::SHORT && is_for_outcomes != Some(true);
+        let folder = tables.store().folder().filter(|_| is_kept);
         let tables = opened.into_iter().map(&mut decode).collect();
         let search = game.new_search(scale, first, bytes.min(self.limits.bytes()), folder)?;
-        Ok(latest
-            .insert(Arc::new(Searcher { game: game.clone(), search, tables, are_quick }))
-            .clone())
+        let searcher = Searcher { game: game.clone(), search, tables, are_quick, is_for_outcomes };
+        Ok(latest.insert(searcher.into()).clone())
     }
 }
 
@@ -80,17 +89,22 @@ fn tables_to_end_in(tables: &Tables, game: &Arc<Model>, time: Duration) -> Resul
     let mut add = |candidate: Candidate| {
         let table = GameTable::open(&candidate.game, candidate.metric, tables.store())?;
         let Some(table) = table else { return Ok(()) };
-        let (file, last) = (table.codes.file(), opened.last().map(|it| it.codes.file().name()));
+        let file = table.codes.file();
+        let is_needless = opened.last().is_some_and(|last| {
+            last.game.table_name == table.game.table_name
+                && last.stored_metric.serves(table.stored_metric)
+        });
         let to_fetch = if file.path().is_none() { file.header().bytes } else { 0 };
-        if last != Some(file.name()) && to_fetch <= fetchable {
+        if !is_needless && to_fetch <= fetchable {
             file.stream_part(0..to_fetch, |_| Ok(()))?;
             fetchable -= to_fetch;
             opened.push(table);
         }
         Ok::<(), Error>(())
     };
-    let own = Metric::ALL.iter().map(|&metric| Candidate::new(game.clone(), metric));
-    for candidate in own.chain(tables.list_others()?.into_iter().rev()) {
+    let mut others = tables.list_others()?;
+    others.sort_by_key(|other| Reverse(other.game.rules.table_size()));
+    for candidate in Candidate::own(game).into_iter().chain(others) {
         // The positions of a book come before any that is searched, and a table that cannot be read
         // only leaves more to search.
         if candidate.game.refusal(candidate.metric).is_none()
@@ -108,8 +122,9 @@ impl Searcher {
     fn stored(&self, position: &AnyPosition) -> Option<Value> {
         self.tables.iter().find_map(|(table, decoded)| {
             let fitted = self.game.fit(position, &table.game)?;
-            let code = table.index.look_up(table.stored_metric, &fitted, &|slot| decoded.get(slot));
-            Some(table.decode(&fitted, code.ok()?))
+            let code = table.holder().code(&fitted, &|slot| decoded.get(slot));
+            let value = table.decode(&fitted, code.ok()?);
+            Some(if self.is_for_outcomes == Some(true) { value.outcome.after(0) } else { value })
         })
     }
 }
@@ -166,8 +181,14 @@ impl Values for Means<'_> {
             allowance.time.set(allowance.limits.time / SHARE_BEFORE_A_TABLE);
         }
         let (scale, asked) = game.search_aim(metric, &position);
-        let searcher =
-            searches.searcher(self.tables, &game, (scale, allowance.limits.time), &position)?;
+        let searcher = searches.searcher(
+            self.tables,
+            &game,
+            (scale, metric, allowance.limits.time),
+            &position,
+        )?;
+        let is_for_outcomes = searcher.is_for_outcomes == Some(true);
+        let asked = if is_for_outcomes { metric } else { asked };
         let leaves =
             Leaves { value: &|position| searcher.stored(position), are_quick: searcher.are_quick };
         let leaves = (!searcher.tables.is_empty()).then_some(leaves);
@@ -177,6 +198,7 @@ impl Values for Means<'_> {
             allowance,
             leaves,
         )? {
+            Ok(value) if is_for_outcomes => return Ok((value.only(metric), Source::Solved)),
             Ok(value) => return Ok((value, Source::Solved)),
             Err(_) if is_brief => return Err(missing()),
             Err(proved) => proved,
@@ -193,7 +215,9 @@ impl Values for Means<'_> {
         let size = board
             .filter(|it| it.rows != it.columns)
             .filter(|it| game.spec.contains(&format!(":{}x{}", it.rows, it.columns)))
-            .map(|it| format!(", on {} rows and {} columns,", it.rows, it.columns))
+            .map(|it| {
+                format!(", on {} and {},", counted(it.rows, "row"), counted(it.columns, "column"))
+            })
             .unwrap_or_default();
         let search =
             format!("A search of {positions} positions in {time}{size} has proved {proved}");

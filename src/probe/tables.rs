@@ -66,8 +66,7 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn new(game: Arc<Model>, kind: Kind, store: Arc<dyn Store>) -> Self {
-        let own = Metric::ALL.iter().map(|&metric| Candidate::new(game.clone(), metric)).collect();
-        let (revision, others) = (store.revision(), OnceLock::new());
+        let (own, revision, others) = (Candidate::own(&game), store.revision(), OnceLock::new());
         Self { game, kind, store, revision, own, others, solved: Arc::default() }
     }
 

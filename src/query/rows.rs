@@ -175,18 +175,19 @@ impl Rows {
 
 /// Adds the columns that come from a probe.
 fn completed(mut row: Row, positions: &Positions, selection: &Selection) -> Result<Row> {
-    let probe = |moves, value| {
-        let metric = positions.metric;
-        let request = Request { moves, value, metric, longest_position: 0, ..Request::default() };
-        positions.prober.probe(Query::Text(&row.position), &request)
-    };
+    let plain = Request { metric: positions.metric, longest_position: 0, ..Request::default() };
+    let probe = |request| positions.prober.probe(Query::Text(&row.position), &request);
     if selection.has(Column::BestMove) {
-        row.best_move = probe(true, false)?.moves.into_iter().next().map(|best| best.name);
+        // Among cycles, only a line is sure to make progress.
+        let line = positions.game.may_repeat();
+        let answer = probe(Request { moves: !line, line, one_turn: true, ..plain })?;
+        let moves = answer.moves.into_iter().map(|it| it.name);
+        row.best_move = answer.line.into_iter().map(|it| it.name).chain(moves).next();
     }
     if selection.needs_exact_values() {
         let value = match positions.exact_value(&row.position) {
             Some(value) => Some(value),
-            None => probe(false, true)?.exact_value,
+            None => probe(Request { value: true, ..plain })?.exact_value,
         };
         let asked = |column| value.as_ref().filter(|_| selection.has(column));
         row.value = asked(Column::Value).map(Value::to_string);

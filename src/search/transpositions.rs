@@ -6,13 +6,12 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
-use std::thread;
 
 use parking_lot::Mutex;
 
 use super::scale::{Known, Scale};
 use crate::bits::Unsigned;
-use crate::sys::Atomics;
+use crate::sys::{Atomics, on_threads};
 
 const BUCKET_WORDS: usize = 8;
 pub(super) const BUCKET_BYTES: u64 = 8 * BUCKET_WORDS as u64;
@@ -92,11 +91,7 @@ impl Transpositions {
                     .for_each(|(key, entry)| grown.insert(key, entry, is_wide));
             }
         };
-        thread::scope(|scope| {
-            // If a thread cannot start, the others take its stretch.
-            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, copy));
-            copy();
-        });
+        on_threads(threads, &copy);
         grown
     }
 

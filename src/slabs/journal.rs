@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::job::Job;
 use super::parts::{Parts, delete_journal, draft_path, journal_path};
-use super::record::{Entry, Record, Records};
+use super::record::{Entry, Record, Records, stripes_of};
 use crate::error::{Error, ErrorKind, Result};
 use crate::metric::Counts;
 use crate::table::{Draft, Medium, Stripes};
@@ -106,14 +106,15 @@ impl<'a> Journals<'a> {
         }
     }
 
-    /// Replaces `out` by the `wanted` stripes of a slab. Those that it shares with other slabs may
+    /// Replaces `out` by the `wanted` stripes of a slab, or its notes. Those that it shares with other slabs may
     /// hold their values too.
     pub(super) fn read(&self, entry: &Entry, wanted: Range<u64>, out: &mut Stripes) -> Result<()> {
         let mut patience = if self.is_shared { MOST_DELAY } else { Duration::ZERO };
+        let are_stripes = wanted.end <= stripes_of(&self.records.slabs[entry.slab()]).end;
         loop {
             let from_journal = self.read_journal(entry, wanted.clone(), out);
             if matches!(from_journal, Ok(true))
-                || matches!(self.read_draft(wanted.clone(), out), Ok(true))
+                || are_stripes && matches!(self.read_draft(wanted.clone(), out), Ok(true))
             {
                 return Ok(());
             }

@@ -18,6 +18,9 @@ use crate::metric::Counts;
 use crate::progress::Cancel;
 use crate::table::{STRIPE_SLOTS, Stripe};
 
+/// Notes are seldom read, and soon deleted.
+const NOTES_LEVEL: i32 = -3;
+
 /// A solver that works slab by slab.
 pub(crate) trait Kernel: Sync + Sized {
     /// A solved slab, in the form that later slabs read.
@@ -70,7 +73,7 @@ pub(crate) trait Kernel: Sync + Sized {
         Ok(())
     }
 
-    /// Rebuilds a solved slab from its stored values alone, in the memory of `spare`.
+    /// Rebuilds a solved slab from its stored values and notes alone, in the memory of `spare`.
     fn restore(
         &self,
         slab: usize,
@@ -216,6 +219,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
             self.record.push(number, encode)?;
         }
         Ok(())
+    }
+
+    /// Adds to the stored slab what [`Kernel::restore`] needs and the table leaves out. Notes last
+    /// only until the slab is in the draft, so only slabs of lower slots may read one that has them.
+    pub(crate) fn emit_notes(&mut self, notes: &[u8]) -> Result<()> {
+        let number = stripes_of(&self.shared.kernel.slabs()[self.slab]).end;
+        let mut frame = zstd::bulk::compress(notes, NOTES_LEVEL)?;
+        self.record.push(number, |out| {
+            out.append(&mut frame);
+            Ok(())
+        })
     }
 
     /// Stores a slab of one-bit values from the `offsets` of its ones, in increasing order.

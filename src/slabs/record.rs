@@ -3,8 +3,8 @@
 //! ```text
 //! record = checksum of the rest of the head
 //!          slab, wins, losses, draws, length of the record   (8 bytes each)
-//!          where each stripe ends, counted from the first    (4 bytes each; the head ends here)
-//!          the stripes, each with a checksum unless it is empty
+//!          where each stripe ends, and the notes             (4 bytes each; the head ends here)
+//!          the stripes and the notes, each with a checksum unless it is empty
 //! ```
 //!
 //! Checksums are seeded with a fingerprint of the run, so the leftovers of another table, release
@@ -53,6 +53,11 @@ pub(super) fn stripes_of(slots: &Range<u64>) -> Range<u64> {
     slots.start / STRIPE_SLOTS as u64..slots.end.div_ceil(STRIPE_SLOTS as u64)
 }
 
+/// The same and one more, which stands for a slab's [notes](super::Worker::emit_notes).
+fn stripes_and_notes(slots: &Range<u64>) -> Range<u64> {
+    stripes_of(slots).start..stripes_of(slots).end + 1
+}
+
 /// Where in a record of `stripes` the end of stripe `number` is noted.
 fn end_offset(stripes: &Range<u64>, number: u64) -> usize {
     FIELD_BYTES + 4 * (number - stripes.start) as usize
@@ -92,7 +97,7 @@ impl<'a> Records<'a> {
             let entry = Entry { slab, journal, offset, length, counts: [wins, losses, draws] };
             let Some(slots) = self.slabs.get(entry.slab()) else { break };
             if length > size - offset
-                || !self.read(medium, &entry, stripes_of(slots), &mut stripes)?
+                || !self.read(medium, &entry, stripes_and_notes(slots), &mut stripes)?
             {
                 break;
             }
@@ -110,8 +115,9 @@ impl<'a> Records<'a> {
         wanted: Range<u64>,
         out: &mut Stripes,
     ) -> Result<bool> {
-        let all = stripes_of(&self.slabs[entry.slab()]);
-        let (head_bytes, is_whole) = (end_offset(&all, all.end), wanted == all);
+        let all = stripes_and_notes(&self.slabs[entry.slab()]);
+        let head_bytes = end_offset(&all, all.end);
+        let is_whole = wanted.start == all.start && wanted.end + 1 >= all.end;
         if entry.length < head_bytes as u64 {
             return Ok(false);
         }
@@ -166,7 +172,7 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn begin(&mut self, slab: usize) {
-        (self.slab, self.stripes) = (slab, stripes_of(&self.records.slabs[slab]));
+        (self.slab, self.stripes) = (slab, stripes_and_notes(&self.records.slabs[slab]));
         self.bytes.clear();
         self.bytes.resize(self.head_bytes(), 0);
     }
@@ -182,8 +188,12 @@ impl<'a> Record<'a> {
         if self.bytes.len() > start {
             self.bytes.extend(self.records.checksum(&self.bytes[start..], self.slab, number));
         }
+        // Until there are notes, they end here too.
         let end = (self.bytes.len() - self.head_bytes()) as u32;
-        self.bytes[end_offset(&self.stripes, number)..][..4].copy_from_slice(&end.to_le_bytes());
+        for number in [number, self.stripes.end - 1] {
+            self.bytes[end_offset(&self.stripes, number)..][..4]
+                .copy_from_slice(&end.to_le_bytes());
+        }
         Ok(())
     }
 

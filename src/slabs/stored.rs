@@ -83,6 +83,15 @@ impl StoredSlab<'_> {
         Ok(())
     }
 
+    /// What was given to [`Worker::emit_notes`](super::Worker::emit_notes), up to a byte a slot.
+    pub(crate) fn notes(&mut self) -> Result<Vec<u8>> {
+        let (number, stripes) = (stripes_of(&self.slots).end, &mut self.buffers.stripes);
+        self.journals.read(&self.entry, number..number + 1, stripes)?;
+        let most = (self.slots.end - self.slots.start) as usize;
+        let notes = stripes.iter().find_map(|it| zstd::bulk::decompress(it.bytes, most).ok());
+        notes.ok_or_else(|| self.journals.damaged(&self.entry))
+    }
+
     /// Replaces `values` by all the slab's. Its ends must fall between vectors.
     pub(crate) fn planes(&mut self, values: &mut Planes) -> Result<()> {
         let first = self.slots.start;

@@ -19,8 +19,21 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
-    pub(crate) fn new(game: Arc<Model>, metric: Metric) -> Self {
+    fn new(game: Arc<Model>, metric: Metric) -> Self {
         Self { game, metric, table: OnceLock::new() }
+    }
+
+    /// Among the tables of one game, the lowest is read first. Distances also rank the moves that
+    /// win a game with cycles.
+    fn precedence(&self) -> (bool, u8) {
+        (self.metric != Metric::Distance || !self.game.may_repeat(), self.metric as u8)
+    }
+
+    /// One for each metric.
+    pub(crate) fn own(game: &Arc<Model>) -> Vec<Self> {
+        let mut own = Vec::from_iter(Metric::ALL.iter().map(|&it| Self::new(game.clone(), it)));
+        own.sort_by_key(Self::precedence);
+        own
     }
 
     /// The game's books, and the tables of its other specs if those can answer for it, smallest first.
@@ -42,13 +55,19 @@ impl Candidate {
                 None => kind.named(&name).ok()?,
             };
             let richer = |&it: &Metric| metric == Metric::Outcome && other.has_in_outcomes(it);
-            let metric = Metric::ALL.iter().copied().rfind(richer).unwrap_or(metric);
-            Some(Self::new(other, metric))
+            let richest = Metric::ALL.iter().copied().rfind(richer).unwrap_or(metric);
+            // Only its header will tell whether it has distances.
+            let lesser = (richest == Metric::Distance && metric != richest).then_some(metric);
+            Some(lesser.into_iter().chain([richest]).map(move |it| Self::new(other.clone(), it)))
         };
         let files = store.file_names()?;
-        let mut others: Vec<_> =
-            files.iter().filter(|name| name.starts_with(&prefix)).filter_map(candidate).collect();
-        others.sort_by_cached_key(|other| (other.game.rules.table_size(), other.metric as u8));
+        let mut others: Vec<_> = files
+            .iter()
+            .filter(|name| name.starts_with(&prefix))
+            .filter_map(candidate)
+            .flatten()
+            .collect();
+        others.sort_by_cached_key(|other| (other.game.rules.table_size(), other.precedence()));
         Ok(others)
     }
 

@@ -37,20 +37,33 @@ impl GameTable {
         let rules_fingerprint = file.header().identity.rules_fingerprint.clone();
         file.expect(&Identity { rules_fingerprint, ..identity(game, metric) })?;
         let index = game.tabulation.clone().table_index(IndexOf::Stored(&file))?;
-        let (codes, stored_metric) =
-            (Table::new(file, index.layout())?, game.stored_metric(metric));
+        let stored_metric = match game.stored_metric(metric) {
+            Metric::Distance if file.header().format > 1 => metric,
+            stored => stored,
+        };
+        let codes = Table::new(file, index.layout())?;
         Ok(Self { game: game.clone(), metric, stored_metric, index, codes })
     }
 
     /// As the table of `game`, which is its own or a smaller size.
     pub(crate) fn holder_of(&self, game: &Model) -> Holder<'_> {
-        let is_own = self.game.table_name == game.table_name;
-        Holder { is_own, metric: self.metric, index: &*self.index, codes: &self.codes }
+        Holder { is_own: self.game.table_name == game.table_name, ..self.holder() }
+    }
+
+    #[inline]
+    pub(crate) fn holder(&self) -> Holder<'_> {
+        let Self { ref game, metric, stored_metric, ref index, ref codes } = *self;
+        Holder { is_own: true, metric, stored_metric, rules: &game.rules, index: &**index, codes }
+    }
+
+    /// Whether it has outcomes alone, of a game in which those do not show the way to win.
+    pub(crate) fn lacks_distances(&self) -> bool {
+        self.stored_metric == Metric::Outcome && self.game.may_repeat()
     }
 
     #[inline]
     pub(super) fn code(&self, position: &AnyPosition) -> Result<u64> {
-        self.index.look_up(self.stored_metric, position, &|slot| self.codes.get(slot))
+        self.holder().code(position, &|slot| self.codes.get(slot))
     }
 
     #[inline]

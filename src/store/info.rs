@@ -9,7 +9,7 @@ use super::gathering::gathered;
 use super::interface::Store;
 use crate::error::Result;
 use crate::game::Metric;
-use crate::table::{FORMAT_VERSION, TableFile};
+use crate::table::TableFile;
 
 /// The facts of a stored table. It serializes to the object that `info --json` prints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ impl Info {
             wins: header.counts.wins,
             losses: header.counts.losses,
             draws: header.counts.draws,
-            format_version: FORMAT_VERSION,
+            format_version: header.format,
             values_digest: header.values_digest.clone(),
             warnings: Vec::new(),
         }

@@ -47,26 +47,26 @@ pub(crate) fn rules_fingerprint(
 
 impl GameTable {
     /// Opens the game's table, if the store has one. Failing that, its table of outcomes will do if
-    /// that holds the same codes, as it does with distances in a game that may have cycles.
+    /// that holds the same codes, as one of format 1 does with distances in a game that may have cycles.
     pub(crate) fn open(
         game: &Arc<Model>,
         metric: Metric,
         store: &dyn Store,
     ) -> Result<Option<Self>> {
         let open = |metric| -> Result<Option<Self>> {
-            let Some(file) = store.open(&file_name(&game.table_name, metric))? else {
-                return Ok(None);
-            };
-            let table = Self::new(game, metric, file)?;
-            gathered(store, &|| table.check_rules(store.fetches()))?;
-            Ok(Some(table))
+            let file = store.open(&file_name(&game.table_name, metric))?;
+            file.map(|file| Self::new(game, metric, file)).transpose()
         };
-        match open(metric)? {
+        let table = match open(metric)? {
             None if metric != Metric::Outcome && game.has_in_outcomes(metric) => {
-                Ok(open(Metric::Outcome)?.map(|table| Self { metric, ..table }))
+                open(Metric::Outcome)?
+                    .filter(|table| !table.lacks_distances())
+                    .map(|table| Self { metric, ..table })
             }
-            table => Ok(table),
-        }
+            table => table,
+        };
+        table.iter().try_for_each(|it| gathered(store, &|| it.check_rules(store.fetches())))?;
+        Ok(table)
     }
 
     /// `is_remote` says that every read may cost a round trip.

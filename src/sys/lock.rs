@@ -31,7 +31,8 @@ impl Lock {
         loop {
             match fs::create_dir_all(folder) {
                 // The last holder deleted the folder between its being met and being looked at.
-                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists && !is_taken(folder) => {}
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists && !is_taken(folder) => {
+                }
                 made => made.map_err(|cause| Error::io("create", folder, cause))?,
             }
             match Self::attempt(path) {

@@ -23,6 +23,6 @@ pub(crate) use lock::Lock;
 pub(crate) use memory::{fit_allocator_to_limits, idle_stack_bytes, resident_bytes, usable_memory};
 pub(crate) use per_process::PerProcess;
 pub(crate) use threads::{
-    HAS_THREADS, ThreadPool, cores, in_parallel, on_a_pool, thread_count, thread_pool,
+    HAS_THREADS, ThreadPool, cores, in_parallel, on_a_pool, on_threads, thread_count, thread_pool,
     thread_seconds,
 };

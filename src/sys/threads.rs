@@ -101,6 +101,21 @@ pub(crate) fn in_parallel<T: Send>(tasks: usize, task: &(dyn Fn(usize) -> T + Sy
     results.into_iter().filter_map(Mutex::into_inner).collect()
 }
 
+/// Runs `work` on this thread, and on as many others as make at `most` so many in all.
+///
+/// A probe may solve a small table while it holds a lock. One of rayon's threads would take up
+/// other probes meanwhile, and could then wait for its own lock.
+pub(crate) fn on_threads(most: usize, work: &(dyn Fn() + Sync)) {
+    let threads = if most > 1 { on_a_pool(rayon::current_num_threads).min(most) } else { 1 };
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // If the system refuses a thread, the others do its share.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
+}
+
 /// A pool of `threads` threads, or of one for each core if that is 0.
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
     #[cfg_attr(target_family = "wasm", allow(unused_variables))]

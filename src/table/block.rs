@@ -1,8 +1,8 @@
 //! Encoding and decoding a block: a run of slots that can be read without any other.
 //!
 //! A block keeps only the slots that its [`Layout`] says are stored. Their values are moved
-//! together and split into bit planes, and each plane is coded by itself. The block is its width
-//! in bits and then its planes, or no bytes at all if every value is zero.
+//! together and split into bit planes. The block is its width in bits and then its planes, or no
+//! bytes at all if every value is zero. In format 2 the low planes of wide values are coded together.
 
 use std::ops::Range;
 
@@ -15,6 +15,24 @@ use crate::error::Result;
 
 pub(crate) const USUAL_BLOCK_SLOTS: usize = 1 << 13;
 
+/// Narrower values are coded as well by planes, of which a byte holds eight.
+const LEAST_WIDTH_IN_BYTES: usize = 3;
+
+/// The choices that a table's writer makes, beside the size of its blocks.
+#[derive(Clone, Copy)]
+pub(crate) struct Storage {
+    /// The version of the format. A table has the lowest that will do, so that old programs read it.
+    pub(crate) format: u32,
+    pub(crate) zstd_level: i32,
+    /// In a table of outcomes that leaves to a probe what one move shows: the slots below which
+    /// that includes the moves to later slots.
+    pub(crate) lookahead: Option<u64>,
+}
+
+impl Storage {
+    pub(crate) const QUICKEST: Self = Self { format: 1, zstd_level: 1, lookahead: None };
+}
+
 /// What a table must know of a game's slots.
 pub(crate) trait Layout: Send + Sync {
     /// One more than the highest slot.
@@ -23,6 +41,10 @@ pub(crate) trait Layout: Send + Sync {
     /// The slots in a block: a power of two from 512 to a stripe's. About 1 kB when coded is best.
     fn block_slots(&self) -> usize {
         USUAL_BLOCK_SLOTS
+    }
+
+    fn storage(&self) -> Storage {
+        Storage::QUICKEST
     }
 
     /// Whether some slots are left out, being illegal or answered by a rule.
@@ -42,23 +64,24 @@ pub(crate) struct Coder {
     planes: PlaneCoder,
     /// A bit for each slot of the current block, set if it is stored. Empty if all of them are.
     mask: Vec<Vector>,
-    /// One plane of the stored slots alone.
-    packed: Vec<Vector>,
+    /// The values of the stored slots alone.
+    packed: Planes,
 }
 
 impl Coder {
     pub(crate) fn new(width: VectorWidth) -> Self {
-        Self { width, planes: PlaneCoder::default(), mask: Vec::new(), packed: Vec::new() }
+        Self { width, planes: PlaneCoder::default(), mask: Vec::new(), packed: Planes::default() }
     }
 
-    /// Fills in the mask for the block of `slots`.
+    /// Fills in the mask for the block of `slots`, and empties `packed`.
     fn load_mask(&mut self, layout: &dyn Layout, slots: &Range<u64>) -> Result<()> {
         if !layout.has_unstored_slots() {
             self.mask.clear();
             return Ok(());
         }
-        self.mask.resize((slots.end - slots.start) as usize / VECTOR_BITS, Vector::ZEROS);
-        self.packed.resize(self.mask.len() + 1, Vector::ZEROS);
+        let length = (slots.end - slots.start) as usize;
+        self.mask.resize(length / VECTOR_BITS, Vector::ZEROS);
+        self.packed.reset(length + VECTOR_BITS);
         layout.mark_stored(self.width, slots.start, &mut self.mask)
     }
 
@@ -76,43 +99,31 @@ impl Coder {
             return Ok(());
         }
         self.load_mask(layout, &slots)?;
-        let (length, vectors) = sizes(layout, &slots);
-        // The first byte is the width. Planes of zeros at the top are cut off afterwards.
-        let (start, mut end) = (out.len(), out.len());
-        out.push(0);
-        for plane in 0..values.width() {
-            let bits = &mut values.plane_mut(plane)[at..at + vectors];
-            let plane_start = out.len();
-            vectorised!(self.width, with_pext | simd | self.encode_plane(simd, bits, length, out));
-            if out[plane_start..] != [0] {
-                (out[start], end) = (plane as u8 + 1, out.len());
-            }
-        }
-        out.truncate(end);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn encode_plane(
-        &mut self,
-        simd: impl Simd,
-        bits: &mut [Vector],
-        length: usize,
-        out: &mut Vec<u8>,
-    ) {
-        let (bits, length) = if self.mask.is_empty() {
-            (&*bits, length)
+        let (Self { width, planes, mask, packed }, storage) = (self, layout.storage());
+        let (mut length, vectors) = sizes(layout, &slots);
+        let (values, at) = if mask.is_empty() {
+            (&*values, at)
         } else {
-            let mut packer = Packer::new(words_mut(&mut self.packed));
-            for (bits, mask) in bits.iter_mut().zip(&self.mask) {
-                packer.push_masked(simd, bits, mask);
-                *bits = simd.and(*bits, *mask);
+            for plane in 0..values.width() {
+                let (bits, packed) = (&mut values.plane_mut(plane)[at..], packed.push_plane());
+                length = vectorised!(*width, with_pext | simd | pack(simd, mask, bits, packed));
             }
-            let length = packer.finish();
-            words_mut(&mut self.packed)[length.div_ceil(64)..][..8].fill(0);
-            (self.packed.as_slice(), length)
+            (&*packed, 0)
         };
-        self.planes.encode(simd, bits, length, out);
+        let bits =
+            |plane: usize| &values.plane(plane)[at..at + vectors.min(length.div_ceil(VECTOR_BITS))];
+        let has_ones = |&plane: &usize| words(bits(plane)).iter().any(|&word| word != 0);
+        let Some(highest) = (0..values.width()).rfind(has_ones) else { return Ok(()) };
+        out.push(highest as u8 + 1);
+        let mut done = 0;
+        if storage.format > 1 && highest + 1 >= LEAST_WIDTH_IN_BYTES {
+            planes.encode_bytes(values, (at, length), storage.zstd_level, out);
+            done = u8::BITS as usize;
+        }
+        for bits in (done..=highest).map(bits) {
+            vectorised!(*width, |simd| planes.encode(simd, bits, length, storage.zstd_level, out));
+        }
+        Ok(())
     }
 
     /// Decodes the block of `slots` into `values` from vector `at` on, where they must be zero.
@@ -125,41 +136,34 @@ impl Coder {
         values: &mut Planes,
         at: usize,
     ) -> Result<bool> {
-        let Some(&width @ 0..=64) = coded.split_off_first() else {
+        let Some(&count @ 0..=64) = coded.split_off_first() else {
             return Ok(coded.is_empty());
         };
         self.load_mask(layout, &slots)?;
-        let (length, vectors) = sizes(layout, &slots);
-        let sound = (0..width.into()).all(|plane| {
-            let bits = &mut values.plane_mut(plane)[at..at + vectors];
+        let (Self { width, planes, mask, packed }, count) = (self, count.into());
+        let mut decode = |values: &mut Planes, at: usize, length: usize| {
+            vectorised!(*width, |_simd| planes.decode(&mut coded, count, values, (at, length)))
+                .is_some()
+                && coded.is_empty()
+        };
+        if mask.is_empty() {
+            return Ok(decode(values, at, sizes(layout, &slots).0));
+        }
+        let is_sound =
+            decode(packed, 0, vectorised!(*width, |_simd| count_ones(words(mask))) as usize);
+        for plane in 0..packed.width() {
+            let mut unpacker = Unpacker::new(words(packed.plane(plane)));
+            let bits = &mut values.plane_mut(plane)[at..];
             vectorised!(
-                self.width,
-                with_pext | simd | self.decode_plane(simd, &mut coded, length, bits)
-            )
-            .is_some()
-        });
-        Ok(sound && coded.is_empty())
-    }
-
-    #[inline(always)]
-    fn decode_plane(
-        &mut self,
-        simd: impl Simd,
-        coded: &mut &[u8],
-        length: usize,
-        bits: &mut [Vector],
-    ) -> Option<()> {
-        if self.mask.is_empty() {
-            return self.planes.decode(coded, length, bits);
+                *width,
+                with_pext
+                    | simd
+                    | for (bits, mask) in bits.iter_mut().zip(&*mask) {
+                        unpacker.pop_masked(simd, mask, bits);
+                    }
+            );
         }
-        let length = count_ones(words(&self.mask)) as usize;
-        self.packed[..length.div_ceil(VECTOR_BITS)].fill(Vector::ZEROS);
-        self.planes.decode(coded, length, &mut self.packed)?;
-        let mut unpacker = Unpacker::new(words(&self.packed));
-        for (bits, mask) in bits.iter_mut().zip(&self.mask) {
-            unpacker.pop_masked(simd, mask, bits);
-        }
-        Some(())
+        Ok(is_sound)
     }
 
     /// Appends a block of one-bit values that [`is_listed`](super::coding::is_listed), from the
@@ -175,6 +179,19 @@ impl Coder {
         let (plane, planes) = (coded.strip_prefix(&[1])?, &mut self.planes);
         vectorised!(self.width, |_simd| PlaneCoder::listed_ones(planes, plane, length))
     }
+}
+
+/// Moves the `bits` that the mask has together, and clears the others. Returns how many there are.
+#[inline(always)]
+fn pack(simd: impl Simd, mask: &[Vector], bits: &mut [Vector], packed: &mut [Vector]) -> usize {
+    let mut packer = Packer::new(words_mut(packed));
+    for (bits, mask) in bits.iter_mut().zip(mask) {
+        packer.push_masked(simd, bits, mask);
+        *bits = simd.and(*bits, *mask);
+    }
+    let length = packer.finish();
+    words_mut(packed)[length.div_ceil(64)..][..8].fill(0);
+    length
 }
 
 /// The slots of a block that lie within the table, and the vectors that the whole block spans.

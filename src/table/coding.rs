@@ -1,4 +1,4 @@
-//! The codings of one bit plane of one block, and the choice between them.
+//! The codings of the bit planes of one block, and the choice between them.
 //!
 //! | Tag | Coding | Then |
 //! |---|---|---|
@@ -6,11 +6,12 @@
 //! | 2 | raw | the bits |
 //! | 3, 4 | gaps between the ones, or the zeros | low bits, count, length, code |
 //! | 5 | zstd | length, one frame of the bits |
+//! | 6 | zstd, for the first eight planes | length, one frame with a byte for each place |
 
 use zstd::bulk::{Compressor, Decompressor};
 
 use super::gaps;
-use crate::bits::{Simd, VECTOR_BITS, Vector, count_ones, ones, words, words_mut};
+use crate::bits::{Planes, Simd, VECTOR_BITS, Vector, count_ones, ones, words, words_mut};
 
 const ALL_ZEROS: u8 = 0;
 const ALL_ONES: u8 = 1;
@@ -18,11 +19,11 @@ const RAW: u8 = 2;
 const RARE_ONES: u8 = 3;
 const RARE_ZEROS: u8 = 4;
 const ZSTD: u8 = 5;
+const BYTES: u8 = 6;
 
-const ZSTD_LEVEL: i32 = 1;
 /// Gaps are tried when at most one bit in this many is of the rarer kind.
 const RARE_ENOUGH_FOR_GAPS: usize = 12;
-/// Below one rare bit in this many, zstd wins too seldom to be worth its time.
+/// Below one rare bit in this many, zstd's level 1 wins too seldom to be worth its time.
 const TOO_RARE_FOR_ZSTD: usize = 40;
 
 /// Buffers and zstd contexts, kept from block to block.
@@ -31,6 +32,7 @@ pub(super) struct PlaneCoder {
     places: Vec<u32>,
     code: Vec<u64>,
     bytes: Vec<u8>,
+    frame: Vec<u8>,
     compressor: Option<Compressor<'static>>,
     decompressor: Option<Decompressor<'static>>,
 }
@@ -43,9 +45,9 @@ impl PlaneCoder {
         simd: impl Simd,
         bits: &[Vector],
         length: usize,
+        zstd_level: i32,
         out: &mut Vec<u8>,
     ) {
-        let bits = &bits[..length.div_ceil(VECTOR_BITS)];
         let set = count_ones(words(bits)) as usize;
         let (rare, mostly_ones) = (set.min(length - set), set > length - set);
         if rare == 0 {
@@ -61,9 +63,30 @@ impl PlaneCoder {
             out.push(RAW);
             out.extend_from_slice(raw);
         }
-        if rare * TOO_RARE_FOR_ZSTD > length {
-            self.try_zstd(raw, out, start);
+        // The tag and the length take up to three bytes more.
+        if (rare * TOO_RARE_FOR_ZSTD > length || zstd_level > 1)
+            && self.compress(raw, zstd_level).len() + 3 < out.len() - start
+        {
+            out.truncate(start);
+            out.push(ZSTD);
+            write_field(out, &self.frame);
         }
+    }
+
+    /// Appends the first eight planes of so many `values`, from vector `at` on.
+    pub(super) fn encode_bytes(
+        &mut self,
+        values: &Planes,
+        (at, length): (usize, usize),
+        zstd_level: i32,
+        out: &mut Vec<u8>,
+    ) {
+        let mut bytes = std::mem::take(&mut self.bytes);
+        bytes.resize(length.next_multiple_of(8), 0);
+        values.copy_bytes(at, &mut bytes);
+        out.push(BYTES);
+        write_field(out, self.compress(&bytes[..length], zstd_level));
+        self.bytes = bytes;
     }
 
     /// Appends a plane that [`is_listed`], from the `places` of its ones, which are overwritten.
@@ -72,27 +95,43 @@ impl PlaneCoder {
         write_gaps(RARE_ONES, places, &mut self.code, out);
     }
 
-    /// Replaces `out[start..]` by a zstd frame of `raw`, if that is shorter.
     #[inline(never)]
-    fn try_zstd(&mut self, raw: &[u8], out: &mut Vec<u8>, start: usize) {
-        let compressor = self.compressor.get_or_insert_with(|| {
-            Compressor::new(ZSTD_LEVEL).expect("the level is one that zstd has")
-        });
-        self.bytes.clear();
-        self.bytes.reserve(zstd::zstd_safe::compress_bound(raw.len()));
-        let length = compressor.compress_to_buffer(raw, &mut self.bytes);
-        // The tag and the length take up to three bytes more.
-        if length.is_ok_and(|length| length + 3 < out.len() - start) {
-            out.truncate(start);
-            out.push(ZSTD);
-            write_field(out, &self.bytes);
-        }
+    fn compress(&mut self, raw: &[u8], level: i32) -> &[u8] {
+        let compressor = self.compressor.get_or_insert_default();
+        self.frame.clear();
+        self.frame.reserve(zstd::zstd_safe::compress_bound(raw.len()));
+        (compressor.set_compression_level(level))
+            .and_then(|()| compressor.compress_to_buffer(raw, &mut self.frame))
+            .expect("zstd has the level, and room");
+        &self.frame
     }
 
-    /// Takes one plane of `length` bits off the front of `coded`, into `bits`, which are zero.
-    /// `None` if it is malformed.
+    /// Takes so many planes of `length` bits off the front of `coded`, into `values` from vector
+    /// `at` on, which are zero. `None` if they are malformed.
     #[inline(always)]
     pub(super) fn decode(
+        &mut self,
+        coded: &mut &[u8],
+        planes: usize,
+        values: &mut Planes,
+        (at, length): (usize, usize),
+    ) -> Option<()> {
+        let mut done = 0;
+        if let Some(mut rest) = coded.strip_prefix(&[BYTES]) {
+            self.bytes.clear();
+            self.bytes.resize(length.next_multiple_of(8), 0);
+            read_zstd(&mut self.decompressor, read_field(&mut rest)?, &mut self.bytes[..length])?;
+            (*coded, done) = (rest, planes.min(u8::BITS as usize));
+            values.insert_bytes(at * VECTOR_BITS, &self.bytes, 0..done);
+        }
+        for plane in done..planes {
+            self.decode_plane(coded, length, &mut values.plane_mut(plane)[at..])?;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn decode_plane(
         &mut self,
         coded: &mut &[u8],
         length: usize,
@@ -111,7 +150,7 @@ impl PlaneCoder {
                     raw[place as usize / 8] ^= 1 << (place % 8);
                 }
             }
-            ZSTD => self.read_zstd(read_field(coded)?, raw)?,
+            ZSTD => read_zstd(&mut self.decompressor, read_field(coded)?, raw)?,
             _ => return None,
         }
         if !length.is_multiple_of(64) {
@@ -136,12 +175,12 @@ impl PlaneCoder {
         gaps::read(&self.bytes, count, low_bits.into(), length, &mut self.places)?;
         Some(&self.places)
     }
+}
 
-    #[inline(never)]
-    fn read_zstd(&mut self, frame: &[u8], raw: &mut [u8]) -> Option<()> {
-        let decompressor = self.decompressor.get_or_insert_default();
-        (decompressor.decompress_to_buffer(frame, raw).ok()? == raw.len()).then_some(())
-    }
+#[inline(never)]
+fn read_zstd(context: &mut Option<Decompressor>, frame: &[u8], raw: &mut [u8]) -> Option<()> {
+    let length = context.get_or_insert_default().decompress_to_buffer(frame, raw).ok()?;
+    (length == raw.len()).then_some(())
 }
 
 /// Whether a plane of `length` bits with so many `ones` is sure to be coded as a list of them.

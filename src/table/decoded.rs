@@ -69,7 +69,11 @@ impl Decoded {
         let Some(place) = self.stripes.get(number) else { return self.table.get(slot) };
         let stripe = self.table.stripe(number as u64)?;
         let values = match WIDTHS_IN_BYTES.contains(&self.table.file().header().width.into()) {
-            true => Values::Bytes(stripe.bytes(0).collect()),
+            true => {
+                let mut bytes = vec![0; STRIPE_SLOTS];
+                stripe.copy_bytes(0, &mut bytes);
+                Values::Bytes(bytes.into())
+            }
             false => Values::Planes(stripe),
         };
         Ok(place.get_or_init(|| values).get(slot))

@@ -34,7 +34,8 @@ impl<'a> Draft<'a> {
         layout: &dyn Layout,
         sections: &[SectionBytes],
     ) -> String {
-        serde_json::to_string(&blank_header(identity.clone(), layout, sections)).unwrap_or_default()
+        let header = blank_header(identity.clone(), layout, sections);
+        format!("{} {}", header.format, serde_json::json!(header))
     }
 
     /// The fewest stripes that fill whole pages of the directory. No other page has been written.

@@ -12,7 +12,7 @@ use super::sizes::{CHECKSUM_BYTES, HEADER_BYTES, MOST_SLOTS, STRIPE_SLOTS, secti
 use crate::error::Result;
 use crate::metric::Counts;
 
-pub(crate) const FORMAT_VERSION: u32 = 1;
+const NEWEST_FORMAT: u32 = 2;
 const MAGIC: &[u8; 8] = b"\x89TBL\r\n\x1a\n";
 const BLOCK_SLOTS: RangeInclusive<u64> = 512..=STRIPE_SLOTS as u64;
 
@@ -38,12 +38,18 @@ fn is_zero(version: &u32) -> bool {
 /// Stored as JSON, after the magic bytes and the format version.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Header {
+    /// The version, which stands before the JSON.
+    #[serde(skip)]
+    pub(crate) format: u32,
     #[serde(flatten)]
     pub(crate) identity: Identity,
     #[serde(flatten)]
     pub(crate) counts: Counts,
     pub(crate) slots: u64,
     pub(crate) block_slots: u64,
+    /// See [`Storage::lookahead`](super::Storage::lookahead).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lookahead: Option<u64>,
     /// The bits of the widest value.
     pub(crate) width: u8,
     /// The length of each section's content.
@@ -72,7 +78,7 @@ impl Header {
 
     /// `None` if the header does not fit its space.
     pub(super) fn to_bytes(&self) -> Option<Vec<u8>> {
-        let mut bytes = [MAGIC.as_slice(), &FORMAT_VERSION.to_le_bytes()].concat();
+        let mut bytes = [MAGIC.as_slice(), &self.format.to_le_bytes()].concat();
         serde_json::to_writer(&mut bytes, self).ok()?;
         (bytes.len() <= HEADER_BYTES - CHECKSUM_BYTES).then(|| {
             bytes.resize(HEADER_BYTES - CHECKSUM_BYTES, b' ');
@@ -89,7 +95,7 @@ impl Header {
         let (version, _) =
             bytes.get(8..).and_then(<[u8]>::split_first_chunk).ok_or(Fault::NoHeader)?;
         let version = u32::from_le_bytes(*version);
-        if version > FORMAT_VERSION {
+        if version > NEWEST_FORMAT {
             return Err(Fault::Newer(version));
         }
         let whole = bytes.get(..HEADER_BYTES).ok_or(Fault::NoHeader)?;
@@ -98,7 +104,7 @@ impl Header {
         if header.bytes != length {
             return Err(Fault::Length { found: length, expected: header.bytes });
         }
-        header.is_consistent().then_some(header).ok_or(Fault::Header)
+        header.is_consistent().then_some(Self { format: version, ..header }).ok_or(Fault::Header)
     }
 
     /// Whether every part lies within the file, no sum of sizes can overflow, and the text is safe

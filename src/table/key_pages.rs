@@ -1,8 +1,8 @@
 //! Keys sorted tier by tier, in compressed pages, for a table whose slots are the places of keys.
 //!
 //! Page `p` has the keys of the slots from `p * PAGE_KEYS` on. Each tier starts a new page, so its
-//! last page may end in slots that have no key. Section 0 is a zstd frame for each page, of the gaps
-//! between its keys at seven bits a byte. Section 1 has a [`PageHead`] for each.
+//! last page may end in slots that have no key. Section 0 has the gaps between the keys of each page,
+//! at seven bits a byte, in a zstd frame for every few pages. Section 1 has a [`PageHead`] for each.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -17,12 +17,13 @@ use super::section::Section;
 use crate::bits::Unsigned;
 use crate::error::Result;
 
-/// Larger pages compress better, but a probe decodes a whole one.
 pub(crate) const PAGE_KEYS: usize = 1 << 10;
-/// Level 1 would save a tenth, but its Huffman codes take longer to set up than a page to decode.
-const ZSTD_LEVEL: i32 = -1;
-/// The most bytes that the gaps of a page take.
-const LONGEST_GAPS: usize = PAGE_KEYS * 128_usize.div_ceil(7);
+/// Larger frames compress better, but a probe decompresses a whole one. In format 1 each is one page.
+pub(crate) const FRAME_KEYS: usize = 8 * PAGE_KEYS;
+/// Higher levels take three times as long, and save a hundredth.
+const ZSTD_LEVEL: i32 = 5;
+/// The most bytes that the gaps of a frame take.
+const LONGEST_GAPS: usize = FRAME_KEYS * 128_usize.div_ceil(7);
 /// Heads are read this many at a time, and then kept.
 const GROUP_HEADS: usize = 64;
 /// The most that one table keeps of decoded pages.
@@ -36,7 +37,7 @@ pub(crate) struct Address<K> {
     pub(crate) key: K,
 }
 
-/// A page's first key, and where its frame ends in section 0.
+/// A page's first key, and where its frame ends in section 0. Pages that share one have one end.
 #[derive(Clone, Copy)]
 pub(crate) struct PageHead<K> {
     pub(crate) first: Address<K>,
@@ -74,19 +75,21 @@ thread_local! {
     static CODER: RefCell<PageCoder> = RefCell::default();
 }
 
-/// Appends the frame of a page of rising `keys`.
-pub(crate) fn encode_page<K: Unsigned>(keys: &[K], out: &mut Vec<u8>) -> Result<()> {
+/// Appends the frame of some pages of rising `keys`.
+pub(crate) fn encode_frame<K: Unsigned>(keys: &[K], out: &mut Vec<u8>) -> Result<()> {
     CODER.with_borrow_mut(|PageCoder { gaps, frame, compressor, .. }| {
         gaps.resize(LONGEST_GAPS, 0);
         let (gaps, mut length) = (gaps.as_mut_slice(), 0);
-        for pair in keys.windows(2) {
-            let mut gap = pair[1] - pair[0] - K::one();
-            while gap >= K::widen(0x80) {
-                gaps[length] = gap.low() as u8 | 0x80;
-                (gap, length) = (gap >> 7, length + 1);
+        for page in keys.chunks(PAGE_KEYS) {
+            for pair in page.windows(2) {
+                let mut gap = pair[1] - pair[0] - K::one();
+                while gap >= K::widen(0x80) {
+                    gaps[length] = gap.low() as u8 | 0x80;
+                    (gap, length) = (gap >> 7, length + 1);
+                }
+                gaps[length] = gap.low() as u8;
+                length += 1;
             }
-            gaps[length] = gap.low() as u8;
-            length += 1;
         }
         let compressor = compressor.get_or_insert_with(|| {
             Compressor::new(ZSTD_LEVEL).expect("the level is one that zstd has")
@@ -99,46 +102,67 @@ pub(crate) fn encode_page<K: Unsigned>(keys: &[K], out: &mut Vec<u8>) -> Result<
     })
 }
 
-/// Calls `visit` after each byte of a page's gaps, until it breaks. It is given the place of the
-/// key that the byte belongs to, that key so far, and whether it is whole; so no branch need depend
-/// on the length of a gap. `None` if the frame is malformed.
+/// Calls `read` with the gaps of a frame, from those of its page number `page` on. `None` if the
+/// frame is malformed.
 #[inline(always)]
-fn scan_page<K: Unsigned>(
-    first: K,
-    frame: &[u8],
-    mut visit: impl FnMut(usize, K, bool) -> ControlFlow<()>,
-) -> Option<()> {
+fn with_gaps<T>(frame: &[u8], page: usize, read: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
     CODER.with_borrow_mut(|PageCoder { gaps, decompressor, .. }| {
         gaps.resize(LONGEST_GAPS, 0);
         let decompressor = decompressor.get_or_insert_default();
         let length = decompressor.decompress_to_buffer(frame, gaps.as_mut_slice()).ok()?;
-        let (mut key, mut place, mut shift) = (first, 1, 0);
-        for &byte in &gaps[..length] {
-            let is_last = usize::from(byte < 0x80);
-            let digit = K::widen((byte & 0x7f).into()) << (shift % (8 * size_of::<K>()));
-            key = key.wrapping_add(&digit.wrapping_add(&K::widen(is_last as u64)));
-            if place >= PAGE_KEYS {
-                return None;
-            } else if visit(place, key, is_last == 1).is_break() {
-                return Some(());
-            }
-            (place, shift) = (place + is_last, (shift + 7) & is_last.wrapping_sub(1));
+        let (mut rest, mut skipped) = (&gaps[..length], page * (PAGE_KEYS - 1));
+        // No gap is shorter than a byte, so this never goes too far.
+        while skipped > 0 {
+            skipped -= rest.split_off(..skipped)?.iter().filter(|&&byte| byte < 0x80).count();
         }
-        (shift == 0).then_some(())
+        read(rest)
     })
 }
 
-/// Appends the keys of a page, given the first. `None` if the frame is malformed.
-pub(crate) fn decode_page<K: Unsigned>(first: K, frame: &[u8], keys: &mut Vec<K>) -> Option<()> {
-    let (start, mut last) = (keys.len(), 0);
-    keys.resize(start + PAGE_KEYS, first);
-    let page = &mut keys[start..start + PAGE_KEYS];
-    scan_page(first, frame, |place, key, _| {
-        (page[place], last) = (key, place);
-        ControlFlow::Continue(())
-    })?;
-    keys.truncate(start + last + 1);
-    Some(())
+/// Takes a page's gaps off the front of `gaps`, and calls `visit` after each byte until it breaks.
+/// It is given the place of the key that the byte belongs to, that key so far, and whether it is
+/// whole; so no branch need depend on the length of a gap. `None` if the gaps are malformed.
+#[inline(always)]
+fn scan_page<K: Unsigned>(
+    first: K,
+    gaps: &mut &[u8],
+    mut visit: impl FnMut(usize, K, bool) -> ControlFlow<()>,
+) -> Option<()> {
+    let (mut key, mut place, mut shift) = (first, 1, 0);
+    while place < PAGE_KEYS
+        && let Some(&byte) = gaps.split_off_first()
+    {
+        let is_last = usize::from(byte < 0x80);
+        let digit = K::widen((byte & 0x7f).into()) << (shift % (8 * size_of::<K>()));
+        key = key.wrapping_add(&digit.wrapping_add(&K::widen(is_last as u64)));
+        if visit(place, key, is_last == 1).is_break() {
+            return Some(());
+        }
+        (place, shift) = (place + is_last, (shift + 7) & is_last.wrapping_sub(1));
+    }
+    (shift == 0).then_some(())
+}
+
+/// Appends the keys of some pages of a frame, from its page number `page` on, given the first key
+/// of each. `None` if the frame is malformed.
+pub(crate) fn decode_pages<K: Unsigned>(
+    (frame, page): (&[u8], usize),
+    firsts: impl IntoIterator<Item = K>,
+    keys: &mut Vec<K>,
+) -> Option<()> {
+    with_gaps(frame, page, |mut gaps| {
+        for first in firsts {
+            let (start, mut last) = (keys.len(), 0);
+            keys.resize(start + PAGE_KEYS, first);
+            let page = &mut keys[start..start + PAGE_KEYS];
+            scan_page(first, &mut gaps, |place, key, _| {
+                (page[place], last) = (key, place);
+                ControlFlow::Continue(())
+            })?;
+            keys.truncate(start + last + 1);
+        }
+        Some(())
+    })
 }
 
 /// The keys of a stored table.
@@ -226,32 +250,42 @@ impl<K: Unsigned> KeyPages<K> {
         Ok(self.group(page / GROUP_HEADS)?[page % GROUP_HEADS])
     }
 
-    /// A page's first key, and its frame.
-    fn frame(&self, page: usize) -> Result<(K, Vec<u8>)> {
-        let start = page.checked_sub(1).map_or(Ok(0), |it| self.head(it).map(|it| it.end))?;
+    /// A page's first key, its frame, and its number in that.
+    fn frame(&self, page: usize) -> Result<(K, Vec<u8>, usize)> {
         let PageHead { first, end } = self.head(page)?;
-        Ok((first.key, self.frames.read(start, end.wrapping_sub(start))?))
+        let mut earlier = 0;
+        let start = loop {
+            match page
+                .checked_sub(earlier + 1)
+                .map_or(Ok(0), |it| self.head(it).map(|it| it.end))?
+            {
+                same if same == end && earlier < FRAME_KEYS / PAGE_KEYS => earlier += 1,
+                start => break start,
+            }
+        };
+        Ok((first.key, self.frames.read(start, end.wrapping_sub(start))?, earlier))
     }
 
     fn scan_for(&self, page: usize, wanted: K) -> Result<Option<usize>> {
-        let (first, frame) = self.frame(page)?;
+        let (first, frame, nth) = self.frame(page)?;
         let mut found = (first == wanted).then_some(0);
-        let scanned = scan_page(first, &frame, |place, key, is_whole| {
+        let visit = |place, key, is_whole| {
             if key < wanted {
                 return ControlFlow::Continue(());
             }
             found = found.or((key == wanted && is_whole).then_some(place));
             ControlFlow::Break(())
-        });
+        };
+        let scanned = with_gaps(&frame, nth, |mut gaps| scan_page(first, &mut gaps, visit));
         scanned.map(|()| found).ok_or_else(|| self.file.wrong_index())
     }
 
     #[inline]
     fn with_page<T>(&self, page: usize, read: impl FnOnce(&[K]) -> T) -> Result<T> {
         let load = |keys: &mut Vec<K>| {
-            let (first, frame) = self.frame(page)?;
+            let (first, frame, nth) = self.frame(page)?;
             keys.clear();
-            decode_page(first, &frame, keys).ok_or_else(|| self.file.wrong_index())
+            decode_pages((&frame, nth), [first], keys).ok_or_else(|| self.file.wrong_index())
         };
         self.cache.with(page as u64, load, |keys| read(keys))
     }
@@ -262,17 +296,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_page_reads_back_whatever_its_gaps() {
+    fn a_frame_reads_back_from_any_page_whatever_its_gaps() {
         let mut random = fastrand::Rng::with_seed(2);
-        for (count, bits) in [(1, 9), (2, 128), (700, 12), (PAGE_KEYS, 40), (PAGE_KEYS, 128)] {
+        for (count, bits) in
+            [(1, 9), (2, 128), (700, 12), (1025, 40), (5000, 20), (FRAME_KEYS, 128)]
+        {
             let mut keys: Vec<_> = (0..count).map(|_| random.u128(..) >> (128 - bits)).collect();
             keys.sort_unstable();
             keys.dedup();
-            let (mut frame, mut read) = (Vec::new(), Vec::new());
-            encode_page(&keys, &mut frame).unwrap();
-            decode_page(keys[0], &frame, &mut read).unwrap();
-            assert_eq!(read, keys);
-            assert_eq!(decode_page(keys[0], &frame[1..], &mut read), None);
+            let mut frame = Vec::new();
+            encode_frame(&keys, &mut frame).unwrap();
+            for page in 0..keys.len().div_ceil(PAGE_KEYS) {
+                let (rest, mut read) = (&keys[page * PAGE_KEYS..], Vec::new());
+                decode_pages((&frame, page), rest.iter().copied().step_by(PAGE_KEYS), &mut read)
+                    .unwrap();
+                assert_eq!(read, rest);
+            }
+            assert_eq!(decode_pages((&frame[1..], 0), [keys[0]], &mut Vec::new()), None);
         }
     }
 }

@@ -36,13 +36,13 @@ mod source;
 mod stripe;
 mod writer;
 
-pub(crate) use block::{Coder, Layout, USUAL_BLOCK_SLOTS};
+pub(crate) use block::{Coder, Layout, Storage, USUAL_BLOCK_SLOTS};
 pub(crate) use decoded::Decoded;
 pub(crate) use draft::Draft;
 pub(crate) use file::TableFile;
-pub(crate) use header::{FORMAT_VERSION, Identity};
+pub(crate) use header::Identity;
 pub(crate) use key_pages::{
-    Address, KEY_CACHE_BYTES, KeyPages, PAGE_KEYS, PageHead, decode_page, encode_page,
+    Address, FRAME_KEYS, KEY_CACHE_BYTES, KeyPages, PAGE_KEYS, PageHead, decode_pages, encode_frame,
 };
 pub(crate) use keys::Keys;
 pub(crate) use on_disk::Access;

@@ -3,7 +3,7 @@
 //! The directory's size is known from the start, so it and the blocks are written side by side.
 //! The header comes last, since it holds the file's length and the digest.
 
-use super::block::Layout;
+use super::block::{Layout, Storage};
 use super::checksum::Checksums;
 use super::directory::{self, PAGE_BLOCKS};
 use super::header::{Header, Identity};
@@ -63,7 +63,10 @@ pub(super) fn blank_header(
     layout: &dyn Layout,
     sections: &[SectionBytes],
 ) -> Header {
+    let Storage { format, lookahead, .. } = layout.storage();
     Header {
+        format,
+        lookahead,
         identity,
         counts: Counts::default(),
         slots: layout.slots(),

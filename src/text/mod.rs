@@ -33,7 +33,7 @@ pub(crate) use positions::{Batch, Entry};
 pub(crate) use sha256::Sha256;
 pub(crate) use shell::{shell_word, table_arguments};
 pub(crate) use spreadsheet::{as_text, write_error};
-pub(crate) use units::{bytes, duration, grouped, rounded};
+pub(crate) use units::{bytes, counted, duration, grouped, rounded};
 pub(crate) use urls::{MANIFEST, link, url_in, without_password};
 pub(crate) use words::{
     as_path, dimensions, is_plain_ascii, nearest, normalise, number, numbers, plain, quote,

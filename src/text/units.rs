@@ -48,6 +48,11 @@ pub(crate) fn duration(seconds: f64) -> String {
     }
 }
 
+/// Such as `1 row` or `2 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,7 @@
 //! Checking a table against the plain rules. Nothing here, or in what it calls, is kernel code.
 //!
 //! In a game without cycles, a table in which every value follows from its children's is right.
+//! With cycles that holds for distances, so outcomes are compared with those, and those checked.
 //! That argument trusts the index to fold only equal positions together, so random positions are
 //! also checked as a user would type them: unfolded, and reached by play.
 
@@ -20,7 +21,7 @@ use crate::model::FullCheck;
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info, check_bytes};
 use crate::sys::{ThreadPool, catch_out_of_memory, in_parallel, thread_pool};
-use crate::table::{Decoded, Table, TableFile};
+use crate::table::{Table, TableFile};
 use crate::text::Sha256;
 
 /// The random positions that follow a check of every value.
@@ -35,6 +36,8 @@ const FEWEST_SLOTS_RESUMED: u64 = 1 << 24;
 pub(crate) struct Checks<'a> {
     pub(crate) sampling: Sampling,
     pub(crate) settings: Settings<'a>,
+    /// The game's table of distances, for a full check of one that lacks them.
+    pub(crate) witness: Option<&'a GameTable>,
 }
 
 /// The digest of the file, as `sha256sum` prints it.
@@ -58,10 +61,15 @@ pub(crate) fn verify(
         let bulk = table.game.bulk_check.as_ref().filter(|_| is_full);
         let bulk = bulk.map_or(Ok(None), |bulk| bulk.check(table.holder_of(&table.game)))?;
         let part_bytes = bulk.as_ref().map_or(0, |bulk| bulk.part_bytes());
+        let tables = 1 + u64::from(checks.witness.is_some());
         let Room { threads, decoded_bytes } =
-            Room::new(codes.file(), part_bytes, &checks.settings)?;
+            Room::new((codes.file(), tables), part_bytes, &checks.settings)?;
         let most = if is_full && bulk.is_none() { u64::MAX } else { DECODED_FOR_SAMPLES_BYTES };
-        let plain = PlainCheck { table, decoded: &Decoded::new(codes, decoded_bytes.min(most)) };
+        // The witness is read at random, and the table then only in order.
+        let own = if checks.witness.is_some() { decoded_bytes / 8 } else { decoded_bytes };
+        let witness = checks.witness.map(|witness| PlainCheck::new(witness, decoded_bytes - own));
+        let mut plain = PlainCheck::new(table, own.min(most));
+        plain.witness = witness.as_ref();
         let checker = Checker { codes, plain: &plain, checks, pool: thread_pool(threads)?, report };
         checker.run(bulk.as_deref().unwrap_or(&plain), table.game.spec.clone())
     })
@@ -77,7 +85,8 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn run(&self, full: &dyn FullCheck, spec: String) -> Result<Option<Receipt>> {
-        let Checks { sampling: Sampling { positions: sample, seed }, ref settings } = *self.checks;
+        let Checks { sampling: Sampling { positions: sample, seed }, ref settings, .. } =
+            *self.checks;
         let (file, cancel) = (self.codes.file(), &settings.cancel);
         if sample.is_some() && !settings.leads() {
             return Ok(None);

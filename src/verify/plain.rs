@@ -6,7 +6,7 @@ use crate::bits::{Planes, Vector, VectorWidth};
 use crate::error::{Error, Result};
 use crate::game::{AnyPosition, Game, Outcome};
 use crate::metric::Counts;
-use crate::model::{Finding, FullCheck};
+use crate::model::{Finding, FullCheck, back_up};
 use crate::store::GameTable;
 use crate::table::Decoded;
 
@@ -14,20 +14,49 @@ use crate::table::Decoded;
 const LONGEST_PLAYOUT: usize = 64;
 
 pub(super) struct PlainCheck<'a> {
-    pub(super) table: &'a GameTable,
-    pub(super) decoded: &'a Decoded,
+    table: &'a GameTable,
+    decoded: Decoded,
+    /// For a table that [lacks distances](GameTable::lacks_distances): one that has them. A ring of
+    /// false wins agrees with itself, but no distances that fall with every move can go with it.
+    pub(super) witness: Option<&'a Self>,
 }
 
-impl PlainCheck<'_> {
+impl<'a> PlainCheck<'a> {
+    /// It keeps up to so many `bytes` of values decoded.
+    pub(super) fn new(table: &'a GameTable, bytes: u64) -> Self {
+        Self { table, decoded: Decoded::new(&table.codes, bytes), witness: None }
+    }
+
     #[inline(always)]
     fn code(&self, position: &AnyPosition) -> Result<u64> {
-        self.table.index.look_up(self.table.stored_metric, position, &|slot| self.decoded.get(slot))
+        self.table.holder().code(position, &|slot| self.decoded.get(slot))
     }
 
     /// The code that follows from those of the position's children.
     #[inline]
     fn expected(&self, position: &AnyPosition) -> Result<u64> {
-        self.table.index.back_up(self.table.stored_metric, position, &|slot| self.decoded.get(slot))
+        let GameTable { game, index, stored_metric: metric, .. } = self.table;
+        match self.witness {
+            Some(witness) => {
+                let code = witness.code(position)?;
+                witness.require(position, code)?;
+                Ok(metric.encode(witness.table.decode(position, code)))
+            }
+            None if self.looks_ahead() => {
+                back_up(&game.rules, *metric, position, |it| self.code(it))
+            }
+            None => index.back_up(*metric, position, &|slot| self.decoded.get(slot)),
+        }
+    }
+
+    fn looks_ahead(&self) -> bool {
+        self.table.codes.file().header().lookahead.is_some()
+    }
+
+    /// That of a stored slot's position.
+    #[inline]
+    fn code_in(&self, slot: u64, position: &AnyPosition) -> Result<u64> {
+        if self.looks_ahead() { self.code(position) } else { self.decoded.get(slot) }
     }
 
     /// Fails unless `code` follows from the position's children.
@@ -116,14 +145,14 @@ impl FullCheck for PlainCheck<'_> {
         let (mask, mut stored, mut counts) = (self.stored_slots(first)?, 0, Counts::default());
         for (slot, is_stored) in (first..index.slots()).zip(mask.bits(0).iter().by_vals()) {
             let Some(position) = index.position(slot)? else { continue };
-            if is_stored {
-                if self.decoded.get(slot)? != self.expected(&position)? {
-                    return Ok(Finding::Wrong { slot });
-                }
-                stored += 1;
+            let code = is_stored.then(|| self.code_in(slot, &position)).transpose()?;
+            if is_stored && code != Some(self.expected(&position)?) {
+                return Ok(Finding::Wrong { slot });
             }
+            stored += u64::from(is_stored);
             if index.slot(&position)? == Some(slot) {
-                let outcome = self.table.decode(&position, self.code(&position)?).outcome;
+                let code = code.map_or_else(|| self.code(&position), Ok)?;
+                let outcome = self.table.decode(&position, code).outcome;
                 counts = counts + outcome.counted(index.copy_count(&position));
             }
         }
@@ -161,7 +190,7 @@ impl PlainCheck<'_> {
             let place = slot % self.block_slots();
             let code = match self.stored_slots(slot - place)?.get(place as usize) {
                 0 => self.code(&position)?,
-                _ => self.decoded.get(slot)?,
+                _ => self.code_in(slot, &position)?,
             };
             self.require(&position, code)?;
             Ok(format!("position {}", self.table.game.rules.write(&position)))

@@ -23,15 +23,19 @@ pub(super) struct Room {
 }
 
 impl Room {
-    /// For a check of `file` in which each thread takes `part_bytes`.
-    pub(super) fn new(file: &TableFile, part_bytes: u64, settings: &Settings) -> Result<Self> {
+    /// For a check of `file` that reads so many `tables`, in which each thread takes `part_bytes`.
+    pub(super) fn new(
+        (file, tables): (&TableFile, u64),
+        part_bytes: u64,
+        settings: &Settings,
+    ) -> Result<Self> {
         let Settings { processes, memory, threads, .. } = *settings;
         let (held, usable) = (settings.held_bytes(), settings.usable_bytes());
         let limit = memory.unwrap_or(usable).min(usable);
         // An index that is stored with the table keeps some of its keys decoded.
         let keys = if file.header().sections.is_empty() { 0 } else { file.header().slots };
         let fixed = held.max(PROGRAM_BYTES + processes.library_bytes())
-            + KEY_CACHE_BYTES.min(keys * size_of::<u128>() as u64)
+            + tables * KEY_CACHE_BYTES.min(keys * size_of::<u128>() as u64)
             + LEAST_DECODED_BYTES;
         let each = part_bytes + THREAD_BYTES + sys::idle_stack_bytes();
         let threads = match threads {

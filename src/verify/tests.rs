@@ -77,7 +77,7 @@ fn refusal(
     let file = forged(&table.codes, &*table.index.layout(), counts, flipped);
     let forgery = GameTable::new(&table.game, table.metric, file).unwrap();
     let settings = Settings { threads: 2, ..Settings::default() };
-    let checks = Checks { sampling: Sampling { positions, seed: 1 }, settings };
+    let checks = Checks { sampling: Sampling { positions, seed: 1 }, settings, witness: None };
     let error = verify(&forgery, &checks, &|_| ()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Damaged);
     error.to_string()
@@ -140,7 +140,7 @@ fn checks_in_bulk_find_what_the_plain_check_does() {
         for spec in specs {
             let table = &solved(spec, Metric::Outcome);
             let bulk = bulk_check(table).unwrap().expect(spec);
-            let plain = PlainCheck { table, decoded: &Decoded::new(&table.codes, u64::MAX) };
+            let plain = PlainCheck::new(table, u64::MAX);
             assert_eq!(sum_of_parts(&*bulk), sum_of_parts(&plain), "{spec}");
         }
     }
@@ -224,7 +224,7 @@ impl FullCheck for Interrupted<'_> {
 fn a_full_check_goes_on_where_it_stopped_if_the_file_is_the_same() {
     let (folder, table) = (tempfile::tempdir().unwrap(), &solved("chomp:9x9", Metric::Outcome));
     let bulk = bulk_check(table).unwrap().unwrap();
-    let plain = PlainCheck { table, decoded: &Decoded::new(&table.codes, 0) };
+    let plain = PlainCheck::new(table, 0);
     let run = |sha256: &str, last: u64| {
         let check =
             Interrupted { check: &*bulk, checked: vec![].into(), last, cancel: Arc::default() };

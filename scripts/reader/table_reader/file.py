@@ -9,13 +9,14 @@ from dataclasses import dataclass, fields
 from enum import IntEnum
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import zstandard
 from blake3 import blake3
 from xxhash import xxh3_64_intdigest
 
 MAGIC = b"\x89TBL\r\n\x1a\n"
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = (1, 2)
 CHECKSUM_BYTES = 8
 HEADER_BYTES = 1024
 DIRECTORY_PAGE_BYTES = 256
@@ -36,10 +37,12 @@ class Coding(IntEnum):
     LISTED_ONES = 3
     LISTED_ZEROS = 4
     COMPRESSED = 5
+    BYTES = 6
 
 
 @dataclass(frozen=True)
 class Header:
+    format_version: int
     game: str
     metric: str
     index_version: int
@@ -48,6 +51,7 @@ class Header:
     draws: int
     slots: int
     block_slots: int
+    lookahead: int | None
     width: int
     sections: list[int]
     bytes: int
@@ -89,7 +93,9 @@ class BlockDecoder:
         width = self._byte()
         if width > 64:
             raise TableError(f"a block has {width} planes")
-        planes = [self._plane() for _ in range(width)] or ["0" * self.places]
+        planes = ["0" * self.places] if width == 0 else []
+        while len(planes) < width:
+            planes += self._planes()
         if self.stream.read():
             raise TableError("a block has bytes after its last plane")
         return [int("".join(bits), 2) for bits in zip(*reversed(planes), strict=True)]
@@ -110,7 +116,7 @@ class BlockDecoder:
             shift += 7
         return number | byte << shift
 
-    def _plane(self) -> str:
+    def _planes(self) -> list[str]:
         tag = self._byte()
         if tag > max(Coding):
             raise TableError(f"a plane has the unknown tag {tag}")
@@ -118,17 +124,20 @@ class BlockDecoder:
         self.codings.add(coding)
         match coding:
             case Coding.ZEROS:
-                return "0" * self.places
+                return ["0" * self.places]
             case Coding.ONES:
-                return "1" * self.places
+                return ["1" * self.places]
             case Coding.RAW:
-                return bits_of(self._take(ceil_div(self.places, 8)))[: self.places]
+                return [bits_of(self._take(ceil_div(self.places, 8)))[: self.places]]
             case Coding.LISTED_ONES:
-                return self._listed_plane(usual="0", listed="1")
+                return [self._listed_plane(usual="0", listed="1")]
             case Coding.LISTED_ZEROS:
-                return self._listed_plane(usual="1", listed="0")
+                return [self._listed_plane(usual="1", listed="0")]
             case Coding.COMPRESSED:
-                return bits_of(self._decompressed())[: self.places]
+                return [bits_of(self._decompressed(ceil_div(self.places, 8)))[: self.places]]
+            case Coding.BYTES:
+                bits = bits_of(self._decompressed(self.places))
+                return [bits[plane::8] for plane in range(8)]
 
     def _listed_plane(self, usual: str, listed: str) -> str:
         low_bits, count = self._byte(), self._number()
@@ -146,9 +155,9 @@ class BlockDecoder:
             plane[place] = listed
         return "".join(plane)
 
-    def _decompressed(self) -> bytes:
+    def _decompressed(self, length: int) -> bytes:
         raw = decompress(self._take(self._number()))
-        if len(raw) != ceil_div(self.places, 8):
+        if len(raw) != length:
             raise TableError("a compressed plane has the wrong length")
         return raw
 
@@ -226,10 +235,11 @@ class TableFile:
             raise TableError("not a table")
         content = self._read_checked(0, HEADER_BYTES - CHECKSUM_BYTES, "the header")
         (version,) = struct.unpack_from("<I", content, len(MAGIC))
-        if version != FORMAT_VERSION:
+        if version not in FORMAT_VERSIONS:
             raise TableError(f"format version {version} is unknown to this reader")
         try:
-            written = json.loads(content[len(MAGIC) + 4 :])
+            written: dict[str, Any] = {"format_version": version, "lookahead": None}
+            written |= json.loads(content[len(MAGIC) + 4 :])
             header = Header(**{field.name: written[field.name] for field in fields(Header)})
         except (ValueError, KeyError, TypeError) as error:
             raise TableError(f"the header is malformed: {error!r}") from error

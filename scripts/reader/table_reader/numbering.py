@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from .file import TableFile
+from .file import TableError, TableFile
 
 
 class PositionError(Exception):
@@ -67,6 +67,10 @@ class Numbering(ABC):
     def stored(self, slots: range) -> Sequence[int]:
         """Those of the slots that are stored, in order."""
         return slots
+
+    def at_once(self, position: str) -> Outcome | None:
+        """For a table with lookahead: the result of a finished game, or a win in one move."""
+        raise TableError("this reader does not know the game's moves")
 
 
 def number_in(text: str, least: int, most: int) -> int:

@@ -27,11 +27,16 @@ class Table:
             )
         if header.metric not in METRICS:
             raise TableError(f"the metric {header.metric} is unknown to this reader")
+        if header.lookahead:
+            raise TableError("this reader follows no move to a later tier")
         self.numbering = NUMBERINGS[game](self.file)
         self.codes_by_slot = lru_cache(CACHED_BLOCKS)(self._read_block)
 
     def value(self, position: str) -> Value:
-        found = self.numbering.locate(self.numbering.start if position == "start" else position)
+        position = self.numbering.start if position == "start" else position
+        found = self.numbering.locate(position)
+        if self.header.lookahead == 0 and (shown := self.numbering.at_once(position)) is not None:
+            return Value(shown)
         if isinstance(found, Derived):
             return self._derive(found)
         if isinstance(found, Computed):
@@ -77,7 +82,7 @@ class Table:
     def _decode(self, code: int) -> Value:
         if self.header.metric == "nimber":
             return Value.of_nimber(code)
-        outcome = Outcome(code & 3)
+        outcome = Outcome.DRAW if code & 2 else Outcome(code & 1)
         if self.header.metric == "outcome" or outcome == Outcome.DRAW:
             return Value(outcome)
         return Value(outcome, (code >> 2) - (outcome == Outcome.WIN))

@@ -32,9 +32,10 @@ use crate::slabs::{Estimate, Solver};
 
 impl Dominoes {
     /// The index of every set of free cells.
-    fn subset_index(&self) -> Result<SubsetIndex> {
+    fn subset_index(&self, stores_twins: bool) -> Result<SubsetIndex> {
         if self.surface.is_rectangle() {
-            return SubsetIndex::new(self.scheme);
+            let index = SubsetIndex::new(self.scheme)?;
+            return Ok(if stores_twins { index } else { index.without_twins() });
         }
         Ok(SubsetIndex::of_packing(self.packing_rules()?.clone()))
     }
@@ -145,17 +146,18 @@ impl Tabulation for Dominoes {
         if self.is_reachable_only {
             return balanced::estimate(self.scheme, metric);
         }
-        let estimate = self.subset_index().map(|index| index.estimate(metric));
+        let estimate = self.subset_index(false).map(|index| index.estimate(metric));
         estimate.map_err(|too_large| match self.reachable_only() {
             Some(game) => Error::bad_input(format!("{too_large}, or {}", game.spec())),
             None => too_large,
         })
     }
 
-    fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+    fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
+        let stores_twins = matches!(table, IndexOf::Stored(file) if file.header().format == 1);
         match self.is_reachable_only {
             true => any_index(self.clone(), BalancedIndex::new(self.scheme)?.into()),
-            false => any_index(self.clone(), self.subset_index()?.into()),
+            false => any_index(self.clone(), self.subset_index(stores_twins)?.into()),
         }
     }
 
@@ -242,7 +244,7 @@ impl Census for Dominoes {
     }
 
     fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
-        let Holder { is_own, metric, index, codes } = table;
+        let Holder { is_own, metric, index, codes, .. } = table;
         is_own.then(|| match self.is_reachable_only {
             true => balanced::tally(index.get(), (codes, metric), count_parts),
             false => subset::tally(index.get(), (codes, metric), count_parts),

@@ -206,8 +206,11 @@ impl<'a> KalahKernel<'a> {
     /// Takes in the codes of some of a slab's slots, from the stripe that has them.
     fn take_codes(&self, slab: usize, slots: Range<u64>, stripe: &Planes) {
         let seeds = self.grids[slab].iter().sum();
-        let codes = stripe.bytes(slots.start as usize % STRIPE_SLOTS);
-        for (score, code) in self.scores_in(&slots).iter().zip(codes) {
+        let mut codes = vec![0; STRIPE_SLOTS];
+        stripe.copy_bytes(0, &mut codes);
+        for (score, &code) in
+            self.scores_in(&slots).iter().zip(&codes[slots.start as usize % STRIPE_SLOTS..])
+        {
             score.store(stored_score(code.into(), seeds), Relaxed);
         }
     }

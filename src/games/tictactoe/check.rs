@@ -197,11 +197,15 @@ mod tests {
         let (game, metric) = (&game::<TicTacToe>("tictactoe:3x3x3,misere"), Metric::Outcome);
         let index = Arc::new(TicTacToeIndex::last_plies(game, 12));
         let index = &*any_index(Arc::new(game.clone()), index).unwrap();
+        let rules = &crate::game::AnyGame::new(Arc::new(game.clone()));
         let table = solved(&ClassKernel::new(index.get(), metric), index);
         let (counts, codes) = (table.file().header().counts, &table);
-        let check = TicTacToeCheck::new(game, Holder { is_own: true, metric, index, codes })
-            .unwrap()
-            .unwrap();
+        let check = TicTacToeCheck::new(
+            game,
+            Holder { is_own: true, metric, stored_metric: metric, rules, index, codes },
+        )
+        .unwrap()
+        .unwrap();
         assert_eq!(sum_of_parts(&check).1, counts);
 
         let is_stored = |&slot: &u64| {
@@ -213,9 +217,12 @@ mod tests {
             index.layout(),
         )
         .unwrap();
-        let check = TicTacToeCheck::new(game, Holder { is_own: true, metric, index, codes })
-            .unwrap()
-            .unwrap();
+        let check = TicTacToeCheck::new(
+            game,
+            Holder { is_own: true, metric, stored_metric: metric, rules, index, codes },
+        )
+        .unwrap()
+        .unwrap();
         assert!(
             (0..check.parts()).any(|part| check.check(part).unwrap() == Finding::Wrong { slot })
         );

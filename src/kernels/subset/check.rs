@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use super::field::Field;
 use super::index::SubsetIndex;
-use crate::bits::{VECTOR_BITS, Vector, VectorWidth, words};
+use crate::bits::{Pattern, VECTOR_BITS, Vector, VectorWidth, words};
 use crate::error::Result;
 use crate::game::sets::members;
 use crate::game::{Game, Metric, Outcome};
@@ -115,13 +115,18 @@ impl SubsetCheck<'_> {
         Family::stored(&self.local, self.codes, part << self.local.len(), 0)
     }
 
-    /// Gives each set with an idle cell the value of the set without it.
+    /// Gives each set with a twin or an idle cell the value of the set without it.
     fn with_borrowed(&self, part: u64, mut losses: Family) -> Family {
         let (pattern, _) = self.index.spelled_by(part << self.local.len());
+        for &(bit, Pattern { with, without }) in &self.index.twins {
+            if pattern & (with | without) == with & !self.local_set() {
+                losses.add_with(bit, with, without);
+            }
+        }
         for bit in members(self.index.may_idle & self.local_set()) {
             let neighbours = self.index.numbering.neighbours[bit];
             if neighbours & pattern == 0 {
-                losses.add_with(bit, neighbours);
+                losses.add_with(bit, 0, neighbours);
             }
         }
         losses

@@ -11,6 +11,10 @@
 //! such an *idle* cell is not stored, and borrows the value of the set without it. That leaves out
 //! four fifths of Cram 6x6. Slab cells that touch local ones never count as idle, so that each slab
 //! can be rebuilt by itself.
+//!
+//! In a game of dominoes, two free cells are *twins* if both touch just one free cell, the same one,
+//! and the same side can cover either with it. Only one of them can ever be used, so the set borrows
+//! the value of that without a local twin. That leaves out over half of the rest.
 
 use std::array::from_fn;
 use std::ops::RangeInclusive;
@@ -24,9 +28,11 @@ use crate::bits::{Pattern, Simd, VECTOR_BITS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
 use crate::game::sets::members;
 use crate::model::TableIndex;
-use crate::table::{Layout, SectionBytes};
+use crate::table::{Layout, SectionBytes, Storage};
 
 const BLOCK_BITS: usize = 16;
+/// With twins and so many local bits, blocks are twice as large, and share the cost of zstd's tables.
+const LOCAL_BITS_OF_LARGE_BLOCKS: usize = 24;
 
 /// Unless a name says "cell", sets here are in the numbering by bits.
 pub(crate) struct SubsetIndex {
@@ -40,6 +46,9 @@ pub(crate) struct SubsetIndex {
     pub(super) numbering: Numbering,
     /// The bits that are dropped when they have no free neighbour.
     pub(super) may_idle: u64,
+    /// Each local bit that may be dropped for a lower or a slab one, and the sets in which it is
+    /// that one's twin. The bits rise. Tables of format 1 have none.
+    pub(super) twins: Vec<(usize, Pattern)>,
     /// The least slab pattern of each class, in order.
     pub(super) classes: Vec<u64>,
     plane_images: Vec<[usize; 8]>,
@@ -52,6 +61,27 @@ impl SubsetIndex {
     pub(crate) fn new(scheme: Scheme) -> Result<Self> {
         scheme.check_table_size()?;
         Ok(Self::arranged(scheme.rules(), Arrangement::by_colour(scheme.board)))
+    }
+
+    /// For a game of dominoes.
+    pub(crate) fn without_twins(self) -> Self {
+        let neighbours = &self.numbering.neighbours;
+        let sides =
+            |uses: u64| self.moves.iter().filter(move |it| it.uses == uses).map(|it| it.from);
+        let mut twins = Vec::new();
+        for bit in 0..self.local_bits {
+            for stem in members(neighbours[bit]) {
+                for twin in
+                    members(neighbours[stem]).filter(|&it| it < bit || it >= self.local_bits)
+                {
+                    if sides(1 << stem | 1 << bit).eq(sides(1 << stem | 1 << twin)) {
+                        let without = (neighbours[bit] | neighbours[twin]) ^ 1 << stem;
+                        twins.push((bit, Pattern { with: 1 << stem | 1 << twin, without }));
+                    }
+                }
+            }
+        }
+        Self { twins, ..self }
     }
 
     /// For [`SubsetRules::packing`].
@@ -91,6 +121,7 @@ impl SubsetIndex {
                 .map(|plane| from_fn(|number| rules.plane_image(symmetry(number), plane)))
                 .collect(),
             description: Vec::new(),
+            twins: Vec::new(),
             numbering,
             moves,
             rules,
@@ -150,6 +181,15 @@ impl SubsetIndex {
         set & (self.numbering.touched(set) | self.own_bit(plane) | !self.may_idle)
     }
 
+    /// The set whose value this one borrows.
+    #[inline]
+    fn simplest(&self, set: u64, plane: usize) -> u64 {
+        let dropped = |&(bit, Pattern { with, without }): &(usize, Pattern)| {
+            u64::from(set & (with | without) == with) << bit
+        };
+        self.without_idle(set, plane) & !self.twins.iter().map(dropped).fold(0, |all, it| all | it)
+    }
+
     /// The class of a set whose slab pattern is the least of its images.
     #[inline]
     pub(super) fn class_of(&self, set: u64) -> usize {
@@ -162,8 +202,7 @@ impl SubsetIndex {
         (self.class_of(least), symmetry)
     }
 
-    /// In one plane of a slab, gives each set that is not stored the bit of the set without its
-    /// idle cells.
+    /// In one plane of a slab, gives each set that is not stored the bit that it borrows.
     #[inline(always)]
     pub(super) fn fill_unstored(
         &self,
@@ -172,6 +211,9 @@ impl SubsetIndex {
         pattern: u64,
         plane: usize,
     ) {
+        for &(bit, sets) in &self.twins {
+            sets.copy_adding(simd, bits, pattern, bit);
+        }
         let idle = (self.may_idle | self.padding) & !self.own_bit(plane);
         for bit in members(idle % (1 << self.local_bits)) {
             Pattern::lacking(self.numbering.neighbours[bit]).copy_adding(simd, bits, pattern, bit);
@@ -233,7 +275,12 @@ impl Layout for SubsetIndex {
     }
 
     fn block_slots(&self) -> usize {
-        1 << self.local_bits.min(BLOCK_BITS)
+        let is_large = !self.twins.is_empty() && self.local_bits >= LOCAL_BITS_OF_LARGE_BLOCKS;
+        1 << self.local_bits.min(BLOCK_BITS + usize::from(is_large))
+    }
+
+    fn storage(&self) -> Storage {
+        Storage { format: if self.twins.is_empty() { 1 } else { 2 }, ..Storage::QUICKEST }
     }
 
     fn has_unstored_slots(&self) -> bool {
@@ -247,10 +294,15 @@ impl Layout for SubsetIndex {
             .map(|bit| Pattern { with: 1 << bit, without: self.numbering.neighbours[bit] });
         let padded = members(self.padding).map(|bit| Pattern::holding(1 << bit));
         let knightless = (own != 0).then_some(Pattern::lacking(own));
+        let twinned =
+            self.twins.iter().map(|&(bit, it)| Pattern { with: it.with | 1 << bit, ..it });
         mask.fill(Vector::ONES);
-        vectorised!(width, |simd| for pattern in idle.chain(padded).chain(knightless) {
-            pattern.clear(simd, mask, first);
-        });
+        vectorised!(
+            width,
+            |simd| for pattern in idle.chain(padded).chain(knightless).chain(twinned) {
+                pattern.clear(simd, mask, first);
+            }
+        );
         Ok(())
     }
 }
@@ -270,7 +322,7 @@ impl TableIndex for SubsetIndex {
     #[inline]
     fn stored_slot(&self, field: &Field) -> Result<Option<u64>> {
         Ok(field.plane.map(|plane| {
-            self.slot_of(self.without_idle(self.numbering.set_of(&field.free), plane), plane)
+            self.slot_of(self.simplest(self.numbering.set_of(&field.free), plane), plane)
         }))
     }
 

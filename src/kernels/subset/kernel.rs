@@ -220,7 +220,7 @@ impl<'a> SubsetKernel<'a> {
         }
     }
 
-    /// Gives each set that is not stored the value of the set without its idle cells.
+    /// Gives each set that is not stored the value that it borrows.
     #[inline(always)]
     fn fill_unstored(&self, simd: impl Simd, pattern: u64, values: &mut Planes) {
         for value_plane in 0..values.width() {

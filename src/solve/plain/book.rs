@@ -10,7 +10,7 @@ use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::dictionary::{self, Dictionary};
-use super::shared::{BLOCK_SLOTS, TEXT_AND_VALUE_BYTES};
+use super::shared::TEXT_AND_VALUE_BYTES;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{AnyGame, AnyPosition, Game, Metric, lead};
 use crate::metric::Reason;
@@ -152,7 +152,7 @@ impl BookIndex {
         let mut codes = vec![None; sorted.len()];
         for ply in plies.iter().rev() {
             let threads = rayon::current_num_threads().div_ceil(ply.len().max(1));
-            let limits = (task.room(), threads, &task.cancel);
+            let limits = &Limits { threads, memory: Some(task.room()), ..unhurried(&task.cancel) };
             let solve = |nth: usize| {
                 let code_of =
                     |child: &_| Ok(self.slot(child)?.and_then(|slot| codes[slot as usize]));
@@ -174,7 +174,7 @@ impl BookIndex {
         metric: Metric,
         position: &AnyPosition,
         mut code_of: impl FnMut(&AnyPosition) -> Result<Option<u64>>,
-        (bytes, threads, cancel): (u64, usize, &Cancel),
+        limits: &Limits,
     ) -> Result<u64> {
         let game = &self.game;
         let options = game.rules.options(position);
@@ -183,18 +183,11 @@ impl BookIndex {
             let mut codes = codes.into_iter().flatten();
             return back_up(&game.rules, metric, position, |_| Ok(codes.next().unwrap_or(0)));
         }
-        let limits = Limits {
-            time: Duration::MAX,
-            memory: Some(bytes),
-            threads,
-            cancel: cancel.clone(),
-            ..Limits::none()
-        };
         let (scale, asked) = game.search_aim(metric, position);
         let begin = || game.new_search(scale, position, limits.bytes(), self.folder.as_deref());
         let search = self.search.get_or_init(begin).as_ref().map_err(Error::clone)?;
         let found =
-            search.value(position, (asked, game.may_repeat()), &Allowance::new(&limits), None)?;
+            search.value(position, (asked, game.may_repeat()), &Allowance::new(limits), None)?;
         let undecided = |proved| {
             let position = quote(&game.rules.write(position));
             let message = format!(
@@ -209,8 +202,9 @@ impl BookIndex {
 }
 
 impl Layout for BookIndex {
+    /// Values in no useful order gain little from a large block, and cost more to read.
     fn block_slots(&self) -> usize {
-        BLOCK_SLOTS
+        1 << 11
     }
 
     fn slots(&self) -> u64 {
@@ -267,11 +261,16 @@ impl TableIndex for BookIndex {
         mut code_of: impl FnMut(&AnyPosition) -> Result<u64>,
     ) -> Result<u64> {
         let if_held = |child: &_| self.slot(child)?.map(|_| code_of(child)).transpose();
-        let limits = (u64::MAX, rayon::current_num_threads(), &Cancel::default());
-        self.code(metric, position, if_held, limits)
+        self.code(metric, position, if_held, &unhurried(&Cancel::default()))
     }
 
     fn derive(&self, _: &impl Game, _: Metric, _: &AnyPosition, _: Read) -> Result<u64> {
         Err(Error::bad_input("the position is not in the book"))
     }
+}
+
+/// With all the time, memory and threads at hand.
+fn unhurried(cancel: &Cancel) -> Limits {
+    let (time, threads) = (Duration::MAX, rayon::current_num_threads());
+    Limits { time, threads, cancel: cancel.clone(), ..Limits::none() }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::estimate;
 use super::network::{Keying, RulesNetwork};
-use super::shared::{BLOCK_SLOTS, Plain};
+use super::shared::Plain;
 use crate::error::{Error, Result};
 use crate::game::{Game, Index, Metric, at_number, at_position, has_no, stored_form};
 use crate::metric::OUT_OF_RANGE;
@@ -12,7 +12,7 @@ use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_in
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
 use crate::solve::general::General;
 use crate::solve::tiers::{self, Child, TierPlan};
-use crate::table::{Layout, USUAL_BLOCK_SLOTS};
+use crate::table::Layout;
 
 const SLOTS_SAMPLED: u64 = 512;
 
@@ -202,10 +202,6 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
 impl<G: Game, I: Index<G::Position>> Layout for ByIndex<G, I> {
     fn slots(&self) -> u64 {
         self.slots
-    }
-
-    fn block_slots(&self) -> usize {
-        if self.longest_play.is_some() { USUAL_BLOCK_SLOTS } else { BLOCK_SLOTS }
     }
 }
 

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::estimate;
 use super::network::{Keying, RulesNetwork};
-use super::shared::{BLOCK_SLOTS, Plain};
+use super::shared::Plain;
 use crate::error::{Error, Result};
 use crate::game::{Game, Key, Metric, at_number, at_position, key_label, stored_form};
 use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index};
@@ -119,10 +119,6 @@ impl<G: Game, K: Key<G::Position>> Keying<G::Position> for ByKey<G, K> {
 }
 
 impl<G: Game, K: Key<G::Position>> Layout for Listed<G, K> {
-    fn block_slots(&self) -> usize {
-        BLOCK_SLOTS
-    }
-
     fn slots(&self) -> u64 {
         match &self.keys {
             Keys::New(found) => found.slots(),

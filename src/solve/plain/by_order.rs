@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::dictionary::{self, Dictionary};
 use super::estimate;
 use super::network::{Keying, RulesNetwork};
-use super::shared::{BLOCK_SLOTS, Plain, TEXT_AND_VALUE_BYTES, canonical_children, check_count};
+use super::shared::{Plain, TEXT_AND_VALUE_BYTES, canonical_children, check_count};
 use crate::error::Result;
 use crate::game::{Game, Metric, stored_form};
 use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index};
@@ -80,10 +80,6 @@ impl<G: Game> Tabulation for ByOrder<G> {
 }
 
 impl<G: Game> Layout for Listed<G> {
-    fn block_slots(&self) -> usize {
-        BLOCK_SLOTS
-    }
-
     fn slots(&self) -> u64 {
         match &self.positions {
             Positions::New { sorted, .. } => sorted.len() as u64,

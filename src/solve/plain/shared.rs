@@ -10,9 +10,6 @@ use crate::model::Audit;
 use crate::solve::tiers::MOST_OPEN_SLOTS;
 use crate::text::quote;
 
-/// Small, since values in no useful order gain little from a large block, and cost more to read.
-pub(super) const BLOCK_SLOTS: usize = 1 << 11;
-
 /// A game that is to be solved from its rules alone.
 pub(crate) struct Plain<G> {
     pub(super) game: Arc<G>,

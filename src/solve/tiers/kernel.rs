@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
+use super::free_slots::TierLayout;
 use super::links::Valuation;
 use super::network::Network;
 use super::open::{Codes, OPEN_BYTES_A_SLOT, solve_open};
@@ -18,9 +19,9 @@ use super::solved::Solved;
 use super::spot_checks::check_symmetries;
 use crate::bits::Unsigned;
 use crate::error::Result;
-use crate::game::{AnyPosition, Metric};
-use crate::metric::Counts;
-use crate::model::{Goal, Holder};
+use crate::game::{AnyPosition, Game, Metric, Outcome, value_of_move};
+use crate::metric::{Counts, DRAW, DRAWN_EXIT, at_most};
+use crate::model::{Goal, Holder, Smaller};
 use crate::slabs::{Budget, Job, Kernel, Run, Solver, StoredSlab, Task, Worker};
 use crate::sys::thread_pool;
 use crate::table::STRIPE_SLOTS;
@@ -30,6 +31,9 @@ const SLOTS_A_THREAD: u64 = 1 << 14;
 const FEWEST_SLOTS_RESUMED: u64 = 1 << 22;
 /// Positions that are tried to guess whether a tier of an index is open.
 const POSITIONS_SAMPLED: u64 = 256;
+
+/// Of a table of outcomes, later slabs need to know no more of a distance than that it is this long.
+const FAR: u32 = 2;
 
 /// The memory of each thread, for a table of so many slots: a slab's keys and codes, and a batch of
 /// moves.
@@ -41,7 +45,7 @@ pub(crate) fn thread_bytes(slots: u64) -> u64 {
 pub(crate) fn solve<'a, K: Unsigned>(
     network: &dyn Network<K>,
     plan: &TierPlan<K>,
-    Goal { metric, smaller, .. }: Goal<'a>,
+    Goal { metric, asked, smaller, .. }: Goal<'a>,
     run: &Run,
 ) -> Result<()> {
     let Job { budget, ref cancel, pool, identity, layout, .. } = run.job;
@@ -51,14 +55,21 @@ pub(crate) fn solve<'a, K: Unsigned>(
     let mut task = Task::new(budget.resident_bytes, cancel.clone());
     task.folder = folder.map(Into::into);
     task.table = format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!(identity));
+    let is_outcomes =
+        asked == Metric::Outcome && matches!(metric, Metric::Outcome | Metric::Distance);
+    let layout = &TierLayout::new(network, plan, layout.slots(), is_outcomes)?;
     let kernel = Tiers {
         network,
         plan,
-        metric,
-        stored_code: &|position| {
-            let (Holder { index, codes, .. }, fitted) = smaller(position)?;
-            index.look_up(metric, &fitted, &|slot| codes.get(slot)).ok()
+        layout,
+        valuation: Valuation {
+            // Distances tell which slots are free.
+            metric: if layout.lookahead.is_some() { Metric::Distance } else { metric },
+            is_misere: network.is_misere(),
+            must_end: metric == Metric::Outcome,
+            ends_at_exits: false,
         },
+        smaller,
         threads: pool.current_num_threads(),
         task,
         wholes: plan.tiers.iter().map(|_| Mutex::default()).collect(),
@@ -68,19 +79,19 @@ pub(crate) fn solve<'a, K: Unsigned>(
     let largest = open.map(|tier| tier.slots.end - tier.slots.start).max().unwrap_or(0);
     let held = largest * (OPEN_BYTES_A_SLOT + plan.key_bytes());
     let budget = Budget { cache_bytes: budget.cache_bytes.saturating_sub(held), ..budget };
-    let job = Job { folder, ..run.job.within(budget) };
+    let job = Job { folder, layout, ..run.job.within(budget) };
     kernel.run(&Run { job, ..*run })
 }
 
 /// The codes of a whole open tier, once they are known.
 type Whole = OnceLock<Result<Codes>>;
 
-struct Tiers<'a, K> {
+struct Tiers<'a, 'b, K> {
     network: &'a dyn Network<K>,
     plan: &'a TierPlan<'a, K>,
-    metric: Metric,
-    /// From any other table at hand that holds the position.
-    stored_code: &'a (dyn Fn(&AnyPosition) -> Option<u64> + Sync),
+    layout: &'a TierLayout,
+    valuation: Valuation,
+    smaller: Smaller<'b>,
     threads: usize,
     task: Task,
     /// Each lives for as long as some thread is at work on its tier.
@@ -95,10 +106,40 @@ struct Scratch<K> {
     whole: Arc<Whole>,
 }
 
-impl<K: Unsigned> Tiers<'_, K> {
+impl<K: Unsigned> Tiers<'_, '_, K> {
     fn source(&self, tier: usize) -> Source<'_, K> {
-        let valuation = Valuation { metric: self.metric, is_misere: self.network.is_misere() };
+        let ends_at_exits = self.layout.lookahead == Some(self.plan.tiers[tier].slots.end);
+        let valuation = Valuation { ends_at_exits, ..self.valuation };
         Source { network: self.network, plan: self.plan, tier, valuation }
+    }
+
+    /// Whether the table has only the outcomes of the distances that are worked out.
+    fn is_reduced(&self) -> bool {
+        self.layout.is_outcomes && self.valuation.metric == Metric::Distance
+    }
+
+    /// From any other table at hand that holds the position.
+    fn stored_code(&self, position: &AnyPosition) -> Option<u32> {
+        let (table @ Holder { rules, codes, .. }, position) = (self.smaller)(position)?;
+        let code = table.code(&position, &|slot| codes.get(slot)).ok()?;
+        if !self.is_reduced() {
+            return Some(code as u32);
+        }
+        let options = rules.options(&position);
+        let wins_at_once =
+            options.iter().filter(|it| rules.is_finished(&it.1)).any(|(step, it)| {
+                value_of_move(rules, (&position, step), rules.ending(it).into()).outcome
+                    == Outcome::Win
+            });
+        let distance = if options.is_empty() {
+            0
+        } else if wins_at_once {
+            1
+        } else {
+            FAR
+        };
+        let outcome = table.stored_metric.decode(code).outcome;
+        Some(Metric::Distance.encode(outcome.after(distance.into())) as u32)
     }
 
     fn whole(&self, tier: usize) -> Arc<Whole> {
@@ -116,7 +157,11 @@ impl<K: Unsigned> Tiers<'_, K> {
         worker: &mut Worker<Self>,
     ) -> Result<Option<K>> {
         while codes.len() < keys.len() {
-            reader.make_moves(source, &keys[codes.len()..], self.metric.follows_best_move())?;
+            reader.make_moves(
+                source,
+                &keys[codes.len()..],
+                source.valuation.metric.follows_best_move(),
+            )?;
             if let Some(child) = reader.inner_child() {
                 return Ok(Some(child));
             }
@@ -160,7 +205,7 @@ impl<K: Unsigned> Tiers<'_, K> {
     }
 }
 
-impl<K: Unsigned> Kernel for Tiers<'_, K> {
+impl<K: Unsigned> Kernel for Tiers<'_, '_, K> {
     type Slab = Solved<K>;
     type Scratch = Scratch<K>;
 
@@ -195,33 +240,54 @@ impl<K: Unsigned> Kernel for Tiers<'_, K> {
         check_symmetries(self.network, (scratch.keys.len() as u64, &key), self.plan.slabs.len())?;
         // The sweep takes over at the first position that no other table holds.
         let stored =
-            |&key: &K| self.network.position(key).map_or(Some(0), |it| (self.stored_code)(&it));
-        scratch.codes.clear();
-        scratch.codes.extend(scratch.keys.iter().map_while(stored).map(|code| code as u32));
+            |&key: &K| self.network.position(key).map_or(Some(0), |it| self.stored_code(&it));
+        // No table says which of its values an exit gives.
+        let held = scratch.keys.iter().filter(|_| !source.valuation.ends_at_exits);
+        scratch.codes.splice(.., held.map_while(stored));
         if let Some(child) = self.sweep(source, scratch, worker)? {
             let whole = scratch.whole.get_or_init(|| self.solve_whole(source, child, worker));
             let first = slots.start - self.plan.tiers[source.tier].slots.start;
             let code = whole.as_ref().map_err(Clone::clone)?;
-            scratch.codes.splice(.., (first..first + scratch.keys.len() as u64).map(code));
+            let drawn_exit = if source.valuation.ends_at_exits { DRAWN_EXIT } else { DRAW };
+            let is_distance = source.valuation.metric == Metric::Distance;
+            let codes = (first..first + scratch.keys.len() as u64).map(code);
+            scratch.codes.splice(
+                ..,
+                codes.map(|it| if is_distance && it == DRAWN_EXIT { drawn_exit } else { it }),
+            );
         }
-        let Scratch { keys, codes, .. } = &*scratch;
+        let Scratch { keys, codes, .. } = scratch;
+        let counts = self.network.count(keys, codes, self.valuation.metric);
+        if self.is_reduced() {
+            codes.iter_mut().for_each(|code| *code = at_most(*code, FAR));
+        }
+        let is_read = self.plan.tiers[source.tier].last_reader > source.tier;
+        let solved = if is_read { Solved::new(keys, codes) } else { Solved::default() };
+        if self.is_reduced() {
+            self.layout.reduce(slots.start, codes);
+        }
         worker.emit(|slots, values| {
             values.insert_codes(slots.start as usize % STRIPE_SLOTS, codes);
             Ok(())
         })?;
-        let is_read = self.plan.tiers[source.tier].last_reader > source.tier;
-        let solved = if is_read { Solved::new(keys, codes) } else { Solved::default() };
-        Ok((solved, self.network.count(keys, codes, self.metric)))
+        if self.is_reduced() && is_read {
+            worker.emit_notes(solved.small_codes())?;
+        }
+        Ok((solved, counts))
     }
 
     fn restore(&self, slab: usize, stored: &mut StoredSlab, _: Solved<K>) -> Result<Solved<K>> {
         let (mut keys, mut codes) = (Vec::new(), Vec::new());
         self.plan.read_keys(&self.plan.slabs[slab], &mut keys)?;
-        stored.stripes(|slots, values| {
-            let first = slots.start as usize % STRIPE_SLOTS;
-            codes.extend((first..first + keys.len()).map(|place| values.get(place) as u32));
-            Ok(())
-        })?;
+        if self.is_reduced() {
+            codes.extend(stored.notes()?.into_iter().map(u32::from));
+        } else {
+            stored.stripes(|slots, values| {
+                let first = slots.start as usize % STRIPE_SLOTS;
+                codes.extend((first..first + keys.len()).map(|place| values.get(place) as u32));
+                Ok(())
+            })?;
+        }
         Ok(Solved::new(&keys, &codes))
     }
 }

@@ -104,13 +104,17 @@ pub(super) fn drop_repeats<K: Unsigned>(numbers: &mut Vec<K>) {
 pub(super) struct Valuation {
     pub(super) metric: Metric,
     pub(super) is_misere: bool,
+    /// Whether a cycle is the game's fault.
+    pub(super) must_end: bool,
+    /// Whether a move out of the tier counts as the end of the game.
+    pub(super) ends_at_exits: bool,
 }
 
 impl Valuation {
     /// The code of a position, from links that all hold codes. A gap gets 0.
     #[inline(always)]
     pub(super) fn back_up(self, known: u32, links: &[Link]) -> Result<u32> {
-        let Self { metric, is_misere } = self;
+        let Self { metric, is_misere, .. } = self;
         let moves = links.iter().map(|link| (link.to.into(), link.keeps_turn, link.points.into()));
         let points = (known as i32 >> 16).into();
         let without_links = || match Metric::Distance.decode(u64::from(known as u16)) {

@@ -14,8 +14,10 @@
 //! | Solve a slab: make its moves, and look up what they lead to | `kernel.rs`, `reader.rs` |
 //! | For a user's game, try its symmetries and un-moves on some positions | `spot_checks.rs` |
 //! | On meeting an inner move, solve the whole tier at once | `open/` |
+//! | Reduce a table of outcomes to what a probe needs | `free_slots.rs` |
 
 mod finder;
+mod free_slots;
 mod kernel;
 mod links;
 mod network;

@@ -94,6 +94,11 @@ impl Shortcut {
     /// Without credit, one position in so many is looked at.
     const PAUSE: i32 = 32;
 
+    /// Has the next position looked at.
+    pub(super) fn insist(&mut self) {
+        *self = Self { is_allowed: true, credit: 1 };
+    }
+
     /// Calls `look` for the next position if that seems worthwhile, and returns what it found.
     #[inline(always)]
     pub(crate) fn finds_win(&mut self, look: impl FnOnce() -> bool) -> bool {

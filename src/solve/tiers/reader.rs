@@ -13,6 +13,7 @@ use super::plan::TierPlan;
 use super::solved::Solved;
 use crate::bits::Unsigned;
 use crate::error::Result;
+use crate::metric::at_most;
 use crate::table::Address;
 
 /// Moves are looked up about this many at a time.
@@ -53,6 +54,7 @@ pub(super) struct Reader<K> {
     /// The slab that each group leads into, or `None` for the inner moves, and its places.
     groups: Vec<(Option<usize>, Range<usize>)>,
     found: Vec<u32>,
+    ends_at_exits: bool,
 }
 
 fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
@@ -68,6 +70,7 @@ impl<K: Unsigned> Reader<K> {
     pub(super) fn make_moves(&mut self, source: Source<K>, of: &[K], may_skip: bool) -> Result<()> {
         let Source { network, plan, tier, valuation } = source;
         let moves = &mut self.moves;
+        self.ends_at_exits = valuation.ends_at_exits;
         moves.clear();
         moves.shortcut.is_allowed = may_skip;
         while moves.rows.len() < of.len() && moves.children.len() < MOVES_AT_ONCE {
@@ -143,7 +146,7 @@ impl<K: Unsigned> Reader<K> {
         own: Option<&Finder<K>>,
         mut inputs: Option<&mut Inputs<K>>,
     ) -> Result<Links<'_>> {
-        let Self { moves, keys, numbers, groups, found, links, .. } = self;
+        let Self { moves, keys, numbers, groups, found, links, ends_at_exits, .. } = self;
         let (links, missing) = (links.as_mut_slice(), |key| never_found(&network.name(key)));
         for (target, group) in &*groups {
             let keys = &keys[group.clone()];
@@ -158,7 +161,10 @@ impl<K: Unsigned> Reader<K> {
                     }
                 }
                 (Some(slab), _, Some(inputs)) => {
-                    inputs(*slab)?.look_up(keys, found).map_err(missing)?
+                    inputs(*slab)?.look_up(keys, found).map_err(missing)?;
+                    if *ends_at_exits {
+                        found.iter_mut().for_each(|code| *code = at_most(*code, 0));
+                    }
                 }
                 (Some(_), _, None) => {}
             }

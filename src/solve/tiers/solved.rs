@@ -23,6 +23,11 @@ impl<K: Unsigned> Solved<K> {
         solved
     }
 
+    /// Every code, if each fits in a byte.
+    pub(super) fn small_codes(&self) -> &[u8] {
+        &self.small_codes
+    }
+
     /// Appends the code of each of `keys`. Fails with one that is not here.
     pub(super) fn look_up(&self, keys: &[K], codes: &mut Vec<u32>) -> Result<(), K> {
         let start = codes.len();

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice, permutations, product
 
 from ..file import TableFile
 from ..numbering import (
@@ -107,7 +107,7 @@ class Sets(Numbering):
 
     def slot(self, cells: Iterable[int], plane: int) -> int:
         free = self.set_of_cells(cells)
-        free &= ~self._idle(free, plane)
+        free &= ~self._needless(free, plane)
         free, plane = min((move(free), planes[plane]) for move, planes in self.movers)
         local = free % (1 << self.local_bits)
         number = bisect_left(self.classes, free - local)
@@ -120,9 +120,11 @@ class Sets(Numbering):
         run, local = divmod(slot, 1 << self.local_bits)
         number, plane = divmod(run, self.planes)
         free = self.classes[number] + local
-        return not (free & self.padding or self.required(plane) & ~free or self._idle(free, plane))
+        lacks = self.required(plane) & ~free
+        return not (free & self.padding or lacks or self._needless(free, plane))
 
-    def _idle(self, free: int, plane: int) -> int:
+    def _needless(self, free: int, plane: int) -> int:
+        """The cells without which the set is worth the same."""
         return free & self.idlers & ~self.neighbours(free) & ~self.required(plane)
 
 
@@ -238,6 +240,29 @@ class Board(Sets):
 
 class Cram(Board):
     step = (0, 1)
+
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self.has_twins = file.header.format_version > 1
+
+    @cached_property
+    def twins(self) -> list[tuple[int, int, int]]:
+        """A cell that may be dropped, the cells that tell whether it is, and the free among them."""
+        found = []
+        for stem in self.cells if self.has_twins else ():
+            for cell, twin in permutations(self.touching(stem), 2):
+                is_dropped = twin in self.slab or self.bit_of[twin] < self.bit_of[cell]
+                # In Domineering only those on opposite sides are covered by the same player.
+                are_alike = self.planes == 1 or cell + twin == 2 * stem
+                if cell in self.local and is_dropped and are_alike:
+                    pair = self.set_of_cells((cell, twin))
+                    free = pair | 1 << self.bit_of[stem]
+                    found.append((1 << self.bit_of[cell], pair | self.neighbours(pair), free))
+        return found
+
+    def _needless(self, free: int, plane: int) -> int:
+        twins = {cell for cell, named, wanted in self.twins if free & named == wanted}
+        return super()._needless(free, plane) | sum(twins)
 
     def plane_images(self, symmetry: Symmetry) -> list[int]:
         return [0]

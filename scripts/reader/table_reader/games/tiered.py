@@ -1,13 +1,13 @@
 """The games that are solved tier by tier: Quixo by its index, and the others by their keys."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import accumulate, product
 from math import comb
 
 from ..file import TableError, TableFile, decompress
-from ..numbering import Numbering, PositionError, cells_of, number_in, set_of
+from ..numbering import Numbering, Outcome, PositionError, cells_of, number_in, set_of
 
 PAGE_KEYS = 1024
 RUN_ALIGNMENT = 128
@@ -36,15 +36,32 @@ class KeyPages:
         return page * PAGE_KEYS + self.page(page).index(key)
 
     def _read_page(self, page: int) -> list[int]:
-        keys, gap, shift = [self.firsts[page][1]], 0, 0
-        for byte in decompress(self.frames[self.ends[page] : self.ends[page + 1]]):
+        end = self.ends[page + 1]
+        first = bisect_left(self.ends, end) - 1
+        gaps, gap, shift = [], 0, 0
+        for byte in decompress(self.frames[self.ends[first] : end]):
             gap, shift = gap | (byte & 0x7F) << shift, shift + 7
             if byte < 0x80:
-                keys.append(keys[-1] + gap + 1)
+                gaps.append(gap + 1)
                 gap = shift = 0
-        if shift or len(keys) > PAGE_KEYS:
+        if shift:
             raise TableError(f"page {page} of the keys is malformed")
-        return keys
+        own = gaps[(page - first) * (PAGE_KEYS - 1) :][: PAGE_KEYS - 1]
+        return list(accumulate(own, initial=self.firsts[page][1]))
+
+
+def lines_of(rows: int, columns: int, length: int) -> list[list[int]]:
+    """The cells of every straight line of this length."""
+    return [
+        [(row + nth * down) * columns + column + nth * across for nth in range(length)]
+        for row, column in product(range(rows), range(columns))
+        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+        if row + (length - 1) * down < rows and 0 <= column + (length - 1) * across < columns
+    ]
+
+
+def has_line(cells: Sequence[str], mark: str, lines: list[list[int]]) -> bool:
+    return any(all(cells[cell] == mark for cell in line) for line in lines)
 
 
 class ConnectFour(Numbering):
@@ -52,6 +69,7 @@ class ConnectFour(Numbering):
         super().__init__(file)
         self.rows, self.columns = map(int, self.size.split("x"))
         self.start = "/".join(["." * self.columns] * self.rows)
+        self.lines = lines_of(self.rows, self.columns, 4)
         self.pages = KeyPages(file)
 
     def locate(self, position: str) -> int:
@@ -65,6 +83,17 @@ class ConnectFour(Numbering):
             for image in (numbers, numbers[::-1])
         )
         return self.pages.slot(sum(map(len, columns)), key)
+
+    def at_once(self, position: str) -> Outcome | None:
+        cells = position.replace("/", "")
+        mover, other = "XO" if cells.count("X") == cells.count("O") else "OX"
+        if has_line(cells, other, self.lines):
+            return Outcome.LOSS
+        below = cells[self.columns :] + "#" * self.columns
+        tops = (cell for cell, mark in enumerate(cells) if mark == "." and below[cell] != ".")
+        if any(has_line(cells[:top] + mover + cells[top + 1 :], mover, self.lines) for top in tops):
+            return Outcome.WIN
+        return None if "." in cells else Outcome.DRAW
 
 
 class SolidChomp(Numbering):
@@ -96,6 +125,13 @@ class SolidChomp(Numbering):
         key = sum(1 << width * (cube[first] * self.sides[second] + cube[second]) for cube in cubes)
         return self.pages.slot(layers * rows * columns - len(cubes), key)
 
+    def at_once(self, position: str) -> Outcome | None:
+        layers = [[int(length) for length in layer.split(",")] for layer in position.split("/")]
+        arms = sum(extent > 1 for extent in (len(layers), len(layers[0]), layers[0][0]))
+        if "misere" in self.options:
+            return Outcome.WIN if arms == 0 else None
+        return {0: Outcome.LOSS, 1: Outcome.WIN}.get(arms)
+
 
 class Quixo(Numbering):
     def __init__(self, file: TableFile) -> None:
@@ -104,6 +140,7 @@ class Quixo(Numbering):
         self.cells = self.side**2
         self.board = "/".join(["." * self.side] * self.side)
         self.start = self.board + ":x"
+        self.lines = lines_of(self.side, self.side, self.side)
         self.least_sets: list[list[int]] = [[] for _ in range(self.cells + 1)]
         for tiles in range(1 << self.cells):
             if tiles == min(self._images(tiles)):
@@ -140,3 +177,30 @@ class Quixo(Numbering):
         rank = sum(comb(place, nth) for nth, place in enumerate(places, 1))
         before = self.least_sets[a].index(mine) * comb(self.cells - a, b)
         return self.run_starts[a, b] + before + rank
+
+    def at_once(self, position: str) -> Outcome | None:
+        cells = position[:-2].replace("/", "")
+        mover, other = "XO" if position.endswith("x") else "OX"
+        if has_line(cells, mover, self.lines):
+            return Outcome.WIN
+        if has_line(cells, other, self.lines):
+            return Outcome.LOSS
+        wins = any(
+            has_line(reached, mover, self.lines) and not has_line(reached, other, self.lines)
+            for reached in self._pushes(cells, mover)
+        )
+        return Outcome.WIN if wins else None
+
+    def _pushes(self, cells: str, mover: str) -> Iterator[list[str]]:
+        for taken, mark in enumerate(cells):
+            row, column = divmod(taken, self.side)
+            if mark not in (".", mover) or not {row, column} & {0, self.side - 1}:
+                continue
+            across = range(row * self.side, (row + 1) * self.side)
+            down = range(column, self.cells, self.side)
+            for line in (across, across[::-1], down, down[::-1]):
+                reached = list(cells)
+                for nth in range(line.index(taken)):
+                    reached[line[nth + 1]], reached[line[0]] = cells[line[nth]], mover
+                if taken != line[0]:
+                    yield reached

@@ -12,7 +12,12 @@ use crate::solve::tiers::network::Row;
 
 /// For positions numbered below `len`. `children` appends those one move away from one.
 pub(crate) fn has_cycle(len: usize, children: impl Fn(u32, &mut Vec<u32>) + Sync) -> bool {
-    let valuation = Valuation { metric: Metric::Outcome, is_misere: false };
+    let valuation = Valuation {
+        metric: Metric::Outcome,
+        is_misere: false,
+        must_end: true,
+        ends_at_exits: false,
+    };
     matches!(descend(&Listed { len, children }, valuation, &Task::unlimited()), Ok(None))
 }
 

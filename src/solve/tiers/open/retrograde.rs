@@ -10,7 +10,8 @@
 //! | State | Is |
 //! |---|---|
 //! | 0 | A gap |
-//! | Below `first_code` | The inner moves that are not known to lose, and one more for an exit that draws |
+//! | Below `first_code - 1` | The inner moves that are not known to lose |
+//! | `first_code - 1` | An exit that draws, so that the place cannot be lost |
 //! | From `first_code` on | A code, by its place in a list. An exit that wins is there from the first, until an inner move wins sooner |
 //!
 //! There is no queue of places, only a note of the chunks in which each code is to be found.
@@ -28,7 +29,7 @@ use serde::{Deserialize, Serialize};
 use super::checkpoint::Checkpoint;
 use super::states::States;
 use crate::error::Result;
-use crate::metric::{DRAW, decided, win_and_distance};
+use crate::metric::{DRAW, DRAWN_EXIT, decided, win_and_distance};
 use crate::slabs::Task;
 use crate::solve::tiers::links::Tally;
 use crate::solve::tiers::per_thread::PerThread;
@@ -151,7 +152,8 @@ impl Analysis {
             };
             let state = |tally: &Tally| match tally.is_decided() {
                 true => states[exits.partition_point(|&(exit, _)| exit < tally.exit)],
-                false => tally.inner + u32::from(tally.exit == DRAW),
+                false if tally.exit == DRAW => first_code - 1,
+                false => tally.inner,
             };
             if !F::MAY_KEEP_TURN && tallies.iter().any(|tally| tally.keeps_turn) {
                 return Ok(Counted::KeptTurn);
@@ -239,6 +241,7 @@ impl Analysis {
     pub(super) fn code(&self, place: u64) -> u32 {
         match self.states.get(place) {
             0 => 0,
+            state if state == self.notes.first_code - 1 => DRAWN_EXIT,
             state => {
                 state.checked_sub(self.notes.first_code).map_or(DRAW, |it| self.codes[it as usize])
             }
@@ -293,7 +296,8 @@ impl Step<'_> {
             let parent = parents[nth];
             parents[open] = parent;
             let state = states.get(parent);
-            open += usize::from((state != 0) & (state != offered) & (wins | (state < *first_code)));
+            open +=
+                usize::from((state != 0) & (state != offered) & (wins | (state < first_code - 1)));
         }
         parents.truncate(open);
         let next = |state: u32| match state.checked_sub(*first_code) {

@@ -36,7 +36,8 @@ pub(crate) fn solve_open<K: Unsigned>(
     child: K,
     task: &Task,
 ) -> Result<Codes> {
-    let Source { network, plan, tier, valuation: valuation @ Valuation { metric, .. } } = source;
+    let Source { network, plan, tier, valuation } = source;
+    let Valuation { metric, must_end, .. } = valuation;
     let slots = plan.tiers[tier].slots.end - plan.tiers[tier].slots.start;
     let check_size = || match slots {
         ..=MOST_OPEN_SLOTS => Ok(()),
@@ -54,7 +55,7 @@ pub(crate) fn solve_open<K: Unsigned>(
     let mut parents = Moves::default();
     network.unmoves(&[child], &mut parents);
     let of_analysis = |analysis: Analysis| -> Codes { Box::new(move |place| analysis.code(place)) };
-    if metric == Metric::Distance && !parents.children.is_empty() {
+    if metric == Metric::Distance && !must_end && !parents.children.is_empty() {
         let follower = || Unmoves::new(source, &graph.keys, inputs());
         let places = graph.keys.len() as u64;
         let path = task.folder.as_ref().map(|folder| folder.join(format!("tier-{tier}")));
@@ -69,16 +70,18 @@ pub(crate) fn solve_open<K: Unsigned>(
     let listed = |codes: Vec<u32>| -> Codes { Box::new(move |place| codes[place as usize]) };
     match (descend(&graph, valuation, task)?, metric) {
         (Some(codes), _) => Ok(listed(codes)),
-        (None, Metric::Distance) => by_stored_moves(&graph, task).map(of_analysis),
+        (None, Metric::Distance) if !must_end => by_stored_moves(&graph, task).map(of_analysis),
         (None, Metric::Nimber) => Err(has_no("this game", metric, "a position can repeat")),
         (None, Metric::DelayedScore) => {
             let name = |place: u32| network.name(graph.keys.key(place.into()));
             scores::solve(&graph, valuation, task, &name).map(listed)
         }
-        (None, Metric::Outcome | Metric::Score) => Err(Error::bad_input(format!(
-            "a position can repeat in the tier of {}, so the game has no `longest_play`; remove it",
-            network.name(child)
-        ))),
+        (None, Metric::Outcome | Metric::Distance | Metric::Score) => {
+            Err(Error::bad_input(format!(
+                "a position can repeat in the tier of {}, so the game has no `longest_play`; remove it",
+                network.name(child)
+            )))
+        }
     }
 }
 

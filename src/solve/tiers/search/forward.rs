@@ -17,7 +17,7 @@ use crate::slabs::Task;
 use crate::solve::discover::discover;
 use crate::solve::tiers::network::{Child, Moves, Network, falling_tier};
 use crate::solve::tiers::per_thread::PerThread;
-use crate::table::{Address, PAGE_KEYS};
+use crate::table::{Address, FRAME_KEYS};
 
 /// The fewest keys that one task takes, given room: few enough that their children are sorted in cache.
 const LEAST_TASK_KEYS: usize = 1 << 14;
@@ -85,7 +85,7 @@ impl<K: Unsigned> KeySearch<'_, K> {
     /// For a tier of so many keys, or clusters of them.
     fn task_keys(&self, tier_keys: usize) -> usize {
         let given_room = (TASK_GROWTH * tier_keys).isqrt().max(LEAST_TASK_KEYS);
-        given_room.min(self.room.most_task_keys).next_multiple_of(PAGE_KEYS)
+        given_room.min(self.room.most_task_keys).next_multiple_of(FRAME_KEYS)
     }
 
     /// Makes again the children that an earlier run had waiting in the tiers after `last`.
@@ -119,9 +119,9 @@ impl<K: Unsigned> KeySearch<'_, K> {
         let (mut merged, mut reach) = (Merged::default(), tier);
         loop {
             let batch = batches.next();
-            // Only a tier's last page may be short.
+            // Only a tier's last frame may be short.
             let ready =
-                if batch.is_some() { merged.len - merged.len % PAGE_KEYS } else { merged.len };
+                if batch.is_some() { merged.len - merged.len % FRAME_KEYS } else { merged.len };
             let take = |first: usize| {
                 let scratch = &mut *self.scratch.get();
                 merged.copy(first..ready.min(first + size), &mut scratch.keys);

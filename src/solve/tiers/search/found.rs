@@ -20,7 +20,9 @@ use crate::bits::Unsigned;
 use crate::error::{Error, ErrorKind, Result};
 use crate::slabs::Task;
 use crate::sys::reserve_large;
-use crate::table::{Address, Medium, PAGE_KEYS, PageHead, SectionBytes, decode_page, encode_page};
+use crate::table::{
+    Address, FRAME_KEYS, Medium, PAGE_KEYS, PageHead, SectionBytes, decode_pages, encode_frame,
+};
 
 type Record = [u64; 5];
 
@@ -51,9 +53,9 @@ pub(super) struct Pages<K> {
 impl<K: Unsigned> Pages<K> {
     pub(super) fn encode(keys: &[K]) -> Result<Self> {
         let (mut frames, mut heads) = (Vec::new(), Vec::new());
-        for page in keys.chunks(PAGE_KEYS) {
-            encode_page(page, &mut frames)?;
-            heads.push((page[0], frames.len() as u64));
+        for keys in keys.chunks(FRAME_KEYS) {
+            encode_frame(keys, &mut frames)?;
+            heads.extend(keys.chunks(PAGE_KEYS).map(|page| (page[0], frames.len() as u64)));
         }
         Ok(Self { frames, heads })
     }
@@ -66,7 +68,9 @@ impl<K: Unsigned> Found<K> {
             Some(folder) => Medium::open(&folder.join(name)),
             None => Ok(Medium::memory()),
         };
-        let seed = xxh3_64(format!("{} {}", env!("CARGO_PKG_VERSION"), task.table).as_bytes());
+        let seed = xxh3_64(
+            format!("{} {FRAME_KEYS} {}", env!("CARGO_PKG_VERSION"), task.table).as_bytes(),
+        );
         let (frames, log) = (open("keys")?, open("tiers")?);
         let mut found = Self { frames, log, seed, heads: vec![], tiers: vec![], key: PhantomData };
         while let Some(tier) = found.read_record()? {
@@ -177,16 +181,23 @@ impl<K: Unsigned> Found<K> {
         self.head(slot).first
     }
 
-    /// Appends the keys of whole pages.
+    /// Appends the keys of whole pages of finished tiers.
     pub(crate) fn read(&self, slots: &Range<u64>, keys: &mut Vec<K>) -> Result<()> {
-        let start = self.frames_end(slots.start);
-        let mut frames = vec![0; (self.frames_end(slots.end) - start) as usize];
-        self.frames.read_at(start, &mut frames)?;
-        keys.reserve((slots.end - slots.start) as usize + 1);
-        for slot in slots.clone().step_by(PAGE_KEYS) {
-            let PageHead { first, end } = self.head(slot);
-            let frame = &frames[(self.frames_end(slot) - start) as usize..(end - start) as usize];
-            decode_page(first.key, frame, keys).ok_or_else(|| {
+        let (mut frame, mut slot) = (Vec::new(), slots.start);
+        keys.reserve((slots.end - slots.start) as usize + PAGE_KEYS);
+        while slot < slots.end {
+            let tier = &self.tiers[self.tiers.partition_point(|tier| tier.slots.end <= slot)].slots;
+            let first = slot - (slot - tier.start) % FRAME_KEYS as u64;
+            let (start, pages) = (
+                self.frames_end(first),
+                slot..slots.end.min(tier.end).min(first + FRAME_KEYS as u64),
+            );
+            frame.resize((self.head(slot).end - start) as usize, 0);
+            self.frames.read_at(start, &mut frame)?;
+            let page = (slot - first) as usize / PAGE_KEYS;
+            slot = pages.end;
+            let firsts = pages.step_by(PAGE_KEYS).map(|slot| self.address(slot).key);
+            decode_pages((&frame, page), firsts, keys).ok_or_else(|| {
                 let message = "the keys found so far are damaged; run the same command again";
                 Error::new(ErrorKind::Damaged, message)
             })?;
@@ -223,7 +234,7 @@ impl<K: Unsigned> Found<K> {
         PageHead::read(&self.heads[Self::head_offset(slot)..][..PageHead::<K>::BYTES])
     }
 
-    /// Where the frames of the pages before `slot` end.
+    /// Where the frames end that hold the pages before `slot`.
     fn frames_end(&self, slot: u64) -> u64 {
         slot.checked_sub(1).map_or(0, |last| self.head(last).end)
     }
