@@ -2,7 +2,7 @@
 //!
 //! ```sh
 //! alias chess='cargo run --release --example chess_endings --'
-//! chess generate chess:KQKR
+//! chess generate chess:KQKR --metric distance
 //! chess probe chess "8/8/8/8/2r5/8/2k5/K6Q w" --metric distance --line
 //! chess serve
 //! ```
@@ -765,6 +765,37 @@ mod tests {
         }
         let missing = tables.open("chess").unwrap().probe("8/8/8/8/2R5/8/2K5/k6q b").unwrap_err();
         assert!(missing.to_string().contains("chess:KQKR"), "{missing}");
+    }
+
+    #[test]
+    fn outcomes_alone_end_a_search_and_a_line_needs_distances() {
+        let [folder, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let tables = Tablebase::new(folder.path()).with_game::<Chess>();
+        let bytes = tables.generate("chess:KRK").unwrap().bytes;
+        assert!(bytes < 3000, "{bytes}");
+        tables.verify("chess:KRK").unwrap();
+        let (chess, far) = (tables.open("chess").unwrap(), "8/8/8/4k3/8/8/8/KR6 w");
+        assert_eq!(
+            chess.position("8/8/8/4k3/8/8/8/KR5n w").unwrap().outcome().unwrap(),
+            Outcome::Win
+        );
+        assert_eq!(
+            chess.position("8/8/8/8/8/8/1kR5/7K b").unwrap().outcome().unwrap(),
+            Outcome::Draw
+        );
+        assert_eq!(chess.line("k7/8/1K6/8/8/8/8/7R w").unwrap().len(), 1);
+
+        let distances = tables.clone().metric(Metric::Distance);
+        distances.generate("chess:KRK").unwrap();
+        let plies = distances.open("chess").unwrap().probe(far).unwrap().distance;
+        assert_eq!(Some(tables.open("chess").unwrap().line(far).unwrap().len() as u64), plies);
+
+        // A table is the same whether or not others have lent it their values.
+        let alone = Tablebase::new(other.path()).with_game::<Chess>();
+        tables.generate("chess:KQK").unwrap();
+        let [one, other] =
+            [alone, tables].map(|it| it.generate("chess:KPK").unwrap().values_digest);
+        assert_eq!(one, other);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 //!
 //! ```sh
 //! alias dobutsu='cargo run --release --example dobutsu --'
-//! dobutsu generate dobutsu
+//! dobutsu generate dobutsu --metric distance
 //! dobutsu probe dobutsu --metric distance --line
 //! ```
 //!

@@ -281,7 +281,7 @@ impl SolvedGraph {
         Ok(moves.into_iter().map(|(to, value)| (to, value.only(self.table.metric))).collect())
     }
 
-    /// With the distance that even a table of outcomes holds.
+    /// With the distance that even a table of outcomes holds in memory.
     fn ranked_value(&self, position: u32) -> Result<Value> {
         let last = self.graph.ends.len() - 1;
         if position as usize > last {

@@ -106,17 +106,17 @@ impl Planes {
         }
     }
 
-    /// Fills `bytes`, whose length is a multiple of eight, with the lowest byte of each value from
+    /// Fills `bytes`, whose length is a multiple of eight, with byte number `nth` of each value from
     /// vector `at` on. That is far quicker than by [`Planes::get`].
-    pub(crate) fn copy_bytes(&self, at: usize, bytes: &mut [u8]) {
+    pub(crate) fn copy_bytes(&self, nth: usize, at: usize, bytes: &mut [u8]) {
         bytes.fill(0);
-        for plane in 0..self.width.min(8) {
+        for plane in 8 * nth..self.width.min(8 * nth + 8) {
             let source: &[u8] = bytemuck::cast_slice(&self.plane(plane)[at..]);
             for (eight, &bits) in bytes.as_chunks_mut().0.iter_mut().zip(source) {
                 // Each byte gets a copy of the eight bits, keeps its own, and carries that to its top.
                 let own = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
                 let spread = (own + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101;
-                *eight = (u64::from_le_bytes(*eight) | spread << plane).to_le_bytes();
+                *eight = (u64::from_le_bytes(*eight) | spread << (plane % 8)).to_le_bytes();
             }
         }
     }

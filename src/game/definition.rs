@@ -237,14 +237,18 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// The least of the position and its [images](Game::symmetries), which stands for them all.
     /// Replace it only with a quicker way to the same result.
-    #[inline]
+    #[inline(always)]
     fn canonical(&self, position: &Self::Position) -> Self::Position {
         let mut least = position.clone();
-        self.symmetries(position, |image| {
-            if *image < least {
-                least.clone_from(image);
-            }
-        });
+        self.symmetries(
+            position,
+            #[inline(always)]
+            |image| {
+                if *image < least {
+                    least.clone_from(image);
+                }
+            },
+        );
         least
     }
 

@@ -222,6 +222,7 @@ fn text_slots_and_symmetries_agree_in_every_game() {
     index_is_consistent(&["blackboard:30,41"]);
     index_is_consistent(&["triangle:20"]);
     index_is_consistent(&["ukodus:4"]);
+    index_is_consistent(&["quixo:5x5"]);
     index_is_consistent(&["connect4:4x4", "connect4:1x9"]);
     index_is_consistent(&["subtraction:500,take=1+3+4"]);
     index_is_consistent(&["nim:3,9,5,3"]);

@@ -63,9 +63,6 @@ pub(crate) fn solve_at_once(
 }
 
 fn solve(game: &Arc<Model>, metric: Metric, cancel: Cancel) -> Result<GameTable> {
-    // Room does not count here, and a line may be asked for next.
-    let has_distances = game.stored_metric(metric) == Metric::Distance;
-    let metric = if has_distances { Metric::Distance } else { metric };
     let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
     let index = pool.install(|| game.new_index(&Task::unlimited()))?;
     let layout = index.layout();

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::bulk_backup::with_code;
 use crate::error::Result;
 use crate::game::sets::members;
 use crate::table::Table;
@@ -27,6 +28,12 @@ pub(crate) struct Family {
     words: Vec<u64>,
 }
 
+impl AsRef<[u64]> for Family {
+    fn as_ref(&self) -> &[u64] {
+        &self.words
+    }
+}
+
 impl Family {
     /// With no set in it.
     pub(crate) fn empty(cells: &[usize]) -> Self {
@@ -41,10 +48,19 @@ impl Family {
         family
     }
 
-    /// The sets whose values have this `plane`'s bit set, in a table that has them from slot `first` on.
-    pub(crate) fn stored(cells: &[usize], codes: &Table, first: u64, plane: usize) -> Result<Self> {
-        let slots = (1u64 << cells.len()).max(64);
-        Ok(Self::of_words(cells, codes.plane(plane, first..first + slots)?))
+    /// For each plane of a table that has these sets from slot `first` on, those that have its bit.
+    pub(crate) fn stored(cells: &[usize], codes: &Table, first: u64) -> Result<Vec<Self>> {
+        let planes = codes.planes(first..first + (1u64 << cells.len()).max(64))?;
+        Ok(planes.into_iter().map(|words| Self::of_words(cells, words)).collect())
+    }
+
+    /// The sets that have this code, given a family for each of its planes.
+    pub(crate) fn with_code(planes: &[Self], code: u64) -> Self {
+        Self::of_words(&planes[0].cells, with_code(planes, code))
+    }
+
+    pub(crate) fn into_words(self) -> Vec<u64> {
+        self.words
     }
 
     /// The sets of so many cells.
@@ -80,24 +96,30 @@ impl Family {
     }
 
     /// The sets that are in both.
-    pub(crate) fn and(self, other: &Self) -> Self {
-        self.combine(other, |a, b| a & b)
+    pub(crate) fn and(mut self, other: &Self) -> Self {
+        self.combine(other, |a, b| a & b);
+        self
     }
 
     /// The sets that are in either.
-    pub(crate) fn or(self, other: &Self) -> Self {
-        self.combine(other, |a, b| a | b)
+    pub(crate) fn or(mut self, other: &Self) -> Self {
+        self.add(other);
+        self
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.combine(other, |a, b| a | b);
     }
 
     /// The sets that are in just one.
-    pub(crate) fn xor(self, other: &Self) -> Self {
-        self.combine(other, |a, b| a ^ b)
+    pub(crate) fn xor(mut self, other: &Self) -> Self {
+        self.combine(other, |a, b| a ^ b);
+        self
     }
 
-    fn combine(mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+    fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
         assert_eq!(self.cells, other.cells);
         self.words.iter_mut().zip(&other.words).for_each(|(a, &b)| *a = operation(*a, b));
-        self
     }
 
     /// Adds every set that holds all the cells of `with`, and none of `without`.
@@ -109,16 +131,31 @@ impl Family {
         }
     }
 
-    /// For each set of `source` that holds all of `taken` and none of `given`, adds the set that
-    /// has `given` in place of `taken`.
-    pub(crate) fn add_changed(&mut self, source: &Self, taken: u64, given: u64) {
-        assert_eq!(self.cells, source.cells);
-        let (taken, given) = (self.place(taken), self.place(given));
-        let bits = self.matching(taken, given);
-        for run in self.runs(taken, given) {
-            let changed = &mut self.words[run.start - taken / 64 + given / 64..];
-            for (changed, word) in changed.iter_mut().zip(&source.words[run]) {
-                *changed |= (word & bits) >> (taken % 64) << (given % 64);
+    /// The sets that one more cell makes one of its own.
+    pub(crate) fn shadow(&self) -> Self {
+        let mut shadow = Self::empty(&self.cells);
+        for (lesser, word) in shadow.words.iter_mut().zip(&self.words) {
+            *lesser = (0..6).fold(0, |sets, bit| sets | (word & HOLDING[bit]) >> (1 << bit));
+        }
+        for run in (6..self.cells.len()).map(|bit| 1 << (bit - 6)) {
+            for (lesser, words) in shadow.words.chunks_mut(2 * run).zip(self.words.chunks(2 * run))
+            {
+                lesser.iter_mut().zip(&words[run..]).for_each(|(lesser, word)| *lesser |= word);
+            }
+        }
+        shadow
+    }
+
+    /// For each set of `reached` that holds all of `kept` and none of `used`, adds the set with `used`.
+    pub(crate) fn add_moves_to(&mut self, reached: &Self, used: u64, kept: u64) {
+        assert_eq!(self.cells, reached.cells);
+        let (kept, used) = (self.place(kept), self.place(used));
+        let bits = self.matching(kept, used);
+        for run in self.runs(kept, used) {
+            for (parent, word) in
+                self.words[run.start + used / 64..].iter_mut().zip(&reached.words[run])
+            {
+                *parent |= (word & bits) << (used % 64);
             }
         }
     }
@@ -233,8 +270,13 @@ mod tests {
             assert_eq!(every.len(), 1 << count);
             let all = every.iter().filter(matching).copied().collect();
             assert_eq!(after(empty.clone(), &|it| it.add_all(with, without)), all);
-            let changed = held.iter().filter(matching).map(|set| set ^ named).collect();
-            assert_eq!(after(empty.clone(), &|it| it.add_changed(&family, with, without)), changed);
+            let parents = held.iter().filter(matching).map(|set| set | without).collect();
+            assert_eq!(
+                after(empty.clone(), &|it| it.add_moves_to(&family, without, with)),
+                parents
+            );
+            let lesser = held.iter().flat_map(|&set| members(set).map(move |it| set ^ 1 << it));
+            assert_eq!(sets(&family.shadow()), lesser.collect());
             let with = with & !(1 << cell);
             let grown = held
                 .iter()

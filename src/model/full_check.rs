@@ -4,9 +4,12 @@
 //! many positions at once. That must share no code with the game's kernel, and be plain enough to
 //! read as a proof: it reads the table and the layout, and solves nothing.
 
+use std::sync::Arc;
+
 use super::any_index::Holder;
 use crate::error::Result;
 use crate::metric::Counts;
+use crate::table::Decoded;
 
 /// A game with a check that is quicker than position by position.
 pub(crate) trait BulkCheck: Send + Sync {
@@ -24,6 +27,11 @@ pub(crate) trait FullCheck: Sync {
 
     /// The most memory that checking one part takes.
     fn part_bytes(&self) -> u64;
+
+    /// For a check that reads values at random: where from. It is then given the most that fit in memory.
+    fn decoded(&mut self) -> Option<&mut Arc<Decoded>> {
+        None
+    }
 
     fn check(&self, part: u64) -> Result<Finding>;
 }

@@ -12,6 +12,7 @@
 mod any_index;
 mod any_theory;
 mod audit;
+mod bulk_backup;
 mod census;
 mod family;
 mod full_check;
@@ -27,6 +28,7 @@ mod theory;
 
 pub(crate) use any_index::{AnyIndex, Holder, any_index};
 pub(crate) use audit::Audit;
+pub(crate) use bulk_backup::{BulkBackup, add_codes, first_difference, with_code};
 pub(crate) use census::{Census, ValueOf};
 pub(crate) use family::Family;
 pub(crate) use full_check::{BulkCheck, Finding, FullCheck};

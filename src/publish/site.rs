@@ -88,7 +88,10 @@ impl<'a> Site<'a> {
         });
         let in_parts = self.listed.get(&new.file).filter(|old| !old.layout.parts.is_empty());
         let in_parts = in_parts.map(|old| {
-            (old.format_version > new.format_version, old.values_digest != new.values_digest)
+            (
+                old.format_version > crate::Info::NEWEST_FORMAT,
+                old.values_digest != new.values_digest,
+            )
         });
         for (is_newer, has_other_values) in whole.transpose()?.into_iter().chain(in_parts) {
             let fault = match () {

@@ -10,6 +10,8 @@ pub(crate) struct Estimate {
     pub(crate) stores_keys: bool,
     /// The most that a search has waiting for later tiers. What finds no memory goes to disk.
     pub(crate) waiting_bytes: u64,
+    /// What journals and checkpoints hold beyond the table's values.
+    pub(crate) notes_bytes: u64,
     /// Roughly, on one core.
     pub(crate) seconds: f64,
     /// Memory that the solver cannot do without.
@@ -36,7 +38,8 @@ impl Estimate {
         // Runs are merged, which drops their repeats, once they are several times the room.
         let merged = bytes.saturating_mul(150).saturating_add(room.saturating_mul(8));
         let spilled = self.waiting_bytes.saturating_sub(room / 3).min(merged);
-        bytes.saturating_add(if self.stores_keys { bytes.max(spilled) } else { bytes / 5 })
+        let beside = if self.stores_keys { bytes.max(spilled) } else { bytes / 5 };
+        bytes.saturating_add(beside).saturating_add(self.notes_bytes)
     }
 
     /// The finished file, with the header that even the smallest has.

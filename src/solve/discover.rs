@@ -33,38 +33,73 @@ pub(crate) fn discover<P: Ord + Clone + Send + Sync>(
     children: &Children<P>,
     watch: &mut dyn FnMut(usize) -> Result<()>,
 ) -> Result<Vec<P>> {
-    let (mut seen, mut unexpanded, mut found) = (Runs(Vec::new()), VecDeque::new(), starts);
-    while !(found.is_empty() && unexpanded.is_empty()) {
-        on_a_pool(|| found.par_sort_unstable());
-        found.dedup();
-        let sought: Vec<&[P]> = found.chunks(SOUGHT).collect();
-        let fresh = in_parallel(sought.len(), &|nth| seen.unseen_among(sought[nth])).concat();
-        let known = seen.0.iter().map(Vec::len).sum::<usize>() + fresh.len();
-        watch(known)?;
-        unexpanded.extend(fresh.chunks(TASK).map(<[P]>::to_vec));
-        seen.add(fresh);
+    Discovery::of_lists(Vec::new()).finish(starts, children, &mut |it| watch(it.known()))
+}
 
-        found.clear();
-        let batch = Mutex::new((&mut unexpanded, &mut found));
-        let next = || {
-            let (unexpanded, found) = &mut *batch.lock();
-            (found.len() < ENOUGH_FOUND.max(known / 8)).then(|| unexpanded.pop_front())?
-        };
-        let expand = |_| {
-            let mut reached = Vec::new();
-            for parents in std::iter::from_fn(next) {
-                children(&parents, &mut reached)?;
-                reached.sort_unstable();
-                reached.dedup();
-                batch.lock().1.append(&mut reached);
-            }
-            Ok(())
-        };
-        let tasks = batch.lock().0.len().min(cores());
-        in_parallel(tasks, &expand).into_iter().collect::<Result<()>>()?;
+/// A search between two batches.
+pub(crate) struct Discovery<P> {
+    seen: Runs<P>,
+    /// Those of them whose children may not be.
+    unexpanded: VecDeque<Vec<P>>,
+}
+
+impl<P: Ord + Clone + Send + Sync> Discovery<P> {
+    /// Lists of positions that hold all that it knows: those seen, an empty one, and the unexpanded.
+    pub(crate) fn lists(&self) -> impl Iterator<Item = &[P]> {
+        let (seen, unexpanded) = (self.seen.0.iter(), self.unexpanded.iter());
+        seen.map(Vec::as_slice).chain([&[][..]]).chain(unexpanded.map(Vec::as_slice))
     }
-    drop(found);
-    Ok(seen.into_sorted())
+
+    pub(crate) fn of_lists(lists: Vec<Vec<P>>) -> Self {
+        let mut lists = lists.into_iter();
+        let seen = Runs(lists.by_ref().take_while(|run| !run.is_empty()).collect());
+        Self { seen, unexpanded: lists.collect() }
+    }
+
+    pub(crate) fn known(&self) -> usize {
+        self.seen.0.iter().map(Vec::len).sum()
+    }
+
+    /// As [`discover`], with a `watch` that may save the search.
+    pub(crate) fn finish(
+        mut self,
+        mut found: Vec<P>,
+        children: &Children<P>,
+        watch: &mut dyn FnMut(&Self) -> Result<()>,
+    ) -> Result<Vec<P>> {
+        while !(found.is_empty() && self.unexpanded.is_empty()) {
+            on_a_pool(|| found.par_sort_unstable());
+            found.dedup();
+            let sought: Vec<&[P]> = found.chunks(SOUGHT).collect();
+            let fresh =
+                in_parallel(sought.len(), &|nth| self.seen.unseen_among(sought[nth])).concat();
+            self.unexpanded.extend(fresh.chunks(TASK).map(<[P]>::to_vec));
+            self.seen.add(fresh);
+            watch(&self)?;
+
+            let known = self.known();
+            found.clear();
+            let batch = Mutex::new((&mut self.unexpanded, &mut found));
+            let next = || {
+                let (unexpanded, found) = &mut *batch.lock();
+                (found.len() < ENOUGH_FOUND.max(known / 8)).then(|| unexpanded.pop_front())?
+            };
+            let expand = |_| {
+                let mut reached = Vec::new();
+                for parents in std::iter::from_fn(next) {
+                    children(&parents, &mut reached)?;
+                    reached.sort_unstable();
+                    reached.dedup();
+                    batch.lock().1.append(&mut reached);
+                }
+                Ok(())
+            };
+            let tasks = batch.lock().0.len().min(cores());
+            in_parallel(tasks, &expand).into_iter().collect::<Result<()>>()?;
+        }
+        drop(found);
+        Ok(self.seen.into_sorted())
+    }
 }
 
 /// Appends the place of each of `wanted` in `sorted`, which must hold them all. The binary searches
@@ -192,6 +227,24 @@ mod tests {
         };
         let found = threads.build().unwrap().install(|| discover(0, children, watch));
         assert!(found.unwrap().into_iter().eq(0..size));
+    }
+
+    #[test]
+    fn a_search_goes_on_from_its_lists_and_expands_nothing_twice() {
+        let expanded = Mutex::new(Vec::new());
+        let children = |parents: &[u32], found: &mut Vec<u32>| {
+            expanded.lock().extend_from_slice(parents);
+            found.extend(parents.iter().flat_map(|n| [n * 2 % 5003, (n + 1) % 5003]));
+            Ok(())
+        };
+        let mut lists = Vec::new();
+        let stopped = Discovery::of_lists(Vec::new()).finish(vec![0], &children, &mut |it| {
+            lists = it.lists().map(<[_]>::to_vec).collect();
+            if it.known() < 2000 { Ok(()) } else { Err(Error::bad_input("enough")) }
+        });
+        assert!(stopped.is_err());
+        let found = Discovery::of_lists(lists).finish(vec![0], &children, &mut |_| Ok(()));
+        assert!(found.unwrap().into_iter().eq(0..5003) && expanded.lock().len() == 5003);
     }
 
     #[test]

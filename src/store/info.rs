@@ -9,7 +9,7 @@ use super::gathering::gathered;
 use super::interface::Store;
 use crate::error::Result;
 use crate::game::Metric;
-use crate::table::TableFile;
+use crate::table::{NEWEST_FORMAT, TableFile};
 
 /// The facts of a stored table. It serializes to the object that `info --json` prints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct Info {
     pub draws: u64,
     /// The version of the file format.
     pub format_version: u32,
-    /// A digest of the values that no change of coding alters: the one to cite.
+    /// A digest of the stored codes, which their compression does not alter: the one to cite.
     pub values_digest: String,
     /// Signs of a slip in the game's file that leave no value in doubt.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -41,6 +41,9 @@ pub struct Info {
 }
 
 impl Info {
+    /// The highest [`format_version`](Info::format_version) that this release reads.
+    pub const NEWEST_FORMAT: u32 = NEWEST_FORMAT;
+
     pub(crate) fn new(file: &TableFile, game: String) -> Self {
         let header = file.header();
         Self {

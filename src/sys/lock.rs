@@ -131,6 +131,7 @@ mod tests {
             faults
         });
         assert_eq!(faults, [""; 0]);
+        let _ = fs::remove_dir(&folder);
         fs::write(&folder, "").unwrap();
         assert!(acquire().is_err_and(|it| it.to_string().contains("cannot create")));
     }

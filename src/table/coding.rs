@@ -83,7 +83,7 @@ impl PlaneCoder {
     ) {
         let mut bytes = std::mem::take(&mut self.bytes);
         bytes.resize(length.next_multiple_of(8), 0);
-        values.copy_bytes(at, &mut bytes);
+        values.copy_bytes(0, at, &mut bytes);
         out.push(BYTES);
         write_field(out, self.compress(&bytes[..length], zstd_level));
         self.bytes = bytes;

@@ -1,5 +1,6 @@
 //! A table's values for a check or a search, which reads each of them many times and in no order.
 
+use std::iter::zip;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
@@ -19,13 +20,14 @@ pub(crate) struct Decoded {
     stripes: Vec<OnceLock<Values>>,
 }
 
-/// Each plane of a value is a wait for memory, so one of several bits gets a byte if that holds it.
+/// Each plane of a value is a wait for memory, so one of several bits gets a byte or two if they hold it.
 enum Values {
     Planes(Planes),
-    Bytes(Box<[u8]>),
+    Bytes(Vec<u8>),
+    Pairs(Vec<u16>),
 }
 
-const WIDTHS_IN_BYTES: RangeInclusive<u64> = 3..=8;
+const WIDTHS_IN_BYTES: RangeInclusive<u64> = 3..=16;
 
 impl Values {
     #[inline(always)]
@@ -33,6 +35,7 @@ impl Values {
         match self {
             Self::Planes(planes) => planes.get(slot as usize % STRIPE_SLOTS),
             Self::Bytes(bytes) => bytes[slot as usize % STRIPE_SLOTS].into(),
+            Self::Pairs(pairs) => pairs[slot as usize % STRIPE_SLOTS].into(),
         }
     }
 }
@@ -50,7 +53,11 @@ impl Decoded {
     /// The room that all the values take.
     pub(crate) fn whole_bytes(table: &Table) -> u64 {
         let header = table.file().header();
-        let width = if WIDTHS_IN_BYTES.contains(&header.width.into()) { 8 } else { header.width };
+        let width = if WIDTHS_IN_BYTES.contains(&header.width.into()) {
+            header.width.next_multiple_of(8)
+        } else {
+            header.width
+        };
         let stripe_bytes = STRIPE_SLOTS as u64 / 8 * u64::from(width) + STRIPE_OVERHEAD_BYTES;
         header.slots.div_ceil(STRIPE_SLOTS as u64).saturating_mul(stripe_bytes)
     }
@@ -68,13 +75,17 @@ impl Decoded {
         let number = slot as usize / STRIPE_SLOTS;
         let Some(place) = self.stripes.get(number) else { return self.table.get(slot) };
         let stripe = self.table.stripe(number as u64)?;
-        let values = match WIDTHS_IN_BYTES.contains(&self.table.file().header().width.into()) {
-            true => {
-                let mut bytes = vec![0; STRIPE_SLOTS];
-                stripe.copy_bytes(0, &mut bytes);
-                Values::Bytes(bytes.into())
-            }
-            false => Values::Planes(stripe),
+        let bytes = |nth| {
+            let mut bytes = vec![0; STRIPE_SLOTS];
+            stripe.copy_bytes(nth, 0, &mut bytes);
+            bytes
+        };
+        let values = match u64::from(self.table.file().header().width) {
+            width if !WIDTHS_IN_BYTES.contains(&width) => Values::Planes(stripe),
+            ..=8 => Values::Bytes(bytes(0)),
+            _ => Values::Pairs(
+                zip(bytes(0), bytes(1)).map(|it| u16::from_le_bytes(it.into())).collect(),
+            ),
         };
         Ok(place.get_or_init(|| values).get(slot))
     }

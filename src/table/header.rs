@@ -12,7 +12,7 @@ use super::sizes::{CHECKSUM_BYTES, HEADER_BYTES, MOST_SLOTS, STRIPE_SLOTS, secti
 use crate::error::Result;
 use crate::metric::Counts;
 
-const NEWEST_FORMAT: u32 = 2;
+pub(crate) const NEWEST_FORMAT: u32 = 2;
 const MAGIC: &[u8; 8] = b"\x89TBL\r\n\x1a\n";
 const BLOCK_SLOTS: RangeInclusive<u64> = 512..=STRIPE_SLOTS as u64;
 

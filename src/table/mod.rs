@@ -40,7 +40,7 @@ pub(crate) use block::{Coder, Layout, Storage, USUAL_BLOCK_SLOTS};
 pub(crate) use decoded::Decoded;
 pub(crate) use draft::Draft;
 pub(crate) use file::TableFile;
-pub(crate) use header::Identity;
+pub(crate) use header::{Identity, NEWEST_FORMAT};
 pub(crate) use key_pages::{
     Address, FRAME_KEYS, KEY_CACHE_BYTES, KeyPages, PAGE_KEYS, PageHead, decode_pages, encode_frame,
 };

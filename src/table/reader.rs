@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::block::{Coder, Layout};
 use super::cache::Cache;
 use super::file::TableFile;
+use super::header::Header;
 use super::sizes::STRIPE_SLOTS;
 use super::stripe::is_one_block;
 use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised, words};
@@ -82,16 +83,20 @@ impl Table {
         Ok(values)
     }
 
-    /// One plane of the values in `slots`, whose ends must fall between words.
-    pub(crate) fn plane(&self, plane: usize, slots: Range<u64>) -> Result<Vec<u64>> {
+    /// The planes of the values in `slots`, whose ends must fall between words. There is one at least.
+    pub(crate) fn planes(&self, slots: Range<u64>) -> Result<Vec<Vec<u64>>> {
         self.file.expect_scan();
-        let (size, mut values) = (self.file.header().block_slots, Planes::default());
-        let mut found = Vec::with_capacity(((slots.end - slots.start) / 64) as usize);
-        for block in slots.start / size..slots.end.div_ceil(size) {
-            values.reset(size as usize);
+        let (Header { block_slots: size, width, .. }, mut values) =
+            (self.file.header(), Planes::default());
+        let empty = |_| Vec::with_capacity(((slots.end - slots.start) / 64) as usize);
+        let mut found = Vec::from_iter((0..*width.max(&1)).map(empty));
+        for block in slots.start / size..slots.end.div_ceil(*size) {
+            values.reset(*size as usize);
             self.decode(block, &mut values, 0)?;
-            let word = |slot: u64| (slot.saturating_sub(block * size).min(size) / 64) as usize;
-            found.extend(&words(values.plane_mut(plane))[word(slots.start)..word(slots.end)]);
+            let word = |slot: u64| (slot.saturating_sub(block * size).min(*size) / 64) as usize;
+            for (plane, found) in found.iter_mut().enumerate() {
+                found.extend(&words(values.plane_mut(plane))[word(slots.start)..word(slots.end)]);
+            }
         }
         Ok(found)
     }

@@ -16,6 +16,7 @@ struct Repeating {
     slots: u64,
     block_slots: usize,
     stored: u64,
+    format: u32,
 }
 
 impl Layout for Repeating {
@@ -25,6 +26,10 @@ impl Layout for Repeating {
 
     fn block_slots(&self) -> usize {
         self.block_slots
+    }
+
+    fn storage(&self) -> Storage {
+        Storage { format: self.format, zstd_level: 4 * self.format as i32 - 3, lookahead: None }
     }
 
     fn has_unstored_slots(&self) -> bool {
@@ -38,7 +43,7 @@ impl Layout for Repeating {
 }
 
 fn layout(values: &[u64], block_slots: usize, stored: u64) -> Arc<Repeating> {
-    Arc::new(Repeating { slots: values.len() as u64, block_slots, stored })
+    Arc::new(Repeating { slots: values.len() as u64, block_slots, stored, format: 1 })
 }
 
 fn write(values: &[u64], layout: &Repeating, section: &[u8], width: VectorWidth) -> Vec<u8> {
@@ -95,9 +100,10 @@ proptest! {
         width in prop_oneof![1..3u32, 1..=64u32],
         block_bits in 9..=17usize,
         stored in prop_oneof![Just(!0), any::<u64>()],
+        format in 1..=2u32,
     ) {
         let values = varied_values(seed, length, width);
-        let layout = layout(&values, 1 << block_bits, stored);
+        let layout = Arc::new(Repeating { format, ..*layout(&values, 1 << block_bits, stored) });
         let bytes = write(&values, &layout, &[], VectorWidth::widest());
         for width in VectorWidth::available() {
             prop_assert!(write(&values, &layout, &[], width) == bytes);

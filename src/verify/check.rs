@@ -59,16 +59,21 @@ pub(crate) fn verify(
     catch_out_of_memory(|| {
         let (codes, is_full) = (&table.codes, checks.sampling.positions.is_none());
         let bulk = table.game.bulk_check.as_ref().filter(|_| is_full);
-        let bulk = bulk.map_or(Ok(None), |bulk| bulk.check(table.holder_of(&table.game)))?;
+        let mut bulk = bulk.map_or(Ok(None), |bulk| bulk.check(table.holder_of(&table.game)))?;
         let part_bytes = bulk.as_ref().map_or(0, |bulk| bulk.part_bytes());
         let tables = 1 + u64::from(checks.witness.is_some());
         let Room { threads, decoded_bytes } =
             Room::new((codes.file(), tables), part_bytes, &checks.settings)?;
-        let most = if is_full && bulk.is_none() { u64::MAX } else { DECODED_FOR_SAMPLES_BYTES };
-        // The witness is read at random, and the table then only in order.
-        let own = if checks.witness.is_some() { decoded_bytes / 8 } else { decoded_bytes };
+        let shared = bulk.as_mut().map(|bulk| bulk.decoded());
+        let own = match (checks.witness, &shared) {
+            // The witness is read at random, and the table then only in order.
+            (Some(_), _) => decoded_bytes / 8,
+            (None, None | Some(Some(_))) if is_full => decoded_bytes,
+            _ => decoded_bytes.min(DECODED_FOR_SAMPLES_BYTES),
+        };
         let witness = checks.witness.map(|witness| PlainCheck::new(witness, decoded_bytes - own));
-        let mut plain = PlainCheck::new(table, own.min(most));
+        let mut plain = PlainCheck::new(table, own);
+        shared.flatten().into_iter().for_each(|it| it.clone_from(&plain.decoded));
         plain.witness = witness.as_ref();
         let checker = Checker { codes, plain: &plain, checks, pool: thread_pool(threads)?, report };
         checker.run(bulk.as_deref().unwrap_or(&plain), table.game.spec.clone())

@@ -4,11 +4,12 @@
 //! digest, and each of the rest a run of the check's parts. A slab's counts are those that it found,
 //! and its first word is how many stored values it checked.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use parking_lot::Mutex;
 
 use super::plain::PlainCheck;
 use crate::bits::{words, words_mut};
@@ -18,12 +19,14 @@ use crate::metric::Counts;
 use crate::model::{Finding, FullCheck};
 use crate::progress::{Cancel, Event};
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::sys::{ThreadPool, on_a_pool};
+use crate::sys::{ThreadPool, on_threads};
 use crate::table::{Identity, Layout, STRIPE_SLOTS, Table, TableFile, ValuesDigest};
 
 /// Enough to keep a cluster busy, and few enough that keeping track of them takes little memory.
 const MOST_SLABS: u64 = 1 << 14;
 const STRIPES_HASHED_TOGETHER: u64 = 1 << 10;
+/// The digest takes no more than this share of a check.
+const THREADS_A_HASHER: usize = 8;
 
 /// The slots of the findings: a stripe for each of so many slabs.
 struct Stripes(u64);
@@ -121,7 +124,15 @@ impl<'a> Findings<'a> {
         let mut digest = ValuesDigest::new(header.slots);
         for first in (0..stripes).step_by(STRIPES_HASHED_TOGETHER as usize) {
             let numbers = first..stripes.min(first + STRIPES_HASHED_TOGETHER);
-            for hash in on_a_pool(|| numbers.into_par_iter().map(hash).collect::<Vec<_>>()) {
+            let (numbers, hashes) = (Mutex::new(numbers), Mutex::new(BTreeMap::new()));
+            // On the pool, this thread could take on another's slabs, and leave that one idle.
+            on_threads(rayon::current_num_threads().div_ceil(THREADS_A_HASHER), &|| {
+                for number in std::iter::from_fn(|| numbers.lock().next()) {
+                    let hash = hash(number);
+                    hashes.lock().insert(number, hash);
+                }
+            });
+            for hash in hashes.into_inner().into_values() {
                 digest.push(&hash?);
             }
         }

@@ -1,5 +1,7 @@
 //! Checking one position at a time by the plain rules, which serves for any game.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use crate::bits::{Planes, Vector, VectorWidth};
@@ -15,7 +17,7 @@ const LONGEST_PLAYOUT: usize = 64;
 
 pub(super) struct PlainCheck<'a> {
     table: &'a GameTable,
-    decoded: Decoded,
+    pub(super) decoded: Arc<Decoded>,
     /// For a table that [lacks distances](GameTable::lacks_distances): one that has them. A ring of
     /// false wins agrees with itself, but no distances that fall with every move can go with it.
     pub(super) witness: Option<&'a Self>,
@@ -24,7 +26,7 @@ pub(super) struct PlainCheck<'a> {
 impl<'a> PlainCheck<'a> {
     /// It keeps up to so many `bytes` of values decoded.
     pub(super) fn new(table: &'a GameTable, bytes: u64) -> Self {
-        Self { table, decoded: Decoded::new(&table.codes, bytes), witness: None }
+        Self { table, decoded: Decoded::new(&table.codes, bytes).into(), witness: None }
     }
 
     #[inline(always)]

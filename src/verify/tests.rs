@@ -1,5 +1,7 @@
 //! `verify` on tables whose checksums are right and whose content is not.
 
+use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,9 +12,9 @@ use super::check::{Checks, verify};
 use super::findings::Findings;
 use super::plain::PlainCheck;
 use super::receipt::Sampling;
-use crate::bits::{VectorWidth, words_mut};
+use crate::bits::{Vector, VectorWidth, words_mut};
 use crate::error::{ErrorKind, Result};
-use crate::game::{Game, Metric, Outcome};
+use crate::game::{About, Game, Metric, Outcome, Spec, Visit};
 use crate::games::tests::model;
 use crate::generate::{Settings, solve_in_memory};
 use crate::metric::Counts;
@@ -22,9 +24,35 @@ use crate::store::GameTable;
 use crate::sys::thread_pool;
 use crate::table::Decoded;
 use crate::table::{
-    Coder, Layout, Medium, STRIPE_SLOTS, Section, SectionBytes, Stripe, Table, TableFile,
+    Coder, Layout, Medium, STRIPE_SLOTS, Section, SectionBytes, Storage, Stripe, Table, TableFile,
     TableWriter,
 };
+
+/// A layout with the choices that a table's writer made.
+struct AsStored<'a>(&'a dyn Layout, &'a TableFile);
+
+impl Layout for AsStored<'_> {
+    fn slots(&self) -> u64 {
+        self.0.slots()
+    }
+
+    fn block_slots(&self) -> usize {
+        self.1.header().block_slots as usize
+    }
+
+    fn storage(&self) -> Storage {
+        let header = self.1.header();
+        Storage { format: header.format, lookahead: header.lookahead, zstd_level: 1 }
+    }
+
+    fn has_unstored_slots(&self) -> bool {
+        self.0.has_unstored_slots()
+    }
+
+    fn mark_stored(&self, width: VectorWidth, first: u64, mask: &mut [Vector]) -> Result<()> {
+        self.0.mark_stored(width, first, mask)
+    }
+}
 
 /// The table written again with good checksums and digest, after flipping a slot's bit in a plane.
 pub(crate) fn forged(
@@ -34,6 +62,7 @@ pub(crate) fn forged(
     flipped: Option<(u64, usize)>,
 ) -> Arc<TableFile> {
     let (file, header, medium) = (codes.file(), codes.file().header(), Medium::memory());
+    let layout = &AsStored(layout, file);
     let content = |(number, &length)| Section::open(file, number).unwrap().read(0, length).unwrap();
     let sections = Vec::from_iter(header.sections.iter().enumerate().map(content));
     let sections = Vec::from_iter(sections.iter().map(|it| SectionBytes::Slice(it)));
@@ -118,8 +147,14 @@ fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
         ("cram:3x4", Nimber),
         ("cram:3x4", Distance),
         ("cram:3x4,reachable", Outcome),
+        ("cram:4x4,misere,reachable", Nimber),
+        ("cram:3x5,reachable", Distance),
     ]);
-    planted_values_are_caught(&[("knight:3x3", Outcome), ("knight-tour:3x3", Outcome)]);
+    planted_values_are_caught(&[
+        ("knight:3x3", Outcome),
+        ("knight:3x4", Nimber),
+        ("knight-tour:3x3", Outcome),
+    ]);
     planted_values_are_caught(&[
         ("tictactoe:3x3", Outcome),
         ("tictactoe:3x3,misere", Distance),
@@ -137,11 +172,14 @@ fn one_wrong_value_is_caught_in_the_table_of_every_kernel() {
 #[test]
 fn checks_in_bulk_find_what_the_plain_check_does() {
     fn compare(specs: &[&str]) {
-        for spec in specs {
-            let table = &solved(spec, Metric::Outcome);
-            let bulk = bulk_check(table).unwrap().expect(spec);
+        let has = |&(spec, metric): &(&str, _)| model(spec).refusal(metric).is_none();
+        let tables = specs.iter().flat_map(|&spec| Metric::ALL.iter().map(move |&it| (spec, it)));
+        for (spec, metric) in tables.filter(has) {
+            let table = &solved(spec, metric);
+            let mut bulk = bulk_check(table).unwrap().expect(spec);
             let plain = PlainCheck::new(table, u64::MAX);
-            assert_eq!(sum_of_parts(&*bulk), sum_of_parts(&plain), "{spec}");
+            bulk.decoded().into_iter().for_each(|it| it.clone_from(&plain.decoded));
+            assert_eq!(sum_of_parts(&*bulk), sum_of_parts(&plain), "{spec} by {metric}");
         }
     }
     compare(&["chomp:1x1", "chomp:1x100", "chomp:2x100", "chomp:14x4", "chomp:8x8"]);
@@ -157,6 +195,21 @@ fn checks_in_bulk_find_what_the_plain_check_does() {
         "packing:examples/trominoes.txt",
         "packing:tests/data/packing.txt",
         "packing:tests/data/partizan-packing.txt",
+    ]);
+    compare(&["cram:1x1,reachable", "cram:1x2,reachable", "cram:2x2,misere,reachable"]);
+    compare(&["cram:4x4,reachable", "cram:3x5,misere,reachable", "cram:3x6,reachable"]);
+    compare(&[
+        "knight:1x1",
+        "knight:3x3",
+        "knight:3x4,misere",
+        "knight-tour:1x1",
+        "knight-tour:3x4",
+    ]);
+    compare(&[
+        "tictactoe:1x1",
+        "tictactoe:2x3,line=3",
+        "tictactoe:2x2,misere",
+        "tictactoe:1x5,line=1",
     ]);
     compare(&["tictactoe:3x3", "tictactoe:3x3,misere", "tictactoe:2x5,line=3"]);
 }
@@ -176,6 +229,65 @@ fn a_wrong_start_is_named_by_a_full_check_and_by_a_sample() {
 }
 
 #[test]
+fn a_ring_of_false_wins_passes_a_sample_and_not_a_full_check() {
+    /// Two positions, each with a move to the other.
+    struct Ring;
+
+    impl Game for Ring {
+        type Position = bool;
+        type Move = ();
+        const ABOUT: About = About::new("ring", "false");
+
+        fn from_spec(_: &mut Spec) -> Result<Self> {
+            Ok(Self)
+        }
+
+        fn start(&self) -> bool {
+            false
+        }
+
+        fn moves(&self, position: &bool, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+            visit((), &!position)
+        }
+
+        fn parse(&self, text: &str) -> Result<bool> {
+            Ok(text == "true")
+        }
+
+        fn write(&self, position: &bool) -> String {
+            position.to_string()
+        }
+    }
+
+    struct Two;
+
+    impl Layout for Two {
+        fn slots(&self) -> u64 {
+            2
+        }
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let tables = crate::Tablebase::new(folder.path()).with_game::<Ring>();
+    let path = std::path::PathBuf::from(tables.generate("ring").unwrap().file);
+    tables.verify("ring").unwrap();
+    let (mut file, mut bytes) = (TableFile::open_unmapped(&path).unwrap().unwrap(), Vec::new());
+    for flipped in [(0, 1), (1, 1), (1, 0)] {
+        file = forged(
+            &Table::new(file, Arc::new(Two)).unwrap(),
+            &Two,
+            Counts::decided(2, 1),
+            Some(flipped),
+        );
+    }
+    file.stream(|piece| Ok(bytes.write_all(piece)?)).unwrap();
+    std::fs::write(&path, bytes).unwrap();
+    tables.table("ring").unwrap().verify(Sampling::random(100, 1), |_| ()).unwrap();
+    let refusal = tables.verify("ring").unwrap_err().to_string();
+    assert!(refusal.contains("as a win, but the moves make that a draw"), "{refusal}");
+}
+
+#[test]
 fn wrong_counts_are_caught() {
     let table = solved("cram:3x4", Metric::Outcome);
     let counts = table.codes.file().header().counts + Outcome::Loss.counted(1);
@@ -184,11 +296,13 @@ fn wrong_counts_are_caught() {
 
 #[test]
 fn values_read_the_same_with_any_room() {
-    let table = solved("cram:4x5", Metric::Nimber);
-    let decoded = [0, 1 << 16, u64::MAX].map(|room| Decoded::new(&table.codes, room));
-    for slot in (0..table.index.slots()).step_by(997) {
-        let value = table.codes.get(slot).unwrap();
-        assert_eq!(decoded.each_ref().map(|it| it.get(slot).unwrap()), [value; 3]);
+    for (spec, metric) in [("cram:4x5", Metric::Nimber), ("chomp:2x500", Metric::Distance)] {
+        let table = solved(spec, metric);
+        let decoded = [0, 1 << 16, u64::MAX].map(|room| Decoded::new(&table.codes, room));
+        for slot in (0..table.index.slots()).step_by(997) {
+            let value = table.codes.get(slot).unwrap();
+            assert_eq!(decoded.each_ref().map(|it| it.get(slot).unwrap()), [value; 3]);
+        }
     }
 }
 

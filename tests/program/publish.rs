@@ -201,7 +201,7 @@ fn a_table_of_other_values_or_a_newer_format_is_replaced_only_when_asked() {
     let ledger = "site/.tablebase-published";
     folder.save(ledger, folder.text(ledger).replace(&sha256(&sound), &sha256(&newer)));
     edit(&sha256(&sound), &sha256(&newer));
-    edit(r#""format_version":1"#, r#""format_version":9,"later":true"#);
+    edit(r#""format_version":2"#, r#""format_version":9,"later":true"#);
     for words in ["site", "site --prune", "site --part-size 1M"] {
         folder.refuses(&format!("publish {words}"), 1, &["newer format", "--force"]);
     }
@@ -213,7 +213,7 @@ fn a_table_of_other_values_or_a_newer_format_is_replaced_only_when_asked() {
     let digest = folder.json("info cram:2x2,misere")["values_digest"].as_str().unwrap().to_owned();
     edit(&digest, "0123");
     folder.refuses("publish site", 1, &["other values", "--force"]);
-    edit(r#""format_version":1"#, r#""format_version":9"#);
+    edit(r#""format_version":2"#, r#""format_version":9"#);
     folder.refuses("publish site --prune", 1, &["newer format"]);
     edit(r#""manifest_version":2"#, r#""manifest_version":9"#);
     folder.refuses("publish site --dir other", 1, &["later release", "--force"]);

@@ -211,7 +211,11 @@ fn stored_tables_answer_as_new_ones_do() {
         let [old, new] =
             [Path::new(STORED), folder.path()].map(|it| with_own_games(it).metric(metric));
         let digest = new.generate(&spec).unwrap().values_digest;
-        assert_eq!(digest, old.info(&spec).unwrap().values_digest, "{spec}");
+        // The changelog lists these, which now store less.
+        let stores_less = ["cram:4x4", "domineering:3x4", "queen:40,40", "track:9"]
+            .contains(&&*spec)
+            || spec.starts_with("graph");
+        assert_eq!(digest != old.info(&spec).unwrap().values_digest, stores_less, "{spec}");
 
         let (rows, prober) = (exported(&old, &spec), old.open(&spec).unwrap());
         assert!(!rows.is_empty() && rows == exported(&new, &spec), "{spec}");

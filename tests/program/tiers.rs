@@ -1,7 +1,7 @@
 //! The solver for any game, on random games with every mix of the optional methods, against the
 //! definition of a value.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -69,7 +69,7 @@ impl Game for Maze {
     fn from_spec(spec: &mut Spec) -> Result<Self> {
         let rooms = spec.number("the rooms", 240..=10_000_000)? as u32;
         let known = "keyed indexed tiered inner cycles unmoves keeps twins orthodox falls clashes \
-                     forgets invents stops versioned unfinished";
+                     forgets invents stops versioned unfinished ending bounded";
         let options = known.split(' ').filter(|option| spec.flag(option)).collect();
         Ok(Self { rooms, options, doors_in: Arc::default() })
     }
@@ -97,6 +97,10 @@ impl Game for Maze {
 
     fn keeps_turn(&self, _: &u32, &keeps_turn: &bool) -> bool {
         keeps_turn
+    }
+
+    fn longest_play(&self) -> Option<u64> {
+        self.has("bounded").then_some(self.rooms.into())
     }
 
     fn version(&self) -> u32 {
@@ -172,6 +176,9 @@ impl Index<u32> for Maze {
     }
 
     fn tiers(&self) -> Vec<u64> {
+        if self.has("ending") {
+            return vec![0, (4 * self.tier_size()).into(), (5 * self.tier_size()).into()];
+        }
         let tiers = if self.has("tiered") { TIERS } else { 1 };
         (0..tiers).map(|tier| (tier * self.tier_size()).into()).collect()
     }
@@ -253,6 +260,37 @@ fn every_mix_of_methods_gives_the_values_of_the_definition() {
 }
 
 #[test]
+fn tables_of_outcomes_leave_out_what_a_move_shows_and_give_the_same_answers() {
+    let (folder, rooms, mut lookaheads) = (tempdir().unwrap(), 18_000, BTreeSet::new());
+    let tables = tables(&folder).threads(3);
+    for rules in [",bounded", ",bounded,inner,keeps", ",cycles", ",cycles,keeps"] {
+        let options = rules.split(',').collect();
+        let expected = by_definition(&Maze { rooms, options, doors_in: Arc::default() });
+        for numbering in [
+            ",keyed,tiered",
+            ",indexed,tiered,unmoves",
+            ",indexed,ending",
+            ",indexed,ending,unmoves,twins",
+            ",indexed,ending,unmoves,unfinished",
+        ] {
+            let spec = format!("maze:{rooms}{rules}{numbering}");
+            let file = fs::read(tables.generate(&spec).unwrap().file).unwrap();
+            let header: serde_json::Value = serde_json::from_slice(&file[12..1016]).unwrap();
+            assert_eq!(header["width"], 2, "{spec}");
+            lookaheads.extend(header["lookahead"].as_u64());
+            for (room, row) in exported(&tables, &spec) {
+                assert_eq!(row, expected[room].0.to_string(), "{spec} {room}");
+            }
+        }
+    }
+    assert_eq!(Vec::from_iter(lookaheads), [0, 12_000]);
+    tables.verify("maze:18000,cycles,keeps,indexed,ending").unwrap();
+    tables.verify("maze:18000,bounded,indexed,ending").unwrap();
+    let refusal = tables.generate("maze:18000,bounded,cycles,indexed,ending,unmoves").unwrap_err();
+    assert!(refusal.to_string().contains("has no `longest_play`"), "{refusal}");
+}
+
+#[test]
 fn open_tiers_of_many_slabs_verify_and_are_the_same_on_one_thread() {
     let folder = tempdir().unwrap();
     for spec in ["maze:900000,indexed,tiered,cycles", "maze:900000,keyed,inner,keeps"] {
@@ -286,11 +324,11 @@ fn nimbers_agree_and_need_normal_play_without_cycles_or_kept_turns() {
 }
 
 #[test]
-fn moves_and_lines_respect_a_kept_turn_and_an_outcome_table_gives_distances() {
+fn moves_and_lines_respect_a_kept_turn() {
     let (folder, spec) = (tempdir().unwrap(), "maze:600,keyed,tiered,cycles,keeps");
     self_test::<Maze>(spec).unwrap();
-    tables(&folder).generate(spec).unwrap();
     let tables = tables(&folder).metric(Metric::Distance);
+    tables.generate(spec).unwrap();
     let (prober, mut kept) = (tables.open(spec).unwrap(), 0);
     for room in exported(&tables, spec).into_keys().map(|room| room.to_string()) {
         let answer = prober.probe(&room).unwrap();
@@ -434,6 +472,14 @@ fn a_table_that_cannot_be_made_is_neither_begun_nor_advised() {
 }
 
 #[test]
+fn the_largest_quixo_is_planned() {
+    let folder = Folder::new();
+    let plan = &folder.run("generate quixo:5x5 --dry-run --json").stdout;
+    let plan: serde_json::Value = serde_json::from_slice(plan).unwrap();
+    assert!((0.9..1.1).contains(&(plan["positions"].as_f64().unwrap() / 3_f64.powi(25))), "{plan}");
+}
+
+#[test]
 fn a_lower_bound_is_not_given_as_a_count() {
     /// It has no top.
     struct Ladder;
@@ -499,7 +545,7 @@ fn connect_four_and_quixo_have_their_known_answers() {
         ("connect4:4x4 ..../..../XO../OOXX:x", "is no cell"),
         ("connect4:4x4 ..../..../X.../O...", "cannot be reached"),
         ("connect4:8x8", "limited to 64"),
-        ("quixo:3x4", "2x2, 3x3 or 4x4"),
+        ("quixo:3x4", "a square from 2x2 to 5x5"),
         ("quixo:3x3 .../.../...:z", ":x or :o"),
     ] {
         folder.rejects(&format!("probe {words}"), cause);

@@ -2,6 +2,7 @@
 
 mod census;
 mod check;
+mod check_by_bites;
 mod estimate;
 mod index;
 mod kernel;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 use self::census::Areas;
 use self::check::ChompCheck;
+use self::check_by_bites::BiteCheck;
 pub(super) use self::index::ChompIndex;
 use self::kernel::ChompKernel;
 use self::numbers::Numbers;
@@ -127,6 +129,9 @@ impl Census for Chomp {
 
 impl BulkCheck for Chomp {
     fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        Ok(ChompCheck::new(self, table).map(|check| Box::new(check) as _))
+        Ok(Some(match ChompCheck::new(self, table) {
+            Some(check) => Box::new(check),
+            None => Box::new(BiteCheck::new(self, table)),
+        }))
     }
 }

@@ -254,9 +254,9 @@ impl Census for Dominoes {
 
 impl BulkCheck for Dominoes {
     fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        if self.is_reachable_only {
-            return Ok(None);
+        match self.is_reachable_only {
+            true => balanced::bulk_check(self, table),
+            false => subset::bulk_check(self, table),
         }
-        subset::bulk_check(self, table.index.get(), (table.codes, table.metric))
     }
 }

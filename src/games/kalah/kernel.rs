@@ -207,7 +207,7 @@ impl<'a> KalahKernel<'a> {
     fn take_codes(&self, slab: usize, slots: Range<u64>, stripe: &Planes) {
         let seeds = self.grids[slab].iter().sum();
         let mut codes = vec![0; STRIPE_SLOTS];
-        stripe.copy_bytes(0, &mut codes);
+        stripe.copy_bytes(0, 0, &mut codes);
         for (score, &code) in
             self.scores_in(&slots).iter().zip(&codes[slots.start as usize % STRIPE_SLOTS..])
         {

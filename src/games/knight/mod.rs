@@ -15,8 +15,8 @@ use crate::game::{About, Answer, AnyGame, Game, Metric, Outcome, Request, Source
 use crate::kernels::subset::{self, Field, Play, SubsetIndex, SubsetKernel};
 use crate::metric::Reason;
 use crate::model::{
-    AnyIndex, Census, CountParts, Found, Goal, Holder, IndexOf, Lookup, Parts, TableIndex,
-    Tabulation, Tally, Theory, Tuned, any_index, best_line, standard_answer,
+    AnyIndex, BulkCheck, Census, CountParts, Found, FullCheck, Goal, Holder, IndexOf, Lookup,
+    Parts, TableIndex, Tabulation, Tally, Theory, Tuned, any_index, best_line, standard_answer,
 };
 use crate::slabs::{Estimate, Solver};
 
@@ -58,7 +58,7 @@ impl Tuned for Knight {
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
-        parts.theory().census()
+        parts.theory().census().bulk_check()
     }
 }
 
@@ -143,5 +143,11 @@ impl Census for Knight {
             tally.add(self.stage(&empty), metric.decode(code), 1, index.slot(&empty)?);
             Ok(tally)
         })
+    }
+}
+
+impl BulkCheck for Knight {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+        subset::bulk_check(self, table)
     }
 }

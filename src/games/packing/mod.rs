@@ -236,6 +236,6 @@ impl Census for Packing {
 
 impl BulkCheck for Packing {
     fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        subset::bulk_check(self, table.index.get(), (table.codes, table.metric))
+        subset::bulk_check(self, table)
     }
 }

@@ -1,106 +1,164 @@
 //! The index. Each pair of counts has a run of slots. Within it, the mover's set is ranked among
 //! the sets that are their own least image, and the other's among those that fit the cells left.
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use super::tiles::{Tiles, for_all_sets};
+use super::tiles::Tiles;
 use crate::game::Index;
-use crate::game::sets::{spread, squeeze};
+use crate::game::sets::{count, rank, spread, squeeze};
+
+/// Runs start at multiples of this.
+const ALIGNMENT: u64 = 128;
+/// About how many slots have their run noted, from which the others' is found.
+const SIGNPOSTS: u64 = 1 << 15;
 
 pub(super) struct Ranks {
+    cells: usize,
     runs: Vec<Run>,
     /// For each pair of counts, its run's first slot and `ways`.
-    run_of: [[(u32, u32); 17]; 17],
-    /// The number of the run of each so many slots.
-    run_at: Vec<u8>,
+    run_of: [[(u64, u64); 32]; 32],
+    /// The run of every slot that has so many low zeros.
+    signposts: (u32, Vec<u16>),
     /// Every set, by size and then by value, and the same for those that are their least image.
-    sets: Vec<u16>,
-    least_sets: Vec<u16>,
-    /// Each set's place among those of its size, in both lists.
-    ranks: Box<[[u16; 2]; 1 << 16]>,
+    sets: Vec<u32>,
+    least_sets: Vec<u32>,
+    /// For each set that is a least image, its place among those of its size.
+    least_ranks: Vec<u32>,
+    /// What each byte of a set adds to its rank, by the members in the bytes below.
+    rank_terms: Box<[[[u32; 256]; 32]; 4]>,
     /// By a byte of taken cells and a byte of others: the others with the taken ones squeezed out,
     /// and the inverse.
-    squeezed: Box<[u8; 1 << 16]>,
-    spread: Box<[u8; 1 << 16]>,
+    squeezed: Box<[[u8; 256]; 256]>,
+    spread: Box<[[u8; 256]; 256]>,
 }
 
 struct Run {
     starts_tier: bool,
-    slots: Range<u32>,
+    slots: Range<u64>,
     /// The number of the other's sets for each of the mover's.
-    ways: u32,
+    ways: u64,
     /// Where the sets of the two sizes start in `least_sets` and in `sets`.
     mine: usize,
     theirs: usize,
 }
 
 impl Ranks {
-    /// Runs start at multiples of this.
-    const ALIGNMENT: u32 = 128;
-
-    pub(super) fn new(cells: usize, is_least_image: impl Fn(u16) -> bool) -> Self {
-        let (mut least_sets, mut sets) = <([Vec<u16>; 17], [Vec<u16>; 17])>::default();
-        let ranks = for_all_sets(|set| {
-            let (size, fits) = (set.count_ones() as usize, u32::from(set) >> cells == 0);
-            let ranks = [sets[size].len() as u16, least_sets[size].len() as u16];
-            sets[size].extend(fits.then_some(set));
-            least_sets[size].extend((fits && is_least_image(set)).then_some(set));
-            ranks
-        });
+    pub(super) fn new(cells: usize, is_least_image: impl Fn(u32) -> bool) -> Self {
+        let before = |size: usize| (0..size).map(|it| count(cells, it) as usize).sum();
+        let (mut sets, mut ends) = (vec![0; 1 << cells], Vec::from_iter((0..=cells).map(before)));
+        let (mut least_sets, mut least_ranks) = (vec![Vec::new(); cells + 1], vec![0; 1 << cells]);
+        for set in 0..1_u32 << cells {
+            let size = set.count_ones() as usize;
+            (sets[ends[size]], ends[size]) = (set, ends[size] + 1);
+            if is_least_image(set) {
+                least_ranks[set as usize] = least_sets[size].len() as u32;
+                least_sets[size].push(set);
+            }
+        }
         let mut counts =
             Vec::from_iter((0..=cells).flat_map(|a| (0..=cells - a).map(move |b| (a, b))));
         counts.sort_by_key(|&(mine, theirs)| (mine + theirs, mine.min(theirs)));
-        let (mut runs, mut run_of, mut run_at) = (Vec::new(), [[(0, 0); 17]; 17], Vec::new());
-        let before = |sets: &[Vec<u16>], size: usize| sets[..size].iter().map(Vec::len).sum();
+        let (mut runs, mut run_of, mut end) = (Vec::new(), [[(0, 0); 32]; 32], 0);
         for (mine, theirs) in counts {
-            let ways =
-                sets[theirs].partition_point(|&set| u32::from(set) >> (cells - mine) == 0) as u32;
-            let start = run_at.len() as u32 * Self::ALIGNMENT;
-            let slots = start..start + least_sets[mine].len() as u32 * ways;
-            run_of[mine][theirs] = (start, ways);
-            run_at.resize(slots.end.div_ceil(Self::ALIGNMENT) as usize, runs.len() as u8);
-            let (starts_tier, mine, theirs) =
-                (mine <= theirs, before(&least_sets, mine), before(&sets, theirs));
-            runs.push(Run { starts_tier, slots, ways, mine, theirs });
+            let ways = count(cells - mine, theirs);
+            let slots = end..end + least_sets[mine].len() as u64 * ways;
+            (run_of[mine][theirs], end) = ((end, ways), slots.end.next_multiple_of(ALIGNMENT));
+            let (starts_tier, mine) =
+                (mine <= theirs, least_sets[..mine].iter().map(Vec::len).sum());
+            runs.push(Run { starts_tier, slots, ways, mine, theirs: before(theirs) });
         }
+        let zeros = end.div_ceil(SIGNPOSTS).ilog2();
+        let signpost = |nth: u64| runs.partition_point(|it| it.slots.end <= nth << zeros) as u16;
         let by_bytes = |map: fn(u64, u64) -> u64| {
-            for_all_sets(|both| map((both & 0xff).into(), (!both >> 8).into()) as u8)
+            Box::new(from_fn(|taken| {
+                from_fn(|others| map(others as u64, !taken as u64 & 0xff) as u8)
+            }))
         };
-        let (squeezed, spread) = (by_bytes(squeeze), by_bytes(spread));
-        let (sets, least_sets) = (sets.concat(), least_sets.concat());
-        Self { runs, run_of, run_at, sets, least_sets, ranks, squeezed, spread }
+        let term = |byte: usize, below: usize, bits: usize| {
+            let lowest = (1 << below.min(8 * byte)) - 1;
+            rank((bits as u64) << (8 * byte) | lowest, u64::MAX) as u32
+        };
+        Self {
+            cells,
+            signposts: (zeros, (0..=end >> zeros).map(signpost).collect()),
+            runs,
+            run_of,
+            sets,
+            least_sets: least_sets.concat(),
+            least_ranks,
+            rank_terms: Box::new(from_fn(|byte| {
+                from_fn(|below| from_fn(|bits| term(byte, below, bits)))
+            })),
+            squeezed: by_bytes(squeeze),
+            spread: by_bytes(spread),
+        }
+    }
+
+    /// Calls `visit` with the number of each byte that has cells.
+    #[inline(always)]
+    fn each_byte(&self, mut visit: impl FnMut(usize)) {
+        visit(0);
+        visit(1);
+        if self.cells > 16 {
+            visit(2);
+            visit(3);
+        }
     }
 }
 
 impl Index<Tiles> for Ranks {
     fn slots(&self) -> u64 {
-        self.run_at.len() as u64 * u64::from(Self::ALIGNMENT)
+        self.runs.last().map_or(0, |last| last.slots.end.next_multiple_of(ALIGNMENT))
     }
 
     fn tiers(&self) -> Vec<u64> {
-        self.runs.iter().filter(|run| run.starts_tier).map(|run| run.slots.start.into()).collect()
+        self.runs.iter().filter(|run| run.starts_tier).map(|run| run.slots.start).collect()
     }
 
     #[inline(always)]
     fn slot(&self, &Tiles { mine, theirs, .. }: &Tiles) -> Option<u64> {
-        let low = u16::from(self.squeezed[usize::from(mine << 8 | theirs & 0xff)]);
-        let high = u16::from(self.squeezed[usize::from(mine & 0xff00 | theirs >> 8)]);
-        let [rank, _] = self.ranks[usize::from(low | high << (mine as u8).count_zeros())];
-        let [_, least_rank] = self.ranks[usize::from(mine)];
-        let (start, ways) = self.run_of[mine.count_ones() as usize][theirs.count_ones() as usize];
-        Some((start + u32::from(least_rank) * ways + u32::from(rank)).into())
+        let (taken, others) = (mine.to_le_bytes(), theirs.to_le_bytes());
+        let (mut set, mut free, mut rank, mut size) = (0, 0, 0, 0);
+        self.each_byte(
+            #[inline(always)]
+            |byte| {
+                set |=
+                    u32::from(self.squeezed[usize::from(taken[byte])][usize::from(others[byte])])
+                        << free;
+                free += taken[byte].count_zeros();
+            },
+        );
+        self.each_byte(
+            #[inline(always)]
+            |byte| {
+                let bits = set.to_le_bytes()[byte];
+                rank += self.rank_terms[byte][size % 32][usize::from(bits)];
+                size += bits.count_ones() as usize;
+            },
+        );
+        let least_rank = self.least_ranks[mine as usize];
+        let (start, ways) = self.run_of[mine.count_ones() as usize % 32][size % 32];
+        Some(start + u64::from(least_rank) * ways + u64::from(rank))
     }
 
     #[inline(always)]
     fn position(&self, slot: u64) -> Option<Tiles> {
-        let run = *self.run_at.get((slot / u64::from(Self::ALIGNMENT)) as usize)?;
-        let run = Some(&self.runs[usize::from(run)]).filter(|run| (slot as u32) < run.slots.end)?;
-        let within = slot as u32 - run.slots.start;
+        let later =
+            &self.runs[usize::from(*self.signposts.1.get((slot >> self.signposts.0) as usize)?)..];
+        let run = later.iter().find(|run| slot < run.slots.end)?;
+        let within = slot.checked_sub(run.slots.start)?;
         let mine = self.least_sets[run.mine + (within / run.ways) as usize];
-        let set = self.sets[run.theirs + (within % run.ways) as usize];
-        let free = (mine as u8).count_zeros();
-        let low = self.spread[usize::from(mine << 8 | set & ((1 << free) - 1))];
-        let high = self.spread[usize::from(mine & 0xff00 | set >> free)];
-        Some(Tiles::of(mine, u16::from_le_bytes([low, high]), false))
+        let (mut set, mut theirs) = (self.sets[run.theirs + (within % run.ways) as usize], 0);
+        self.each_byte(
+            #[inline(always)]
+            |byte| {
+                let taken = mine.to_le_bytes()[byte];
+                theirs |=
+                    u32::from(self.spread[usize::from(taken)][set as usize % 256]) << (8 * byte);
+                set >>= taken.count_zeros();
+            },
+        );
+        Some(Tiles::of(mine, theirs, false))
     }
 }

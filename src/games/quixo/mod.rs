@@ -11,7 +11,7 @@ mod tiles;
 use std::ops::ControlFlow;
 
 use self::index::Ranks;
-use self::tiles::{Tiles, for_all_sets};
+use self::tiles::Tiles;
 use crate::game::sets::members;
 use crate::game::{About, Board, Diagram, Game, Index, Outcome, Spec, Square, Visit, cells_with};
 use crate::{Error, Result};
@@ -19,10 +19,10 @@ use crate::{Error, Result};
 /// Takes the tile at `from`, closes the gap, and puts the tile back at `to`. Each is a single bit.
 #[derive(Clone, Copy)]
 pub(crate) struct Push {
-    from: u16,
-    to: u16,
+    from: u32,
+    to: u32,
     /// Those two cells and all between.
-    span: u16,
+    span: u32,
     /// How far each of the other tiles moves, as a rotation of the bits.
     step: u32,
 }
@@ -34,36 +34,38 @@ pub(crate) struct Quixo {
     taking: ByBytes,
     putting: ByBytes,
     images: [ByBytes; 8],
-    sets: Box<[Facts; 1 << 16]>,
+    /// Some are listed twice, to fill a vector.
+    lines: [u32; 16],
+    /// Of the sets of the first 16 cells. For the others, working them out is quicker than memory.
+    facts: Vec<Facts>,
 }
 
 /// What is known of a set of tiles.
 #[derive(Clone, Copy)]
 struct Facts {
-    least_image: u16,
+    least_image: u32,
     /// Those that give that image, a bit each.
     symmetries: u8,
-    has_line: bool,
 }
 
 /// A map of sets that takes unions to unions, as a table for each byte.
-struct ByBytes([[u32; 256]; 2]);
+struct ByBytes([[u64; 256]; 4]);
 
 impl ByBytes {
-    fn new(of_cell: impl Fn(usize) -> u32) -> Self {
-        let union = |set: usize| {
-            (0..16).filter(|cell| set >> cell & 1 == 1).fold(0, |all, it| all | of_cell(it))
-        };
-        Self([0, 8].map(|shift| std::array::from_fn(|byte| union(byte << shift))))
+    fn new(cells: usize, of_cell: impl Fn(usize) -> u64) -> Self {
+        let union =
+            |set| members(set).filter(|&it| it < cells).fold(0, |all, it| all | of_cell(it));
+        Self([0, 8, 16, 24].map(|shift| std::array::from_fn(|byte| union((byte as u64) << shift))))
     }
 
     #[inline(always)]
-    fn of(&self, set: u16) -> u32 {
-        self.0[0][usize::from(set & 0xff)] | self.0[1][usize::from(set >> 8)]
+    fn of(&self, set: u32) -> u64 {
+        let [a, b, c, d] = set.to_le_bytes().map(usize::from);
+        self.0[0][a] | self.0[1][b] | self.0[2][c] | self.0[3][d]
     }
 }
 
-fn set_of(cells: impl Iterator<Item = usize>) -> u16 {
+fn set_of(cells: impl Iterator<Item = usize>) -> u32 {
     cells.map(|cell| 1 << cell).sum()
 }
 
@@ -78,7 +80,7 @@ impl Quixo {
             };
             let last = first + step * (side - 1);
             for from in (first..=last).step_by(step).filter(is_border) {
-                for (to, shift) in [(first, step), (last, 16 - step)] {
+                for (to, shift) in [(first, step), (last, 32 - step)] {
                     let span = set_of((from.min(to)..=from.max(to)).step_by(step));
                     let push = Push { from: 1 << from, to: 1 << to, span, step: shift as u32 };
                     pushes.extend((to != from).then_some(push));
@@ -89,42 +91,46 @@ impl Quixo {
         let lines: Vec<_> =
             lines.map(|(first, step)| set_of((first..).step_by(step).take(side))).collect();
         let images: [_; 8] = std::array::from_fn(|symmetry| {
-            ByBytes::new(|cell| {
-                let Square { row, column } = board.square(cell % cells);
+            ByBytes::new(cells, |cell| {
+                let Square { row, column } = board.square(cell);
                 let flip = |at, bit: usize| if symmetry & bit == 0 { at } else { side - 1 - at };
                 let (row, column) = (flip(row, 1), flip(column, 2));
                 1 << if symmetry < 4 { row * side + column } else { column * side + row }
             })
         });
-        let sets = for_all_sets(|set| {
-            let images = images.each_ref().map(|image| image.of(set) as u16);
-            let least_image = images.into_iter().fold(set, u16::min);
-            let symmetries = (0..8).map(|nth| u8::from(images[nth] == least_image) << nth).sum();
-            Facts { least_image, symmetries, has_line: lines.iter().any(|line| line & !set == 0) }
-        });
-        let at = |end: fn(&Push) -> u16| {
-            ByBytes::new(|cell| {
-                (0..).zip(&pushes).map(|(nth, it)| u32::from(end(it) == 1 << cell) << nth).sum()
+        let at = |end: fn(&Push) -> u32| {
+            ByBytes::new(cells, |cell| {
+                (0..).zip(&pushes).map(|(nth, it)| u64::from(end(it) == 1 << cell) << nth).sum()
             })
         };
-        Self {
-            board,
-            taking: at(|push| push.from),
-            putting: at(|push| push.to),
-            pushes,
-            images,
-            sets,
-        }
+        let (taking, putting) = (at(|push| push.from), at(|push| push.to));
+        let lines = std::array::from_fn(|nth| lines[nth % lines.len()]);
+        let mut game = Self { board, taking, putting, pushes, images, lines, facts: Vec::new() };
+        game.facts = (0..1 << cells.min(16)).map(|set| game.work_out(set)).collect();
+        game
+    }
+
+    #[inline(never)]
+    fn work_out(&self, set: u32) -> Facts {
+        let images = self.images.each_ref().map(|image| image.of(set) as u32);
+        let least_image = images.into_iter().fold(set, u32::min);
+        let symmetries = (0..8).map(|nth| u8::from(images[nth] == least_image) << nth).sum();
+        Facts { least_image, symmetries }
     }
 
     #[inline(always)]
-    fn has_line(&self, set: u16) -> bool {
-        self.sets[usize::from(set)].has_line
+    fn facts(&self, set: u32) -> Facts {
+        self.facts.get(set as usize).copied().unwrap_or_else(|| self.work_out(set))
+    }
+
+    #[inline(always)]
+    fn has_line(&self, set: u32) -> bool {
+        self.lines.iter().fold(false, |any, line| any | (line & !set == 0))
     }
 
     fn letter(&self, &Tiles { o_to_move, mine, theirs }: &Tiles, cell: usize) -> char {
         let (x, o) = if o_to_move { (theirs, mine) } else { (mine, theirs) };
-        ['.', 'X', 'O'][usize::from((x >> cell & 1) + 2 * (o >> cell & 1))]
+        ['.', 'X', 'O'][((x >> cell & 1) + 2 * (o >> cell & 1)) as usize]
     }
 }
 
@@ -144,13 +150,13 @@ impl Game for Quixo {
             "Rows joined by /, with X, O and . for a blank, then :x or :o for the side to move. A \
              move is the tile taken and where it goes back in, such as r1c2-r3c2.",
         )
-        .limits("2x2 to 4x4.")
+        .limits("2x2 to 5x5.")
         .stage("blank tiles");
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        match spec.board(4)? {
+        match spec.board(5)? {
             board if board.rows == board.columns && board.rows > 1 => Ok(Self::new(board)),
-            _ => Err(Error::bad_input("the board must be 2x2, 3x3 or 4x4")),
+            _ => Err(Error::bad_input("the board must be a square from 2x2 to 5x5")),
         }
     }
 
@@ -161,10 +167,9 @@ impl Game for Quixo {
     #[inline(always)]
     fn moves(&self, tiles: &Tiles, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let Tiles { o_to_move, mine, theirs } = *tiles;
-        for nth in members(if self.is_finished(tiles) { 0 } else { self.taking.of(!theirs).into() })
-        {
+        for nth in members(if self.is_finished(tiles) { 0 } else { self.taking.of(!theirs) }) {
             let push @ Push { from, to, span, step } = self.pushes[nth];
-            let pushed = |set: u16| set & !span | (set & span & !from).rotate_left(step);
+            let pushed = |set: u32| set & !span | (set & span & !from).rotate_left(step);
             let (mine, theirs) = (pushed(theirs), pushed(mine) | to);
             visit(push, &Tiles { o_to_move: !o_to_move, mine, theirs })?;
         }
@@ -175,9 +180,9 @@ impl Game for Quixo {
     #[inline(always)]
     fn unmoves(&self, tiles: &Tiles, mut visit: impl FnMut(&Tiles)) {
         let Tiles { o_to_move, mine, theirs } = *tiles;
-        for nth in members(self.putting.of(theirs).into()) {
+        for nth in members(self.putting.of(theirs)) {
             let Push { from, to, span, step } = self.pushes[nth];
-            let pulled = |set: u16| set & !span | (set & span & !to).rotate_right(step);
+            let pulled = |set: u32| set & !span | (set & span & !to).rotate_right(step);
             visit(&Tiles {
                 o_to_move: !o_to_move,
                 mine: pulled(theirs) | from,
@@ -199,30 +204,31 @@ impl Game for Quixo {
     /// All have X to move, so the table counts each board once.
     fn symmetries(&self, tiles: &Tiles, mut visit: impl FnMut(&Tiles)) {
         for image in &self.images {
-            visit(&Tiles::of(image.of(tiles.mine) as u16, image.of(tiles.theirs) as u16, false));
+            visit(&Tiles::of(image.of(tiles.mine) as u32, image.of(tiles.theirs) as u32, false));
         }
     }
 
     #[inline(always)]
     fn canonical(&self, tiles: &Tiles) -> Tiles {
-        let Facts { least_image, symmetries, .. } = self.sets[usize::from(tiles.mine)];
+        let Facts { least_image, symmetries } = self.facts(tiles.mine);
         let image = |nth: usize| self.images[nth % 8].of(tiles.theirs);
         let first = image(symmetries.trailing_zeros() as usize);
         let others = members(u64::from(symmetries & symmetries.wrapping_sub(1)));
-        Tiles::of(least_image, others.map(image).fold(first, u32::min) as u16, false)
+        Tiles::of(least_image, others.map(image).fold(first, u64::min) as u32, false)
     }
 
     #[inline(always)]
     fn class_size(&self, tiles: &Tiles) -> u64 {
         let Tiles { theirs, .. } = self.canonical(tiles);
-        let symmetries = members(self.sets[usize::from(tiles.mine)].symmetries.into());
+        let symmetries = members(self.facts(tiles.mine).symmetries.into());
         let alike =
-            symmetries.filter(|nth| self.images[nth % 8].of(tiles.theirs) == u32::from(theirs));
+            symmetries.filter(|nth| self.images[nth % 8].of(tiles.theirs) == u64::from(theirs));
         8 / alike.count() as u64 + u64::from(tiles.o_to_move)
     }
 
     fn index(&self) -> Option<impl Index<Tiles> + 'static> {
-        Some(Ranks::new(self.board.cells(), |set| self.sets[usize::from(set)].least_image == set))
+        let is_least = |set: u32| self.images.iter().all(|image| image.of(set) >= set.into());
+        Some(Ranks::new(self.board.cells(), is_least))
     }
 
     fn parse(&self, text: &str) -> Result<Tiles> {
@@ -238,7 +244,7 @@ impl Game for Quixo {
     fn parse_numbers(&self, numbers: &[u64]) -> Result<Tiles> {
         match *numbers {
             [x, o, side @ (0 | 1)] if x & o == 0 && (x | o) >> self.board.cells() == 0 => {
-                Ok(Tiles::of(x as u16, o as u16, side == 1))
+                Ok(Tiles::of(x as u32, o as u32, side == 1))
             }
             _ => Err(Error::bad_input(
                 "it must be X's tiles and O's, a bit a cell row by row, then 0 if X is to move or 1",
@@ -247,7 +253,7 @@ impl Game for Quixo {
     }
 
     fn parse_cells(&self, codes: &[u8], side: usize) -> Result<Tiles> {
-        Ok(Tiles::of(cells_with(1, codes) as u16, cells_with(2, codes) as u16, side == 1))
+        Ok(Tiles::of(cells_with(1, codes) as u32, cells_with(2, codes) as u32, side == 1))
     }
 
     fn action_count(&self) -> Option<usize> {

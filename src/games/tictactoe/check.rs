@@ -1,20 +1,20 @@
-//! Checking a table of tic-tac-toe's outcomes in bulk. A part is one class: a set of X, with every
-//! set of O on the other cells.
+//! Checking a table of tic-tac-toe in bulk. A part is one class: a set of X, with every set of O on
+//! the other cells.
 //!
-//! The question is where X *fails*. With O to move, that is where some move leads to a position in
-//! which X fails; with X to move, it is where every move does. Asked once with a draw as a success
-//! and once with a draw as a failure, that settles all three outcomes.
+//! The question is where X *fails*: gets some result or a worse one. With O to move, that is where
+//! some move leads to a position in which X fails; with X to move, it is where every move does.
+//! Asked of each result that X could get, that settles its value.
 
 use super::index::{TURNS, TicTacToeIndex};
 use super::rules::{Marks, TicTacToe};
 use crate::error::Result;
 use crate::game::sets::members;
-use crate::game::{Game, Metric, Outcome};
+use crate::game::{Game, Metric, Outcome, Value};
 use crate::metric::Counts;
-use crate::model::{Family, Finding, FullCheck, Holder};
+use crate::model::{Family, Finding, FullCheck, Holder, first_difference};
 use crate::table::Table;
 
-/// The planes of an outcome's code.
+/// The planes of an outcome, in the code of any metric.
 const LOST: usize = 0;
 const DRAWN: usize = 1;
 
@@ -22,9 +22,9 @@ pub(super) struct TicTacToeCheck<'a> {
     game: &'a TicTacToe,
     index: &'a TicTacToeIndex,
     codes: &'a Table,
-    /// Whether making a line wins.
-    does_line_win: bool,
-    stores_draws: bool,
+    metric: Metric,
+    /// For the player who makes one.
+    line: Outcome,
 }
 
 /// A set of X, and where the table has its sets of O.
@@ -36,20 +36,16 @@ struct Class {
 }
 
 impl<'a> TicTacToeCheck<'a> {
-    /// `None` unless the table holds outcomes. Fails unless the index's symmetries are the game's.
-    pub(super) fn new(game: &'a TicTacToe, table: Holder<'a>) -> Result<Option<Self>> {
+    /// Fails unless the index's symmetries are the game's.
+    pub(super) fn new(game: &'a TicTacToe, table: Holder<'a>) -> Result<Self> {
         let (Holder { metric, codes, .. }, index) = (table, table.index.get::<TicTacToeIndex>());
-        let width = codes.file().header().width;
-        if metric != Metric::Outcome || width > 2 {
-            return Ok(None);
-        }
         let mut images = game.lines.iter().flat_map(|&line| index.turns.images(line));
         if !images.all(|image| game.lines.contains(&image)) {
             return Err(codes.wrong("its index folds unlike positions together"));
         }
         let ending = |&line: &u32| game.ending(&Marks { x: line, o: 0 });
-        let does_line_win = game.lines.first().map(ending) == Some(Outcome::Loss);
-        Ok(Some(Self { game, index, codes, does_line_win, stores_draws: width == 2 }))
+        let line = game.lines.first().map_or(Outcome::Win, |it| ending(it).reversed());
+        Ok(Self { game, index, codes, metric, line })
     }
 
     /// How many X the class of this number has.
@@ -68,8 +64,8 @@ impl<'a> TicTacToeCheck<'a> {
         Ok(Class { x, first_slot: level.slot_of(self.index.class_of_set(images[turn])?), cells })
     }
 
-    fn stored(&self, class: &Class, plane: usize) -> Result<Family> {
-        Family::stored(&class.cells, self.codes, class.first_slot, plane)
+    fn stored(&self, class: &Class) -> Result<Vec<Family>> {
+        Family::stored(&class.cells, self.codes, class.first_slot)
     }
 
     /// The sets of O that have a line.
@@ -80,47 +76,86 @@ impl<'a> TicTacToeCheck<'a> {
         sets
     }
 
-    /// Where the table says that X, to move, fails.
-    fn stored_failures(&self, class: &Class, does_draw_fail: bool) -> Result<Family> {
-        let lost = self.stored(class, LOST)?;
-        if does_draw_fail && self.stores_draws {
-            return Ok(lost.or(&self.stored(class, DRAWN)?));
-        }
-        Ok(lost)
+    /// What X gets by a line on the move of this number, its own first being 1.
+    fn line_on(&self, ply: u64) -> Value {
+        let outcome = if ply % 2 == 1 { self.line } else { self.line.reversed() };
+        outcome.after(ply).only(self.metric)
     }
 
-    /// Where X fails with O to move. Only the line-free sets of the right size mean anything.
-    fn failures_of_o_to_move(&self, class: &Class, does_draw_fail: bool) -> Result<Family> {
-        let mut failures = Family::empty(&class.cells);
-        if class.cells.len() < class.x.count_ones() as usize {
-            // O's marks fill the board.
-            return Ok(if does_draw_fail { failures.complement() } else { failures });
+    /// All that X, to move, can get with so many cells free. The worst comes first.
+    fn results(&self, free: usize) -> Vec<Value> {
+        let mut results = Vec::from_iter((1..=free as u64).map(|ply| self.line_on(ply)));
+        // With no draw stored, there is one only where a full board is a move away.
+        if self.codes.file().header().width > 1 || free <= 1 {
+            results.push(Outcome::Draw.into());
         }
-        let mut after = self.stored_failures(class, does_draw_fail)?;
-        if self.does_line_win {
-            after = after.or(&self.with_line(class));
-        }
-        class.cells.iter().for_each(|&cell| failures.add_changed(&after, 1 << cell, 0));
-        Ok(failures)
+        results.sort_by_key(|result| std::cmp::Reverse(result.rank()));
+        results.dedup();
+        results
     }
 
-    /// Where the moves make X, to move, fail.
-    fn expected_failures(&self, class: &Class, does_draw_fail: bool) -> Result<Family> {
-        let mut successes = Family::empty(&class.cells);
-        if class.cells.len() <= class.x.count_ones() as usize {
-            return Ok(if does_draw_fail { successes.complement() } else { successes });
-        }
-        for &cell in &class.cells {
+    /// For each of X's `results`: where it fails, if it has just moved to this class. Only the
+    /// line-free sets of the right size mean anything.
+    fn failures_of_o_to_move(
+        &self,
+        class: &Class,
+        results: &[Value],
+    ) -> Result<impl Iterator<Item = Family>> {
+        let is_full = class.cells.len() < class.x.count_ones() as usize;
+        let (planes, mut after) = (self.stored(class)?, Family::empty(&class.cells));
+        Ok(results.iter().map(move |&result| {
+            if result.distance.is_none_or(|plies| plies > 2) {
+                let later = Value { distance: result.distance.map(|it| it - 2), ..result };
+                after.add(&Family::with_code(&planes, self.metric.encode(later)));
+            }
+            if result == self.line_on(2) {
+                after.add(&self.with_line(class));
+            }
+            match is_full {
+                true if result.outcome == Outcome::Loss => Family::empty(&class.cells),
+                true => Family::empty(&class.cells).complement(),
+                false => after.shadow(),
+            }
+        }))
+    }
+
+    /// The planes of the codes that the moves give X.
+    fn expected(&self, class: &Class) -> Result<Vec<Family>> {
+        let (empty, results) = (
+            Family::empty(&class.cells),
+            self.results(class.cells.len().saturating_sub(class.x.count_ones() as usize)),
+        );
+        // X gets no better than the last.
+        let asked = &results[..results.len() - 1];
+        let mut successes = vec![empty.clone(); asked.len()];
+        for &cell in class.cells.iter().filter(|_| !asked.is_empty()) {
             let x = class.x | 1 << cell;
-            if !self.game.has_line(x) {
-                let failures = self.failures_of_o_to_move(&self.class_of(x)?, does_draw_fail)?;
-                successes.add_lacking(failures.complement(), cell);
-            } else if self.does_line_win {
-                successes.add_all(0, 1 << cell);
+            if self.game.has_line(x) {
+                let beaten = asked.iter().take_while(|it| it.rank() > self.line_on(1).rank());
+                successes.iter_mut().zip(beaten).for_each(|(sets, _)| sets.add_all(0, 1 << cell));
+                continue;
+            }
+            let reached = self.class_of(x)?;
+            for (sets, failures) in
+                successes.iter_mut().zip(self.failures_of_o_to_move(&reached, asked)?)
+            {
+                sets.add_lacking(failures.complement(), cell);
             }
         }
-        successes.arrange(&class.cells);
-        Ok(successes.complement())
+        let (mut planes, mut open) = (Vec::new(), empty.clone().complement());
+        for (&result, mut successes) in
+            results.iter().zip(successes.into_iter().chain([empty.clone()]))
+        {
+            successes.arrange(&class.cells);
+            let (code, settled) = (self.metric.encode(result), open.xor(&successes));
+            planes.resize(
+                planes.len().max((u64::BITS - code.leading_zeros()) as usize),
+                empty.clone(),
+            );
+            members(code).for_each(|plane| planes[plane].add(&settled));
+            open = successes;
+        }
+        Ok(planes)
     }
 }
 
@@ -133,48 +168,36 @@ impl FullCheck for TicTacToeCheck<'_> {
         self.index.levels[self.size_of(part)].slot_of(part)
     }
 
-    /// Six families of the largest class.
+    /// Of the largest class: a family for each result, two for each plane, and a few more.
     fn part_bytes(&self) -> u64 {
-        6 << self.game.cells() >> 3
+        let planes = u64::from(self.codes.file().header().width);
+        (self.results(self.game.cells()).len() as u64 + 2 * planes + 4) << self.game.cells() >> 3
     }
 
     fn check(&self, part: u64) -> Result<Finding> {
         let size = self.size_of(part);
         let class = &self.class_of(self.index.set_of_class(size, part)?)?;
+        let (with_line, empty) = (self.with_line(class), Family::empty(&class.cells));
         let positions =
-            |os: usize| self.with_line(class).complement().and(&Family::of_size(&class.cells, os));
+            |os: usize| with_line.clone().complement().and(&Family::of_size(&class.cells, os));
         let (x_to_move, o_to_move) = (positions(size), positions(size.wrapping_sub(1)));
-        let wrong_at = |wrong: Family| {
-            let place = wrong.and(&x_to_move).first_place()?;
-            Some(Finding::Wrong { slot: class.first_slot + place })
-        };
-        if self.stores_draws
-            && let Some(wrong) =
-                wrong_at(self.stored(class, LOST)?.and(&self.stored(class, DRAWN)?))
-        {
-            return Ok(wrong);
+        let planes = self.stored(class)?;
+        if let Some(place) = first_difference(&planes, &self.expected(class)?, x_to_move.as_ref()) {
+            return Ok(Finding::Wrong { slot: class.first_slot + place });
         }
 
-        // With no draw stored, the two questions differ only where a full board is a move away.
-        let may_draw = self.stores_draws || class.cells.len() <= size + 1;
-        let mut failures = Vec::new();
-        for does_draw_fail in [false, true].into_iter().take(1 + usize::from(may_draw)) {
-            let expected = self.expected_failures(class, does_draw_fail)?;
-            if let Some(wrong) =
-                wrong_at(self.stored_failures(class, does_draw_fail)?.xor(&expected))
-            {
-                return Ok(wrong);
-            }
-            let of_o = self.failures_of_o_to_move(class, does_draw_fail)?;
-            failures.push([expected.and(&x_to_move).count(), of_o.and(&o_to_move).count()]);
-        }
-
-        let ([x_loses, o_wins], [x_fails, o_holds]) = (failures[0], failures[failures.len() - 1]);
+        let (lost, drawn) = (&planes[LOST], planes.get(DRAWN).unwrap_or(&empty));
+        let [x_loses, x_draws] = [lost, drawn].map(|it| it.clone().and(&x_to_move).count());
+        let good_for_o =
+            lost.clone().or(if self.line == Outcome::Win { &with_line } else { &empty });
+        let of_o = |after: &Family| after.shadow().and(&o_to_move).count();
+        let (o_wins, is_full) = (of_o(&good_for_o), class.cells.len() < size);
+        let o_holds = if is_full { o_to_move.count() } else { of_o(&good_for_o.or(drawn)) };
         let (stored, copies) = (x_to_move.count(), self.index.turns.copies(class.x));
         let counts = Counts {
-            wins: copies * (stored - x_fails + o_wins),
+            wins: copies * (stored - x_loses - x_draws + o_wins),
             losses: copies * (x_loses + o_to_move.count() - o_holds),
-            draws: copies * (x_fails - x_loses + o_holds - o_wins),
+            draws: copies * (x_draws + o_holds - o_wins),
         };
         Ok(Finding::Sound { stored, counts })
     }
@@ -204,7 +227,6 @@ mod tests {
             game,
             Holder { is_own: true, metric, stored_metric: metric, rules, index, codes },
         )
-        .unwrap()
         .unwrap();
         assert_eq!(sum_of_parts(&check).1, counts);
 
@@ -221,7 +243,6 @@ mod tests {
             game,
             Holder { is_own: true, metric, stored_metric: metric, rules, index, codes },
         )
-        .unwrap()
         .unwrap();
         assert!(
             (0..check.parts()).any(|part| check.check(part).unwrap() == Finding::Wrong { slot })

@@ -76,6 +76,6 @@ impl Census for TicTacToe {
 
 impl BulkCheck for TicTacToe {
     fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        Ok(TicTacToeCheck::new(self, table)?.map(|check| Box::new(check) as _))
+        Ok(Some(Box::new(TicTacToeCheck::new(self, table)?)))
     }
 }

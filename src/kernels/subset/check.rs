@@ -1,22 +1,22 @@
-//! Checking a table of outcomes in bulk, for a game whose moves each use up a set of cells. It takes
-//! the moves from the game's plain rules and the slots from the index, and nothing from the kernel.
+//! Checking a table in bulk, for a game whose moves each use up a set of cells. It takes the moves
+//! from the game's plain rules and the slots from the index, and nothing from the kernel.
 //!
 //! A part is one plane of one class: a pattern of the slab's cells, with every set of the local ones.
-//! A move clears the same cells in all those sets, so it shifts the losses of one other part onto
-//! wins of this one. The sets that are not stored are given their borrowed values, and checked too.
+//! A move clears the same cells in all those sets, so it shifts the codes of one other part onto
+//! this one. The sets that are not stored are given their borrowed values, and checked too.
 //!
 //! Sets here are in the index's numbering by bits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::field::Field;
 use super::index::SubsetIndex;
 use crate::bits::{Pattern, VECTOR_BITS, Vector, VectorWidth, words};
 use crate::error::Result;
 use crate::game::sets::members;
-use crate::game::{Game, Metric, Outcome};
+use crate::game::{AnyPosition, Game, Outcome};
 use crate::metric::Counts;
-use crate::model::{Family, Finding, FullCheck};
+use crate::model::{BulkBackup, Family, Finding, FullCheck, Holder, add_codes, first_difference};
 use crate::table::{Layout, Table};
 
 /// The cells that a move uses up, and the plane that it leads to.
@@ -27,23 +27,22 @@ struct SubsetCheck<'a> {
     codes: &'a Table,
     /// By plane, and sorted.
     moves: Vec<Vec<Move>>,
-    /// Whether a player with no move has won.
-    is_misere: bool,
+    backup: BulkBackup,
+    /// Whether a knight with no square left wins, where one that is stuck does not.
+    is_tour: bool,
+    /// The outcome of the board with no knight yet, which has no plane.
+    opening: Counts,
     /// The local bits, in order.
     local: Vec<usize>,
     /// For each part, how many patterns and planes it answers for.
     copies: Vec<u64>,
 }
 
-/// `None` unless the table holds wins and losses alone. The game must have no knight.
 pub(crate) fn bulk_check<'a>(
     game: &impl Game<Position = Field>,
-    index: &'a SubsetIndex,
-    (codes, metric): (&'a Table, Metric),
+    table @ Holder { metric, codes, .. }: Holder<'a>,
 ) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-    if metric != Metric::Outcome || codes.file().header().width > 1 {
-        return Ok(None);
-    }
+    let index: &SubsetIndex = table.index.get();
     let field = |set, plane| Field { free: index.numbering.cells_of(set), plane: Some(plane) };
     let every_cell = ((1 << index.numbering.bits()) - 1) & !index.padding;
     let moves_from = |plane: usize| {
@@ -55,11 +54,16 @@ pub(crate) fn bulk_check<'a>(
         moves.sort_unstable();
         moves
     };
+    let (start, ending) = (game.start(), Outcome::without_move(game.is_misere()));
+    let keeps_turn = game.options(&start).iter().any(|(step, _)| game.keeps_turn(&start, step));
+    let opening = table.code(&AnyPosition::of(&start), &|slot| codes.get(slot))?;
     let mut check = SubsetCheck {
         index,
         codes,
         moves: (0..(index.slab_slots() >> index.local_bits) as usize).map(moves_from).collect(),
-        is_misere: game.ending(&field(0, 0)) == Outcome::Win,
+        backup: BulkBackup { metric, keeps_turn, ending },
+        is_tour: game.ending(&field(index.own_bit(0), 0)) != ending,
+        opening: metric.decode(opening).outcome.counted(start.plane.is_none().into()),
         local: (0..index.local_bits).collect(),
         copies: Vec::new(),
     };
@@ -85,7 +89,12 @@ impl SubsetCheck<'_> {
     /// The moves that a pattern allows with some set of the local cells.
     fn moves_within(&self, pattern: u64, plane: usize) -> impl Iterator<Item = Move> {
         let free = pattern | self.local_set();
-        self.moves[plane].iter().copied().filter(move |&(used, _)| used & !free == 0)
+        self.moves[plane].iter().copied().filter(move |&step| self.needed(step) & !free == 0)
+    }
+
+    /// The cells that must be free for a move.
+    fn needed(&self, (used, next): Move) -> u64 {
+        used | self.index.own_bit(next)
     }
 
     /// Fails unless each pattern's home is the same game: the symmetry that leads there must take
@@ -94,7 +103,9 @@ impl SubsetCheck<'_> {
         let (index, bits) = (self.index, self.local.len());
         let mut copies = vec![0; (index.slots() >> bits) as usize];
         for pattern in (0..1 << (index.numbering.bits() - bits)).map(|it: u64| it << bits) {
-            for plane in 0..self.moves.len() {
+            let has_knight =
+                |&plane: &usize| index.own_bit(plane) & !(pattern | self.local_set()) == 0;
+            for plane in (0..self.moves.len()).filter(has_knight) {
                 let (part, symmetry) = self.home(pattern, plane);
                 let turned =
                     |(used, next)| (self.image(used, symmetry), index.plane_image(symmetry, next));
@@ -110,55 +121,73 @@ impl SubsetCheck<'_> {
         Ok(copies)
     }
 
-    /// The losses that a part stores.
-    fn stored_losses(&self, part: u64) -> Result<Family> {
-        Family::stored(&self.local, self.codes, part << self.local.len(), 0)
+    /// The planes of the codes that a part stores.
+    fn stored_codes(&self, part: u64) -> Result<Vec<Family>> {
+        Family::stored(&self.local, self.codes, part << self.local.len())
     }
 
     /// Gives each set with a twin or an idle cell the value of the set without it.
-    fn with_borrowed(&self, part: u64, mut losses: Family) -> Family {
-        let (pattern, _) = self.index.spelled_by(part << self.local.len());
+    fn borrow(&self, part: u64, sets: &mut Family) {
+        let (pattern, plane) = self.index.spelled_by(part << self.local.len());
         for &(bit, Pattern { with, without }) in &self.index.twins {
             if pattern & (with | without) == with & !self.local_set() {
-                losses.add_with(bit, with, without);
+                sets.add_with(bit, with, without);
             }
         }
-        for bit in members(self.index.may_idle & self.local_set()) {
+        for bit in members(self.index.may_idle & self.local_set() & !self.index.own_bit(plane)) {
             let neighbours = self.index.numbering.neighbours[bit];
             if neighbours & pattern == 0 {
-                losses.add_with(bit, 0, neighbours);
+                sets.add_with(bit, 0, neighbours);
             }
         }
-        losses
     }
 
-    /// The local sets that are lost with any pattern.
-    fn losses(&self, pattern: u64, plane: usize) -> Result<Family> {
+    /// The planes of the local sets' codes, with any pattern.
+    fn codes(&self, pattern: u64, plane: usize) -> Result<Vec<Family>> {
         let (part, symmetry) = self.home(pattern, plane);
         // The home's bits, in order, are the images of these.
         let mut origins = self.local.clone();
         origins.sort_by_cached_key(|&bit| self.image(1 << bit, symmetry));
-        let mut losses = self.with_borrowed(part, self.stored_losses(part)?).renamed(&origins);
-        losses.arrange(&self.local);
-        Ok(losses)
+        let turned = |mut sets: Family| {
+            self.borrow(part, &mut sets);
+            sets = sets.renamed(&origins);
+            sets.arrange(&self.local);
+            sets
+        };
+        Ok(self.stored_codes(part)?.into_iter().map(turned).collect())
     }
 
-    /// The local sets that the moves make losses.
-    fn expected_losses(&self, pattern: u64, plane: usize) -> Result<Family> {
+    /// The planes of the codes that the moves give the local sets.
+    fn expected_codes(&self, pattern: u64, plane: usize) -> Result<Vec<Vec<u64>>> {
         let mut by_child: BTreeMap<(u64, usize), Vec<u64>> = BTreeMap::new();
         for (used, next) in self.moves_within(pattern, plane) {
             by_child.entry((pattern & !used, next)).or_default().push(used);
         }
-        let mut wins = Family::empty(&self.local);
-        if self.is_misere {
-            self.moves_within(pattern, plane).for_each(|(used, _)| wins.add_all(used, 0));
-            wins = wins.complement();
+        let children = by_child.keys().map(|&(child, next)| self.codes(child, next));
+        let (children, mut codes) = (children.collect::<Result<Vec<_>>>()?, BTreeSet::new());
+        children.iter().for_each(|child| add_codes(child, &mut codes));
+        let reaching = |code: Option<u64>| {
+            let mut parents = Family::empty(&self.local);
+            for ((&(_, next), moves), child) in by_child.iter().zip(&children) {
+                let reached = code.map(|code| Family::with_code(child, code));
+                for &used in moves {
+                    match &reached {
+                        Some(reached) => {
+                            parents.add_moves_to(reached, used, self.index.own_bit(next))
+                        }
+                        None => parents.add_all(self.needed((used, next)), 0),
+                    }
+                }
+            }
+            parents.into_words()
+        };
+        let mut planes = self.backup.planes((self.local_set() / 64 + 1) as usize, &codes, reaching);
+        let own = self.index.own_bit(plane);
+        if self.is_tour && pattern & !own == 0 {
+            let place = (own & self.local_set()) as usize;
+            planes[0][place / 64] &= !(1 << (place % 64));
         }
-        for ((child, next), moves) in by_child {
-            let losses = self.losses(child, next)?;
-            moves.into_iter().for_each(|used| wins.add_changed(&losses, 0, used));
-        }
-        Ok(wins.complement())
+        Ok(planes)
     }
 
     /// The local sets that have a slot of their own.
@@ -182,28 +211,38 @@ impl FullCheck for SubsetCheck<'_> {
         part << self.local.len()
     }
 
-    /// Six families.
+    /// The planes of some parts, one for each move out of the slab at most.
     fn part_bytes(&self) -> u64 {
-        6 << self.local.len() >> 3
+        let exits =
+            self.moves.iter().flatten().map(|&(used, next)| (used & !self.local_set(), next));
+        let children = BTreeSet::from_iter(exits)
+            .len()
+            .min(self.moves.iter().map(Vec::len).max().unwrap_or(0));
+        let planes = (children as u64 + 4) * u64::from(self.codes.file().header().width) + 6;
+        planes << self.local.len() >> 3
     }
 
     fn check(&self, part: u64) -> Result<Finding> {
         let (first, copies) = (part << self.local.len(), self.copies[part as usize]);
         let (pattern, plane) = self.index.spelled_by(first);
-        let stored_sets = self.stored_sets(part)?;
-        if copies == 0 && stored_sets.first_place().is_none() {
-            return Ok(Finding::Sound { stored: 0, counts: Counts::default() });
+        let (stored_sets, own) = (self.stored_sets(part)?, self.index.own_bit(plane));
+        let opening = if part == 0 { self.opening } else { Counts::default() };
+        let has_positions = copies > 0 && own & !(pattern | self.local_set()) == 0;
+        if !has_positions && stored_sets.first_place().is_none() {
+            return Ok(Finding::Sound { stored: 0, counts: opening });
         }
-        let (expected, stored) = (self.expected_losses(pattern, plane)?, self.stored_losses(part)?);
+        let (expected, mut codes) =
+            (self.expected_codes(pattern, plane)?, self.stored_codes(part)?);
         let mut positions = Family::empty(&self.local);
-        positions.add_all(0, self.index.padding);
-        let wrong = stored.clone().xor(&expected).and(&stored_sets).first_place();
-        let borrowed = || self.with_borrowed(part, stored).xor(&expected).and(&positions);
-        if let Some(place) = wrong.or_else(|| borrowed().first_place()) {
+        positions.add_all(own, self.index.padding);
+        let wrong = first_difference(&codes, &expected, stored_sets.as_ref());
+        codes.iter_mut().for_each(|sets| self.borrow(part, sets));
+        if let Some(place) =
+            wrong.or_else(|| first_difference(&codes, &expected, positions.as_ref()))
+        {
             return Ok(Finding::Wrong { slot: first + place });
         }
-        let losses = expected.and(&positions).count();
-        let counts = Counts::decided(copies * positions.count(), copies * losses);
+        let counts = self.backup.count(&codes, positions.as_ref(), copies) + opening;
         Ok(Finding::Sound { stored: stored_sets.count(), counts })
     }
 }

@@ -1,4 +1,4 @@
-//! Numbering by the game's own [`Index`], which is checked at every use.
+//! Numbering by the game's own [`Index`], which is checked at every use unless the game is built in.
 
 use std::sync::{Arc, OnceLock};
 
@@ -79,7 +79,9 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
     fn checked_slot(&self, canonical: &G::Position) -> Result<Option<u64>> {
         match self.index.slot(canonical) {
             Some(slot)
-                if slot >= self.slots || self.index.position(slot).as_ref() != Some(canonical) =>
+                if slot >= self.slots
+                    || self.plain.audit.is_some()
+                        && self.index.position(slot).as_ref() != Some(canonical) =>
             {
                 Err(self.misplaced(canonical, slot))
             }
@@ -157,14 +159,10 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
 
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         let (game, slots, starts) = (&*self.plain.game, self.slots, self.tiers()?);
-        estimate::indexed(
-            game,
-            (slots, &starts),
-            &|| self.sample(),
-            &|it| self.slot(it),
-            self.longest_play
-                .map(|it| if game.is_scored() { Metric::Score } else { metric }.largest_code(it)),
-        )
+        let metric = if game.is_scored() { Metric::Score } else { metric };
+        let codes =
+            (self.longest_play.map(|it| metric.largest_code(it)), metric == Metric::Outcome);
+        estimate::indexed(game, (slots, &starts), &|| self.sample(), &|it| self.slot(it), codes)
     }
 
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {

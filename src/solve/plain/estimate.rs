@@ -36,7 +36,7 @@ pub(super) fn indexed<G: Game>(
     (slots, starts): (u64, &[u64]),
     sample: &dyn Fn() -> Sample<G::Position>,
     slot_of: &dyn Fn(&G::Position) -> Result<Option<u64>>,
-    largest_code: Option<u64>,
+    (largest_code, is_outcomes): (Option<u64>, bool),
 ) -> Result<Estimate> {
     if slots > MOST_SLOTS {
         return Err(Error::bad_input(format!("an index is limited to {MOST_SLOTS} slots")));
@@ -77,14 +77,16 @@ pub(super) fn indexed<G: Game>(
     // One open tier may be handed over while the next is solved.
     let (bytes_a_slot, tiers_held) =
         if uses_unmoves { (1, starts.len().min(2) as u64) } else { (OPEN_BYTES_A_SLOT + 4, 1) };
+    // No tier reads the first.
+    let slots_read = slots - starts.get(1).unwrap_or(&slots);
     Ok(Estimate {
         positions,
-        table_bytes: slots / 2,
+        table_bytes: slots / if is_outcomes { 16 } else { 4 },
+        notes_bytes: if is_outcomes { slots_read / 3 } else { 0 },
         seconds: slots as f64 * (moves + 2.0) * SECONDS_A_MOVE_IN_TIERS,
         fixed_bytes: largest_open * bytes_a_slot * tiers_held,
         thread_bytes: thread_bytes(slots),
-        // No tier reads the first.
-        cache_bytes: slots - starts.get(1).unwrap_or(&slots),
+        cache_bytes: slots_read,
         spreadable: true,
         ..Estimate::default()
     })
@@ -103,7 +105,8 @@ pub(super) fn keyed<G: Game, K: Key<G::Position>>(game: &G, _: &K) -> Estimate {
     // Children that wait in many tiers are listed many times.
     let waiting = (key_bytes + 8.0) * if tiers > FEW_TIERS { moves / 8.0 } else { classes / 6.0 };
     Estimate {
-        table_bytes: classes as u64,
+        table_bytes: (classes * 2.0 / 3.0) as u64,
+        notes_bytes: (classes / 3.0 + 2.0 * largest_open_tier * key_bytes) as u64,
         stores_keys: true,
         waiting_bytes: waiting as u64,
         seconds: (moves + 2.0 * classes) * passes * SECONDS_A_MOVE_IN_TIERS,

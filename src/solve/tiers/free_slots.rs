@@ -30,7 +30,7 @@ const MOST_EXITS_A_POSITION: usize = 2;
 /// How the solver of tiers lays a table out.
 pub(super) struct TierLayout {
     slots: u64,
-    pub(super) is_outcomes: bool,
+    is_outcomes: bool,
     pub(super) lookahead: Option<u64>,
 }
 

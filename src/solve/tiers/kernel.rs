@@ -57,14 +57,23 @@ pub(crate) fn solve<'a, K: Unsigned>(
     task.table = format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!(identity));
     let is_outcomes =
         asked == Metric::Outcome && matches!(metric, Metric::Outcome | Metric::Distance);
-    let layout = &TierLayout::new(network, plan, layout.slots(), is_outcomes)?;
+    // A table in memory need not be small, and keeps any distances for a line.
+    let stored = run
+        .job
+        .folder
+        .map(|_| TierLayout::new(network, plan, layout.slots(), is_outcomes))
+        .transpose()?;
+    let lookahead = stored.as_ref().and_then(|it| it.lookahead);
     let kernel = Tiers {
         network,
         plan,
-        layout,
+        lookahead,
+        reduced: stored
+            .as_ref()
+            .filter(|_| is_outcomes && (lookahead.is_some() || metric == Metric::Distance)),
         valuation: Valuation {
             // Distances tell which slots are free.
-            metric: if layout.lookahead.is_some() { Metric::Distance } else { metric },
+            metric: if lookahead.is_some() { Metric::Distance } else { metric },
             is_misere: network.is_misere(),
             must_end: metric == Metric::Outcome,
             ends_at_exits: false,
@@ -79,6 +88,7 @@ pub(crate) fn solve<'a, K: Unsigned>(
     let largest = open.map(|tier| tier.slots.end - tier.slots.start).max().unwrap_or(0);
     let held = largest * (OPEN_BYTES_A_SLOT + plan.key_bytes());
     let budget = Budget { cache_bytes: budget.cache_bytes.saturating_sub(held), ..budget };
+    let layout = stored.as_ref().map_or(layout, |it| it);
     let job = Job { folder, layout, ..run.job.within(budget) };
     kernel.run(&Run { job, ..*run })
 }
@@ -89,7 +99,9 @@ type Whole = OnceLock<Result<Codes>>;
 struct Tiers<'a, 'b, K> {
     network: &'a dyn Network<K>,
     plan: &'a TierPlan<'a, K>,
-    layout: &'a TierLayout,
+    lookahead: Option<u64>,
+    /// For a table that has only the outcomes of the distances that are worked out.
+    reduced: Option<&'a TierLayout>,
     valuation: Valuation,
     smaller: Smaller<'b>,
     threads: usize,
@@ -108,21 +120,16 @@ struct Scratch<K> {
 
 impl<K: Unsigned> Tiers<'_, '_, K> {
     fn source(&self, tier: usize) -> Source<'_, K> {
-        let ends_at_exits = self.layout.lookahead == Some(self.plan.tiers[tier].slots.end);
+        let ends_at_exits = self.lookahead == Some(self.plan.tiers[tier].slots.end);
         let valuation = Valuation { ends_at_exits, ..self.valuation };
         Source { network: self.network, plan: self.plan, tier, valuation }
-    }
-
-    /// Whether the table has only the outcomes of the distances that are worked out.
-    fn is_reduced(&self) -> bool {
-        self.layout.is_outcomes && self.valuation.metric == Metric::Distance
     }
 
     /// From any other table at hand that holds the position.
     fn stored_code(&self, position: &AnyPosition) -> Option<u32> {
         let (table @ Holder { rules, codes, .. }, position) = (self.smaller)(position)?;
         let code = table.code(&position, &|slot| codes.get(slot)).ok()?;
-        if !self.is_reduced() {
+        if self.reduced.is_none() {
             return Some(code as u32);
         }
         let options = rules.options(&position);
@@ -258,19 +265,17 @@ impl<K: Unsigned> Kernel for Tiers<'_, '_, K> {
         }
         let Scratch { keys, codes, .. } = scratch;
         let counts = self.network.count(keys, codes, self.valuation.metric);
-        if self.is_reduced() {
+        if self.reduced.is_some() {
             codes.iter_mut().for_each(|code| *code = at_most(*code, FAR));
         }
         let is_read = self.plan.tiers[source.tier].last_reader > source.tier;
         let solved = if is_read { Solved::new(keys, codes) } else { Solved::default() };
-        if self.is_reduced() {
-            self.layout.reduce(slots.start, codes);
-        }
+        self.reduced.inspect(|layout| layout.reduce(slots.start, codes));
         worker.emit(|slots, values| {
             values.insert_codes(slots.start as usize % STRIPE_SLOTS, codes);
             Ok(())
         })?;
-        if self.is_reduced() && is_read {
+        if self.reduced.is_some() && is_read {
             worker.emit_notes(solved.small_codes())?;
         }
         Ok((solved, counts))
@@ -279,7 +284,7 @@ impl<K: Unsigned> Kernel for Tiers<'_, '_, K> {
     fn restore(&self, slab: usize, stored: &mut StoredSlab, _: Solved<K>) -> Result<Solved<K>> {
         let (mut keys, mut codes) = (Vec::new(), Vec::new());
         self.plan.read_keys(&self.plan.slabs[slab], &mut keys)?;
-        if self.is_reduced() {
+        if self.reduced.is_some() {
             codes.extend(stored.notes()?.into_iter().map(u32::from));
         } else {
             stored.stripes(|slots, values| {

@@ -16,6 +16,7 @@
 //! | On meeting an inner move, solve the whole tier at once | `open/` |
 //! | Reduce a table of outcomes to what a probe needs | `free_slots.rs` |
 
+mod checkpoint;
 mod finder;
 mod free_slots;
 mod kernel;

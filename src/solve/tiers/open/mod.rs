@@ -4,7 +4,6 @@
 //! tried first, since it stores none either. It gives up at the first cycle, and retrograde
 //! analysis takes over with the moves stored in reverse.
 
-mod checkpoint;
 mod cycles;
 mod descent;
 mod graph;

@@ -14,23 +14,25 @@
 //! | `first_code - 1` | An exit that draws, so that the place cannot be lost |
 //! | From `first_code` on | A code, by its place in a list. An exit that wins is there from the first, until an inner move wins sooner |
 //!
+//! When the list outgrows a state's bits, its rarest finished codes are *retired*: their places are
+//! listed apart, and share one state. If none are rare, the states get more bits.
+//!
 //! There is no queue of places, only a note of the chunks in which each code is to be found.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::Instant;
 
 use indexmap::IndexSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::Checkpoint;
 use super::states::States;
 use crate::error::Result;
 use crate::metric::{DRAW, DRAWN_EXIT, decided, win_and_distance};
 use crate::slabs::Task;
+use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::links::Tally;
 use crate::solve::tiers::per_thread::PerThread;
 
@@ -39,6 +41,11 @@ const CHUNK_PLACES: u64 = 1 << 12;
 const CHUNKS_A_STEP: u64 = 1 << 10;
 /// The bits of a state and the first that is a code, each tried if the last has too few.
 const LAYOUTS: [(u32, u32); 3] = [(8, 64), (16, 1 << 13), (32, 1 << 30)];
+
+/// Stands for any retired code, and is no win.
+const RETIRED: u32 = DRAW | 4;
+/// One code in so many is retired at a time, if at most one place in the second number has them.
+const RETIRED_SHARES: (usize, u64) = (4, 64);
 
 /// One thread's way to follow a tier's moves.
 pub(super) trait Follower: Send {
@@ -54,10 +61,12 @@ pub(super) trait Follower: Send {
 }
 
 /// What an analysis has beside its states.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Notes {
     first_code: u32,
     codes: Vec<u32>,
+    /// Places with their codes, in order.
+    retired: Vec<(u64, u32)>,
     /// The chunks whose moves are counted.
     counted: u64,
     longest_losing_exit: u32,
@@ -92,7 +101,11 @@ impl Analysis {
         task: &Task,
     ) -> Result<Option<Self>> {
         let threads = PerThread::new(|| (follower(), Buffers::default()));
-        let mut saved = checkpoint.as_ref().and_then(|it| it.load::<Notes>(places));
+        let mut saved = checkpoint.as_ref().and_then(|checkpoint| {
+            checkpoint.load(|(bits, notes): (_, Notes), _, take| {
+                Some((notes, States::read(places, bits, take)?))
+            })
+        });
         'layouts: for &(bits, first_code) in &LAYOUTS[2 * usize::from(is_wide)..] {
             if saved.is_none() {
                 task.make_room(States::bytes(places, bits), 0, "a tier with moves inside it")?;
@@ -184,11 +197,13 @@ impl Analysis {
     }
 
     fn save(&self, checkpoint: &mut Option<Checkpoint>) -> Result<()> {
-        let Some(checkpoint) = checkpoint.as_mut().filter(|it| it.due <= Instant::now()) else {
+        let Some(checkpoint) = checkpoint.as_mut().filter(|it| it.is_due()) else {
             return Ok(());
         };
         let (codes, due) = (self.codes.iter().copied().collect(), Vec::from_iter(self.due.clone()));
-        checkpoint.save(&Notes { codes, due, ..self.notes }, &self.states)
+        checkpoint.save(&(self.states.bits, Notes { codes, due, ..self.notes.clone() }), |put| {
+            self.states.write(put)
+        })
     }
 
     /// Decides all that can be.
@@ -207,7 +222,7 @@ impl Analysis {
             for keeps_turn in [false, true].into_iter().take(1 + usize::from(F::MAY_KEEP_TURN)) {
                 let offered = decided(is_won == keeps_turn, distance + 1);
                 let is_new = self.codes.insert(offered);
-                if self.state_of(offered) > self.states.highest() {
+                if self.state_of(offered) > self.states.highest() && !self.retire(distance, task)? {
                     let bytes = States::bytes(self.places, 2 * self.states.bits);
                     task.make_room(bytes, 0, "a tier with such long distances")?;
                     self.states = self.states.widened(self.places);
@@ -236,15 +251,55 @@ impl Analysis {
         Ok(())
     }
 
+    /// Retires some codes of less than this `distance`, if they are rare enough.
+    fn retire(&mut self, distance: u32, task: &Task) -> Result<bool> {
+        let (first_code, mut counts) = (self.notes.first_code, vec![0_u64; self.codes.len()]);
+        let nth_code = |state: u32| state.checked_sub(first_code).map(|it| it as usize);
+        (0..self.places)
+            .filter_map(|place| nth_code(self.states.get(place)))
+            .for_each(|nth| counts[nth] += 1);
+        let is_finished = |&nth: &usize| {
+            self.codes[nth] & DRAW == 0 && win_and_distance(self.codes[nth]).1 < distance
+        };
+        let mut rare = Vec::from_iter((0..self.codes.len()).filter(is_finished));
+        rare.sort_by_key(|&nth| counts[nth]);
+        rare.truncate(self.codes.len() / RETIRED_SHARES.0);
+        let more: u64 = rare.iter().map(|&nth| counts[nth]).sum();
+        let total = self.notes.retired.len() as u64 + more;
+        if rare.len() < self.codes.len() / RETIRED_SHARES.0
+            || total > self.places / RETIRED_SHARES.1
+        {
+            return Ok(false);
+        }
+        task.make_room(
+            2 * total * size_of::<(u64, u32)>() as u64,
+            0,
+            "a tier with such long distances",
+        )?;
+        let mut kept = Vec::from_iter(self.codes.iter().copied());
+        rare.iter().for_each(|&nth| kept[nth] = RETIRED);
+        let old = std::mem::replace(&mut self.codes, kept.iter().copied().collect());
+        let states = Vec::from_iter(kept.iter().map(|&code| self.state_of(code)));
+        for place in 0..self.places {
+            let Some(nth) = nth_code(self.states.get(place)) else { continue };
+            self.notes.retired.extend((kept[nth] != old[nth]).then(|| (place, old[nth])));
+            self.states.set(place, states[nth]);
+        }
+        self.notes.retired.sort_unstable();
+        Ok(true)
+    }
+
     /// Once it has [spread](Analysis::spread).
     #[inline]
     pub(super) fn code(&self, place: u64) -> u32 {
-        match self.states.get(place) {
-            0 => 0,
-            state if state == self.notes.first_code - 1 => DRAWN_EXIT,
-            state => {
-                state.checked_sub(self.notes.first_code).map_or(DRAW, |it| self.codes[it as usize])
-            }
+        let Notes { first_code, ref retired, .. } = self.notes;
+        let state = self.states.get(place);
+        match state.checked_sub(first_code).map(|nth| self.codes[nth as usize]) {
+            Some(RETIRED) => retired[retired.partition_point(|it| it.0 < place)].1,
+            Some(code) => code,
+            None if state == first_code - 1 => DRAWN_EXIT,
+            None if state == 0 => 0,
+            None => DRAW,
         }
     }
 
@@ -336,7 +391,7 @@ mod tests {
     use super::*;
     use crate::error::Error;
 
-    /// A row in which each place has a move to the one before, and the first is lost. It counts
+    /// A row in which each place has a move to the one before, and the first is lost, as is any beyond the row. It counts
     /// the calls for parents, and fails if its moves are counted after one.
     struct Row<'a>(&'a AtomicU32);
 
@@ -346,10 +401,10 @@ mod tests {
         const MAY_KEEP_TURN: bool = false;
 
         fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
-            let ending = |place| if place == 0 { decided(false, 0) } else { 0 };
+            let ending = |place| if place == 0 || place >= PLACES { decided(false, 0) } else { 0 };
             tallies.extend(places.iter().map(|&it| Tally {
                 exit: ending(it),
-                inner: (it > 0).into(),
+                inner: (1..PLACES).contains(&it).into(),
                 keeps_turn: false,
             }));
             if places.len() > 1 && self.0.load(Relaxed) > 0 {
@@ -363,6 +418,19 @@ mod tests {
             self.0.fetch_add(1, Relaxed);
             found.extend(places.iter().map(|place| place + 1).filter(|&it| it < PLACES));
         }
+    }
+
+    #[test]
+    fn rare_distances_keep_a_place_within_a_byte() {
+        let (places, task, calls) = (100 * PLACES, Task::unlimited(), AtomicU32::new(0));
+        let mut analysis =
+            Analysis::begin((places, false), &|| Row(&calls), &mut None, &task).unwrap().unwrap();
+        analysis.spread(&|| Row(&calls), &mut None, &task).unwrap();
+        let expected = |place: u64| decided(place % 2 == 1, place as u32);
+        assert!(
+            (0..places).all(|it| analysis.code(it) == expected(if it < PLACES { it } else { 0 }))
+        );
+        assert_eq!(analysis.states.bits, 8);
     }
 
     #[test]

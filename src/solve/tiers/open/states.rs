@@ -1,10 +1,14 @@
 //! A small number for every place of a tier, which threads share, in as few bits as will do.
 
+use std::io;
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::solve::tiers::checkpoint::{Put, Take};
 use crate::sys::Atomics;
+
+const WORDS_AT_ONCE: usize = 1 << 13;
 
 /// Several to a word, so that they can be looked through a word at a time.
 pub(super) struct States {
@@ -21,6 +25,22 @@ impl States {
     /// All 0.
     pub(super) fn new(places: u64, bits: u32) -> Self {
         Self { words: Atomics::zeroed(Self::bytes(places, bits) as usize / 8), bits }
+    }
+
+    pub(super) fn write(&self, put: Put) -> io::Result<()> {
+        self.words.chunks(WORDS_AT_ONCE).try_for_each(|words| {
+            put(bytemuck::cast_slice(&Vec::from_iter(words.iter().map(|it| it.load(Relaxed)))))
+        })
+    }
+
+    pub(super) fn read(places: u64, bits: u32, take: Take) -> Option<Self> {
+        let states = [8, 16, 32].contains(&bits).then(|| Self::new(places, bits))?;
+        let mut read = vec![0_u64; WORDS_AT_ONCE];
+        for words in states.words.chunks(WORDS_AT_ONCE) {
+            take(bytemuck::cast_slice_mut(&mut read[..words.len()]))?;
+            words.iter().zip(&read).for_each(|(word, &it)| word.store(it, Relaxed));
+        }
+        Some(states)
     }
 
     /// The same numbers in twice the bits.
@@ -56,12 +76,16 @@ impl States {
         next(state(word.fetch_update(Relaxed, Relaxed, change).ok()?))
     }
 
-    /// Sets states that are 0, in words that no other thread uses meanwhile.
+    /// In a word that no other thread uses meanwhile.
+    #[inline(always)]
+    pub(super) fn set(&self, place: u64, state: u32) {
+        let (word, shift) = self.locate(place);
+        word.store(word.load(Relaxed) ^ u64::from(self.get(place) ^ state) << shift, Relaxed);
+    }
+
+    /// The same for a run of places.
     pub(super) fn fill(&self, first: u64, states: impl Iterator<Item = u32>) {
-        for (place, state) in (first..).zip(states) {
-            let (word, shift) = self.locate(place);
-            word.store(word.load(Relaxed) | u64::from(state) << shift, Relaxed);
-        }
+        (first..).zip(states).for_each(|(place, state)| self.set(place, state));
     }
 
     /// Appends the places that have a `state` other than 0. The range starts at a word.

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::checkpoint::Checkpoint;
 use super::descent::descend;
 use super::graph::{Cursor, Graph, Wanted};
 use super::parents::by_stored_moves;
@@ -13,6 +12,7 @@ use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::game::{Metric, has_no};
 use crate::slabs::Task;
+use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::finder::Finder;
 use crate::solve::tiers::links::{Links, Valuation};
 use crate::solve::tiers::network::Moves;

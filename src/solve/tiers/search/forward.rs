@@ -14,7 +14,8 @@ use super::runs::{Merger, Run, ranges};
 use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::slabs::Task;
-use crate::solve::discover::discover;
+use crate::solve::discover::Discovery;
+use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::network::{Child, Moves, Network, falling_tier};
 use crate::solve::tiers::per_thread::PerThread;
 use crate::table::{Address, FRAME_KEYS};
@@ -222,15 +223,38 @@ impl<K: Unsigned> KeySearch<'_, K> {
             }
             Ok(())
         };
-        let mut known = 0;
-        let mut watch = |found: usize| {
-            self.task.advance(found.saturating_sub(std::mem::replace(&mut known, found)) as u64)?;
-            watch(found)
+        let path = self.task.folder.as_ref().map(|folder| folder.join("search"));
+        let mut checkpoint =
+            path.map(|it| Checkpoint::new(it, &format!("{} {tier}", self.task.table)));
+        let (saved, mut known) = (checkpoint.as_ref().and_then(load_lists), 0);
+        let mut watch = |search: &Discovery<K>| {
+            self.task
+                .advance((search.known() - std::mem::replace(&mut known, search.known())) as u64)?;
+            watch(known)?;
+            checkpoint.as_mut().filter(|it| it.is_due()).map_or(Ok(()), |it| save_lists(it, search))
         };
+        let search = Discovery::of_lists(saved.unwrap_or_default());
         // The whole tier waits again, and is the lowest that does.
-        for keys in discover(entered, &inner_children, &mut watch)?.chunks(size) {
+        for keys in search.finish(entered, &inner_children, &mut watch)?.chunks(size) {
             self.pending.add(tier, &clusters_of(keys))?;
         }
         Ok(self.pending.take_lowest().map(|(_, runs)| runs).unwrap_or_default())
     }
+}
+
+fn save_lists<K: Unsigned>(checkpoint: &mut Checkpoint, search: &Discovery<K>) -> Result<()> {
+    let lengths = Vec::from_iter(search.lists().map(<[K]>::len));
+    checkpoint
+        .save(&lengths, |put| search.lists().try_for_each(|keys| put(bytemuck::cast_slice(keys))))
+}
+
+fn load_lists<K: Unsigned>(checkpoint: &Checkpoint) -> Option<Vec<Vec<K>>> {
+    checkpoint.load(|lengths: Vec<u64>, most_bytes, take| {
+        let read = |length: u64| {
+            let mut keys = (length <= most_bytes / size_of::<K>() as u64)
+                .then(|| vec![K::zero(); length as usize])?;
+            take(bytemuck::cast_slice_mut(&mut keys)).map(|()| keys)
+        };
+        lengths.into_iter().map(read).collect()
+    })
 }

@@ -1,0 +1,82 @@
+//! Checking a table of Chomp's nimbers or distances, a shape at a time but with no shape made for
+//! a bite. A slot is a sum with a term for each row, so a bite only changes some of the terms.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::index::ChompIndex;
+use super::rules::{Chomp, Shape};
+use crate::error::Result;
+use crate::game::{Metric, ending_of};
+use crate::metric::Counts;
+use crate::model::{Finding, FullCheck, Holder};
+use crate::table::{Decoded, Layout};
+
+const PART_SLOTS: u64 = 1 << 14;
+
+pub(super) struct BiteCheck<'a> {
+    index: &'a ChompIndex,
+    codes: Arc<Decoded>,
+    metric: Metric,
+    /// That of the poison alone.
+    ending: Option<u64>,
+}
+
+impl<'a> BiteCheck<'a> {
+    pub(super) fn new(game: &Chomp, Holder { metric, index, codes, .. }: Holder<'a>) -> Self {
+        let ending = metric.code_of_ending(ending_of(game, &Shape::from_slice(&[1]))).ok();
+        Self { index: index.get(), codes: Decoded::new(codes, 0).into(), metric, ending }
+    }
+
+    /// Replaces `found` by the code after each bite of the shape in a slot.
+    fn codes_after(&self, slot: u64, found: &mut Vec<u64>) -> Result<()> {
+        let (index, shape) = (self.index, self.index.unrank(self.index.rows, slot));
+        found.clear();
+        // By the columns that it keeps: where a bite leads in the row in hand.
+        let mut reached = SmallVec::<[u64; 32]>::from_elem(slot, shape[0] as usize);
+        for (row, &length) in shape.iter().enumerate().rev() {
+            let term = |length: usize| index.shorter_than(index.rows - row, length);
+            for (kept, reached) in reached[..length as usize].iter_mut().enumerate() {
+                *reached -= term(length as usize) - term(kept);
+                if *reached > 0 {
+                    found.push(self.codes.get(*reached)?);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FullCheck for BiteCheck<'_> {
+    fn parts(&self) -> u64 {
+        self.index.slots().div_ceil(PART_SLOTS)
+    }
+
+    fn first_slot(&self, part: u64) -> u64 {
+        part * PART_SLOTS
+    }
+
+    fn part_bytes(&self) -> u64 {
+        16 * (self.index.rows * self.index.columns) as u64
+    }
+
+    fn decoded(&mut self) -> Option<&mut Arc<Decoded>> {
+        Some(&mut self.codes)
+    }
+
+    fn check(&self, part: u64) -> Result<Finding> {
+        let (mut counts, mut found) = (Counts::default(), Vec::new());
+        for slot in self.first_slot(part).max(1)..self.index.slots().min(self.first_slot(part + 1))
+        {
+            self.codes_after(slot, &mut found)?;
+            let expected = self.metric.back_up(found.iter().map(|&code| (code, false, 0)));
+            let code = self.codes.get(slot)?;
+            if expected.map(|it| it.or(self.ending)) != Ok(Some(code)) {
+                return Ok(Finding::Wrong { slot });
+            }
+            counts = counts + self.metric.decode(code).outcome.counted(1);
+        }
+        Ok(Finding::Sound { stored: counts.positions(), counts })
+    }
+}
