@@ -107,6 +107,12 @@ CASES_TO_PLAY = {
     "tictactoe:4x4": "outcome",
     "ukodus:4": "nimber",
 }
+# Of format 1, where new ones have format 2.
+OLDER_TABLES = {
+    "format-1/cram_4x4.nimber.tb": "cram:4x4",
+    "second-release/connect4_4x3.outcome.tb": "connect4:4x3",
+    "second-release/quixo_3x3.outcome.tb": "quixo:3x3",
+}
 GAMES_PLAYED = 3
 # Its file has every kind of part, so each kind can be damaged.
 SPEC_TO_DAMAGE = "tictactoe:3x3"
@@ -152,6 +158,8 @@ class Comparison:
                 yield f"{spec:.40} {metric}", partial(self.check_table, spec, metric)
         for spec, metric in CASES_TO_PLAY.items():
             yield f"{spec} in random play", partial(self.check_play, spec, metric)
+        for name, spec in OLDER_TABLES.items():
+            yield name, partial(self.check_older, name, spec)
         yield "no case leaves out a metric", self.check_metrics
         yield "the cases cover the format", self.check_coverage
         yield "damage is noticed", self.check_damage
@@ -210,6 +218,12 @@ class Comparison:
             position = "start"
             while children := self.compare_probe(table, spec, position):
                 position = chance.choice(children)
+
+    def check_older(self, name: str, spec: str) -> None:
+        table = Table(Path(__file__).parents[2] / "tests" / "data" / name)
+        expect_equal("the values digest", table.values_digest(), table.header.values_digest)
+        for child in self.compare_probe(table, spec, "start"):
+            self.compare_probe(table, spec, child)
 
     def compare_probe(self, table: Table, spec: str, position: str) -> list[str]:
         """Compares one position's value, and returns the positions that it moves to."""

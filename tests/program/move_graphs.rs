@@ -92,6 +92,7 @@ fn any_changed_or_missing_byte_of_a_saved_graph_is_noticed() {
 fn nimbers_need_an_impartial_game_that_ends() {
     let nimber = |listed: Listed| {
         let solved = graph_of(&listed).solve(Metric::Outcome, None).unwrap();
+        assert_eq!(solved.value(0).unwrap().distance, None);
         solved.solve_by(Metric::Nimber, None).map(|it| it.value(0).unwrap().nimber).ok()
     };
     let chain = |keeps_turn, ending| vec![(vec![(1, keeps_turn)], ending), (vec![], ending)];

@@ -86,7 +86,7 @@ class ConnectFour(Numbering):
 
     def at_once(self, position: str) -> Outcome | None:
         cells = position.replace("/", "")
-        mover, other = "XO" if cells.count("X") == cells.count("O") else "OX"
+        mover, other = ("X", "O") if cells.count("X") == cells.count("O") else ("O", "X")
         if has_line(cells, other, self.lines):
             return Outcome.LOSS
         below = cells[self.columns :] + "#" * self.columns
@@ -180,7 +180,7 @@ class Quixo(Numbering):
 
     def at_once(self, position: str) -> Outcome | None:
         cells = position[:-2].replace("/", "")
-        mover, other = "XO" if position.endswith("x") else "OX"
+        mover, other = ("X", "O") if position.endswith("x") else ("O", "X")
         if has_line(cells, mover, self.lines):
             return Outcome.WIN
         if has_line(cells, other, self.lines):
