@@ -74,7 +74,7 @@ impl Table {
         self.game.rules.is_scored()
     }
 
-    /// Whether play [may go round a cycle](crate::Situation::may_repeat).
+    /// Whether play [may go round a cycle](crate::game::Situation::may_repeat).
     pub fn may_repeat(&self) -> bool {
         self.game.may_repeat()
     }

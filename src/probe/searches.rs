@@ -103,7 +103,7 @@ fn tables_to_end_in(tables: &Tables, game: &Arc<Model>, time: Duration) -> Resul
         Ok::<(), Error>(())
     };
     let mut others = tables.list_others()?;
-    others.sort_by_key(|other| Reverse(other.game.rules.table_size()));
+    others.sort_by_key(|other| Reverse((other.game.rules.table_size(), other.metric as u8)));
     for candidate in Candidate::own(game).into_iter().chain(others) {
         // The positions of a book come before any that is searched, and a table that cannot be read
         // only leaves more to search.

@@ -123,8 +123,8 @@ fn a_site_that_is_published_from_itself_keeps_its_tables() {
 #[test]
 fn the_other_tables_of_a_site_are_cut_to_fit() {
     let folder = Folder::with_tables(&["chomp:2x2"]);
-    let table = fs::read("tables/cram_4x5.nimber.tb").unwrap();
-    folder.save("other/cram_4x5.nimber.tb", &table);
+    let table = fs::read("tables/cram_5x5.outcome.tb").unwrap();
+    folder.save("other/cram_5x5.outcome.tb", &table);
     folder.stdout("publish site --dir other");
     for most in [35_000, 30_000] {
         folder.stdout(&format!("publish site --part-size {most}"));
@@ -134,5 +134,5 @@ fn the_other_tables_of_a_site_are_cut_to_fit() {
     assert_eq!(folder.json("publish site --part-size 30000")["written"], 0);
     crate::publish::assert_sums_and_links(&folder);
     let host = Host::new(folder.at("site"), Habit::Sound);
-    folder.stdout(&format!("fetch {} cram:4x5 --metric nimber", host.url));
+    folder.stdout(&format!("fetch {} cram:5x5", host.url));
 }
