@@ -67,7 +67,6 @@ pub(crate) fn solve<'a, K: Unsigned>(
     let kernel = Tiers {
         network,
         plan,
-        lookahead,
         reduced: stored
             .as_ref()
             .filter(|_| is_outcomes && (lookahead.is_some() || metric == Metric::Distance)),
@@ -99,7 +98,6 @@ type Whole = OnceLock<Result<Codes>>;
 struct Tiers<'a, 'b, K> {
     network: &'a dyn Network<K>,
     plan: &'a TierPlan<'a, K>,
-    lookahead: Option<u64>,
     /// For a table that has only the outcomes of the distances that are worked out.
     reduced: Option<&'a TierLayout>,
     valuation: Valuation,
@@ -120,7 +118,8 @@ struct Scratch<K> {
 
 impl<K: Unsigned> Tiers<'_, '_, K> {
     fn source(&self, tier: usize) -> Source<'_, K> {
-        let ends_at_exits = self.lookahead == Some(self.plan.tiers[tier].slots.end);
+        let lookahead = self.reduced.and_then(|layout| layout.lookahead);
+        let ends_at_exits = lookahead == Some(self.plan.tiers[tier].slots.end);
         let valuation = Valuation { ends_at_exits, ..self.valuation };
         Source { network: self.network, plan: self.plan, tier, valuation }
     }
