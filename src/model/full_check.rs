@@ -13,8 +13,8 @@ use crate::table::Decoded;
 
 /// A game with a check that is quicker than position by position.
 pub(crate) trait BulkCheck: Send + Sync {
-    /// `None` if it does not serve for this table, which is the game's own.
-    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>>;
+    /// For a table that is the game's own.
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>>;
 }
 
 /// A check of every stored value. Its parts can be taken in any order, on any machine.

@@ -59,7 +59,7 @@ pub(crate) fn verify(
     catch_out_of_memory(|| {
         let (codes, is_full) = (&table.codes, checks.sampling.positions.is_none());
         let bulk = table.game.bulk_check.as_ref().filter(|_| is_full);
-        let mut bulk = bulk.map_or(Ok(None), |bulk| bulk.check(table.holder_of(&table.game)))?;
+        let mut bulk = bulk.map(|bulk| bulk.check(table.holder())).transpose()?;
         let part_bytes = bulk.as_ref().map_or(0, |bulk| bulk.part_bytes());
         let tables = 1 + u64::from(checks.witness.is_some());
         let Room { threads, decoded_bytes } =

@@ -93,8 +93,8 @@ fn solved(spec: &str, metric: Metric) -> GameTable {
     solve_in_memory(&model(spec), metric).unwrap()
 }
 
-fn bulk_check(table: &GameTable) -> Result<Option<Box<dyn FullCheck + '_>>> {
-    table.game.bulk_check.as_ref().unwrap().check(table.holder_of(&table.game))
+fn bulk_check(table: &GameTable) -> Result<Box<dyn FullCheck + '_>> {
+    table.game.bulk_check.as_ref().unwrap().check(table.holder())
 }
 
 /// The message with which `verify` refuses a forgery of the table.
@@ -176,7 +176,7 @@ fn checks_in_bulk_find_what_the_plain_check_does() {
         let tables = specs.iter().flat_map(|&spec| Metric::ALL.iter().map(move |&it| (spec, it)));
         for (spec, metric) in tables.filter(has) {
             let table = &solved(spec, metric);
-            let mut bulk = bulk_check(table).unwrap().expect(spec);
+            let mut bulk = bulk_check(table).expect(spec);
             let plain = PlainCheck::new(table, u64::MAX);
             bulk.decoded().into_iter().for_each(|it| it.clone_from(&plain.decoded));
             assert_eq!(sum_of_parts(&*bulk), sum_of_parts(&plain), "{spec} by {metric}");
@@ -337,7 +337,7 @@ impl FullCheck for Interrupted<'_> {
 #[test]
 fn a_full_check_goes_on_where_it_stopped_if_the_file_is_the_same() {
     let (folder, table) = (tempfile::tempdir().unwrap(), &solved("chomp:9x9", Metric::Outcome));
-    let bulk = bulk_check(table).unwrap().unwrap();
+    let bulk = bulk_check(table).unwrap();
     let plain = PlainCheck::new(table, 0);
     let run = |sha256: &str, last: u64| {
         let check =

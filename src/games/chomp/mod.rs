@@ -128,10 +128,10 @@ impl Census for Chomp {
 }
 
 impl BulkCheck for Chomp {
-    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        Ok(Some(match ChompCheck::new(self, table) {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
+        Ok(match ChompCheck::new(self, table) {
             Some(check) => Box::new(check),
             None => Box::new(BiteCheck::new(self, table)),
-        }))
+        })
     }
 }

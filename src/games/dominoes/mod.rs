@@ -253,7 +253,7 @@ impl Census for Dominoes {
 }
 
 impl BulkCheck for Dominoes {
-    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
         match self.is_reachable_only {
             true => balanced::bulk_check(self, table),
             false => subset::bulk_check(self, table),

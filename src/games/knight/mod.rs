@@ -147,7 +147,7 @@ impl Census for Knight {
 }
 
 impl BulkCheck for Knight {
-    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
         subset::bulk_check(self, table)
     }
 }

@@ -235,7 +235,7 @@ impl Census for Packing {
 }
 
 impl BulkCheck for Packing {
-    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
         subset::bulk_check(self, table)
     }
 }

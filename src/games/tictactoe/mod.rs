@@ -75,7 +75,7 @@ impl Census for TicTacToe {
 }
 
 impl BulkCheck for TicTacToe {
-    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Option<Box<dyn FullCheck + 'a>>> {
-        Ok(Some(Box::new(TicTacToeCheck::new(self, table)?)))
+    fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
+        Ok(Box::new(TicTacToeCheck::new(self, table)?))
     }
 }

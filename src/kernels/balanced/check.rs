@@ -74,7 +74,7 @@ impl Colour {
 pub(crate) fn bulk_check<'a>(
     game: &impl Game<Position = Field>,
     Holder { metric, index, codes, .. }: Holder<'a>,
-) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+) -> Result<Box<dyn FullCheck + 'a>> {
     let (index, start): (&BalancedIndex, _) = (index.get(), game.start());
     let set = |field: &Field| index.numbering.set_of(&field.free);
     let moves =
@@ -90,7 +90,7 @@ pub(crate) fn bulk_check<'a>(
         BulkBackup { metric, keeps_turn: false, ending: Outcome::without_move(game.is_misere()) };
     let colours = [(index.odd_cells, index.even_cells), (0, index.odd_cells)];
     let colours = colours.map(|(shift, cells)| Colour::new(index, shift, cells));
-    Ok(Some(Box::new(BalancedCheck { index, codes, moves, backup, first_parts, colours })))
+    Ok(Box::new(BalancedCheck { index, codes, moves, backup, first_parts, colours }))
 }
 
 /// A tier that moves lead to: its pattern before any symmetry, and its even and odd local cells.

@@ -41,7 +41,7 @@ struct SubsetCheck<'a> {
 pub(crate) fn bulk_check<'a>(
     game: &impl Game<Position = Field>,
     table @ Holder { metric, codes, .. }: Holder<'a>,
-) -> Result<Option<Box<dyn FullCheck + 'a>>> {
+) -> Result<Box<dyn FullCheck + 'a>> {
     let index: &SubsetIndex = table.index.get();
     let field = |set, plane| Field { free: index.numbering.cells_of(set), plane: Some(plane) };
     let every_cell = ((1 << index.numbering.bits()) - 1) & !index.padding;
@@ -68,7 +68,7 @@ pub(crate) fn bulk_check<'a>(
         copies: Vec::new(),
     };
     check.copies = check.count_copies()?;
-    Ok(Some(Box::new(check)))
+    Ok(Box::new(check))
 }
 
 impl SubsetCheck<'_> {
