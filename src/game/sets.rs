@@ -12,6 +12,8 @@
 //! assert_eq!(sets::unrank(4, 2, free), pieces);
 //! ```
 
+use crate::bits::{Plain, Simd, VectorWidth};
+
 /// By size and then by cells.
 static COUNTS: [[u64; 65]; 65] = {
     let (mut counts, mut at) = ([[0; 65]; 65], 0);
@@ -25,6 +27,26 @@ static COUNTS: [[u64; 65]; 65] = {
         at += 1;
     }
     counts
+};
+
+/// Sets within so many cells are looked up, since a loop over their members is hard to foresee.
+const LISTED_CELLS: usize = 12;
+
+/// Those sets' ranks, the sets by size and then by rank, and where each size starts among them.
+static LISTED: ([u16; 1 << LISTED_CELLS], [u16; 1 << LISTED_CELLS], [u16; LISTED_CELLS + 2]) = {
+    let (mut ranks, mut sets) = ([0; 1 << LISTED_CELLS], [0; 1 << LISTED_CELLS]);
+    let (mut starts, mut size) = ([0; LISTED_CELLS + 2], 0);
+    while size <= LISTED_CELLS {
+        starts[size + 1] = starts[size] + COUNTS[size][LISTED_CELLS] as u16;
+        size += 1;
+    }
+    let (mut seen, mut set) = ([0; LISTED_CELLS + 1], 0_usize);
+    while set < 1 << LISTED_CELLS {
+        let size = set.count_ones() as usize;
+        (ranks[set], sets[(starts[size] + seen[size]) as usize]) = (seen[size], set as u16);
+        (seen[size], set) = (seen[size] + 1, set + 1);
+    }
+    (ranks, sets, starts)
 };
 
 /// How many sets of `size` there are among so many cells.
@@ -50,31 +72,36 @@ pub fn members(mut set: u64) -> impl Iterator<Item = usize> + Clone {
 /// The place of a set among those of its size `within` another.
 #[inline(always)]
 pub fn rank(set: u64, within: u64) -> u64 {
-    let below = |cell: usize| (within & !(u64::MAX << cell)).count_ones() as usize;
-    members(set).enumerate().map(|(before, cell)| count(below(cell), before + 1)).sum()
+    let set = squeeze(set, within);
+    if set < 1 << LISTED_CELLS {
+        return LISTED.0[set as usize].into();
+    }
+    members(set).enumerate().map(|(before, cell)| count(cell, before + 1)).sum()
 }
 
 /// The inverse of [`rank`], for a rank that is below the [`count`].
 #[inline(always)]
-pub fn unrank(mut rank: u64, size: usize, within: u64) -> u64 {
-    let (mut set, cells) = (0, within.count_ones() as usize);
-    for size in (1..=size).rev() {
-        let nth = COUNTS[size][1..=cells].iter().filter(|&&count| count <= rank).count();
-        (set, rank) = (set | 1 << nth, rank - count(nth, size));
+pub fn unrank(mut rank: u64, mut size: usize, within: u64) -> u64 {
+    let mut set = 0;
+    while size > 0 && rank >= count(LISTED_CELLS, size) {
+        let highest = COUNTS[size].partition_point(|&count| count <= rank) - 1;
+        (set, rank, size) = (set | 1 << highest, rank - count(highest, size), size - 1);
     }
-    spread(set, within)
+    spread(set | u64::from(LISTED.1[usize::from(LISTED.2[size]) + rank as usize]), within)
 }
 
 /// A bit for each cell `within` a set, from the lowest: whether `set` has it.
 #[inline(always)]
 pub fn squeeze(set: u64, within: u64) -> u64 {
-    members(within).enumerate().fold(0, |bits, (nth, cell)| bits | (set >> cell & 1) << nth)
+    VectorWidth::quick_pext()
+        .map_or_else(|| Plain.extract(set, within), |it| it.extract(set, within))
 }
 
 /// The inverse of [`squeeze`].
 #[inline(always)]
 pub fn spread(bits: u64, within: u64) -> u64 {
-    members(within).enumerate().fold(0, |set, (nth, cell)| set | (bits >> nth & 1) << cell)
+    VectorWidth::quick_pext()
+        .map_or_else(|| Plain.deposit(bits, within), |it| it.deposit(bits, within))
 }
 
 /// The place of a multiset, given how many it has of each kind, among the
@@ -101,8 +128,8 @@ mod tests {
 
     #[test]
     fn ranks_count_up_and_are_undone() {
-        for within in [0_u64, 1, 0b1011_0110, 0xff << 56, 1 << 63 | 0x35] {
-            let (cells, mut next) = (within.count_ones() as usize, [0; 9]);
+        for within in [0_u64, 1, 0b1011_0110, 0xff << 56, 1 << 63 | 0x35, 0x1f3f_f00f] {
+            let (cells, mut next) = (within.count_ones() as usize, [0; 20]);
             for set in (0..1 << cells).map(|bits| spread(bits, within)) {
                 let size = set.count_ones() as usize;
                 assert_eq!(

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::operations::Simd;
 use super::plain::Plain;
 #[cfg(target_arch = "x86_64")]
 use super::without_pext::is_pext_slow;
@@ -50,9 +51,24 @@ impl VectorWidth {
     }
 
     /// The widest that this processor has.
+    #[inline(always)]
     pub(crate) fn widest() -> Self {
         static WIDEST: OnceLock<VectorWidth> = OnceLock::new();
         *WIDEST.get_or_init(|| Self::available()[0])
+    }
+
+    /// The processor's own `extract` and `deposit`, if they are quick, for code that is given no width.
+    #[inline(always)]
+    pub(crate) fn quick_pext() -> Option<impl Simd> {
+        match Self::widest() {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => Some(*simd),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(simd) => Some(simd),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Plain(simd) => Some(simd),
+            _ => None,
+        }
     }
 
     /// The name that `--vectors` takes.

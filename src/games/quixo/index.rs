@@ -14,7 +14,6 @@ const ALIGNMENT: u64 = 128;
 const SIGNPOSTS: u64 = 1 << 15;
 
 pub(super) struct Ranks {
-    cells: usize,
     runs: Vec<Run>,
     /// For each pair of counts, its run's first slot and `ways`.
     run_of: [[(u64, u64); 32]; 32],
@@ -27,10 +26,6 @@ pub(super) struct Ranks {
     least_ranks: Vec<u32>,
     /// What each byte of a set adds to its rank, by the members in the bytes below.
     rank_terms: Box<[[[u32; 256]; 32]; 4]>,
-    /// By a byte of taken cells and a byte of others: the others with the taken ones squeezed out,
-    /// and the inverse.
-    squeezed: Box<[[u8; 256]; 256]>,
-    spread: Box<[[u8; 256]; 256]>,
 }
 
 struct Run {
@@ -70,17 +65,11 @@ impl Ranks {
         }
         let zeros = end.div_ceil(SIGNPOSTS).ilog2();
         let signpost = |nth: u64| runs.partition_point(|it| it.slots.end <= nth << zeros) as u16;
-        let by_bytes = |map: fn(u64, u64) -> u64| {
-            Box::new(from_fn(|taken| {
-                from_fn(|others| map(others as u64, !taken as u64 & 0xff) as u8)
-            }))
-        };
         let term = |byte: usize, below: usize, bits: usize| {
             let lowest = (1 << below.min(8 * byte)) - 1;
             rank((bits as u64) << (8 * byte) | lowest, u64::MAX) as u32
         };
         Self {
-            cells,
             signposts: (zeros, (0..=end >> zeros).map(signpost).collect()),
             runs,
             run_of,
@@ -90,19 +79,6 @@ impl Ranks {
             rank_terms: Box::new(from_fn(|byte| {
                 from_fn(|below| from_fn(|bits| term(byte, below, bits)))
             })),
-            squeezed: by_bytes(squeeze),
-            spread: by_bytes(spread),
-        }
-    }
-
-    /// Calls `visit` with the number of each byte that has cells.
-    #[inline(always)]
-    fn each_byte(&self, mut visit: impl FnMut(usize)) {
-        visit(0);
-        visit(1);
-        if self.cells > 16 {
-            visit(2);
-            visit(3);
         }
     }
 }
@@ -118,25 +94,12 @@ impl Index<Tiles> for Ranks {
 
     #[inline(always)]
     fn slot(&self, &Tiles { mine, theirs, .. }: &Tiles) -> Option<u64> {
-        let (taken, others) = (mine.to_le_bytes(), theirs.to_le_bytes());
-        let (mut set, mut free, mut rank, mut size) = (0, 0, 0, 0);
-        self.each_byte(
-            #[inline(always)]
-            |byte| {
-                set |=
-                    u32::from(self.squeezed[usize::from(taken[byte])][usize::from(others[byte])])
-                        << free;
-                free += taken[byte].count_zeros();
-            },
-        );
-        self.each_byte(
-            #[inline(always)]
-            |byte| {
-                let bits = set.to_le_bytes()[byte];
-                rank += self.rank_terms[byte][size % 32][usize::from(bits)];
-                size += bits.count_ones() as usize;
-            },
-        );
+        let set = (squeeze(theirs.into(), (!mine).into()) as u32).to_le_bytes();
+        let (mut rank, mut size) = (0, 0);
+        for (bits, terms) in set.into_iter().zip(&*self.rank_terms) {
+            rank += terms[size % 32][usize::from(bits)];
+            size += bits.count_ones() as usize;
+        }
         let least_rank = self.least_ranks[mine as usize];
         let (start, ways) = self.run_of[mine.count_ones() as usize % 32][size % 32];
         Some(start + u64::from(least_rank) * ways + u64::from(rank))
@@ -149,16 +112,7 @@ impl Index<Tiles> for Ranks {
         let run = later.iter().find(|run| slot < run.slots.end)?;
         let within = slot.checked_sub(run.slots.start)?;
         let mine = self.least_sets[run.mine + (within / run.ways) as usize];
-        let (mut set, mut theirs) = (self.sets[run.theirs + (within % run.ways) as usize], 0);
-        self.each_byte(
-            #[inline(always)]
-            |byte| {
-                let taken = mine.to_le_bytes()[byte];
-                theirs |=
-                    u32::from(self.spread[usize::from(taken)][set as usize % 256]) << (8 * byte);
-                set >>= taken.count_zeros();
-            },
-        );
-        Some(Tiles::of(mine, theirs, false))
+        let theirs = self.sets[run.theirs + (within % run.ways) as usize];
+        Some(Tiles::of(mine, spread(theirs.into(), (!mine).into()) as u32, false))
     }
 }
