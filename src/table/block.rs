@@ -27,10 +27,13 @@ pub(crate) struct Storage {
     /// In a table of outcomes that leaves to a probe what one move shows: the slots below which
     /// that includes the moves to later slots.
     pub(crate) lookahead: Option<u64>,
+    /// Whether the writer joins all blocks into one, so that zstd sees what they share. See [`Joiner`](super::Joiner).
+    pub(crate) is_joined: bool,
 }
 
 impl Storage {
-    pub(crate) const QUICKEST: Self = Self { format: 1, zstd_level: 1, lookahead: None };
+    pub(crate) const QUICKEST: Self =
+        Self { format: 1, zstd_level: 1, lookahead: None, is_joined: false };
 }
 
 /// What a table must know of a game's slots.

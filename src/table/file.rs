@@ -10,12 +10,12 @@ use super::directory;
 use super::fault::Fault;
 use super::header::{Header, Identity};
 use super::on_disk::Access;
-use super::sizes::{HEADER_BYTES, STRIPE_SLOTS};
+use super::sizes::{HEADER_BYTES, JOINED_SLOTS};
 use super::source::{Joined, ReadAt};
 use crate::error::{Error, ErrorKind, Result};
 
-/// No sound block is longer: 64 raw planes and their tags.
-const LONGEST_BLOCK: u64 = 64 * (STRIPE_SLOTS as u64 / 8 + 16);
+/// No sound block is longer: two raw planes of a joined table and their tags, or 64 of any other.
+const LONGEST_BLOCK: u64 = 2 * JOINED_SLOTS as u64 / 8;
 
 /// A table whose header has been read and checked. Nothing else is read until it is asked for.
 pub(crate) struct TableFile {

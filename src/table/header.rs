@@ -8,7 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::checksum::Checksums;
 use super::directory;
 use super::fault::Fault;
-use super::sizes::{CHECKSUM_BYTES, HEADER_BYTES, MOST_SLOTS, STRIPE_SLOTS, section_bytes};
+use super::sizes::{
+    CHECKSUM_BYTES, HEADER_BYTES, JOINED_SLOTS, MOST_SLOTS, STRIPE_SLOTS, section_bytes,
+};
 use crate::error::Result;
 use crate::metric::Counts;
 
@@ -64,6 +66,10 @@ impl Header {
         self.slots.div_ceil(self.block_slots)
     }
 
+    pub(super) fn is_joined(&self) -> bool {
+        self.block_slots == JOINED_SLOTS as u64
+    }
+
     /// Where section `number` starts. The blocks start where one section more would.
     pub(super) fn section_offset(&self, number: usize) -> u64 {
         let earlier: u64 = self.sections[..number].iter().map(|&n| section_bytes(n)).sum();
@@ -111,7 +117,7 @@ impl Header {
     /// to print.
     fn is_consistent(&self) -> bool {
         self.block_slots.is_power_of_two()
-            && BLOCK_SLOTS.contains(&self.block_slots)
+            && (BLOCK_SLOTS.contains(&self.block_slots) || self.is_joined() && self.blocks() == 1)
             && self.slots <= MOST_SLOTS
             && self.width <= 64
             && self.sections.len() <= 16

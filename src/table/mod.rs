@@ -26,6 +26,7 @@ mod fault;
 mod file;
 mod gaps;
 mod header;
+mod joiner;
 mod key_pages;
 mod keys;
 mod on_disk;
@@ -41,6 +42,7 @@ pub(crate) use decoded::Decoded;
 pub(crate) use draft::Draft;
 pub(crate) use file::TableFile;
 pub(crate) use header::{Identity, NEWEST_FORMAT};
+pub(crate) use joiner::Joiner;
 pub(crate) use key_pages::{
     Address, FRAME_KEYS, KEY_CACHE_BYTES, KeyPages, PAGE_KEYS, PageHead, decode_pages, encode_frame,
 };

@@ -5,8 +5,10 @@ pub(super) const HEADER_BYTES: usize = 1024;
 pub(super) const CHECKSUM_BYTES: usize = 8;
 /// The content of a section's page, without its checksum.
 pub(super) const SECTION_PAGE_BYTES: usize = 2048;
-/// The slots in a stripe, which is also the most in a block.
+/// The slots in a stripe, which is also the most in a block, unless that is the table's only one.
 pub(crate) const STRIPE_SLOTS: usize = 1 << 17;
+/// The slots in the one block of a [joined](super::Storage::is_joined) table.
+pub(super) const JOINED_SLOTS: usize = 1 << 23;
 /// The most slots in a table.
 pub(crate) const MOST_SLOTS: u64 = 1 << 56;
 

@@ -17,6 +17,7 @@ struct Repeating {
     block_slots: usize,
     stored: u64,
     format: u32,
+    is_joined: bool,
 }
 
 impl Layout for Repeating {
@@ -29,7 +30,8 @@ impl Layout for Repeating {
     }
 
     fn storage(&self) -> Storage {
-        Storage { format: self.format, zstd_level: 4 * self.format as i32 - 3, lookahead: None }
+        let (format, is_joined) = (self.format, self.is_joined);
+        Storage { format, zstd_level: 4 * format as i32 - 3, lookahead: None, is_joined }
     }
 
     fn has_unstored_slots(&self) -> bool {
@@ -43,7 +45,13 @@ impl Layout for Repeating {
 }
 
 fn layout(values: &[u64], block_slots: usize, stored: u64) -> Arc<Repeating> {
-    Arc::new(Repeating { slots: values.len() as u64, block_slots, stored, format: 1 })
+    Arc::new(Repeating {
+        slots: values.len() as u64,
+        block_slots,
+        stored,
+        format: 1,
+        is_joined: false,
+    })
 }
 
 fn write(values: &[u64], layout: &Repeating, section: &[u8], width: VectorWidth) -> Vec<u8> {
@@ -236,4 +244,28 @@ fn a_table_gives_no_value_from_a_file_copied_over_it() {
         std::io::Write::write_all(&mut writer, &old_bytes).unwrap();
         assert!((0..4096).all(|slot| table.get(slot).unwrap() == old[slot as usize]));
     }
+}
+
+#[test]
+fn a_joined_table_has_the_same_values_and_digest_in_less_room() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let pattern =
+        Vec::from_iter((0..STRIPE_SLOTS).map(|_| u64::from(random.u8(..).saturating_sub(252))));
+    let mut values =
+        [&pattern[..], &vec![0; STRIPE_SLOTS], &pattern, &pattern, &pattern[..999]].concat();
+    values[2 * STRIPE_SLOTS + 5] ^= 2;
+    let apart = layout(&values, STRIPE_SLOTS, !0);
+    let joined = Arc::new(Repeating { format: 2, is_joined: true, ..*apart });
+    let [long, short] =
+        [&apart, &joined].map(|it| write(&values, it, b"kept", VectorWidth::widest()));
+    assert!(2 * short.len() < long.len());
+    assert_eq!(read(short.clone(), joined.clone()).unwrap(), (values, b"kept".to_vec()));
+    let [long, short] =
+        [long, short].map(|it| TableFile::new(Box::new(it), "test".into()).unwrap());
+    assert_eq!(long.header().values_digest, short.header().values_digest);
+    let [long, short] =
+        [(long, apart), (short, joined)].map(|(file, it)| Table::new(file, it).unwrap());
+    let slots = 64..4 * STRIPE_SLOTS as u64 + 64;
+    assert_eq!(long.planes(slots.clone()).unwrap(), short.planes(slots).unwrap());
+    assert_eq!(long.stripe(2).unwrap().plane(1), short.stripe(2).unwrap().plane(1));
 }

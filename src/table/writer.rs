@@ -7,8 +7,9 @@ use super::block::{Layout, Storage};
 use super::checksum::Checksums;
 use super::directory::{self, PAGE_BLOCKS};
 use super::header::{Header, Identity};
+use super::joiner::Joiner;
 use super::section::SectionBytes;
-use super::sizes::STRIPE_SLOTS;
+use super::sizes::{JOINED_SLOTS, STRIPE_SLOTS};
 use super::source::Medium;
 use super::stripe::{Stripe, ValuesDigest};
 use crate::error::{Error, Result};
@@ -63,14 +64,14 @@ pub(super) fn blank_header(
     layout: &dyn Layout,
     sections: &[SectionBytes],
 ) -> Header {
-    let Storage { format, lookahead, .. } = layout.storage();
+    let Storage { format, lookahead, is_joined, .. } = layout.storage();
     Header {
         format,
         lookahead,
         identity,
         counts: Counts::default(),
         slots: layout.slots(),
-        block_slots: layout.block_slots() as u64,
+        block_slots: if is_joined { JOINED_SLOTS } else { layout.block_slots() } as u64,
         width: 0,
         sections: sections.iter().map(|content| content.length()).collect(),
         bytes: 0,
@@ -91,13 +92,14 @@ pub(crate) struct TableWriter<'a> {
     bounds: Vec<u64>,
     /// The file has the stripes before this one already.
     first_new: u64,
+    joiner: Option<Joiner<'a>>,
 }
 
 impl<'a> TableWriter<'a> {
     pub(crate) fn new(
         medium: &'a Medium,
         identity: Identity,
-        layout: &dyn Layout,
+        layout: &'a dyn Layout,
         sections: &[SectionBytes],
     ) -> Result<Self> {
         let header = blank_header(identity, layout, sections);
@@ -115,6 +117,7 @@ impl<'a> TableWriter<'a> {
             bounds: vec![body.end()],
             body,
             first_new: 0,
+            joiner: header.is_joined().then(|| Joiner::new(layout)),
             header,
         })
     }
@@ -132,21 +135,23 @@ impl<'a> TableWriter<'a> {
             self.flush()?;
             (self.body.is_written, self.directory.is_written) = (is_written, is_written);
         }
-        let each = STRIPE_SLOTS as u64 / self.header.block_slots;
-        let blocks = each.min(self.header.blocks() - stripe.number * each);
         self.digest.push(stripe.hash());
         self.header.width = self.header.width.max(stripe.width());
-        for block in stripe.blocks().take(blocks as usize) {
-            if !block.is_empty() {
-                self.body
-                    .append(self.checksums, self.medium, |bytes| bytes.extend_from_slice(block))?;
-            }
-            self.bounds.push(self.body.end());
-            if self.bounds.len() as u64 > PAGE_BLOCKS {
-                self.close_page()?;
-            }
+        if let Some(joiner) = &mut self.joiner {
+            return joiner.push(stripe);
         }
-        Ok(())
+        let each = STRIPE_SLOTS as u64 / self.header.block_slots;
+        let blocks = each.min(self.header.blocks() - stripe.number * each);
+        stripe.blocks().take(blocks as usize).try_for_each(|block| self.push_block(block))
+    }
+
+    fn push_block(&mut self, block: &[u8]) -> Result<()> {
+        if !block.is_empty() {
+            self.body
+                .append(self.checksums, self.medium, |bytes| bytes.extend_from_slice(block))?;
+        }
+        self.bounds.push(self.body.end());
+        if self.bounds.len() as u64 > PAGE_BLOCKS { self.close_page() } else { Ok(()) }
     }
 
     fn close_page(&mut self) -> Result<()> {
@@ -164,6 +169,9 @@ impl<'a> TableWriter<'a> {
     }
 
     pub(crate) fn finish(mut self, counts: Counts) -> Result<()> {
+        if let Some(joiner) = self.joiner.take() {
+            self.push_block(&joiner.finish()?)?;
+        }
         if self.bounds.len() > 1 {
             self.close_page()?;
         }

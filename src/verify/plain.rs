@@ -79,7 +79,7 @@ impl<'a> PlainCheck<'a> {
     }
 
     fn block_slots(&self) -> u64 {
-        self.table.codes.file().header().block_slots
+        self.table.codes.block_slots()
     }
 
     fn stored_loss_after(&self, position: &AnyPosition) -> Result<Option<AnyPosition>> {
@@ -131,7 +131,7 @@ impl<'a> PlainCheck<'a> {
 /// Each block is a part.
 impl FullCheck for PlainCheck<'_> {
     fn parts(&self) -> u64 {
-        self.table.codes.file().header().blocks()
+        self.table.index.slots().div_ceil(self.block_slots())
     }
 
     fn first_slot(&self, block: u64) -> u64 {

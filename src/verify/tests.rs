@@ -37,12 +37,17 @@ impl Layout for AsStored<'_> {
     }
 
     fn block_slots(&self) -> usize {
-        self.1.header().block_slots as usize
+        STRIPE_SLOTS.min(self.1.header().block_slots as usize)
     }
 
     fn storage(&self) -> Storage {
         let header = self.1.header();
-        Storage { format: header.format, lookahead: header.lookahead, zstd_level: 1 }
+        Storage {
+            format: header.format,
+            lookahead: header.lookahead,
+            zstd_level: 1,
+            is_joined: header.block_slots > STRIPE_SLOTS as u64,
+        }
     }
 
     fn has_unstored_slots(&self) -> bool {

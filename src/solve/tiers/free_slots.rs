@@ -9,7 +9,7 @@ use super::plan::TierPlan;
 use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::metric::{DRAW, DRAWN_EXIT, Outcome, win_and_distance};
-use crate::table::{Layout, PAGE_KEYS, STRIPE_SLOTS, Storage, USUAL_BLOCK_SLOTS};
+use crate::table::{Joiner, Layout, PAGE_KEYS, STRIPE_SLOTS, Storage, USUAL_BLOCK_SLOTS};
 
 /// A probe decodes one block, so this is as many outcomes as it has time for if they are mixed.
 const OUTCOME_BLOCK_SLOTS: usize = 1 << 15;
@@ -48,8 +48,10 @@ impl Layout for TierLayout {
     }
 
     fn storage(&self) -> Storage {
-        let zstd_level = if self.lookahead > Some(0) { ENDING_ZSTD_LEVEL } else { ZSTD_LEVEL };
-        Storage { format: 2, zstd_level, lookahead: self.lookahead }
+        let is_ending = self.lookahead > Some(0);
+        let is_joined = is_ending && self.slots <= Joiner::MOST_SLOTS;
+        let zstd_level = if is_ending && !is_joined { ENDING_ZSTD_LEVEL } else { ZSTD_LEVEL };
+        Storage { format: 2, zstd_level, lookahead: self.lookahead, is_joined }
     }
 }
 
