@@ -95,7 +95,7 @@ impl<'a, K: Unsigned> TierPlan<'a, K> {
         }
         let mut keys = Vec::new();
         self.read_keys(slots, &mut keys)?;
-        Ok(Finder::new(&keys))
+        Ok(Finder::new(keys.into()))
     }
 
     /// The bytes a slot that [`TierPlan::finder`] holds.

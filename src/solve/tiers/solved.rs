@@ -14,7 +14,7 @@ pub(crate) struct Solved<K> {
 
 impl<K: Unsigned> Solved<K> {
     pub(super) fn new(keys: &[K], codes: &[u32]) -> Self {
-        let mut solved = Self { keys: Finder::new(keys), ..Self::default() };
+        let mut solved = Self { keys: Finder::new(keys.into()), ..Self::default() };
         if codes.iter().fold(0, |bits, code| bits | code) <= u8::MAX.into() {
             solved.small_codes = codes.iter().map(|&code| code as u8).collect();
         } else {

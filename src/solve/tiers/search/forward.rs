@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -44,10 +45,9 @@ pub(crate) fn search<K: Unsigned>(
         None => search.pending.add(start.tier, &clusters_of(&[start.key]))?,
     }
     while let Some((tier, runs)) = search.pending.take_lowest() {
-        if !search.record(tier, &runs, false, &mut found)? {
+        if !search.record(tier, &runs, &mut found)? {
             found.forget_unfinished();
-            let whole = search.close(tier, runs)?;
-            search.record(tier, &whole, true, &mut found)?;
+            search.record_open(tier, runs, &mut found)?;
         }
     }
     room.check_disk(0, found.key_bytes())?;
@@ -105,15 +105,9 @@ impl<K: Unsigned> KeySearch<'_, K> {
         Ok(())
     }
 
-    /// Adds a tier to those found, and its children to those pending. Unless it `is_open`, gives up
-    /// at the first inner move. Returns whether it got through.
-    fn record(
-        &self,
-        tier: u32,
-        runs: &[Run<K>],
-        is_open: bool,
-        found: &mut Found<K>,
-    ) -> Result<bool> {
+    /// Adds a tier to those found, and its children to those pending. It gives up at the first
+    /// inner move, and returns whether it got through.
+    fn record(&self, tier: u32, runs: &[Run<K>], found: &mut Found<K>) -> Result<bool> {
         let size = self.task_keys(runs.iter().map(Run::len).sum());
         let ranges = ranges(runs, size);
         let mut batches = ranges.chunks(RANGES_A_THREAD * rayon::current_num_threads());
@@ -138,19 +132,37 @@ impl<K: Unsigned> KeySearch<'_, K> {
                 },
             );
             for (pages, seen) in taken? {
-                if seen.has_inner_move && !is_open {
+                if seen.has_inner_move {
                     return Ok(false);
                 }
                 found.append(tier, &pages, self.room)?;
                 reach = reach.max(seen.highest_tier);
             }
-            // Those of an open tier were counted as it was closed.
-            self.task.advance(if is_open { 0 } else { ready as u64 })?;
+            self.task.advance(ready as u64)?;
             if batch.is_none() {
-                return found.finish_tier(tier, reach, is_open).map(|()| true);
+                return found.finish_tier(tier, reach, false).map(|()| true);
             }
             merged = merged.rest_and(ready, next?);
         }
+    }
+
+    /// The same for a tier with inner moves.
+    fn record_open(&self, tier: u32, runs: Vec<Run<K>>, found: &mut Found<K>) -> Result<()> {
+        let (whole, may_leave) = self.close(tier, runs)?;
+        let (size, mut reach) = (self.task_keys(whole.len()), tier);
+        let take = |keys: &[K]| {
+            let scratch = &mut *self.scratch.get();
+            scratch.keys.splice(.., keys.iter().copied().filter(|_| may_leave));
+            Ok((Pages::encode(keys)?, self.expand(tier, tier, scratch)?))
+        };
+        for batch in whole.chunks(size * RANGES_A_THREAD * rayon::current_num_threads()) {
+            for (pages, seen) in batch.par_chunks(size).map(take).collect::<Result<Vec<_>>>()? {
+                found.append(tier, &pages, self.room)?;
+                reach = reach.max(seen.highest_tier);
+            }
+            self.task.cancel.check()?;
+        }
+        found.finish_tier(tier, reach, true)
     }
 
     /// Makes the moves of the scratch's keys, which are of `tier`, and adds the children in the
@@ -200,11 +212,13 @@ impl<K: Unsigned> KeySearch<'_, K> {
         Ok(seen)
     }
 
-    /// All the keys of an open tier: those in its `runs`, and whatever inner moves lead to.
-    fn close(&self, tier: u32, runs: Vec<Run<K>>) -> Result<Vec<Run<K>>> {
+    /// All the keys of an open tier: those in its `runs`, and whatever inner moves lead to. Also
+    /// whether any move may leave it.
+    fn close(&self, tier: u32, runs: Vec<Run<K>>) -> Result<(Vec<K>, bool)> {
         let size = self.task_keys(runs.iter().map(Run::len).sum());
-        let (mut entered, mut watch) =
-            (Vec::new(), self.task.watch_search(size_of::<K>() as u64, 0));
+        // Merging is in place, so with a batch of children it takes under half as much again.
+        let mut watch = self.task.watch_search(size_of::<K>() as u64 / 2, 0);
+        let (mut entered, may_leave) = (Vec::new(), AtomicBool::new(false));
         for batch in ranges(&runs, size).chunks(RANGES_A_THREAD * rayon::current_num_threads()) {
             let merge = |range| self.scratch.get().merger.merge(&runs, range).map(<[_]>::to_vec);
             for clusters in batch.par_iter().map(merge).collect::<Result<Vec<_>>>()? {
@@ -218,7 +232,11 @@ impl<K: Unsigned> KeySearch<'_, K> {
             while !keys.is_empty() {
                 moves.clear();
                 self.network.moves(keys, moves)?;
+                let all = found.len() + moves.children.len();
                 found.extend(moves.children.iter().filter(|it| it.tier == tier).map(|it| it.key));
+                if found.len() < all {
+                    may_leave.store(true, Relaxed);
+                }
                 keys = &keys[moves.rows.len()..];
             }
             Ok(())
@@ -233,12 +251,10 @@ impl<K: Unsigned> KeySearch<'_, K> {
             watch(known)?;
             checkpoint.as_mut().filter(|it| it.is_due()).map_or(Ok(()), |it| save_lists(it, search))
         };
+        let is_resumed = saved.is_some();
         let search = Discovery::of_lists(saved.unwrap_or_default());
-        // The whole tier waits again, and is the lowest that does.
-        for keys in search.finish(entered, &inner_children, &mut watch)?.chunks(size) {
-            self.pending.add(tier, &clusters_of(keys))?;
-        }
-        Ok(self.pending.take_lowest().map(|(_, runs)| runs).unwrap_or_default())
+        let whole = search.finish(entered, &inner_children, &mut watch)?;
+        Ok((whole, is_resumed || may_leave.into_inner()))
     }
 }
 
