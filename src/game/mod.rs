@@ -48,7 +48,7 @@ pub use key::Key;
 pub(crate) use key::key_label;
 pub use numbers::whole_number;
 pub(crate) use panics::{at_number, at_position};
-pub(crate) use points::{ending_of, lead, stored_form, value_of_move};
+pub(crate) use points::{ending_of, lead, stored_form, value_of_move, wins_at_once};
 pub(crate) use refusal::has_no;
 pub use rules::Rules;
 pub(crate) use shortcuts::{spot_check, unmove_fault};

@@ -1,7 +1,9 @@
-//! A game's points and its lead, as the engine counts them.
+//! A game's endings, its points and its lead, as the engine counts them.
+
+use std::ops::ControlFlow;
 
 use super::definition::Game;
-use crate::metric::{Ending, Value};
+use crate::metric::{Ending, Outcome, Value};
 
 /// The position that a table has for this one: the least of its class, with no lead.
 #[inline(always)]
@@ -22,6 +24,24 @@ pub(crate) fn lead<G: Game>(game: &G, position: &G::Position) -> i64 {
 pub(crate) fn ending_of<G: Game>(game: &G, position: &G::Position) -> Ending {
     let (outcome, points) = (game.ending(position), game.ending_points(position));
     Ending { outcome, points, is_misere: game.is_misere() }
+}
+
+/// Whether a move ends the game with a win for its maker, in a game that is not won on points.
+#[inline(always)]
+pub(crate) fn wins_at_once<G: Game>(game: &G, position: &G::Position) -> bool {
+    let search = game.moves(
+        position,
+        #[inline(always)]
+        |step, child: &_| {
+            let wanted =
+                if game.keeps_turn(position, &step) { Outcome::Win } else { Outcome::Loss };
+            if game.is_finished(child) && game.ending(child) == wanted {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        },
+    );
+    search.is_break()
 }
 
 /// The points of a move, unless the position reached keeps count of them.

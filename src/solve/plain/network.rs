@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::shared::Plain;
 use crate::bits::{Unsigned, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::game::{AnyPosition, Game, Metric, Outcome, at_position, has_no, stored_form};
+use crate::game::{AnyPosition, Game, Metric, at_position, has_no, stored_form, wins_at_once};
 use crate::metric::{Counts, OUT_OF_RANGE};
 use crate::model::Audit;
 use crate::solve::tiers::{Child, Moves, Network};
@@ -81,7 +81,7 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
         if !game.is_scored()
             && moves.shortcut.finds_win(
                 #[inline(always)]
-                || self.wins_at_once(position),
+                || wins_at_once(game, position),
             )
         {
             moves.end_won_row();
@@ -131,24 +131,6 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                 );
             }
         }
-    }
-
-    #[inline(always)]
-    fn wins_at_once(&self, position: &G::Position) -> bool {
-        let game = self.game;
-        let search = game.moves(
-            position,
-            #[inline(always)]
-            |step, child: &_| {
-                let wanted =
-                    if game.keeps_turn(position, &step) { Outcome::Win } else { Outcome::Loss };
-                if game.is_finished(child) && game.ending(child) == wanted {
-                    return ControlFlow::Break(());
-                }
-                ControlFlow::Continue(())
-            },
-        );
-        search.is_break()
     }
 
     #[inline(always)]

@@ -19,7 +19,7 @@ use super::solved::Solved;
 use super::spot_checks::check_symmetries;
 use crate::bits::Unsigned;
 use crate::error::Result;
-use crate::game::{AnyPosition, Game, Metric, Outcome, value_of_move};
+use crate::game::{AnyPosition, Game, Metric, wins_at_once};
 use crate::metric::{Counts, DRAW, DRAWN_EXIT, at_most};
 use crate::model::{Goal, Holder, Smaller};
 use crate::slabs::{Budget, Job, Kernel, Run, Solver, StoredSlab, Task, Worker};
@@ -131,19 +131,8 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
         if self.reduced.is_none() {
             return Some(code as u32);
         }
-        let options = rules.options(&position);
-        let wins_at_once =
-            options.iter().filter(|it| rules.is_finished(&it.1)).any(|(step, it)| {
-                value_of_move(rules, (&position, step), rules.ending(it).into()).outcome
-                    == Outcome::Win
-            });
-        let distance = if options.is_empty() {
-            0
-        } else if wins_at_once {
-            1
-        } else {
-            FAR
-        };
+        let unfinished = || if wins_at_once(rules, &position) { 1 } else { FAR };
+        let distance = if rules.is_finished(&position) { 0 } else { unfinished() };
         let outcome = table.stored_metric.decode(code).outcome;
         Some(Metric::Distance.encode(outcome.after(distance.into())) as u32)
     }
@@ -257,8 +246,8 @@ impl<K: Unsigned> Kernel for Tiers<'_, '_, K> {
             let drawn_exit = if source.valuation.ends_at_exits { DRAWN_EXIT } else { DRAW };
             let is_distance = source.valuation.metric == Metric::Distance;
             let codes = (first..first + scratch.keys.len() as u64).map(code);
-            scratch.codes.splice(
-                ..,
+            scratch.codes.clear();
+            scratch.codes.extend(
                 codes.map(|it| if is_distance && it == DRAWN_EXIT { drawn_exit } else { it }),
             );
         }

@@ -3,7 +3,6 @@
 use std::hint::select_unpredictable as select;
 
 use super::network::Row;
-use crate::bits::Unsigned;
 use crate::error::Result;
 use crate::game::{Metric, has_no};
 use crate::metric::{DRAW, Ending, Merit, OUT_OF_RANGE, Value, win_and_distance};
@@ -68,35 +67,6 @@ impl Tally {
     pub(super) fn is_decided(&self) -> bool {
         self.exit != 0 && (self.inner == 0 || self.exit != DRAW && win_and_distance(self.exit).0)
     }
-}
-
-/// Up to so many numbers are told apart by comparing each with all the others.
-const FEW_NUMBERS: usize = 32;
-
-#[inline(always)]
-pub(super) fn drop_repeats<K: Unsigned>(numbers: &mut Vec<K>) {
-    let count = numbers.len();
-    if count > FEW_NUMBERS {
-        numbers.sort_unstable();
-        return numbers.dedup();
-    }
-    // Most lists have no repeat, and a filter of one word shows that for most of those.
-    let (mut seen, mut again) = (0_u64, 0);
-    for number in &*numbers {
-        let bit = 1 << (number.low().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58);
-        (seen, again) = (seen | bit, again | seen & bit);
-    }
-    if again == 0 {
-        return;
-    }
-    let mut kept = 0;
-    for nth in 0..count {
-        let number = numbers[nth];
-        let is_repeat = numbers[..kept].iter().fold(false, |any, &it| any | (it == number));
-        numbers[kept] = number;
-        kept += usize::from(!is_repeat);
-    }
-    numbers.truncate(kept);
 }
 
 /// Which values are worked out.

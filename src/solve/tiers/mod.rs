@@ -26,6 +26,7 @@ mod open;
 mod per_thread;
 mod plan;
 mod reader;
+mod repeats;
 mod search;
 mod solved;
 mod spot_checks;

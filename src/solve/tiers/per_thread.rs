@@ -10,6 +10,10 @@ impl<T> PerThread<T> {
         Self((0..rayon::current_num_threads()).map(|_| Mutex::new(make())).collect())
     }
 
+    pub(super) fn into_all(self) -> Vec<T> {
+        self.0.into_iter().map(Mutex::into_inner).collect()
+    }
+
     /// This thread's. It must be given back before anything is run in parallel.
     pub(super) fn get(&self) -> MutexGuard<'_, T> {
         self.0[rayon::current_thread_index().unwrap_or(0)].lock()

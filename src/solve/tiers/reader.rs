@@ -3,17 +3,19 @@
 //! A batch of moves is sorted by the slab that each leads into. One solved slab is then read at a
 //! time, which suits the processor's cache and keeps the solver within a memory cap.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::finder::Finder;
-use super::links::{Link, Links, Tally, Valuation, drop_repeats};
-use super::network::{Moves, Network, falling_tier, never_found};
+use super::links::{Link, Links, Tally, Valuation};
+use super::network::{Child, Moves, Network, falling_tier, never_found};
 use super::plan::TierPlan;
+use super::repeats::Repeats;
 use super::solved::Solved;
 use crate::bits::Unsigned;
 use crate::error::Result;
-use crate::metric::at_most;
+use crate::metric::{Metric, at_most};
 use crate::table::Address;
 
 /// Moves are looked up about this many at a time.
@@ -51,9 +53,12 @@ pub(super) struct Reader<K> {
     /// The keys and the numbers of the moves, in groups.
     keys: Vec<K>,
     numbers: Vec<u32>,
-    /// The slab that each group leads into, or `None` for the inner moves, and its places.
-    groups: Vec<(Option<usize>, Range<usize>)>,
+    /// The slab that each group leads into, and its places.
+    groups: Vec<(usize, Range<usize>)>,
     found: Vec<u32>,
+    /// The keys that some inner moves lead to.
+    inner: Vec<K>,
+    repeats: Repeats,
     ends_at_exits: bool,
 }
 
@@ -62,6 +67,27 @@ fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
         buffer.resize(len, T::default());
     }
     &mut buffer[..len]
+}
+
+/// Whether an address is below the first of two, and whether above the last, with no branch.
+#[inline(always)]
+fn sides<K: Unsigned>(
+    Address { tier, key }: Address<K>,
+    [first, last]: [Address<K>; 2],
+) -> (bool, bool) {
+    let is_below = u64::from(tier) < u64::from(first.tier) + u64::from(key < first.key);
+    (is_below, u64::from(tier) + u64::from(key > last.key) > u64::from(last.tier))
+}
+
+/// Puts the keys of the inner ones among some moves at the start of `inner`, and counts them.
+#[inline(always)]
+fn list_inner<K: Unsigned>(links: &[Link], children: &[Child<K>], inner: &mut Vec<K>) -> usize {
+    let (inner, mut count) = (at_least(inner, links.len()), 0);
+    for (link, child) in links.iter().zip(children) {
+        inner[count] = child.key;
+        count += usize::from(link.is_inner);
+    }
+    count
 }
 
 impl<K: Unsigned> Reader<K> {
@@ -79,16 +105,20 @@ impl<K: Unsigned> Reader<K> {
         let (count, own) = (moves.children.len(), &plan.tiers[tier].slabs);
         let (links, unsorted) =
             (at_least(&mut self.links, count), at_least(&mut self.unsorted, count));
-        let (mut listed, has_index) = (0, plan.key_bytes() == 0);
+        let (mut listed, has_index, tier_ends) =
+            (0, plan.key_bytes() == 0, plan.bounds(own.clone()));
         for (number, (child, link)) in moves.children.iter().zip(links).enumerate() {
-            *link = Link { keeps_turn: child.keeps_turn, points: child.points, ..Link::default() };
-            if has_index && child.is_left_out() {
-                link.to = valuation.back_up(child.key.low() as u32, &[])?;
-            } else {
-                unsorted[listed] =
-                    Numbered { key: child.key, tier: child.tier, number: number as u32 };
-                listed += 1;
+            let &Child { key, tier, keeps_turn, points } = child;
+            let is_left_out = has_index & child.is_left_out();
+            let is_inner =
+                sides(Address { tier, key }, tier_ends) == (false, false) && !is_left_out;
+            // The key of one that is left out is its code by distance.
+            *link = Link { to: (key.low() as u16).into(), is_inner, keeps_turn, points };
+            if valuation.metric != Metric::Distance && is_left_out {
+                link.to = valuation.back_up(key.low() as u32, &[])?;
             }
+            unsorted[listed] = Numbered { key, tier, number: number as u32 };
+            listed += usize::from(!(is_inner | is_left_out));
         }
         self.groups.clear();
         self.parts.clear();
@@ -100,16 +130,14 @@ impl<K: Unsigned> Reader<K> {
             if slab >= own.end {
                 return Err(falling_tier(network, of[self.moves.row_of(number as usize)], key));
             }
-            let target = Some(slab).filter(|&slab| slab < own.start);
-            let slabs = target.map_or(own.clone(), |slab| slab..slab + 1);
-            self.split(part, target, plan.bounds(slabs));
+            self.split(part, slab, plan.bounds(slab..slab + 1));
         }
         Ok(())
     }
 
     /// Makes a group of the moves of `part` that lead between two addresses, both included, and
     /// leaves those below and those above as two parts. Which is which is too mixed to branch on.
-    fn split(&mut self, part: Range<usize>, target: Option<usize>, [first, last]: [Address<K>; 2]) {
+    fn split(&mut self, part: Range<usize>, slab: usize, ends: [Address<K>; 2]) {
         let (start, len) = (self.groups.last().map_or(0, |(_, group)| group.end), part.len());
         let keys = &mut at_least(&mut self.keys, start + len)[start..];
         let numbers = &mut at_least(&mut self.numbers, start + len)[start..];
@@ -120,13 +148,12 @@ impl<K: Unsigned> Reader<K> {
             let within = nth - belows - aboves;
             (list[belows], above[aboves], keys[within], numbers[within]) =
                 (entry, entry, key, number);
-            belows +=
-                usize::from(u64::from(tier) < u64::from(first.tier) + u64::from(key < first.key));
-            aboves +=
-                usize::from(u64::from(tier) + u64::from(key > last.key) > u64::from(last.tier));
+            let (is_below, is_above) = sides(Address { tier, key }, ends);
+            belows += usize::from(is_below);
+            aboves += usize::from(is_above);
         }
         list[belows..][..aboves].copy_from_slice(&above[..aboves]);
-        self.groups.push((target, start..start + len - belows - aboves));
+        self.groups.push((slab, start..start + len - belows - aboves));
         let middle = part.start + belows;
         let parts = [part.start..middle, middle..middle + aboves];
         self.parts.extend(parts.into_iter().filter(|part| !part.is_empty()));
@@ -134,46 +161,48 @@ impl<K: Unsigned> Reader<K> {
 
     /// Where one of the batch's inner moves leads, if it has any.
     pub(super) fn inner_child(&self) -> Option<K> {
-        let (_, group) = self.groups.iter().find(|(target, _)| target.is_none())?;
-        Some(self.keys[group.start])
+        let mut moves = self.moves.children.iter().zip(&self.links);
+        moves.find(|(_, link)| link.is_inner).map(|(child, _)| child.key)
     }
 
     /// Looks up the batch: inner moves among the tier's `own` keys, and the others in `inputs`.
-    /// Without either, its links are left at 0.
+    /// Without either, those links lead nowhere in particular.
     pub(super) fn look_up(
         &mut self,
         network: &dyn Network<K>,
         own: Option<&Finder<K>>,
-        mut inputs: Option<&mut Inputs<K>>,
+        inputs: Option<&mut Inputs<K>>,
     ) -> Result<Links<'_>> {
-        let Self { moves, keys, numbers, groups, found, links, ends_at_exits, .. } = self;
-        let (links, missing) = (links.as_mut_slice(), |key| never_found(&network.name(key)));
-        for (target, group) in &*groups {
-            let keys = &keys[group.clone()];
-            found.clear();
-            match (target, own, &mut inputs) {
-                (None, None, _) => found.resize(keys.len(), 0),
-                (None, Some(own), _) => {
-                    own.find(keys, found);
-                    if found.iter().fold(0, |most, &place| place.max(most)) as usize >= own.len() {
-                        let known = found.iter().take_while(|&&place| (place as usize) < own.len());
-                        return Err(missing(keys[known.count()]));
-                    }
+        let Self { moves, keys, numbers, groups, found, inner, ends_at_exits, .. } = self;
+        let links = &mut self.links[..moves.children.len()];
+        let missing = |key| never_found(&network.name(key));
+        if let Some(inputs) = inputs {
+            for (slab, group) in &*groups {
+                found.clear();
+                inputs(*slab)?.look_up(&keys[group.clone()], found).map_err(missing)?;
+                if *ends_at_exits {
+                    found.iter_mut().for_each(|code| *code = at_most(*code, 0));
                 }
-                (Some(slab), _, Some(inputs)) => {
-                    inputs(*slab)?.look_up(keys, found).map_err(missing)?;
-                    if *ends_at_exits {
-                        found.iter_mut().for_each(|code| *code = at_most(*code, 0));
-                    }
+                for (&number, &code) in numbers[group.clone()].iter().zip(&*found) {
+                    links[number as usize].to = code;
                 }
-                (Some(_), _, None) => {}
-            }
-            for (&number, &to) in numbers[group.clone()].iter().zip(&*found) {
-                let link = &mut links[number as usize];
-                (link.to, link.is_inner) = (to, target.is_none());
             }
         }
-        Ok(Links { rows: &moves.rows, links: &links[..moves.children.len()] })
+        if let Some(own) = own {
+            let count = list_inner(links, &moves.children, inner);
+            found.clear();
+            own.find(&inner[..count], found);
+            if let Some(nth) = found.iter().position(|&place| place as usize >= own.len()) {
+                return Err(missing(inner[nth]));
+            }
+            found.push(0);
+            let mut nth = 0;
+            for link in &mut *links {
+                link.to = select_unpredictable(link.is_inner, found[nth], link.to);
+                nth += usize::from(link.is_inner);
+            }
+        }
+        Ok(Links { rows: &moves.rows, links })
     }
 
     /// Appends a tally for each position of the batch, in which the inner moves to one key count once.
@@ -184,19 +213,13 @@ impl<K: Unsigned> Reader<K> {
         tallies: &mut Vec<Tally>,
     ) -> Result<()> {
         self.look_up(network, None, Some(inputs))?;
-        let (links, mut inner) = (Links { rows: &self.moves.rows, links: &self.links }, Vec::new());
-        let mut children = self.moves.children.iter();
-        for (known, links) in links.iter() {
-            // Which moves are inner is too mixed to branch on.
-            inner.resize(links.len(), K::zero());
-            let mut count = 0;
-            for (link, child) in links.iter().zip(&mut children) {
-                inner[count] = child.key;
-                count += usize::from(link.is_inner);
-            }
-            inner.truncate(count);
-            drop_repeats(&mut inner);
-            tallies.push(Tally { inner: inner.len() as u32, ..Tally::of_exits(known, links) });
+        let Self { moves, links, inner, repeats, .. } = self;
+        let mut children = moves.children.as_slice();
+        for (known, links) in (Links { rows: &moves.rows, links }).iter() {
+            let count = list_inner(links, children, inner);
+            children = &children[links.len()..];
+            let inner = repeats.drop_from(&mut inner[..count]) as u32;
+            tallies.push(Tally { inner, ..Tally::of_exits(known, links) });
         }
         Ok(())
     }

@@ -20,6 +20,7 @@
 //! There is no queue of places, only a note of the chunks in which each code is to be found.
 
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -141,7 +142,8 @@ impl Analysis {
         let shared = Mutex::new((std::mem::take(&mut self.codes), Vec::new(), 0, 0));
         let count = |chunk: u64| {
             let (follower, Buffers { places, tallies, .. }) = &mut *threads.get();
-            places.splice(.., self.chunk(chunk));
+            places.clear();
+            places.extend(self.chunk(chunk));
             tallies.clear();
             follower.tally(places, tallies)?;
             // Each exit, and whether it is the place's value for now. Most follow their like.
@@ -253,11 +255,18 @@ impl Analysis {
 
     /// Retires some codes of less than this `distance`, if they are rare enough.
     fn retire(&mut self, distance: u32, task: &Task) -> Result<bool> {
-        let (first_code, mut counts) = (self.notes.first_code, vec![0_u64; self.codes.len()]);
-        let nth_code = |state: u32| state.checked_sub(first_code).map(|it| it as usize);
-        (0..self.places)
-            .filter_map(|place| nth_code(self.states.get(place)))
-            .for_each(|nth| counts[nth] += 1);
+        let (first_code, chunks) = (self.notes.first_code, 0..self.notes.counted);
+        let by_thread = PerThread::new(|| vec![0_u64; 1 + self.codes.len()]);
+        chunks.clone().into_par_iter().for_each(|chunk| {
+            let (states, counts) = (&self.states, &mut by_thread.get()[..]);
+            self.chunk(chunk).for_each(|place| {
+                counts[(states.get(place) + 1).saturating_sub(first_code) as usize] += 1
+            });
+        });
+        let by_thread = by_thread.into_all();
+        let counts = Vec::from_iter(
+            (1..=self.codes.len()).map(|nth| by_thread.iter().map(|it| it[nth]).sum::<u64>()),
+        );
         let is_finished = |&nth: &usize| {
             self.codes[nth] & DRAW == 0 && win_and_distance(self.codes[nth]).1 < distance
         };
@@ -280,11 +289,14 @@ impl Analysis {
         rare.iter().for_each(|&nth| kept[nth] = RETIRED);
         let old = std::mem::replace(&mut self.codes, kept.iter().copied().collect());
         let states = Vec::from_iter(kept.iter().map(|&code| self.state_of(code)));
-        for place in 0..self.places {
-            let Some(nth) = nth_code(self.states.get(place)) else { continue };
-            self.notes.retired.extend((kept[nth] != old[nth]).then(|| (place, old[nth])));
+        let renumber = |place: u64| {
+            let nth = self.states.get(place).checked_sub(first_code)? as usize;
             self.states.set(place, states[nth]);
-        }
+            (kept[nth] != old[nth]).then(|| (place, old[nth]))
+        };
+        let retired = |chunk| Vec::from_iter(self.chunk(chunk).filter_map(renumber));
+        let retired: Vec<_> = chunks.into_par_iter().map(retired).collect();
+        self.notes.retired.extend(retired.into_iter().flatten());
         self.notes.retired.sort_unstable();
         Ok(true)
     }
@@ -345,26 +357,25 @@ impl Step<'_> {
         let told = places.len() as u64 * u64::from(!self.keeps_turn);
         follower.parents(places, self.keeps_turn, !wins, parents);
 
-        // All the waits for memory are under way at once, in a loop with no branch.
-        let mut open = 0;
-        for nth in 0..parents.len() {
-            let parent = parents[nth];
-            parents[open] = parent;
-            let state = states.get(parent);
-            open +=
-                usize::from((state != 0) & (state != offered) & (wins | (state < first_code - 1)));
+        let first_code = *first_code;
+        states.retain(parents, |state| {
+            (state != 0) & (state != offered) & (wins | (state < first_code - 1))
+        });
+        if wins {
+            let is_slower_win =
+                |code: u32| code & DRAW == 0 && win_and_distance(code) > (true, distance);
+            let is_open = |state: u32| {
+                state < first_code || is_slower_win(codes[(state - first_code) as usize])
+            };
+            states.update(parents, |state| if is_open(state) { offered } else { state }, offered);
+        } else {
+            let counted_down = |state: u32| select_unpredictable(state == 1, offered, state - 1);
+            states.update(
+                parents,
+                |state| if state < first_code { counted_down(state) } else { state },
+                offered,
+            );
         }
-        parents.truncate(open);
-        let next = |state: u32| match state.checked_sub(*first_code) {
-            None if wins || state == 1 => Some(offered),
-            None => Some(state - 1),
-            Some(nth) => {
-                let (is_won, later) = win_and_distance(codes[nth as usize]);
-                (wins && is_won && later > distance && codes[nth as usize] != DRAW)
-                    .then_some(offered)
-            }
-        };
-        parents.retain(|&parent| states.update(parent, next) == Some(offered));
 
         // A lost position holds out for as long as its exit does.
         tallies.clear();
@@ -375,7 +386,9 @@ impl Step<'_> {
         for (nth, &parent) in parents.iter().enumerate() {
             let exit =
                 tallies.get(nth).map(|it| it.exit).filter(|&it| win_and_distance(it).1 > distance);
-            exit.inspect(|&exit| _ = states.update(parent, |_| Some(self.analysis.state_of(exit))));
+            exit.inspect(|&exit| {
+                states.update(&mut vec![parent], |_| self.analysis.state_of(exit), 0)
+            });
             let (code, chunk) = (exit.unwrap_or(self.offered), parent / CHUNK_PLACES);
             if self.noted[chunk as usize].load(Relaxed) != code {
                 self.noted[chunk as usize].store(code, Relaxed);

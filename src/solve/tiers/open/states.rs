@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::bits::{Simd, VectorWidth, vectorised};
+use crate::game::sets::members;
 use crate::solve::tiers::checkpoint::{Put, Take};
 use crate::sys::Atomics;
 
@@ -56,30 +58,49 @@ impl States {
     }
 
     #[inline(always)]
-    fn locate(&self, place: u64) -> (&AtomicU64, u64) {
-        let bit = place * u64::from(self.bits);
-        (&self.words[(bit / 64) as usize], bit % 64)
-    }
-
-    #[inline(always)]
     pub(super) fn get(&self, place: u64) -> u32 {
-        let (word, shift) = self.locate(place);
+        let (word, shift) = locate(&self.words, self.bits, place);
         (word.load(Relaxed) >> shift) as u32 & self.highest()
     }
 
-    /// Replaces a state by what `next` makes of it, if anything, and returns that.
+    /// Keeps the places whose states are `wanted`. The loop has no branch, so all its waits for
+    /// memory are under way at once.
     #[inline(always)]
-    pub(super) fn update(&self, place: u64, next: impl Fn(u32) -> Option<u32>) -> Option<u32> {
-        let (word, shift) = self.locate(place);
-        let state = |word: u64| (word >> shift) as u32 & self.highest();
-        let change = |word| Some(word ^ u64::from(state(word) ^ next(state(word))?) << shift);
-        next(state(word.fetch_update(Relaxed, Relaxed, change).ok()?))
+    pub(super) fn retain(&self, places: &mut Vec<u64>, wanted: impl Fn(u32) -> bool) {
+        let (words, bits, highest) = (&*self.words, self.bits, self.highest());
+        let (list, mut kept) = (places.as_mut_slice(), 0);
+        for nth in 0..list.len() {
+            let (word, shift) = locate(words, bits, list[nth]);
+            list[kept] = list[nth];
+            kept += usize::from(wanted((word.load(Relaxed) >> shift) as u32 & highest));
+        }
+        places.truncate(kept);
+    }
+
+    /// Replaces the states of some places by what `next` makes of them, and keeps the places that it
+    /// has changed to the state `wanted`.
+    #[inline(always)]
+    pub(super) fn update(&self, places: &mut Vec<u64>, next: impl Fn(u32) -> u32, wanted: u32) {
+        let (words, bits, highest) = (&*self.words, self.bits, self.highest());
+        let (list, mut kept) = (places.as_mut_slice(), 0);
+        for nth in 0..list.len() {
+            let (word, shift) = locate(words, bits, list[nth]);
+            let (mut old, mut new) = (0, 0);
+            let _ = word.fetch_update(Relaxed, Relaxed, |word| {
+                old = (word >> shift) as u32 & highest;
+                new = next(old);
+                (new != old).then_some(word ^ u64::from(old ^ new) << shift)
+            });
+            list[kept] = list[nth];
+            kept += usize::from((new != old) & (new == wanted));
+        }
+        places.truncate(kept);
     }
 
     /// In a word that no other thread uses meanwhile.
     #[inline(always)]
     pub(super) fn set(&self, place: u64, state: u32) {
-        let (word, shift) = self.locate(place);
+        let (word, shift) = locate(&self.words, self.bits, place);
         word.store(word.load(Relaxed) ^ u64::from(self.get(place) ^ state) << shift, Relaxed);
     }
 
@@ -91,16 +112,33 @@ impl States {
     /// Appends the places that have a `state` other than 0. The range starts at a word.
     pub(super) fn find(&self, places: Range<u64>, state: u32, found: &mut Vec<u64>) {
         let (ones, a_word) = (u64::MAX / u64::from(self.highest()), 64 / u64::from(self.bits));
-        let (wanted, lows) = (ones * u64::from(state), !(ones << (self.bits - 1)));
+        let (wanted, tops) = (ones * u64::from(state), ones << (self.bits - 1));
         let words = (places.start / a_word) as usize..places.end.div_ceil(a_word) as usize;
-        for (first, word) in places.step_by(a_word as usize).zip(&self.words[words]) {
-            // The sum carries into a state's top bit unless its other bits are those wanted.
-            let differing = word.load(Relaxed) ^ wanted;
-            let mut equal = !(((differing & lows) + lows) | differing | lows);
-            while equal != 0 {
-                found.push(first + u64::from(equal.trailing_zeros() >> self.bits.ilog2()));
-                equal &= equal - 1;
-            }
-        }
+        let runs = self.words[words].chunks(self.bits as usize);
+        vectorised!(
+            VectorWidth::widest(),
+            with_pext
+                | simd
+                | for (first, run) in places.step_by(64).zip(runs) {
+                    // A bit for each of 64 places, which spares most of the branches that are hard to foresee.
+                    let mut equal = 0;
+                    for word in run.iter().rev() {
+                        // The sum carries into a state's top bit unless its other bits are those wanted.
+                        let differing = word.load(Relaxed) ^ wanted;
+                        equal = equal << a_word
+                            | simd.extract(!(((differing & !tops) + !tops) | differing), tops);
+                    }
+                    for nth in members(equal) {
+                        found.push(first + nth as u64);
+                    }
+                }
+        )
     }
+}
+
+/// The word of a place, and the first bit of its state.
+#[inline(always)]
+fn locate(words: &[AtomicU64], bits: u32, place: u64) -> (&AtomicU64, u64) {
+    let bit = place * u64::from(bits);
+    (&words[(bit / 64) as usize], bit % 64)
 }

@@ -9,9 +9,10 @@ use super::retrograde::Follower;
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::solve::tiers::finder::Finder;
-use crate::solve::tiers::links::{Tally, drop_repeats};
+use crate::solve::tiers::links::Tally;
 use crate::solve::tiers::network::Moves;
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
+use crate::solve::tiers::repeats::Repeats;
 use crate::solve::tiers::spot_checks::Checks;
 
 const SLOTS_A_CHECK: u64 = 256;
@@ -26,6 +27,7 @@ pub(super) struct Unmoves<'a, 'b, K> {
     parents: Moves<K>,
     keys: Vec<K>,
     places: Vec<u64>,
+    repeats: Repeats,
 }
 
 impl<'a, 'b, K: Unsigned> Unmoves<'a, 'b, K> {
@@ -34,8 +36,8 @@ impl<'a, 'b, K: Unsigned> Unmoves<'a, 'b, K> {
         own: &'a Finder<K>,
         inputs: Box<Inputs<'b, K>>,
     ) -> Self {
-        let (reader, parents, keys, places) = Default::default();
-        Self { source, own, inputs, reader, parents, keys, places }
+        let (reader, parents, keys, places, repeats) = Default::default();
+        Self { source, own, inputs, reader, parents, keys, places, repeats }
     }
 }
 
@@ -43,7 +45,8 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
     const MAY_KEEP_TURN: bool = false;
 
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
-        self.keys.splice(.., places.iter().map(|&place| self.own.key(place)));
+        self.keys.clear();
+        self.keys.extend(places.iter().map(|&place| self.own.key(place)));
         while tallies.len() < places.len() {
             self.reader.make_moves(self.source, &self.keys[tallies.len()..], true)?;
             self.reader.tally(self.source.network, &mut *self.inputs, tallies)?;
@@ -52,30 +55,29 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
     }
 
     fn parents(&mut self, places: &[u64], _: bool, is_exact: bool, found: &mut Vec<u64>) {
-        let Self { source, own, parents, keys, places: all, .. } = self;
-        let mut row = Vec::new();
+        let Self { source, own, parents, keys, places: all, repeats, .. } = self;
         for places in places.chunks(PLACES_AT_ONCE) {
-            keys.splice(.., places.iter().map(|&place| own.key(place)));
+            keys.clear();
+            keys.extend(places.iter().map(|&place| own.key(place)));
             parents.clear();
             source.network.unmoves(keys, parents);
-            keys.splice(.., parents.children.iter().map(|parent| parent.key));
+            keys.clear();
+            keys.extend(parents.children.iter().map(|parent| parent.key));
             own.find_wide(keys, all);
-            let mut start = 0;
+            let (mut start, mut kept, len) = (0, 0, own.len() as u64);
             for (end, &child) in parents.rows.iter().map(|row| row.end as usize).zip(places) {
-                // An un-move that leaves the table is given as leading to the child.
-                let all = &all[std::mem::replace(&mut start, end)..end];
-                row.resize(all.len(), 0);
-                let mut count = 0;
-                for &parent in all {
-                    row[count] = parent;
-                    count += usize::from((parent < own.len() as u64) & (parent != child));
+                let first = kept;
+                for nth in std::mem::replace(&mut start, end)..end {
+                    let parent = all[nth];
+                    all[kept] = parent;
+                    // An un-move that leaves the table is given as leading to the child.
+                    kept += usize::from((parent < len) & (parent != child));
                 }
-                row.truncate(count);
                 if is_exact {
-                    drop_repeats(&mut row);
+                    kept = first + repeats.drop_from(&mut all[first..kept]);
                 }
-                found.extend_from_slice(&row);
             }
+            found.extend_from_slice(&all[..kept]);
         }
     }
 }
