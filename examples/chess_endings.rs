@@ -21,7 +21,7 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::process::ExitCode;
 use std::str::FromStr;
 
@@ -62,12 +62,6 @@ fn seen_by(is_black: bool, square: Square) -> Square {
     square ^ (0o70 * Square::from(is_black))
 }
 
-/// The square's image in the long diagonal.
-#[inline(always)]
-fn turned(square: Square) -> Square {
-    square % 8 * 8 + square / 8
-}
-
 /// How many files and ranks lie from one square to another.
 fn offset(from: Square, to: Square) -> (i8, i8) {
     ((to % 8) as i8 - (from % 8) as i8, (to / 8) as i8 - (from / 8) as i8)
@@ -102,7 +96,7 @@ fn path(from: Square, to: Square) -> u64 {
 
 const MOST_MEN: usize = 5;
 /// Capitals are White's. Men are always listed in this order.
-const LETTERS: &[u8] = b"KkQRBNPqrbnp\0";
+const LETTERS: &[u8] = b"KkQRBNPqrbnp";
 /// In place of a letter, where there are fewer men.
 const NOBODY: u8 = 0;
 
@@ -116,6 +110,11 @@ fn is_pawn(letter: u8) -> bool {
     letter == b'P' || letter == b'p'
 }
 
+/// Its place in [`LETTERS`].
+fn order(letter: u8) -> usize {
+    LETTERS.iter().take_while(|&&it| it != letter).count()
+}
+
 fn in_other_colour(letter: u8) -> u8 {
     letter ^ (b'K' ^ b'k')
 }
@@ -125,21 +124,38 @@ fn promotions(pawn: u8) -> [u8; 4] {
     if is_black(pawn) { *b"qrbn" } else { *b"QRBN" }
 }
 
+/// A byte for each letter, the first lowest; then how many are pawns, and whether two are alike.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Men([u8; MOST_MEN]);
+struct Men(u64);
 
 impl Men {
     fn of(letters: impl IntoIterator<Item = u8>) -> Self {
         Position::new(letters.into_iter().map(|letter| (letter, 0)), false).men
     }
 
-    fn letters(self) -> impl Iterator<Item = u8> {
-        self.0.into_iter().filter(|&letter| letter != NOBODY)
+    fn of_sorted(letters @ [a, b, c, d, e]: [u8; MOST_MEN]) -> Self {
+        let pawns = letters.into_iter().filter(|&letter| is_pawn(letter)).count() as u8;
+        let has_pair = d != NOBODY && (c == d || d == e);
+        Self(u64::from_le_bytes([a, b, c, d, e, pawns, has_pair.into(), 0]))
     }
 
     #[inline(always)]
-    fn pawns(self) -> usize {
-        self.0[2..].iter().filter(|&&letter| is_pawn(letter)).count()
+    fn get(self, man: usize) -> u8 {
+        (self.0 >> (8 * man)) as u8
+    }
+
+    #[inline(always)]
+    fn pawns(self) -> u8 {
+        self.get(MOST_MEN)
+    }
+
+    #[inline(always)]
+    fn has_pair(self) -> bool {
+        self.get(MOST_MEN + 1) != 0
+    }
+
+    fn letters(self) -> impl Iterator<Item = u8> {
+        (0..MOST_MEN).map(move |man| self.get(man)).take_while(|&letter| letter != NOBODY)
     }
 
     /// These men, and all that captures and promotions can leave, each after those that lead to it.
@@ -186,63 +202,104 @@ impl fmt::Display for Men {
 
 // The rules
 
+/// A byte for the square of each of the [`Men`], the first highest, so that all turn at once. The
+/// lowest is for a pawn that has just gone two squares, and stands beside one of the other side's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Squares(u64);
+
+/// The number of that last byte.
+const PASSING: usize = MOST_MEN;
+
+impl Squares {
+    const ONES: u64 = 0x0101_0101_0101;
+    const ALL_OFF: Self = Self(OFF as u64 * Self::ONES);
+
+    #[inline(always)]
+    fn get(self, man: usize) -> Square {
+        (self.0 >> (8 * (PASSING - man))) as Square
+    }
+
+    #[inline(always)]
+    fn with(self, man: usize, square: Square) -> Self {
+        Self(self.0 ^ u64::from(self.get(man) ^ square) << (8 * (PASSING - man)))
+    }
+
+    /// 0o07 mirrors the files, and 0o70 the ranks.
+    #[inline(always)]
+    fn mirrored(self, mirror: Square) -> Self {
+        let on_board = !self.0 >> OFF.ilog2() & Self::ONES;
+        Self(self.0 ^ (on_board * u64::from(mirror)))
+    }
+
+    /// The image in the long diagonal.
+    #[inline(always)]
+    fn turned(self) -> Self {
+        let files = 0o07 * Self::ONES;
+        Self(self.0 & Self::ALL_OFF.0 | (self.0 & files) << 3 | self.0 >> 3 & files)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Position {
-    /// Of each of the [`Men`]. Those that are alike are in the order of their squares.
-    squares: [Square; MOST_MEN],
-    black_to_move: bool,
-    /// A pawn that has just gone two squares, and stands beside one of the other side's.
-    passing: Square,
+    /// Men that are alike are in the order of their squares.
+    squares: Squares,
     men: Men,
+    black_to_move: bool,
 }
 
 impl Position {
     /// From letters and their squares.
     fn new(board: impl Iterator<Item = (u8, Square)>, black_to_move: bool) -> Self {
-        let mut all = [(NOBODY, OFF); MOST_MEN];
-        all.iter_mut().zip(board).for_each(|(place, man)| *place = man);
-        all.sort_by_key(|&(letter, at)| (LETTERS.iter().position(|&it| it == letter), at));
-        let (men, squares) = (Men(all.map(|it| it.0)), all.map(|it| it.1));
-        Self { squares, black_to_move, passing: OFF, men }
+        let mut all = [(LETTERS.len(), OFF, NOBODY); MOST_MEN];
+        all.iter_mut()
+            .zip(board)
+            .for_each(|(man, (letter, at))| *man = (order(letter), at, letter));
+        all.sort_unstable();
+        let squares = (0..MOST_MEN).fold(Squares::ALL_OFF, |it, man| it.with(man, all[man].1));
+        Self { squares, men: Men::of_sorted(all.map(|it| it.2)), black_to_move }
     }
 
     /// The letter and the square of each man.
     fn board(&self) -> impl Iterator<Item = (u8, Square)> {
-        self.men.letters().zip(self.squares)
+        self.men.letters().enumerate().map(|(man, letter)| (letter, self.squares.get(man)))
     }
 
     fn letter(&self, square: Square) -> u8 {
         self.board().find(|&(_, at)| at == square).map_or(b'.', |(letter, _)| letter)
     }
 
+    fn passing(&self) -> Square {
+        self.squares.get(PASSING)
+    }
+
+    fn with_passing(self, pawn: Square) -> Self {
+        Self { squares: self.squares.with(PASSING, pawn), ..self }
+    }
+
     #[inline(always)]
     fn occupied(&self) -> u64 {
-        self.squares.iter().fold(0, |set, &square| set | bit(square))
+        (0..MOST_MEN).fold(0, |set, man| set | bit(self.squares.get(man)))
     }
 
-    /// With men that are alike put back in order.
+    /// With the men on other squares, where those that are alike are put back in order.
     #[inline(always)]
-    fn sorted(mut self) -> Self {
-        for man in [2, 3, 2] {
-            if self.men.0[man] == self.men.0[man + 1] {
-                let (one, other) = (self.squares[man], self.squares[man + 1]);
-                (self.squares[man], self.squares[man + 1]) = (one.min(other), one.max(other));
+    fn on(&self, mut squares: Squares) -> Self {
+        if self.men.has_pair() {
+            for man in [2, 3, 2] {
+                if self.men.get(man) == self.men.get(man + 1) {
+                    let (one, other) = (squares.get(man), squares.get(man + 1));
+                    squares = squares.with(man, one.min(other)).with(man + 1, one.max(other));
+                }
             }
         }
-        self
-    }
-
-    #[inline(always)]
-    fn mapped(&self, image: impl Fn(Square) -> Square) -> Self {
-        let image = |square| if square == OFF { OFF } else { image(square) };
-        Self { squares: self.squares.map(image), passing: image(self.passing), ..*self }.sorted()
+        Self { squares, ..*self }
     }
 
     /// With a man moved to an empty square, and the other side to move.
     #[inline(always)]
-    fn stepped(&self, from: Square, to: Square) -> Self {
-        let squares = self.squares.map(|at| if at == from { to } else { at });
-        Self { squares, black_to_move: !self.black_to_move, passing: OFF, ..*self }.sorted()
+    fn stepped(&self, man: usize, to: Square) -> Self {
+        let squares = self.squares.with(PASSING, OFF).with(man, to);
+        Self { black_to_move: !self.black_to_move, ..self.on(squares) }
     }
 
     /// The same for any move.
@@ -250,7 +307,7 @@ impl Position {
         let others = self.board().filter(|&(_, at)| at != from && at != taken);
         let reached = Self::new(others.chain([(becomes, to)]), !self.black_to_move);
         let may_pass = from.abs_diff(to) == 16 && reached.can_be_passing(to);
-        Self { passing: if may_pass { to } else { OFF }, ..reached }
+        reached.with_passing(if may_pass { to } else { OFF })
     }
 
     fn can_be_passing(&self, square: Square) -> bool {
@@ -321,13 +378,27 @@ impl Chess {
 
     #[inline(always)]
     fn is_in_check(&self, position: &Position, side: bool) -> bool {
-        let (king, occupied) = (position.squares[usize::from(side)], position.occupied());
-        (0..MOST_MEN).fold(false, |any, man| {
-            let (letter, from) = (position.men.0[man], position.squares[man]);
-            any | (is_black(letter) != side)
-                & (self.range(letter, from) >> king & 1 == 1)
-                & (self.path(from, king) & occupied == 0)
-        })
+        self.is_attacked(position, side, position.occupied())
+    }
+
+    /// Whether a side's king would be in check if only these squares were occupied.
+    #[inline(always)]
+    fn is_attacked(
+        &self,
+        Position { squares, men, .. }: &Position,
+        side: bool,
+        occupied: u64,
+    ) -> bool {
+        let king = squares.get(side.into());
+        let mut is_attacked = self.range(b'K', squares.get(0)) & bit(squares.get(1) % 64) != 0;
+        for man in 2..MOST_MEN {
+            let (letter, from) = (men.get(man), squares.get(man));
+            if letter != NOBODY && is_black(letter) != side {
+                is_attacked |= (self.range(letter, from) >> (king % 64) & 1 == 1)
+                    & (self.path(from, king) & occupied == 0);
+            }
+        }
+        is_attacked
     }
 
     /// Every step and capture of a pawn, whether or not it leaves the king in check.
@@ -337,7 +408,7 @@ impl Chess {
         let most = if seen_by(side, from) / 8 == 1 { 2 } else { 1 };
         let steps = (1..=most).map(|it| ahead(from, it)).take_while(|&to| occupied & bit(to) == 0);
         let captures = position.board().filter(|it| is_black(it.0) != side).flat_map(|(_, at)| {
-            [Some((at, at)), (at == position.passing).then(|| (ahead(at, 1), at))]
+            [Some((at, at)), (at == position.passing()).then(|| (ahead(at, 1), at))]
         });
         let captures =
             captures.flatten().filter(|&(to, _)| self.range(letter, from) & bit(to) != 0);
@@ -379,23 +450,25 @@ impl Game for Chess {
     #[inline(always)]
     fn moves(&self, position: &Position, mut visit: impl Visit<Self>) -> ControlFlow<()> {
         let (side, occupied) = (position.black_to_move, position.occupied());
-        let own = || position.board().filter(|&(letter, _)| is_black(letter) == side);
-        let targets = !own().fold(0, |set, (_, square)| set | bit(square));
-        for (letter, from) in own() {
-            if is_pawn(letter) {
-                for step in self.pawn_moves(position, letter, from) {
-                    let reached = position.after(&step);
-                    if !self.is_in_check(&reached, side) {
-                        visit(step, &reached)?;
-                    }
+        let own = || position.board().enumerate().filter(|(_, man)| is_black(man.0) == side);
+        let targets = !own().fold(0, |set, (_, (_, square))| set | bit(square));
+        for (man, (letter, from)) in own() {
+            // Any other man but a pawn cannot put its own king in check.
+            let must_look = man < 2 || self.is_attacked(position, side, occupied ^ bit(from));
+            let reach =
+                if is_pawn(letter) { 0 } else { self.reach((letter, from), targets, occupied) };
+            for to in squares(reach & !occupied) {
+                let reached = position.stepped(man, to);
+                if !(must_look && self.is_attacked(&reached, side, occupied ^ bit(from) ^ bit(to)))
+                {
+                    visit(Move { letter, from, to, taken: OFF, becomes: letter }, &reached)?;
                 }
-                continue;
             }
-            for to in squares(self.reach((letter, from), targets, occupied)) {
-                let taken = if occupied & bit(to) == 0 { OFF } else { to };
-                let step = Move { letter, from, to, taken, becomes: letter };
-                let reached =
-                    if taken == OFF { position.stepped(from, to) } else { position.after(&step) };
+            let capture = |to| Move { letter, from, to, taken: to, becomes: letter };
+            let of_pawn = is_pawn(letter).then(|| self.pawn_moves(position, letter, from));
+            for step in squares(reach & occupied).map(capture).chain(of_pawn.into_iter().flatten())
+            {
+                let reached = position.after(&step);
                 if !self.is_in_check(&reached, side) {
                     visit(step, &reached)?;
                 }
@@ -417,31 +490,34 @@ impl Game for Chess {
 
     fn symmetries(&self, position: &Position, mut visit: impl FnMut(&Position)) {
         if position.men.pawns() > 0 {
-            return visit(&position.mapped(|at| at ^ 0o07));
+            return visit(&position.on(position.squares.mirrored(0o07)));
         }
         for mirror in [0, 0o07, 0o70, 0o77] {
-            visit(&position.mapped(|at| at ^ mirror));
-            visit(&position.mapped(|at| turned(at ^ mirror)));
+            visit(&position.on(position.squares.mirrored(mirror)));
+            visit(&position.on(position.squares.mirrored(mirror).turned()));
         }
     }
 
     /// The least of those images has White's king nearest to a1.
     #[inline(always)]
     fn canonical(&self, position: &Position) -> Position {
-        let (king, has_pawns) = (position.squares[0], position.men.pawns() > 0);
+        let (king, has_pawns) = (position.squares.get(0), position.men.pawns() > 0);
         let mirror = (king & if has_pawns { 0o04 } else { 0o44 }) / 4 * 7;
-        let mirrored = position.mapped(|at| at ^ mirror);
-        if has_pawns { mirrored } else { mirrored.min(mirrored.mapped(turned)) }
+        let Position { squares, .. } = position.on(position.squares.mirrored(mirror));
+        let turned = if has_pawns { squares } else { position.on(squares.turned()).squares };
+        Position { squares: Squares(squares.0.min(turned.0)), ..*position }
     }
 
     /// Illegal positions may be among these, since the index leaves them out.
     #[inline(always)]
     fn unmoves(&self, position: &Position, mut visit: impl FnMut(&Position)) {
         let occupied = position.occupied();
-        for (letter, to) in position.board().filter(|_| position.passing == OFF) {
+        for (man, (letter, to)) in
+            position.board().enumerate().filter(|_| position.passing() == OFF)
+        {
             if is_black(letter) != position.black_to_move && !is_pawn(letter) {
                 for from in squares(self.reach((letter, to), !occupied, occupied)) {
-                    visit(&position.stepped(to, from));
+                    visit(&position.stepped(man, from));
                 }
             }
         }
@@ -465,8 +541,7 @@ impl Game for Chess {
     fn smallest_table(&self, position: &Position) -> Option<String> {
         let strength = |men: &Men| {
             let white = men.letters().filter(|&letter| !is_black(letter));
-            let ranks =
-                Vec::from_iter(white.map(|it| Reverse(LETTERS.iter().position(|&l| l == it))));
+            let ranks = Vec::from_iter(white.map(|it| Reverse(order(it))));
             (ranks.len(), ranks)
         };
         let both = [position.men, in_other_colours(position).men];
@@ -492,11 +567,11 @@ impl Game for Chess {
             return Err(Error::bad_input(format!("`{letter}` is none of K, Q, R, B, N and P")));
         }
         let board = || letters.bytes().zip(0..).filter(|&(letter, _)| letter != b'.');
-        let mut position = Position::new(board(), side == "b");
+        let position = Position::new(board(), side == "b");
         // FEN names the square that the pawn has passed over.
         let pawn =
             squares(!0).find(|&it| name(it ^ 0o10) == passed && position.may_have_gone_two(it));
-        position.passing = pawn.filter(|&it| position.can_be_passing(it)).unwrap_or(OFF);
+        let passing = pawn.filter(|&it| position.can_be_passing(it)).unwrap_or(OFF);
         Err(Error::bad_input(if board().count() > MOST_MEN {
             "the limit is five men"
         } else if ['K', 'k'].map(|king| letters.matches(king).count()) != [1, 1] {
@@ -508,7 +583,7 @@ impl Game for Chess {
         } else if self.is_in_check(&position, !position.black_to_move) {
             "the side that is not to move is in check"
         } else {
-            return Ok(position);
+            return Ok(position.with_passing(passing));
         }))
     }
 
@@ -518,7 +593,7 @@ impl Game for Chess {
         let counted = |text: String, run: usize| text.replace(&".".repeat(run), &run.to_string());
         let fen =
             (1..=8).rev().fold(dotted, counted) + if position.black_to_move { " b" } else { " w" };
-        match position.passing {
+        match position.passing() {
             OFF => fen,
             pawn => format!("{fen} - {}", name(pawn ^ 0o10)),
         }
@@ -556,9 +631,9 @@ impl Game for Chess {
 }
 
 fn in_other_colours(position: &Position) -> Position {
-    let flipped = position.mapped(|at| seen_by(true, at));
+    let flipped = position.on(position.squares.mirrored(0o70));
     let board = flipped.board().map(|(letter, at)| (in_other_colour(letter), at));
-    Position { passing: flipped.passing, ..Position::new(board, !position.black_to_move) }
+    Position::new(board, !position.black_to_move).with_passing(flipped.passing())
 }
 
 // The index
@@ -575,50 +650,48 @@ const KING_SQUARES: [u64; 2] = [0x080c_0e0f, 0x0f0f_0f0f_0f0f_0f0f];
 #[derive(Clone)]
 struct Material {
     men: Men,
-    first: u64,
+    slots: Range<u64>,
     tiers: u64,
     /// One more than the men that could be passing.
     passings: u64,
-    kings: Vec<Square>,
-    /// Each square's place among those.
-    king_places: [u8; 64],
-    /// How many bits each man's digit has.
-    bits: [u8; MOST_MEN],
+    kings: u64,
+    /// The bits of the [`Squares`] that are the other men's digits, and those that are always set.
+    digits: u64,
+    absent: u64,
 }
 
 impl Material {
     fn all(men: Men) -> Vec<Self> {
         let mut end = 0;
         let material = |men: Men| {
-            let passings = if men.0.contains(&b'P') && men.0.contains(&b'p') { 4 } else { 1 };
-            let kings = KING_SQUARES[men.pawns().min(1)];
-            let material = Self {
+            let (letters, pawns) = (Vec::from_iter(men.letters()), men.pawns());
+            let passings = if letters.contains(&b'P') && letters.contains(&b'p') { 4 } else { 1 };
+            let (kings, tiers) =
+                (KING_SQUARES[usize::from(pawns > 0)], 6_u64.pow(pawns.into()) * passings);
+            let (mut digits, mut absent) = (Squares(0), Squares::ALL_OFF.with(0, 0));
+            for (man, letter) in men.letters().enumerate().skip(1) {
+                digits = digits.with(man, if is_pawn(letter) { 0o07 } else { 0o77 });
+                absent = absent.with(man, 0);
+            }
+            let first = end;
+            end += (tiers * 2 * u64::from(kings.count_ones())) << digits.0.count_ones();
+            Self {
                 men,
-                first: end,
-                tiers: 6_u64.pow(men.pawns() as u32) * passings,
+                slots: first..end,
+                tiers,
                 passings,
-                kings: squares(kings).collect(),
-                king_places: std::array::from_fn(|at| sets::rank(1 << at, kings) as u8),
-                bits: men.0.map(|it| match it {
-                    NOBODY | b'K' => 0,
-                    b'P' | b'p' => 3,
-                    _ => 6,
-                }),
-            };
-            end = material.first_of_tier(material.tiers);
-            material
+                kings,
+                digits: digits.0,
+                absent: absent.0,
+            }
         };
         men.descendants().into_iter().map(material).collect()
-    }
-
-    fn first_of_tier(&self, tier: u64) -> u64 {
-        self.first + ((tier * 2 * self.kings.len() as u64) << self.bits.iter().sum::<u8>())
     }
 
     fn tier(&self, position: &Position) -> u64 {
         let pawns = position.board().filter(|&(letter, _)| is_pawn(letter));
         let ranks = pawns.map(|(letter, at)| u64::from(seen_by(is_black(letter), at) / 8 - 1));
-        let passing = position.board().skip(2).position(|(_, at)| at == position.passing);
+        let passing = position.board().skip(2).position(|(_, at)| at == position.passing());
         ranks.fold(0, |tier, rank| 6 * tier + rank) * self.passings
             + passing.map_or(self.passings - 1, |it| it as u64)
     }
@@ -626,16 +699,16 @@ impl Material {
     /// Gives the pawns, which have only their files, what the tier says.
     fn with_tier(&self, tier: u64, mut position: Position) -> Option<Position> {
         let (mut ranks, passing) = (tier / self.passings, tier % self.passings);
-        for man in (2..MOST_MEN).rev().filter(|&man| is_pawn(self.men.0[man])) {
-            let square = position.squares[man] + 8 * (1 + (ranks % 6) as Square);
-            (position.squares[man], ranks) =
-                (seen_by(is_black(self.men.0[man]), square), ranks / 6);
+        for man in (2..MOST_MEN).rev().filter(|&man| is_pawn(self.men.get(man))) {
+            let square = position.squares.get(man) + 8 * (1 + (ranks % 6) as Square);
+            let square = seen_by(is_black(self.men.get(man)), square);
+            (position.squares, ranks) = (position.squares.with(man, square), ranks / 6);
         }
         if passing == self.passings - 1 {
             return Some(position);
         }
-        let passing = position.squares[2 + passing as usize];
-        position.can_be_passing(passing).then_some(Position { passing, ..position })
+        let passing = position.squares.get(2 + passing as usize);
+        position.can_be_passing(passing).then_some(position.with_passing(passing))
     }
 }
 
@@ -648,43 +721,46 @@ impl Chess {
 
 impl Index<Position> for Chess {
     fn slots(&self) -> u64 {
-        self.materials.last().map_or(0, |last| last.first_of_tier(last.tiers))
+        self.materials.last().map_or(0, |last| last.slots.end)
     }
 
     fn tiers(&self) -> Vec<u64> {
-        let firsts = |it: &Material| Vec::from_iter((0..it.tiers).map(|nth| it.first_of_tier(nth)));
+        let firsts = |Material { slots, tiers, .. }: &Material| {
+            slots.clone().step_by(((slots.end - slots.start) / tiers) as usize)
+        };
         self.materials.iter().flat_map(firsts).collect()
     }
 
     #[inline(always)]
     fn slot(&self, position: &Position) -> Option<u64> {
-        let material @ Material { first, kings, king_places, bits, .. } =
-            self.material(position)?;
+        let material @ &Material { ref slots, kings, digits, .. } = self.material(position)?;
         let tier = if material.tiers > 1 { material.tier(position) } else { 0 };
-        let king = king_places[usize::from(position.squares[0] % 64)];
-        let high =
-            (2 * tier + u64::from(position.black_to_move)) * kings.len() as u64 + u64::from(king);
-        let digits = position.squares.into_iter().zip(*bits).skip(1);
-        Some(first + digits.fold(high, |it, (at, bits)| (it << bits) + u64::from(at) % (1 << bits)))
+        let king = (kings & !(u64::MAX << (position.squares.get(0) % 64))).count_ones();
+        let high = (2 * tier + u64::from(position.black_to_move)) * u64::from(kings.count_ones())
+            + u64::from(king);
+        Some(
+            slots.start + (high << digits.count_ones() | sets::squeeze(position.squares.0, digits)),
+        )
     }
 
     #[inline(always)]
     fn position(&self, slot: u64) -> Option<Position> {
-        let material = self.materials.iter().find(|it| slot < it.first_of_tier(it.tiers))?;
-        let Material { men, first, ref kings, bits, .. } = *material;
-        let (mut number, mut squares) = (slot - first, [OFF; MOST_MEN]);
-        for man in (1..MOST_MEN).rev().filter(|&man| bits[man] > 0) {
-            (squares[man], number) = ((number % (1 << bits[man])) as Square, number >> bits[man]);
-        }
-        let (high, king) = (number as u32 / kings.len() as u32, number as u32 % kings.len() as u32);
-        squares[0] = kings[king as usize];
-        let mut position = Position { squares, black_to_move: high % 2 == 1, passing: OFF, men };
+        let material = self.materials.iter().find(|it| slot < it.slots.end)?;
+        let Material { men, ref slots, kings, digits, absent, .. } = *material;
+        let high = ((slot - slots.start) >> digits.count_ones()) as u32;
+        // Dividing by a constant is several times as quick.
+        let (high, king) =
+            if men.pawns() == 0 { (high / 10, high % 10) } else { (high / 32, high % 32) };
+        let king = sets::spread(1 << king, kings).trailing_zeros() as Square;
+        let squares = Squares(sets::spread(slot - slots.start, digits) | absent).with(0, king);
+        let mut position = Position { squares, men, black_to_move: high % 2 == 1 };
         if material.tiers > 1 {
             position = material.with_tier((high / 2).into(), position)?;
         }
-        let is_legal = position.occupied().count_ones() as usize == men.letters().count()
-            && !self.is_in_check(&position, !position.black_to_move);
-        (is_legal && position.sorted() == position).then_some(position)
+        let occupied = position.occupied();
+        let is_legal = occupied.count_ones() + absent.count_ones() == 1 + MOST_MEN as u32
+            && !self.is_attacked(&position, !position.black_to_move, occupied);
+        (is_legal && position.on(position.squares) == position).then_some(position)
     }
 }
 

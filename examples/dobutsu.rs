@@ -11,12 +11,14 @@
 //! captured. The game ends in a win for a player who can capture the lion, and otherwise for one
 //! whose lion stands on the far rank. So a distance is one less than the moves to that capture.
 //!
-//! The rules come first, and would do by themselves. Three more methods give the speed:
+//! The rules come first, and would do by themselves. A few more methods give the speed:
 //!
 //! - `symmetries`: the files can be mirrored, and a position is always seen from the mover's side.
 //! - `index`: it leaves out the finished positions, which are most of those that play can reach.
 //! - `unmoves`: a piece goes back the way it came, or to the hand.
 
+use std::array::from_fn;
+use std::iter::repeat;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 
@@ -32,9 +34,15 @@ fn main() -> ExitCode {
 const BOARD: Board = Board { rows: 4, columns: 3 };
 
 /// A bit for each square, rank by rank from the mover's own.
-type Set = u16;
+type Set = u64;
 const ALL: Set = 0o7777;
 const FAR_RANK: Set = 0o7000;
+const HOME_RANK: Set = 0o0007;
+
+/// Up to four sets in lanes of 16 bits, so that one operation serves them all.
+type Sets = u64;
+/// A set times this is in every lane.
+const LANES: Sets = 0x0001_0001_0001_0001;
 
 const GIRAFFE: usize = 0;
 const ELEPHANT: usize = 1;
@@ -46,23 +54,28 @@ const LETTERS: &[u8; 5] = b"GECHL";
 /// The steps of each kind, as a picture of the squares around it with the rank ahead first.
 const STEPS: [Set; 5] = [0b010_101_010, 0b101_000_101, 0b010_000_000, 0b111_101_010, 0b111_101_111];
 
-fn squares(set: Set) -> impl Iterator<Item = usize> {
-    sets::members(set.into())
-}
-
 /// Where a piece of the mover's can go from a square.
 fn reach(kind: usize, from: usize) -> Set {
-    let files = [0o3333, 0o7777, 0o6666][from % 3];
-    ((u32::from(STEPS[kind]) << from >> 4) as Set) & files
+    STEPS[kind] << from >> 4 & [0o3333, 0o7777, 0o6666][from % 3]
 }
 
-/// As the other player sees it.
-fn turned(set: Set) -> Set {
-    set.reverse_bits() >> 4
+fn lane(sets: Sets, nth: usize) -> Set {
+    sets >> (16 * nth) & ALL
 }
 
-fn mirrored(set: Set) -> Set {
-    set & 0o2222 | (set & 0o1111) << 2 | (set & 0o4444) >> 2
+fn union(sets: Sets) -> Set {
+    lane(sets.wrapping_mul(LANES), 3)
+}
+
+fn mirrored(sets: Sets) -> Sets {
+    let left = 0o1111 * LANES;
+    sets & left << 1 | (sets & left) << 2 | sets >> 2 & left
+}
+
+/// As the other player sees them.
+fn turned(sets: Sets) -> Sets {
+    let (sets, rank) = (mirrored(sets), HOME_RANK * LANES);
+    (sets & rank) << 9 | (sets & rank << 3) << 3 | sets >> 3 & rank << 3 | sets >> 9 & rank
 }
 
 // The rules
@@ -70,15 +83,18 @@ fn mirrored(set: Set) -> Set {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Position {
     is_seconds_turn: bool,
-    /// The mover's, and the other's.
-    lions: [Set; 2],
+    /// The mover's pieces but for the lion; the other player's lion; and the mover's.
+    sides: Sets,
     /// The other pieces of both players, by kind.
-    pieces: [Set; 4],
-    /// Those of them that are the mover's.
-    own: Set,
-    /// The mover's giraffes, elephants and chicks. The other player holds the rest.
-    hand: [u8; 3],
+    pieces: Sets,
+    /// Two bits each for the mover's giraffes, elephants and chicks. The other player holds the rest.
+    hand: u8,
 }
+
+/// The lanes of [`Position::sides`].
+const OWN: usize = 0;
+const OTHERS_LION: usize = 1;
+const OWN_LION: usize = 2;
 
 /// A drop has no square that it comes from.
 struct Move {
@@ -87,68 +103,105 @@ struct Move {
     to: usize,
 }
 
+/// One piece in a hand. A hen is a chick there.
+fn in_hand(kind: usize) -> u8 {
+    1 << (2 * kind.min(CHICK))
+}
+
 impl Position {
-    /// The giraffes, the elephants, and the chicks with the hens.
-    fn families(&self) -> [Set; 3] {
-        [self.pieces[GIRAFFE], self.pieces[ELEPHANT], self.pieces[CHICK] | self.pieces[HEN]]
+    fn side(&self, nth: usize) -> Set {
+        lane(self.sides, nth)
     }
 
-    fn occupied(&self) -> Set {
-        self.pieces.iter().fold(self.lions[0] | self.lions[1], |all, set| all | set)
+    fn empty(&self) -> Set {
+        ALL ^ union(self.pieces) ^ self.side(OTHERS_LION) ^ self.side(OWN_LION)
     }
 
-    fn movers(&self, kind: usize) -> Set {
-        if kind == LION { self.lions[0] } else { self.pieces[kind] & self.own }
+    fn held(&self, kind: usize) -> u8 {
+        self.hand / in_hand(kind) % 4
+    }
+
+    /// How many are on the board of the giraffes, the elephants, and the chicks with the hens.
+    fn counts(&self) -> [u8; 3] {
+        let count = |kind| lane(self.pieces, kind).count_ones() as u8;
+        [count(GIRAFFE), count(ELEPHANT), count(CHICK) + count(HEN)]
+    }
+
+    /// Whether the board and the mover's hand have no more than two of a kind.
+    fn has_no_extra_pieces(&self) -> bool {
+        (GIRAFFE..=CHICK).all(|kind| self.counts()[kind] + self.held(kind) <= 2)
+    }
+
+    /// The kind and the square of each of the mover's pieces.
+    fn movers(&self) -> impl Iterator<Item = (usize, usize)> {
+        let others = sets::members(self.pieces & (self.side(OWN) * LANES));
+        let lion = (LION, self.side(OWN_LION).trailing_zeros() as usize);
+        others.map(|bit| (bit / 16, bit % 16)).chain([lion])
     }
 
     /// With the other player to move.
+    #[inline(always)]
     fn passed(&self) -> Self {
-        let families = self.families();
+        let [giraffes, elephants, birds] = self.counts();
+        let own = union(self.pieces) ^ self.side(OWN);
         Self {
             is_seconds_turn: !self.is_seconds_turn,
-            lions: [turned(self.lions[1]), turned(self.lions[0])],
-            pieces: self.pieces.map(turned),
-            own: turned((families[0] | families[1] | families[2]) ^ self.own),
-            hand: [0, 1, 2].map(|it| 2 - families[it].count_ones() as u8 - self.hand[it]),
+            sides: turned(own | self.side(OWN_LION) << 16 | self.side(OTHERS_LION) << 32),
+            pieces: turned(self.pieces),
+            hand: 0b10_10_10 - (giraffes | elephants << 2 | birds << 4) - self.hand,
         }
     }
 
-    /// With a piece of the mover's put on an empty square, or taken off.
-    fn toggled(mut self, kind: usize, square: usize) -> Self {
+    /// With a piece put on an empty square, or taken off.
+    #[inline(always)]
+    fn toggled(mut self, is_own: bool, kind: usize, square: usize) -> Self {
         if kind == LION {
-            self.lions[0] ^= 1 << square;
+            self.sides ^= 1 << square << (16 * if is_own { OWN_LION } else { OTHERS_LION });
         } else {
-            self.pieces[kind] ^= 1 << square;
-            self.own ^= 1 << square;
+            self.pieces ^= 1 << square << (16 * kind);
+            self.sides ^= u64::from(is_own) << square;
         }
         self
     }
 
-    /// With whatever the other player has on a square taken into the hand.
-    fn capturing(mut self, square: usize) -> Self {
-        for kind in GIRAFFE..=HEN {
-            self.hand[kind.min(CHICK)] += (self.pieces[kind] >> square & 1) as u8;
-            self.pieces[kind] &= !(1 << square);
+    /// Without any piece of the mover's on a square, which the other player then holds.
+    fn losing(self, square: usize) -> Self {
+        Self {
+            sides: self.sides & !(1 << square),
+            pieces: self.pieces & !(LANES << square),
+            ..self
         }
-        self
     }
 }
 
 struct Dobutsu {
-    /// By a square and a kind: from where such a piece of the mover's could go there.
-    sources: [[Set; 5]; 12],
+    /// By a square and a kind: where such a piece of the mover's can go from there.
+    targets: [[Set; 5]; 12],
+    /// By a square: from where the mover's pieces could go there, by kind.
+    sources: [Sets; 12],
 }
 
 impl Dobutsu {
     fn new() -> Self {
-        let from = |kind, to: usize| squares(ALL).filter(move |&it| reach(kind, it) >> to & 1 == 1);
-        let sources = |to| std::array::from_fn(|kind| from(kind, to).map(|it| 1 << it).sum());
-        Self { sources: std::array::from_fn(sources) }
+        let targets = from_fn(|from| from_fn(|kind| reach(kind, from)));
+        let sources = |to| {
+            let leads_there = |bit: &usize| reach(bit / 16, bit % 16) >> to & 1 == 1;
+            sets::members(ALL * LANES).filter(leads_there).map(|bit| 1 << bit).sum()
+        };
+        Self { targets, sources: from_fn(sources) }
     }
 
+    /// From where a piece of the mover's could go to a square.
+    #[inline(always)]
+    fn sources(&self, kind: usize, to: usize) -> Set {
+        if kind == LION { self.targets[to][LION] } else { lane(self.sources[to], kind) }
+    }
+
+    #[inline(always)]
     fn can_take_lion(&self, position: &Position) -> bool {
-        let sources = self.sources[position.lions[1].trailing_zeros() as usize];
-        (GIRAFFE..=LION).fold(0, |takers, kind| takers | sources[kind] & position.movers(kind)) != 0
+        let lion = position.side(OTHERS_LION).trailing_zeros() as usize;
+        let takers = self.sources[lion] & position.pieces & (position.side(OWN) * LANES);
+        takers | self.sources(LION, lion) & position.side(OWN_LION) != 0
     }
 }
 
@@ -181,20 +234,19 @@ impl Game for Dobutsu {
         if self.is_finished(position) {
             return ControlFlow::Continue(());
         }
-        for kind in GIRAFFE..=LION {
-            for from in squares(position.movers(kind)) {
-                for to in squares(reach(kind, from) & !position.own & !position.lions[0]) {
-                    let becomes = if kind == CHICK && FAR_RANK >> to & 1 == 1 { HEN } else { kind };
-                    let reached = position.toggled(kind, from).capturing(to).toggled(becomes, to);
-                    visit(Move { kind, from: Some(from), to }, &reached.passed())?;
-                }
+        // The board is turned once for all moves, and there a square is 11 less itself.
+        let (next, own) = (position.passed(), position.side(OWN) | position.side(OWN_LION));
+        for (kind, from) in position.movers() {
+            let lifted = next.toggled(false, kind, 11 - from);
+            for to in sets::members(self.targets[from][kind] & !own) {
+                let becomes = kind + usize::from((kind == CHICK) & (FAR_RANK >> to & 1 == 1));
+                let reached = lifted.losing(11 - to).toggled(false, becomes, 11 - to);
+                visit(Move { kind, from: Some(from), to }, &reached)?;
             }
         }
-        for kind in (GIRAFFE..=CHICK).filter(|&kind| position.hand[kind] > 0) {
-            for to in squares(ALL ^ position.occupied()) {
-                let mut reached = position.toggled(kind, to);
-                reached.hand[kind] -= 1;
-                visit(Move { kind, from: None, to }, &reached.passed())?;
+        for kind in (GIRAFFE..=CHICK).filter(|&kind| position.held(kind) > 0) {
+            for to in sets::members(position.empty()) {
+                visit(Move { kind, from: None, to }, &next.toggled(false, kind, 11 - to))?;
             }
         }
         ControlFlow::Continue(())
@@ -202,7 +254,7 @@ impl Game for Dobutsu {
 
     #[inline(always)]
     fn is_finished(&self, position: &Position) -> bool {
-        self.can_take_lion(position) || position.lions[1] & turned(FAR_RANK) != 0
+        self.can_take_lion(position) | (position.side(OTHERS_LION) & HOME_RANK != 0)
     }
 
     #[inline(always)]
@@ -213,48 +265,51 @@ impl Game for Dobutsu {
     // Speed
 
     /// All have the first player to move.
-    #[inline(always)]
     fn symmetries(&self, position: &Position, mut visit: impl FnMut(&Position)) {
-        let same @ Position { lions, pieces, own, .. } =
-            Position { is_seconds_turn: false, ..*position };
+        let same = Position { is_seconds_turn: false, ..*position };
         visit(&same);
-        visit(&Position {
-            lions: lions.map(mirrored),
-            pieces: pieces.map(mirrored),
-            own: mirrored(own),
-            ..same
-        });
+        visit(&Position { sides: mirrored(same.sides), pieces: mirrored(same.pieces), ..same });
     }
 
-    /// Finished positions may be among these, since the index leaves them out.
+    /// The lesser of those, with no branch to foresee.
+    #[inline(always)]
+    fn canonical(&self, &Position { sides, pieces, hand, .. }: &Position) -> Position {
+        let joined = |sides, pieces| u128::from(sides) << 64 | u128::from(pieces);
+        let least = joined(sides, pieces).min(joined(mirrored(sides), mirrored(pieces)));
+        Position {
+            is_seconds_turn: false,
+            sides: (least >> 64) as Sets,
+            pieces: least as Sets,
+            hand,
+        }
+    }
+
+    /// A player who could take the lion made no other move, so such parents are left out.
     #[inline(always)]
     fn unmoves(&self, position: &Position, mut visit: impl FnMut(&Position)) {
-        let (after, empty) = (position.passed(), turned(ALL ^ position.occupied()));
-        for kind in GIRAFFE..=LION {
-            for to in squares(after.movers(kind)) {
-                let (lifted, is_far) = (after.toggled(kind, to), FAR_RANK >> to & 1 == 1);
-                let mut step_back = |was: usize| {
-                    for from in squares(self.sources[to][was] & empty) {
-                        let before = lifted.toggled(was, from);
-                        visit(&before);
-                        for taken in (GIRAFFE..=HEN).filter(|&it| before.hand[it.min(CHICK)] > 0) {
-                            let mut before = before;
-                            before.hand[taken.min(CHICK)] -= 1;
-                            before.pieces[taken] |= 1 << to;
-                            visit(&before);
-                        }
-                    }
-                };
-                match (kind, is_far) {
-                    (CHICK, true) => {}
-                    (HEN, true) => [HEN, CHICK].into_iter().for_each(step_back),
-                    _ => step_back(kind),
-                }
-                if kind <= CHICK {
-                    let mut before = lifted;
-                    before.hand[kind] += 1;
+        let after = position.passed();
+        let (empty, lion) = (after.empty(), after.side(OTHERS_LION).trailing_zeros() as usize);
+        let taken = (GIRAFFE..=HEN).map(|kind| u64::from(after.held(kind) > 0) << kind).sum();
+        for (kind, to) in after.movers() {
+            let lifted = after.toggled(true, kind, to);
+            if self.can_take_lion(&lifted) {
+                continue;
+            }
+            let is_far = FAR_RANK >> to & 1 == 1;
+            let earliest = kind - usize::from(kind == HEN && is_far);
+            for was in earliest..kind + usize::from(!(kind == CHICK && is_far)) {
+                for from in sets::members(self.sources(was, to) & empty & !self.sources(was, lion))
+                {
+                    let before = lifted.toggled(true, was, from);
                     visit(&before);
+                    for taken in sets::members(taken) {
+                        let hand = before.hand - in_hand(taken);
+                        visit(&Position { hand, ..before.toggled(false, taken, to) });
+                    }
                 }
+            }
+            if kind <= CHICK {
+                visit(&Position { hand: lifted.hand + in_hand(kind), ..lifted });
             }
         }
     }
@@ -275,28 +330,24 @@ impl Game for Dobutsu {
         let letters =
             Vec::from_iter(ranks.bytes().filter(|&it| it == b'.' || it.is_ascii_alphabetic()));
         let set = |letter: u8| -> Set {
-            squares(ALL).filter(|&it| letters[from_top(it)] == letter).map(|it| 1 << it).sum()
+            sets::members(ALL).filter(|&it| letters[from_top(it)] == letter).map(|it| 1 << it).sum()
         };
         let [first, second] =
             [*LETTERS, LETTERS.map(|it| it.to_ascii_lowercase())].map(|it| it.map(set));
         let held = |kind: usize| hand.bytes().filter(|&it| it == LETTERS[kind]).count().min(3);
         let position = Position {
             is_seconds_turn: false,
-            lions: [first[LION], second[LION]],
-            pieces: std::array::from_fn(|kind| first[kind] | second[kind]),
-            own: first[..LION].iter().sum(),
-            hand: [GIRAFFE, ELEPHANT, CHICK].map(|kind| held(kind) as u8),
+            sides: first[..LION].iter().sum::<Set>() | second[LION] << 16 | first[LION] << 32,
+            pieces: (GIRAFFE..=HEN).map(|kind| (first[kind] | second[kind]) << (16 * kind)).sum(),
+            hand: (GIRAFFE..=CHICK).map(|kind| held(kind) as u8 * in_hand(kind)).sum(),
         };
-        let counts = [0, 1, 2].map(|it| position.families()[it].count_ones() as usize + held(it));
-        let fault = if !position.lions.iter().all(|lion| lion.is_power_of_two()) {
+        let fault = if !(first[LION].is_power_of_two() && second[LION].is_power_of_two()) {
             "each player must have one lion"
-        } else if counts.iter().any(|&count| count > 2)
-            || (0..3).map(held).sum::<usize>() != hand.len()
-        {
+        } else if !position.has_no_extra_pieces() || (0..3).map(held).sum::<usize>() != hand.len() {
             "there are two giraffes, two elephants and two chicks, and a hand has only G, E and C"
         } else {
             let position = if is_second { position.passed() } else { position };
-            if position.lions[0] & FAR_RANK == 0 {
+            if position.side(OWN_LION) & FAR_RANK == 0 {
                 return Ok(position);
             }
             "the mover's lion is on the far rank, so the game ended earlier"
@@ -306,7 +357,7 @@ impl Game for Dobutsu {
 
     fn write(&self, position: &Position) -> String {
         let held = |kind: usize| {
-            char::from(LETTERS[kind]).to_string().repeat(upright(position).hand[kind].into())
+            char::from(LETTERS[kind]).to_string().repeat(upright(position).held(kind).into())
         };
         let (ranks, side) = (
             BOARD.write(|cell| letter(position, from_top(cell))),
@@ -342,7 +393,7 @@ impl Game for Dobutsu {
     }
 
     fn stage(&self, position: &Position) -> u64 {
-        position.occupied().count_ones().into()
+        12 - u64::from(position.empty().count_ones())
     }
 }
 
@@ -358,7 +409,7 @@ fn upright(position: &Position) -> Position {
 
 fn letter(position: &Position, square: usize) -> char {
     let on = |position: Position, square| {
-        (GIRAFFE..=LION).find(|&it| position.movers(it) >> square & 1 == 1)
+        position.movers().find(|&(_, at)| at == square).map(|(kind, _)| kind)
     };
     let (first, second) =
         (on(upright(position), square), on(upright(position).passed(), 11 - square));
@@ -368,105 +419,102 @@ fn letter(position: &Position, square: usize) -> char {
 
 // The index
 
-/// A slot's digits are the pair of lions; the *layout*, which is where each family stands among the
-/// ten other squares; who holds the pieces in hand; which birds are hens; and who owns each piece.
+/// Positions go by how many pieces are on the board beside the lions. A slot's digits are then the
+/// *layout*, which is the squares of the lions and the set of those pieces; a bit for each one's
+/// owner; and the *cast*, which is their kinds from the lowest square up, with the mover's hand.
 struct Slots {
     rules: Dobutsu,
-    /// Those of a game that goes on, up to their mirror image, and each pair's place among them.
-    lions: Vec<[Set; 2]>,
-    place_of_lions: [[u8; 12]; 12],
-    /// By how many of each family are on the board, in base 3: the first slot for a pair of lions.
-    firsts: [u32; 28],
+    groups: [Group; 7],
+    /// By the mover's lion and the other's: the pair's place among those of a game that goes on, up
+    /// to their mirror image.
+    lion_places: [[Option<u8>; 12]; 12],
+    /// By [`cast_key`].
+    cast_places: Vec<u16>,
 }
 
-/// How many of each family a number in base 3 stands for.
-fn sizes(number: usize) -> [usize; 3] {
-    [number / 9, number / 3 % 3, number % 3]
+/// The positions with one number of pieces.
+#[derive(Default)]
+struct Group {
+    first: u32,
+    /// As the sides of a position whose mover owns every piece.
+    layouts: Vec<Sets>,
+    /// The pieces with the empty squares squeezed out, and the hand.
+    casts: Vec<(Sets, u8)>,
 }
 
-/// How many values each digit after the lions has, but for the last two, and the bits of those.
+/// A number below 2^19 that only one cast has.
 #[inline(always)]
-fn radices([giraffes, elephants, birds]: [usize; 3]) -> ([u32; 6], usize) {
-    let ways = |taken: usize, size| sets::count(10 - taken, size) as u32;
-    let layouts = [ways(0, giraffes), ways(giraffes, elephants), ways(giraffes + elephants, birds)];
-    let hands = [giraffes, elephants, birds].map(|size| 3 - size as u32);
-    (
-        [layouts[0], layouts[1], layouts[2], hands[0], hands[1], hands[2]],
-        giraffes + elephants + 2 * birds,
-    )
+fn cast_key(&Position { pieces, hand, .. }: &Position) -> usize {
+    let (occupied, hens) = (union(pieces), lane(pieces, HEN));
+    let two_bits = (lane(pieces, ELEPHANT) | hens) << 16 | lane(pieces, CHICK) | hens;
+    let kinds = sets::squeeze(1 << 32 | two_bits, 1 << 32 | occupied << 16 | occupied);
+    (kinds as usize) << 6 | usize::from(hand)
 }
 
 impl Slots {
     fn new(rules: Dobutsu) -> Self {
-        let (mut lions, mut place_of_lions, mut firsts) =
-            (Vec::new(), [[u8::MAX; 12]; 12], [0; 28]);
+        let (mut lions, mut lion_places) = (Vec::new(), [[None; 12]; 12]);
         for (own, other) in (0..9).flat_map(|own| (3..12).map(move |other| (own, other))) {
-            let pair = [1 << own, 1 << other];
-            if (reach(LION, own) | pair[0]) & pair[1] == 0 && pair <= pair.map(mirrored) {
-                place_of_lions[own][other] = lions.len() as u8;
+            let pair = 1 << other << 16 | 1 << own << 32;
+            if (reach(LION, own) | 1 << own) >> other & 1 == 0 && pair <= mirrored(pair) {
+                lion_places[own][other] = Some(lions.len() as u8);
                 lions.push(pair);
             }
         }
-        for number in 0..27 {
-            let (radices, bits) = radices(sizes(number));
-            firsts[number + 1] = firsts[number] + (radices.iter().product::<u32>() << bits);
+        let (mut groups, mut cast_places, mut end) = (<[Group; 7]>::default(), vec![0; 1 << 19], 0);
+        for (size, Group { first, layouts, casts }) in groups.iter_mut().enumerate() {
+            for (&pair, rank) in
+                lions.iter().flat_map(|it| repeat(it).zip(0..sets::count(10, size)))
+            {
+                layouts.push(pair | sets::unrank(rank, size, ALL ^ union(pair)));
+            }
+            for kinds in 0..1 << (2 * size) {
+                let pieces = (0..size).map(|nth| 1 << nth << (16 * (kinds >> (2 * nth) & 3))).sum();
+                let with_hand = |hand| Position { is_seconds_turn: false, sides: 0, pieces, hand };
+                for cast in (0..64).map(with_hand).filter(Position::has_no_extra_pieces) {
+                    cast_places[cast_key(&cast)] = casts.len() as u16;
+                    casts.push((sets::squeeze(pieces, union(pieces) * LANES), cast.hand));
+                }
+            }
+            (*first, end) = (end, end + ((layouts.len() * casts.len()) << size) as u32);
         }
-        Self { rules, lions, place_of_lions, firsts }
+        Self { rules, groups, lion_places, cast_places }
     }
 }
 
 impl Index<Position> for Slots {
     fn slots(&self) -> u64 {
-        self.lions.len() as u64 * u64::from(self.firsts[27])
+        let Group { first, layouts, casts } = &self.groups[6];
+        u64::from(*first) + ((layouts.len() * casts.len()) << 6) as u64
     }
 
     #[inline(always)]
     fn slot(&self, position: &Position) -> Option<u64> {
-        let [own, other] = position.lions.map(|lion| lion.trailing_zeros() as usize);
-        let pair = self.place_of_lions[own][other];
-        if pair == u8::MAX || self.rules.is_finished(position) {
+        if self.rules.is_finished(position) {
             return None;
         }
-        let families = position.families().map(u64::from);
-        let sizes = families.map(|set| set.count_ones() as usize);
-        let ((radices, bits), others) =
-            (radices(sizes), u64::from(ALL ^ position.lions[0] ^ position.lions[1]));
-        let (mut number, mut free) = (0, others);
-        for family in 0..3 {
-            number = number * u64::from(radices[family]) + sets::rank(families[family], free);
-            number = number * u64::from(radices[3 + family]) + u64::from(position.hand[family]);
-            free ^= families[family];
-        }
-        let owners = sets::squeeze(position.own.into(), others ^ free);
-        let hens = sets::squeeze(position.pieces[HEN].into(), families[CHICK]);
-        let first =
-            u32::from(pair) * self.firsts[27] + self.firsts[9 * sizes[0] + 3 * sizes[1] + sizes[2]];
-        Some(u64::from(first) + (number << bits | owners << sizes[CHICK] | hens))
+        let [own, other] = [OWN_LION, OTHERS_LION].map(|it| position.side(it).trailing_zeros());
+        let (pair, occupied) =
+            (self.lion_places[own as usize][other as usize]?, union(position.pieces));
+        let size = occupied.count_ones() as usize;
+        let rank = sets::rank(occupied, occupied | position.empty());
+        let (layout, group) = (u64::from(pair) * sets::count(10, size) + rank, &self.groups[size]);
+        let high = layout << size | sets::squeeze(position.sides, occupied);
+        let cast = self.cast_places[cast_key(position)];
+        Some(u64::from(group.first) + high * group.casts.len() as u64 + u64::from(cast))
     }
 
     #[inline(always)]
     fn position(&self, slot: u64) -> Option<Position> {
-        let (lions, within) =
-            (self.lions[(slot as u32 / self.firsts[27]) as usize], slot as u32 % self.firsts[27]);
-        let group = self.firsts[1..].iter().filter(|&&first| first <= within).count();
-        let (sizes, within) = (sizes(group), within - self.firsts[group]);
-        let (radices, bits) = radices(sizes);
-        let (mut number, mut ranks, mut hand) = (within >> bits, [0; 3], [0; 3]);
-        for family in (0..3).rev() {
-            (number, hand[family]) =
-                (number / radices[3 + family], (number % radices[3 + family]) as u8);
-            (number, ranks[family]) = (number / radices[family], number % radices[family]);
-        }
-        let others = u64::from(ALL ^ lions[0] ^ lions[1]);
-        let (mut free, mut families) = (others, [0; 3]);
-        for family in 0..3 {
-            families[family] = sets::unrank(ranks[family].into(), sizes[family], free);
-            free ^= families[family];
-        }
-        let hens = sets::spread(within.into(), families[CHICK]);
-        let own = sets::spread(u64::from(within) >> sizes[CHICK], others ^ free) as Set;
-        let pieces = [families[0], families[1], families[CHICK] ^ hens, hens].map(|it| it as Set);
-        Some(Position { is_seconds_turn: false, lions, pieces, own, hand })
+        let size = self.groups[1..].iter().filter(|it| it.first <= slot as u32).count();
+        let Group { first, layouts, casts } = &self.groups[size];
+        let (within, ways) = (slot as u32 - first, casts.len() as u32);
+        let (high, (kinds, hand)) = (within / ways, casts[(within % ways) as usize]);
+        let layout = layouts[high as usize >> size];
+        let occupied = lane(layout, OWN);
+        let sides = layout ^ occupied | sets::spread(high.into(), occupied);
+        let pieces = sets::spread(kinds, occupied * LANES);
+        Some(Position { is_seconds_turn: false, sides, pieces, hand })
             .filter(|it| !self.rules.is_finished(it))
     }
 }
