@@ -10,9 +10,14 @@
 //!
 //! The marks of earlier slabs are read off their finished values.
 
+use smallvec::SmallVec;
+
 use crate::bits::{Buffer, Planes, Simd, Vector};
 use crate::error::Result;
 use crate::game::{Metric, Outcome, Value};
+
+/// How many vectors ahead a plane is asked for from memory.
+const AHEAD: usize = 16;
 
 /// Which positions a pass takes as marked.
 #[derive(Clone, Copy, Debug)]
@@ -49,15 +54,18 @@ impl Rung {
         if matches!(self, Self::Lost) && values.width() > 0 {
             return &values.plane(0)[first..first + length];
         }
+        let plane = |plane: usize| &values.plane(plane)[first..first + length];
+        let planes = SmallVec::<[_; 8]>::from_iter((0..values.width()).map(plane));
+        let (planes, distances) = (&planes[..], planes.get(2..).unwrap_or(&[]));
         let buffer = buffer.room(length);
-        for (at, marks) in (first..).zip(buffer.iter_mut()) {
-            let lost = if values.width() > 0 { values.plane(0)[at] } else { Vector::ZEROS };
+        for (at, marks) in buffer.iter_mut().enumerate() {
+            let lost = planes.first().map_or(Vector::ZEROS, |plane| plane[at]);
             *marks = match self {
                 Self::Lost => lost,
-                Self::Nimber(nimber) => compare(simd, values, at, 0, nimber).1,
-                Self::LostBefore(moves) => simd.and(lost, compare(simd, values, at, 2, moves).0),
+                Self::Nimber(nimber) => compare(simd, planes, at, nimber).1,
+                Self::LostBefore(moves) => simd.and(lost, compare(simd, distances, at, moves).0),
                 Self::NotWonBefore(moves) => {
-                    simd.or(lost, simd.not(compare(simd, values, at, 2, moves + 1).0))
+                    simd.or(lost, simd.not(compare(simd, distances, at, moves + 1).0))
                 }
             };
         }
@@ -65,22 +73,16 @@ impl Rung {
     }
 }
 
-/// Which numbers, held in the planes from `lowest` up, are less than `other` and which equal it.
+/// Which numbers, held in one vector of some planes, are less than `other` and which equal it.
 #[inline(always)]
-fn compare(
-    simd: impl Simd,
-    values: &Planes,
-    at: usize,
-    lowest: usize,
-    other: u64,
-) -> (Vector, Vector) {
+fn compare(simd: impl Simd, planes: &[&[Vector]], at: usize, other: u64) -> (Vector, Vector) {
     let (mut less, mut equal) = (Vector::ZEROS, Vector::ONES);
-    if other >> values.width().saturating_sub(lowest) != 0 {
+    if other >> planes.len() != 0 {
         return (equal, less);
     }
-    for plane in (lowest..values.width()).rev() {
-        let (bits, wanted) =
-            (values.plane(plane)[at], Vector([(other >> (plane - lowest) & 1).wrapping_neg(); 8]));
+    for plane in (0..planes.len()).rev() {
+        simd.prefetch(planes[plane].as_ptr().wrapping_add(at + AHEAD));
+        let (bits, wanted) = (planes[plane][at], Vector([(other >> plane & 1).wrapping_neg(); 8]));
         less = simd.or(less, simd.and(equal, simd.and_not(wanted, bits)));
         equal = simd.and_not(equal, simd.xor(wanted, bits));
     }
