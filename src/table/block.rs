@@ -50,6 +50,11 @@ pub(crate) trait Layout: Send + Sync {
         Storage::QUICKEST
     }
 
+    /// The fewest wide values that zstd may take for a repeat, or 0 to leave that to its level.
+    fn least_repeat(&self) -> u32 {
+        0
+    }
+
     /// Whether some slots are left out, being illegal or answered by a rule.
     fn has_unstored_slots(&self) -> bool {
         false
@@ -120,7 +125,12 @@ impl Coder {
         out.push(highest as u8 + 1);
         let mut done = 0;
         if storage.format > 1 && highest + 1 >= LEAST_WIDTH_IN_BYTES {
-            planes.encode_bytes(values, (at, length), storage.zstd_level, out);
+            planes.encode_bytes(
+                values,
+                (at, length),
+                (storage.zstd_level, layout.least_repeat()),
+                out,
+            );
             done = u8::BITS as usize;
         }
         for bits in (done..=highest).map(bits) {

@@ -9,6 +9,7 @@
 //! | 6 | zstd, for the first eight planes | length, one frame with a byte for each place |
 
 use zstd::bulk::{Compressor, Decompressor};
+use zstd::zstd_safe::CParameter;
 
 use super::gaps;
 use crate::bits::{Planes, Simd, VECTOR_BITS, Vector, count_ones, ones, words, words_mut};
@@ -65,7 +66,7 @@ impl PlaneCoder {
         }
         // The tag and the length take up to three bytes more.
         if (rare * TOO_RARE_FOR_ZSTD > length || zstd_level > 1)
-            && self.compress(raw, zstd_level).len() + 3 < out.len() - start
+            && self.compress(raw, zstd_level, 0).len() + 3 < out.len() - start
         {
             out.truncate(start);
             out.push(ZSTD);
@@ -78,14 +79,14 @@ impl PlaneCoder {
         &mut self,
         values: &Planes,
         (at, length): (usize, usize),
-        zstd_level: i32,
+        (zstd_level, least_repeat): (i32, u32),
         out: &mut Vec<u8>,
     ) {
         let mut bytes = std::mem::take(&mut self.bytes);
         bytes.resize(length.next_multiple_of(8), 0);
         values.copy_bytes(0, at, &mut bytes);
         out.push(BYTES);
-        write_field(out, self.compress(&bytes[..length], zstd_level));
+        write_field(out, self.compress(&bytes[..length], zstd_level, least_repeat));
         self.bytes = bytes;
     }
 
@@ -96,11 +97,12 @@ impl PlaneCoder {
     }
 
     #[inline(never)]
-    fn compress(&mut self, raw: &[u8], level: i32) -> &[u8] {
+    fn compress(&mut self, raw: &[u8], level: i32, least_repeat: u32) -> &[u8] {
         let compressor = self.compressor.get_or_insert_default();
         self.frame.clear();
         self.frame.reserve(zstd::zstd_safe::compress_bound(raw.len()));
         (compressor.set_compression_level(level))
+            .and_then(|()| compressor.set_parameter(CParameter::MinMatch(least_repeat)))
             .and_then(|()| compressor.compress_to_buffer(raw, &mut self.frame))
             .expect("zstd has the level, and room");
         &self.frame
