@@ -104,6 +104,11 @@ impl Pattern {
         Self { with: 0, without }
     }
 
+    #[inline(always)]
+    pub(crate) fn matches(self, set: u64) -> bool {
+        set & (self.with | self.without) == self.with
+    }
+
     /// Calls `visit` with the place of each vector that has matching sets, and those sets, in an
     /// array of `vectors` vectors (a power of two) that starts at the set `first`.
     #[inline(always)]
@@ -146,20 +151,26 @@ impl Pattern {
         );
     }
 
-    /// ORs the bit of each matching set that lacks `cell` into that of the set with it. `bits`
-    /// starts at the set `first`, and the pattern must not name the cell.
+    /// ORs the bit of each matching set into that of the set with some `cells` flipped. `bits` starts
+    /// at the set `first`, and the pattern must name those cells.
     #[inline(always)]
-    pub(crate) fn copy_adding(self, simd: impl Simd, bits: &mut [Vector], first: u64, cell: usize) {
-        let (inner, distance) = (Cell::new(cell.min(VECTOR_CELLS - 1)), (1 << cell) / VECTOR_BITS);
-        Self { without: self.without | 1 << cell, ..self }.visit(
+    pub(crate) fn copy_flipping(
+        self,
+        simd: impl Simd,
+        bits: &mut [Vector],
+        first: u64,
+        cells: u64,
+    ) {
+        let (up, down) = ((cells & self.without) % 64, (cells & self.with) % 64);
+        self.visit(
             simd,
             first,
             bits.len(),
             #[inline(always)]
             |at, matching| {
-                let copied = simd.and(bits[at], matching);
-                let copied = if distance == 0 { inner.add(simd, copied) } else { copied };
-                bits[at + distance] = simd.or(bits[at + distance], copied);
+                let copied = simd.swap_words(simd.and(bits[at], matching), cells / 64 % 8);
+                let target = &mut bits[at ^ (cells as usize / VECTOR_BITS)];
+                *target = simd.or(*target, simd.shift_down(simd.shift_up(copied, up), down));
             },
         );
     }

@@ -29,7 +29,7 @@ pub(crate) fn model(spec: &str) -> Arc<Model> {
 }
 
 pub(crate) fn new_index(game: &Model) -> Arc<dyn AnyIndex> {
-    game.new_index(&Task::unlimited()).unwrap()
+    game.new_index(&Task::unlimited(), Metric::Outcome).unwrap()
 }
 
 pub(crate) fn solved(solver: &dyn Solver, index: &dyn AnyIndex) -> Table {
@@ -66,8 +66,8 @@ pub(crate) fn table_bytes(
 /// no memory to keep slabs in, each one read is rebuilt from the journal.
 pub(crate) fn kernel_agrees_on<G: Tuned + Clone, I: TableIndex<Position = G::Position>>(game: &G) {
     let model = Model::tuned(game.clone());
-    let index = &*new_index(&model);
     for &metric in Metric::ALL.iter().filter(|&&metric| model.check_metric(metric).is_ok()) {
+        let index = &*model.new_index(&Task::unlimited(), metric).unwrap();
         let general =
             General::new(game, index.get::<I>(), model.stored_metric(metric), u32::MAX.into());
         let general = table_bytes(&general, index, VectorWidth::widest(), 2, u64::MAX);
@@ -284,7 +284,7 @@ fn a_tuned_game_gives_its_symmetries_as_any_other_does() {
 
 /// Whether it is stored or not, and in every orientation.
 pub(crate) fn every_position_follows_from_its_children(game: &Model, metric: Metric) {
-    let index = &*new_index(game);
+    let index = &*game.new_index(&Task::unlimited(), metric).unwrap();
     let table = solved(&*game.solver(index, metric, &|_| None), index);
     let positions = (0..index.slots()).filter_map(|slot| index.position(slot).unwrap());
     for position in positions.flat_map(|it| index.copies(&it)) {
@@ -298,6 +298,7 @@ pub(crate) fn every_position_follows_from_its_children(game: &Model, metric: Met
 fn unstored_positions_get_their_own_values() {
     for (spec, metric) in [
         ("cram:4x4", Metric::Nimber),
+        ("cram:3x5", Metric::Nimber),
         ("cram:3x5,misere", Metric::Distance),
         ("cram:4x4,reachable", Metric::Nimber),
         ("domineering:4x4", Metric::Distance),

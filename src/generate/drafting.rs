@@ -42,7 +42,7 @@ impl Drafting<'_> {
             )?;
             draft = Medium::open(&workspace.draft())?;
         }
-        let index = self.find_index(game, &identity)?;
+        let index = self.find_index(game, metric, &identity)?;
         if game.audit.is_some() {
             identity.rules_fingerprint = rules_fingerprint(game, &*index).collect::<Result<_>>()?;
         }
@@ -77,7 +77,12 @@ impl Drafting<'_> {
 
     /// The first process makes any search, and the others then find its work done. Any other index
     /// is made by all at once.
-    fn find_index(&self, game: &Arc<Model>, identity: &Identity) -> Result<Arc<dyn AnyIndex>> {
+    fn find_index(
+        &self,
+        game: &Arc<Model>,
+        metric: Metric,
+        identity: &Identity,
+    ) -> Result<Arc<dyn AnyIndex>> {
         let Settings { processes, ref cancel, .. } = *self.settings;
         let mut search = Task::new(self.plan.budget.resident_bytes, cancel.clone());
         search.folder = Some(self.workspace.folder.clone());
@@ -91,7 +96,7 @@ impl Drafting<'_> {
         if self.plan.searches && !self.settings.leads() {
             processes.all_agree(true);
         }
-        let index = search.run_on(self.pool, || game.new_index(&search), report)?;
+        let index = search.run_on(self.pool, || game.new_index(&search, metric), report)?;
         if self.plan.searches && self.settings.leads() {
             processes.all_agree(true);
         }

@@ -64,7 +64,7 @@ pub(crate) fn solve_at_once(
 
 fn solve(game: &Arc<Model>, metric: Metric, cancel: Cancel) -> Result<GameTable> {
     let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
-    let index = pool.install(|| game.new_index(&Task::unlimited()))?;
+    let index = pool.install(|| game.new_index(&Task::unlimited(), metric))?;
     let layout = index.layout();
     let job =
         Job { cancel, ..Job::in_memory(&identity, &*layout, index.sections(), &medium, &pool) };

@@ -85,8 +85,8 @@ impl Model {
         Ok(*known.get_or_init(|| estimate))
     }
 
-    pub(crate) fn new_index(&self, task: &Task) -> Result<Arc<dyn AnyIndex>> {
-        self.tabulation.clone().table_index(IndexOf::New(task))
+    pub(crate) fn new_index(&self, task: &Task, metric: Metric) -> Result<Arc<dyn AnyIndex>> {
+        self.tabulation.clone().table_index(IndexOf::New(task, metric))
     }
 
     pub(crate) fn solver<'a>(

@@ -26,7 +26,7 @@ pub(crate) trait TableIndex: Layout + 'static {
     fn slot(&self, position: &Self::Position) -> Result<Option<u64>>;
 
     /// The slot that stores the position's value: its own, or that of a simpler position known to
-    /// be worth the same. `None` if its value comes from its children.
+    /// be worth the same, or of a sum's largest part. `None` if its value comes from its children.
     #[inline(always)]
     fn stored_slot(&self, position: &Self::Position) -> Result<Option<u64>> {
         self.slot(position)

@@ -13,7 +13,7 @@ use crate::table::TableFile;
 #[derive(Clone, Copy)]
 pub(crate) enum IndexOf<'a> {
     /// Any search for its positions keeps to the task's limits, and to its folder.
-    New(&'a Task),
+    New(&'a Task, Metric),
     /// The index may read its sections.
     Stored(&'a Arc<TableFile>),
 }

@@ -39,8 +39,11 @@ impl Positions {
         prober: GameProber,
     ) -> Result<Self> {
         let is_own_table = table.holder_of(&game).is_own;
-        let index =
-            if is_own_table { table.index.clone() } else { game.new_index(&Task::unlimited())? };
+        let index = if is_own_table {
+            table.index.clone()
+        } else {
+            game.new_index(&Task::unlimited(), metric)?
+        };
         let valuers = Mutex::default();
         Ok(Self { game, metric, index, table, is_own_table, prober, reached: None, valuers })
     }

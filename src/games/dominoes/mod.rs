@@ -32,12 +32,14 @@ use crate::slabs::{Estimate, Solver};
 
 impl Dominoes {
     /// The index of every set of free cells.
-    fn subset_index(&self, stores_twins: bool) -> Result<SubsetIndex> {
-        if self.surface.is_rectangle() {
-            let index = SubsetIndex::new(self.scheme)?;
-            return Ok(if stores_twins { index } else { index.without_twins() });
+    fn subset_index(&self, has_nimbers: bool) -> Result<SubsetIndex> {
+        if !self.surface.is_rectangle() {
+            Ok(SubsetIndex::of_packing(self.packing_rules()?.clone()))
+        } else if has_nimbers && self.adds_parts(Metric::Nimber) {
+            SubsetIndex::of_sums(self.scheme)
+        } else {
+            Ok(SubsetIndex::new(self.scheme)?.without_twins())
         }
-        Ok(SubsetIndex::of_packing(self.packing_rules()?.clone()))
     }
 
     /// The same board with only the reachable positions, if that can have a table.
@@ -146,7 +148,8 @@ impl Tabulation for Dominoes {
         if self.is_reachable_only {
             return balanced::estimate(self.scheme, metric);
         }
-        let estimate = self.subset_index(false).map(|index| index.estimate(metric));
+        let estimate =
+            self.subset_index(metric == Metric::Nimber).map(|index| index.estimate(metric));
         estimate.map_err(|too_large| match self.reachable_only() {
             Some(game) => Error::bad_input(format!("{too_large}, or {}", game.spec())),
             None => too_large,
@@ -154,11 +157,19 @@ impl Tabulation for Dominoes {
     }
 
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
-        let stores_twins = matches!(table, IndexOf::Stored(file) if file.header().format == 1);
-        match self.is_reachable_only {
-            true => any_index(self.clone(), BalancedIndex::new(self.scheme)?.into()),
-            false => any_index(self.clone(), self.subset_index(stores_twins)?.into()),
+        if self.is_reachable_only {
+            return any_index(self.clone(), BalancedIndex::new(self.scheme)?.into());
         }
+        let index = match table {
+            IndexOf::New(_, metric) => self.subset_index(metric == Metric::Nimber),
+            IndexOf::Stored(file) if file.header().format == 1 && self.surface.is_rectangle() => {
+                SubsetIndex::new(self.scheme)
+            }
+            IndexOf::Stored(file) => {
+                self.subset_index(file.header().identity.metric == Metric::Nimber.name())
+            }
+        };
+        any_index(self, index?.into())
     }
 
     fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {

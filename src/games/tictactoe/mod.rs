@@ -48,7 +48,7 @@ impl Tabulation for TicTacToe {
 
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         let index = match table {
-            IndexOf::New(_) => TicTacToeIndex::new(&self),
+            IndexOf::New(..) => TicTacToeIndex::new(&self),
             IndexOf::Stored(file) => TicTacToeIndex::open(&self, file),
         };
         any_index(self, index?.into())

@@ -34,11 +34,15 @@ impl Arrangement {
     ///  7 19  S  S  8 20
     /// 21  9 22 10 23 11
     /// ```
-    pub(super) fn by_colour(board: Board) -> Self {
+    ///
+    /// Once the slab has `enough` cells, it ends at the first orbit that does not fit.
+    pub(super) fn by_colour(board: Board, enough: u32) -> Self {
         let mut slab = 0u64;
         for orbit in board.orbits() {
             if slab.count_ones() as usize + orbit.len() <= board.cells() / 3 {
                 orbit.iter().for_each(|cell| slab |= 1 << cell);
+            } else if slab.count_ones() >= enough {
+                break;
             }
         }
         let local = members(((1 << board.cells()) - 1) & !slab);

@@ -11,7 +11,7 @@ use crate::bits::{
 use crate::error::Result;
 use crate::game::Metric;
 use crate::model::{CountParts, TableIndex, Tally};
-use crate::table::{STRIPE_SLOTS, Table};
+use crate::table::Table;
 
 /// The sets of one plane of a slab that have one code.
 #[derive(Clone)]
@@ -57,11 +57,8 @@ impl Counter<'_> {
         if patterns.is_empty() {
             return Ok(());
         }
-        let mut values = self.decode(first)?;
+        let values = index.values(self.codes, first)?;
         let found = vectorised!(VectorWidth::widest(), |simd| {
-            for bit in 0..values.width() {
-                index.fill_unstored(simd, values.plane_mut(bit), pattern, plane);
-            }
             sort_sets(&values, words(&self.positions(simd, pattern, plane)))
         });
         let knight = u64::from(index.rules.has_knight());
@@ -76,20 +73,6 @@ impl Counter<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The stored values of the plane that starts at slot `first`.
-    fn decode(&self, first: u64) -> Result<Planes> {
-        let (slots, stripe_slots) = (1 << self.index.local_bits, STRIPE_SLOTS as u64);
-        let mut values = Planes::new(slots);
-        for at in (0..slots).step_by(STRIPE_SLOTS) {
-            let slot = first + at as u64;
-            let stripe = self.codes.stripe(slot / stripe_slots)?;
-            let [to, from, length] = [at, (slot % stripe_slots) as usize, slots.min(STRIPE_SLOTS)]
-                .map(|bits| bits / VECTOR_BITS);
-            values.merge(to, &stripe, from, length);
-        }
-        Ok(values)
     }
 
     /// A bit for each set of the plane, which is set if that is a position.

@@ -3,7 +3,8 @@
 //!
 //! A part is one plane of one class: a pattern of the slab's cells, with every set of the local ones.
 //! A move clears the same cells in all those sets, so it shifts the codes of one other part onto
-//! this one. The sets that are not stored are given their borrowed values, and checked too.
+//! this one. The sets that are not stored are given their values, and checked too, so it does not
+//! matter how those are found.
 //!
 //! Sets here are in the index's numbering by bits.
 
@@ -126,6 +127,19 @@ impl SubsetCheck<'_> {
         Family::stored(&self.local, self.codes, part << self.local.len())
     }
 
+    /// The planes of the codes of all the sets of a part. The `stored` ones may be at hand.
+    fn all_codes(&self, part: u64, stored: Option<Vec<Family>>) -> Result<Vec<Family>> {
+        if self.index.sums.is_some() {
+            let mut values = self.index.values(self.codes, self.first_slot(part))?;
+            let planes = 0..values.width().max(1);
+            let family = |bit| Family::of_words(&self.local, words(values.plane_mut(bit)).to_vec());
+            return Ok(planes.map(family).collect());
+        }
+        let mut codes = stored.map_or_else(|| self.stored_codes(part), Ok)?;
+        codes.iter_mut().for_each(|sets| self.borrow(part, sets));
+        Ok(codes)
+    }
+
     /// Gives each set with a twin or an idle cell the value of the set without it.
     fn borrow(&self, part: u64, sets: &mut Family) {
         let (pattern, plane) = self.index.spelled_by(part << self.local.len());
@@ -149,12 +163,11 @@ impl SubsetCheck<'_> {
         let mut origins = self.local.clone();
         origins.sort_by_cached_key(|&bit| self.image(1 << bit, symmetry));
         let turned = |mut sets: Family| {
-            self.borrow(part, &mut sets);
             sets = sets.renamed(&origins);
             sets.arrange(&self.local);
             sets
         };
-        Ok(self.stored_codes(part)?.into_iter().map(turned).collect())
+        Ok(self.all_codes(part, None)?.into_iter().map(turned).collect())
     }
 
     /// The planes of the codes that the moves give the local sets.
@@ -231,12 +244,11 @@ impl FullCheck for SubsetCheck<'_> {
         if !has_positions && stored_sets.first_place().is_none() {
             return Ok(Finding::Sound { stored: 0, counts: opening });
         }
-        let (expected, mut codes) =
-            (self.expected_codes(pattern, plane)?, self.stored_codes(part)?);
+        let (expected, codes) = (self.expected_codes(pattern, plane)?, self.stored_codes(part)?);
         let mut positions = Family::empty(&self.local);
         positions.add_all(own, self.index.padding);
         let wrong = first_difference(&codes, &expected, stored_sets.as_ref());
-        codes.iter_mut().for_each(|sets| self.borrow(part, sets));
+        let codes = self.all_codes(part, Some(codes))?;
         if let Some(place) =
             wrong.or_else(|| first_difference(&codes, &expected, positions.as_ref()))
         {

@@ -49,6 +49,7 @@ impl SubsetIndex {
         let stored_share = members(self.may_idle).map(not_idle).product::<f64>()
             * if self.rules.has_knight() { 0.5 } else { 1.0 }
             * 0.9955_f64.powi(self.twins.len() as i32)
+            * if self.sums.is_some() { 0.947_f64.powi(self.rules.cells() as i32) } else { 1.0 }
             / 2f64.powi(self.padding.count_ones() as i32);
         let coded_share = coded_planes
             * match self.rules.play {

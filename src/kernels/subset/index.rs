@@ -14,7 +14,8 @@
 //!
 //! In a game of dominoes, two free cells are *twins* if both touch just one free cell, the same one,
 //! and the same side can cover either with it. Only one of them can ever be used, so the set borrows
-//! the value of that without a local twin. That leaves out over half of the rest.
+//! the value of that without a local twin. That leaves out over half of the rest. Cram's nimbers
+//! leave out [more](super::sums).
 
 use std::array::from_fn;
 use std::ops::RangeInclusive;
@@ -24,15 +25,19 @@ use super::field::Field;
 use super::numbering::Numbering;
 use super::rules::{Move, Play, SubsetRules};
 use super::scheme::Scheme;
-use crate::bits::{Pattern, Simd, VECTOR_BITS, Vector, VectorWidth, vectorised};
+use super::sums::Sums;
+use crate::bits::{Pattern, Planes, Simd, VECTOR_BITS, Vector, VectorWidth, vectorised};
 use crate::error::Result;
 use crate::game::sets::members;
-use crate::model::TableIndex;
-use crate::table::{Layout, SectionBytes, Storage};
+use crate::game::{Game, Metric};
+use crate::model::{Read, TableIndex};
+use crate::table::{Layout, STRIPE_SLOTS, SectionBytes, Storage, Table};
 
 const BLOCK_BITS: usize = 16;
 /// With twins and so many local bits, blocks are twice as large, and share the cost of zstd's tables.
 const LOCAL_BITS_OF_LARGE_BLOCKS: usize = 24;
+/// Only local cells slide, so a table of sums makes do with so many slab cells if it can.
+const ENOUGH_SLAB_CELLS_FOR_SUMS: u32 = 8;
 
 /// Unless a name says "cell", sets here are in the numbering by bits.
 pub(crate) struct SubsetIndex {
@@ -49,6 +54,7 @@ pub(crate) struct SubsetIndex {
     /// Each local bit that may be dropped for a lower or a slab one, and the sets in which it is
     /// that one's twin. The bits rise. Tables of format 1 have none.
     pub(super) twins: Vec<(usize, Pattern)>,
+    pub(super) sums: Option<Sums>,
     /// The least slab pattern of each class, in order.
     pub(super) classes: Vec<u64>,
     plane_images: Vec<[usize; 8]>,
@@ -60,7 +66,16 @@ impl SubsetIndex {
     /// For a game on a whole rectangle.
     pub(crate) fn new(scheme: Scheme) -> Result<Self> {
         scheme.check_table_size()?;
-        Ok(Self::arranged(scheme.rules(), Arrangement::by_colour(scheme.board)))
+        Ok(Self::arranged(scheme.rules(), Arrangement::by_colour(scheme.board, u32::MAX)))
+    }
+
+    /// For the nimbers of Cram under normal play.
+    pub(crate) fn of_sums(scheme: Scheme) -> Result<Self> {
+        scheme.check_table_size()?;
+        let arrangement = Arrangement::by_colour(scheme.board, ENOUGH_SLAB_CELLS_FOR_SUMS);
+        let index = Self::arranged(scheme.rules(), arrangement).without_twins();
+        let sums = Sums::new(&index.numbering, index.local_bits, index.rules.symmetries.len());
+        Ok(Self { sums: Some(sums), ..index })
     }
 
     /// For a game of dominoes.
@@ -122,6 +137,7 @@ impl SubsetIndex {
                 .collect(),
             description: Vec::new(),
             twins: Vec::new(),
+            sums: None,
             numbering,
             moves,
             rules,
@@ -184,10 +200,10 @@ impl SubsetIndex {
     /// The set whose value this one borrows.
     #[inline]
     fn simplest(&self, set: u64, plane: usize) -> u64 {
-        let dropped = |&(bit, Pattern { with, without }): &(usize, Pattern)| {
-            u64::from(set & (with | without) == with) << bit
-        };
-        self.without_idle(set, plane) & !self.twins.iter().map(dropped).fold(0, |all, it| all | it)
+        let dropped = |&(bit, sets): &(usize, Pattern)| u64::from(sets.matches(set)) << bit;
+        let spare = self.twins.iter().map(dropped).fold(0, |all, it| all | it);
+        let set = self.without_idle(set, plane) & !spare;
+        self.sums.as_ref().map_or(set, |sums| sums.simplest(&self.numbering, set))
     }
 
     /// The class of a set whose slab pattern is the least of its images.
@@ -202,21 +218,49 @@ impl SubsetIndex {
         (self.class_of(least), symmetry)
     }
 
-    /// In one plane of a slab, gives each set that is not stored the bit that it borrows.
+    /// The values of all the sets in the plane that starts at slot `first`.
+    pub(super) fn values(&self, codes: &Table, first: u64) -> Result<Planes> {
+        let (slots, stripe_slots) = (1 << self.local_bits, STRIPE_SLOTS as u64);
+        let mut values = Planes::new(slots);
+        for at in (0..slots).step_by(STRIPE_SLOTS) {
+            let slot = first + at as u64;
+            let stripe = codes.stripe(slot / stripe_slots)?;
+            let [to, from, length] = [at, (slot % stripe_slots) as usize, slots.min(STRIPE_SLOTS)]
+                .map(|bits| bits / VECTOR_BITS);
+            values.merge(to, &stripe, from, length);
+        }
+        self.fill_unstored(VectorWidth::widest(), &mut values, first);
+        Ok(values)
+    }
+
+    /// Works out the sets that are not stored, in some planes of a slab from slot `first` on.
+    pub(super) fn fill_unstored(&self, width: VectorWidth, values: &mut Planes, first: u64) {
+        let (pattern, first_plane) = self.spelled_by(first);
+        vectorised!(width, |simd| {
+            for bit in 0..values.width() {
+                let planes = values.plane_mut(bit).chunks_exact_mut(self.plane_vectors());
+                for (plane, bits) in (first_plane..).zip(planes) {
+                    self.fill_borrowed(simd, bits, pattern, plane);
+                }
+            }
+            if let Some(sums) = &self.sums {
+                sums.fill_split(simd, &self.numbering, values, pattern);
+            }
+        });
+    }
+
+    /// In one plane of a slab, gives each set that borrows a value its bit.
     #[inline(always)]
-    pub(super) fn fill_unstored(
-        &self,
-        simd: impl Simd,
-        bits: &mut [Vector],
-        pattern: u64,
-        plane: usize,
-    ) {
-        for &(bit, sets) in &self.twins {
-            sets.copy_adding(simd, bits, pattern, bit);
+    fn fill_borrowed(&self, simd: impl Simd, bits: &mut [Vector], pattern: u64, plane: usize) {
+        if let Some(sums) = &self.sums {
+            sums.fill_alike(simd, &self.numbering, bits, pattern);
         }
         let idle = (self.may_idle | self.padding) & !self.own_bit(plane);
-        for bit in members(idle % (1 << self.local_bits)) {
-            Pattern::lacking(self.numbering.neighbours[bit]).copy_adding(simd, bits, pattern, bit);
+        let idle = members(idle % (1 << self.local_bits))
+            .map(|bit| (bit, Pattern::lacking(self.numbering.neighbours[bit])));
+        for (bit, sets) in self.twins.iter().copied().chain(idle) {
+            let lacking = Pattern { without: sets.without | 1 << bit, ..sets };
+            lacking.copy_flipping(simd, bits, pattern, 1 << bit);
         }
     }
 
@@ -280,7 +324,13 @@ impl Layout for SubsetIndex {
     }
 
     fn storage(&self) -> Storage {
-        Storage { format: if self.twins.is_empty() { 1 } else { 2 }, ..Storage::QUICKEST }
+        let format = if self.twins.is_empty() && self.sums.is_none() { 1 } else { 2 };
+        Storage { format, ..Storage::QUICKEST }
+    }
+
+    /// Among the nimbers that sums leave, shorter repeats come by chance and cost more than they save.
+    fn least_repeat(&self) -> u32 {
+        if self.sums.is_some() { 7 } else { 0 }
     }
 
     fn has_unstored_slots(&self) -> bool {
@@ -297,12 +347,14 @@ impl Layout for SubsetIndex {
         let twinned =
             self.twins.iter().map(|&(bit, it)| Pattern { with: it.with | 1 << bit, ..it });
         mask.fill(Vector::ONES);
-        vectorised!(
-            width,
-            |simd| for pattern in idle.chain(padded).chain(knightless).chain(twinned) {
+        vectorised!(width, |simd| {
+            for pattern in idle.chain(padded).chain(knightless).chain(twinned) {
                 pattern.clear(simd, mask, first);
             }
-        );
+            if let Some(sums) = &self.sums {
+                sums.clear_unstored(simd, &self.numbering, mask, first);
+            }
+        });
         Ok(())
     }
 }
@@ -319,11 +371,40 @@ impl TableIndex for SubsetIndex {
         })
     }
 
+    /// That of a sum is its largest region's.
     #[inline]
     fn stored_slot(&self, field: &Field) -> Result<Option<u64>> {
-        Ok(field.plane.map(|plane| {
-            self.slot_of(self.simplest(self.numbering.set_of(&field.free), plane), plane)
-        }))
+        let mut set = self.numbering.set_of(&field.free);
+        if self.sums.is_some() {
+            let regions = self.numbering.regions(set).map(|(region, _)| region);
+            set = regions.max_by_key(|it| it.count_ones()).unwrap_or(0);
+        }
+        Ok(field.plane.map(|plane| self.slot_of(self.simplest(set, plane), plane)))
+    }
+
+    #[inline]
+    fn look_up(
+        &self,
+        game: &impl Game<Position = Field>,
+        metric: Metric,
+        field: &Field,
+        read: Read,
+    ) -> Result<u64> {
+        if self.sums.is_none() {
+            return self
+                .stored_slot(field)?
+                .map_or_else(|| self.derive(game, metric, field, read), read);
+        }
+        // Every region is read even after an error, so that a site hears of all that is lacking.
+        let mut sum = Ok(0);
+        for (region, _) in self.numbering.regions(self.numbering.set_of(&field.free)) {
+            let nimber = match region.count_ones() {
+                cells @ ..4 => Ok(u64::from(cells / 2)),
+                _ => read(self.slot_of(self.simplest(region, 0), 0)),
+            };
+            sum = sum.and_then(|sum| Ok(sum ^ nimber?));
+        }
+        sum
     }
 
     #[inline]

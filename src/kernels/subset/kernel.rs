@@ -54,9 +54,9 @@ impl<'a> SubsetKernel<'a> {
     pub(crate) fn new(index: &'a SubsetIndex, metric: Metric) -> Self {
         let turn_back = |symmetry: usize| {
             let mut back = vec![0; index.local_bits];
-            (0..index.local_bits).for_each(|bit| {
-                back[index.numbering.images(1 << bit)[symmetry].ilog2() as usize] = bit as u8
-            });
+            for (bit, image) in (0..).zip(index.numbering.turn(symmetry, index.local_bits)) {
+                back[usize::from(image)] = bit;
+            }
             Permutation::new(&back)
         };
         Self {
@@ -219,16 +219,6 @@ impl<'a> SubsetKernel<'a> {
             self.index.clear_knightless(simd, plane, bits, pattern);
         }
     }
-
-    /// Gives each set that is not stored the value that it borrows.
-    #[inline(always)]
-    fn fill_unstored(&self, simd: impl Simd, pattern: u64, values: &mut Planes) {
-        for value_plane in 0..values.width() {
-            for (plane, bits) in self.planes(values.plane_mut(value_plane)) {
-                self.index.fill_unstored(simd, bits, pattern, plane);
-            }
-        }
-    }
 }
 
 impl Kernel for SubsetKernel<'_> {
@@ -285,12 +275,10 @@ impl Kernel for SubsetKernel<'_> {
     fn restore(&self, slab: usize, stored: &mut StoredSlab, mut values: Planes) -> Result<Planes> {
         let pattern = self.plan.slabs[slab].pattern;
         stored.planes(&mut values)?;
-        vectorised!(stored.width(), |simd| {
-            self.fill_unstored(simd, pattern, &mut values);
-            if self.is_tour() {
-                self.negate(simd, pattern, &mut values);
-            }
-        });
+        self.index.fill_unstored(stored.width(), &mut values, self.plan.slots[slab].start);
+        if self.is_tour() {
+            vectorised!(stored.width(), |simd| self.negate(simd, pattern, &mut values));
+        }
         Ok(values)
     }
 }

@@ -18,6 +18,7 @@ mod numbering;
 mod plan;
 mod rules;
 mod scheme;
+mod sums;
 mod sweep;
 mod symmetry;
 

@@ -77,6 +77,26 @@ impl Numbering {
         self.touched.get(set)[0]
     }
 
+    /// The connected regions of a set, each with the bits that it touches.
+    #[inline(always)]
+    pub(super) fn regions(&self, mut set: u64) -> impl Iterator<Item = (u64, u64)> {
+        std::iter::from_fn(move || {
+            let (whole, mut touched) = (set, 0);
+            let mut open = set & set.wrapping_neg();
+            while open != 0 {
+                set &= !open;
+                touched |= self.neighbours[open.trailing_zeros() as usize];
+                open = open & (open - 1) | touched & set;
+            }
+            (set != whole).then_some((whole ^ set, touched))
+        })
+    }
+
+    /// Where a symmetry takes each of the lowest `bits`.
+    pub(super) fn turn(&self, symmetry: usize, bits: usize) -> Vec<u8> {
+        (0..bits).map(|bit| self.images(1 << bit)[symmetry].ilog2() as u8).collect()
+    }
+
     /// A set under each symmetry. Where there are fewer than eight, the list repeats.
     #[inline(always)]
     pub(crate) fn images(&self, set: u64) -> [u64; 8] {

@@ -103,7 +103,7 @@ impl Tabulation for Book {
         let (rules, mut folder) = (&self.game.rules, None);
         let positions = match table {
             IndexOf::Stored(file) => Positions::Stored(Box::new(Dictionary::open(file)?)),
-            IndexOf::New(task) => {
+            IndexOf::New(task, _) => {
                 let plies = self.positions(
                     task.watch_search(2 * size_of::<AnyPosition>() as u64, TEXT_AND_VALUE_BYTES),
                 )?;

@@ -168,9 +168,9 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         let game = self.plain.game.clone();
         match table {
-            IndexOf::New(_)
+            IndexOf::New(..)
                 if game.table_size().is_some() && game.fit(&game.start(), &game).is_none() => {}
-            IndexOf::New(_) => {
+            IndexOf::New(..) => {
                 _ = self.slot(&game.start())?.ok_or_else(|| self.left_out(&game.start()))?
             }
             IndexOf::Stored(file) if file.header().sections.is_empty() => {}

@@ -43,7 +43,7 @@ impl<G: Game, K: Key<G::Position> + 'static> Tabulation for ByKey<G, K> {
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         let game = self.plain.game.clone();
         let keys = match table {
-            IndexOf::New(task) => {
+            IndexOf::New(task, _) => {
                 let start = self.address(&stored_form(&*game, &game.start()))?;
                 Keys::New(tiers::search(&RulesNetwork::new(&self.plain, &*self), start, task)?)
             }

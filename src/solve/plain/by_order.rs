@@ -61,7 +61,7 @@ impl<G: Game> Tabulation for ByOrder<G> {
 
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         let positions = match table {
-            IndexOf::New(task) => self.find(task)?,
+            IndexOf::New(task, _) => self.find(task)?,
             IndexOf::Stored(file) => Positions::Stored(Box::new(Dictionary::open(file)?)),
         };
         any_index(self.0.game.clone(), Arc::new(Listed { plain: self.0.clone(), positions }))

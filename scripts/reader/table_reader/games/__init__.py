@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..file import TableFile
 from ..numbering import Numbering
-from .boards import Cram, Domineering, DominoVariant, Knight, KnightTour, Packing
+from .boards import Cram, CramSums, Domineering, DominoVariant, Knight, KnightTour, Packing
 from .formulas import (
     Blackboard,
     Chomp,
@@ -29,7 +29,11 @@ from .tiered import ConnectFour, Quixo, SolidChomp
 def cram(file: TableFile) -> Numbering:
     if file.header.sections:
         return DominoVariant(file)
-    return (ReachableCram if "reachable" in file.header.game else Cram)(file)
+    header = file.header
+    if "reachable" in header.game:
+        return ReachableCram(file)
+    has_sums = header.format_version > 1 and header.metric == "nimber"
+    return (CramSums if has_sums and "misere" not in header.game else Cram)(file)
 
 
 NUMBERINGS: dict[str, Callable[[TableFile], Numbering]] = {

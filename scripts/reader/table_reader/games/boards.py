@@ -2,17 +2,20 @@
 
 from abc import abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice, permutations, product
+from functools import cached_property, reduce
+from itertools import combinations, islice, permutations, product
+from operator import xor
 
 from ..file import TableFile
 from ..numbering import (
+    Computed,
     Derived,
     Numbering,
     Outcome,
     PositionError,
+    Value,
     cells_of,
     number_in,
     set_of,
@@ -107,7 +110,9 @@ class Sets(Numbering):
 
     def slot(self, cells: Iterable[int], plane: int) -> int:
         free = self.set_of_cells(cells)
-        free &= ~self._needless(free, plane)
+        return self._slot_of(free & ~self._needless(free, plane), plane)
+
+    def _slot_of(self, free: int, plane: int) -> int:
         free, plane = min((move(free), planes[plane]) for move, planes in self.movers)
         local = free % (1 << self.local_bits)
         number = bisect_left(self.classes, free - local)
@@ -185,6 +190,8 @@ class Board(Sets):
 
     # The rows and columns between cells that touch, the lesser first.
     step: tuple[int, int]
+    # With so many slab cells, an orbit that does not fit ends them.
+    enough_slab_cells = 64
 
     def __init__(self, file: TableFile) -> None:
         super().__init__(file)
@@ -224,6 +231,8 @@ class Board(Sets):
             grown = slab | orbit
             if len(grown) <= len(self.cells) // 3:
                 slab = grown
+            elif len(slab) >= self.enough_slab_cells:
+                break
         return slab
 
     def _cells_by_bit(self) -> list[int | None]:
@@ -270,8 +279,62 @@ class Cram(Board):
     def may_idle(self, cell: int) -> bool:
         return cell in self.local or self.slab.issuperset(self.touching(cell))
 
-    def locate(self, position: str) -> int:
+    def locate(self, position: str) -> int | Computed:
         return self.slot(free_in(cells_of(position, self.shape, ".x")), 0)
+
+
+class CramSums(Cram):
+    """Nimbers under normal play, from version 2: a position is the sum of its regions."""
+
+    enough_slab_cells = 8
+
+    def locate(self, position: str) -> Computed:
+        free = self.set_of_cells(free_in(cells_of(position, self.shape, ".x")))
+        slots = [self._slot_of(self._simplest(region), 0) for region in self._regions(free)]
+        return Computed(slots, lambda codes: Value.of_nimber(reduce(xor, codes, 0)))
+
+    def _is_stored(self, slot: int) -> bool:
+        number, local = divmod(slot, 1 << self.local_bits)
+        free = self.classes[number] + local
+        return (
+            super()._is_stored(slot)
+            and sum(region & local > 0 for region in self._regions(free)) < 2
+            and self._smaller(free) is None
+        )
+
+    def _regions(self, free: int) -> Iterator[int]:
+        while free:
+            region = free & -free
+            while more := self.neighbours(region) & free & ~region:
+                region |= more
+            free ^= region
+            yield region
+
+    def _simplest(self, region: int) -> int:
+        region = 0 if region.bit_count() == 1 else region & ~self._needless(region, 0)
+        while (smaller := self._smaller(region)) is not None:
+            region = smaller
+        return region
+
+    @cached_property
+    def slides(self) -> list[tuple[int, int, int]]:
+        """A local cell, a higher one that shares a neighbour, and what just one of them touches."""
+        pairs = combinations((1 << bit for bit in range(self.local_bits)), 2)
+        return [
+            (low, high, self.neighbours(low) ^ self.neighbours(high))
+            for low, high in pairs
+            if self.neighbours(low) & self.neighbours(high)
+        ]
+
+    def _smaller(self, free: int) -> int | None:
+        """A smaller image, or the set after a slide. It must have no idle cell."""
+        images = (move(free) for move, _ in self.movers)
+        slid = (
+            free ^ low ^ high
+            for low, high, apart in self.slides
+            if free & (low | high | apart) == high
+        )
+        return next((other for other in (*images, *slid) if other < free), None)
 
 
 class Domineering(Cram):
