@@ -112,37 +112,45 @@ impl Ladder {
         mark_positions: impl FnOnce(&mut [Vector]),
         mut pass: impl FnMut(Rung, &mut [Vector], Option<&[Vector]>) -> Result<()>,
     ) -> Result<()> {
-        if metric == Metric::Outcome {
-            return pass(Rung::Lost, values.plane_mut(0), None);
-        }
+        // Outcomes take one pass, straight into the values.
+        let length = if metric == Metric::Outcome { 0 } else { length };
         let (unsettled, mut found) = (self.unsettled.room(length), self.found.room(length));
-        unsettled.fill(Vector::ONES);
-        mark_positions(unsettled);
+        if length > 0 {
+            unsettled.fill(Vector::ONES);
+            mark_positions(unsettled);
+        }
         // Before the first rung, no position is lost and none is won.
         let mut previous = self.previous.zeros(if metric == Metric::Distance { length } else { 0 });
         if metric == Metric::Distance && !misere {
             previous.copy_from_slice(unsettled);
         }
         for height in 0.. {
-            if unsettled.iter().all(|&positions| positions == Vector::ZEROS) {
-                break;
-            }
-            if metric == Metric::Nimber {
+            let seeks_losses = metric != Metric::Distance || (height % 2 == 0) != misere;
+            let (rung, target, marks) = if metric == Metric::Outcome {
+                (Rung::Lost, values.plane_mut(0), None)
+            } else if metric == Metric::Nimber {
                 for (found, &unsettled) in found.iter_mut().zip(&*unsettled) {
                     *found = simd.not(unsettled);
                 }
-                pass(Rung::Nimber(height), found, None)?;
-                settle(simd, values, unsettled, found, Vector::ZEROS, height);
+                (Rung::Nimber(height), &mut *found, None)
             } else {
-                let (rung, outcome, flip) = if (height % 2 == 0) != misere {
-                    (Rung::NotWonBefore(height), Outcome::Loss, Vector::ZEROS)
-                } else {
-                    (Rung::LostBefore(height), Outcome::Win, Vector::ONES)
-                };
                 found.fill(Vector::ZEROS);
-                pass(rung, found, Some(previous))?;
-                let code = metric.encode(Value { distance: Some(height), ..outcome.into() });
-                settle(simd, values, unsettled, found, flip, code);
+                let rung = if seeks_losses { Rung::NotWonBefore } else { Rung::LostBefore };
+                (rung(height), &mut *found, Some(&*previous))
+            };
+            // A pass is most of a kernel's code, so it is inlined in this one place.
+            pass(rung, target, marks)?;
+            let (outcome, flip) = if seeks_losses {
+                (Outcome::Loss, Vector::ZEROS)
+            } else {
+                (Outcome::Win, Vector::ONES)
+            };
+            let code = metric.encode(Value { nimber: Some(height), ..outcome.after(height) });
+            settle(simd, values, unsettled, found, flip, code);
+            if unsettled.iter().all(|&positions| positions == Vector::ZEROS) {
+                break;
+            }
+            if metric == Metric::Distance {
                 std::mem::swap(&mut found, &mut previous);
             }
         }
