@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::bulk_backup::with_code;
+use crate::bits::{VectorWidth, vectorised};
 use crate::error::Result;
 use crate::game::sets::members;
 use crate::table::Table;
@@ -134,15 +135,21 @@ impl Family {
     /// The sets that one more cell makes one of its own.
     pub(crate) fn shadow(&self) -> Self {
         let mut shadow = Self::empty(&self.cells);
-        for (lesser, word) in shadow.words.iter_mut().zip(&self.words) {
-            *lesser = (0..6).fold(0, |sets, bit| sets | (word & HOLDING[bit]) >> (1 << bit));
-        }
-        for run in (6..self.cells.len()).map(|bit| 1 << (bit - 6)) {
-            for (lesser, words) in shadow.words.chunks_mut(2 * run).zip(self.words.chunks(2 * run))
-            {
-                lesser.iter_mut().zip(&words[run..]).for_each(|(lesser, word)| *lesser |= word);
+        vectorised!(VectorWidth::widest(), |_simd| {
+            for (lesser, word) in shadow.words.iter_mut().zip(&self.words) {
+                *lesser = (0..6).fold(0, |sets, bit| sets | (word & HOLDING[bit]) >> (1 << bit));
             }
-        }
+            for bit in 6..self.cells.len() {
+                // Short runs are quick only if the compiler knows their length.
+                match bit - 6 {
+                    0 => add_from_next_run(&mut shadow.words, &self.words, 1),
+                    1 => add_from_next_run(&mut shadow.words, &self.words, 2),
+                    2 => add_from_next_run(&mut shadow.words, &self.words, 4),
+                    3 => add_from_next_run(&mut shadow.words, &self.words, 8),
+                    more => add_from_next_run(&mut shadow.words, &self.words, 1 << more),
+                }
+            }
+        });
         shadow
     }
 
@@ -196,21 +203,23 @@ impl Family {
         self.cells.swap(first, second);
         let (low, high) = (1usize << first.min(second), 1usize << first.max(second));
         let bits = self.matching(low, high);
-        if high < 64 {
-            for word in &mut self.words {
-                let differing = (*word ^ *word >> (high - low)) & bits;
-                *word ^= differing | differing << (high - low);
+        vectorised!(VectorWidth::widest(), |_simd| {
+            if high < 64 {
+                for word in &mut self.words {
+                    let differing = (*word ^ *word >> (high - low)) & bits;
+                    *word ^= differing | differing << (high - low);
+                }
+                return;
             }
-            return;
-        }
-        for run in self.runs(low, high) {
-            let (lower, higher) = self.words.split_at_mut(run.start - low / 64 + high / 64);
-            for (lower, higher) in lower[run].iter_mut().zip(higher) {
-                let differing = (*lower ^ *higher << (low % 64)) & bits;
-                *lower ^= differing;
-                *higher ^= differing >> (low % 64);
+            for run in self.runs(low, high) {
+                let (lower, higher) = self.words.split_at_mut(run.start - low / 64 + high / 64);
+                for (lower, higher) in lower[run].iter_mut().zip(higher) {
+                    let differing = (*lower ^ *higher << (low % 64)) & bits;
+                    *lower ^= differing;
+                    *higher ^= differing >> (low % 64);
+                }
             }
-        }
+        })
     }
 
     /// The place of a set, without any cells that the family does not have.
@@ -234,6 +243,14 @@ impl Family {
         let next = move |&start: &usize| Some(((start | named) + length) & !named);
         let starts = std::iter::successors(Some(0), next).take_while(move |&start| start < words);
         starts.map(move |start| start | with..(start | with) + length)
+    }
+}
+
+/// ORs each second run of so many `words` into the run before it, in `lesser`.
+#[inline(always)]
+fn add_from_next_run(lesser: &mut [u64], words: &[u64], run: usize) {
+    for (lesser, words) in lesser.chunks_exact_mut(2 * run).zip(words.chunks_exact(2 * run)) {
+        lesser.iter_mut().zip(&words[run..]).for_each(|(lesser, word)| *lesser |= word);
     }
 }
 

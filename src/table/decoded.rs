@@ -21,9 +21,11 @@ pub(crate) struct Decoded {
 }
 
 /// Each plane of a value is a wait for memory, so one of several bits gets a byte or two if they hold it.
+/// A plain tag is quicker to read than the one that the compiler would choose.
+#[repr(u8)]
 enum Values {
     Planes(Planes),
-    Bytes(Vec<u8>),
+    Bytes(Box<[u8; STRIPE_SLOTS]>),
     Pairs(Vec<u16>),
 }
 
@@ -70,6 +72,19 @@ impl Decoded {
         }
     }
 
+    /// Replaces slots by their values.
+    #[inline(never)]
+    pub(crate) fn get_each(&self, slots: &mut [u64]) -> Result<()> {
+        let stripes = self.stripes.as_slice();
+        for slot in slots {
+            *slot = match stripes.get(*slot as usize / STRIPE_SLOTS).and_then(OnceLock::get) {
+                Some(Values::Bytes(bytes)) => bytes[*slot as usize % STRIPE_SLOTS].into(),
+                _ => self.get(*slot)?,
+            };
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn decode(&self, slot: u64) -> Result<u64> {
         let number = slot as usize / STRIPE_SLOTS;
@@ -82,7 +97,7 @@ impl Decoded {
         };
         let values = match u64::from(self.table.file().header().width) {
             width if !WIDTHS_IN_BYTES.contains(&width) => Values::Planes(stripe),
-            ..=8 => Values::Bytes(bytes(0)),
+            ..=8 => Values::Bytes(bytes(0).try_into().expect("it is as long as a stripe")),
             _ => Values::Pairs(
                 zip(bytes(0), bytes(1)).map(|it| u16::from_le_bytes(it.into())).collect(),
             ),

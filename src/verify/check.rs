@@ -64,16 +64,17 @@ pub(crate) fn verify(
         let tables = 1 + u64::from(checks.witness.is_some());
         let Room { threads, decoded_bytes } =
             Room::new((codes.file(), tables), part_bytes, &checks.settings)?;
-        let shared = bulk.as_mut().map(|bulk| bulk.decoded());
-        let own = match (checks.witness, &shared) {
+        let is_plain = is_full && bulk.is_none();
+        let shared = bulk.as_mut().and_then(|bulk| bulk.decoded());
+        let own = match checks.witness {
             // The witness is read at random, and the table then only in order.
-            (Some(_), _) => decoded_bytes / 8,
-            (None, None | Some(Some(_))) if is_full => decoded_bytes,
-            _ => decoded_bytes.min(DECODED_FOR_SAMPLES_BYTES),
+            Some(_) => decoded_bytes / 8,
+            None if is_plain || shared.is_some() => decoded_bytes,
+            None => decoded_bytes.min(DECODED_FOR_SAMPLES_BYTES),
         };
         let witness = checks.witness.map(|witness| PlainCheck::new(witness, decoded_bytes - own));
         let mut plain = PlainCheck::new(table, own);
-        shared.flatten().into_iter().for_each(|it| it.clone_from(&plain.decoded));
+        shared.into_iter().for_each(|it| it.clone_from(&plain.decoded));
         plain.witness = witness.as_ref();
         let checker = Checker { codes, plain: &plain, checks, pool: thread_pool(threads)?, report };
         checker.run(bulk.as_deref().unwrap_or(&plain), table.game.spec.clone())

@@ -36,15 +36,13 @@ impl<'a> BiteCheck<'a> {
         // By the columns that it keeps: where a bite leads in the row in hand.
         let mut reached = SmallVec::<[u64; 32]>::from_elem(slot, shape[0] as usize);
         for (row, &length) in shape.iter().enumerate().rev() {
-            let term = |length: usize| index.shorter_than(index.rows - row, length);
-            for (kept, reached) in reached[..length as usize].iter_mut().enumerate() {
-                *reached -= term(length as usize) - term(kept);
-                if *reached > 0 {
-                    found.push(self.codes.get(*reached)?);
-                }
-            }
+            let (terms, length) = (index.terms(index.rows - row), length as usize);
+            let lost = terms[length];
+            reached.iter_mut().zip(&terms[..length]).for_each(|(it, kept)| *it -= lost - kept);
+            // Nobody bites the poison.
+            found.extend_from_slice(&reached[usize::from(row == 0)..length]);
         }
-        Ok(())
+        self.codes.get_each(found)
     }
 }
 

@@ -39,6 +39,12 @@ impl ChompIndex {
         self.shorter[rows * (self.columns + 2) + length]
     }
 
+    /// [`ChompIndex::shorter_than`] for each length.
+    #[inline(always)]
+    pub(super) fn terms(&self, rows: usize) -> &[u64] {
+        &self.shorter[rows * (self.columns + 2)..][..self.columns + 2]
+    }
+
     /// The shapes of at most `rows` rows of at most `length` squares, the empty one included.
     #[inline(always)]
     pub(super) fn shapes(&self, rows: usize, length: usize) -> u64 {
