@@ -24,6 +24,8 @@ pub(crate) struct Storage {
     /// The version of the format. A table has the lowest that will do, so that old programs read it.
     pub(crate) format: u32,
     pub(crate) zstd_level: i32,
+    /// The fewest wide values that zstd may take for a repeat, or 0 to leave that to its level.
+    pub(crate) least_repeat: u32,
     /// In a table of outcomes that leaves to a probe what one move shows: the slots below which
     /// that includes the moves to later slots.
     pub(crate) lookahead: Option<u64>,
@@ -33,7 +35,7 @@ pub(crate) struct Storage {
 
 impl Storage {
     pub(crate) const QUICKEST: Self =
-        Self { format: 1, zstd_level: 1, lookahead: None, is_joined: false };
+        Self { format: 1, zstd_level: 1, least_repeat: 0, lookahead: None, is_joined: false };
 }
 
 /// What a table must know of a game's slots.
@@ -48,11 +50,6 @@ pub(crate) trait Layout: Send + Sync {
 
     fn storage(&self) -> Storage {
         Storage::QUICKEST
-    }
-
-    /// The fewest wide values that zstd may take for a repeat, or 0 to leave that to its level.
-    fn least_repeat(&self) -> u32 {
-        0
     }
 
     /// Whether some slots are left out, being illegal or answered by a rule.
@@ -128,7 +125,7 @@ impl Coder {
             planes.encode_bytes(
                 values,
                 (at, length),
-                (storage.zstd_level, layout.least_repeat()),
+                (storage.zstd_level, storage.least_repeat),
                 out,
             );
             done = u8::BITS as usize;

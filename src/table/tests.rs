@@ -31,7 +31,7 @@ impl Layout for Repeating {
 
     fn storage(&self) -> Storage {
         let (format, is_joined) = (self.format, self.is_joined);
-        Storage { format, zstd_level: 4 * format as i32 - 3, lookahead: None, is_joined }
+        Storage { format, zstd_level: 4 * format as i32 - 3, is_joined, ..Storage::QUICKEST }
     }
 
     fn has_unstored_slots(&self) -> bool {

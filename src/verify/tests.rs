@@ -45,8 +45,8 @@ impl Layout for AsStored<'_> {
         Storage {
             format: header.format,
             lookahead: header.lookahead,
-            zstd_level: 1,
             is_joined: header.block_slots > STRIPE_SLOTS as u64,
+            ..Storage::QUICKEST
         }
     }
 

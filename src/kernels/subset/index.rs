@@ -325,12 +325,9 @@ impl Layout for SubsetIndex {
 
     fn storage(&self) -> Storage {
         let format = if self.twins.is_empty() && self.sums.is_none() { 1 } else { 2 };
-        Storage { format, ..Storage::QUICKEST }
-    }
-
-    /// Among the nimbers that sums leave, shorter repeats come by chance and cost more than they save.
-    fn least_repeat(&self) -> u32 {
-        if self.sums.is_some() { 7 } else { 0 }
+        // Among the nimbers that sums leave, shorter repeats come by chance and cost more than they save.
+        let least_repeat = if self.sums.is_some() { 7 } else { 0 };
+        Storage { format, least_repeat, ..Storage::QUICKEST }
     }
 
     fn has_unstored_slots(&self) -> bool {

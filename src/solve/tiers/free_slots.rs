@@ -51,7 +51,7 @@ impl Layout for TierLayout {
         let is_ending = self.lookahead > Some(0);
         let is_joined = is_ending && self.slots <= Joiner::MOST_SLOTS;
         let zstd_level = if is_ending && !is_joined { ENDING_ZSTD_LEVEL } else { ZSTD_LEVEL };
-        Storage { format: 2, zstd_level, lookahead: self.lookahead, is_joined }
+        Storage { format: 2, zstd_level, lookahead: self.lookahead, is_joined, ..Storage::QUICKEST }
     }
 }
 
