@@ -216,8 +216,8 @@ impl<K: Unsigned> KeySearch<'_, K> {
     /// whether any move may leave it.
     fn close(&self, tier: u32, runs: Vec<Run<K>>) -> Result<(Vec<K>, bool)> {
         let size = self.task_keys(runs.iter().map(Run::len).sum());
-        // Merging is in place, so with a batch of children it takes under half as much again.
-        let mut watch = self.task.watch_search(size_of::<K>() as u64 / 2, 0);
+        // The search starts by copying these keys twice.
+        let mut watch = self.task.watch_search(size_of::<K>() as u64, 2 * size_of::<K>() as u64);
         let (mut entered, may_leave) = (Vec::new(), AtomicBool::new(false));
         for batch in ranges(&runs, size).chunks(RANGES_A_THREAD * rayon::current_num_threads()) {
             let merge = |range| self.scratch.get().merger.merge(&runs, range).map(<[_]>::to_vec);
@@ -244,6 +244,8 @@ impl<K: Unsigned> KeySearch<'_, K> {
         let path = self.task.folder.as_ref().map(|folder| folder.join("search"));
         let mut checkpoint =
             path.map(|it| Checkpoint::new(it, &format!("{} {tier}", self.task.table)));
+        // Merging is in place, so with a batch of children it takes under half as much again.
+        let mut watch = self.task.watch_search(size_of::<K>() as u64 / 2, 0);
         let (saved, mut known) = (checkpoint.as_ref().and_then(load_lists), 0);
         let mut watch = |search: &Discovery<K>| {
             self.task
