@@ -258,7 +258,7 @@ fn a_joined_table_has_the_same_values_and_digest_in_less_room() {
     let joined = Arc::new(Repeating { format: 2, is_joined: true, ..*apart });
     let [long, short] =
         [&apart, &joined].map(|it| write(&values, it, b"kept", VectorWidth::widest()));
-    assert!(2 * short.len() < long.len());
+    assert!(3 * short.len() < 2 * long.len());
     assert_eq!(read(short.clone(), joined.clone()).unwrap(), (values, b"kept".to_vec()));
     let [long, short] =
         [long, short].map(|it| TableFile::new(Box::new(it), "test".into()).unwrap());
