@@ -60,15 +60,14 @@ impl VectorWidth {
     /// The processor's own `extract` and `deposit`, if they are quick, for code that is given no width.
     #[inline(always)]
     pub(crate) fn quick_pext() -> Option<impl Simd> {
-        match Self::widest() {
-            #[cfg(target_arch = "x86_64")]
+        #[cfg(target_arch = "x86_64")]
+        return match Self::widest() {
             Self::Avx512(simd) => Some(*simd),
-            #[cfg(target_arch = "x86_64")]
             Self::Avx2(simd) => Some(simd),
-            #[cfg(not(target_arch = "x86_64"))]
-            Self::Plain(simd) => Some(simd),
             _ => None,
-        }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        None::<Plain>
     }
 
     /// The name that `--vectors` takes.
