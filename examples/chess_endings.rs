@@ -7,12 +7,13 @@
 //! chess serve
 //! ```
 //!
-//! The rules come first, and would do by themselves. Three more methods give the speed:
+//! The rules come first, and would do by themselves. A few more methods give the speed:
 //!
 //! - `symmetries`: the files can be mirrored, and with no pawns the board can be turned too.
 //! - `index`: a position's slot is its squares, read as digits. A capture or a pawn's move leads to
 //!   a later tier.
 //! - `unmoves`: any other move is undone by going back.
+//! - `split_moves`: it tells those two kinds apart, so that few of the second need be made.
 //!
 //! A table holds all that captures and promotions lead to. With `fit`, a position is answered by
 //! whichever table holds its men, in either colours.
@@ -264,6 +265,12 @@ impl Position {
         self.men.letters().enumerate().map(|(man, letter)| (letter, self.squares.get(man)))
     }
 
+    /// The same for a side's men that are not pawns, each with its number.
+    #[inline(always)]
+    fn pieces(&self, side: bool) -> impl Iterator<Item = (usize, (u8, Square))> {
+        self.board().enumerate().filter(move |(_, (it, _))| is_black(*it) == side && !is_pawn(*it))
+    }
+
     fn letter(&self, square: Square) -> u8 {
         self.board().find(|&(_, at)| at == square).map_or(b'.', |(letter, _)| letter)
     }
@@ -420,6 +427,45 @@ impl Chess {
         }
         moves
     }
+
+    /// Those of any man but a pawn to an empty square.
+    #[inline(always)]
+    fn quiet_moves(&self, position: &Position, visit: &mut impl Visit<Self>) -> ControlFlow<()> {
+        let (side, occupied) = (position.black_to_move, position.occupied());
+        for (man, (letter, from)) in position.pieces(side) {
+            // Any other man can uncover its king only if it would do so by vanishing.
+            let must_look = man < 2 || self.is_attacked(position, side, occupied ^ bit(from));
+            for to in squares(self.reach((letter, from), !occupied, occupied)) {
+                let reached = position.stepped(man, to);
+                if !(must_look && self.is_attacked(&reached, side, occupied ^ bit(from) ^ bit(to)))
+                {
+                    visit(Move { letter, from, to, taken: OFF, becomes: letter }, &reached)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Those that cannot be undone: captures, and the moves of pawns.
+    #[inline(always)]
+    fn lasting_moves(&self, position: &Position, mut visit: impl Visit<Self>) -> ControlFlow<()> {
+        let (side, occupied) = (position.black_to_move, position.occupied());
+        let others = position.board().skip(2).filter(|&(letter, _)| is_black(letter) != side);
+        let targets = others.fold(0, |set, (_, square)| set | bit(square));
+        for (letter, from) in position.board().filter(|&(letter, _)| is_black(letter) == side) {
+            let reach =
+                if is_pawn(letter) { 0 } else { self.reach((letter, from), targets, occupied) };
+            let capture = |to| Move { letter, from, to, taken: to, becomes: letter };
+            let of_pawn = is_pawn(letter).then(|| self.pawn_moves(position, letter, from));
+            for step in squares(reach).map(capture).chain(of_pawn.into_iter().flatten()) {
+                let reached = position.after(&step);
+                if !self.is_in_check(&reached, side) {
+                    visit(step, &reached)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
 }
 
 impl Game for Chess {
@@ -449,32 +495,8 @@ impl Game for Chess {
 
     #[inline(always)]
     fn moves(&self, position: &Position, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        let (side, occupied) = (position.black_to_move, position.occupied());
-        let own = || position.board().enumerate().filter(|(_, man)| is_black(man.0) == side);
-        let targets = !own().fold(0, |set, (_, (_, square))| set | bit(square));
-        for (man, (letter, from)) in own() {
-            // Any other man but a pawn cannot put its own king in check.
-            let must_look = man < 2 || self.is_attacked(position, side, occupied ^ bit(from));
-            let reach =
-                if is_pawn(letter) { 0 } else { self.reach((letter, from), targets, occupied) };
-            for to in squares(reach & !occupied) {
-                let reached = position.stepped(man, to);
-                if !(must_look && self.is_attacked(&reached, side, occupied ^ bit(from) ^ bit(to)))
-                {
-                    visit(Move { letter, from, to, taken: OFF, becomes: letter }, &reached)?;
-                }
-            }
-            let capture = |to| Move { letter, from, to, taken: to, becomes: letter };
-            let of_pawn = is_pawn(letter).then(|| self.pawn_moves(position, letter, from));
-            for step in squares(reach & occupied).map(capture).chain(of_pawn.into_iter().flatten())
-            {
-                let reached = position.after(&step);
-                if !self.is_in_check(&reached, side) {
-                    visit(step, &reached)?;
-                }
-            }
-        }
-        ControlFlow::Continue(())
+        self.quiet_moves(position, &mut visit)?;
+        self.lasting_moves(position, visit)
     }
 
     /// Checkmate or stalemate.
@@ -508,19 +530,41 @@ impl Game for Chess {
         Position { squares: Squares(squares.0.min(turned.0)), ..*position }
     }
 
+    /// The kings can both stay put only in the mirror of a long diagonal.
+    #[inline(always)]
+    fn class_size(&self, position: &Position) -> u64 {
+        let least = self.canonical(position);
+        match position.men.pawns() {
+            0 if least.on(least.squares.turned()) == least => 4,
+            0 => 8,
+            _ => 2,
+        }
+    }
+
     /// Illegal positions may be among these, since the index leaves them out.
     #[inline(always)]
     fn unmoves(&self, position: &Position, mut visit: impl FnMut(&Position)) {
         let occupied = position.occupied();
-        for (man, (letter, to)) in
-            position.board().enumerate().filter(|_| position.passing() == OFF)
-        {
-            if is_black(letter) != position.black_to_move && !is_pawn(letter) {
-                for from in squares(self.reach((letter, to), !occupied, occupied)) {
-                    visit(&position.stepped(man, from));
-                }
+        let movers = position.pieces(!position.black_to_move);
+        for (man, (letter, to)) in movers.filter(|_| position.passing() == OFF) {
+            for from in squares(self.reach((letter, to), !occupied, occupied)) {
+                visit(&position.stepped(man, from));
             }
         }
+    }
+
+    #[inline(always)]
+    fn split_moves(
+        &self,
+        position: &Position,
+        are_inner: bool,
+        mut visit: impl Visit<Self>,
+    ) -> ControlFlow<()> {
+        // Any move gives up the right to take en passant, and so leaves the tier.
+        if are_inner == (position.passing() == OFF) {
+            self.quiet_moves(position, &mut visit)?;
+        }
+        if are_inner { ControlFlow::Continue(()) } else { self.lasting_moves(position, visit) }
     }
 
     fn index(&self) -> Option<impl Index<Position> + 'static> {

@@ -6,7 +6,9 @@ use super::definition::Game;
 use super::index::Index;
 use super::key::Key;
 use super::points::stored_form;
-use super::shortcuts::{check_points, check_symmetries, ensure, name, unmove_fault};
+use super::shortcuts::{
+    check_points, check_split, check_symmetries, ensure, name, split_children, unmove_fault,
+};
 use crate::error::Result;
 use crate::text::quote;
 
@@ -151,7 +153,15 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
 
     fn check_shortcuts(&self, reached: &BTreeSet<G::Position>) -> Result<()> {
         let game = self.game;
-        reached.iter().try_for_each(|position| check_symmetries(game, position))?;
+        for position in reached {
+            check_symmetries(game, position)?;
+            check_split(game, position, &game.options(position))?;
+            let (tier, inner) = (self.tier(position), split_children(game, position, true));
+            ensure(tier.is_none() || inner.iter().all(|it| self.tier(it) == tier), || {
+                let from = self.name(position);
+                format!("`split_moves` gives a move from {from} as inner, but it leaves its tier")
+            })?;
+        }
         let classes = &BTreeSet::from_iter(reached.iter().map(|it| stored_form(game, it)));
         let parents = |position: &G::Position| {
             let mut parents = Vec::new();

@@ -300,6 +300,20 @@ pub trait Game: Sized + Send + Sync + 'static {
     #[inline]
     fn unmoves(&self, _position: &Self::Position, _visit: impl FnMut(&Self::Position)) {}
 
+    /// For a game with [un-moves](Game::unmoves): the same moves as [`Game::moves`], in two parts. With
+    /// `are_inner`, it visits those that pass the turn and stay within the tier. Without, it visits the
+    /// rest, such as captures, and any to a finished position that the index leaves out. Most inner
+    /// moves then need never be made.
+    #[inline(always)]
+    fn split_moves(
+        &self,
+        position: &Self::Position,
+        are_inner: bool,
+        visit: impl Visit<Self>,
+    ) -> ControlFlow<()> {
+        if are_inner { ControlFlow::Continue(()) } else { self.moves(position, visit) }
+    }
+
     /// A numbering of the positions. Without one, those that play can reach are found by search,
     /// and stored with the table.
     fn index(&self) -> Option<impl Index<Self::Position> + 'static> {

@@ -1,7 +1,8 @@
-//! Checks, at one position, of the methods that spare the solver work: symmetries, un-moves and leads.
+//! Checks, at one position, of the methods that spare the solver work: symmetries, un-moves, split moves and leads.
 //! A mistake in one of those gives a wrong table that agrees with itself.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
 
 use super::definition::Game;
 use super::points::{lead, stored_form};
@@ -28,6 +29,7 @@ pub(crate) fn spot_check<G: Game>(game: &G, position: &G::Position, nth: usize) 
         format!("`is_finished` and `moves` disagree on {}", name(game, position))
     })?;
     check_points(game, position, &options)?;
+    check_split(game, position, &options)?;
     if !images.is_empty() {
         check_image(game, position, &images[nth % images.len()])?;
     }
@@ -35,6 +37,36 @@ pub(crate) fn spot_check<G: Game>(game: &G, position: &G::Position, nth: usize) 
         other_images(game, &options[nth % options.len()].1)?;
     }
     Ok(images.len())
+}
+
+/// The positions that one part of the moves leads to.
+pub(super) fn split_children<G: Game>(
+    game: &G,
+    position: &G::Position,
+    are_inner: bool,
+) -> Vec<G::Position> {
+    let mut children = Vec::new();
+    let _ = game.split_moves(position, are_inner, |_, child: &G::Position| {
+        children.push(child.clone());
+        ControlFlow::Continue(())
+    });
+    children
+}
+
+pub(super) fn check_split<G: Game>(
+    game: &G,
+    position: &G::Position,
+    options: &[(G::Move, G::Position)],
+) -> Result<()> {
+    let mut split = [false, true].map(|it| split_children(game, position, it)).concat();
+    let mut whole = Vec::from_iter(options.iter().map(|(_, child)| child.clone()));
+    for children in [&mut split, &mut whole] {
+        children.sort_unstable();
+        children.dedup();
+    }
+    ensure(split == whole, || {
+        format!("the two parts of `split_moves` are not the `moves` of {}", name(game, position))
+    })
 }
 
 /// A lead that a game keeps but does not own to, or counts in two ways, would give wrong outcomes.

@@ -128,6 +128,24 @@ impl Quixo {
         self.lines.iter().fold(false, |any, line| any | (line & !set == 0))
     }
 
+    /// The moves that take one of these tiles.
+    #[inline(always)]
+    fn moves_taking(
+        &self,
+        taken: u32,
+        tiles: &Tiles,
+        mut visit: impl Visit<Self>,
+    ) -> ControlFlow<()> {
+        let Tiles { o_to_move, mine, theirs } = *tiles;
+        for nth in members(if self.is_finished(tiles) { 0 } else { self.taking.of(taken) }) {
+            let push @ Push { from, to, span, step } = self.pushes[nth];
+            let pushed = |set: u32| set & !span | (set & span & !from).rotate_left(step);
+            let (mine, theirs) = (pushed(theirs), pushed(mine) | to);
+            visit(push, &Tiles { o_to_move: !o_to_move, mine, theirs })?;
+        }
+        ControlFlow::Continue(())
+    }
+
     fn letter(&self, &Tiles { o_to_move, mine, theirs }: &Tiles, cell: usize) -> char {
         let (x, o) = if o_to_move { (theirs, mine) } else { (mine, theirs) };
         ['.', 'X', 'O'][((x >> cell & 1) + 2 * (o >> cell & 1)) as usize]
@@ -165,18 +183,22 @@ impl Game for Quixo {
     }
 
     #[inline(always)]
-    fn moves(&self, tiles: &Tiles, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        let Tiles { o_to_move, mine, theirs } = *tiles;
-        for nth in members(if self.is_finished(tiles) { 0 } else { self.taking.of(!theirs) }) {
-            let push @ Push { from, to, span, step } = self.pushes[nth];
-            let pushed = |set: u32| set & !span | (set & span & !from).rotate_left(step);
-            let (mine, theirs) = (pushed(theirs), pushed(mine) | to);
-            visit(push, &Tiles { o_to_move: !o_to_move, mine, theirs })?;
-        }
-        ControlFlow::Continue(())
+    fn moves(&self, tiles: &Tiles, visit: impl Visit<Self>) -> ControlFlow<()> {
+        self.moves_taking(!tiles.theirs, tiles, visit)
     }
 
-    /// Only those that took the mover's own tile stay within the tier.
+    /// Only those that take the mover's own tile stay within the tier.
+    #[inline(always)]
+    fn split_moves(
+        &self,
+        tiles: &Tiles,
+        are_inner: bool,
+        visit: impl Visit<Self>,
+    ) -> ControlFlow<()> {
+        let taken = if are_inner { tiles.mine } else { !(tiles.mine | tiles.theirs) };
+        self.moves_taking(taken, tiles, visit)
+    }
+
     #[inline(always)]
     fn unmoves(&self, tiles: &Tiles, mut visit: impl FnMut(&Tiles)) {
         let Tiles { o_to_move, mine, theirs } = *tiles;

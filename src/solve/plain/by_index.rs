@@ -37,7 +37,7 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
         let tried = slots.min(SLOTS_SAMPLED);
         let start = |nth: u64| (u128::from(nth) * u128::from(slots) / u128::from(tried)) as u64;
         let slot = |nth: u64| random.u64(start(nth)..start(nth + 1));
-        let filled = |slot| Some((slot, self.position_in(slot)?));
+        let filled = |slot| Some((slot, self.position_in(slot, true)?));
         ((0..tried).map(slot).filter_map(filled).collect(), tried)
     }
 
@@ -55,7 +55,7 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
     }
 
     #[inline(always)]
-    fn position_in(&self, slot: u64) -> Option<G::Position> {
+    fn position_in(&self, slot: u64, may_be_gap: bool) -> Option<G::Position> {
         let (game, position) = (
             &*self.plain.game,
             at_number(
@@ -65,12 +65,16 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
                 || self.index.position(slot),
             )?,
         );
-        let is_own = at_position(
-            game,
-            &position,
-            #[inline(always)]
-            || stored_form(game, &position) == position && self.index.slot(&position) == Some(slot),
-        );
+        let is_own = !may_be_gap
+            || at_position(
+                game,
+                &position,
+                #[inline(always)]
+                || {
+                    stored_form(game, &position) == position
+                        && self.index.slot(&position) == Some(slot)
+                },
+            );
         is_own.then_some(position)
     }
 
@@ -111,13 +115,8 @@ impl<G: Game, I: Index<G::Position>> Keying<G::Position> for ByIndex<G, I> {
     type Key = u64;
 
     #[inline(always)]
-    fn position(&self, slot: u64) -> Option<G::Position> {
-        self.position_in(slot)
-    }
-
-    #[inline(always)]
-    fn known_position(&self, slot: u64) -> Option<G::Position> {
-        self.index.position(slot)
+    fn position(&self, slot: u64, may_be_gap: bool) -> Option<G::Position> {
+        self.position_in(slot, may_be_gap)
     }
 
     #[inline(always)]
@@ -227,7 +226,7 @@ impl<G: Game, I: Index<G::Position> + 'static> TableIndex for ByIndex<G, I> {
 
     #[inline]
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
-        Ok(self.position_in(slot))
+        Ok(self.position_in(slot, true))
     }
 
     fn copies(&self, position: &G::Position) -> Vec<G::Position> {

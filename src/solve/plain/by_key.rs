@@ -90,7 +90,7 @@ impl<G: Game, K: Key<G::Position>> Keying<G::Position> for ByKey<G, K> {
     type Key = K::Bits;
 
     #[inline(always)]
-    fn position(&self, key: K::Bits) -> Option<G::Position> {
+    fn position(&self, key: K::Bits, _: bool) -> Option<G::Position> {
         Some(at_number(
             "key",
             key,

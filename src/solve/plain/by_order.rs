@@ -137,7 +137,7 @@ impl<G: Game> Keying<G::Position> for Sorted<'_, G> {
     type Key = u64;
 
     #[inline]
-    fn position(&self, slot: u64) -> Option<G::Position> {
+    fn position(&self, slot: u64, _: bool) -> Option<G::Position> {
         Some(self.sorted[slot as usize].clone())
     }
 

@@ -11,21 +11,15 @@ use crate::error::Result;
 use crate::game::{AnyPosition, Game, Metric, at_position, has_no, stored_form, wins_at_once};
 use crate::metric::{Counts, OUT_OF_RANGE};
 use crate::model::Audit;
-use crate::solve::tiers::{Child, Moves, Network};
+use crate::solve::tiers::{Child, Moves, Network, Portion};
 use crate::text::quote;
 
 /// The keys that canonical positions go by.
 pub(super) trait Keying<Position>: Sync {
     type Key: Unsigned;
 
-    /// `None` for a gap.
-    fn position(&self, key: Self::Key) -> Option<Position>;
-
-    /// The same, for a key that is known not to be a gap.
-    #[inline(always)]
-    fn known_position(&self, key: Self::Key) -> Option<Position> {
-        self.position(key)
-    }
+    /// `None` for a gap, which is looked for only if the key `may_be_gap`.
+    fn position(&self, key: Self::Key, may_be_gap: bool) -> Option<Position>;
 
     /// For a position that play may not reach.
     fn key(&self, position: &Position) -> Option<Self::Key>;
@@ -49,8 +43,9 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     fn make_moves(&self, keys: &[K::Key], moves: &mut Moves<K::Key>) -> Result<()> {
         let (game, first) = (self.game, moves.children.len());
         let mut reached = Vec::with_capacity((32 * keys.len()).min(2 * Moves::<K::Key>::BATCH));
+        let may_be_gap = !matches!(moves.portion, Portion::Inner(_));
         for &key in keys {
-            let Some(position) = self.keying.position(key) else {
+            let Some(position) = self.keying.position(key, may_be_gap) else {
                 moves.end_row(None);
                 continue;
             };
@@ -87,18 +82,34 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
             moves.end_won_row();
             return result;
         }
-        let _ = game.moves(
-            position,
-            #[inline(always)]
-            |step, child: &_| {
-                let keeps_turn = game.keeps_turn(position, &step);
-                let points = game.points(position, &step).try_into();
-                let points = points.inspect_err(|&error| result = Err(error)).unwrap_or(0);
-                self.gather(child, reached);
-                moves.children.push(Child { key, tier: 0, keeps_turn, points });
-                ControlFlow::Continue(())
-            },
-        );
+        let (first_part, most_inner) = match moves.portion {
+            Portion::All => (0, u32::MAX),
+            Portion::Exits => (0, 0),
+            Portion::Inner(most) => (1, most),
+        };
+        for are_inner in (first_part..2).map(|part| part == 1) {
+            let end = reached.len() as u64 + u64::from(most_inner);
+            let made = game.split_moves(
+                position,
+                are_inner,
+                #[inline(always)]
+                |step, child: &_| {
+                    if are_inner && reached.len() as u64 == end {
+                        return ControlFlow::Break(());
+                    }
+                    let keeps_turn = game.keeps_turn(position, &step);
+                    let points = game.points(position, &step).try_into();
+                    let points = points.inspect_err(|&error| result = Err(error)).unwrap_or(0);
+                    self.gather(child, reached);
+                    moves.children.push(Child { key, tier: 0, keeps_turn, points });
+                    ControlFlow::Continue(())
+                },
+            );
+            if made.is_break() {
+                moves.end_partial_row();
+                return result;
+            }
+        }
         let is_finished = reached.len() == before;
         moves.end_row(if is_finished { Some(game.ending(position)) } else { None });
         if is_finished && game.is_scored() {
@@ -137,7 +148,7 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     fn make_unmoves(&self, keys: &[K::Key], parents: &mut Moves<K::Key>) {
         let (mut gathered, first) = (Vec::with_capacity(16 * keys.len()), parents.children.len());
         for &key in keys {
-            if let Some(position) = self.keying.known_position(key) {
+            if let Some(position) = self.keying.position(key, false) {
                 at_position(
                     self.game,
                     &position,
@@ -179,9 +190,7 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
         let mut counts = [0; 3];
         for (&key, &code) in keys.iter().zip(codes) {
             // A gap has the code 0.
-            let position =
-                if code == 0 { self.keying.position(key) } else { self.keying.known_position(key) };
-            if let Some(position) = position {
+            if let Some(position) = self.keying.position(key, code == 0) {
                 counts[metric.decode(code.into()).outcome as usize] +=
                     self.game.class_size(&position);
             }
@@ -214,11 +223,11 @@ impl<G: Game, K: Keying<G::Position>> Network<K::Key> for RulesNetwork<'_, G, K>
     }
 
     fn position(&self, key: K::Key) -> Option<AnyPosition> {
-        self.keying.position(key).map(AnyPosition::new)
+        self.keying.position(key, true).map(AnyPosition::new)
     }
 
     fn name(&self, key: K::Key) -> String {
-        let position = self.keying.position(key);
+        let position = self.keying.position(key, true);
         position.map_or_else(|| "a gap in the index".to_owned(), |it| quote(&self.game.write(&it)))
     }
 }

@@ -144,21 +144,21 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
         whole
     }
 
-    /// Works out the codes of the slab's keys. Gives up at an inner move, and returns its child.
+    /// Works out the codes of the slab's keys. Gives up at an inner move, and returns its two ends.
     fn sweep(
         &self,
         source: Source<K>,
         Scratch { keys, codes, reader, .. }: &mut Scratch<K>,
         worker: &mut Worker<Self>,
-    ) -> Result<Option<K>> {
+    ) -> Result<Option<[K; 2]>> {
         while codes.len() < keys.len() {
             reader.make_moves(
                 source,
                 &keys[codes.len()..],
                 source.valuation.metric.follows_best_move(),
             )?;
-            if let Some(child) = reader.inner_child() {
-                return Ok(Some(child));
+            if let Some((nth, child)) = reader.inner_move() {
+                return Ok(Some([keys[codes.len() + nth], child]));
             }
             let mut inputs = |slab| worker.input(slab);
             let links = reader.look_up(self.network, None, Some(&mut inputs))?;
@@ -171,13 +171,15 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
 
     /// The scheduler's threads that have slabs of this tier wait meanwhile, so others take their
     /// place. In the scheduler's own pool, a thread could take on work that waits for it.
-    fn solve_whole(&self, source: Source<K>, child: K, worker: &Worker<Self>) -> Result<Codes> {
+    fn solve_whole(&self, source: Source<K>, ends: [K; 2], worker: &Worker<Self>) -> Result<Codes> {
         let spawn = worker.spawner();
         let inputs = || {
             let mut worker = spawn();
             Box::new(move |slab| worker.input(slab)) as _
         };
-        let solve = || solve_open(source, &inputs, child, &self.task);
+        // An exit adds one to a distance.
+        let early_wins = self.reduced.map(|_| FAR + 1);
+        let solve = || solve_open(source, &inputs, ends, early_wins, &self.task);
         if self.threads == 1 {
             return solve();
         }
@@ -195,7 +197,7 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
             let keys = (0..POSITIONS_SAMPLED).map(|_| K::widen(random.u64(start..end)));
             let mut reader = Reader::default();
             reader.make_moves(source, &Vec::from_iter(keys), false).is_ok()
-                && reader.inner_child().is_some()
+                && reader.inner_move().is_some()
         })
     }
 }
@@ -239,8 +241,8 @@ impl<K: Unsigned> Kernel for Tiers<'_, '_, K> {
         // No table says which of its values an exit gives.
         let held = scratch.keys.iter().filter(|_| !source.valuation.ends_at_exits);
         scratch.codes.splice(.., held.map_while(stored));
-        if let Some(child) = self.sweep(source, scratch, worker)? {
-            let whole = scratch.whole.get_or_init(|| self.solve_whole(source, child, worker));
+        if let Some(ends) = self.sweep(source, scratch, worker)? {
+            let whole = scratch.whole.get_or_init(|| self.solve_whole(source, ends, worker));
             let first = slots.start - self.plan.tiers[source.tier].slots.start;
             let code = whole.as_ref().map_err(Clone::clone)?;
             let drawn_exit = if source.valuation.ends_at_exits { DRAWN_EXIT } else { DRAW };

@@ -49,12 +49,16 @@ impl Link {
 pub(super) struct Tally {
     /// The code that its ending or its best move out of the tier gives it, or 0.
     pub(super) exit: u32,
+    /// The places that its inner moves lead to, or [`Tally::UNCOUNTED`].
     pub(super) inner: u32,
     /// Whether an inner move does.
     pub(super) keeps_turn: bool,
 }
 
 impl Tally {
+    /// One at least.
+    pub(super) const UNCOUNTED: u32 = u32::MAX;
+
     #[inline(always)]
     pub(super) fn of_exits(known: u32, links: &[Link]) -> Self {
         let best = links.iter().map(Link::merit_as_exit).fold(Merit::default(), Merit::max);

@@ -10,7 +10,8 @@ use crate::model::Audit;
 pub(crate) trait Network<K>: Sync {
     fn is_misere(&self) -> bool;
 
-    /// Appends a row of children for the first of `keys`, and for as many more as make a batch.
+    /// Appends a row of children for the first of `keys`, and for as many more as make a batch. Only a
+    /// game with un-moves is asked for a [`Portion`].
     fn moves(&self, keys: &[K], moves: &mut Moves<K>) -> Result<()>;
 
     /// The same for parents. A game that has no un-moves gives empty rows.
@@ -68,6 +69,19 @@ pub(super) struct Row {
     /// If it has none, its code under [`Metric::Distance`], which is 0 for a gap in an index.
     /// The upper half holds the points of its ending.
     pub(super) known: u32,
+    /// Whether it has inner moves beyond the [`Portion`].
+    pub(super) has_more: bool,
+}
+
+/// Which of a game's [two parts of moves](crate::game::Game::split_moves) are made.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Portion {
+    #[default]
+    All,
+    /// For a game that does not split its moves, these are all.
+    Exits,
+    /// The first so many inner moves, of positions that are known to be no gaps.
+    Inner(u32),
 }
 
 /// The moves of a run of positions.
@@ -76,6 +90,7 @@ pub(crate) struct Moves<K> {
     pub(crate) children: Vec<Child<K>>,
     pub(super) rows: Vec<Row>,
     pub(crate) shortcut: Shortcut,
+    pub(crate) portion: Portion,
 }
 
 /// Whether to look first for a move that ends the game with a win. One of those spares all of a
@@ -126,7 +141,18 @@ impl<K> Moves<K> {
     #[inline(always)]
     pub(crate) fn end_row(&mut self, ending: Option<Outcome>) {
         let code = |outcome: Outcome| Metric::Distance.encode(outcome.after(0)) as u32;
-        self.rows.push(Row { end: self.children.len() as u32, known: ending.map_or(0, code) });
+        self.push_row(ending.map_or(0, code), false);
+    }
+
+    /// The same for a position that has more inner moves than those.
+    #[inline(always)]
+    pub(crate) fn end_partial_row(&mut self) {
+        self.push_row(0, true);
+    }
+
+    #[inline(always)]
+    fn push_row(&mut self, known: u32, has_more: bool) {
+        self.rows.push(Row { end: self.children.len() as u32, known, has_more });
     }
 
     /// Gives the last row, which has no children, the points of its ending.
@@ -138,8 +164,7 @@ impl<K> Moves<K> {
     /// Adds a row for a position that the [`Shortcut`] has shown to win in one move.
     #[inline(always)]
     pub(crate) fn end_won_row(&mut self) {
-        let known = Metric::Distance.encode(Outcome::Win.after(1));
-        self.rows.push(Row { end: self.children.len() as u32, known: known as u32 });
+        self.push_row(Metric::Distance.encode(Outcome::Win.after(1)) as u32, false);
     }
 
     /// Which of the positions has move `number`.
@@ -155,6 +180,16 @@ pub(super) fn falling_tier<K>(network: &dyn Network<K>, parent: K, child: K) -> 
         network.name(parent),
         network.name(child)
     ))
+}
+
+#[cold]
+pub(super) fn wrong_part<K>(network: &dyn Network<K>, parent: K, is_inner: bool) -> Error {
+    let (part, fault) = match is_inner {
+        true => ("as inner", "leaves its tier or keeps the turn"),
+        false => ("among the others", "is inner"),
+    };
+    let parent = network.name(parent);
+    Error::bad_input(format!("`split_moves` gives a move from {parent} {part}, but it {fault}"))
 }
 
 #[cold]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::finder::Finder;
 use super::links::{Link, Links, Tally, Valuation};
-use super::network::{Child, Moves, Network, falling_tier, never_found};
+use super::network::{Child, Moves, Network, Portion, falling_tier, never_found};
 use super::plan::TierPlan;
 use super::repeats::Repeats;
 use super::solved::Solved;
@@ -91,6 +91,13 @@ fn list_inner<K: Unsigned>(links: &[Link], children: &[Child<K>], inner: &mut Ve
 }
 
 impl<K: Unsigned> Reader<K> {
+    /// One that leaves out the moves that the game says are inner.
+    pub(super) fn of_exits() -> Self {
+        let mut reader = Self::default();
+        reader.moves.portion = Portion::Exits;
+        reader
+    }
+
     /// Makes the moves of the first of `keys`, and of as many more as make a batch. With
     /// `may_skip`, those of a position that can win at once may be left out.
     pub(super) fn make_moves(&mut self, source: Source<K>, of: &[K], may_skip: bool) -> Result<()> {
@@ -159,10 +166,10 @@ impl<K: Unsigned> Reader<K> {
         self.parts.extend(parts.into_iter().filter(|part| !part.is_empty()));
     }
 
-    /// Where one of the batch's inner moves leads, if it has any.
-    pub(super) fn inner_child(&self) -> Option<K> {
-        let mut moves = self.moves.children.iter().zip(&self.links);
-        moves.find(|(_, link)| link.is_inner).map(|(child, _)| child.key)
+    /// If the batch has an inner move: which of its positions has the first, and where that leads.
+    pub(super) fn inner_move(&self) -> Option<(usize, K)> {
+        let number = self.links[..self.moves.children.len()].iter().position(|it| it.is_inner)?;
+        Some((self.moves.row_of(number), self.moves.children[number].key))
     }
 
     /// Looks up the batch: inner moves among the tier's `own` keys, and the others in `inputs`.
@@ -215,10 +222,11 @@ impl<K: Unsigned> Reader<K> {
         self.look_up(network, None, Some(inputs))?;
         let Self { moves, links, inner, repeats, .. } = self;
         let mut children = moves.children.as_slice();
-        for (known, links) in (Links { rows: &moves.rows, links }).iter() {
+        for ((known, links), row) in (Links { rows: &moves.rows, links }).iter().zip(&moves.rows) {
             let count = list_inner(links, children, inner);
             children = &children[links.len()..];
             let inner = repeats.drop_from(&mut inner[..count]) as u32;
+            let inner = if row.has_more && inner == 0 { Tally::UNCOUNTED } else { inner };
             tallies.push(Tally { inner, ..Tally::of_exits(known, links) });
         }
         Ok(())

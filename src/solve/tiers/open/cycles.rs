@@ -39,7 +39,7 @@ impl<F: Fn(u32, &mut Vec<u32>) + Sync> Graph for Listed<F> {
     }
 
     fn cursor(&self) -> impl Cursor {
-        let row = [Row { end: 0, known: 0 }];
+        let row = [Row { end: 0, known: 0, has_more: false }];
         ListedCursor { children: &self.children, places: Vec::new(), links: Vec::new(), row }
     }
 }

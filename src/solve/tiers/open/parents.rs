@@ -45,7 +45,7 @@ pub(super) fn by_stored_moves(graph: &impl Graph, task: &Task) -> Result<Analysi
     })?;
     let follower = || Stored { cursor: graph.cursor(), parents: &parents, measures: false };
     let mut analysis = analysis.expect("stored moves tell who is to move");
-    analysis.spread(&follower, &mut None, task).map(|()| analysis)
+    analysis.spread(&follower, None, &mut None, task).map(|()| analysis)
 }
 
 struct Stored<'a, C> {

@@ -97,6 +97,16 @@ impl States {
         places.truncate(kept);
     }
 
+    /// Unless another thread has changed it.
+    #[inline(always)]
+    pub(super) fn replace(&self, place: u64, old: u32, new: u32) {
+        let (word, shift) = locate(&self.words, self.bits, place);
+        let _ = word.fetch_update(Relaxed, Relaxed, |word| {
+            let is_unchanged = (word >> shift) as u32 & self.highest() == old;
+            is_unchanged.then_some(word ^ u64::from(old ^ new) << shift)
+        });
+    }
+
     /// In a word that no other thread uses meanwhile.
     #[inline(always)]
     pub(super) fn set(&self, place: u64, state: u32) {

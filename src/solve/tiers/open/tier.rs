@@ -7,7 +7,7 @@ use super::graph::{Cursor, Graph, Wanted};
 use super::parents::by_stored_moves;
 use super::retrograde::Analysis;
 use super::scores;
-use super::unmoves::{Unmoves, check_unmoves};
+use super::unmoves::{Unmoves, check_unmoves, splits_moves};
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::game::{Metric, has_no};
@@ -29,11 +29,12 @@ type NewInputs<'a, 'b, K> = dyn Fn() -> Box<Inputs<'b, K>> + Sync + 'a;
 /// The code at each place of a tier.
 pub(crate) type Codes = Box<dyn Fn(u64) -> u32 + Send + Sync>;
 
-/// An inner move leads to `child`.
+/// An inner move leads from `parent` to `child`. See [`Analysis::spread`] for `early_wins`.
 pub(crate) fn solve_open<K: Unsigned>(
     source: Source<K>,
     inputs: &NewInputs<K>,
-    child: K,
+    [parent, child]: [K; 2],
+    early_wins: Option<u32>,
     task: &Task,
 ) -> Result<Codes> {
     let Source { network, plan, tier, valuation } = source;
@@ -56,14 +57,16 @@ pub(crate) fn solve_open<K: Unsigned>(
     network.unmoves(&[child], &mut parents);
     let of_analysis = |analysis: Analysis| -> Codes { Box::new(move |place| analysis.code(place)) };
     if metric == Metric::Distance && !must_end && !parents.children.is_empty() {
-        let follower = || Unmoves::new(source, &graph.keys, inputs());
+        let is_split = splits_moves(network, parent)?;
+        let follower = || Unmoves::new(source, &graph.keys, inputs(), is_split);
         let places = graph.keys.len() as u64;
         let path = task.folder.as_ref().map(|folder| folder.join(format!("tier-{tier}")));
         let checkpoint =
             &mut path.map(|it| Checkpoint::new(it, &format!("{} {slots}", task.table)));
         if let Some(mut analysis) = Analysis::begin((places, false), &follower, checkpoint, task)? {
-            check_unmoves(source, &graph.keys)?;
-            return analysis.spread(&follower, checkpoint, task).map(|()| of_analysis(analysis));
+            check_unmoves(source, &graph.keys, &follower)?;
+            analysis.spread(&follower, early_wins, checkpoint, task)?;
+            return Ok(of_analysis(analysis));
         }
     }
     check_size()?;

@@ -5,12 +5,13 @@
 
 use rayon::prelude::*;
 
-use super::retrograde::Follower;
+use super::retrograde::{Follower, Lists};
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::solve::tiers::finder::Finder;
 use crate::solve::tiers::links::Tally;
-use crate::solve::tiers::network::Moves;
+use crate::solve::tiers::network::{Child, Moves, Network, Portion, wrong_part};
+use crate::solve::tiers::per_thread::PerThread;
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 use crate::solve::tiers::repeats::Repeats;
 use crate::solve::tiers::spot_checks::Checks;
@@ -24,7 +25,9 @@ pub(super) struct Unmoves<'a, 'b, K> {
     own: &'a Finder<K>,
     inputs: Box<Inputs<'b, K>>,
     reader: Reader<K>,
-    parents: Moves<K>,
+    /// Whether the game tells its inner moves from the others.
+    is_split: bool,
+    moves: Moves<K>,
     keys: Vec<K>,
     places: Vec<u64>,
     repeats: Repeats,
@@ -35,10 +38,19 @@ impl<'a, 'b, K: Unsigned> Unmoves<'a, 'b, K> {
         source: Source<'a, K>,
         own: &'a Finder<K>,
         inputs: Box<Inputs<'b, K>>,
+        is_split: bool,
     ) -> Self {
-        let (reader, parents, keys, places, repeats) = Default::default();
-        Self { source, own, inputs, reader, parents, keys, places, repeats }
+        let (moves, keys, places, repeats) = Default::default();
+        let reader = if is_split { Reader::of_exits() } else { Reader::default() };
+        Self { source, own, inputs, reader, is_split, moves, keys, places, repeats }
     }
+}
+
+/// Whether the game gives any move of this position as inner.
+pub(super) fn splits_moves<K: Unsigned>(network: &dyn Network<K>, key: K) -> Result<bool> {
+    let mut moves = Moves::default();
+    moves.portion = Portion::Inner(1);
+    network.moves(&[key], &mut moves).map(|()| !moves.children.is_empty())
 }
 
 impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
@@ -48,14 +60,57 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
         self.keys.clear();
         self.keys.extend(places.iter().map(|&place| self.own.key(place)));
         while tallies.len() < places.len() {
-            self.reader.make_moves(self.source, &self.keys[tallies.len()..], true)?;
+            // Looking for a win at once would make the inner moves after all.
+            self.reader.make_moves(self.source, &self.keys[tallies.len()..], !self.is_split)?;
             self.reader.tally(self.source.network, &mut *self.inputs, tallies)?;
+        }
+        let is_counted = |it: &Tally| !matches!(it.inner, 0 | Tally::UNCOUNTED) && !it.keeps_turn;
+        match tallies.iter().position(|it| self.is_split && is_counted(it)) {
+            Some(nth) => Err(wrong_part(self.source.network, self.keys[nth], false)),
+            None => Ok(()),
+        }
+    }
+
+    fn leaves_uncounted(&self) -> bool {
+        self.is_split
+    }
+
+    fn children(&mut self, mut places: &[u64], most: u32, found: &mut Lists) -> Result<()> {
+        let Self { source, own, moves, keys, places: all, repeats, .. } = self;
+        let (has_index, len) = (source.plan.key_bytes() == 0, own.len() as u64);
+        moves.portion = Portion::Inner(most);
+        while !places.is_empty() {
+            keys.clear();
+            keys.extend(places.iter().take(PLACES_AT_ONCE).map(|&place| own.key(place)));
+            moves.clear();
+            source.network.moves(keys, moves)?;
+            keys.clear();
+            keys.extend(moves.children.iter().map(|child| child.key));
+            own.find_wide(keys, all);
+            let is_other = |(child, &place): (&Child<K>, &u64)| {
+                (place >= len) | child.keeps_turn | (has_index & child.is_left_out())
+            };
+            if let Some(number) = moves.children.iter().zip(&*all).position(is_other) {
+                return Err(wrong_part(
+                    source.network,
+                    own.key(places[moves.row_of(number)]),
+                    true,
+                ));
+            }
+            let mut start = 0;
+            for end in moves.rows.iter().map(|row| row.end as usize) {
+                let list = &mut all[std::mem::replace(&mut start, end)..end];
+                let distinct = repeats.drop_from(list);
+                found.places.extend_from_slice(&list[..distinct]);
+                found.ends.push(found.places.len());
+            }
+            places = &places[moves.rows.len()..];
         }
         Ok(())
     }
 
     fn parents(&mut self, places: &[u64], _: bool, is_exact: bool, found: &mut Vec<u64>) {
-        let Self { source, own, parents, keys, places: all, repeats, .. } = self;
+        let Self { source, own, moves: parents, keys, places: all, repeats, .. } = self;
         for places in places.chunks(PLACES_AT_ONCE) {
             keys.clear();
             keys.extend(places.iter().map(|&place| own.key(place)));
@@ -83,8 +138,13 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
 }
 
 /// Holds the un-moves against the moves, before retrograde analysis relies on them. It follows one
-/// of each from some places, and looks for the way back.
-pub(super) fn check_unmoves<K: Unsigned>(source: Source<K>, own: &Finder<K>) -> Result<()> {
+/// of each from some places, and looks for the way back. It also makes all that the game gives as
+/// their inner moves.
+pub(super) fn check_unmoves<K: Unsigned, F: Follower>(
+    source: Source<K>,
+    own: &Finder<K>,
+    follower: &impl Fn() -> F,
+) -> Result<()> {
     let (network, tiers) = (source.network, source.plan.tiers.len());
     let Some(audit) = network.audit() else { return Ok(()) };
     let fault = |parent, child| {
@@ -106,7 +166,11 @@ pub(super) fn check_unmoves<K: Unsigned>(source: Source<K>, own: &Finder<K>) -> 
         network.unmoves(&[key], &mut moves);
         others(key, moves).1
     };
+    let followers = PerThread::new(follower);
     let check = |(place, nth): (u64, usize)| -> Result<Option<Error>> {
+        if network.position(own.key(place)).is_some() {
+            followers.get().children(&[place], u32::MAX, &mut Lists::default())?;
+        }
         let (key, pick) =
             (own.key(place), |keys: Vec<K>| keys.get(nth % keys.len().max(1)).copied());
         if let Some(child) = pick(children(key)?.1).filter(|&it| !parents(it).contains(&key)) {

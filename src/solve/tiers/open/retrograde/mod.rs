@@ -10,7 +10,8 @@
 //! | State | Is |
 //! |---|---|
 //! | 0 | A gap |
-//! | Below `first_code - 1` | The inner moves that are not known to lose |
+//! | Below `first_code - 2` | The inner moves that are not known to lose |
+//! | `first_code - 2` | Some such moves, which are counted only once one loses. Most places of a drawn ending never are |
 //! | `first_code - 1` | An exit that draws, so that the place cannot be lost |
 //! | From `first_code` on | A code, by its place in a list. An exit that wins is there from the first, until an inner move wins sooner |
 //!
@@ -58,9 +59,27 @@ pub(super) trait Follower: Send {
     /// Appends a tally for each place.
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()>;
 
+    /// Whether it tallies every place that has inner moves as uncounted, or none.
+    fn leaves_uncounted(&self) -> bool {
+        false
+    }
+
+    /// Appends a list for each place that was tallied as uncounted: where its first so many inner
+    /// moves lead, with no repeats.
+    fn children(&mut self, _places: &[u64], _most: u32, _found: &mut Lists) -> Result<()> {
+        Ok(())
+    }
+
     /// Appends the parent in each move to these places that does or does not keep the turn. With
     /// `is_exact` they must be just those that were tallied, and otherwise they may repeat.
     fn parents(&mut self, places: &[u64], keeps_turn: bool, is_exact: bool, found: &mut Vec<u64>);
+}
+
+/// Lists of places, one after another.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub(super) places: Vec<u64>,
+    pub(super) ends: Vec<usize>,
 }
 
 /// What an analysis has beside its states.
@@ -92,6 +111,7 @@ struct Buffers {
     places: Vec<u64>,
     parents: Vec<u64>,
     tallies: Vec<Tally>,
+    children: Lists,
 }
 
 impl Analysis {
@@ -170,12 +190,12 @@ impl Analysis {
             let state = |tally: &Tally| match tally.is_decided() {
                 true => states[exits.partition_point(|&(exit, _)| exit < tally.exit)],
                 false if tally.exit == DRAW => first_code - 1,
-                false => tally.inner,
+                false => tally.inner.min(first_code - 2),
             };
             if !F::MAY_KEEP_TURN && tallies.iter().any(|tally| tally.keeps_turn) {
                 return Ok(Counted::KeptTurn);
             }
-            if tallies.iter().any(|tally| tally.inner + 1 >= first_code)
+            if tallies.iter().any(|tally| (first_code - 2..Tally::UNCOUNTED).contains(&tally.inner))
                 || states.iter().any(|&state| state > self.states.highest())
             {
                 return Ok(Counted::TooMany);
@@ -211,12 +231,23 @@ impl Analysis {
     }
 
     /// Decides all that can be.
+    ///
+    /// Most wins are by an exit. Where all places are uncounted and only outcomes matter, those up to the
+    /// distance `early_wins` are told to no parent: every open place looks at its moves once, which
+    /// is less work. The distances of losses, and of the wins after them, then come out too long.
     pub(super) fn spread<F: Follower>(
         &mut self,
         follower: &impl Fn() -> F,
+        early_wins: Option<u32>,
         checkpoint: &mut Option<Checkpoint>,
         task: &Task,
     ) -> Result<()> {
+        let early_wins = early_wins.filter(|_| follower().leaves_uncounted());
+        let first_due = self.due.first_key_value().map(|(&first, _)| first);
+        if let Some(last) = early_wins.filter(|&it| first_due <= Some((it, true))) {
+            self.codes.insert(decided(true, last));
+            self.due.insert((last, true), (0..self.notes.counted as u32).collect());
+        }
         let threads = PerThread::new(|| (follower(), Buffers::default()));
         // The last code that each chunk was found to have, which spares most repeats in `due`.
         let noted = Vec::from_iter((0..self.notes.counted).map(|_| AtomicU32::new(0)));
@@ -231,13 +262,7 @@ impl Analysis {
                     task.make_room(bytes, 0, "a tier with such long distances")?;
                     self.states = self.states.widened(self.places);
                 }
-                let step = Step {
-                    analysis: self,
-                    told: decided(is_won, distance),
-                    keeps_turn,
-                    offered,
-                    noted: &noted,
-                };
+                let step = Step::new(self, (distance, is_won), keeps_turn, early_wins, &noted);
                 let tell = |&chunk: &u32| step.tell(chunk, &mut threads.get(), task);
                 let news = chunks.par_iter().map(tell).collect::<Result<Vec<_>>>()?;
                 if is_new
@@ -371,7 +396,7 @@ mod tests {
         let (places, task, calls) = (100 * PLACES, Task::unlimited(), AtomicU32::new(0));
         let mut analysis =
             Analysis::begin((places, false), &|| Row(&calls), &mut None, &task).unwrap().unwrap();
-        analysis.spread(&|| Row(&calls), &mut None, &task).unwrap();
+        analysis.spread(&|| Row(&calls), None, &mut None, &task).unwrap();
         let expected = |place: u64| decided(place % 2 == 1, place as u32);
         assert!(
             (0..places).all(|it| analysis.code(it) == expected(if it < PLACES { it } else { 0 }))
@@ -392,7 +417,7 @@ mod tests {
                 .iter_mut()
                 .filter(|_| saves_at_once)
                 .for_each(|it| it.due -= std::time::Duration::from_secs(5));
-            analysis.spread(&follower, &mut checkpoint, &task)?;
+            analysis.spread(&follower, None, &mut checkpoint, &task)?;
             assert!(
                 (0..PLACES)
                     .all(|place| analysis.code(place) == decided(place % 2 == 1, place as u32))
