@@ -45,7 +45,7 @@ const OFF: Square = 64;
 /// The set of just this square, or the empty set for [`OFF`].
 #[inline(always)]
 fn bit(square: Square) -> u64 {
-    u64::from(square != OFF) << (square % 64)
+    1_u64.unbounded_shl(square.into())
 }
 
 #[inline(always)]
@@ -352,6 +352,8 @@ struct Chess {
     ranges: Box<[[u64; 64]; 64]>,
     /// Every [`path`].
     paths: Box<[[u64; 64]; 64]>,
+    /// From one square, those that another hides.
+    shadows: Box<[[u64; 64]; 64]>,
     /// Those of its table, in the order of their slots.
     materials: Vec<Material>,
 }
@@ -363,7 +365,10 @@ impl Chess {
         };
         let range =
             |low, from| squares(!0).filter(|&to| attacks(64 + low, from, to)).map(bit).sum();
-        Self { men, ranges: table(range), paths: table(path), materials: Material::all(men) }
+        let shadow =
+            |from, by| squares(!0).filter(|&to| path(from, to) & bit(by) != 0).map(bit).sum();
+        let (ranges, paths, shadows) = (table(range), table(path), table(shadow));
+        Self { men, ranges, paths, shadows, materials: Material::all(men) }
     }
 
     #[inline(always)]
@@ -379,8 +384,8 @@ impl Chess {
     /// The squares among `targets` that a man attacks.
     #[inline(always)]
     fn reach(&self, (letter, from): (u8, Square), targets: u64, occupied: u64) -> u64 {
-        let clear = |to| u64::from(self.path(from, to) & occupied == 0) << to;
-        squares(self.range(letter, from) & targets).map(clear).sum()
+        let (range, shadows) = (self.range(letter, from), &self.shadows[usize::from(from % 64)]);
+        sets::members(range & occupied).fold(range & targets, |open, by| open & !shadows[by % 64])
     }
 
     #[inline(always)]

@@ -20,7 +20,8 @@ pub(crate) use simd::VectorWidth;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use simd::WithoutPext;
 pub(crate) use simd::{
-    Plain, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, vectorised, words, words_mut,
+    Plain, Simd, VECTOR_BITS, VECTOR_CELLS, Vector, byte_tables, vectorised, with_bit_instructions,
+    words, words_mut,
 };
 pub(crate) use subsets::{Cell, Pattern, sets_of_size, subsets};
 

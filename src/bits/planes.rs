@@ -193,7 +193,7 @@ impl Planes {
 
     /// [`Planes::merge`] into an array of no width, which is quicker.
     pub(crate) fn insert(&mut self, to: usize, other: &Self, from: usize, vectors: usize) {
-        debug_assert_eq!(self.width, 0);
+        assert_eq!(self.width, 0);
         for plane in 0..other.width {
             let target = self.push_plane();
             target[..to].fill(Vector::ZEROS);

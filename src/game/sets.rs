@@ -12,7 +12,7 @@
 //! assert_eq!(sets::unrank(4, 2, free), pieces);
 //! ```
 
-use crate::bits::{Plain, Simd, VectorWidth};
+use crate::bits::{Simd, VectorWidth, byte_tables};
 
 /// By size and then by cells.
 static COUNTS: [[u64; 65]; 65] = {
@@ -32,8 +32,15 @@ static COUNTS: [[u64; 65]; 65] = {
 /// Sets within so many cells are looked up, since a loop over their members is hard to foresee.
 const LISTED_CELLS: usize = 12;
 
-/// Those sets' ranks, the sets by size and then by rank, and where each size starts among them.
-static LISTED: ([u16; 1 << LISTED_CELLS], [u16; 1 << LISTED_CELLS], [u16; LISTED_CELLS + 2]) = {
+struct Listed {
+    ranks: [u16; 1 << LISTED_CELLS],
+    /// By size and then by rank.
+    sets: [u16; 1 << LISTED_CELLS],
+    /// Where each size starts among those.
+    starts: [u16; LISTED_CELLS + 2],
+}
+
+static LISTED: Listed = {
     let (mut ranks, mut sets) = ([0; 1 << LISTED_CELLS], [0; 1 << LISTED_CELLS]);
     let (mut starts, mut size) = ([0; LISTED_CELLS + 2], 0);
     while size <= LISTED_CELLS {
@@ -46,7 +53,7 @@ static LISTED: ([u16; 1 << LISTED_CELLS], [u16; 1 << LISTED_CELLS], [u16; LISTED
         (ranks[set], sets[(starts[size] + seen[size]) as usize]) = (seen[size], set as u16);
         (seen[size], set) = (seen[size] + 1, set + 1);
     }
-    (ranks, sets, starts)
+    Listed { ranks, sets, starts }
 };
 
 /// How many sets of `size` there are among so many cells.
@@ -74,7 +81,7 @@ pub fn members(mut set: u64) -> impl Iterator<Item = usize> + Clone {
 pub fn rank(set: u64, within: u64) -> u64 {
     let set = squeeze(set, within);
     if set < 1 << LISTED_CELLS {
-        return LISTED.0[set as usize].into();
+        return LISTED.ranks[set as usize].into();
     }
     members(set).enumerate().map(|(before, cell)| count(cell, before + 1)).sum()
 }
@@ -87,21 +94,21 @@ pub fn unrank(mut rank: u64, mut size: usize, within: u64) -> u64 {
         let highest = COUNTS[size].partition_point(|&count| count <= rank) - 1;
         (set, rank, size) = (set | 1 << highest, rank - count(highest, size), size - 1);
     }
-    spread(set | u64::from(LISTED.1[usize::from(LISTED.2[size]) + rank as usize]), within)
+    spread(set | u64::from(LISTED.sets[usize::from(LISTED.starts[size]) + rank as usize]), within)
 }
 
 /// A bit for each cell `within` a set, from the lowest: whether `set` has it.
 #[inline(always)]
 pub fn squeeze(set: u64, within: u64) -> u64 {
     VectorWidth::quick_pext()
-        .map_or_else(|| Plain.extract(set, within), |it| it.extract(set, within))
+        .map_or_else(|| byte_tables::extract(set, within), |it| it.extract(set, within))
 }
 
 /// The inverse of [`squeeze`].
 #[inline(always)]
 pub fn spread(bits: u64, within: u64) -> u64 {
     VectorWidth::quick_pext()
-        .map_or_else(|| Plain.deposit(bits, within), |it| it.deposit(bits, within))
+        .map_or_else(|| byte_tables::deposit(bits, within), |it| it.deposit(bits, within))
 }
 
 /// The place of a multiset, given how many it has of each kind, among the

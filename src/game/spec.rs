@@ -81,11 +81,13 @@ impl Spec {
         self.text.is_empty()
     }
 
-    /// Whether the spec has this option, which must be in lower case. Its hyphens need not be typed.
+    /// Whether the spec has this option, which must be in lower case. Its hyphens, underscores and
+    /// spaces need not be typed.
     pub fn flag(&mut self, name: &'static str) -> bool {
         self.read.option_names.push(name);
         let count = self.options.len();
-        self.options.retain(|option| option.replace([' ', '-', '_'], "") != name.replace('-', ""));
+        let joined = |words: &str| words.replace([' ', '-', '_'], "");
+        self.options.retain(|option| joined(option) != joined(name));
         let is_prefix = name == MISERE && std::mem::take(&mut self.has_misere_prefix);
         let is_given = is_prefix || self.options.len() < count;
         self.read.options.extend(is_given.then(|| name.to_owned()));

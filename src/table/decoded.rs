@@ -26,7 +26,7 @@ pub(crate) struct Decoded {
 enum Values {
     Planes(Planes),
     Bytes(Box<[u8; STRIPE_SLOTS]>),
-    Pairs(Vec<u16>),
+    Pairs(Box<[u16; STRIPE_SLOTS]>),
 }
 
 const WIDTHS_IN_BYTES: RangeInclusive<u64> = 3..=16;
@@ -79,6 +79,7 @@ impl Decoded {
         for slot in slots {
             *slot = match stripes.get(*slot as usize / STRIPE_SLOTS).and_then(OnceLock::get) {
                 Some(Values::Bytes(bytes)) => bytes[*slot as usize % STRIPE_SLOTS].into(),
+                Some(Values::Pairs(pairs)) => pairs[*slot as usize % STRIPE_SLOTS].into(),
                 _ => self.get(*slot)?,
             };
         }
@@ -98,9 +99,10 @@ impl Decoded {
         let values = match u64::from(self.table.file().header().width) {
             width if !WIDTHS_IN_BYTES.contains(&width) => Values::Planes(stripe),
             ..=8 => Values::Bytes(bytes(0).try_into().expect("it is as long as a stripe")),
-            _ => Values::Pairs(
-                zip(bytes(0), bytes(1)).map(|it| u16::from_le_bytes(it.into())).collect(),
-            ),
+            _ => {
+                let pairs = zip(bytes(0), bytes(1)).map(|it| u16::from_le_bytes(it.into()));
+                Values::Pairs(Vec::from_iter(pairs).try_into().expect("so are these"))
+            }
         };
         Ok(place.get_or_init(|| values).get(slot))
     }

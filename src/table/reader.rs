@@ -76,11 +76,16 @@ impl Table {
     pub(crate) fn get(&self, slot: u64) -> Result<u64> {
         let block_slots = self.block_slots();
         let block = slot >> block_slots.trailing_zeros();
+        self.with_block(block, |values| values.get((slot & (block_slots - 1)) as usize))
+    }
+
+    #[inline]
+    fn with_block<T>(&self, block: u64, read: impl FnOnce(&Planes) -> T) -> Result<T> {
         let load = |values: &mut Planes| {
-            values.reset(block_slots as usize);
+            values.reset(self.block_slots() as usize);
             self.decode(block, values, 0)
         };
-        self.cache.with(block, load, |values| values.get((slot & (block_slots - 1)) as usize))
+        self.cache.with(block, load, read)
     }
 
     /// The values of stripe `number`, decoded without the cache.
@@ -103,11 +108,24 @@ impl Table {
         let empty = |_| Vec::with_capacity(((slots.end - slots.start) / 64) as usize);
         let mut found = Vec::from_iter((0..width.max(1)).map(empty));
         for block in slots.start / size..slots.end.div_ceil(size) {
-            values.reset(size as usize);
-            self.decode(block, &mut values, 0)?;
             let word = |slot: u64| (slot.saturating_sub(block * size).min(size) / 64) as usize;
-            for (plane, found) in found.iter_mut().enumerate() {
-                found.extend(&words(values.plane_mut(plane))[word(slots.start)..word(slots.end)]);
+            let wanted = word(slots.start)..word(slots.end);
+            let mut take = |values: &Planes| {
+                for (plane, found) in found.iter_mut().enumerate() {
+                    let len = found.len() + wanted.len();
+                    if plane < values.width() {
+                        found.extend(&words(values.plane(plane))[wanted.clone()]);
+                    }
+                    found.resize(len, 0);
+                }
+            };
+            // The rest of a block that is read in part is likely to be wanted soon.
+            if 64 * wanted.len() < size as usize {
+                self.with_block(block, take)?;
+            } else {
+                values.reset(size as usize);
+                self.decode(block, &mut values, 0)?;
+                take(&values);
             }
         }
         Ok(found)

@@ -13,11 +13,11 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::findings::Findings;
 use super::plain::PlainCheck;
 use super::receipt::{Receipt, Sampling};
-use super::room::Room;
+use super::room::{LEAST_DECODED_BYTES, Room};
 use crate::error::Result;
 use crate::generate::Settings;
 use crate::metric::Counts;
-use crate::model::FullCheck;
+use crate::model::{FullCheck, Holder};
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info, check_bytes};
 use crate::sys::{ThreadPool, catch_out_of_memory, in_parallel, thread_pool};
@@ -59,7 +59,8 @@ pub(crate) fn verify(
     catch_out_of_memory(|| {
         let (codes, is_full) = (&table.codes, checks.sampling.positions.is_none());
         let bulk = table.game.bulk_check.as_ref().filter(|_| is_full);
-        let mut bulk = bulk.map(|bulk| bulk.check(table.holder())).transpose()?;
+        let holder = Holder { codes: &codes.with_cache(LEAST_DECODED_BYTES), ..table.holder() };
+        let mut bulk = bulk.map(|bulk| bulk.check(holder)).transpose()?;
         let part_bytes = bulk.as_ref().map_or(0, |bulk| bulk.part_bytes());
         let tables = 1 + u64::from(checks.witness.is_some());
         let Room { threads, decoded_bytes } =

@@ -11,7 +11,7 @@ const PROGRAM_BYTES: u64 = 24 << 20;
 /// A thread's stack and coder, and a stripe of the widest values.
 const THREAD_BYTES: u64 = 3 << 20;
 /// With less than this of decoded blocks, the plain check would do little but decode.
-const LEAST_DECODED_BYTES: u64 = 4 << 20;
+pub(super) const LEAST_DECODED_BYTES: u64 = 4 << 20;
 
 /// What a process holds at this point differs a little from run to run.
 const SLACK_BYTES: u64 = 1 << 20;

@@ -52,8 +52,8 @@ impl Maze {
         };
         let most = self.rooms.min(tier_start + 3 * self.tier_size());
         let count = if room < 2 { self.rooms / 4 } else { random.u32(..6) };
-        let mut door =
-            |_| (random.u32(least..most) ^ room & 1, random.u8(..4) == 0 && self.has("keeps"));
+        let keeps = self.has("keeps");
+        let mut door = |_| (random.u32(least..most) ^ room & 1, random.u8(..4) == 0 && keeps);
         let mut doors: Vec<_> = (0..count).filter(|_| least < most).map(&mut door).collect();
         doors.extend((room < 2).then_some((FAULTY ^ room, false)));
         doors.extend((room / 2 == FAULTY / 2 && self.has("falls")).then_some((room & 1, false)));
@@ -69,7 +69,8 @@ impl Game for Maze {
     fn from_spec(spec: &mut Spec) -> Result<Self> {
         let rooms = spec.number("the rooms", 240..=10_000_000)? as u32;
         let known = "keyed indexed tiered inner cycles unmoves keeps twins orthodox falls clashes \
-                     forgets invents stops versioned unfinished ending bounded";
+                     forgets invents stops versioned unfinished ending bounded split omits \
+                     all_inner few_inner";
         let options = known.split(' ').filter(|option| spec.flag(option)).collect();
         Ok(Self { rooms, options, doors_in: Arc::default() })
     }
@@ -150,6 +151,31 @@ impl Game for Maze {
         if self.has("invents") && room == FAULTY {
             (0..self.rooms).for_each(|parent| visit(&parent));
         }
+    }
+
+    fn split_moves(
+        &self,
+        &room: &u32,
+        are_inner: bool,
+        mut visit: impl Visit<Self>,
+    ) -> ControlFlow<()> {
+        if !self.has("split") {
+            return if are_inner { ControlFlow::Continue(()) } else { self.moves(&room, visit) };
+        }
+        let starts = self.tiers();
+        let tier = |room: u32| match () {
+            () if self.has("indexed") => {
+                self.slot(&room).map(|slot| starts.partition_point(|&it| it <= slot) as u32)
+            }
+            () => Some(if self.has("keyed") { self.tier(&room) } else { 0 }),
+        };
+        let is_inner = |&(to, keeps_turn): &(u32, bool)| match () {
+            () if room == FAULTY && self.has("all_inner") => true,
+            () if room == FAULTY && self.has("few_inner") => false,
+            () => !keeps_turn && tier(to) == tier(room),
+        };
+        let doors = self.doors(room).into_iter().skip((room == FAULTY && self.has("omits")).into());
+        doors.filter(|it| is_inner(it) == are_inner).try_for_each(|(to, keeps)| visit(keeps, &to))
     }
 
     fn index(&self) -> Option<impl Index<u32> + 'static> {
@@ -244,7 +270,7 @@ fn every_mix_of_methods_gives_the_values_of_the_definition() {
         let options = rules.split(',').collect();
         let expected = by_definition(&Maze { rooms, options, doors_in: Arc::default() });
         for (numbering, helps) in NUMBERINGS.iter().flat_map(|numbering| {
-            ["", ",twins", ",unmoves", ",unmoves,twins"].map(|helps| (numbering, helps))
+            ["", ",twins", ",unmoves", ",unmoves,split,twins"].map(|helps| (numbering, helps))
         }) {
             let spec = format!("maze:{rooms}{rules}{numbering}{helps}");
             tables.generate(&spec).unwrap();
@@ -269,6 +295,7 @@ fn tables_of_outcomes_leave_out_what_a_move_shows_and_give_the_same_answers() {
         for numbering in [
             ",keyed,tiered",
             ",indexed,tiered,unmoves",
+            ",keyed,tiered,unmoves",
             ",indexed,ending",
             ",indexed,ending,unmoves,twins",
             ",indexed,ending,unmoves,unfinished",
@@ -278,6 +305,10 @@ fn tables_of_outcomes_leave_out_what_a_move_shows_and_give_the_same_answers() {
             let header: serde_json::Value = serde_json::from_slice(&file[12..1016]).unwrap();
             assert_eq!(header["width"], 2, "{spec}");
             lookaheads.extend(header["lookahead"].as_u64());
+            if rules == ",cycles" && numbering.contains("unmoves") {
+                let split = tables.generate(&format!("{spec},split")).unwrap();
+                assert_eq!(split.values_digest, header["values_digest"], "{spec}");
+            }
             for (room, row) in exported(&tables, &spec) {
                 assert_eq!(row, expected[room].0.to_string(), "{spec} {room}");
             }
@@ -358,6 +389,9 @@ fn each_fault_is_named_with_its_position() {
         ("indexed,clashes", "does not find it there", true),
         ("keyed,cycles,unmoves,forgets", "is not among its `unmoves`", false),
         ("indexed,tiered,cycles,unmoves,invents", "has no move to it", false),
+        ("indexed,tiered,cycles,unmoves,split,omits", "are not the `moves`", true),
+        ("indexed,tiered,cycles,unmoves,split,all_inner", "as inner, but it leaves", true),
+        ("indexed,cycles,unmoves,split,few_inner", "but it is inner", true),
     ] {
         let spec = format!("maze:240,{options}");
         let mut faults = vec![self_test::<Maze>(&spec).unwrap_err().to_string()];

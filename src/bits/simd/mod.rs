@@ -5,6 +5,7 @@
 //! `#[inline(always)]`, or that call falls back to the baseline instruction set. That
 //! rules out passing vector work to `array::from_fn` or an iterator's `fold`; write a plain loop.
 
+pub(crate) mod byte_tables;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod operations;
@@ -21,6 +22,6 @@ mod x86;
 pub(crate) use operations::Simd;
 pub(crate) use plain::Plain;
 pub(crate) use vector::{VECTOR_BITS, VECTOR_CELLS, Vector, words, words_mut};
-pub(crate) use width::{VectorWidth, vectorised};
+pub(crate) use width::{VectorWidth, vectorised, with_bit_instructions};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use without_pext::WithoutPext;

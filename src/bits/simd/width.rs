@@ -86,6 +86,17 @@ impl VectorWidth {
     }
 }
 
+/// Runs scalar `work`, which must be `#[inline(always)]`, with the processor's instructions for bits.
+/// Such code gains nothing from AVX-512, and so is not compiled for it.
+#[inline(always)]
+pub(crate) fn with_bit_instructions<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = pulp::x86::V3::try_new() {
+        return Simd::run(avx2, work);
+    }
+    work()
+}
+
 /// `vectorised!(width, |simd| body)` runs `body` compiled for that [`VectorWidth`].
 ///
 /// A body that spends time in `extract` or `deposit` is marked `with_pext |simd| body`. Only such

@@ -119,8 +119,7 @@ impl Network<u64> for Graph {
         let (list, full) = (&self.0.list, moves.children.len() + Moves::<u64>::BATCH);
         for &slot in slots {
             let targets = list.targets(slot as u32);
-            let child =
-                |&target: &u32| Child { key: target.into(), tier: 0, keeps_turn: false, points: 0 };
+            let child = |&target: &u32| Child { key: target.into(), ..Child::new(false, 0) };
             moves.children.extend(targets.iter().map(child));
             moves.end_row(targets.is_empty().then(|| list.ending(slot as u32)));
             if moves.children.len() >= full {

@@ -89,6 +89,8 @@ impl<G: Game, K: Key<G::Position>> ByKey<G, K> {
 impl<G: Game, K: Key<G::Position>> Keying<G::Position> for ByKey<G, K> {
     type Key = K::Bits;
 
+    const IS_SEARCHED: bool = true;
+
     #[inline(always)]
     fn position(&self, key: K::Bits, _: bool) -> Option<G::Position> {
         Some(at_number(

@@ -5,18 +5,23 @@ use std::mem::needs_drop;
 use std::num::TryFromIntError;
 use std::ops::ControlFlow;
 
+use num_traits::{Bounded, Zero};
+
 use super::shared::Plain;
-use crate::bits::{Unsigned, VectorWidth, vectorised};
+use crate::bits::{Unsigned, with_bit_instructions};
 use crate::error::Result;
 use crate::game::{AnyPosition, Game, Metric, at_position, has_no, stored_form, wins_at_once};
 use crate::metric::{Counts, OUT_OF_RANGE};
 use crate::model::Audit;
-use crate::solve::tiers::{Child, Moves, Network, Portion};
+use crate::solve::tiers::{Child, Lists, Moves, Network, Portion};
 use crate::text::quote;
 
 /// The keys that canonical positions go by.
 pub(super) trait Keying<Position>: Sync {
     type Key: Unsigned;
+
+    /// Whether the solver must search a list for a key's slot.
+    const IS_SEARCHED: bool = false;
 
     /// `None` for a gap, which is looked for only if the key `may_be_gap`.
     fn position(&self, key: Self::Key, may_be_gap: bool) -> Option<Position>;
@@ -53,7 +58,7 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                 game,
                 &position,
                 #[inline(always)]
-                || self.make_row(key, &position, moves, &mut reached),
+                || self.make_row(&position, moves, &mut reached),
             )
             .map_err(|_| has_no("this game", Metric::Score, OUT_OF_RANGE))?;
             if reached.len() >= Moves::<K::Key>::BATCH {
@@ -61,13 +66,26 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
             }
         }
         self.make_canonical(&mut reached);
-        self.keying.locate(&reached, &mut moves.children[first..])
+        self.keying.locate(&reached, &mut moves.children[first..])?;
+        if K::IS_SEARCHED && moves.portion == Portion::Unfinished {
+            for (position, child) in reached.iter().zip(&mut moves.children[first..]) {
+                at_position(
+                    game,
+                    position,
+                    #[inline(always)]
+                    || {
+                        game.is_finished(position)
+                            .then(|| child.leave_out(game.ending(position), 0))
+                    },
+                );
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
     fn make_row(
         &self,
-        key: K::Key,
         position: &G::Position,
         moves: &mut Moves<K::Key>,
         reached: &mut Vec<G::Position>,
@@ -83,7 +101,7 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
             return result;
         }
         let (first_part, most_inner) = match moves.portion {
-            Portion::All => (0, u32::MAX),
+            Portion::All | Portion::Unfinished => (0, u32::MAX),
             Portion::Exits => (0, 0),
             Portion::Inner(most) => (1, most),
         };
@@ -94,15 +112,18 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                 are_inner,
                 #[inline(always)]
                 |step, child: &_| {
-                    if are_inner && reached.len() as u64 == end {
+                    if are_inner && most_inner == 0 {
                         return ControlFlow::Break(());
                     }
                     let keeps_turn = game.keeps_turn(position, &step);
                     let points = game.points(position, &step).try_into();
                     let points = points.inspect_err(|&error| result = Err(error)).unwrap_or(0);
                     self.gather(child, reached);
-                    moves.children.push(Child { key, tier: 0, keeps_turn, points });
-                    ControlFlow::Continue(())
+                    moves.children.push(Child::new(keeps_turn, points));
+                    match are_inner && reached.len() as u64 == end {
+                        true => ControlFlow::Break(()),
+                        false => ControlFlow::Continue(()),
+                    }
                 },
             );
             if made.is_break() {
@@ -145,43 +166,36 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     }
 
     #[inline(always)]
-    fn make_unmoves(&self, keys: &[K::Key], parents: &mut Moves<K::Key>) {
-        let (mut gathered, first) = (Vec::with_capacity(16 * keys.len()), parents.children.len());
+    fn make_unmoves(&self, keys: &[K::Key], parents: &mut Lists<K::Key>) {
+        let (game, first) = (self.game, parents.items.len());
+        let mut gathered = Vec::with_capacity(24 * keys.len());
         for &key in keys {
             if let Some(position) = self.keying.position(key, false) {
                 at_position(
-                    self.game,
+                    game,
                     &position,
                     #[inline(always)]
                     || {
-                        self.game.unmoves(
+                        game.unmoves(
                             &position,
                             #[inline(always)]
-                            |parent| {
-                                self.gather(parent, &mut gathered);
-                                parents.children.push(Child {
-                                    key,
-                                    tier: 0,
-                                    keeps_turn: false,
-                                    points: 0,
-                                });
-                            },
+                            |parent| self.gather(parent, &mut gathered),
                         )
                     },
                 );
             }
-            parents.end_row(None);
+            parents.ends.push(first + gathered.len());
         }
         self.make_canonical(&mut gathered);
-        // A parent that has no key keeps its child's, and the child is decided already.
-        for (position, parent) in gathered.iter().zip(&mut parents.children[first..]) {
-            parent.key = at_position(
-                self.game,
+        parents.items.resize(first + gathered.len(), K::Key::zero());
+        for (position, key) in gathered.iter().zip(&mut parents.items[first..]) {
+            *key = at_position(
+                game,
                 position,
                 #[inline(always)]
                 || self.keying.key(position),
             )
-            .unwrap_or(parent.key);
+            .unwrap_or(K::Key::max_value());
         }
     }
 
@@ -189,7 +203,10 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     fn count_outcomes(&self, keys: &[K::Key], codes: &[u32], metric: Metric) -> Counts {
         let mut counts = [0; 3];
         for (&key, &code) in keys.iter().zip(codes) {
-            // A gap has the code 0.
+            // A gap has the code 0, which no distance has.
+            if code == 0 && metric == Metric::Distance {
+                continue;
+            }
             if let Some(position) = self.keying.position(key, code == 0) {
                 counts[metric.decode(code.into()).outcome as usize] +=
                     self.game.class_size(&position);
@@ -200,22 +217,30 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     }
 }
 
-/// The rules are compiled for each kind of processor, so that they get its instructions for bits.
 impl<G: Game, K: Keying<G::Position>> Network<K::Key> for RulesNetwork<'_, G, K> {
     fn is_misere(&self) -> bool {
         self.game.is_misere()
     }
 
     fn moves(&self, keys: &[K::Key], moves: &mut Moves<K::Key>) -> Result<()> {
-        vectorised!(VectorWidth::widest(), |_simd| self.make_moves(keys, moves))
+        with_bit_instructions(
+            #[inline(always)]
+            || self.make_moves(keys, moves),
+        )
     }
 
-    fn unmoves(&self, keys: &[K::Key], parents: &mut Moves<K::Key>) {
-        vectorised!(VectorWidth::widest(), |_simd| self.make_unmoves(keys, parents))
+    fn unmoves(&self, keys: &[K::Key], parents: &mut Lists<K::Key>) {
+        with_bit_instructions(
+            #[inline(always)]
+            || self.make_unmoves(keys, parents),
+        )
     }
 
     fn count(&self, keys: &[K::Key], codes: &[u32], metric: Metric) -> Counts {
-        vectorised!(VectorWidth::widest(), |_simd| self.count_outcomes(keys, codes, metric))
+        with_bit_instructions(
+            #[inline(always)]
+            || self.count_outcomes(keys, codes, metric),
+        )
     }
 
     fn audit(&self) -> Option<&dyn Audit> {

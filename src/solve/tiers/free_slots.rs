@@ -127,7 +127,7 @@ fn lookahead<K: Unsigned>(
             endings += usize::from(moves.rows[0].known != 0);
             positions += usize::from(moves.rows[0].known != 0 || !moves.children.is_empty());
             let leaving =
-                moves.children.iter().filter(|it| !it.is_left_out() && it.key.low() >= first_end);
+                moves.children.iter().filter(|it| !it.is_left_out && it.key.low() >= first_end);
             exits += if has_exits && key.low() < first_end { leaving.count() } else { 0 };
         }
     }

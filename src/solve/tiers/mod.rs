@@ -32,7 +32,7 @@ mod solved;
 mod spot_checks;
 
 pub(crate) use kernel::{solve, thread_bytes};
-pub(crate) use network::{Child, Moves, Network, Portion, never_found};
+pub(crate) use network::{Child, Lists, Moves, Network, Portion, never_found};
 pub(crate) use open::{MOST_OPEN_SLOTS, OPEN_BYTES_A_SLOT, has_cycle};
 pub(crate) use plan::TierPlan;
 pub(crate) use search::{Found, search};

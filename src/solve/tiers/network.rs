@@ -14,10 +14,9 @@ pub(crate) trait Network<K>: Sync {
     /// game with un-moves is asked for a [`Portion`].
     fn moves(&self, keys: &[K], moves: &mut Moves<K>) -> Result<()>;
 
-    /// The same for parents. A game that has no un-moves gives empty rows.
-    fn unmoves(&self, keys: &[K], parents: &mut Moves<K>) {
-        keys.iter().for_each(|_| parents.end_row(None));
-    }
+    /// Appends a list of parents for each of `keys`, unless the game has no un-moves. One that has no
+    /// key gets the highest number.
+    fn unmoves(&self, _keys: &[K], _parents: &mut Lists<K>) {}
 
     /// The outcomes of positions with these codes, symmetric images included.
     fn count(&self, keys: &[K], codes: &[u32], metric: Metric) -> Counts;
@@ -42,22 +41,35 @@ pub(crate) struct Child<K> {
     pub(crate) tier: u32,
     pub(crate) keeps_turn: bool,
     pub(crate) points: i16,
+    /// Whether it is finished, and has in place of a key what [`Row::known`] is.
+    pub(crate) is_left_out: bool,
 }
 
 impl<K: Unsigned> Child<K> {
-    /// The tier of a finished position that the index leaves out. Its key is as [`Row::known`].
-    const LEFT_OUT: u32 = u32::MAX;
+    /// Its key and its tier are still to be filled in.
+    #[inline(always)]
+    pub(crate) fn new(keeps_turn: bool, points: i16) -> Self {
+        Self { key: K::zero(), tier: 0, keeps_turn, points, is_left_out: false }
+    }
 
     #[inline(always)]
     pub(crate) fn leave_out(&mut self, ending: Outcome, points: i16) {
         let known = Metric::Distance.encode(ending.after(0)) | u64::from(points as u16) << 16;
-        (self.tier, self.key) = (Self::LEFT_OUT, K::widen(known));
+        (self.is_left_out, self.key) = (true, K::widen(known));
     }
+}
 
-    /// It holds only where keys are slots, since a game's own tiers may have any number.
-    #[inline(always)]
-    pub(super) fn is_left_out(&self) -> bool {
-        self.tier == Self::LEFT_OUT
+/// Lists, one after another.
+#[derive(Default)]
+pub(crate) struct Lists<T> {
+    pub(crate) items: Vec<T>,
+    pub(crate) ends: Vec<usize>,
+}
+
+impl<T> Lists<T> {
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+        self.ends.clear();
     }
 }
 
@@ -78,7 +90,8 @@ pub(super) struct Row {
 pub(crate) enum Portion {
     #[default]
     All,
-    /// For a game that does not split its moves, these are all.
+    /// All, with those that end the game [left out](Child::leave_out).
+    Unfinished,
     Exits,
     /// The first so many inner moves, of positions that are known to be no gaps.
     Inner(u32),

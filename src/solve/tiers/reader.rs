@@ -91,10 +91,9 @@ fn list_inner<K: Unsigned>(links: &[Link], children: &[Child<K>], inner: &mut Ve
 }
 
 impl<K: Unsigned> Reader<K> {
-    /// One that leaves out the moves that the game says are inner.
-    pub(super) fn of_exits() -> Self {
+    pub(super) fn of(portion: Portion) -> Self {
         let mut reader = Self::default();
-        reader.moves.portion = Portion::Exits;
+        reader.moves.portion = portion;
         reader
     }
 
@@ -112,11 +111,9 @@ impl<K: Unsigned> Reader<K> {
         let (count, own) = (moves.children.len(), &plan.tiers[tier].slabs);
         let (links, unsorted) =
             (at_least(&mut self.links, count), at_least(&mut self.unsorted, count));
-        let (mut listed, has_index, tier_ends) =
-            (0, plan.key_bytes() == 0, plan.bounds(own.clone()));
+        let (mut listed, tier_ends) = (0, plan.bounds(own.clone()));
         for (number, (child, link)) in moves.children.iter().zip(links).enumerate() {
-            let &Child { key, tier, keeps_turn, points } = child;
-            let is_left_out = has_index & child.is_left_out();
+            let &Child { key, tier, keeps_turn, points, is_left_out } = child;
             let is_inner =
                 sides(Address { tier, key }, tier_ends) == (false, false) && !is_left_out;
             // The key of one that is left out is its code by distance.

@@ -15,7 +15,7 @@ use crate::slabs::Task;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::finder::Finder;
 use crate::solve::tiers::links::{Links, Valuation};
-use crate::solve::tiers::network::Moves;
+use crate::solve::tiers::network::{Lists, Moves};
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 
 /// The most slots in an open tier, unless it has an index and is solved by un-moves.
@@ -53,16 +53,16 @@ pub(crate) fn solve_open<K: Unsigned>(
         task.make_room(slots * (4 + plan.key_bytes()), 0, "a tier with moves inside it")?;
     }
     let graph = OpenTier { source, inputs, keys: plan.finder(&plan.tiers[tier])? };
-    let mut parents = Moves::default();
+    let mut parents = Lists::default();
     network.unmoves(&[child], &mut parents);
     let of_analysis = |analysis: Analysis| -> Codes { Box::new(move |place| analysis.code(place)) };
-    if metric == Metric::Distance && !must_end && !parents.children.is_empty() {
+    if metric == Metric::Distance && !must_end && !parents.items.is_empty() {
         let is_split = splits_moves(network, parent)?;
         let follower = || Unmoves::new(source, &graph.keys, inputs(), is_split);
         let places = graph.keys.len() as u64;
         let path = task.folder.as_ref().map(|folder| folder.join(format!("tier-{tier}")));
         let checkpoint =
-            &mut path.map(|it| Checkpoint::new(it, &format!("{} {slots}", task.table)));
+            &mut path.map(|it| Checkpoint::new(it, &format!("{} {slots} {is_split}", task.table)));
         if let Some(mut analysis) = Analysis::begin((places, false), &follower, checkpoint, task)? {
             check_unmoves(source, &graph.keys, &follower)?;
             analysis.spread(&follower, early_wins, checkpoint, task)?;

@@ -5,12 +5,12 @@
 
 use rayon::prelude::*;
 
-use super::retrograde::{Follower, Lists};
+use super::retrograde::Follower;
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::solve::tiers::finder::Finder;
 use crate::solve::tiers::links::Tally;
-use crate::solve::tiers::network::{Child, Moves, Network, Portion, wrong_part};
+use crate::solve::tiers::network::{Child, Lists, Moves, Network, Portion, wrong_part};
 use crate::solve::tiers::per_thread::PerThread;
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 use crate::solve::tiers::repeats::Repeats;
@@ -25,9 +25,10 @@ pub(super) struct Unmoves<'a, 'b, K> {
     own: &'a Finder<K>,
     inputs: Box<Inputs<'b, K>>,
     reader: Reader<K>,
-    /// Whether the game tells its inner moves from the others.
-    is_split: bool,
+    /// The moves that a tally makes.
+    portion: Portion,
     moves: Moves<K>,
+    parents: Lists<K>,
     keys: Vec<K>,
     places: Vec<u64>,
     repeats: Repeats,
@@ -40,9 +41,15 @@ impl<'a, 'b, K: Unsigned> Unmoves<'a, 'b, K> {
         inputs: Box<Inputs<'b, K>>,
         is_split: bool,
     ) -> Self {
-        let (moves, keys, places, repeats) = Default::default();
-        let reader = if is_split { Reader::of_exits() } else { Reader::default() };
-        Self { source, own, inputs, reader, is_split, moves, keys, places, repeats }
+        let portion = match is_split {
+            true => Portion::Exits,
+            // Finding a key takes far longer than telling whether a game has ended.
+            false if source.plan.key_bytes() > 0 => Portion::Unfinished,
+            false => Portion::All,
+        };
+        let (reader, (moves, parents, keys, places, repeats)) =
+            (Reader::of(portion), Default::default());
+        Self { source, own, inputs, reader, portion, moves, parents, keys, places, repeats }
     }
 }
 
@@ -57,27 +64,28 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
     const MAY_KEEP_TURN: bool = false;
 
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
+        let is_split = self.portion == Portion::Exits;
         self.keys.clear();
         self.keys.extend(places.iter().map(|&place| self.own.key(place)));
         while tallies.len() < places.len() {
             // Looking for a win at once would make the inner moves after all.
-            self.reader.make_moves(self.source, &self.keys[tallies.len()..], !self.is_split)?;
+            self.reader.make_moves(self.source, &self.keys[tallies.len()..], !is_split)?;
             self.reader.tally(self.source.network, &mut *self.inputs, tallies)?;
         }
         let is_counted = |it: &Tally| !matches!(it.inner, 0 | Tally::UNCOUNTED) && !it.keeps_turn;
-        match tallies.iter().position(|it| self.is_split && is_counted(it)) {
+        match tallies.iter().position(|it| is_split && is_counted(it)) {
             Some(nth) => Err(wrong_part(self.source.network, self.keys[nth], false)),
             None => Ok(()),
         }
     }
 
-    fn leaves_uncounted(&self) -> bool {
-        self.is_split
+    fn portion(&self) -> Portion {
+        self.portion
     }
 
-    fn children(&mut self, mut places: &[u64], most: u32, found: &mut Lists) -> Result<()> {
+    fn children(&mut self, mut places: &[u64], most: u32, found: &mut Lists<u64>) -> Result<()> {
         let Self { source, own, moves, keys, places: all, repeats, .. } = self;
-        let (has_index, len) = (source.plan.key_bytes() == 0, own.len() as u64);
+        let len = own.len() as u64;
         moves.portion = Portion::Inner(most);
         while !places.is_empty() {
             keys.clear();
@@ -88,7 +96,7 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
             keys.extend(moves.children.iter().map(|child| child.key));
             own.find_wide(keys, all);
             let is_other = |(child, &place): (&Child<K>, &u64)| {
-                (place >= len) | child.keeps_turn | (has_index & child.is_left_out())
+                (place >= len) | child.keeps_turn | child.is_left_out
             };
             if let Some(number) = moves.children.iter().zip(&*all).position(is_other) {
                 return Err(wrong_part(
@@ -101,8 +109,8 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
             for end in moves.rows.iter().map(|row| row.end as usize) {
                 let list = &mut all[std::mem::replace(&mut start, end)..end];
                 let distinct = repeats.drop_from(list);
-                found.places.extend_from_slice(&list[..distinct]);
-                found.ends.push(found.places.len());
+                found.items.extend_from_slice(&list[..distinct]);
+                found.ends.push(found.items.len());
             }
             places = &places[moves.rows.len()..];
         }
@@ -110,23 +118,20 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
     }
 
     fn parents(&mut self, places: &[u64], _: bool, is_exact: bool, found: &mut Vec<u64>) {
-        let Self { source, own, moves: parents, keys, places: all, repeats, .. } = self;
+        let Self { source, own, parents, keys, places: all, repeats, .. } = self;
         for places in places.chunks(PLACES_AT_ONCE) {
             keys.clear();
             keys.extend(places.iter().map(|&place| own.key(place)));
             parents.clear();
             source.network.unmoves(keys, parents);
-            keys.clear();
-            keys.extend(parents.children.iter().map(|parent| parent.key));
-            own.find_wide(keys, all);
+            own.find_wide(&parents.items, all);
             let (mut start, mut kept, len) = (0, 0, own.len() as u64);
-            for (end, &child) in parents.rows.iter().map(|row| row.end as usize).zip(places) {
+            for &end in &parents.ends {
                 let first = kept;
                 for nth in std::mem::replace(&mut start, end)..end {
                     let parent = all[nth];
                     all[kept] = parent;
-                    // An un-move that leaves the table is given as leading to the child.
-                    kept += usize::from((parent < len) & (parent != child));
+                    kept += usize::from(parent < len);
                 }
                 if is_exact {
                     kept = first + repeats.drop_from(&mut all[first..kept]);
@@ -150,21 +155,23 @@ pub(super) fn check_unmoves<K: Unsigned, F: Follower>(
     let fault = |parent, child| {
         Some(audit.unmove_fault(&network.position(parent)?, &network.position(child)?))
     };
-    let others = |key: K, moves: Moves<K>| {
-        let passing = moves.children.iter().filter(|it| !it.keeps_turn && !it.is_left_out());
-        let (keys, mut places) = (Vec::from_iter(passing.map(|it| it.key)), Vec::new());
+    let others = |key: K, keys: Vec<K>| {
+        let mut places = Vec::new();
         own.find_wide(&keys, &mut places);
         let inner = keys.into_iter().zip(places).filter(|&(_, place)| place < own.len() as u64);
-        (moves.children.len(), Vec::from_iter(inner.map(|(it, _)| it).filter(|&it| it != key)))
+        Vec::from_iter(inner.map(|(it, _)| it).filter(|&it| it != key))
     };
-    let children = |key: K| {
+    let children = |key: K, may_keep_turn: bool| {
         let mut moves = Moves::default();
-        network.moves(&[key], &mut moves).map(|()| others(key, moves))
+        network.moves(&[key], &mut moves)?;
+        let wanted = |it: &&Child<K>| (may_keep_turn || !it.keeps_turn) && !it.is_left_out;
+        let keys = moves.children.iter().filter(wanted).map(|it| it.key).collect();
+        Result::<_>::Ok((moves.children.len(), others(key, keys)))
     };
     let parents = |key: K| {
-        let mut moves = Moves::default();
-        network.unmoves(&[key], &mut moves);
-        others(key, moves).1
+        let mut parents = Lists::default();
+        network.unmoves(&[key], &mut parents);
+        others(key, parents.items)
     };
     let followers = PerThread::new(follower);
     let check = |(place, nth): (u64, usize)| -> Result<Option<Error>> {
@@ -173,12 +180,13 @@ pub(super) fn check_unmoves<K: Unsigned, F: Follower>(
         }
         let (key, pick) =
             (own.key(place), |keys: Vec<K>| keys.get(nth % keys.len().max(1)).copied());
-        if let Some(child) = pick(children(key)?.1).filter(|&it| !parents(it).contains(&key)) {
+        if let Some(child) = pick(children(key, false)?.1).filter(|&it| !parents(it).contains(&key))
+        {
             return Ok(fault(key, child));
         }
         let Some(parent) = pick(parents(key)) else { return Ok(None) };
         // An un-move may lead to a finished position or a gap.
-        let (moves, reached) = children(parent)?;
+        let (moves, reached) = children(parent, true)?;
         Ok((moves > 0 && !reached.contains(&key)).then(|| fault(parent, key)).flatten())
     };
     let checks = Checks::new(own.len() as u64, SLOTS_A_CHECK, tiers);

@@ -152,8 +152,9 @@ impl<K: Unsigned> KeySearch<'_, K> {
         let (size, mut reach) = (self.task_keys(whole.len()), tier);
         let take = |keys: &[K]| {
             let scratch = &mut *self.scratch.get();
-            scratch.keys.splice(.., keys.iter().copied().filter(|_| may_leave));
-            Ok((Pages::encode(keys)?, self.expand(tier, tier, scratch)?))
+            keys.clone_into(&mut scratch.keys);
+            let seen = if may_leave { self.expand(tier, tier, scratch)? } else { Seen::default() };
+            Ok((Pages::encode(keys)?, seen))
         };
         for batch in whole.chunks(size * RANGES_A_THREAD * rayon::current_num_threads()) {
             for (pages, seen) in batch.par_chunks(size).map(take).collect::<Result<Vec<_>>>()? {

@@ -38,6 +38,7 @@ use crate::metric::{DRAW, DRAWN_EXIT, decided, win_and_distance};
 use crate::slabs::Task;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::links::Tally;
+use crate::solve::tiers::network::{Lists, Portion};
 use crate::solve::tiers::per_thread::PerThread;
 
 const CHUNK_PLACES: u64 = 1 << 12;
@@ -59,27 +60,20 @@ pub(super) trait Follower: Send {
     /// Appends a tally for each place.
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()>;
 
-    /// Whether it tallies every place that has inner moves as uncounted, or none.
-    fn leaves_uncounted(&self) -> bool {
-        false
+    /// The moves that a tally makes. With exits alone, it leaves the inner moves uncounted.
+    fn portion(&self) -> Portion {
+        Portion::All
     }
 
     /// Appends a list for each place that was tallied as uncounted: where its first so many inner
     /// moves lead, with no repeats.
-    fn children(&mut self, _places: &[u64], _most: u32, _found: &mut Lists) -> Result<()> {
+    fn children(&mut self, _places: &[u64], _most: u32, _found: &mut Lists<u64>) -> Result<()> {
         Ok(())
     }
 
     /// Appends the parent in each move to these places that does or does not keep the turn. With
     /// `is_exact` they must be just those that were tallied, and otherwise they may repeat.
     fn parents(&mut self, places: &[u64], keeps_turn: bool, is_exact: bool, found: &mut Vec<u64>);
-}
-
-/// Lists of places, one after another.
-#[derive(Default)]
-pub(super) struct Lists {
-    pub(super) places: Vec<u64>,
-    pub(super) ends: Vec<usize>,
 }
 
 /// What an analysis has beside its states.
@@ -111,7 +105,7 @@ struct Buffers {
     places: Vec<u64>,
     parents: Vec<u64>,
     tallies: Vec<Tally>,
-    children: Lists,
+    children: Lists<u64>,
 }
 
 impl Analysis {
@@ -242,7 +236,7 @@ impl Analysis {
         checkpoint: &mut Option<Checkpoint>,
         task: &Task,
     ) -> Result<()> {
-        let early_wins = early_wins.filter(|_| follower().leaves_uncounted());
+        let early_wins = early_wins.filter(|_| follower().portion() == Portion::Exits);
         let first_due = self.due.first_key_value().map(|(&first, _)| first);
         if let Some(last) = early_wins.filter(|&it| first_due <= Some((it, true))) {
             self.codes.insert(decided(true, last));

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Analysis, Buffers, CHUNK_PLACES, Follower, Lists, Notes, RETIRED};
+use super::{Analysis, Buffers, CHUNK_PLACES, Follower, Notes, RETIRED};
 use crate::error::Result;
 use crate::metric::{DRAW, decided, win_and_distance};
 use crate::slabs::Task;
+use crate::solve::tiers::network::{Lists, Portion};
 
 /// One of a place's first few moves usually shows that it is not lost yet.
 const MOVES_TRIED_FIRST: u32 = 2;
@@ -69,6 +70,8 @@ impl<'a> Step<'a> {
         let told = places.len() as u64 * u64::from(!self.keeps_turn);
         match self.turn {
             Ordering::Less => {}
+            // These were exits to their parents.
+            _ if distance == 1 && follower.portion() == Portion::Unfinished => {}
             Ordering::Equal => {
                 states.find(self.analysis.chunk(chunk.into()), uncounted, parents);
                 let mut lost = self.lost_moves(follower, parents, MOVES_TRIED_FIRST, children)?;
@@ -88,7 +91,7 @@ impl<'a> Step<'a> {
             };
             states.update(parents, |state| if is_open(state) { offered } else { state }, offered);
         } else {
-            if follower.leaves_uncounted() {
+            if follower.portion() == Portion::Exits {
                 places.clone_from(parents);
                 self.count(follower, places, children)?;
             }
@@ -126,7 +129,7 @@ impl<'a> Step<'a> {
         &self,
         follower: &mut impl Follower,
         places: &mut Vec<u64>,
-        children: &mut Lists,
+        children: &mut Lists<u64>,
     ) -> Result<()> {
         let (states, uncounted) = (&self.analysis.states, self.analysis.notes.first_code - 2);
         states.retain(places, |state| state == uncounted);
@@ -149,19 +152,18 @@ impl<'a> Step<'a> {
         follower: &mut F,
         places: &[u64],
         most: u32,
-        children: &'b mut Lists,
+        children: &'b mut Lists<u64>,
     ) -> Result<impl Iterator<Item = [u32; 3]> + use<'b, F>> {
-        children.places.clear();
-        children.ends.clear();
+        children.clear();
         follower.children(places, most, children)?;
         let Analysis { states, notes: Notes { first_code, .. }, .. } = self.analysis;
         // Each child becomes the sum so far, in one loop whose waits for memory overlap.
         let mut sum = 0;
-        for child in &mut children.places {
+        for child in &mut children.items {
             sum += self.lost_moves[(states.get(*child) + 1).saturating_sub(*first_code) as usize];
             *child = sum;
         }
-        let (Lists { places: sums, ends }, mut start, mut earlier) = (&*children, 0, 0);
+        let (Lists { items: sums, ends }, mut start, mut earlier) = (&*children, 0, 0);
         Ok(ends.iter().map(move |&end| {
             let (all, sum) = (end - start, sums[..end].last().unwrap_or(&0) - earlier);
             (start, earlier) = (end, earlier + sum);
