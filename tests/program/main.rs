@@ -3,8 +3,6 @@
 mod boards;
 mod chomp;
 mod claims;
-#[cfg(feature = "mpi")]
-mod cluster;
 mod commands;
 mod committed;
 mod damage;

@@ -1,4 +1,8 @@
-//! Three MPI ranks on this machine.
+//! Three MPI ranks on this machine. They need a second build, so they stand apart from the other tests.
+
+#[allow(dead_code, reason = "most of it serves the other tests")]
+#[path = "program/support.rs"]
+mod support;
 
 use std::fs;
 use std::process::{Command, Output};
