@@ -90,8 +90,9 @@ pub(super) struct Row {
 pub(crate) enum Portion {
     #[default]
     All,
-    /// All, with those that end the game [left out](Child::leave_out).
+    /// All, with the finished positions that they lead to [left out](Child::leave_out).
     Unfinished,
+    /// Those that are not inner.
     Exits,
     /// The first so many inner moves, of positions that are known to be no gaps.
     Inner(u32),

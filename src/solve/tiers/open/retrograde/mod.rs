@@ -11,7 +11,7 @@
 //! |---|---|
 //! | 0 | A gap |
 //! | Below `first_code - 2` | The inner moves that are not known to lose |
-//! | `first_code - 2` | Some such moves, which are counted only once one loses. Most places of a drawn ending never are |
+//! | `first_code - 2` | Some such moves, not counted until one loses |
 //! | `first_code - 1` | An exit that draws, so that the place cannot be lost |
 //! | From `first_code` on | A code, by its place in a list. An exit that wins is there from the first, until an inner move wins sooner |
 //!
@@ -31,7 +31,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::step::Step;
+use self::step::{Hearers, Step};
 use super::states::States;
 use crate::error::Result;
 use crate::metric::{DRAW, DRAWN_EXIT, decided, win_and_distance};
@@ -226,9 +226,9 @@ impl Analysis {
 
     /// Decides all that can be.
     ///
-    /// Most wins are by an exit. Where all places are uncounted and only outcomes matter, those up to the
-    /// distance `early_wins` are told to no parent: every open place looks at its moves once, which
-    /// is less work. The distances of losses, and of the wins after them, then come out too long.
+    /// Most wins are by an exit. If the places are uncounted, wins up to the distance `early_wins` are
+    /// told to no parent: each open place looks at its own moves once, which is less work. Later
+    /// distances then come out too long, so this is for tables of outcomes.
     pub(super) fn spread<F: Follower>(
         &mut self,
         follower: &impl Fn() -> F,
@@ -236,7 +236,8 @@ impl Analysis {
         checkpoint: &mut Option<Checkpoint>,
         task: &Task,
     ) -> Result<()> {
-        let early_wins = early_wins.filter(|_| follower().portion() == Portion::Exits);
+        let portion = follower().portion();
+        let early_wins = early_wins.filter(|_| portion == Portion::Exits);
         let first_due = self.due.first_key_value().map(|(&first, _)| first);
         if let Some(last) = early_wins.filter(|&it| first_due <= Some((it, true))) {
             self.codes.insert(decided(true, last));
@@ -248,6 +249,12 @@ impl Analysis {
         while let Some(((distance, is_won), mut chunks)) = self.due.pop_first() {
             chunks.sort_unstable();
             chunks.dedup();
+            let hearers = match early_wins.filter(|_| is_won) {
+                Some(last) if distance < last => Hearers::Nobody,
+                Some(last) if distance == last => Hearers::Uncounted,
+                _ if distance == 0 && portion == Portion::Unfinished => Hearers::Nobody,
+                _ => Hearers::Parents,
+            };
             for keeps_turn in [false, true].into_iter().take(1 + usize::from(F::MAY_KEEP_TURN)) {
                 let offered = decided(is_won == keeps_turn, distance + 1);
                 let is_new = self.codes.insert(offered);
@@ -256,7 +263,8 @@ impl Analysis {
                     task.make_room(bytes, 0, "a tier with such long distances")?;
                     self.states = self.states.widened(self.places);
                 }
-                let step = Step::new(self, (distance, is_won), keeps_turn, early_wins, &noted);
+                let (told, noted) = (decided(is_won, distance), &noted);
+                let step = Step { analysis: self, told, hearers, keeps_turn, offered, noted };
                 let tell = |&chunk: &u32| step.tell(chunk, &mut threads.get(), task);
                 let news = chunks.par_iter().map(tell).collect::<Result<Vec<_>>>()?;
                 if is_new

@@ -1,56 +1,46 @@
 //! One step of the analysis: the telling of one code to the parents of the places that have it.
 
-use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::{Analysis, Buffers, CHUNK_PLACES, Follower, Notes, RETIRED};
 use crate::error::Result;
-use crate::metric::{DRAW, decided, win_and_distance};
+use crate::metric::{DRAW, win_and_distance};
 use crate::slabs::Task;
 use crate::solve::tiers::network::{Lists, Portion};
 
 /// One of a place's first few moves usually shows that it is not lost yet.
 const MOVES_TRIED_FIRST: u32 = 2;
 
-pub(super) struct Step<'a> {
-    analysis: &'a Analysis,
-    told: u32,
-    keeps_turn: bool,
-    /// What a move to one of those is worth.
-    offered: u32,
-    /// For a win: how its distance compares with that of the last [early one](Analysis::spread).
-    turn: Ordering,
-    /// By a state, less the first code's: whether it is a win of this step or an earlier one, by
-    /// [`Step::NOW`] and [`Step::BEFORE`]. The counts come first, as one.
-    lost_moves: Vec<u64>,
-    noted: &'a [AtomicU32],
+/// Which places hear of a step's code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hearers {
+    /// The parents know already, or will be told of several codes at once.
+    Nobody,
+    Parents,
+    /// Every uncounted place looks at its own moves, for this win and all shorter ones.
+    Uncounted,
 }
 
-impl<'a> Step<'a> {
-    const NOW: u64 = 1 << 32;
-    const BEFORE: u64 = 1;
+pub(super) struct Step<'a> {
+    pub(super) analysis: &'a Analysis,
+    pub(super) told: u32,
+    pub(super) hearers: Hearers,
+    pub(super) keeps_turn: bool,
+    /// What a move to one of those is worth.
+    pub(super) offered: u32,
+    pub(super) noted: &'a [AtomicU32],
+}
 
-    pub(super) fn new(
-        analysis: &'a Analysis,
-        (distance, is_won): (u32, bool),
-        keeps_turn: bool,
-        early_wins: Option<u32>,
-        noted: &'a [AtomicU32],
-    ) -> Self {
-        let turn = early_wins.filter(|_| is_won).map_or(Ordering::Greater, |it| distance.cmp(&it));
-        // An open place has no child that was lost in an earlier step, so a retired one was won.
-        let lost_move = |&code: &u32| match win_and_distance(code) {
-            (true, its) if its == distance && turn.is_gt() => Self::NOW,
-            (is_win, its) if is_win && its <= distance || code == RETIRED => Self::BEFORE,
-            _ => 0,
-        };
-        let lost_moves = [0].into_iter().chain(analysis.codes.iter().map(lost_move)).collect();
-        let [told, offered] =
-            [decided(is_won, distance), decided(is_won == keeps_turn, distance + 1)];
-        Self { analysis, told, keeps_turn, offered, turn, lost_moves, noted }
-    }
+/// How many children some moves have, and how many of those are won by the end of a step.
+struct Children {
+    all: u32,
+    won: u32,
+    /// Those among them that have the step's own code.
+    just_won: u32,
+}
 
+impl Step<'_> {
     /// Returns how many places of the chunk have the code, and the new codes with their chunks.
     pub(super) fn tell(
         &self,
@@ -68,16 +58,14 @@ impl<'a> Step<'a> {
         parents.clear();
         states.find(self.analysis.chunk(chunk.into()), self.analysis.state_of(self.told), places);
         let told = places.len() as u64 * u64::from(!self.keeps_turn);
-        match self.turn {
-            Ordering::Less => {}
-            // These were exits to their parents.
-            _ if distance == 1 && follower.portion() == Portion::Unfinished => {}
-            Ordering::Equal => {
+        match self.hearers {
+            Hearers::Nobody => {}
+            Hearers::Parents => follower.parents(places, self.keeps_turn, !wins, parents),
+            Hearers::Uncounted => {
                 states.find(self.analysis.chunk(chunk.into()), uncounted, parents);
-                let mut lost = self.lost_moves(follower, parents, MOVES_TRIED_FIRST, children)?;
-                parents.retain(|_| lost.next().is_some_and(|[all, before, _]| all == before));
+                let mut tried = self.children(follower, parents, MOVES_TRIED_FIRST, children)?;
+                parents.retain(|_| tried.next().is_some_and(|it| it.won == it.all));
             }
-            Ordering::Greater => follower.parents(places, self.keeps_turn, !wins, parents),
         }
 
         states.retain(parents, |state| {
@@ -122,9 +110,9 @@ impl<'a> Step<'a> {
         task.advance(told / 2).map(|()| (told, due))
     }
 
-    /// Gives those of some places that are uncounted the count that they would have had before this
-    /// step. Threads that do so at once agree. A count that is too large for a state is made again
-    /// at the next news.
+    /// Counts those of some places that are uncounted, but for this step's counting down, which is to
+    /// follow. So threads that do it at once agree. A place whose count is too large for a state stays
+    /// uncounted, until it has fewer moves left.
     fn count(
         &self,
         follower: &mut impl Follower,
@@ -135,39 +123,43 @@ impl<'a> Step<'a> {
         states.retain(places, |state| state == uncounted);
         places.sort_unstable();
         places.dedup();
-        let lost = self.lost_moves(follower, places, u32::MAX, children)?;
-        for (&place, [all, before, now]) in places.iter().zip(lost) {
-            // In the step of the early wins, each place is counted down once.
-            let count = all - before + u32::from(self.turn.is_eq());
-            let count = if all == before + now { 1 } else { count.min(uncounted) };
-            states.replace(place, uncounted, count);
+        let children = self.children(follower, places, u32::MAX, children)?;
+        for (&place, Children { all, won, just_won }) in places.iter().zip(children) {
+            let to_come = if self.hearers == Hearers::Parents { just_won } else { 1 };
+            let count = if won == all { 1 } else { all - won + to_come };
+            states.replace(place, uncounted, count.min(uncounted));
         }
         Ok(())
     }
 
-    /// Of each place's first so many inner moves: how many children they have, how many of those
-    /// were won before this step, and how many are in it.
-    fn lost_moves<'b, F: Follower>(
+    /// For the first so many inner moves of each place, in a step that tells of a win.
+    fn children<'b, F: Follower>(
         &self,
         follower: &mut F,
         places: &[u64],
         most: u32,
-        children: &'b mut Lists<u64>,
-    ) -> Result<impl Iterator<Item = [u32; 3]> + use<'b, F>> {
-        children.clear();
-        follower.children(places, most, children)?;
-        let Analysis { states, notes: Notes { first_code, .. }, .. } = self.analysis;
-        // Each child becomes the sum so far, in one loop whose waits for memory overlap.
-        let mut sum = 0;
-        for child in &mut children.items {
-            sum += self.lost_moves[(states.get(*child) + 1).saturating_sub(*first_code) as usize];
-            *child = sum;
+        lists: &'b mut Lists<u64>,
+    ) -> Result<impl Iterator<Item = Children> + use<'b, F>> {
+        let Analysis { states, codes, notes: Notes { first_code, .. }, .. } = self.analysis;
+        lists.clear();
+        follower.children(places, most, lists)?;
+        // Each child is replaced by both sums so far, in one loop whose waits for memory overlap.
+        let (mut sums, distance) = (0, win_and_distance(self.told).1);
+        for child in &mut lists.items {
+            let nth = states.get(*child).wrapping_sub(*first_code) as usize;
+            let code =
+                select_unpredictable(nth < codes.len(), codes[nth.min(codes.len() - 1)], DRAW);
+            let (is_win, its_distance) = win_and_distance(code);
+            // An open place has no child that was lost in an earlier step, so a retired one was won.
+            let is_won = (is_win & (its_distance <= distance)) | (code == RETIRED);
+            sums += u64::from(code == self.told) << 32 | u64::from(is_won);
+            *child = sums;
         }
-        let (Lists { items: sums, ends }, mut start, mut earlier) = (&*children, 0, 0);
+        let (Lists { items, ends }, mut start, mut earlier) = (&*lists, 0, 0);
         Ok(ends.iter().map(move |&end| {
-            let (all, sum) = (end - start, sums[..end].last().unwrap_or(&0) - earlier);
-            (start, earlier) = (end, earlier + sum);
-            [all as u32, sum as u32, (sum / Self::NOW) as u32]
+            let (all, sums) = (end - start, items[..end].last().unwrap_or(&0) - earlier);
+            (start, earlier) = (end, earlier + sums);
+            Children { all: all as u32, won: sums as u32, just_won: (sums >> 32) as u32 }
         }))
     }
 }
