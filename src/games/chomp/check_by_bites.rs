@@ -1,12 +1,14 @@
 //! Checking a table of Chomp's nimbers or distances, a shape at a time but with no shape made for
 //! a bite. A slot is a sum with a term for each row, so a bite only changes some of the terms.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::index::ChompIndex;
 use super::rules::{Chomp, Shape};
+use crate::bits::with_bit_instructions;
 use crate::error::Result;
 use crate::game::{Metric, ending_of};
 use crate::metric::Counts;
@@ -30,8 +32,9 @@ impl<'a> BiteCheck<'a> {
     }
 
     /// Replaces `found` by the code after each bite of the shape in a slot.
-    fn codes_after(&self, slot: u64, found: &mut Vec<u64>) -> Result<()> {
-        let (index, shape) = (self.index, self.index.unrank(self.index.rows, slot));
+    #[inline(always)]
+    fn codes_after(&self, slot: u64, shape: &Shape, found: &mut Vec<u64>) -> Result<()> {
+        let index = self.index;
         found.clear();
         // By the columns that it keeps: where a bite leads in the row in hand.
         let mut reached = SmallVec::<[u64; 32]>::from_elem(slot, shape[0] as usize);
@@ -43,6 +46,34 @@ impl<'a> BiteCheck<'a> {
             found.extend_from_slice(&reached[usize::from(row == 0)..length]);
         }
         self.codes.get_each(found)
+    }
+
+    /// To the shape in the next slot: the last row that can grow does, and those after it go.
+    #[inline(always)]
+    fn advance(&self, shape: &mut Shape) {
+        shape.extend((shape.len() < self.index.rows).then_some(0));
+        while let Some(length) = shape.pop() {
+            if shape.last().is_none_or(|&before| length < before) {
+                return shape.push(length + 1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn check_slots(&self, slots: Range<u64>) -> Result<Finding> {
+        let (mut counts, mut found) = (Counts::default(), Vec::new());
+        let mut shape = self.index.unrank(self.index.rows, slots.start - 1);
+        for slot in slots {
+            self.advance(&mut shape);
+            self.codes_after(slot, &shape, &mut found)?;
+            let expected = self.metric.back_up(found.iter().map(|&code| (code, false, 0)));
+            let code = self.codes.get(slot)?;
+            if expected.map(|it| it.or(self.ending)) != Ok(Some(code)) {
+                return Ok(Finding::Wrong { slot });
+            }
+            counts = counts + self.metric.decode(code).outcome.counted(1);
+        }
+        Ok(Finding::Sound { stored: counts.positions(), counts })
     }
 }
 
@@ -64,17 +95,10 @@ impl FullCheck for BiteCheck<'_> {
     }
 
     fn check(&self, part: u64) -> Result<Finding> {
-        let (mut counts, mut found) = (Counts::default(), Vec::new());
-        for slot in self.first_slot(part).max(1)..self.index.slots().min(self.first_slot(part + 1))
-        {
-            self.codes_after(slot, &mut found)?;
-            let expected = self.metric.back_up(found.iter().map(|&code| (code, false, 0)));
-            let code = self.codes.get(slot)?;
-            if expected.map(|it| it.or(self.ending)) != Ok(Some(code)) {
-                return Ok(Finding::Wrong { slot });
-            }
-            counts = counts + self.metric.decode(code).outcome.counted(1);
-        }
-        Ok(Finding::Sound { stored: counts.positions(), counts })
+        let slots = self.first_slot(part).max(1)..self.index.slots().min(self.first_slot(part + 1));
+        with_bit_instructions(
+            #[inline(always)]
+            || self.check_slots(slots),
+        )
     }
 }

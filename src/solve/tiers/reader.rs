@@ -92,9 +92,7 @@ fn list_inner<K: Unsigned>(links: &[Link], children: &[Child<K>], inner: &mut Ve
 
 impl<K: Unsigned> Reader<K> {
     pub(super) fn of(portion: Portion) -> Self {
-        let mut reader = Self::default();
-        reader.moves.portion = portion;
-        reader
+        Self { moves: Moves { portion, ..Moves::default() }, ..Self::default() }
     }
 
     /// Makes the moves of the first of `keys`, and of as many more as make a batch. With

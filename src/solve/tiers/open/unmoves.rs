@@ -55,8 +55,7 @@ impl<'a, 'b, K: Unsigned> Unmoves<'a, 'b, K> {
 
 /// Whether the game gives any move of this position as inner.
 pub(super) fn splits_moves<K: Unsigned>(network: &dyn Network<K>, key: K) -> Result<bool> {
-    let mut moves = Moves::default();
-    moves.portion = Portion::Inner(1);
+    let mut moves = Moves { portion: Portion::Inner(1), ..Moves::default() };
     network.moves(&[key], &mut moves).map(|()| !moves.children.is_empty())
 }
 
