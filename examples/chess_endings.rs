@@ -352,7 +352,7 @@ struct Chess {
     ranges: Box<[[u64; 64]; 64]>,
     /// Every [`path`].
     paths: Box<[[u64; 64]; 64]>,
-    /// From one square, those that another hides.
+    /// By a man's square and a blocker's: the squares that lie behind the blocker.
     shadows: Box<[[u64; 64]; 64]>,
     /// Those of its table, in the order of their slots.
     materials: Vec<Material>,
@@ -535,7 +535,8 @@ impl Game for Chess {
         Position { squares: Squares(squares.0.min(turned.0)), ..*position }
     }
 
-    /// The kings can both stay put only in the mirror of a long diagonal.
+    /// There are eight symmetries, or two with pawns. Only a mirror in a long diagonal can leave
+    /// both kings where they are, and so halve the images.
     #[inline(always)]
     fn class_size(&self, position: &Position) -> u64 {
         let least = self.canonical(position);

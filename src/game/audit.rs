@@ -7,7 +7,7 @@ use super::index::Index;
 use super::key::Key;
 use super::points::stored_form;
 use super::shortcuts::{
-    check_points, check_split, check_symmetries, ensure, name, split_children, unmove_fault,
+    check_points, check_split, check_symmetries, ensure, name, split_options, unmove_fault,
 };
 use crate::error::Result;
 use crate::text::quote;
@@ -156,10 +156,12 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
         for position in reached {
             check_symmetries(game, position)?;
             check_split(game, position, &game.options(position))?;
-            let (tier, inner) = (self.tier(position), split_children(game, position, true));
-            ensure(tier.is_none() || inner.iter().all(|it| self.tier(it) == tier), || {
+            let (tier, inner) = (self.tier(position), split_options(game, position, true));
+            ensure(tier.is_none() || inner.iter().all(|(_, it)| self.tier(it) == tier), || {
                 let from = self.name(position);
-                format!("`split_moves` gives a move from {from} as inner, but it leaves its tier")
+                format!(
+                    "`split_moves` gives a move from {from} as inner, but it leaves its tier or the index"
+                )
             })?;
         }
         let classes = &BTreeSet::from_iter(reached.iter().map(|it| stored_form(game, it)));

@@ -300,10 +300,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     #[inline]
     fn unmoves(&self, _position: &Self::Position, _visit: impl FnMut(&Self::Position)) {}
 
-    /// For a game with [un-moves](Game::unmoves): the same moves as [`Game::moves`], in two parts. With
-    /// `are_inner`, it visits those that pass the turn and stay within the tier. Without, it visits the
-    /// rest, such as captures, and any to a finished position that the index leaves out. Most inner
-    /// moves then need never be made.
+    /// The same moves as [`Game::moves`], in two parts. An *inner* move stays within its tier, and the
+    /// other player moves next. With `are_inner` it visits those, and otherwise the rest, such as
+    /// captures. A move to a finished position that the index leaves out is not inner. With
+    /// [un-moves](Game::unmoves), most inner moves then need never be made.
     #[inline(always)]
     fn split_moves(
         &self,

@@ -39,18 +39,18 @@ pub(crate) fn spot_check<G: Game>(game: &G, position: &G::Position, nth: usize) 
     Ok(images.len())
 }
 
-/// The positions that one part of the moves leads to.
-pub(super) fn split_children<G: Game>(
+/// One part of the moves, each with the position that it leads to.
+pub(super) fn split_options<G: Game>(
     game: &G,
     position: &G::Position,
     are_inner: bool,
-) -> Vec<G::Position> {
-    let mut children = Vec::new();
-    let _ = game.split_moves(position, are_inner, |_, child: &G::Position| {
-        children.push(child.clone());
+) -> Vec<(G::Move, G::Position)> {
+    let mut options = Vec::new();
+    let _ = game.split_moves(position, are_inner, |step, child: &G::Position| {
+        options.push((step, child.clone()));
         ControlFlow::Continue(())
     });
-    children
+    options
 }
 
 pub(super) fn check_split<G: Game>(
@@ -58,11 +58,17 @@ pub(super) fn check_split<G: Game>(
     position: &G::Position,
     options: &[(G::Move, G::Position)],
 ) -> Result<()> {
-    let mut split = [false, true].map(|it| split_children(game, position, it)).concat();
-    let mut whole = Vec::from_iter(options.iter().map(|(_, child)| child.clone()));
-    for children in [&mut split, &mut whole] {
-        children.sort_unstable();
-        children.dedup();
+    let effect = |(step, child): &(G::Move, G::Position)| {
+        (child.clone(), game.keeps_turn(position, step), game.points(position, step))
+    };
+    let parts = [false, true].map(|are_inner| split_options(game, position, are_inner));
+    let mut split = Vec::from_iter(parts.iter().flatten().map(effect));
+    let mut whole = Vec::from_iter(options.iter().map(effect));
+    if split != whole {
+        for effects in [&mut split, &mut whole] {
+            effects.sort_unstable();
+            effects.dedup();
+        }
     }
     ensure(split == whole, || {
         format!("the two parts of `split_moves` are not the `moves` of {}", name(game, position))

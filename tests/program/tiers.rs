@@ -92,6 +92,7 @@ impl Game for Maze {
     }
 
     fn ending(&self, room: &u32) -> Outcome {
+        assert!(self.doors(*room).is_empty(), "the game goes on");
         let kind = if self.has("orthodox") { 0 } else { room / 2 % 5 };
         [Outcome::Loss, Outcome::Win, Outcome::Loss, Outcome::Draw, Outcome::Loss][kind as usize]
     }
@@ -175,7 +176,9 @@ impl Game for Maze {
             () => !keeps_turn && tier(to) == tier(room),
         };
         let doors = self.doors(room).into_iter().skip((room == FAULTY && self.has("omits")).into());
-        doors.filter(|it| is_inner(it) == are_inner).try_for_each(|(to, keeps)| visit(keeps, &to))
+        // It never stops early, which must do no harm.
+        doors.filter(|it| is_inner(it) == are_inner).for_each(|(to, keeps)| _ = visit(keeps, &to));
+        ControlFlow::Continue(())
     }
 
     fn index(&self) -> Option<impl Index<u32> + 'static> {
@@ -270,7 +273,8 @@ fn every_mix_of_methods_gives_the_values_of_the_definition() {
         let options = rules.split(',').collect();
         let expected = by_definition(&Maze { rooms, options, doors_in: Arc::default() });
         for (numbering, helps) in NUMBERINGS.iter().flat_map(|numbering| {
-            ["", ",twins", ",unmoves", ",unmoves,split,twins"].map(|helps| (numbering, helps))
+            ["", ",twins", ",unmoves,twins", ",unmoves,split", ",unmoves,split,twins"]
+                .map(|helps| (numbering, helps))
         }) {
             let spec = format!("maze:{rooms}{rules}{numbering}{helps}");
             tables.generate(&spec).unwrap();
@@ -391,7 +395,7 @@ fn each_fault_is_named_with_its_position() {
         ("indexed,tiered,cycles,unmoves,invents", "has no move to it", false),
         ("indexed,tiered,cycles,unmoves,split,omits", "are not the `moves`", true),
         ("indexed,tiered,cycles,unmoves,split,all_inner", "as inner, but it leaves", true),
-        ("indexed,cycles,unmoves,split,few_inner", "but it is inner", true),
+        ("indexed,cycles,unmoves,split,few_inner", "but it stays within its tier", true),
     ] {
         let spec = format!("maze:240,{options}");
         let mut faults = vec![self_test::<Maze>(&spec).unwrap_err().to_string()];

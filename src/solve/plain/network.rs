@@ -100,19 +100,22 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
             moves.end_won_row();
             return result;
         }
-        let (first_part, most_inner) = match moves.portion {
-            Portion::All | Portion::Unfinished => (0, u32::MAX),
-            Portion::Exits => (0, 0),
-            Portion::Inner(most) => (1, most),
+        let (has_exits, most_inner) = match moves.portion {
+            Portion::All | Portion::Unfinished => (true, u32::MAX),
+            Portion::Exits => (true, 0),
+            Portion::Inner(most) => (false, most),
         };
-        for are_inner in (first_part..2).map(|part| part == 1) {
+        let mut has_more = false;
+        // One call in a loop, so that the game's code is inlined once.
+        for are_inner in (u8::from(!has_exits)..2).map(|part| part == 1) {
             let end = reached.len() as u64 + u64::from(most_inner);
-            let made = game.split_moves(
+            let _ = game.split_moves(
                 position,
                 are_inner,
                 #[inline(always)]
                 |step, child: &_| {
                     if are_inner && most_inner == 0 {
+                        has_more = true;
                         return ControlFlow::Break(());
                     }
                     let keeps_turn = game.keeps_turn(position, &step);
@@ -126,10 +129,10 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                     }
                 },
             );
-            if made.is_break() {
-                moves.end_partial_row();
-                return result;
-            }
+        }
+        if has_more || !has_exits {
+            moves.end_partial_row();
+            return result;
         }
         let is_finished = reached.len() == before;
         moves.end_row(if is_finished { Some(game.ending(position)) } else { None });

@@ -178,8 +178,8 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
             Box::new(move |slab| worker.input(slab)) as _
         };
         // An exit adds one to a distance.
-        let early_wins = self.reduced.map(|_| FAR + 1);
-        let solve = || solve_open(source, &inputs, ends, early_wins, &self.task);
+        let last_early_win = self.reduced.map(|_| FAR + 1);
+        let solve = || solve_open(source, &inputs, ends, last_early_win, &self.task);
         if self.threads == 1 {
             return solve();
         }

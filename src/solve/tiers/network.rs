@@ -10,12 +10,12 @@ use crate::model::Audit;
 pub(crate) trait Network<K>: Sync {
     fn is_misere(&self) -> bool;
 
-    /// Appends a row of children for the first of `keys`, and for as many more as make a batch. Only a
-    /// game with un-moves is asked for a [`Portion`].
+    /// Appends a row of children for the first of `keys`, and for as many more as make a batch. A network
+    /// with no un-moves may ignore [`Moves::portion`].
     fn moves(&self, keys: &[K], moves: &mut Moves<K>) -> Result<()>;
 
-    /// Appends a list of parents for each of `keys`, unless the game has no un-moves. One that has no
-    /// key gets the highest number.
+    /// Appends a list of parents for each of `keys`, unless the game has no un-moves. A parent that
+    /// has no key is given as the largest `K`.
     fn unmoves(&self, _keys: &[K], _parents: &mut Lists<K>) {}
 
     /// The outcomes of positions with these codes, symmetric images included.
@@ -41,7 +41,7 @@ pub(crate) struct Child<K> {
     pub(crate) tier: u32,
     pub(crate) keeps_turn: bool,
     pub(crate) points: i16,
-    /// Whether it is finished, and has in place of a key what [`Row::known`] is.
+    /// Whether it is finished and is not to be looked up. `key` then holds its ending, as [`Row::known`] does.
     pub(crate) is_left_out: bool,
 }
 
@@ -81,7 +81,7 @@ pub(super) struct Row {
     /// If it has none, its code under [`Metric::Distance`], which is 0 for a gap in an index.
     /// The upper half holds the points of its ending.
     pub(super) known: u32,
-    /// Whether it has inner moves beyond the [`Portion`].
+    /// Whether it may have moves beyond the [`Portion`].
     pub(super) has_more: bool,
 }
 
@@ -92,7 +92,7 @@ pub(crate) enum Portion {
     All,
     /// All, with the finished positions that they lead to [left out](Child::leave_out).
     Unfinished,
-    /// Those that are not inner.
+    /// Those that the game does not give as inner. [`Row::has_more`] tells whether it has others.
     Exits,
     /// The first so many inner moves, of positions that are known to be no gaps.
     Inner(u32),
@@ -158,7 +158,7 @@ impl<K> Moves<K> {
         self.push_row(ending.map_or(0, code), false);
     }
 
-    /// The same for a position that has more inner moves than those.
+    /// The same for a position that may have more moves than those.
     #[inline(always)]
     pub(crate) fn end_partial_row(&mut self) {
         self.push_row(0, true);
@@ -199,8 +199,8 @@ pub(super) fn falling_tier<K>(network: &dyn Network<K>, parent: K, child: K) -> 
 #[cold]
 pub(super) fn wrong_part<K>(network: &dyn Network<K>, parent: K, is_inner: bool) -> Error {
     let (part, fault) = match is_inner {
-        true => ("as inner", "leaves its tier or keeps the turn"),
-        false => ("among the others", "is inner"),
+        true => ("as inner", "leaves its tier or the index, or keeps the turn"),
+        false => ("among the others", "stays within its tier and does not keep the turn"),
     };
     let parent = network.name(parent);
     Error::bad_input(format!("`split_moves` gives a move from {parent} {part}, but it {fault}"))

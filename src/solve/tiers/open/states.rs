@@ -45,13 +45,6 @@ impl States {
         Some(states)
     }
 
-    /// The same numbers in twice the bits.
-    pub(super) fn widened(&self, places: u64) -> Self {
-        let wider = Self::new(places, 2 * self.bits);
-        wider.fill(0, (0..places).map(|place| self.get(place)));
-        wider
-    }
-
     #[inline(always)]
     pub(super) fn highest(&self) -> u32 {
         u32::MAX >> (32 - self.bits)

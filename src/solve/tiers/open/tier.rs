@@ -29,12 +29,12 @@ type NewInputs<'a, 'b, K> = dyn Fn() -> Box<Inputs<'b, K>> + Sync + 'a;
 /// The code at each place of a tier.
 pub(crate) type Codes = Box<dyn Fn(u64) -> u32 + Send + Sync>;
 
-/// An inner move leads from `parent` to `child`. See [`Analysis::spread`] for `early_wins`.
+/// An inner move leads from `parent` to `child`. See [`Analysis::spread`] for `last_early_win`.
 pub(crate) fn solve_open<K: Unsigned>(
     source: Source<K>,
     inputs: &NewInputs<K>,
     [parent, child]: [K; 2],
-    early_wins: Option<u32>,
+    last_early_win: Option<u32>,
     task: &Task,
 ) -> Result<Codes> {
     let Source { network, plan, tier, valuation } = source;
@@ -65,7 +65,7 @@ pub(crate) fn solve_open<K: Unsigned>(
             &mut path.map(|it| Checkpoint::new(it, &format!("{} {slots} {is_split}", task.table)));
         if let Some(mut analysis) = Analysis::begin((places, false), &follower, checkpoint, task)? {
             check_unmoves(source, &graph.keys, &follower)?;
-            analysis.spread(&follower, early_wins, checkpoint, task)?;
+            analysis.spread(&follower, last_early_win, checkpoint, task)?;
             return Ok(of_analysis(analysis));
         }
     }

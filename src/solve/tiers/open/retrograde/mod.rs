@@ -24,7 +24,7 @@ mod step;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use indexmap::IndexSet;
 use parking_lot::Mutex;
@@ -51,6 +51,9 @@ const LAYOUTS: [(u32, u32); 3] = [(8, 64), (16, 1 << 13), (32, 1 << 30)];
 const RETIRED: u32 = DRAW | 4;
 /// One code in so many is retired at a time, if at most one place in the second number has them.
 const RETIRED_SHARES: (usize, u64) = (4, 64);
+
+/// States are widened once the counts that were too large for them are one for so many places.
+const PLACES_AN_OVERFLOW: u64 = 16;
 
 /// One thread's way to follow a tier's moves.
 pub(super) trait Follower: Send {
@@ -83,8 +86,8 @@ struct Notes {
     codes: Vec<u32>,
     /// Places with their codes, in order.
     retired: Vec<(u64, u32)>,
-    /// The chunks whose moves are counted.
-    counted: u64,
+    /// The chunks whose places have their first states.
+    tallied: u64,
     longest_losing_exit: u32,
     /// By a distance and whether it wins: chunks that have such places, whose parents are not yet told.
     due: Vec<((u32, bool), Vec<u32>)>,
@@ -132,7 +135,7 @@ impl Analysis {
             let (codes, due) = (notes.codes.drain(..).collect(), notes.due.drain(..).collect());
             task.advance(notes.halves_done / 2)?;
             let mut analysis = Self { places, states, notes, codes, due };
-            while analysis.notes.counted < places.div_ceil(CHUNK_PLACES) {
+            while analysis.notes.tallied < places.div_ceil(CHUNK_PLACES) {
                 match analysis.count_some(&threads, task)? {
                     Counted::Well => analysis.save(checkpoint)?,
                     Counted::TooMany => continue 'layouts,
@@ -153,7 +156,7 @@ impl Analysis {
         threads: &PerThread<(F, Buffers)>,
         task: &Task,
     ) -> Result<Counted> {
-        let Notes { first_code, counted: first, .. } = self.notes;
+        let Notes { first_code, tallied: first, .. } = self.notes;
         let end = self.places.div_ceil(CHUNK_PLACES).min(first + CHUNKS_A_STEP);
         let shared = Mutex::new((std::mem::take(&mut self.codes), Vec::new(), 0, 0));
         let count = |chunk: u64| {
@@ -201,7 +204,7 @@ impl Analysis {
         let counted = counted.try_reduce(|| Counted::Well, |one, other| Ok(one.max(other)))?;
         let (codes, due, longest, halves) = shared.into_inner();
         self.notes.longest_losing_exit = self.notes.longest_losing_exit.max(longest);
-        (self.codes, self.notes.counted) = (codes, end);
+        (self.codes, self.notes.tallied) = (codes, end);
         self.notes.halves_done += halves;
         self.schedule(due);
         Ok(counted)
@@ -226,30 +229,37 @@ impl Analysis {
 
     /// Decides all that can be.
     ///
-    /// Most wins are by an exit. If the places are uncounted, wins up to the distance `early_wins` are
+    /// Most wins are by an exit. If the places are uncounted, wins up to the distance `last_early_win` are
     /// told to no parent: each open place looks at its own moves once, which is less work. Later
     /// distances then come out too long, so this is for tables of outcomes.
     pub(super) fn spread<F: Follower>(
         &mut self,
         follower: &impl Fn() -> F,
-        early_wins: Option<u32>,
+        last_early_win: Option<u32>,
         checkpoint: &mut Option<Checkpoint>,
         task: &Task,
     ) -> Result<()> {
         let portion = follower().portion();
-        let early_wins = early_wins.filter(|_| portion == Portion::Exits);
+        let last_early_win = last_early_win.filter(|_| portion == Portion::Exits);
         let first_due = self.due.first_key_value().map(|(&first, _)| first);
-        if let Some(last) = early_wins.filter(|&it| first_due <= Some((it, true))) {
+        if let Some(last) =
+            last_early_win.filter(|&it| first_due.is_some_and(|first| first <= (it, true)))
+        {
             self.codes.insert(decided(true, last));
-            self.due.insert((last, true), (0..self.notes.counted as u32).collect());
+            self.due.insert((last, true), (0..self.notes.tallied as u32).collect());
         }
         let threads = PerThread::new(|| (follower(), Buffers::default()));
         // The last code that each chunk was found to have, which spares most repeats in `due`.
-        let noted = Vec::from_iter((0..self.notes.counted).map(|_| AtomicU32::new(0)));
+        let noted = Vec::from_iter((0..self.notes.tallied).map(|_| AtomicU32::new(0)));
+        let mut overflows = AtomicU64::new(0);
         while let Some(((distance, is_won), mut chunks)) = self.due.pop_first() {
             chunks.sort_unstable();
             chunks.dedup();
-            let hearers = match early_wins.filter(|_| is_won) {
+            if *overflows.get_mut() > self.places / PLACES_AN_OVERFLOW {
+                self.widen("a tier with so many moves a position", task)?;
+                overflows = AtomicU64::new(0);
+            }
+            let hearers = match last_early_win.filter(|_| is_won) {
                 Some(last) if distance < last => Hearers::Nobody,
                 Some(last) if distance == last => Hearers::Uncounted,
                 _ if distance == 0 && portion == Portion::Unfinished => Hearers::Nobody,
@@ -259,12 +269,11 @@ impl Analysis {
                 let offered = decided(is_won == keeps_turn, distance + 1);
                 let is_new = self.codes.insert(offered);
                 if self.state_of(offered) > self.states.highest() && !self.retire(distance, task)? {
-                    let bytes = States::bytes(self.places, 2 * self.states.bits);
-                    task.make_room(bytes, 0, "a tier with such long distances")?;
-                    self.states = self.states.widened(self.places);
+                    self.widen("a tier with such long distances", task)?;
                 }
-                let (told, noted) = (decided(is_won, distance), &noted);
-                let step = Step { analysis: self, told, hearers, keeps_turn, offered, noted };
+                let (told, noted, overflows) = (decided(is_won, distance), &noted, &overflows);
+                let step =
+                    Step { analysis: self, told, hearers, keeps_turn, offered, noted, overflows };
                 let tell = |&chunk: &u32| step.tell(chunk, &mut threads.get(), task);
                 let news = chunks.par_iter().map(tell).collect::<Result<Vec<_>>>()?;
                 if is_new
@@ -282,9 +291,22 @@ impl Analysis {
         Ok(())
     }
 
+    /// Moves on to the next of the layouts.
+    fn widen(&mut self, cause: &str, task: &Task) -> Result<()> {
+        let wider = LAYOUTS.into_iter().find(|&(bits, _)| bits > self.states.bits);
+        let (bits, first_code) = wider.expect("no tier has a billion values, or moves a position");
+        task.make_room(States::bytes(self.places, bits), 0, cause)?;
+        let (wider, old_first) = (States::new(self.places, bits), self.notes.first_code);
+        let moved =
+            |state| if state < old_first - 2 { state } else { state + first_code - old_first };
+        wider.fill(0, (0..self.places).map(|place| moved(self.states.get(place))));
+        (self.states, self.notes.first_code) = (wider, first_code);
+        Ok(())
+    }
+
     /// Retires some codes of less than this `distance`, if they are rare enough.
     fn retire(&mut self, distance: u32, task: &Task) -> Result<bool> {
-        let (first_code, chunks) = (self.notes.first_code, 0..self.notes.counted);
+        let (first_code, chunks) = (self.notes.first_code, 0..self.notes.tallied);
         let by_thread = PerThread::new(|| vec![0_u64; 1 + self.codes.len()]);
         chunks.clone().into_par_iter().for_each(|chunk| {
             let (states, counts) = (&self.states, &mut by_thread.get()[..]);
@@ -390,6 +412,70 @@ mod tests {
         fn parents(&mut self, places: &[u64], _: bool, _: bool, found: &mut Vec<u64>) {
             self.0.fetch_add(1, Relaxed);
             found.extend(places.iter().map(|place| place + 1).filter(|&it| it < PLACES));
+        }
+    }
+
+    /// The same row, and after it as many places that have moves to its first 150 won places. Every second
+    /// of those can also stay where it is. Any others are gaps. No moves are counted at first.
+    struct Fans;
+
+    impl Fans {
+        fn children(place: u64) -> Vec<u64> {
+            match place {
+                0 => Vec::new(),
+                1..PLACES => vec![place - 1],
+                _ => (1..300).step_by(2).chain((place % 2 == 1).then_some(place)).collect(),
+            }
+        }
+    }
+
+    impl Follower for Fans {
+        const MAY_KEEP_TURN: bool = false;
+
+        fn portion(&self) -> Portion {
+            Portion::Exits
+        }
+
+        fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
+            tallies.extend(places.iter().map(|&place| match place {
+                0 => Tally { exit: decided(false, 0), inner: 0, keeps_turn: false },
+                _ if place >= 2 * PLACES => Tally { exit: 0, inner: 0, keeps_turn: false },
+                _ => Tally { exit: 0, inner: Tally::UNCOUNTED, keeps_turn: false },
+            }));
+            Ok(())
+        }
+
+        fn children(&mut self, places: &[u64], most: u32, found: &mut Lists<u64>) -> Result<()> {
+            for &place in places {
+                found.items.extend(Self::children(place).into_iter().take(most as usize));
+                found.ends.push(found.items.len());
+            }
+            Ok(())
+        }
+
+        fn parents(&mut self, places: &[u64], _: bool, _: bool, found: &mut Vec<u64>) {
+            for &place in places.iter().filter(|&&it| it < PLACES) {
+                found.extend((place + 1 < PLACES).then_some(place + 1));
+                found.extend((PLACES..2 * PLACES).filter(|_| place < 300 && place % 2 == 1));
+            }
+        }
+    }
+
+    #[test]
+    fn moves_that_are_too_many_for_a_byte_are_counted_late_and_right() {
+        // Among many places the counts wait until they fit, and among few the states are widened.
+        for (places, bits) in [(2 * PLACES, 16), (2000 * PLACES, 8)] {
+            let task = Task::unlimited();
+            let begun = Analysis::begin((places, false), &|| Fans, &mut None, &task);
+            let mut analysis = begun.unwrap().unwrap();
+            analysis.spread(&|| Fans, None, &mut None, &task).unwrap();
+            let expected = |place: u64| match place {
+                ..PLACES => decided(place % 2 == 1, place as u32),
+                _ if place % 2 == 1 => DRAW,
+                _ => decided(false, 300),
+            };
+            assert!((0..2 * PLACES).all(|place| analysis.code(place) == expected(place)));
+            assert_eq!(analysis.states.bits, bits);
         }
     }
 

@@ -1,7 +1,7 @@
 //! One step of the analysis: the telling of one code to the parents of the places that have it.
 
 use std::hint::select_unpredictable;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use super::{Analysis, Buffers, CHUNK_PLACES, Follower, Notes, RETIRED};
 use crate::error::Result;
@@ -11,6 +11,8 @@ use crate::solve::tiers::network::{Lists, Portion};
 
 /// One of a place's first few moves usually shows that it is not lost yet.
 const MOVES_TRIED_FIRST: u32 = 2;
+/// All the children of so many places are in memory at a time.
+const PLACES_COUNTED_AT_ONCE: usize = 256;
 
 /// Which places hear of a step's code.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,8 @@ pub(super) struct Step<'a> {
     /// What a move to one of those is worth.
     pub(super) offered: u32,
     pub(super) noted: &'a [AtomicU32],
+    /// How often a count has been too large for a state.
+    pub(super) overflows: &'a AtomicU64,
 }
 
 /// How many children some moves have, and how many of those are won by the end of a step.
@@ -110,9 +114,9 @@ impl Step<'_> {
         task.advance(told / 2).map(|()| (told, due))
     }
 
-    /// Counts those of some places that are uncounted, but for this step's counting down, which is to
-    /// follow. So threads that do it at once agree. A place whose count is too large for a state stays
-    /// uncounted, until it has fewer moves left.
+    /// Gives a count to those of some places that have none. It still includes the children that this
+    /// step tells of, since each of those will take one off, on whichever thread. A place whose count
+    /// is too large for a state stays uncounted, and is tried again when next told.
     fn count(
         &self,
         follower: &mut impl Follower,
@@ -123,11 +127,16 @@ impl Step<'_> {
         states.retain(places, |state| state == uncounted);
         places.sort_unstable();
         places.dedup();
-        let children = self.children(follower, places, u32::MAX, children)?;
-        for (&place, Children { all, won, just_won }) in places.iter().zip(children) {
-            let to_come = if self.hearers == Hearers::Parents { just_won } else { 1 };
-            let count = if won == all { 1 } else { all - won + to_come };
-            states.replace(place, uncounted, count.min(uncounted));
+        for places in places.chunks(PLACES_COUNTED_AT_ONCE) {
+            let children = self.children(follower, places, u32::MAX, children)?;
+            for (&place, Children { all, won, just_won }) in places.iter().zip(children) {
+                let to_be_taken_off = if self.hearers == Hearers::Parents { just_won } else { 1 };
+                // A lost place may have too many moves to count, and so ends at the first.
+                match if won == all { 1 } else { all - won + to_be_taken_off } {
+                    count if count < uncounted => states.replace(place, uncounted, count),
+                    _ => _ = self.overflows.fetch_add(1, Relaxed),
+                }
+            }
         }
         Ok(())
     }
@@ -143,7 +152,8 @@ impl Step<'_> {
         let Analysis { states, codes, notes: Notes { first_code, .. }, .. } = self.analysis;
         lists.clear();
         follower.children(places, most, lists)?;
-        // Each child is replaced by both sums so far, in one loop whose waits for memory overlap.
+        // One loop, whose waits for memory overlap, replaces each child by the running totals of
+        // `won` and `just_won`, in the halves of a word.
         let (mut sums, distance) = (0, win_and_distance(self.told).1);
         for child in &mut lists.items {
             let nth = states.get(*child).wrapping_sub(*first_code) as usize;
