@@ -3,7 +3,8 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use super::{Analysis, Buffers, CHUNK_PLACES, Follower, Notes, RETIRED};
+use super::analysis::{Analysis, CHUNK_PLACES, Notes, RETIRED};
+use super::follower::{Buffers, Follower};
 use crate::error::Result;
 use crate::metric::{DRAW, win_and_distance};
 use crate::slabs::Task;
