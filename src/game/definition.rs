@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::about::About;
+use super::absent::Absent;
 use super::bounds::Bounds;
 use super::diagram::Diagram;
 use super::index::Index;
-use super::key::{Key, NoKey};
+use super::key::Key;
 use super::spec::Spec;
 use crate::error::{Error, Result};
 use crate::metric::Outcome;
@@ -281,7 +282,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// `(|board: &Board| board.bits, |bits| Board { bits })`. Keys are sorted in place of
     /// positions, and take a few bits each in the table. A game with an index needs none.
     fn key(&self) -> Option<impl Key<Self::Position> + 'static> {
-        None::<NoKey>
+        None::<Absent>
     }
 
     /// For a game with a key: a number that no move lowers, such as the count of pieces placed, and
@@ -317,7 +318,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A numbering of the positions. Without one, those that play can reach are found by search,
     /// and stored with the table.
     fn index(&self) -> Option<impl Index<Self::Position> + 'static> {
-        None::<Box<dyn Index<Self::Position>>>
+        None::<Absent>
     }
 
     /// For a game that cannot repeat a position: a bound on the moves of any play. A table of

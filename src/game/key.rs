@@ -43,18 +43,3 @@ where
 pub(crate) fn key_label(key: impl Unsigned, tier: u32) -> u64 {
     xxh3_64_with_seed(bytemuck::bytes_of(&key), tier.into())
 }
-
-/// The type of the key that a game does not have. No value of it exists.
-pub(super) enum NoKey {}
-
-impl<Position> Key<Position> for NoKey {
-    type Bits = u64;
-
-    fn pack(&self, _: &Position) -> u64 {
-        match *self {}
-    }
-
-    fn unpack(&self, _: u64) -> Position {
-        match *self {}
-    }
-}

@@ -1,6 +1,7 @@
 //! What a game is: the [`Game`] trait, and the types that go with it.
 
 mod about;
+mod absent;
 mod answer;
 mod any_game;
 mod any_position;
@@ -29,6 +30,7 @@ mod stored_name;
 
 pub use crate::metric::{Metric, Outcome, Value};
 pub use about::About;
+pub(crate) use absent::Absent;
 pub use answer::{Answer, Defence, Move, Request, Source, Step, Why};
 pub(crate) use any_game::{AnyGame, PositionList};
 pub(crate) use any_position::AnyPosition;

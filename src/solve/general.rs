@@ -23,6 +23,7 @@ pub(crate) struct General<'a, R, I> {
     largest_code: u64,
     memo: Memo,
     slabs: Vec<Range<u64>>,
+    moves_go_up: bool,
 }
 
 /// A position on the stack, and whether its unknown children have been stacked above it.
@@ -56,10 +57,11 @@ impl<'a, R: Game, I: TableIndex<Position = R::Position>> General<'a, R, I> {
         let size = (slots / 16).next_power_of_two().clamp(1 << 10, STRIPE_SLOTS as u64);
         let mut slabs: Vec<_> =
             (0..slots).step_by(size as usize).map(|at| at..slots.min(at + size)).collect();
-        if index.moves_go_up() {
+        let (memo, moves_go_up) = (Memo::new(slots, largest_code), index.moves_go_up());
+        if moves_go_up {
             slabs.reverse();
         }
-        Self { rules, index, metric, largest_code, memo: Memo::new(slots, largest_code), slabs }
+        Self { rules, index, metric, largest_code, memo, slabs, moves_go_up }
     }
 
     /// Solves the position in `slot`, and whatever it needs.
@@ -142,8 +144,7 @@ impl<R: Game, I: TableIndex<Position = R::Position>> Kernel for General<'_, R, I
     ) -> Result<((), Counts)> {
         let (slots, mut counts) = (&self.slabs[slab], Counts::default());
         for step in 0..slots.end - slots.start {
-            let slot =
-                if self.index.moves_go_up() { slots.end - 1 - step } else { slots.start + step };
+            let slot = if self.moves_go_up { slots.end - 1 - step } else { slots.start + step };
             let Some(position) = self.index.position(slot)? else { continue };
             let class = self.index.slot(&position)?.unwrap_or(slot);
             let code = self.settle(&position, class, stack, worker.cancel())?;

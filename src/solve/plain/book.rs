@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::dictionary::{self, Dictionary};
+use super::dictionary::Sorted;
 use super::shared::TEXT_AND_VALUE_BYTES;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{AnyGame, AnyPosition, Game, Metric, lead};
@@ -100,23 +100,28 @@ impl Tabulation for Book {
     }
 
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
-        let (rules, mut folder) = (&self.game.rules, None);
+        let (rules, mut plies, mut folder) = (&self.game.rules, Vec::new(), None);
         let positions = match table {
-            IndexOf::Stored(file) => Positions::Stored(Box::new(Dictionary::open(file)?)),
+            IndexOf::Stored(file) => Sorted::open(file)?,
             IndexOf::New(task, _) => {
-                let plies = self.positions(
+                let by_ply = self.positions(
                     task.watch_search(2 * size_of::<AnyPosition>() as u64, TEXT_AND_VALUE_BYTES),
                 )?;
-                let mut sorted = plies.concat();
+                let mut sorted = by_ply.concat();
                 sorted.sort_unstable();
                 let slot = |position| sorted.partition_point(|it| it < position);
-                let plies = plies.iter().map(|ply| ply.iter().map(slot).collect()).collect();
+                plies = by_ply.iter().map(|ply| ply.iter().map(slot).collect()).collect();
                 folder = task.folder.as_deref().and_then(|work| work.parent()).map(PathBuf::from);
-                Positions::New { sections: dictionary::sections(rules, &sorted)?, sorted, plies }
+                Sorted::new(rules, sorted)?
             }
         };
-        let index =
-            BookIndex { game: self.game.clone(), positions, folder, search: OnceLock::new() };
+        let index = BookIndex {
+            game: self.game.clone(),
+            positions,
+            plies,
+            folder,
+            search: OnceLock::new(),
+        };
         any_index(Arc::new(rules.clone()), Arc::new(index))
     }
 
@@ -128,29 +133,19 @@ impl Tabulation for Book {
 
 struct BookIndex {
     game: Arc<Model>,
-    positions: Positions,
+    positions: Sorted<AnyPosition>,
+    /// A new book's slots, by the fewest moves that lead to them.
+    plies: Vec<Vec<usize>>,
     /// Where the searches for a new book keep their costly results.
     folder: Option<PathBuf>,
     search: OnceLock<Result<Search>>,
 }
 
-enum Positions {
-    /// `plies` has the slots, by the fewest moves that lead to them.
-    New {
-        sorted: Vec<AnyPosition>,
-        plies: Vec<Vec<usize>>,
-        sections: [Vec<u8>; 2],
-    },
-    Stored(Box<Dictionary<AnyPosition>>),
-}
-
 impl BookIndex {
     fn solve(&self, metric: Metric, task: &Task) -> Result<Vec<u64>> {
-        let Positions::New { sorted, plies, .. } = &self.positions else {
-            unreachable!("only a new table is solved")
-        };
+        let sorted = self.positions.unsolved();
         let mut codes = vec![None; sorted.len()];
-        for ply in plies.iter().rev() {
+        for ply in self.plies.iter().rev() {
             let threads = rayon::current_num_threads().div_ceil(ply.len().max(1));
             let limits = &Limits { threads, memory: Some(task.room()), ..unhurried(&task.cancel) };
             let solve = |nth: usize| {
@@ -208,10 +203,7 @@ impl Layout for BookIndex {
     }
 
     fn slots(&self) -> u64 {
-        match &self.positions {
-            Positions::New { sorted, .. } => sorted.len() as u64,
-            Positions::Stored(dictionary) => dictionary.count(),
-        }
+        self.positions.count()
     }
 }
 
@@ -219,13 +211,7 @@ impl TableIndex for BookIndex {
     type Position = AnyPosition;
 
     fn slot(&self, position: &AnyPosition) -> Result<Option<u64>> {
-        let listed = listed_form(&self.game.rules, position);
-        match &self.positions {
-            Positions::New { sorted, .. } => {
-                Ok(sorted.binary_search(&listed).ok().map(|it| it as u64))
-            }
-            Positions::Stored(dictionary) => dictionary.find(&self.game.rules, &listed),
-        }
+        self.positions.find(&self.game.rules, &listed_form(&self.game.rules, position))
     }
 
     fn label(&self, position: &AnyPosition) -> u64 {
@@ -233,15 +219,11 @@ impl TableIndex for BookIndex {
     }
 
     fn position(&self, slot: u64) -> Result<Option<AnyPosition>> {
-        Ok(Some(match &self.positions {
-            Positions::New { sorted, .. } => sorted[slot as usize].clone(),
-            Positions::Stored(dictionary) => dictionary.get(&self.game.rules, slot)?.clone(),
-        }))
+        self.positions.get(&self.game.rules, slot).map(Some)
     }
 
     fn sections(&self) -> Vec<SectionBytes<'_>> {
-        let Positions::New { sections, .. } = &self.positions else { return Vec::new() };
-        sections.iter().map(|bytes| SectionBytes::Slice(bytes)).collect()
+        self.positions.sections()
     }
 
     fn copies(&self, position: &AnyPosition) -> Vec<AnyPosition> {

@@ -1,35 +1,27 @@
-//! Numbering by the game's own [`Index`], which is checked at every use unless the game is built in.
+//! The tables of a game that has an [`Index`].
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use super::checked::ByIndex;
 use super::estimate;
-use super::network::{Keying, RulesNetwork};
-use super::shared::Plain;
+use super::network::{Numbering, RulesNetwork};
 use crate::error::{Error, Result};
-use crate::game::{Game, Index, Metric, at_number, at_position, has_no, stored_form};
-use crate::metric::OUT_OF_RANGE;
+use crate::game::{Absent, Game, Index, Metric, stored_form};
 use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index, back_up};
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
 use crate::solve::general::General;
-use crate::solve::tiers::{self, Child, TierPlan};
+use crate::solve::tiers::{self, TierPlan};
 use crate::table::Layout;
 
 const SLOTS_SAMPLED: u64 = 512;
 
-pub(super) struct ByIndex<G, I> {
-    plain: Plain<G>,
-    index: I,
-    slots: u64,
-    /// Given only for a single tier. The table is then solved by a memoised search.
-    longest_play: Option<u64>,
-    moves_go_up: OnceLock<bool>,
-}
-
 impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
-    pub(super) fn new(plain: Plain<G>, index: I) -> Self {
-        let is_one_tier = index.tiers().iter().all(|&start| start == 0);
-        let longest_play = plain.game.longest_play().filter(|_| is_one_tier);
-        Self { plain, slots: index.slots(), index, longest_play, moves_go_up: OnceLock::new() }
+    /// Heeded only for a single tier. The table is then solved by a memoised search.
+    fn longest_play(&self) -> Option<u64> {
+        self.plain
+            .game
+            .longest_play()
+            .filter(|_| self.index.tiers().iter().all(|&start| start == 0))
     }
 
     fn sample(&self) -> estimate::Sample<G::Position> {
@@ -53,102 +45,6 @@ impl<G: Game, I: Index<G::Position>> ByIndex<G, I> {
         starts.dedup();
         Ok(starts)
     }
-
-    #[inline(always)]
-    fn position_in(&self, slot: u64, may_be_gap: bool) -> Option<G::Position> {
-        let (game, position) = (
-            &*self.plain.game,
-            at_number(
-                "slot",
-                slot,
-                #[inline(always)]
-                || self.index.position(slot),
-            )?,
-        );
-        let is_own = !may_be_gap
-            || at_position(
-                game,
-                &position,
-                #[inline(always)]
-                || {
-                    stored_form(game, &position) == position
-                        && self.index.slot(&position) == Some(slot)
-                },
-            );
-        is_own.then_some(position)
-    }
-
-    /// An index that gave two positions one slot would give one of them a wrong value.
-    #[inline(always)]
-    fn checked_slot(&self, canonical: &G::Position) -> Result<Option<u64>> {
-        match self.index.slot(canonical) {
-            Some(slot)
-                if slot >= self.slots
-                    || self.plain.audit.is_some()
-                        && self.index.position(slot).as_ref() != Some(canonical) =>
-            {
-                Err(self.misplaced(canonical, slot))
-            }
-            slot => Ok(slot),
-        }
-    }
-
-    #[cold]
-    fn misplaced(&self, position: &G::Position, slot: u64) -> Error {
-        Error::bad_input(format!(
-            "the game's index puts {} in slot {slot}, but does not find it there; make `slot` and \
-             `position` undo each other, below `slots`",
-            self.plain.name(position)
-        ))
-    }
-
-    #[cold]
-    fn left_out(&self, position: &G::Position) -> Error {
-        let position = self.plain.name(position);
-        Error::bad_input(format!(
-            "play reaches {position}, but the game's index has no slot for it"
-        ))
-    }
-}
-
-impl<G: Game, I: Index<G::Position>> Keying<G::Position> for ByIndex<G, I> {
-    type Key = u64;
-
-    #[inline(always)]
-    fn position(&self, slot: u64, may_be_gap: bool) -> Option<G::Position> {
-        self.position_in(slot, may_be_gap)
-    }
-
-    #[inline(always)]
-    fn key(&self, position: &G::Position) -> Option<u64> {
-        self.index.slot(position)
-    }
-
-    #[inline(always)]
-    fn locate(&self, positions: &[G::Position], children: &mut [Child<u64>]) -> Result<()> {
-        for (position, child) in positions.iter().zip(children) {
-            let game = &*self.plain.game;
-            at_position(
-                game,
-                position,
-                #[inline(always)]
-                || {
-                    match self.checked_slot(position)? {
-                        Some(slot) => child.key = slot,
-                        None if game.is_finished(position) => {
-                            let points = game.ending_points(position).try_into();
-                            let points = points
-                                .map_err(|_| has_no("this game", Metric::Score, OUT_OF_RANGE))?;
-                            child.leave_out(game.ending(position), points);
-                        }
-                        None => return Err(self.left_out(position)),
-                    }
-                    Ok(())
-                },
-            )?;
-        }
-        Ok(())
-    }
 }
 
 impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
@@ -160,7 +56,7 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
         let (game, slots, starts) = (&*self.plain.game, self.slots, self.tiers()?);
         let metric = if game.is_scored() { Metric::Score } else { metric };
         let codes =
-            (self.longest_play.map(|it| metric.largest_code(it)), metric == Metric::Outcome);
+            (self.longest_play().map(|it| metric.largest_code(it)), metric == Metric::Outcome);
         estimate::indexed(game, (slots, &starts), &|| self.sample(), &|it| self.slot(it), codes)
     }
 
@@ -180,8 +76,8 @@ impl<G: Game, I: Index<G::Position> + 'static> Tabulation for ByIndex<G, I> {
 
     fn solver<'a>(&'a self, goal @ Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         Box::new(SolveWith(move |run: &Run| {
-            let network = RulesNetwork::new(&self.plain, self);
-            let Some(moves) = self.longest_play else {
+            let network = RulesNetwork::new(&self.plain, Numbering::<_, _, Absent>::Index(self));
+            let Some(moves) = self.longest_play() else {
                 return tiers::solve(
                     &network,
                     &TierPlan::of_index(&self.tiers()?, self.slots),
@@ -212,7 +108,7 @@ impl<G: Game, I: Index<G::Position> + 'static> TableIndex for ByIndex<G, I> {
                 .filter_map(|(_, it)| self.index.slot(&stored_form(&*self.plain.game, &it)));
             slots.map(|child| child.cmp(&slot) as i64).sum::<i64>()
         };
-        *self.moves_go_up.get_or_init(|| self.sample().0.into_iter().map(rises).sum::<i64>() > 0)
+        self.sample().0.into_iter().map(rises).sum::<i64>() > 0
     }
 
     #[inline]

@@ -1,23 +1,18 @@
-//! Numbering by the game's key: the positions that play reaches, sorted by tier and then by key.
+//! The tables of a game that has a [`Key`]: the positions that play reaches, sorted by tier and then by key.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::checked::ByKey;
 use super::estimate;
-use super::network::{Keying, RulesNetwork};
-use super::shared::Plain;
-use crate::error::{Error, Result};
-use crate::game::{Game, Key, Metric, at_number, at_position, key_label, stored_form};
+use super::network::{Numbering, RulesNetwork};
+use crate::error::Result;
+use crate::game::{Absent, Game, Key, Metric, key_label, stored_form};
 use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index};
 use crate::slabs::{Estimate, Run, SolveWith, Solver};
-use crate::solve::tiers::{self, Child, Found, TierPlan};
-use crate::table::{Address, KeyPages, Layout, PAGE_KEYS, SectionBytes};
-
-pub(super) struct ByKey<G, K> {
-    plain: Plain<G>,
-    key: K,
-}
+use crate::solve::tiers::{self, Found, TierPlan};
+use crate::table::{KeyPages, Layout, PAGE_KEYS, SectionBytes};
 
 struct Listed<G: Game, K: Key<G::Position>> {
     packing: Arc<ByKey<G, K>>,
@@ -45,7 +40,7 @@ impl<G: Game, K: Key<G::Position> + 'static> Tabulation for ByKey<G, K> {
         let keys = match table {
             IndexOf::New(task, _) => {
                 let start = self.address(&stored_form(&*game, &game.start()))?;
-                Keys::New(tiers::search(&RulesNetwork::new(&self.plain, &*self), start, task)?)
+                Keys::New(tiers::search(&self.network(), start, task)?)
             }
             IndexOf::Stored(file) => Keys::Stored(KeyPages::open(file)?),
         };
@@ -56,67 +51,14 @@ impl<G: Game, K: Key<G::Position> + 'static> Tabulation for ByKey<G, K> {
         let Keys::New(found) = &goal.index.get::<Listed<G, K>>().keys else {
             unreachable!("only a new table is solved")
         };
-        let (network, plan) = (RulesNetwork::new(&self.plain, self), TierPlan::of_found(found));
+        let (network, plan) = (self.network(), TierPlan::of_found(found));
         Box::new(SolveWith(move |run: &Run| tiers::solve(&network, &plan, goal, run)))
     }
 }
 
 impl<G: Game, K: Key<G::Position>> ByKey<G, K> {
-    pub(super) fn new(plain: Plain<G>, key: K) -> Self {
-        Self { plain, key }
-    }
-
-    /// A key that two positions shared would give one of them a wrong value.
-    #[inline(always)]
-    fn address(&self, position: &G::Position) -> Result<Address<K::Bits>> {
-        let key = self.key.pack(position);
-        if self.key.unpack(key) != *position {
-            return Err(self.misread(position));
-        }
-        Ok(Address { tier: self.plain.game.tier(position), key })
-    }
-
-    #[cold]
-    fn misread(&self, position: &G::Position) -> Error {
-        let read = self.key.unpack(self.key.pack(position));
-        let [position, read] = [position, &read].map(|it| self.plain.name(it));
-        Error::bad_input(format!(
-            "the key of {position} unpacks as {read}; make the key hold all that tells positions apart"
-        ))
-    }
-}
-
-impl<G: Game, K: Key<G::Position>> Keying<G::Position> for ByKey<G, K> {
-    type Key = K::Bits;
-
-    const IS_SEARCHED: bool = true;
-
-    #[inline(always)]
-    fn position(&self, key: K::Bits, _: bool) -> Option<G::Position> {
-        Some(at_number(
-            "key",
-            key,
-            #[inline(always)]
-            || self.key.unpack(key),
-        ))
-    }
-
-    #[inline(always)]
-    fn key(&self, position: &G::Position) -> Option<K::Bits> {
-        Some(self.key.pack(position))
-    }
-
-    #[inline(always)]
-    fn locate(&self, positions: &[G::Position], children: &mut [Child<K::Bits>]) -> Result<()> {
-        for (position, child) in positions.iter().zip(children) {
-            Address { tier: child.tier, key: child.key } = at_position(
-                &*self.plain.game,
-                position,
-                #[inline(always)]
-                || self.address(position),
-            )?;
-        }
-        Ok(())
+    fn network(&self) -> RulesNetwork<'_, G, Absent, K> {
+        RulesNetwork::new(&self.plain, Numbering::Key(self))
     }
 }
 

@@ -1,37 +1,31 @@
-//! Numbering for a game with neither index nor key: the positions that play reaches, in their own
+//! The tables of a game with neither index nor key: the positions that play reaches, in their own
 //! order. They are all in memory, as a single tier.
 
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::dictionary::{self, Dictionary};
+use super::dictionary::Sorted;
 use super::estimate;
-use super::network::{Keying, RulesNetwork};
+use super::network::{Numbering, RulesNetwork};
 use super::shared::{Plain, TEXT_AND_VALUE_BYTES, canonical_children, check_count};
 use crate::error::Result;
 use crate::game::{Game, Metric, stored_form};
 use crate::model::{AnyIndex, Goal, IndexOf, Read, TableIndex, Tabulation, any_index};
 use crate::slabs::{Estimate, Run, SolveWith, Solver, Task};
-use crate::solve::discover::{discover, locate};
-use crate::solve::tiers::{self, Child, TierPlan};
+use crate::solve::discover::discover;
+use crate::solve::tiers::{self, TierPlan};
 use crate::table::{Layout, SectionBytes};
-use crate::text::quote;
 
 pub(super) struct ByOrder<G>(pub(super) Plain<G>);
 
 struct Listed<G: Game> {
     plain: Plain<G>,
-    positions: Positions<G::Position>,
-}
-
-enum Positions<P> {
-    New { sorted: Vec<P>, sections: [Vec<u8>; 2] },
-    Stored(Box<Dictionary<P>>),
+    positions: Sorted<G::Position>,
 }
 
 impl<G: Game> ByOrder<G> {
-    fn find(&self, task: &Task) -> Result<Positions<G::Position>> {
+    fn find(&self, task: &Task) -> Result<Sorted<G::Position>> {
         let game = &self.0.game;
         let children = |parents: &[_], found: &mut _| {
             parents.iter().for_each(|parent| canonical_children(&**game, parent, found));
@@ -45,8 +39,7 @@ impl<G: Game> ByOrder<G> {
                 task.advance((found - std::mem::replace(&mut known, found)) as u64)?;
                 watch(found)
             })?;
-        let sections = dictionary::sections(&**game, &sorted)?;
-        Ok(Positions::New { sorted, sections })
+        Sorted::new(&**game, sorted)
     }
 }
 
@@ -62,29 +55,23 @@ impl<G: Game> Tabulation for ByOrder<G> {
     fn table_index(self: Arc<Self>, table: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         let positions = match table {
             IndexOf::New(task, _) => self.find(task)?,
-            IndexOf::Stored(file) => Positions::Stored(Box::new(Dictionary::open(file)?)),
+            IndexOf::Stored(file) => Sorted::open(file)?,
         };
         any_index(self.0.game.clone(), Arc::new(Listed { plain: self.0.clone(), positions }))
     }
 
     fn solver<'a>(&'a self, goal @ Goal { index, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
-        let Positions::New { sorted, .. } = &index.get::<Listed<G>>().positions else {
-            unreachable!("only a new table is solved")
-        };
-        let (keying, plan) =
-            (Sorted { game: &*self.0.game, sorted }, TierPlan::of_index(&[0], index.slots()));
-        Box::new(SolveWith(move |run: &Run| {
-            tiers::solve(&RulesNetwork::new(&self.0, &keying), &plan, goal, run)
-        }))
+        let numbering: Numbering<G> =
+            Numbering::Order(index.get::<Listed<G>>().positions.unsolved());
+        let (network, plan) =
+            (RulesNetwork::new(&self.0, numbering), TierPlan::of_index(&[0], index.slots()));
+        Box::new(SolveWith(move |run: &Run| tiers::solve(&network, &plan, goal, run)))
     }
 }
 
 impl<G: Game> Layout for Listed<G> {
     fn slots(&self) -> u64 {
-        match &self.positions {
-            Positions::New { sorted, .. } => sorted.len() as u64,
-            Positions::Stored(dictionary) => dictionary.count(),
-        }
+        self.positions.count()
     }
 }
 
@@ -92,11 +79,7 @@ impl<G: Game> TableIndex for Listed<G> {
     type Position = G::Position;
 
     fn slot(&self, position: &G::Position) -> Result<Option<u64>> {
-        let (game, canonical) = (&*self.plain.game, stored_form(&*self.plain.game, position));
-        match &self.positions {
-            Positions::New { sorted, .. } => Ok(Sorted { game, sorted }.key(&canonical)),
-            Positions::Stored(dictionary) => dictionary.find(game, &canonical),
-        }
+        self.positions.find(&*self.plain.game, &stored_form(&*self.plain.game, position))
     }
 
     fn label(&self, position: &G::Position) -> u64 {
@@ -104,15 +87,11 @@ impl<G: Game> TableIndex for Listed<G> {
     }
 
     fn position(&self, slot: u64) -> Result<Option<G::Position>> {
-        Ok(Some(match &self.positions {
-            Positions::New { sorted, .. } => sorted[slot as usize].clone(),
-            Positions::Stored(dictionary) => dictionary.get(&*self.plain.game, slot)?.clone(),
-        }))
+        self.positions.get(&*self.plain.game, slot).map(Some)
     }
 
     fn sections(&self) -> Vec<SectionBytes<'_>> {
-        let Positions::New { sections, .. } = &self.positions else { return Vec::new() };
-        sections.iter().map(|bytes| SectionBytes::Slice(bytes)).collect()
+        self.positions.sections()
     }
 
     fn copies(&self, position: &G::Position) -> Vec<G::Position> {
@@ -125,35 +104,5 @@ impl<G: Game> TableIndex for Listed<G> {
 
     fn derive(&self, _: &impl Game, _: Metric, position: &G::Position, _: Read) -> Result<u64> {
         Err(self.plain.outside(position))
-    }
-}
-
-struct Sorted<'a, G: Game> {
-    game: &'a G,
-    sorted: &'a [G::Position],
-}
-
-impl<G: Game> Keying<G::Position> for Sorted<'_, G> {
-    type Key = u64;
-
-    #[inline]
-    fn position(&self, slot: u64, _: bool) -> Option<G::Position> {
-        Some(self.sorted[slot as usize].clone())
-    }
-
-    fn key(&self, position: &G::Position) -> Option<u64> {
-        self.sorted.binary_search(position).ok().map(|place| place as u64)
-    }
-
-    fn locate(&self, positions: &[G::Position], children: &mut [Child<u64>]) -> Result<()> {
-        let mut places = Vec::with_capacity(positions.len());
-        locate(self.sorted, positions, &mut places);
-        for ((position, child), place) in positions.iter().zip(children).zip(places) {
-            if self.sorted[place as usize] != *position {
-                return Err(tiers::never_found(&quote(&self.game.write(position))));
-            }
-            child.key = place.into();
-        }
-        Ok(())
     }
 }

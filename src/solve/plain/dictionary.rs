@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::table::{Keys, Section, TableFile};
+use crate::table::{Keys, Section, SectionBytes, TableFile};
 use crate::text::quote;
 
 const PAGE_POSITIONS: usize = 512;
@@ -17,10 +17,66 @@ const ZSTD_LEVEL: i32 = 3;
 /// Pages coded between two appends to the section, which bounds the memory for loose frames.
 const PAGES_AT_ONCE: usize = 1 << 10;
 
-/// The two sections that hold `sorted`.
-pub(super) fn sections<G: Game>(game: &G, sorted: &[G::Position]) -> Result<[Vec<u8>; 2]> {
-    let pages: Vec<_> = sorted.chunks(PAGE_POSITIONS).collect();
-    coded(pages.len(), &|page| texts(game, pages[page]))
+/// The positions of a table, whose slots are their places.
+pub(super) enum Sorted<Position> {
+    New { positions: Vec<Position>, sections: [Vec<u8>; 2] },
+    Stored(Box<Dictionary<Position>>),
+}
+
+impl<Position: Ord + Clone + Sync> Sorted<Position> {
+    pub(super) fn new(
+        game: &impl Game<Position = Position>,
+        positions: Vec<Position>,
+    ) -> Result<Self> {
+        let pages: Vec<_> = positions.chunks(PAGE_POSITIONS).collect();
+        let sections = coded(pages.len(), &|page| texts(game, pages[page]))?;
+        Ok(Self::New { positions, sections })
+    }
+
+    pub(super) fn open(file: &Arc<TableFile>) -> Result<Self> {
+        Ok(Self::Stored(Box::new(Dictionary::open(file)?)))
+    }
+
+    /// All of them, for a solver.
+    pub(super) fn unsolved(&self) -> &[Position] {
+        let Self::New { positions, .. } = self else { unreachable!("only a new table is solved") };
+        positions
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        match self {
+            Self::New { positions, .. } => positions.len() as u64,
+            Self::Stored(dictionary) => dictionary.file.header().slots,
+        }
+    }
+
+    pub(super) fn get(&self, game: &impl Game<Position = Position>, slot: u64) -> Result<Position> {
+        let place = slot as usize;
+        Ok(match self {
+            Self::New { positions, .. } => &positions[place],
+            Self::Stored(dictionary) => {
+                &dictionary.page(game, place / PAGE_POSITIONS)?[place % PAGE_POSITIONS]
+            }
+        }
+        .clone())
+    }
+
+    pub(super) fn find(
+        &self,
+        game: &impl Game<Position = Position>,
+        position: &Position,
+    ) -> Result<Option<u64>> {
+        let (first, page) = match self {
+            Self::New { positions, .. } => (0, &positions[..]),
+            Self::Stored(dictionary) => dictionary.page_of(game, position)?,
+        };
+        Ok(page.binary_search(position).ok().map(|place| (first + place) as u64))
+    }
+
+    pub(super) fn sections(&self) -> Vec<SectionBytes<'_>> {
+        let Self::New { sections, .. } = self else { return Vec::new() };
+        sections.iter().map(|bytes| SectionBytes::Slice(bytes)).collect()
+    }
 }
 
 fn coded(pages: usize, texts: &(dyn Fn(usize) -> Result<Vec<u8>> + Sync)) -> Result<[Vec<u8>; 2]> {
@@ -68,7 +124,7 @@ pub(super) struct Dictionary<Position> {
 }
 
 impl<Position: Ord> Dictionary<Position> {
-    pub(super) fn open(file: &Arc<TableFile>) -> Result<Self> {
+    fn open(file: &Arc<TableFile>) -> Result<Self> {
         let (frames, offsets) =
             (Section::open(file, 0)?, Keys::from_section(Section::open(file, 1)?));
         let pages = file.header().slots.div_ceil(PAGE_POSITIONS as u64);
@@ -79,23 +135,12 @@ impl<Position: Ord> Dictionary<Position> {
         Ok(Self { file: file.clone(), frames, offsets, pages })
     }
 
-    pub(super) fn count(&self) -> u64 {
-        self.file.header().slots
-    }
-
-    pub(super) fn get(
-        &self,
-        game: &impl Game<Position = Position>,
-        slot: u64,
-    ) -> Result<&Position> {
-        Ok(&self.page(game, slot as usize / PAGE_POSITIONS)?[slot as usize % PAGE_POSITIONS])
-    }
-
-    pub(super) fn find(
+    /// The one page that could hold the position, and its first place.
+    fn page_of(
         &self,
         game: &impl Game<Position = Position>,
         position: &Position,
-    ) -> Result<Option<u64>> {
+    ) -> Result<(usize, &[Position])> {
         let (mut page, mut span) = (0, self.pages.len());
         while span > 1 {
             if self.page(game, page + span / 2)?[0] <= *position {
@@ -103,8 +148,7 @@ impl<Position: Ord> Dictionary<Position> {
             }
             span -= span / 2;
         }
-        let place = self.page(game, page)?.binary_search(position).ok();
-        Ok(place.map(|place| (page * PAGE_POSITIONS + place) as u64))
+        Ok((page * PAGE_POSITIONS, self.page(game, page)?))
     }
 
     #[inline]
@@ -126,7 +170,8 @@ impl<Position: Ord> Dictionary<Position> {
         let frame = self.frames.read(start, end.wrapping_sub(start))?;
         let texts = zstd::decode_all(&*frame).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         let parse = |texts: String| texts.split('\0').map(|text| game.parse(text).ok()).collect();
-        let expected = (self.count() - number * PAGE_POSITIONS as u64).min(PAGE_POSITIONS as u64);
+        let expected =
+            (self.file.header().slots - number * PAGE_POSITIONS as u64).min(PAGE_POSITIONS as u64);
         // The game's text form or order may have changed since the table was made.
         let fits = |page: &Vec<Position>| page.len() as u64 == expected && page.is_sorted();
         texts.and_then(parse).filter(fits).map(Box::from).ok_or_else(|| self.file.wrong_index())

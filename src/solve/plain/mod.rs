@@ -8,6 +8,7 @@ mod book;
 mod by_index;
 mod by_key;
 mod by_order;
+mod checked;
 mod dictionary;
 mod estimate;
 mod network;
@@ -16,12 +17,11 @@ mod shared;
 use std::sync::Arc;
 
 pub(crate) use self::book::book;
-use self::by_index::ByIndex;
-use self::by_key::ByKey;
 use self::by_order::ByOrder;
+use self::checked::{ByIndex, ByKey};
 pub(crate) use self::shared::Plain;
 use crate::error::Result;
-use crate::game::{About, AnyGame, Game, Spec};
+use crate::game::{About, AnyGame, Game, Index, Key, Spec};
 use crate::model::{Kind, Model, Tabulation};
 use crate::search::{Tree, tree_of};
 
@@ -33,11 +33,7 @@ pub(crate) fn own_kind<G: Game>(
     Kind::new(about, move |spec| {
         let mut plain = Plain::new(make(spec)?, spec.standard());
         plain.audit = Some(plain.game.clone());
-        Ok(plain.searched(tree_of, |plain| match (plain.game.index(), plain.game.key()) {
-            (Some(index), _) => plain.model(ByIndex::new(plain.clone(), index)),
-            (None, Some(key)) => plain.model(ByKey::new(plain.clone(), key)),
-            (None, None) => plain.by_order(),
-        }))
+        Ok(plain.searched(tree_of, |plain| plain.by_best(plain.game.index(), plain.game.key())))
     })
 }
 
@@ -50,17 +46,34 @@ pub(crate) fn plain_kind<G: Game>(numbering: fn(Plain<G>) -> Model) -> Vec<Kind>
 
 impl<G: Game> Plain<G> {
     pub(crate) fn by_index(self) -> Model {
-        let index = self.game.index().expect("the game has an index");
-        self.model(ByIndex::new(self.clone(), index))
+        self.indexed(self.game.index().expect("the game has an index"))
     }
 
     pub(crate) fn by_key(self) -> Model {
-        let key = self.game.key().expect("the game has a key");
-        self.model(ByKey::new(self.clone(), key))
+        self.model(ByKey { key: self.game.key().expect("the game has a key"), plain: self.clone() })
     }
 
     pub(crate) fn by_order(self) -> Model {
         self.model(ByOrder(self.clone()))
+    }
+
+    fn indexed(&self, index: impl Index<G::Position> + 'static) -> Model {
+        self.model(ByIndex { slots: index.slots(), index, plain: self.clone() })
+    }
+
+    /// The tests of size spare compiling a way that is [absent](crate::game::Absent).
+    fn by_best<I, K>(&self, index: Option<I>, key: Option<K>) -> Model
+    where
+        I: Index<G::Position> + 'static,
+        K: Key<G::Position> + 'static,
+    {
+        match (index, key) {
+            (Some(index), _) if const { size_of::<Option<I>>() > 0 } => self.indexed(index),
+            (_, Some(key)) if const { size_of::<Option<K>>() > 0 } => {
+                self.model(ByKey { key, plain: self.clone() })
+            }
+            _ => self.clone().by_order(),
+        }
     }
 
     /// With a search that is compiled for the game.

@@ -7,50 +7,113 @@ use std::ops::ControlFlow;
 
 use num_traits::{Bounded, Zero};
 
+use super::checked::{ByIndex, ByKey};
 use super::shared::Plain;
 use crate::bits::{Unsigned, with_bit_instructions};
 use crate::error::Result;
-use crate::game::{AnyPosition, Game, Metric, at_position, has_no, stored_form, wins_at_once};
+use crate::game::{
+    Absent, AnyPosition, Game, Index, Key, Metric, at_number, at_position, has_no, stored_form,
+    wins_at_once,
+};
 use crate::metric::{Counts, OUT_OF_RANGE};
 use crate::model::Audit;
-use crate::solve::tiers::{Child, Lists, Moves, Network, Portion};
+use crate::solve::discover::locate;
+use crate::solve::tiers::{Child, Lists, Moves, Network, Portion, never_found};
+use crate::table::Address;
 use crate::text::quote;
 
-/// The keys that canonical positions go by.
-pub(super) trait Keying<Position>: Sync {
-    type Key: Unsigned;
-
-    /// Whether the solver must search a list for a key's slot.
-    const IS_SEARCHED: bool = false;
-
-    /// `None` for a gap, which is looked for only if the key `may_be_gap`.
-    fn position(&self, key: Self::Key, may_be_gap: bool) -> Option<Position>;
-
-    /// For a position that play may not reach.
-    fn key(&self, position: &Position) -> Option<Self::Key>;
-
-    /// Fills in the key and the tier of each of some positions that play reaches.
-    fn locate(&self, positions: &[Position], children: &mut [Child<Self::Key>]) -> Result<()>;
+/// What the solver knows canonical positions by. Whichever of `I` and `K` is not used is [`Absent`].
+pub(super) enum Numbering<'a, G: Game, I = Absent, K = Absent> {
+    Index(&'a ByIndex<G, I>),
+    Key(&'a ByKey<G, K>),
+    /// Their places among all that play reaches.
+    Order(&'a [G::Position]),
 }
 
-pub(super) struct RulesNetwork<'a, G, K> {
+pub(super) struct RulesNetwork<'a, G: Game, I, K> {
     pub(super) game: &'a G,
-    keying: &'a K,
+    numbering: Numbering<'a, G, I, K>,
     audit: Option<&'a dyn Audit>,
 }
 
-impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
-    pub(super) fn new(plain: &'a Plain<G>, keying: &'a K) -> Self {
-        Self { game: &plain.game, keying, audit: plain.audit.as_deref() }
+impl<'a, G: Game, I: Index<G::Position>, K: Key<G::Position>> RulesNetwork<'a, G, I, K> {
+    pub(super) fn new(plain: &'a Plain<G>, numbering: Numbering<'a, G, I, K>) -> Self {
+        Self { game: &plain.game, numbering, audit: plain.audit.as_deref() }
+    }
+
+    /// `None` for a gap, which is looked for only if the key `may_be_gap`.
+    #[inline(always)]
+    fn position_of(&self, key: K::Bits, may_be_gap: bool) -> Option<G::Position> {
+        match self.numbering {
+            Numbering::Index(by) => by.position_in(key.low(), may_be_gap),
+            Numbering::Key(by) => Some(at_number(
+                "key",
+                key,
+                #[inline(always)]
+                || by.key.unpack(key),
+            )),
+            Numbering::Order(sorted) => Some(sorted[key.low() as usize].clone()),
+        }
+    }
+
+    /// For a position that play may not reach.
+    #[inline(always)]
+    fn key_of(&self, position: &G::Position) -> Option<K::Bits> {
+        match self.numbering {
+            Numbering::Index(by) => by.index.slot(position).map(Unsigned::widen),
+            Numbering::Key(by) => Some(by.key.pack(position)),
+            Numbering::Order(sorted) => {
+                Some(Unsigned::widen(sorted.binary_search(position).ok()? as u64))
+            }
+        }
+    }
+
+    /// Fills in the key and the tier of each of some positions that play reaches.
+    #[inline(always)]
+    fn locate(&self, positions: &[G::Position], children: &mut [Child<K::Bits>]) -> Result<()> {
+        let (game, each) = (self.game, positions.iter().zip(children));
+        match self.numbering {
+            Numbering::Index(by) => {
+                for (position, child) in each {
+                    at_position(
+                        game,
+                        position,
+                        #[inline(always)]
+                        || by.locate(position, child),
+                    )?;
+                }
+            }
+            Numbering::Key(by) => {
+                for (position, child) in each {
+                    Address { tier: child.tier, key: child.key } = at_position(
+                        game,
+                        position,
+                        #[inline(always)]
+                        || by.address(position),
+                    )?;
+                }
+            }
+            Numbering::Order(sorted) => {
+                let mut places = Vec::new();
+                locate(sorted, positions, &mut places);
+                for ((position, child), place) in each.zip(places) {
+                    if sorted[place as usize] != *position {
+                        return Err(never_found(&quote(&game.write(position))));
+                    }
+                    child.key = Unsigned::widen(place.into());
+                }
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn make_moves(&self, keys: &[K::Key], moves: &mut Moves<K::Key>) -> Result<()> {
+    fn make_moves(&self, keys: &[K::Bits], moves: &mut Moves<K::Bits>) -> Result<()> {
         let (game, first) = (self.game, moves.children.len());
-        let mut reached = Vec::with_capacity((32 * keys.len()).min(2 * Moves::<K::Key>::BATCH));
+        let mut reached = Vec::with_capacity((32 * keys.len()).min(2 * Moves::<K::Bits>::BATCH));
         let may_be_gap = !matches!(moves.portion, Portion::Inner(_));
         for &key in keys {
-            let Some(position) = self.keying.position(key, may_be_gap) else {
+            let Some(position) = self.position_of(key, may_be_gap) else {
                 moves.end_row(None);
                 continue;
             };
@@ -61,13 +124,13 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
                 || self.make_row(&position, moves, &mut reached),
             )
             .map_err(|_| has_no("this game", Metric::Score, OUT_OF_RANGE))?;
-            if reached.len() >= Moves::<K::Key>::BATCH {
+            if reached.len() >= Moves::<K::Bits>::BATCH {
                 break;
             }
         }
         self.make_canonical(&mut reached);
-        self.keying.locate(&reached, &mut moves.children[first..])?;
-        if K::IS_SEARCHED && moves.portion == Portion::Unfinished {
+        self.locate(&reached, &mut moves.children[first..])?;
+        if matches!(self.numbering, Numbering::Key(_)) && moves.portion == Portion::Unfinished {
             for (position, child) in reached.iter().zip(&mut moves.children[first..]) {
                 at_position(
                     game,
@@ -87,7 +150,7 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     fn make_row(
         &self,
         position: &G::Position,
-        moves: &mut Moves<K::Key>,
+        moves: &mut Moves<K::Bits>,
         reached: &mut Vec<G::Position>,
     ) -> Result<(), TryFromIntError> {
         let (game, before, mut result) = (self.game, reached.len(), Ok(()));
@@ -169,11 +232,11 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     }
 
     #[inline(always)]
-    fn make_unmoves(&self, keys: &[K::Key], parents: &mut Lists<K::Key>) {
+    fn make_unmoves(&self, keys: &[K::Bits], parents: &mut Lists<K::Bits>) {
         let (game, first) = (self.game, parents.items.len());
         let mut gathered = Vec::with_capacity(24 * keys.len());
         for &key in keys {
-            if let Some(position) = self.keying.position(key, false) {
+            if let Some(position) = self.position_of(key, false) {
                 at_position(
                     game,
                     &position,
@@ -190,27 +253,27 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
             parents.ends.push(first + gathered.len());
         }
         self.make_canonical(&mut gathered);
-        parents.items.resize(first + gathered.len(), K::Key::zero());
+        parents.items.resize(first + gathered.len(), K::Bits::zero());
         for (position, key) in gathered.iter().zip(&mut parents.items[first..]) {
             *key = at_position(
                 game,
                 position,
                 #[inline(always)]
-                || self.keying.key(position),
+                || self.key_of(position),
             )
-            .unwrap_or(K::Key::max_value());
+            .unwrap_or(K::Bits::max_value());
         }
     }
 
     #[inline(always)]
-    fn count_outcomes(&self, keys: &[K::Key], codes: &[u32], metric: Metric) -> Counts {
+    fn count_outcomes(&self, keys: &[K::Bits], codes: &[u32], metric: Metric) -> Counts {
         let mut counts = [0; 3];
         for (&key, &code) in keys.iter().zip(codes) {
             // A gap has the code 0, which no distance has.
             if code == 0 && metric == Metric::Distance {
                 continue;
             }
-            if let Some(position) = self.keying.position(key, code == 0) {
+            if let Some(position) = self.position_of(key, code == 0) {
                 counts[metric.decode(code.into()).outcome as usize] +=
                     self.game.class_size(&position);
             }
@@ -220,26 +283,28 @@ impl<'a, G: Game, K: Keying<G::Position>> RulesNetwork<'a, G, K> {
     }
 }
 
-impl<G: Game, K: Keying<G::Position>> Network<K::Key> for RulesNetwork<'_, G, K> {
+impl<G: Game, I: Index<G::Position>, K: Key<G::Position>> Network<K::Bits>
+    for RulesNetwork<'_, G, I, K>
+{
     fn is_misere(&self) -> bool {
         self.game.is_misere()
     }
 
-    fn moves(&self, keys: &[K::Key], moves: &mut Moves<K::Key>) -> Result<()> {
+    fn moves(&self, keys: &[K::Bits], moves: &mut Moves<K::Bits>) -> Result<()> {
         with_bit_instructions(
             #[inline(always)]
             || self.make_moves(keys, moves),
         )
     }
 
-    fn unmoves(&self, keys: &[K::Key], parents: &mut Lists<K::Key>) {
+    fn unmoves(&self, keys: &[K::Bits], parents: &mut Lists<K::Bits>) {
         with_bit_instructions(
             #[inline(always)]
             || self.make_unmoves(keys, parents),
         )
     }
 
-    fn count(&self, keys: &[K::Key], codes: &[u32], metric: Metric) -> Counts {
+    fn count(&self, keys: &[K::Bits], codes: &[u32], metric: Metric) -> Counts {
         with_bit_instructions(
             #[inline(always)]
             || self.count_outcomes(keys, codes, metric),
@@ -250,12 +315,12 @@ impl<G: Game, K: Keying<G::Position>> Network<K::Key> for RulesNetwork<'_, G, K>
         self.audit
     }
 
-    fn position(&self, key: K::Key) -> Option<AnyPosition> {
-        self.keying.position(key, true).map(AnyPosition::new)
+    fn position(&self, key: K::Bits) -> Option<AnyPosition> {
+        self.position_of(key, true).map(AnyPosition::new)
     }
 
-    fn name(&self, key: K::Key) -> String {
-        let position = self.keying.position(key, true);
+    fn name(&self, key: K::Bits) -> String {
+        let position = self.position_of(key, true);
         position.map_or_else(|| "a gap in the index".to_owned(), |it| quote(&self.game.write(&it)))
     }
 }
