@@ -85,9 +85,13 @@ pub(crate) fn ranked_moves<G: Game>(
         moves.push(((rank(value, made.ends_game), moves.len()), made));
         Ok(())
     })?;
-    // In place, since a stable sort would take half as much memory again.
+    Ok((by_rank(moves), undecided))
+}
+
+/// It sorts in place, since a stable sort would take half as much memory again.
+fn by_rank(mut moves: Vec<(impl Ord, Move)>) -> Vec<Move> {
     moves.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    Ok((moves.into_iter().map(|(_, made)| made).collect(), undecided))
+    moves.into_iter().map(|(_, made)| made).collect()
 }
 
 /// Counts the moves, and refuses a list that is too long before any more of it is valued or built.

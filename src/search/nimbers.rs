@@ -31,6 +31,19 @@ struct Sum {
     cost: (u32, i32),
 }
 
+// With closures in place of these, each search would compile its own sorts.
+impl<P> Part<P> {
+    fn size(&self) -> u32 {
+        self.size
+    }
+}
+
+impl Sum {
+    fn cost(&self) -> (u32, i32) {
+        self.cost
+    }
+}
+
 pub(super) struct Nimbers<'a, S: Space> {
     pub(super) walk: Walk<'a, S>,
     /// The moves of all the positions of the path, end to end, and their parts.
@@ -53,7 +66,7 @@ impl<'a, S: Space> Nimbers<'a, S> {
             part.key = self.walk.key(&part.position);
         }
         self.walk.look_about(0, 0)?;
-        self.parts.sort_by_key(|part| part.size);
+        self.parts.sort_unstable_by_key(Part::size);
         self.loses(Sum { parts: 0..self.parts.len(), heap, cost: (0, 0) })
     }
 
@@ -195,7 +208,7 @@ impl<'a, S: Space> Nimbers<'a, S> {
                 count => {
                     // The more nimbers a part does not have, the likelier is the one asked for.
                     sum.cost.0 >>= if count == 1 { last.0.count_ones() } else { 0 };
-                    parts[sum.parts.clone()].sort_unstable_by_key(|part| part.size);
+                    parts[sum.parts.clone()].sort_unstable_by_key(Part::size);
                     (sums[kept], kept) = (sum, kept + 1);
                 }
             }
@@ -207,7 +220,7 @@ impl<'a, S: Space> Nimbers<'a, S> {
             return Ok(ruled_out);
         }
         sums.truncate(kept);
-        sums[first..].sort_unstable_by_key(|sum| sum.cost);
+        sums[first..].sort_unstable_by_key(Sum::cost);
 
         // A move may be made on the board, or take from the heap. One that is put off goes last.
         let mut next = first;

@@ -8,8 +8,10 @@
 //! Positions that many lines of play lead to are met more often than the rest, so the figures err
 //! on the low side.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::mem::needs_drop;
+use std::collections::VecDeque;
+use std::mem::{needs_drop, take};
+
+use super::discover::merged;
 
 /// The moves of a step in the first attempt. Each further attempt has four times as many.
 const LEAST_WIDTH: usize = 1 << 9;
@@ -71,8 +73,8 @@ struct SampledSearch<'a, P> {
     children: &'a Children<'a, P>,
     width: usize,
     random: fastrand::Rng,
-    /// The children in each later tier: the latest, where there are more than a step's worth.
-    waiting: BTreeMap<u32, VecDeque<P>>,
+    /// The children in each later tier, by rising tier: the latest, where there are more than a step's worth.
+    waiting: VecDeque<(u32, VecDeque<P>)>,
     waiting_count: usize,
     moves: usize,
 }
@@ -93,18 +95,19 @@ impl<'a, P: Ord + Clone> SampledSearch<'a, P> {
     const MOST_WIDTH: usize = Self::MOST_HELD / 3;
 
     fn new((tier, start): (u32, P), children: &'a Children<P>, width: usize, seed: u64) -> Self {
-        let waiting = BTreeMap::from([(tier, [start].into())]);
+        let waiting = VecDeque::from([(tier, [start].into())]);
         let random = fastrand::Rng::with_seed(seed);
         Self { children, width, random, waiting, waiting_count: 1, moves: 0 }
     }
 
     fn next_tier(&self) -> Option<u32> {
-        self.waiting.keys().next().copied()
+        self.waiting.front().map(|&(tier, _)| tier)
     }
 
     fn pass(&mut self, tier: u32) -> Pass<P> {
         let mut pass = Pass { met: vec![], branching: vec![], is_open: false, is_cut_short: false };
-        let mut fresh = Vec::from(self.waiting.remove(&tier).unwrap_or_default());
+        let entered = (self.next_tier() == Some(tier)).then(|| self.waiting.pop_front()).flatten();
+        let mut fresh = Vec::from(entered.unwrap_or_default().1);
         self.waiting_count -= fresh.len();
         for step in 0.. {
             fresh.sort_unstable();
@@ -116,8 +119,8 @@ impl<'a, P: Ord + Clone> SampledSearch<'a, P> {
                 pass.is_cut_short = !fresh.is_empty();
                 break;
             }
-            pass.met.extend(fresh.iter().map(|position| (position.clone(), step as u8)));
-            pass.met.sort();
+            let stepped = fresh.iter().map(|position| (position.clone(), step as u8));
+            pass.met = merged(take(&mut pass.met), stepped.collect());
             let branching;
             (fresh, branching) = self.step(tier, fresh);
             pass.branching.push(branching);
@@ -139,7 +142,12 @@ impl<'a, P: Ord + Clone> SampledSearch<'a, P> {
                     inner.push(child);
                     continue;
                 }
-                let waiting = self.waiting.entry(its_tier).or_default();
+                let place = self.waiting.binary_search_by_key(&its_tier, |&(tier, _)| tier);
+                let place = place.unwrap_or_else(|place| {
+                    self.waiting.insert(place, (its_tier, VecDeque::new()));
+                    place
+                });
+                let (_, waiting) = &mut self.waiting[place];
                 if waiting.len() < self.width || waiting.pop_front().is_none() {
                     self.waiting_count += 1;
                 }

@@ -149,8 +149,8 @@ impl<P: Ord + Clone> Runs<P> {
     }
 }
 
-/// In the memory of the longer, from the back.
-fn merged<P: Ord + Clone>(mut longer: Vec<P>, shorter: Vec<P>) -> Vec<P> {
+/// Two sorted lists as one. It is made in the memory of the longer, from the back.
+pub(super) fn merged<P: Ord + Clone>(mut longer: Vec<P>, shorter: Vec<P>) -> Vec<P> {
     let mut unmoved = longer.len();
     reserve_large(&mut longer, shorter.len());
     longer.extend_from_slice(&shorter);

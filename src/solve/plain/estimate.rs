@@ -1,6 +1,6 @@
 //! What it takes to solve a game from its rules, judged by a sample or a short search.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -121,7 +121,7 @@ pub(super) fn keyed<G: Game, K: Key<G::Position>>(game: &G, _: &K) -> Estimate {
 
 fn tiers_after_one_move(game: &impl Game) -> usize {
     let options = game.options(&game.start());
-    BTreeSet::from_iter(options.iter().map(|(_, reached)| game.tier(reached))).len()
+    HashSet::<_>::from_iter(options.iter().map(|(_, reached)| game.tier(reached))).len()
 }
 
 /// `slots` are those of the game's index, if it has one.

@@ -304,6 +304,18 @@ impl<G: Game, I: Index<G::Position>, K: Key<G::Position>> Network<K::Bits>
         )
     }
 
+    fn portion(&self, parent: K::Bits) -> Result<Portion> {
+        let mut inner = Moves::default();
+        inner.portion = Portion::Inner(1);
+        self.moves(&[parent], &mut inner)?;
+        Ok(match self.numbering {
+            _ if !inner.children.is_empty() => Portion::Exits,
+            // Finding a key takes far longer than telling whether a game has ended.
+            Numbering::Key(_) => Portion::Unfinished,
+            _ => Portion::All,
+        })
+    }
+
     fn count(&self, keys: &[K::Bits], codes: &[u32], metric: Metric) -> Counts {
         with_bit_instructions(
             #[inline(always)]

@@ -42,6 +42,9 @@ pub(crate) fn thread_bytes(slots: u64) -> u64 {
 }
 
 /// Generates the table of a network.
+///
+/// As it is never inlined, a user's crate links to this crate's copy and compiles none.
+#[inline(never)]
 pub(crate) fn solve<'a, K: Unsigned>(
     network: &dyn Network<K>,
     plan: &TierPlan<K>,
@@ -184,9 +187,7 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
             return solve();
         }
         let Range { start, end } = self.plan.tiers[source.tier].slots;
-        let pool = thread_pool(self.threads.min((end - start).div_ceil(SLOTS_A_THREAD) as usize))?;
-        std::thread::scope(|threads| threads.spawn(|| pool.install(solve)).join())
-            .unwrap_or_else(|panic| resume_unwind(panic))
+        on_new_pool(self.threads.min((end - start).div_ceil(SLOTS_A_THREAD) as usize), &solve)
     }
 
     /// Whether a tier has inner moves, or a guess at that.
@@ -200,6 +201,12 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
                 && reader.inner_move().is_some()
         })
     }
+}
+
+fn on_new_pool(threads: usize, solve: &(dyn Fn() -> Result<Codes> + Sync)) -> Result<Codes> {
+    let pool = thread_pool(threads)?;
+    std::thread::scope(|threads| threads.spawn(|| pool.install(solve)).join())
+        .unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 impl<K: Unsigned> Kernel for Tiers<'_, '_, K> {

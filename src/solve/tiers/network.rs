@@ -18,6 +18,11 @@ pub(crate) trait Network<K>: Sync {
     /// has no key is given as the largest `K`.
     fn unmoves(&self, _keys: &[K], _parents: &mut Lists<K>) {}
 
+    /// The moves that retrograde analysis should make first, in the tier of a position that has an inner one.
+    fn portion(&self, _parent: K) -> Result<Portion> {
+        Ok(Portion::All)
+    }
+
     /// The outcomes of positions with these codes, symmetric images included.
     fn count(&self, keys: &[K], codes: &[u32], metric: Metric) -> Counts;
 

@@ -95,6 +95,10 @@ impl<K: Unsigned> Reader<K> {
         Self { moves: Moves { portion, ..Moves::default() }, ..Self::default() }
     }
 
+    pub(super) fn portion(&self) -> Portion {
+        self.moves.portion
+    }
+
     /// Makes the moves of the first of `keys`, and of as many more as make a batch. With
     /// `may_skip`, those of a position that can win at once may be left out.
     pub(super) fn make_moves(&mut self, source: Source<K>, of: &[K], may_skip: bool) -> Result<()> {

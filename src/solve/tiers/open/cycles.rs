@@ -18,33 +18,35 @@ pub(crate) fn has_cycle(len: usize, children: impl Fn(u32, &mut Vec<u32>) + Sync
         must_end: true,
         ends_at_exits: false,
     };
-    matches!(descend(&Listed { len, children }, valuation, &Task::unlimited()), Ok(None))
+    matches!(descend(&Listed { len, children: &children }, valuation, &Task::unlimited()), Ok(None))
 }
 
-struct Listed<F> {
+type Children<'a> = &'a (dyn Fn(u32, &mut Vec<u32>) + Sync);
+
+struct Listed<'a> {
     len: usize,
-    children: F,
+    children: Children<'a>,
 }
 
-struct ListedCursor<'a, F> {
-    children: &'a F,
+struct ListedCursor<'a> {
+    children: Children<'a>,
     places: Vec<u32>,
     links: Vec<Link>,
     row: [Row; 1],
 }
 
-impl<F: Fn(u32, &mut Vec<u32>) + Sync> Graph for Listed<F> {
+impl Graph for Listed<'_> {
     fn len(&self) -> usize {
         self.len
     }
 
-    fn cursor(&self) -> impl Cursor {
+    fn cursor(&self) -> Box<dyn Cursor + '_> {
         let row = [Row { end: 0, known: 0, has_more: false }];
-        ListedCursor { children: &self.children, places: Vec::new(), links: Vec::new(), row }
+        Box::new(ListedCursor { children: self.children, places: vec![], links: vec![], row })
     }
 }
 
-impl<F: Fn(u32, &mut Vec<u32>) + Sync> Cursor for ListedCursor<'_, F> {
+impl Cursor for ListedCursor<'_> {
     fn children(&mut self, places: Range<u32>, _: Wanted) -> Result<Links<'_>> {
         (self.children)(places.start, &mut self.places);
         self.links.clear();

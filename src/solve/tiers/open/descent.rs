@@ -8,12 +8,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
-use rayon::prelude::*;
-
 use super::graph::{Cursor, Graph, Wanted};
 use crate::error::{Error, Result};
 use crate::slabs::Task;
 use crate::solve::tiers::links::{Link, Valuation};
+use crate::solve::tiers::per_thread::try_in_parallel;
 use crate::sys::collect_large;
 
 const UNSEEN: u32 = u32::MAX;
@@ -24,18 +23,18 @@ const ROOTS: usize = 1 << 12;
 
 /// The code of every place, or `None` if there is a cycle.
 pub(super) fn descend(
-    graph: &impl Graph,
+    graph: &dyn Graph,
     valuation: Valuation,
     task: &Task,
 ) -> Result<Option<Vec<u32>>> {
     let words = collect_large((0..graph.len()).map(|_| AtomicU32::new(UNSEEN)));
     let (next_root, is_stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
     let from_the_top = moves_mostly_rise(graph)?;
-    (0..rayon::current_num_threads() as u32).into_par_iter().try_for_each(|thread| {
+    try_in_parallel(rayon::current_num_threads(), &|thread| {
         let mut walk = Walk {
             cursor: graph.cursor(),
             words: &words,
-            mark: FIRST_MARK + thread,
+            mark: FIRST_MARK + thread as u32,
             path: Vec::new(),
             links: Vec::new(),
             solved: 0,
@@ -60,7 +59,7 @@ pub(super) fn descend(
 }
 
 /// Starting from the end that moves lead towards keeps paths short and memory in cache.
-fn moves_mostly_rise(graph: &impl Graph) -> Result<bool> {
+fn moves_mostly_rise(graph: &dyn Graph) -> Result<bool> {
     let (mut balance, mut cursor) = (0, graph.cursor());
     for place in (0..graph.len() as u32).step_by(graph.len() / 256 + 1) {
         let inner =
@@ -83,8 +82,8 @@ impl From<Error> for Stop {
 }
 
 /// One thread's search.
-struct Walk<'a, C> {
-    cursor: C,
+struct Walk<'a> {
+    cursor: Box<dyn Cursor + 'a>,
     words: &'a [AtomicU32],
     mark: u32,
     path: Vec<Step>,
@@ -101,7 +100,7 @@ struct Step {
     looked_at: u32,
 }
 
-impl<C: Cursor> Walk<'_, C> {
+impl Walk<'_> {
     fn solve(&mut self, root: u32, valuation: Valuation, task: &Task) -> Result<(), Stop> {
         // A root that another thread holds will be finished by that thread.
         self.enter(root, UNSEEN)?;

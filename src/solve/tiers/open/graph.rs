@@ -9,7 +9,7 @@ pub(super) trait Graph: Sync {
     fn len(&self) -> usize;
 
     /// One thread's access.
-    fn cursor(&self) -> impl Cursor;
+    fn cursor(&self) -> Box<dyn Cursor + '_>;
 }
 
 /// Which moves a caller needs.

@@ -6,14 +6,13 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32};
 
-use rayon::prelude::*;
-
 use super::graph::{Cursor, Graph, Wanted};
-use super::retrograde::{Analysis, Follower};
+use super::retrograde::{Analysis, Follower, Followers};
 use crate::error::{Error, Result};
 use crate::slabs::Task;
 use crate::solve::tiers::links::{Link, Tally};
-use crate::solve::tiers::per_thread::PerThread;
+use crate::solve::tiers::network::Portion;
+use crate::solve::tiers::per_thread::{PerThread, try_in_parallel};
 use crate::sys::collect_large;
 
 /// Set in every byte of a distance but the last.
@@ -23,14 +22,18 @@ const MORE: u8 = 0x80;
 const PASS_PLACES: usize = 1 << 12;
 
 /// The code of every place, with distances.
-pub(super) fn by_stored_moves(graph: &impl Graph, task: &Task) -> Result<Analysis> {
+pub(super) fn by_stored_moves(graph: &dyn Graph, task: &Task) -> Result<Analysis> {
     let mut parents = Parents::new(graph.len());
-    let measuring = || Stored { cursor: graph.cursor(), parents: &parents, measures: true };
-    let analysis = Analysis::begin((graph.len() as u64, true), &measuring, &mut None, task)?;
+    let analysis = Analysis::begin(
+        (graph.len() as u64, true),
+        &parents.followers(graph, true),
+        &mut None,
+        task,
+    )?;
     parents.allocate(task)?;
     let cursors = PerThread::new(|| graph.cursor());
-    (0..graph.len()).into_par_iter().step_by(PASS_PLACES).try_for_each(|first| {
-        let mut cursor = cursors.get();
+    try_in_parallel(graph.len().div_ceil(PASS_PLACES), &|nth| {
+        let (first, mut cursor) = (nth * PASS_PLACES, cursors.get());
         let mut places = first as u32..graph.len().min(first + PASS_PLACES) as u32;
         while !places.is_empty() {
             for (_, links) in cursor.children(places.clone(), Wanted::Inner)?.iter() {
@@ -43,21 +46,19 @@ pub(super) fn by_stored_moves(graph: &impl Graph, task: &Task) -> Result<Analysi
         }
         task.cancel.check()
     })?;
-    let follower = || Stored { cursor: graph.cursor(), parents: &parents, measures: false };
     let mut analysis = analysis.expect("stored moves tell who is to move");
-    analysis.spread(&follower, None, &mut None, task).map(|()| analysis)
+    analysis.spread(&parents.followers(graph, false), None, &mut None, task)?;
+    Ok(analysis)
 }
 
-struct Stored<'a, C> {
-    cursor: C,
+struct Stored<'a> {
+    cursor: Box<dyn Cursor + 'a>,
     parents: &'a Parents,
     /// Whether a tally is the first pass.
     measures: bool,
 }
 
-impl<C: Cursor> Follower for Stored<'_, C> {
-    const MAY_KEEP_TURN: bool = true;
-
+impl Follower for Stored<'_> {
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
         for run in places.chunk_by(|place, next| place + 1 == *next) {
             let mut places = run[0] as u32..run[0] as u32 + run.len() as u32;
@@ -95,6 +96,14 @@ impl Parents {
     fn new(places: usize) -> Self {
         let starts = collect_large((0..=places).map(|_| AtomicU32::new(0)));
         Self { starts, bytes: Vec::new() }
+    }
+
+    fn followers<'a>(&'a self, graph: &'a dyn Graph, measures: bool) -> Followers<'a> {
+        Followers::new(Portion::All, true, || Stored {
+            cursor: graph.cursor(),
+            parents: self,
+            measures,
+        })
     }
 
     /// For the first pass: allows for an inner move.

@@ -20,13 +20,13 @@ const BYTES_A_PLACE: usize = 48;
 
 /// The code of every place. `name` gives a place's position, for an error.
 pub(super) fn solve(
-    graph: &impl Graph,
+    graph: &dyn Graph,
     valuation: Valuation,
     task: &Task,
     name: &dyn Fn(u32) -> String,
 ) -> Result<Vec<u32>> {
     let (mut cursor, len) = (graph.cursor(), graph.len());
-    let parents = Parents::of(&mut cursor, len, task)?;
+    let parents = Parents::of(&mut *cursor, len, task)?;
     let (mut codes, mut waiting) = (vec![0; len], vec![0_u32; len]);
     let (mut rest, mut is_left) = (Vec::from_iter(0..len as u32), vec![true; len]);
     while !rest.is_empty() {
@@ -101,7 +101,7 @@ impl Offer {
 struct Parents(Vec<(u32, Link)>);
 
 impl Parents {
-    fn of(cursor: &mut impl Cursor, len: usize, task: &Task) -> Result<Self> {
+    fn of(cursor: &mut dyn Cursor, len: usize, task: &Task) -> Result<Self> {
         let (mut moves, mut place) = (Vec::new(), 0);
         while (place as usize) < len {
             if moves.len() >= moves.capacity() / 2 {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::descent::descend;
 use super::graph::{Cursor, Graph, Wanted};
 use super::parents::by_stored_moves;
-use super::retrograde::Analysis;
+use super::retrograde::{Analysis, Followers};
 use super::scores;
-use super::unmoves::{Unmoves, check_unmoves, splits_moves};
+use super::unmoves::{Unmoves, check_unmoves};
 use crate::bits::Unsigned;
 use crate::error::{Error, Result};
 use crate::game::{Metric, has_no};
@@ -15,7 +15,7 @@ use crate::slabs::Task;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::finder::Finder;
 use crate::solve::tiers::links::{Links, Valuation};
-use crate::solve::tiers::network::{Lists, Moves};
+use crate::solve::tiers::network::{Lists, Moves, Portion};
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 
 /// The most slots in an open tier, unless it has an index and is solved by un-moves.
@@ -57,15 +57,18 @@ pub(crate) fn solve_open<K: Unsigned>(
     network.unmoves(&[child], &mut parents);
     let of_analysis = |analysis: Analysis| -> Codes { Box::new(move |place| analysis.code(place)) };
     if metric == Metric::Distance && !must_end && !parents.items.is_empty() {
-        let is_split = splits_moves(network, parent)?;
-        let follower = || Unmoves::new(source, &graph.keys, inputs(), is_split);
+        let portion = network.portion(parent)?;
+        let follower = || Unmoves::new(source, &graph.keys, inputs(), portion);
+        let (followers, is_split) =
+            (Followers::new(portion, false, follower), portion == Portion::Exits);
         let places = graph.keys.len() as u64;
         let path = task.folder.as_ref().map(|folder| folder.join(format!("tier-{tier}")));
         let checkpoint =
             &mut path.map(|it| Checkpoint::new(it, &format!("{} {slots} {is_split}", task.table)));
-        if let Some(mut analysis) = Analysis::begin((places, false), &follower, checkpoint, task)? {
-            check_unmoves(source, &graph.keys, &follower)?;
-            analysis.spread(&follower, last_early_win, checkpoint, task)?;
+        if let Some(mut analysis) = Analysis::begin((places, false), &followers, checkpoint, task)?
+        {
+            check_unmoves(source, &graph.keys, &followers)?;
+            analysis.spread(&followers, last_early_win, checkpoint, task)?;
             return Ok(of_analysis(analysis));
         }
     }
@@ -106,8 +109,9 @@ impl<K: Unsigned> Graph for OpenTier<'_, '_, K> {
         self.keys.len()
     }
 
-    fn cursor(&self) -> impl Cursor {
-        TierCursor { tier: self, inputs: (self.inputs)(), reader: Reader::default(), keys: vec![] }
+    fn cursor(&self) -> Box<dyn Cursor + '_> {
+        let (inputs, reader) = ((self.inputs)(), Reader::default());
+        Box::new(TierCursor { tier: self, inputs, reader, keys: Vec::new() })
     }
 }
 

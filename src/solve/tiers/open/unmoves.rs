@@ -3,20 +3,19 @@
 //! With symmetry, two moves may lead to one class while one un-move leads back. So each distinct
 //! child is counted once, and each distinct parent is told once.
 
-use rayon::prelude::*;
-
-use super::retrograde::Follower;
+use super::retrograde::{Follower, Followers};
 use crate::bits::Unsigned;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::solve::tiers::finder::Finder;
 use crate::solve::tiers::links::Tally;
-use crate::solve::tiers::network::{Child, Lists, Moves, Network, Portion, wrong_part};
-use crate::solve::tiers::per_thread::PerThread;
+use crate::solve::tiers::network::{Child, Lists, Moves, Portion, wrong_part};
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 use crate::solve::tiers::repeats::Repeats;
 use crate::solve::tiers::spot_checks::Checks;
+use crate::sys::in_parallel;
 
 const SLOTS_A_CHECK: u64 = 256;
+const CHECKS_A_TASK: usize = 256;
 /// The places whose un-moves are made at a time, so that they stay in cache.
 const PLACES_AT_ONCE: usize = 64;
 
@@ -25,8 +24,6 @@ pub(super) struct Unmoves<'a, 'b, K> {
     own: &'a Finder<K>,
     inputs: Box<Inputs<'b, K>>,
     reader: Reader<K>,
-    /// The moves that a tally makes.
-    portion: Portion,
     moves: Moves<K>,
     parents: Lists<K>,
     keys: Vec<K>,
@@ -39,31 +36,26 @@ impl<'a, 'b, K: Unsigned> Unmoves<'a, 'b, K> {
         source: Source<'a, K>,
         own: &'a Finder<K>,
         inputs: Box<Inputs<'b, K>>,
-        is_split: bool,
+        portion: Portion,
     ) -> Self {
-        let portion = match is_split {
-            true => Portion::Exits,
-            // Finding a key takes far longer than telling whether a game has ended.
-            false if source.plan.key_bytes() > 0 => Portion::Unfinished,
-            false => Portion::All,
-        };
-        let (reader, (moves, parents, keys, places, repeats)) =
-            (Reader::of(portion), Default::default());
-        Self { source, own, inputs, reader, portion, moves, parents, keys, places, repeats }
+        let (moves, parents, keys, places, repeats) = Default::default();
+        Self {
+            source,
+            own,
+            inputs,
+            reader: Reader::of(portion),
+            moves,
+            parents,
+            keys,
+            places,
+            repeats,
+        }
     }
 }
 
-/// Whether the game gives any move of this position as inner.
-pub(super) fn splits_moves<K: Unsigned>(network: &dyn Network<K>, key: K) -> Result<bool> {
-    let mut moves = Moves { portion: Portion::Inner(1), ..Moves::default() };
-    network.moves(&[key], &mut moves).map(|()| !moves.children.is_empty())
-}
-
 impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
-    const MAY_KEEP_TURN: bool = false;
-
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
-        let is_split = self.portion == Portion::Exits;
+        let is_split = self.reader.portion() == Portion::Exits;
         self.keys.clear();
         self.keys.extend(places.iter().map(|&place| self.own.key(place)));
         while tallies.len() < places.len() {
@@ -76,10 +68,6 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
             Some(nth) => Err(wrong_part(self.source.network, self.keys[nth], false)),
             None => Ok(()),
         }
-    }
-
-    fn portion(&self) -> Portion {
-        self.portion
     }
 
     fn children(&mut self, mut places: &[u64], most: u32, found: &mut Lists<u64>) -> Result<()> {
@@ -144,15 +132,16 @@ impl<K: Unsigned> Follower for Unmoves<'_, '_, K> {
 /// Holds the un-moves against the moves, before retrograde analysis relies on them. It follows one
 /// of each from some places, and looks for the way back. It also makes all that the game gives as
 /// their inner moves.
-pub(super) fn check_unmoves<K: Unsigned, F: Follower>(
+pub(super) fn check_unmoves<K: Unsigned>(
     source: Source<K>,
     own: &Finder<K>,
-    follower: &impl Fn() -> F,
+    followers: &Followers,
 ) -> Result<()> {
     let (network, tiers) = (source.network, source.plan.tiers.len());
     let Some(audit) = network.audit() else { return Ok(()) };
     let fault = |parent, child| {
-        Some(audit.unmove_fault(&network.position(parent)?, &network.position(child)?))
+        let ends = network.position(parent).zip(network.position(child));
+        ends.map_or(Ok(()), |(parent, child)| Err(audit.unmove_fault(&parent, &child)))
     };
     let others = |key: K, keys: Vec<K>| {
         let mut places = Vec::new();
@@ -172,25 +161,28 @@ pub(super) fn check_unmoves<K: Unsigned, F: Follower>(
         network.unmoves(&[key], &mut parents);
         others(key, parents.items)
     };
-    let followers = PerThread::new(follower);
-    let check = |(place, nth): (u64, usize)| -> Result<Option<Error>> {
+    let check = |(place, nth): (u64, usize)| -> Result<()> {
         if network.position(own.key(place)).is_some() {
-            followers.get().children(&[place], u32::MAX, &mut Lists::default())?;
+            followers.check_children(place)?;
         }
         let (key, pick) =
             (own.key(place), |keys: Vec<K>| keys.get(nth % keys.len().max(1)).copied());
         if let Some(child) = pick(children(key, false)?.1).filter(|&it| !parents(it).contains(&key))
         {
-            return Ok(fault(key, child));
+            return fault(key, child);
         }
-        let Some(parent) = pick(parents(key)) else { return Ok(None) };
+        let Some(parent) = pick(parents(key)) else { return Ok(()) };
         // An un-move may lead to a finished position or a gap.
         let (moves, reached) = children(parent, true)?;
-        Ok((moves > 0 && !reached.contains(&key)).then(|| fault(parent, key)).flatten())
+        if moves > 0 && !reached.contains(&key) { fault(parent, key) } else { Ok(()) }
     };
     let checks = Checks::new(own.len() as u64, SLOTS_A_CHECK, tiers);
-    let numbers = checks.numbers().into_par_iter();
-    numbers
-        .find_map_first(|number| check(checks.pick(number)).unwrap_or_else(Some))
-        .map_or(Ok(()), Err)
+    let task = |nth: usize| {
+        let numbers = checks.numbers().skip(nth * CHECKS_A_TASK).take(CHECKS_A_TASK);
+        numbers.map(|number| checks.pick(number)).try_for_each(check)
+    };
+    // Every task is run, so that a game is always told of the same fault.
+    in_parallel((checks.numbers().end as usize).div_ceil(CHECKS_A_TASK), &task)
+        .into_iter()
+        .collect()
 }

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::clusters::{Cluster, Gatherer, append_keys, clusters_of};
 use super::found::{Found, Pages};
 use super::merged::{Merged, Part};
@@ -18,7 +16,7 @@ use crate::slabs::Task;
 use crate::solve::discover::Discovery;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::network::{Child, Moves, Network, falling_tier};
-use crate::solve::tiers::per_thread::PerThread;
+use crate::solve::tiers::per_thread::{PerThread, try_in_parallel};
 use crate::table::{Address, FRAME_KEYS};
 
 /// The fewest keys that one task takes, given room: few enough that their children are sorted in cache.
@@ -31,6 +29,9 @@ const RANGES_A_THREAD: usize = 4;
 const MOST_TABLES: u64 = 256;
 
 /// Goes on from wherever an earlier run of the task stopped.
+///
+/// As it is never inlined, a user's crate links to this crate's copy and compiles none.
+#[inline(never)]
 pub(crate) fn search<K: Unsigned>(
     network: &dyn Network<K>,
     start: Address<K>,
@@ -94,9 +95,8 @@ impl<K: Unsigned> KeySearch<'_, K> {
         for tier in found.tiers().iter().filter(|tier| tier.reach > last) {
             let Range { start, end } = tier.slots;
             let size = self.task_keys((end - start) as usize);
-            let firsts = Vec::from_iter((start..end).step_by(size));
-            firsts.into_par_iter().try_for_each(|first| {
-                let scratch = &mut *self.scratch.get();
+            try_in_parallel(((end - start) as usize).div_ceil(size), &|nth| {
+                let (first, scratch) = (start + (nth * size) as u64, &mut *self.scratch.get());
                 scratch.keys.clear();
                 found.read(&(first..end.min(first + size as u64)), &mut scratch.keys)?;
                 self.expand(tier.number, last, scratch).map(drop)
@@ -117,19 +117,17 @@ impl<K: Unsigned> KeySearch<'_, K> {
             // Only a tier's last frame may be short.
             let ready =
                 if batch.is_some() { merged.len - merged.len % FRAME_KEYS } else { merged.len };
-            let take = |first: usize| {
-                let scratch = &mut *self.scratch.get();
+            let take = |nth: usize| {
+                let (first, scratch) = (nth * size, &mut *self.scratch.get());
                 merged.copy(first..ready.min(first + size), &mut scratch.keys);
                 Ok((Pages::encode(&scratch.keys)?, self.expand(tier, tier, scratch)?))
             };
-            let (taken, next): (Result<Vec<_>>, Result<Vec<_>>) = rayon::join(
-                || (0..ready).into_par_iter().step_by(size).with_max_len(1).map(take).collect(),
-                || {
-                    let ranges = batch.unwrap_or_default().par_iter().with_max_len(1);
-                    ranges
-                        .map(|range| self.scratch.get().merger.merge(runs, range).map(Part::new))
-                        .collect()
-                },
+            let ranges = batch.unwrap_or_default();
+            let merge =
+                |nth: usize| self.scratch.get().merger.merge(runs, &ranges[nth]).map(Part::new);
+            let (taken, next) = rayon::join(
+                || try_in_parallel(ready.div_ceil(size), &take),
+                || try_in_parallel(ranges.len(), &merge),
             );
             for (pages, seen) in taken? {
                 if seen.has_inner_move {
@@ -156,8 +154,9 @@ impl<K: Unsigned> KeySearch<'_, K> {
             let seen = if may_leave { self.expand(tier, tier, scratch)? } else { Seen::default() };
             Ok((Pages::encode(keys)?, seen))
         };
-        for batch in whole.chunks(size * RANGES_A_THREAD * rayon::current_num_threads()) {
-            for (pages, seen) in batch.par_chunks(size).map(take).collect::<Result<Vec<_>>>()? {
+        let pieces = Vec::from_iter(whole.chunks(size));
+        for batch in pieces.chunks(RANGES_A_THREAD * rayon::current_num_threads()) {
+            for (pages, seen) in try_in_parallel(batch.len(), &|nth| take(batch[nth]))? {
                 found.append(tier, &pages, self.room)?;
                 reach = reach.max(seen.highest_tier);
             }
@@ -221,8 +220,9 @@ impl<K: Unsigned> KeySearch<'_, K> {
         let mut watch = self.task.watch_search(size_of::<K>() as u64, 2 * size_of::<K>() as u64);
         let (mut entered, may_leave) = (Vec::new(), AtomicBool::new(false));
         for batch in ranges(&runs, size).chunks(RANGES_A_THREAD * rayon::current_num_threads()) {
-            let merge = |range| self.scratch.get().merger.merge(&runs, range).map(<[_]>::to_vec);
-            for clusters in batch.par_iter().map(merge).collect::<Result<Vec<_>>>()? {
+            let merge =
+                |nth: usize| self.scratch.get().merger.merge(&runs, &batch[nth]).map(<[_]>::to_vec);
+            for clusters in try_in_parallel(batch.len(), &merge)? {
                 append_keys(&clusters, &mut entered);
                 watch(entered.len())?;
             }

@@ -118,7 +118,7 @@ pub(super) fn ranges<K: Unsigned>(runs: &[Run<K>], size: usize) -> Vec<Range<K>>
     for run in runs {
         pages.extend(run.firsts.iter().map(|&first| (first, run.len.min(run.page_clusters))));
     }
-    pages.sort_unstable_by_key(|&(first, _)| first);
+    pages.sort_unstable();
     let (mut cuts, mut held) = (Vec::new(), size);
     for (first, len) in pages {
         if held >= size {

@@ -5,17 +5,17 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::follower::{Buffers, Follower};
+use super::follower::{Buffers, Followers};
 use crate::error::Result;
 use crate::metric::{DRAW, DRAWN_EXIT, win_and_distance};
 use crate::slabs::Task;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::links::Tally;
 use crate::solve::tiers::open::states::States;
-use crate::solve::tiers::per_thread::PerThread;
+use crate::solve::tiers::per_thread::{PerThread, try_in_parallel};
+use crate::sys::in_parallel;
 
 pub(super) const CHUNK_PLACES: u64 = 1 << 12;
 /// The chunks whose moves are counted between two chances to save.
@@ -54,14 +54,13 @@ pub(crate) struct Analysis {
 
 impl Analysis {
     /// Counts the moves of every place, or takes up the work of an earlier run. With `is_wide`, no
-    /// place is tallied twice. `None` if a move keeps the turn, which the follower cannot tell.
-    pub(crate) fn begin<F: Follower>(
+    /// place is tallied twice. `None` if a move keeps the turn, which the followers cannot tell.
+    pub(crate) fn begin(
         (places, is_wide): (u64, bool),
-        follower: &impl Fn() -> F,
+        followers: &Followers,
         checkpoint: &mut Option<Checkpoint>,
         task: &Task,
     ) -> Result<Option<Self>> {
-        let threads = PerThread::new(|| (follower(), Buffers::default()));
         let mut saved = checkpoint.as_ref().and_then(|checkpoint| {
             checkpoint.load(|(bits, notes): (_, Notes), _, take| {
                 Some((notes, States::read(places, bits, take)?))
@@ -73,11 +72,12 @@ impl Analysis {
             }
             let fresh = || (Notes { first_code, ..Notes::default() }, States::new(places, bits));
             let (mut notes, states) = saved.take().unwrap_or_else(fresh);
-            let (codes, due) = (notes.codes.drain(..).collect(), notes.due.drain(..).collect());
+            let (codes, mut due) = (notes.codes.drain(..).collect(), BTreeMap::new());
+            due.extend(notes.due.drain(..));
             task.advance(notes.halves_done / 2)?;
             let mut analysis = Self { places, states, notes, codes, due };
             while analysis.notes.tallied < places.div_ceil(CHUNK_PLACES) {
-                match analysis.count_some(&threads, task)? {
+                match analysis.count_some(followers, task)? {
                     Counted::Well => analysis.save(checkpoint)?,
                     Counted::TooMany => continue 'layouts,
                     Counted::KeptTurn => return Ok(None),
@@ -92,16 +92,12 @@ impl Analysis {
         number * CHUNK_PLACES..self.places.min((number + 1) * CHUNK_PLACES)
     }
 
-    fn count_some<F: Follower>(
-        &mut self,
-        threads: &PerThread<(F, Buffers)>,
-        task: &Task,
-    ) -> Result<Counted> {
+    fn count_some(&mut self, followers: &Followers, task: &Task) -> Result<Counted> {
         let Notes { first_code, tallied: first, .. } = self.notes;
         let end = self.places.div_ceil(CHUNK_PLACES).min(first + CHUNKS_A_STEP);
         let shared = Mutex::new((std::mem::take(&mut self.codes), Vec::new(), 0, 0));
         let count = |chunk: u64| {
-            let (follower, Buffers { places, tallies, .. }) = &mut *threads.get();
+            let (follower, Buffers { places, tallies, .. }) = &mut *followers.threads.get();
             places.clear();
             places.extend(self.chunk(chunk));
             tallies.clear();
@@ -130,7 +126,7 @@ impl Analysis {
                 false if tally.exit == DRAW => first_code - 1,
                 false => tally.inner.min(first_code - 2),
             };
-            if !F::MAY_KEEP_TURN && tallies.iter().any(|tally| tally.keeps_turn) {
+            if !followers.may_keep_turn && tallies.iter().any(|tally| tally.keeps_turn) {
                 return Ok(Counted::KeptTurn);
             }
             if tallies.iter().any(|tally| (first_code - 2..Tally::UNCOUNTED).contains(&tally.inner))
@@ -141,14 +137,13 @@ impl Analysis {
             self.states.fill(places[0], tallies.iter().map(state));
             task.advance((tallies.len() as u64 + gaps) / 2).map(|()| Counted::Well)
         };
-        let counted = (first..end).into_par_iter().map(count);
-        let counted = counted.try_reduce(|| Counted::Well, |one, other| Ok(one.max(other)))?;
+        let counted = try_in_parallel((end - first) as usize, &|nth| count(first + nth as u64))?;
         let (codes, due, longest, halves) = shared.into_inner();
         self.notes.longest_losing_exit = self.notes.longest_losing_exit.max(longest);
         (self.codes, self.notes.tallied) = (codes, end);
         self.notes.halves_done += halves;
         self.schedule(due);
-        Ok(counted)
+        Ok(counted.into_iter().fold(Counted::Well, Counted::max))
     }
 
     pub(super) fn schedule(&mut self, chunks_by_code: impl IntoIterator<Item = (u32, u32)>) {
@@ -183,11 +178,11 @@ impl Analysis {
 
     /// Retires some codes of less than this `distance`, if they are rare enough.
     pub(super) fn retire(&mut self, distance: u32, task: &Task) -> Result<bool> {
-        let (first_code, chunks) = (self.notes.first_code, 0..self.notes.tallied);
+        let (first_code, chunks) = (self.notes.first_code, self.notes.tallied as usize);
         let by_thread = PerThread::new(|| vec![0_u64; 1 + self.codes.len()]);
-        chunks.clone().into_par_iter().for_each(|chunk| {
+        in_parallel(chunks, &|chunk| {
             let (states, counts) = (&self.states, &mut by_thread.get()[..]);
-            self.chunk(chunk).for_each(|place| {
+            self.chunk(chunk as u64).for_each(|place| {
                 counts[(states.get(place) + 1).saturating_sub(first_code) as usize] += 1
             });
         });
@@ -222,9 +217,8 @@ impl Analysis {
             self.states.set(place, states[nth]);
             (kept[nth] != old[nth]).then(|| (place, old[nth]))
         };
-        let retired = |chunk| Vec::from_iter(self.chunk(chunk).filter_map(renumber));
-        let retired: Vec<_> = chunks.into_par_iter().map(retired).collect();
-        self.notes.retired.extend(retired.into_iter().flatten());
+        let retired = |chunk| Vec::from_iter(self.chunk(chunk as u64).filter_map(renumber));
+        self.notes.retired.extend(in_parallel(chunks, &retired).concat());
         self.notes.retired.sort_unstable();
         Ok(true)
     }

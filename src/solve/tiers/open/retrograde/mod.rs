@@ -28,4 +28,4 @@ mod step;
 mod tests;
 
 pub(super) use analysis::Analysis;
-pub(super) use follower::Follower;
+pub(super) use follower::{Follower, Followers};

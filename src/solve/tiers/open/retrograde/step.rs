@@ -27,6 +27,7 @@ pub(super) enum Hearers {
 
 pub(super) struct Step<'a> {
     pub(super) analysis: &'a Analysis,
+    pub(super) portion: Portion,
     pub(super) told: u32,
     pub(super) hearers: Hearers,
     pub(super) keeps_turn: bool,
@@ -50,7 +51,8 @@ impl Step<'_> {
     pub(super) fn tell(
         &self,
         chunk: u32,
-        (follower, Buffers { places, parents, tallies, children }): &mut (impl Follower, Buffers),
+        follower: &mut dyn Follower,
+        Buffers { places, parents, tallies, children }: &mut Buffers,
         task: &Task,
     ) -> Result<(u64, Vec<(u32, u32)>)> {
         let Analysis {
@@ -84,7 +86,7 @@ impl Step<'_> {
             };
             states.update(parents, |state| if is_open(state) { offered } else { state }, offered);
         } else {
-            if follower.portion() == Portion::Exits {
+            if self.portion == Portion::Exits {
                 places.clone_from(parents);
                 self.count(follower, places, children)?;
             }
@@ -120,7 +122,7 @@ impl Step<'_> {
     /// is too large for a state stays uncounted, and is tried again when next told.
     fn count(
         &self,
-        follower: &mut impl Follower,
+        follower: &mut dyn Follower,
         places: &mut Vec<u64>,
         children: &mut Lists<u64>,
     ) -> Result<()> {
@@ -143,13 +145,13 @@ impl Step<'_> {
     }
 
     /// For the first so many inner moves of each place, in a step that tells of a win.
-    fn children<'b, F: Follower>(
+    fn children<'b>(
         &self,
-        follower: &mut F,
+        follower: &mut dyn Follower,
         places: &[u64],
         most: u32,
         lists: &'b mut Lists<u64>,
-    ) -> Result<impl Iterator<Item = Children> + use<'b, F>> {
+    ) -> Result<impl Iterator<Item = Children> + use<'b>> {
         let Analysis { states, codes, notes: Notes { first_code, .. }, .. } = self.analysis;
         lists.clear();
         follower.children(places, most, lists)?;

@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Analysis, Follower};
+use super::{Analysis, Follower, Followers};
 use crate::error::{Error, Result};
 use crate::metric::{DRAW, decided};
 use crate::slabs::Task;
@@ -15,8 +15,6 @@ struct Row<'a>(&'a AtomicU32);
 const PLACES: u64 = 700;
 
 impl Follower for Row<'_> {
-    const MAY_KEEP_TURN: bool = false;
-
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
         let ending = |place| if place == 0 || place >= PLACES { decided(false, 0) } else { 0 };
         tallies.extend(places.iter().map(|&it| Tally {
@@ -52,12 +50,6 @@ impl Fans {
 }
 
 impl Follower for Fans {
-    const MAY_KEEP_TURN: bool = false;
-
-    fn portion(&self) -> Portion {
-        Portion::Exits
-    }
-
     fn tally(&mut self, places: &[u64], tallies: &mut Vec<Tally>) -> Result<()> {
         tallies.extend(places.iter().map(|&place| match place {
             0 => Tally { exit: decided(false, 0), inner: 0, keeps_turn: false },
@@ -87,10 +79,10 @@ impl Follower for Fans {
 fn moves_that_are_too_many_for_a_byte_are_counted_late_and_right() {
     // Among many places the counts wait until they fit, and among few the states are widened.
     for (places, bits) in [(2 * PLACES, 16), (2000 * PLACES, 8)] {
-        let task = Task::unlimited();
-        let begun = Analysis::begin((places, false), &|| Fans, &mut None, &task);
+        let (task, fans) = (Task::unlimited(), Followers::new(Portion::Exits, false, || Fans));
+        let begun = Analysis::begin((places, false), &fans, &mut None, &task);
         let mut analysis = begun.unwrap().unwrap();
-        analysis.spread(&|| Fans, None, &mut None, &task).unwrap();
+        analysis.spread(&fans, None, &mut None, &task).unwrap();
         let expected = |place: u64| match place {
             ..PLACES => decided(place % 2 == 1, place as u32),
             _ if place % 2 == 1 => DRAW,
@@ -104,9 +96,9 @@ fn moves_that_are_too_many_for_a_byte_are_counted_late_and_right() {
 #[test]
 fn rare_distances_keep_a_place_within_a_byte() {
     let (places, task, calls) = (100 * PLACES, Task::unlimited(), AtomicU32::new(0));
-    let mut analysis =
-        Analysis::begin((places, false), &|| Row(&calls), &mut None, &task).unwrap().unwrap();
-    analysis.spread(&|| Row(&calls), None, &mut None, &task).unwrap();
+    let row = Followers::new(Portion::All, false, || Row(&calls));
+    let mut analysis = Analysis::begin((places, false), &row, &mut None, &task).unwrap().unwrap();
+    analysis.spread(&row, None, &mut None, &task).unwrap();
     let expected = |place: u64| decided(place % 2 == 1, place as u32);
     assert!((0..places).all(|it| analysis.code(it) == expected(if it < PLACES { it } else { 0 })));
     assert_eq!(analysis.states.bits, 8);
@@ -116,7 +108,8 @@ fn rare_distances_keep_a_place_within_a_byte() {
 fn distances_outgrow_a_byte_and_a_saved_analysis_goes_on_where_it_was() {
     let (folder, task, calls) =
         (tempfile::tempdir().unwrap(), Task::unlimited(), AtomicU32::new(0));
-    let (path, follower) = (folder.path().join("tier"), || Row(&calls));
+    let (path, follower) =
+        (folder.path().join("tier"), Followers::new(Portion::All, false, || Row(&calls)));
     let solve = |subject, saves_at_once| {
         let mut checkpoint = Some(Checkpoint::new(path.clone(), subject));
         let mut analysis =
