@@ -1,13 +1,13 @@
 //! Checks a game's optional methods against its plain rules, with no table and no solver.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::definition::Game;
 use super::index::Index;
 use super::key::Key;
 use super::points::stored_form;
 use super::shortcuts::{
-    check_points, check_split, check_symmetries, ensure, name, split_options, unmove_fault,
+    as_set, check_points, check_split, check_symmetries, ensure, name, split_options, unmove_fault,
 };
 use crate::error::Result;
 use crate::text::quote;
@@ -125,7 +125,7 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
     }
 
     fn check_moves(&self, position: &G::Position) -> Result<()> {
-        let (game, name, mut named) = (self.game, || self.name(position), BTreeMap::new());
+        let (game, name, mut named) = (self.game, || self.name(position), HashMap::new());
         let cells = game.diagram(position).map_or(0, |diagram| diagram.cells.len());
         for (step, child) in game.options(position) {
             let (keeps_turn, written) =
@@ -164,7 +164,7 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                 )
             })?;
         }
-        let classes = &BTreeSet::from_iter(reached.iter().map(|it| stored_form(game, it)));
+        let classes = &as_set(reached.iter().map(|it| stored_form(game, it)).collect());
         let parents = |position: &G::Position| {
             let mut parents = Vec::new();
             game.unmoves(position, |parent| parents.push(stored_form(game, parent)));
@@ -187,7 +187,7 @@ impl<G: Game, I: Index<G::Position>> Rules<'_, G, I> {
                     Some(index) => {
                         index.slot(&parent).is_some_and(|slot| index.position(slot).is_some())
                     }
-                    None => classes.contains(&parent),
+                    None => classes.binary_search(&parent).is_ok(),
                 };
                 // The rules are asked only of a parent that is held, since any other may be illegal.
                 let leads_here =

@@ -1,7 +1,6 @@
 //! Checks, at one position, of the methods that spare the solver work: symmetries, un-moves, split moves and leads.
 //! A mistake in one of those gives a wrong table that agrees with itself.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use super::definition::Game;
@@ -15,6 +14,13 @@ const MOST_IMAGES: usize = 48;
 
 pub(super) fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::bad_input(fault())) }
+}
+
+/// Sorted, with no repeats.
+pub(super) fn as_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
 }
 
 pub(super) fn name<G: Game>(game: &G, position: &G::Position) -> String {
@@ -62,15 +68,9 @@ pub(super) fn check_split<G: Game>(
         (child.clone(), game.keeps_turn(position, step), game.points(position, step))
     };
     let parts = [false, true].map(|are_inner| split_options(game, position, are_inner));
-    let mut split = Vec::from_iter(parts.iter().flatten().map(effect));
-    let mut whole = Vec::from_iter(options.iter().map(effect));
-    if split != whole {
-        for effects in [&mut split, &mut whole] {
-            effects.sort_unstable();
-            effects.dedup();
-        }
-    }
-    ensure(split == whole, || {
+    let split = Vec::from_iter(parts.iter().flatten().map(effect));
+    let whole = Vec::from_iter(options.iter().map(effect));
+    ensure(split == whole || as_set(split) == as_set(whole), || {
         format!("the two parts of `split_moves` are not the `moves` of {}", name(game, position))
     })
 }
@@ -125,8 +125,7 @@ pub(super) fn check_symmetries<G: Game>(game: &G, position: &G::Position) -> Res
 fn other_images<G: Game>(game: &G, position: &G::Position) -> Result<Vec<G::Position>> {
     let mut images = vec![position.clone()];
     game.symmetries(position, |image| images.push(image.clone()));
-    images.sort_unstable();
-    images.dedup();
+    images = as_set(images);
     let name = || name(game, position);
     ensure(game.canonical(position) == images[0], || {
         format!("`canonical` is not the least of {} and its `symmetries`", name())
@@ -150,16 +149,15 @@ fn check_image<G: Game>(game: &G, position: &G::Position, image: &G::Position) -
     ensure(game.canonical(image) == game.canonical(position), || {
         fault("their own images differ. List them all, so that they form a group".to_owned())
     })?;
-    let moves_by_class = |from: &G::Position| {
-        let options = game.options(from).into_iter();
-        BTreeMap::from_iter(options.map(|(step, reached)| {
-            let effect = (game.keeps_turn(from, &step), game.points(from, &step));
-            ((stored_form(game, &reached), effect), (step, reached))
-        }))
+    let effect = |from: &G::Position, (step, reached): &(G::Move, G::Position)| {
+        (stored_form(game, reached), game.keeps_turn(from, step), game.points(from, step))
     };
-    let [own, images] = [position, image].map(moves_by_class);
-    for (from, moves, others) in [(position, &own, &images), (image, &images, &own)] {
-        if let Some((_, (step, reached))) = moves.iter().find(|(to, _)| !others.contains_key(to)) {
+    let effects = |from| as_set(game.options(from).iter().map(|it| effect(from, it)).collect());
+    let [own, images] = [position, image].map(effects);
+    for (from, others) in [(position, &images), (image, &own)].into_iter().filter(|_| own != images)
+    {
+        let is_lacking = |it: &_| others.binary_search(&effect(from, it)).is_err();
+        if let Some((step, reached)) = &game.options(from).into_iter().find(is_lacking) {
             let (step, from) = (quote(&game.write_move(step, reached)), name(game, from));
             let lacking = format!("the move {step} from {from} has no counterpart in the other");
             return Err(Error::bad_input(fault(lacking)));
@@ -177,8 +175,8 @@ pub(crate) fn unmove_fault<G: Game>(game: &G, parent: &G::Position, child: &G::P
     if let Err(fault) = check_symmetries(game, parent).and(check_symmetries(game, child)) {
         return fault;
     }
-    let mut listed = BTreeSet::new();
-    game.unmoves(child, |it| _ = listed.insert(it.clone()));
+    let mut listed = Vec::new();
+    game.unmoves(child, |it| listed.push(it.clone()));
     let (images, to) = (game.class(parent), name(game, child));
     Error::bad_input(match images.iter().find(|image| listed.contains(image)) {
         Some(from) => {
