@@ -1,6 +1,7 @@
 //! The solver for any game, on random games with every mix of the optional methods, against the
 //! definition of a value.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::ControlFlow;
@@ -23,11 +24,16 @@ static MOVES_MADE_AT_THE_START: AtomicU32 = AtomicU32::new(0);
 /// The version of a game with `versioned`.
 static VERSION: AtomicU32 = AtomicU32::new(0);
 
+/// Where it leads, and whether it keeps the turn.
+type Door = (u32, bool);
+
 /// Rooms joined by random doors. Each has a twin, numbered one apart, with the twins of its doors.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Maze {
     rooms: u32,
     options: Vec<&'static str>,
+    /// Those of the start and its twin, which are too many to draw each time.
+    first_doors: Arc<OnceLock<[Vec<Door>; 2]>>,
     /// For each room, those with a door to it.
     doors_in: Arc<OnceLock<Vec<Vec<u32>>>>,
 }
@@ -41,8 +47,16 @@ impl Maze {
         self.rooms / TIERS
     }
 
-    /// Each with whether it keeps the turn.
-    fn doors(&self, room: u32) -> Vec<(u32, bool)> {
+    fn doors(&self, room: u32) -> Cow<'_, [Door]> {
+        let first = || self.first_doors.get_or_init(|| [0, 1].map(|room| self.drawn_doors(room)));
+        if room < 2 {
+            Cow::Borrowed(&first()[room as usize])
+        } else {
+            self.drawn_doors(room).into()
+        }
+    }
+
+    fn drawn_doors(&self, room: u32) -> Vec<Door> {
         let mut random = fastrand::Rng::with_seed((room / 2).into());
         let tier_start = room - room % self.tier_size();
         let least = match () {
@@ -72,7 +86,7 @@ impl Game for Maze {
                      forgets invents stops versioned unfinished ending bounded split omits \
                      all_inner few_inner";
         let options = known.split(' ').filter(|option| spec.flag(option)).collect();
-        Ok(Self { rooms, options, doors_in: Arc::default() })
+        Ok(Self { rooms, options, ..Maze::default() })
     }
 
     fn start(&self) -> u32 {
@@ -80,7 +94,7 @@ impl Game for Maze {
     }
 
     fn moves(&self, &room: &u32, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        self.doors(room).into_iter().try_for_each(|(to, keeps_turn)| visit(keeps_turn, &to))
+        self.doors(room).iter().try_for_each(|&(to, keeps_turn)| visit(keeps_turn, &to))
     }
 
     fn parse(&self, text: &str) -> Result<u32> {
@@ -175,7 +189,8 @@ impl Game for Maze {
             () if room == FAULTY && self.has("few_inner") => false,
             () => !keeps_turn && tier(to) == tier(room),
         };
-        let doors = self.doors(room).into_iter().skip((room == FAULTY && self.has("omits")).into());
+        let doors = self.doors(room);
+        let doors = doors.iter().copied().skip((room == FAULTY && self.has("omits")).into());
         // It never stops early, which must do no harm.
         doors.filter(|it| is_inner(it) == are_inner).for_each(|(to, keeps)| _ = visit(keeps, &to));
         ControlFlow::Continue(())
@@ -222,7 +237,7 @@ fn by_definition(maze: &Maze) -> Vec<(Outcome, Option<u64>)> {
             let (outcome, _): (Outcome, _) = values[to as usize];
             if keeps_turn { outcome } else { outcome.reversed() }
         };
-        let decide = |(room, doors): (u32, &Vec<_>)| {
+        let decide = |(room, doors): (u32, &Cow<[_]>)| {
             let outcome = match values[room as usize] {
                 old @ (Outcome::Win | Outcome::Loss, _) => return old,
                 _ if doors.is_empty() => maze.ending(&room),
@@ -271,7 +286,7 @@ fn every_mix_of_methods_gives_the_values_of_the_definition() {
         ["", ",keeps", ",inner", ",inner,keeps", ",cycles", ",cycles,keeps"].map(|it| (rooms, it))
     }) {
         let options = rules.split(',').collect();
-        let expected = by_definition(&Maze { rooms, options, doors_in: Arc::default() });
+        let expected = by_definition(&Maze { rooms, options, ..Maze::default() });
         for (numbering, helps) in NUMBERINGS.iter().flat_map(|numbering| {
             ["", ",twins", ",unmoves,twins", ",unmoves,split", ",unmoves,split,twins"]
                 .map(|helps| (numbering, helps))
@@ -295,7 +310,7 @@ fn tables_of_outcomes_leave_out_what_a_move_shows_and_give_the_same_answers() {
     let tables = tables(&folder).threads(3);
     for rules in [",bounded", ",bounded,inner,keeps", ",cycles", ",cycles,keeps"] {
         let options = rules.split(',').collect();
-        let expected = by_definition(&Maze { rooms, options, doors_in: Arc::default() });
+        let expected = by_definition(&Maze { rooms, options, ..Maze::default() });
         for numbering in [
             ",keyed,tiered",
             ",indexed,tiered,unmoves",
