@@ -1,26 +1,24 @@
-//! The handlers of the JSON API.
+//! The handlers of the JSON API. Each gives the JSON of its reply.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Json;
-use axum::body::Bytes;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{self, FromRequest, Query, State};
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::StatusCode;
+use hyper::body::{Bytes, Incoming};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::connections::Limits;
-use super::failure::Failure;
 use super::games::Games;
 use super::queues::{Question, Queues};
+use super::reply::{Failure, to_json};
 use crate::text::{normalise, quote};
 use crate::{About, Error, Info, Metric, Prober, Request, Result};
 
-pub(super) const LONGEST_BODY: usize = 1 << 20;
+const LONGEST_BODY: usize = 1 << 20;
 const MOST_POSITIONS: usize = 10_000;
 /// For a request that is `patient`.
 const LONGEST_SEARCH: Duration = Duration::from_secs(9);
@@ -33,7 +31,7 @@ pub(super) struct Server {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Probe {
+struct Probe {
     game: String,
     position: Option<String>,
     metric: Option<String>,
@@ -44,7 +42,7 @@ pub(super) struct Probe {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Asked {
+struct Asked {
     game: String,
     position: Option<String>,
 }
@@ -59,9 +57,9 @@ struct Batch {
 }
 
 /// The sound tables. A damaged one shows itself when it is probed.
-pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec<Value>>, Failure> {
+pub(super) async fn tables(server: &Arc<Server>) -> Result<Vec<u8>, Failure> {
     let shared = server.clone();
-    let list = move || -> Result<_> {
+    let list = move || {
         let describe = |info: Info| {
             let spec = shared.games.spec_of(&info);
             let (is_served, file) = (spec.is_some(), info.file_name());
@@ -69,47 +67,42 @@ pub(super) async fn tables(State(server): State<Arc<Server>>) -> Result<Json<Vec
             object["served"] = is_served.into();
             object
         };
-        Ok(shared
-            .games
-            .tables
-            .list()?
-            .flatten()
-            .map(|table| describe(table.info().clone()))
-            .collect())
+        let sound = shared.games.tables.list()?.flatten();
+        Ok(to_json(&Value::from_iter(sound.map(|table| describe(table.info().clone())))))
     };
-    Ok(Json(server.queues.read(list).await??))
+    server.queues.read(Box::new(list)).await
 }
 
-pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Vec<&'static About>> {
+pub(super) fn games(server: &Server) -> Vec<u8> {
     let is_served = |about: &&About| server.games.find(about.example_spec).is_ok();
-    Json(server.games.tables.games().filter(is_served).collect())
+    to_json(&Vec::from_iter(server.games.tables.games().filter(is_served)))
 }
 
-pub(super) async fn probe(
-    State(server): State<Arc<Server>>,
-    query: Result<Query<Probe>, QueryRejection>,
-) -> Result<Response, Failure> {
-    let Query(Probe { game, position, metric, moves, line, patient }) = query.map_err(bad_query)?;
-    let prober = open_queried(&server, &game, metric_named(metric)?)?;
+pub(super) async fn probe(server: &Server, query: &str) -> Result<Vec<u8>, Failure> {
+    let Probe { game, position, metric, moves, line, patient } = read_query(query)?;
+    let prober = open_queried(server, &game, metric_named(metric)?)?;
     let question = Ok(position.filter(|text| !text.trim().is_empty()));
     let request = request(moves, line).time(patient.filter(|&it| it).map(|_| LONGEST_SEARCH));
     let mut answers = server.queues.probe(prober, request, vec![question]).await?;
-    Ok(json_reply(answers.remove(0)?))
+    Ok(answers.remove(0)?)
 }
 
-pub(super) async fn situation(
-    State(server): State<Arc<Server>>,
-    query: Result<Query<Asked>, QueryRejection>,
-) -> Result<Response, Failure> {
-    let Query(Asked { game, position }) = query.map_err(bad_query)?;
-    let prober = open_queried(&server, &game, Some(Metric::Outcome))?;
+pub(super) async fn situation(server: &Server, query: &str) -> Result<Vec<u8>, Failure> {
+    let Asked { game, position } = read_query(query)?;
+    let prober = open_queried(server, &game, Some(Metric::Outcome))?;
     let position = position.filter(|text| !text.trim().is_empty());
-    let describe = move || prober.situation(position.as_deref()).map(|it| Json(it).into_response());
-    Ok(server.queues.read(describe).await??)
+    let describe = move || Ok(to_json(&prober.situation(position.as_deref())?));
+    server.queues.read(Box::new(describe)).await
 }
 
-fn bad_query(cause: QueryRejection) -> Failure {
-    Failure::bad_request(format!("{cause}. A good query is ?game=chomp:4x7&position=7,7,3"))
+fn read_query<T: DeserializeOwned>(query: &str) -> Result<T, Failure> {
+    let fields = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+    serde_path_to_error::deserialize(fields).map_err(|cause| {
+        Failure::bad_request(format!(
+            "Failed to deserialize query string: {cause}. A good query is \
+             ?game=chomp:4x7&position=7,7,3"
+        ))
+    })
 }
 
 /// A plus typed into a query arrives as a space: `take=1+3` must not be read as `take=13`.
@@ -121,19 +114,25 @@ fn request(moves: Option<bool>, line: Option<bool>) -> Request {
     Request::new().moves(moves.unwrap_or(true)).line(line.unwrap_or(false))
 }
 
-pub(super) async fn probe_batch(
-    State(server): State<Arc<Server>>,
-    posted: extract::Request,
-) -> Result<Response, Failure> {
+async fn read_body(body: Incoming) -> Result<Bytes, Failure> {
     let patience = Limits::USUAL.patience;
-    let body = timeout(patience, Bytes::from_request(posted, &())).await.map_err(|_| {
-        let message = format!("the body did not arrive within {} s", patience.as_secs());
-        Failure::new(StatusCode::REQUEST_TIMEOUT, message)
-    })?;
-    let body = body.map_err(|cause| {
-        let message = format!("{cause}; a body is limited to {LONGEST_BODY} bytes");
-        Failure::new(cause.status(), message)
-    })?;
+    let read =
+        timeout(patience, Limited::new(body, LONGEST_BODY).collect()).await.map_err(|_| {
+            let message = format!("the body did not arrive within {} s", patience.as_secs());
+            Failure::new(StatusCode::REQUEST_TIMEOUT, message)
+        })?;
+    read.map(|body| body.to_bytes()).map_err(|cause| {
+        let is_long = cause.is::<LengthLimitError>();
+        let status = if is_long { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
+        let message = format!(
+            "Failed to buffer the request body: {cause}; a body is limited to {LONGEST_BODY} bytes"
+        );
+        Failure::new(status, message)
+    })
+}
+
+pub(super) async fn probe_batch(server: &Server, body: Incoming) -> Result<Vec<u8>, Failure> {
+    let body = read_body(body).await?;
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
     let Batch { game, positions, metric, moves } =
         serde_json::from_slice(body).map_err(|cause| {
@@ -151,10 +150,10 @@ pub(super) async fn probe_batch(
     let mut list = vec![b'['];
     for answer in answers {
         list.extend((list.len() > 1).then_some(b','));
-        list.extend(answer.unwrap_or_else(|it| json!(Failure::from(it)).to_string().into()));
+        list.extend(answer.unwrap_or_else(|it| to_json(&Failure::from(it))));
     }
     list.push(b']');
-    Ok(json_reply(list))
+    Ok(list)
 }
 
 fn question(position: Value) -> Question {
@@ -164,10 +163,6 @@ fn question(position: Value) -> Question {
         Value::Number(number) => Ok(Some(number.to_string())),
         _ => Err(Error::bad_input("a position must be a string, such as \"7,7,3\"")),
     }
-}
-
-fn json_reply(json: Vec<u8>) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], json).into_response()
 }
 
 fn metric_named(name: Option<String>) -> Result<Option<Metric>> {

@@ -1,23 +1,24 @@
-//! The routes of the explorer's files, which are built into the program.
+//! The explorer's files, which are built into the program.
 
-use axum::Router;
-use axum::http::header;
-use axum::routing::get;
+use hyper::header::{CACHE_CONTROL, HeaderValue};
 
+use super::reply::{Reply, reply};
 use crate::explorer::{FILES, PAGE, SERVED};
 
-pub(super) fn routes<State: Clone + Send + Sync + 'static>() -> Router<State> {
-    let files = FILES.iter().chain(SERVED).map(|&(name, content)| {
+/// The file at `path`, if there is one.
+pub(super) fn find(path: &str) -> Option<Reply> {
+    let mut found = if path == "/" {
+        reply("text/html; charset=utf-8", PAGE)
+    } else {
+        let name = path.strip_prefix("/explorer/")?;
+        let &(_, content) = FILES.iter().chain(SERVED).find(|(known, _)| *known == name)?;
         let kind = match name.rsplit('.').next() {
             Some("css") => "text/css; charset=utf-8",
             Some("svg") => "image/svg+xml",
             _ => "text/javascript; charset=utf-8",
         };
-        (format!("/explorer/{name}"), kind, content)
-    });
-    let page = ("/".to_owned(), "text/html; charset=utf-8", PAGE);
-    files.chain([page]).fold(Router::new(), |router, (path, kind, content)| {
-        let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache")];
-        router.route(&path, get(move || async move { (headers, content) }))
-    })
+        reply(kind, content)
+    };
+    found.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+    Some(found)
 }

@@ -1,16 +1,20 @@
 //! Accepting connections, up to a limit, and closing those whose client has gone quiet.
 
+use std::convert::Infallible;
+use std::io::ErrorKind::{ConnectionAborted, ConnectionRefused, ConnectionReset};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::serve::Listener;
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
+
+use super::reply::Reply;
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
@@ -25,19 +29,33 @@ impl Limits {
     pub(super) const USUAL: Self = Self { connections: 512, patience: Duration::from_secs(10) };
 }
 
-/// Serves `routes` for ever.
-pub(super) async fn accept(mut listener: TcpListener, routes: Router, limits: Limits) {
+/// Serves for ever.
+pub(super) async fn accept<F: Future<Output = Reply> + Send + 'static>(
+    listener: TcpListener,
+    respond: impl Fn(Request<Incoming>) -> F + Clone + Send + 'static,
+    limits: Limits,
+) {
+    let service = service_fn(move |request| {
+        let reply = respond(request);
+        async { Ok::<_, Infallible>(reply.await) }
+    });
     let places = Arc::new(Semaphore::new(limits.connections));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits.patience);
     while let Ok(place) = places.clone().acquire_owned().await {
-        // Unlike the listener's own method, this waits out errors such as too many open files.
-        let (stream, _) = Listener::accept(&mut listener).await;
+        let stream = match listener.accept().await.map_err(|cause| cause.kind()) {
+            Ok((stream, _)) => stream,
+            Err(ConnectionAborted | ConnectionRefused | ConnectionReset) => continue,
+            // Such as too many open files, which takes time to pass.
+            Err(_) => {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                continue;
+            }
+        };
         let _ = stream.set_nodelay(true);
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(limits.patience));
-        let service = TowerToHyperService::new(routes.clone());
-        let connection = http.serve_connection(TokioIo::new(Box::pin(stream)), service);
+        let connection = http.serve_connection(TokioIo::new(Box::pin(stream)), service.clone());
         tokio::spawn(async move {
             // A connection that fails concerns only its client.
             let _ = connection.await;
@@ -51,7 +69,6 @@ mod tests {
     use std::io::{Read, Write};
     use std::net::TcpStream;
 
-    use axum::routing::get;
     use tokio::runtime::Runtime;
 
     use super::*;
@@ -64,10 +81,11 @@ mod tests {
         let runtime = Runtime::new().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let address = listener.local_addr().unwrap();
-        let routes = Router::new()
-            .route("/", get(|| async { "short" }))
-            .route("/long", get(|| async { vec![0_u8; 64 << 20] }));
-        runtime.spawn(accept(listener, routes, Limits { connections: 1, patience }));
+        let respond = |request: Request<Incoming>| async move {
+            let length = if request.uri().path() == "/long" { 64 << 20 } else { 5 };
+            Reply::new(vec![0_u8; length].into())
+        };
+        runtime.spawn(accept(listener, respond, Limits { connections: 1, patience }));
         (runtime, move |text: &str| {
             let mut stream = TcpStream::connect(address).unwrap();
             stream.set_read_timeout(Some(Duration::from_secs(20))).unwrap();

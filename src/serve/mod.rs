@@ -3,24 +3,22 @@
 mod api;
 mod assets;
 mod connections;
-mod failure;
 mod games;
 mod queues;
+mod reply;
 
 use std::net::TcpListener;
 use std::sync::Arc;
 
-use axum::extract::DefaultBodyLimit;
-use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::Response;
-use axum::routing::get;
-use axum::{Router, middleware};
+use hyper::body::Incoming;
+use hyper::header::{ALLOW, HeaderValue};
+use hyper::{Method, Request, StatusCode};
 
 use self::api::Server;
 use self::connections::Limits;
-use self::failure::Failure;
 use self::games::Games;
 use self::queues::Queues;
+use self::reply::{Failure, Reply, json_reply};
 use crate::{Error, ErrorKind, Result, Table, Tablebase, sys};
 
 impl Tablebase {
@@ -28,10 +26,12 @@ impl Tablebase {
     /// it read a file; a game from a file is served only if it is among those `offered`.
     pub fn serve(&self, listener: TcpListener, offered: Vec<Table>) -> Result<()> {
         let server = Server { games: Games::new(self.clone(), offered), queues: Queues::new() };
+        let server = Arc::new(server);
+        let respond = move |request| respond(server.clone(), request);
         let run = async {
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?;
-            connections::accept(listener, routes(server), Limits::USUAL).await;
+            connections::accept(listener, respond, Limits::USUAL).await;
             Ok(())
         };
         sys::fit_allocator_to_limits();
@@ -42,30 +42,34 @@ impl Tablebase {
     }
 }
 
-fn routes(server: Server) -> Router {
-    let refuse = |status| {
-        let routes =
-            "GET /api/tables, GET /api/games, GET /api/situation, and GET or POST /api/probe";
-        move || async move { Failure::new(status, format!("no such route; there are {routes}")) }
+/// A reply to `HEAD` is that to `GET`, of which hyper leaves out the body.
+async fn respond(server: Arc<Server>, request: Request<Incoming>) -> Reply {
+    let (head, body) = request.into_parts();
+    let query = head.uri.query().unwrap_or_default();
+    let is_get = matches!(head.method, Method::GET | Method::HEAD);
+    let json = match head.uri.path() {
+        "/api/tables" if is_get => api::tables(&server).await,
+        "/api/games" if is_get => Ok(api::games(&server)),
+        "/api/situation" if is_get => api::situation(&server, query).await,
+        "/api/probe" if is_get => api::probe(&server, query).await,
+        "/api/probe" if head.method == Method::POST => api::probe_batch(&server, body).await,
+        "/api/probe" => return allow_only("GET,HEAD,POST"),
+        "/api/tables" | "/api/games" | "/api/situation" => return allow_only("GET,HEAD"),
+        path => match assets::find(path) {
+            Some(file) => return if is_get { file } else { allow_only("GET,HEAD") },
+            None => Err(no_route(StatusCode::NOT_FOUND)),
+        },
     };
-    assets::routes()
-        .route("/api/tables", get(api::tables))
-        .route("/api/games", get(api::games))
-        .route("/api/situation", get(api::situation))
-        .route("/api/probe", get(api::probe).post(api::probe_batch))
-        .fallback(refuse(StatusCode::NOT_FOUND))
-        .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED))
-        .layer(DefaultBodyLimit::max(api::LONGEST_BODY))
-        .layer(middleware::map_response(confine))
-        .with_state(Arc::new(server))
+    json.map_or_else(Reply::from, json_reply)
 }
 
-/// Has the browser load nothing from elsewhere, and run nothing that was sent as data.
-async fn confine(mut response: Response) -> Response {
-    let policy = HeaderValue::from_static("default-src 'self'; base-uri 'none'");
-    response.headers_mut().extend([
-        (header::CONTENT_SECURITY_POLICY, policy),
-        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
-    ]);
-    response
+fn allow_only(methods: &'static str) -> Reply {
+    let mut reply = Reply::from(no_route(StatusCode::METHOD_NOT_ALLOWED));
+    reply.headers_mut().insert(ALLOW, HeaderValue::from_static(methods));
+    reply
+}
+
+fn no_route(status: StatusCode) -> Failure {
+    let routes = "GET /api/tables, GET /api/games, GET /api/situation, and GET or POST /api/probe";
+    Failure::new(status, format!("no such route; there are {routes}"))
 }

@@ -11,10 +11,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::http::StatusCode;
+use hyper::StatusCode;
 use tokio::sync::Semaphore;
 
-use super::failure::Failure;
+use super::reply::{Failure, to_json};
 use crate::{Error, Prober, Request, Result, sys};
 
 const READERS_A_CORE: usize = 2;
@@ -42,12 +42,12 @@ impl Queues {
         Self { reading: queue(READERS_A_CORE * sys::cores()), solving: queue(solvers as usize) }
     }
 
-    /// Runs `work`, which may wait for a disk or a site but does not solve.
-    pub(super) async fn read<T: Send + 'static>(
+    /// The JSON that `work` gives. It may wait for a disk or a site but does not solve.
+    pub(super) async fn read(
         &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Failure> {
-        run_in(&self.reading, Instant::now() + TIME_LIMIT, work).await
+        work: Box<dyn FnOnce() -> Result<Vec<u8>> + Send>,
+    ) -> Result<Vec<u8>, Failure> {
+        Ok(run_in(&self.reading, Instant::now() + TIME_LIMIT, work).await??)
     }
 
     /// The JSON of each answer, in order.
@@ -120,8 +120,7 @@ impl Batch {
                 break;
             }
             let answer = position.and_then(|position| self.prober.ask(position, &self.request));
-            let json =
-                answer.and_then(|it| Ok(serde_json::to_vec(&it).map_err(std::io::Error::from)?));
+            let json = answer.map(|answer| to_json(&answer));
             self.bytes += json.as_ref().map_or(0, Vec::len);
             self.answers.push(json);
             if started.elapsed() > SLICE {

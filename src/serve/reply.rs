@@ -1,13 +1,35 @@
-//! An error as the API sends it: a status, the message as `error`, and its parts for a page to word.
+//! What the server sends back.
 
-use axum::Json;
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use http_body_util::Full;
+use hyper::body::Bytes;
+use hyper::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use hyper::{Response, StatusCode};
 use serde::Serialize;
 
 use crate::text::table_arguments;
 use crate::{Error, ErrorKind, Remedy};
 
+pub(super) type Reply = Response<Full<Bytes>>;
+
+/// It has the browser load nothing from elsewhere, and run nothing that was sent as data.
+pub(super) fn reply(kind: &'static str, content: impl Into<Bytes>) -> Reply {
+    Response::builder()
+        .header(CONTENT_TYPE, kind)
+        .header(CONTENT_SECURITY_POLICY, "default-src 'self'; base-uri 'none'")
+        .header(X_CONTENT_TYPE_OPTIONS, "nosniff")
+        .body(Full::new(content.into()))
+        .expect("the headers are well formed")
+}
+
+pub(super) fn json_reply(json: Vec<u8>) -> Reply {
+    reply("application/json", json)
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("every key is a string")
+}
+
+/// An error as it is sent: a status, the message as `error`, and its parts for a page to word.
 #[derive(Serialize)]
 pub(super) struct Failure {
     #[serde(skip)]
@@ -53,8 +75,10 @@ impl From<Error> for Failure {
     }
 }
 
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        (self.status, Json(self)).into_response()
+impl From<Failure> for Reply {
+    fn from(failure: Failure) -> Self {
+        let mut reply = json_reply(to_json(&failure));
+        *reply.status_mut() = failure.status;
+        reply
     }
 }
