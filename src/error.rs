@@ -113,8 +113,10 @@ pub enum ErrorKind {
     Lacking,
 }
 
+// Whatever makes an error is cold, which keeps its code out of the hundreds of places that can fail.
 impl Error {
     /// An error for malformed input. `message` should name the fault and show a good example.
+    #[cold]
     pub fn bad_input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::BadInput, message)
     }
@@ -135,12 +137,14 @@ impl Error {
     }
 
     /// An error of any kind. `message` should name the cause and the remedy.
+    #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Failure { kind, reason: message.into(), remedy: None }))
     }
 
     /// The same error, with this way out.
     #[must_use]
+    #[cold]
     pub fn with_remedy(mut self, remedy: Remedy) -> Self {
         self.0.remedy = Some(remedy);
         self
@@ -159,6 +163,7 @@ impl Error {
     }
 
     /// An error for a failure to `action` ("read", "write") the file at `path`.
+    #[cold]
     pub fn io(action: &str, path: &Path, cause: io::Error) -> Self {
         let remedy = match cause.kind() {
             io::ErrorKind::NotFound => "check the path",
@@ -173,6 +178,7 @@ impl Error {
 
     /// The same error, with `place` (a file, a line) in front.
     #[must_use]
+    #[cold]
     pub fn at(self, place: impl fmt::Display) -> Self {
         self.reworded(|reason| format!("{place}: {reason}"))
     }
@@ -180,6 +186,7 @@ impl Error {
 
 /// For writes to an output stream, which has no path to name.
 impl From<io::Error> for Error {
+    #[cold]
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::new(ErrorKind::ClosedPipe, "the output was closed"),
