@@ -20,12 +20,10 @@ impl Figure {
     }
 }
 
-pub(super) fn csv<const N: usize>(
-    header: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> Result<String> {
+pub(super) fn csv(header: &[&str], rows: &[Vec<String>]) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in [header.map(String::from)].into_iter().chain(rows) {
+    writer.write_record(header).map_err(io::Error::from)?;
+    for row in rows {
         let fields = row.iter().map(|field| as_text(field).into_owned());
         writer.write_record(fields).map_err(io::Error::from)?;
     }

@@ -79,6 +79,7 @@ pub(super) fn read(folder: &Path) -> Result<Vec<Entry>> {
     let text = fs::read_to_string(&path).map_err(failed)?;
     // This refuses a later version, and any name that could lead out of the folder.
     Mirror::new(&folder.display().to_string(), text.as_bytes())?;
-    let manifest = serde_json::from_str::<Manifest>(text.trim_start_matches('\u{feff}'));
+    let manifest =
+        serde_json::from_slice::<Manifest>(text.trim_start_matches('\u{feff}').as_bytes());
     Ok(manifest.map_err(|cause| failed(cause.into()))?.tables)
 }

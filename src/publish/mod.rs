@@ -17,7 +17,7 @@ mod sizes;
 mod stages;
 mod summary;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -44,11 +44,8 @@ impl Tablebase {
         credit: &Credit,
         on_table: impl Fn(&Info),
     ) -> Result<Changes> {
-        self.publish_with(
-            out,
-            &Publishing { credit: credit.clone(), ..Publishing::default() },
-            on_table,
-        )
+        let how = Publishing { credit: credit.clone(), ..Publishing::default() };
+        self.publish_with(out, &how, on_table)
     }
 
     /// Like [`Tablebase::publish`], with [`Publishing::part_bytes`].
@@ -60,11 +57,8 @@ impl Tablebase {
         on_table: impl Fn(&Info),
     ) -> Result<Changes> {
         let (credit, part_bytes) = (credit.clone(), Some(part_bytes));
-        self.publish_with(
-            out,
-            &Publishing { credit, part_bytes, ..Publishing::default() },
-            on_table,
-        )
+        let how = Publishing { credit, part_bytes, ..Publishing::default() };
+        self.publish_with(out, &how, on_table)
     }
 
     /// Like [`Tablebase::publish`], with every choice.
@@ -108,7 +102,7 @@ impl Tablebase {
                 format!("there are no tables in {}; generate one first", folder.display());
             return Err(Error::new(ErrorKind::NoTable, message));
         }
-        let at_hand = BTreeSet::from_iter(due.iter().map(|table| table.info().file_name()));
+        let at_hand: HashSet<_> = due.iter().map(|table| table.info().file_name()).collect();
         let mut tables = BTreeMap::new();
         if !prunes {
             for entry in site.listed.values().filter(|entry| !at_hand.contains(&entry.file)) {
@@ -123,7 +117,7 @@ impl Tablebase {
             let is_other = |table: &StoredTable| !at_hand.contains(&table.info().file_name());
             due.extend(site.unlisted().into_iter().filter(is_other));
         }
-        let mut spare = BTreeSet::new();
+        let mut spare = HashSet::new();
         for table in &due {
             on_table(table.info());
             let (entry, summary, files) = self.prepare(&site, table, how)?;
@@ -137,13 +131,12 @@ impl Tablebase {
         // The lists go last, so that a visitor is never sent to a file that is not there yet.
         files.extend(pages::of_site(&entries, &summaries, &how.credit)?);
         files.push(File::text(MANIFEST, manifest::to_json(&entries)));
-        let sums = BTreeMap::from_iter(files.iter().map(|file| (&file.name, file.digest_line())));
-        files.push(File::text("SHA256SUMS", sums.into_values().collect()));
+        files.push(output::sums(&files));
         how.part_bytes.map_or(Ok(()), |most| output::check_sizes(&files, most))?;
 
         // The folder may be the site, or have links into it.
         let real = |folder: &Path, name: &str| folder.join(name).canonicalize().ok();
-        let inputs = BTreeSet::from_iter(at_hand.iter().map(|name| real(folder, name)));
+        let inputs: HashSet<_> = at_hand.iter().map(|name| real(folder, name)).collect();
         output::update(out, &files, |name| {
             let is_wanted_gone = prunes || spare.contains(name) || !parts::holds_a_table(name);
             is_wanted_gone && !inputs.contains(&real(out, name))

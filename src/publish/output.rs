@@ -3,7 +3,7 @@
 //! Only files in the ledger are ever replaced, and they are removed only while they still hold what
 //! was written.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -21,7 +21,7 @@ use crate::{Error, ErrorKind, Result, StoredTable};
 const DRAFT: &str = ".tablebase-draft";
 
 pub(super) struct File {
-    pub(super) name: String,
+    name: String,
     sha256: String,
     content: Content,
 }
@@ -84,11 +84,6 @@ impl File {
         }
     }
 
-    /// As `sha256sum` prints it.
-    pub(super) fn digest_line(&self) -> String {
-        format!("{}  {}\n", self.sha256, self.name)
-    }
-
     fn write_in(&self, folder: &Path) -> Result<()> {
         let (draft, path) = (folder.join(DRAFT), folder.join(&self.name));
         let failed = |cause| Error::io("write", &path, cause);
@@ -120,6 +115,13 @@ fn copy(table: &StoredTable, span: &Range<u64>, mut out: impl Write) -> Result<S
         Ok(out.write_all(piece)?)
     })?;
     Ok(digest.finish())
+}
+
+/// The list of `files` with their digests.
+pub(super) fn sums(files: &[File]) -> File {
+    let mut sums = Ledger::default();
+    files.iter().for_each(|file| sums.add(&file.name, &file.sha256));
+    File::text("SHA256SUMS", sums.text())
 }
 
 fn save(ledger: &Ledger, folder: &Path) -> Result<()> {
@@ -164,26 +166,25 @@ pub(super) fn update(
     }
 
     // Entered first, so that a run that is cut short leaves no file of unknown origin.
-    let key = |file: &File| (file.name.clone(), file.sha256.clone());
-    ledger.written.extend(due.iter().map(|file| key(file)));
+    due.iter().for_each(|file| ledger.add(&file.name, &file.sha256));
     save(&ledger, folder)?;
     due.iter().try_for_each(|file| file.write_in(folder))?;
 
-    let wanted = BTreeSet::from_iter(files.iter().map(key));
-    let names = BTreeSet::from_iter(files.iter().map(|file| &file.name));
-    let kept = BTreeSet::from_iter(files.iter().filter(|it| it.is_kept()).map(|it| &it.name));
-    let mut removed = 0;
-    for record @ (name, sha256) in ledger.written.clone().difference(&wanted) {
+    let wanted: HashMap<&str, &File> = files.iter().map(|file| (&*file.name, file)).collect();
+    let (mut left, mut removed) = (Ledger::default(), 0);
+    for (name, sha256) in &ledger.written {
         let path = folder.join(name);
-        if kept.contains(name) || !names.contains(name) && !may_remove(name) && path.exists() {
-            continue;
-        }
-        if Sha256::of_file(&path).as_ref() == Some(sha256) {
+        let stays = match wanted.get(&**name) {
+            Some(file) => file.is_kept() || file.sha256 == *sha256,
+            None => !may_remove(name) && path.exists(),
+        };
+        if stays {
+            left.add(name, sha256);
+        } else if Sha256::of_file(&path).as_ref() == Some(sha256) {
             fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
             removed += 1;
         }
-        ledger.written.remove(record);
     }
-    save(&ledger, folder)?;
+    save(&left, folder)?;
     Ok(Changes { written: due.len(), unchanged: files.len() - due.len(), removed })
 }

@@ -8,7 +8,7 @@ use super::output::File;
 use super::summary::{Reader, Summary};
 use super::{sizes, stages};
 use crate::text::{self, link, shell_word};
-use crate::{About, Answer, Credit, Info, Result, Table, Tablebase};
+use crate::{About, Answer, Credit, Result, Table, Tablebase};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MOST_MOVES_NAMED: usize = 24;
@@ -103,11 +103,8 @@ pub(super) fn of_table(
         figures.extend(sizes::figures(&table)?);
     }
     let bibtex = entry.info.bibtex(credit);
-    let (page, stem, mut files) = (
-        Page { entry, about, summary, figures, bibtex, credit, site: site_of(credit) },
-        entry.stem(),
-        Vec::new(),
-    );
+    let page = Page { entry, about, summary, figures, bibtex, credit, site: site_of(credit) };
+    let (stem, mut files) = (entry.stem(), Vec::new());
     for Figure { name, picture, csv, .. } in &page.figures {
         files.push(File::text(format!("{stem}.{name}.svg"), picture.svg()));
         files.push(File::text(format!("{stem}.{name}.csv"), csv.clone()));
@@ -122,28 +119,19 @@ pub(super) fn of_site(
     summaries: &[Summary],
     credit: &Credit,
 ) -> Result<[File; 2]> {
-    let mut rows = Vec::new();
-    for entry in entries {
-        let (Info { game, metric, file, values_digest, .. }, sha256) =
-            (entry.info.clone(), entry.sha256.clone());
-        let [bytes, positions, wins, losses, draws] =
-            [entry.bytes, entry.positions, entry.wins, entry.losses, entry.draws]
-                .map(|number| number.to_string());
-        rows.push([
-            game,
-            metric,
-            // A table in parts has no file of its own on the site.
-            if entry.layout.parts.is_empty() { file } else { String::new() },
-            bytes,
-            positions,
-            wins,
-            losses,
-            draws,
-            values_digest,
-            sha256,
+    let row = |entry: &Entry| {
+        // A table in parts has no file of its own on the site.
+        let file = if entry.layout.parts.is_empty() { &*entry.file } else { "" };
+        let mut row = vec![entry.game.clone(), entry.metric.clone(), file.to_owned()];
+        let numbers = [entry.bytes, entry.positions, entry.wins, entry.losses, entry.draws];
+        row.extend(numbers.iter().map(u64::to_string));
+        row.extend([
+            entry.values_digest.clone(),
+            entry.sha256.clone(),
             entry.layout.parts.join(" "),
         ]);
-    }
+        row
+    };
     #[rustfmt::skip]
     let header = [
         "game", "metric", "file", "bytes", "positions", "wins", "losses", "draws", "values_digest",
@@ -152,7 +140,7 @@ pub(super) fn of_site(
     let mut listed = Vec::from_iter(entries.iter().zip(summaries));
     listed.sort_by_cached_key(|(entry, _)| by_numbers(&entry.game));
     Ok([
-        File::text("tables.csv", csv(header, rows)?),
+        File::text("tables.csv", csv(&header, &Vec::from_iter(entries.iter().map(row)))?),
         File::text("index.html", render(&Index { rows: listed, site: site_of(credit) })?),
     ])
 }

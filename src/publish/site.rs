@@ -1,6 +1,6 @@
 //! The tables that a site holds before it is published again. It may have the only copy of each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -30,7 +30,8 @@ impl<'a> Site<'a> {
             _ => Vec::new(),
         };
         entries.retain(|entry| entry.files().iter().any(|name| folder.join(name).exists()));
-        let listed = entries.into_iter().map(|entry| (entry.file.clone(), entry)).collect();
+        let mut listed = BTreeMap::new();
+        listed.extend(entries.into_iter().map(|entry| (entry.file.clone(), entry)));
         Ok(Self { folder, ledger, listed })
     }
 
@@ -75,7 +76,7 @@ impl<'a> Site<'a> {
         for name in pages.iter().filter(|name| !holds_a_table(name)) {
             files.push(keep(name, &mut Sha256::default())?);
         }
-        let has_page = pages.contains(&*format!("{}.html", entry.stem()));
+        let has_page = pages.contains(&&*format!("{}.html", entry.stem()));
         (has_page && whole.finish() == entry.sha256).then_some(files)
     }
 
@@ -107,7 +108,7 @@ impl<'a> Site<'a> {
     }
 
     /// The files that publishing `new` makes spare: its earlier parts, and its whole file.
-    pub(super) fn superseded_by(&self, new: &Entry) -> BTreeSet<String> {
+    pub(super) fn superseded_by(&self, new: &Entry) -> Vec<String> {
         let listed = self.listed.get(&new.file).into_iter().flat_map(|old| &old.layout.parts);
         let of_same_bytes = self.ledger.names(&new.part_prefix()).into_iter().map(String::from);
         listed.chain([&new.file]).cloned().chain(of_same_bytes).collect()

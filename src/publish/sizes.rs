@@ -68,7 +68,7 @@ fn grid(
     title: &'static str,
     starts: &[Start],
     pitch: i64,
-    draw: impl Fn(&mut Picture, &Start, [i64; 2]),
+    draw: &dyn Fn(&mut Picture, &Start, [i64; 2]),
 ) -> Picture {
     let rows = starts.iter().map(|start| start.rows).max().unwrap_or(0);
     let columns = starts.iter().map(|start| start.columns).max().unwrap_or(0);
@@ -89,7 +89,7 @@ fn grid(
 fn winners(starts: &[Start], metric: Metric, is_solitaire: bool) -> Result<Figure> {
     const PITCH: i64 = 32;
     let number = |answer: &Answer| answer.value().number().map(|it| it.to_string());
-    let picture = grid("Who wins each size", starts, PITCH, |picture, start, [x, y]| {
+    let picture = grid("Who wins each size", starts, PITCH, &|picture, start, [x, y]| {
         let outcome = start.answer.outcome.name();
         let label = outcome[..1].to_uppercase() + &number(&start.answer).unwrap_or_default();
         picture.rectangle(outcome, [x + 1, y + 1], [PITCH - 2; 2]);
@@ -105,20 +105,20 @@ fn winners(starts: &[Start], metric: Metric, is_solitaire: bool) -> Result<Figur
     if starts.iter().any(|start| start.rows > 1) {
         caption += " Rows are counted down the side, and columns along the top.";
     }
+    let header =
+        &["game", "outcome", metric.name()][..if metric == Metric::Outcome { 2 } else { 3 }];
     let rows = starts.iter().map(|Start { answer, .. }| {
-        [answer.game.clone(), answer.outcome.to_string(), number(answer).unwrap_or_default()]
+        let number = (metric != Metric::Outcome).then(|| number(answer).unwrap_or_default());
+        [answer.game.clone(), answer.outcome.to_string()].into_iter().chain(number).collect()
     });
-    let csv = match metric {
-        Metric::Outcome => csv(["game", "outcome"], rows.map(|[game, outcome, _]| [game, outcome])),
-        _ => csv(["game", "outcome", metric.name()], rows),
-    }?;
+    let csv = csv(header, &Vec::from_iter(rows))?;
     Ok(Figure { name: "sizes", caption, picture, csv })
 }
 
 fn first_moves(starts: &[Start]) -> Result<Figure> {
     const PITCH: i64 = 48;
     const BAR: i64 = PITCH - 8;
-    let picture = grid("Winning first moves", starts, PITCH, |picture, start, [x, y]| {
+    let picture = grid("Winning first moves", starts, PITCH, &|picture, start, [x, y]| {
         let Start { rows, columns, answer } = start;
         // In half squares, so that a square's middle is a whole number of them.
         let scaled = |halves: i64| (halves * BAR / (2 * rows.max(columns))).max(halves.min(1));
@@ -152,7 +152,7 @@ fn first_moves(starts: &[Start]) -> Result<Figure> {
     });
     let rows = starts.iter().flat_map(|Start { answer, .. }| {
         let bites = answer.moves.iter();
-        bites.map(|bite| [answer.game.clone(), bite.name.clone(), bite.position.clone()])
+        bites.map(|bite| vec![answer.game.clone(), bite.name.clone(), bite.position.clone()])
     });
     let several = starts.iter().filter(|start| start.answer.moves.len() > 1).count();
     let caption = format!(
@@ -160,5 +160,6 @@ fn first_moves(starts: &[Start]) -> Result<Figure> {
          part is what it takes. Boards with more than one: {several} of {}.",
         starts.len()
     );
-    Ok(Figure { name: "bites", caption, picture, csv: csv(["game", "move", "position"], rows)? })
+    let csv = csv(&["game", "move", "position"], &Vec::from_iter(rows))?;
+    Ok(Figure { name: "bites", caption, picture, csv })
 }

@@ -38,9 +38,10 @@ pub(super) fn figure(table: &Table) -> Result<Figure> {
         let [first, last, wins, losses, draws] =
             [*stages.start(), *stages.end(), counts.wins, counts.losses, counts.draws]
                 .map(|number| number.to_string());
-        [name.to_owned(), first, last, wins, losses, draws, method.to_owned()]
+        vec![name.to_owned(), first, last, wins, losses, draws, method.to_owned()]
     });
-    let csv = csv(["stage", "from", "to", "wins", "losses", "draws", "method"], rows)?;
+    let header = ["stage", "from", "to", "wins", "losses", "draws", "method"];
+    let csv = csv(&header, &Vec::from_iter(rows))?;
     Ok(Figure { name: "stages", caption, picture: plot(&bands, name), csv })
 }
 
