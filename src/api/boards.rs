@@ -1,6 +1,6 @@
 //! Boards as arrays of numbers, and moves by number, for agents.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::prober::Prober;
@@ -128,7 +128,7 @@ impl<'a> Boards<'a> {
         seed: u64,
     ) -> Result<Vec<String>> {
         let (rules, mut random) = (self.rules(), fastrand::Rng::with_seed(seed));
-        let (mut seen, mut sample, mut fruitless) = (BTreeSet::new(), Vec::new(), 0);
+        let (mut seen, mut sample, mut fruitless) = (HashSet::new(), Vec::new(), 0);
         while sample.len() < size && fruitless < MOST_FRUITLESS_PLAYS {
             self.prober.cancel.check()?;
             let (mut position, mut passed) = (rules.start(), Vec::new());

@@ -25,21 +25,24 @@ impl Serialize for Error {
 }
 
 fn particulars(remedy: &Remedy) -> Value {
-    match remedy {
-        Remedy::Generate { spec, metric } => {
-            json!({"action": "generate", "spec": spec, "metric": metric.name()})
+    let (action, fields): (_, &[(_, Value)]) = match *remedy {
+        Remedy::Generate { ref spec, metric } => {
+            ("generate", &[("spec", spec.as_str().into()), ("metric", metric.name().into())])
         }
-        Remedy::Replace => json!({"action": "replace"}),
-        Remedy::Regenerate => json!({"action": "regenerate"}),
-        Remedy::Upgrade => json!({"action": "upgrade"}),
-        Remedy::UseMetric(metric) => json!({"action": "use_metric", "metric": metric.name()}),
-        Remedy::LeaveOut(field) => json!({"action": "leave_out", "field": field}),
-        Remedy::AllowMemory(bytes) => json!({"action": "allow_memory", "bytes": bytes}),
-        Remedy::AllowTime => json!({"action": "allow_time"}),
-        Remedy::Force => json!({"action": "force"}),
-        Remedy::Fetch => json!({"action": "fetch"}),
-        Remedy::ListGames => json!({"action": "list_games"}),
-        Remedy::ListClaims => json!({"action": "list_claims"}),
-        Remedy::ListTables(url) => json!({"action": "list_tables", "url": url}),
-    }
+        Remedy::Replace => ("replace", &[]),
+        Remedy::Regenerate => ("regenerate", &[]),
+        Remedy::Upgrade => ("upgrade", &[]),
+        Remedy::UseMetric(metric) => ("use_metric", &[("metric", metric.name().into())]),
+        Remedy::LeaveOut(field) => ("leave_out", &[("field", field.into())]),
+        Remedy::AllowMemory(bytes) => ("allow_memory", &[("bytes", bytes.into())]),
+        Remedy::AllowTime => ("allow_time", &[]),
+        Remedy::Force => ("force", &[]),
+        Remedy::Fetch => ("fetch", &[]),
+        Remedy::ListGames => ("list_games", &[]),
+        Remedy::ListClaims => ("list_claims", &[]),
+        Remedy::ListTables(ref url) => ("list_tables", &[("url", url.as_str().into())]),
+    };
+    let mut object = json!({"action": action});
+    fields.iter().for_each(|(name, value)| object[name] = value.clone());
+    object
 }

@@ -5,7 +5,6 @@ mod boards;
 mod checking;
 mod cluster;
 mod error_json;
-mod mirrored;
 mod move_graph;
 mod options;
 #[cfg(feature = "verify")]

@@ -22,7 +22,7 @@ use crate::progress::{Cancel, Event};
 use crate::query::Selection;
 use crate::search::Limits;
 use crate::solve::own_kind;
-use crate::store::{Info, list_tables};
+use crate::store::{Info, Mirror, list_tables};
 use crate::table::{Access, TableFile};
 
 /// A folder or a published site of tables, with the options for using it. Specs and positions are
@@ -50,6 +50,13 @@ impl Tablebase {
             cancel: Cancel::default(),
         };
         Self { catalogue: Catalogue::built_in(), options }
+    }
+
+    /// The tables of a [`Mirror`]. Probe them within [`Mirror::attempt`].
+    pub fn mirrored(mirror: &Mirror) -> Self {
+        let mut tables = Self::new("");
+        tables.options.place = Place::ReadOnly(Arc::new(mirror.clone()));
+        tables
     }
 
     /// Adds a game of your own, in place of any of the same name. A type that implements

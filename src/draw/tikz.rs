@@ -16,14 +16,18 @@ impl Picture {
     pub fn tikz(&self) -> String {
         let longest = self.size[0].max(self.size[1]).max(1);
         let page = Page { height: self.size[1], pixel: PIXEL.min(1000 * LONGEST_SIDE / longest) };
-        let colours = self.shapes.iter().flat_map(|(style, _)| [Some(style.colour), style.border]);
+        let mut colours = BTreeSet::new();
+        for (style, _) in &self.shapes {
+            colours.insert(style.colour);
+            colours.extend(style.border);
+        }
         let define = |colour| format!("\\definecolor{{{}}}{{HTML}}{{{colour:06X}}}", name(colour));
 
         let mut lines = vec![
             format!("% {}", printable(&self.title).replace("^^", "^ ^")),
             r"\begin{tikzpicture}[x=1pt, y=1pt, line cap=round, line join=round]".to_owned(),
         ];
-        lines.extend(colours.flatten().collect::<BTreeSet<_>>().into_iter().map(define));
+        lines.extend(colours.into_iter().map(define));
         lines.extend(self.shapes.iter().map(|(style, shape)| page.command(style, shape)));
         lines.push("\\end{tikzpicture}\n".to_owned());
         lines.join("\n")

@@ -11,7 +11,7 @@ use crate::games::chomp::{Chomp, Shape};
 use crate::probe::Query;
 
 pub(super) fn two_rows(columns: usize) -> Verdict {
-    against_every_reply(&Chomp::new(2, columns), Player::First, one_square_longer)
+    against_every_reply(&Chomp::new(2, columns), Player::First, &one_square_longer)
 }
 
 /// The nearest shape whose first row is one longer than its second.
@@ -23,7 +23,7 @@ fn one_square_longer(shape: &Shape) -> Shape {
 }
 
 pub(super) fn square(side: usize) -> Verdict {
-    against_every_reply(&Chomp::new(side, side), Player::First, equal_arms)
+    against_every_reply(&Chomp::new(side, side), Player::First, &equal_arms)
 }
 
 /// One row and one column, both as long as the shorter is now.
@@ -76,9 +76,9 @@ mod tests {
     fn each_strategy_fails_elsewhere() {
         assert_eq!(square(1).grounds, "At the start, the strategy has no legal move in 1.");
         let three_rows = Chomp::new(3, 4);
-        assert!(!against_every_reply(&three_rows, Player::First, one_square_longer).shown);
-        assert!(!against_every_reply(&three_rows, Player::First, equal_arms).shown);
-        let too_late = against_every_reply(&Chomp::new(2, 4), Player::Second, one_square_longer);
+        assert!(!against_every_reply(&three_rows, Player::First, &one_square_longer).shown);
+        assert!(!against_every_reply(&three_rows, Player::First, &equal_arms).shown);
+        let too_late = against_every_reply(&Chomp::new(2, 4), Player::Second, &one_square_longer);
         assert_eq!(too_late.grounds, "After r2c4, the strategy has no legal move in 4,3.");
     }
 

@@ -57,7 +57,7 @@ fn image(board: Board, cell: usize) -> usize {
 
 fn play_out(cram: &Dominoes, centre: Option<Domino>) -> Verdict {
     let (board, player) = (cram.board(), centre.map_or(Player::Second, |_| Player::First));
-    against_every_reply(cram, player, |field| {
+    against_every_reply(cram, player, &|field| {
         let stays_free = |&cell: &usize| {
             field.free.has(image(board, cell)) && centre.is_none_or(|it| !it.contains(&cell))
         };

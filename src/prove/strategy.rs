@@ -18,7 +18,7 @@ pub(super) enum Player {
 pub(super) fn against_every_reply<G: Game<Position: Hash>>(
     game: &G,
     player: Player,
-    answer: impl Fn(&G::Position) -> G::Position,
+    answer: &dyn Fn(&G::Position) -> G::Position,
 ) -> Verdict {
     let mut trial =
         Trial { game, answer, faced: HashSet::new(), left: HashSet::new(), play: Vec::new() };
@@ -40,9 +40,9 @@ pub(super) fn against_every_reply<G: Game<Position: Hash>>(
     }
 }
 
-struct Trial<'a, G: Game, Answer> {
+struct Trial<'a, G: Game> {
     game: &'a G,
-    answer: Answer,
+    answer: &'a dyn Fn(&G::Position) -> G::Position,
     /// The positions in which the strategy has had to move, and those that it has handed over.
     faced: HashSet<G::Position>,
     left: HashSet<G::Position>,
@@ -50,11 +50,7 @@ struct Trial<'a, G: Game, Answer> {
     play: Vec<String>,
 }
 
-impl<G, Answer> Trial<'_, G, Answer>
-where
-    G: Game<Position: Hash>,
-    Answer: Fn(&G::Position) -> G::Position,
-{
+impl<G: Game<Position: Hash>> Trial<'_, G> {
     fn answer(&mut self, position: &G::Position) -> Result<(), String> {
         if !self.faced.insert(position.clone()) {
             return Ok(());
