@@ -1,7 +1,6 @@
 //! `tablebase verify`.
 
-use std::fs::File;
-use std::io::BufReader;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -14,6 +13,9 @@ use super::parsers::parse_number;
 use super::progress::Progress;
 use crate::text::grouped;
 use crate::{Cluster, Error, ErrorKind, Receipt, Remedy, Result, Sampling};
+
+/// A larger file is no receipt, and is not read to find that out.
+const LONGEST_RECEIPT: u64 = 16 << 20;
 
 /// Check a table's checksums, and its values against the plain rules
 ///
@@ -106,9 +108,9 @@ fn is_spare(path: &Path) -> bool {
         checked: Vec<String>,
     }
 
-    let is_receipt = |file| serde_json::from_reader::<_, AnyReceipt>(BufReader::new(file)).is_ok();
-    let has_content = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-    !has_content || File::open(path).is_ok_and(is_receipt)
+    let is_receipt = |bytes: Vec<u8>| serde_json::from_slice::<AnyReceipt>(&bytes).is_ok();
+    let length = path.metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len());
+    length == 0 || length <= LONGEST_RECEIPT && fs::read(path).is_ok_and(is_receipt)
 }
 
 /// The table's folder is left out, since a receipt is for others to read.
@@ -118,7 +120,7 @@ fn write_receipt(mut receipt: Receipt, path: &Path, force: bool) -> Result<()> {
     let name = Path::new(&receipt.table.file).file_name().unwrap_or_default();
     receipt.table.file = name.to_string_lossy().into_owned();
     let text = serde_json::to_string_pretty(&receipt).map_err(std::io::Error::from)?;
-    std::fs::write(path, text + "\n").map_err(|cause| Error::io("write", path, cause))
+    fs::write(path, text + "\n").map_err(|cause| Error::io("write", path, cause))
 }
 
 fn print(receipt: &Receipt, sample: Option<u64>, context: &mut Context) -> Result<()> {
