@@ -15,6 +15,8 @@ const MOST_FOR_EVERY_ORDER: usize = 12;
 
 /// The cards that each person holds.
 type Hands = Vec<u32>;
+/// The same in four bits each, the first person's highest, for up to [`MOST_FOR_EVERY_ORDER`].
+type Deal = u64;
 
 /// How one order of play went.
 enum Play {
@@ -49,21 +51,25 @@ pub(super) fn check(people: usize, cards: u32, ends: bool) -> Result<Verdict> {
 }
 
 fn every_order(start: Hands, ends: bool) -> Result<Verdict> {
-    let children = |deals: &[Hands], found: &mut Vec<Hands>| {
-        found.extend(deals.iter().flat_map(next_hands));
+    let people = start.len();
+    let after = |&deal: &Deal| next_deals(unpacked(deal, people));
+    let children = |deals: &[Deal], found: &mut Vec<Deal>| {
+        found.extend(deals.iter().flat_map(after));
         Ok(())
     };
-    let deals = discover(vec![start], &children, &mut |_| Ok(()))?;
+    let deals = discover(vec![packed(&start)], &children, &mut |_| Ok(()))?;
     let count = deals.len();
     let places_after = |place: u32, found: &mut Vec<u32>| {
-        locate(&deals, &Vec::from_iter(next_hands(&deals[place as usize])), found);
+        locate(&deals, &Vec::from_iter(after(&deals[place as usize])), found);
     };
-    let ending = deals.iter().find(|hands| next_hands(hands).next().is_none());
+    let ending = deals.iter().find(|deal| after(deal).next().is_none());
     Ok(match ending {
         _ if ends && has_cycle(count, places_after) => {
             Verdict::not_shown("Some order of play repeats itself.")
         }
-        Some(hands) if !ends => Verdict::not_shown(format!("Play can end at {}.", listed(hands))),
+        Some(&deal) if !ends => {
+            Verdict::not_shown(format!("Play can end at {}.", listed(unpacked(deal, people))))
+        }
         _ => Verdict::shown(format!(
             "Every order of play was followed, for these numbers of people and cards. They reach \
              {count} deals, and {}.",
@@ -72,10 +78,18 @@ fn every_order(start: Hands, ends: bool) -> Result<Verdict> {
     })
 }
 
-fn next_hands(hands: &Hands) -> impl Iterator<Item = Hands> {
-    (0..hands.len()).filter_map(|person| {
+fn packed(hands: &Hands) -> Deal {
+    hands.iter().fold(0, |deal, &cards| deal << 4 | u64::from(cards))
+}
+
+fn unpacked(deal: Deal, people: usize) -> Hands {
+    (0..people).rev().map(|place| (deal >> (4 * place) & 15) as u32).collect()
+}
+
+fn next_deals(hands: Hands) -> impl Iterator<Item = Deal> {
+    (0..hands.len()).filter_map(move |person| {
         let mut next = (hands[person] >= 2).then(|| hands.clone())?;
-        pass(&mut next, person).then_some(next)
+        pass(&mut next, person).then(|| packed(&next))
     })
 }
 
