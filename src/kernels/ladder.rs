@@ -182,3 +182,30 @@ fn settle(
         }
     }
 }
+
+/// For estimates: roughly what a metric's [`Ladder`] takes, in passes and in bit planes.
+pub(super) struct Climb {
+    pub(super) rungs: u64,
+    pub(super) planes: u64,
+    /// The table's size over that of the outcomes.
+    pub(super) coded_planes: f64,
+    pub(super) scratch_planes: u64,
+}
+
+impl Climb {
+    /// On a rectangle nimbers stay far below the `longest` game, and distances rather below it.
+    pub(super) fn on_rectangle(metric: Metric, longest: u64) -> Self {
+        Self::new(metric, longest, if metric == Metric::Nimber { 15 } else { longest * 3 / 4 })
+    }
+
+    /// For a game that lasts up to `longest` moves, and whose values are up to `highest`.
+    pub(super) fn new(metric: Metric, longest: u64, highest: u64) -> Self {
+        let width = |code: u64| u64::from(code.max(1).ilog2()) + 1;
+        let (rungs, planes, coded_planes, scratch_planes) = match metric {
+            Metric::Outcome => (1, 1, 1.0, 0),
+            Metric::Nimber => (longest / 2 + 1, width(highest), 3.2, 3),
+            _ => (longest, width(metric.largest_code(highest)), 3.2, 4),
+        };
+        Self { rungs, planes, coded_planes, scratch_planes }
+    }
+}

@@ -146,7 +146,7 @@ impl Tuned for Dominoes {
 impl Tabulation for Dominoes {
     fn estimate(&self, metric: Metric) -> Result<Estimate> {
         if self.is_reachable_only {
-            return balanced::estimate(self.scheme, metric);
+            return balanced::estimate(self.board(), metric);
         }
         let estimate =
             self.subset_index(metric == Metric::Nimber).map(|index| index.estimate(metric));
@@ -255,19 +255,13 @@ impl Census for Dominoes {
     }
 
     fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
-        let Holder { is_own, metric, index, codes, .. } = table;
-        is_own.then(|| match self.is_reachable_only {
-            true => balanced::tally(index.get(), (codes, metric), count_parts),
-            false => subset::tally(index.get(), (codes, metric), count_parts),
-        })
+        let tally = if self.is_reachable_only { balanced::tally } else { subset::tally };
+        table.is_own.then(|| tally(table, count_parts))
     }
 }
 
 impl BulkCheck for Dominoes {
     fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
-        match self.is_reachable_only {
-            true => balanced::bulk_check(self, table),
-            false => subset::bulk_check(self, table),
-        }
+        if self.is_reachable_only { balanced::bulk_check(table) } else { subset::bulk_check(table) }
     }
 }

@@ -16,7 +16,7 @@ use crate::kernels::subset::{self, Field, Play, SubsetIndex, SubsetKernel};
 use crate::metric::Reason;
 use crate::model::{
     AnyIndex, BulkCheck, Census, CountParts, Found, FullCheck, Goal, Holder, IndexOf, Lookup,
-    Parts, TableIndex, Tabulation, Tally, Theory, Tuned, any_index, best_line, standard_answer,
+    Parts, Tabulation, Tally, Theory, Tuned, any_index, best_line, standard_answer,
 };
 use crate::slabs::{Estimate, Solver};
 
@@ -76,8 +76,7 @@ impl Tabulation for Knight {
     }
 
     fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
-        let index: &SubsetIndex = index.get();
-        Box::new(SubsetKernel::new(index, metric))
+        Box::new(SubsetKernel::new(index.get(), metric))
     }
 }
 
@@ -134,13 +133,10 @@ impl Theory for Knight {
 
 impl Census for Knight {
     fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
-        let (Holder { is_own, metric, codes, .. }, index) =
-            (table, table.index.get::<SubsetIndex>());
-        is_own.then(|| {
-            let mut tally = subset::tally(index, (codes, metric), count_parts)?;
-            let empty = self.start();
-            let code = index.look_up(self, metric, &empty, &|slot| codes.get(slot))?;
-            tally.add(self.stage(&empty), metric.decode(code), 1, index.slot(&empty)?);
+        table.is_own.then(|| {
+            let (mut tally, empty) = (subset::tally(table, count_parts)?, table.rules.start());
+            let value = table.metric.decode(table.code(&empty, &|slot| table.codes.get(slot))?);
+            tally.add(table.rules.stage(&empty), value, 1, table.index.slot(&empty)?);
             Ok(tally)
         })
     }
@@ -148,6 +144,6 @@ impl Census for Knight {
 
 impl BulkCheck for Knight {
     fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
-        subset::bulk_check(self, table)
+        subset::bulk_check(table)
     }
 }

@@ -215,8 +215,7 @@ impl Tabulation for Packing {
     }
 
     fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
-        let index: &SubsetIndex = index.get();
-        Box::new(SubsetKernel::new(index, metric))
+        Box::new(SubsetKernel::new(index.get(), metric))
     }
 }
 
@@ -230,12 +229,12 @@ impl Census for Packing {
     }
 
     fn tally(&self, table: Holder, count_parts: CountParts) -> Option<Result<Tally>> {
-        Some(subset::tally(table.index.get(), (table.codes, table.metric), count_parts))
+        Some(subset::tally(table, count_parts))
     }
 }
 
 impl BulkCheck for Packing {
     fn check<'a>(&'a self, table: Holder<'a>) -> Result<Box<dyn FullCheck + 'a>> {
-        subset::bulk_check(self, table)
+        subset::bulk_check(table)
     }
 }

@@ -4,31 +4,22 @@
 use super::index::BalancedIndex;
 use crate::bits::{VECTOR_BITS, VectorWidth, vectorised};
 use crate::error::Result;
-use crate::game::Metric;
-use crate::model::{CountParts, TableIndex, Tally};
-use crate::table::{Layout, STRIPE_SLOTS, Table};
+use crate::model::{CountParts, Holder, TableIndex, Tally};
+use crate::table::{Layout, STRIPE_SLOTS};
 
 const STRIPES_A_PART: u64 = 16;
 
 /// The stage is the number of free cells.
-pub(crate) fn tally(
-    index: &BalancedIndex,
-    table: (&Table, Metric),
-    count_parts: CountParts,
-) -> Result<Tally> {
-    let stripes = index.slots().div_ceil(STRIPE_SLOTS as u64);
+pub(crate) fn tally(table: Holder, count_parts: CountParts) -> Result<Tally> {
+    let stripes = table.index.slots().div_ceil(STRIPE_SLOTS as u64);
     count_parts(stripes.div_ceil(STRIPES_A_PART), &|part, tally| {
         (part * STRIPES_A_PART..stripes.min((part + 1) * STRIPES_A_PART))
-            .try_for_each(|stripe| add_stripe(index, table, stripe, tally))
+            .try_for_each(|stripe| add_stripe(table, stripe, tally))
     })
 }
 
-fn add_stripe(
-    index: &BalancedIndex,
-    (codes, metric): (&Table, Metric),
-    stripe: u64,
-    tally: &mut Tally,
-) -> Result<()> {
+fn add_stripe(table: Holder, stripe: u64, tally: &mut Tally) -> Result<()> {
+    let (Holder { metric, codes, .. }, index) = (table, table.index.get::<BalancedIndex>());
     let (values, first) = (codes.stripe(stripe)?, stripe * STRIPE_SLOTS as u64);
     let (mut slot, end) = (first, index.slots().min(first + STRIPE_SLOTS as u64));
     while slot < end {

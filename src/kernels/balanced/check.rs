@@ -5,14 +5,14 @@
 //! column for each set of odd ones. A move or a symmetry maps rows to rows and columns to columns,
 //! or swaps the two. Only rows are ever moved here, so the matrix is transposed in between.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::index::BalancedIndex;
 use super::matrix::Matrix;
 use super::tiers::{Tier, rank};
 use crate::bits::VECTOR_BITS;
 use crate::error::Result;
-use crate::game::{Game, Outcome};
+use crate::game::{AnyPosition, Game, Outcome};
 use crate::kernels::subset::Field;
 use crate::model::{
     BulkBackup, Finding, FullCheck, Holder, add_codes, first_difference, with_code,
@@ -22,8 +22,8 @@ use crate::table::Table;
 struct BalancedCheck<'a> {
     index: &'a BalancedIndex,
     codes: &'a Table,
-    /// The bits that each uses.
-    moves: BTreeSet<u64>,
+    /// The bits that each uses, in order.
+    moves: Vec<u64>,
     backup: BulkBackup,
     /// The first part of each class, and then the end.
     first_parts: Vec<u64>,
@@ -32,8 +32,6 @@ struct BalancedCheck<'a> {
 }
 
 struct Colour {
-    /// Its lowest bit.
-    shift: usize,
     /// Its sets by their size, in order.
     sets: Vec<Vec<usize>>,
     /// By a symmetry and a set: the rank of the image.
@@ -41,6 +39,7 @@ struct Colour {
 }
 
 impl Colour {
+    /// For so many `cells`, from bit `shift` up.
     fn new(index: &BalancedIndex, shift: usize, cells: usize) -> Self {
         let (mut sets, mut image_ranks) = (vec![Vec::new(); cells + 1], vec![Vec::new(); 8]);
         for set in 0..1_usize << cells {
@@ -52,7 +51,7 @@ impl Colour {
                 ranks.push(rank(even | odd) as u16);
             }
         }
-        Self { shift, sets, image_ranks }
+        Self { sets, image_ranks }
     }
 
     /// Pairs the rank of each set of this `size` that has the `used` cells, with the rank of what is
@@ -71,14 +70,12 @@ impl Colour {
 }
 
 /// Fails unless the index's symmetries are the game's.
-pub(crate) fn bulk_check<'a>(
-    game: &impl Game<Position = Field>,
-    Holder { metric, index, codes, .. }: Holder<'a>,
-) -> Result<Box<dyn FullCheck + 'a>> {
-    let (index, start): (&BalancedIndex, _) = (index.get(), game.start());
-    let set = |field: &Field| index.numbering.set_of(&field.free);
-    let moves =
-        BTreeSet::from_iter(game.options(&start).iter().map(|(_, it)| set(&start) ^ set(it)));
+pub(crate) fn bulk_check(table: Holder<'_>) -> Result<Box<dyn FullCheck + '_>> {
+    let Holder { metric, rules: game, codes, .. } = table;
+    let (index, start): (&BalancedIndex, _) = (table.index.get(), game.start());
+    let set = |field: &AnyPosition| index.numbering.set_of(&field.get::<Field>().free);
+    let mut moves = Vec::from_iter(game.options(&start).iter().map(|it| set(&start) ^ set(&it.1)));
+    moves.sort_unstable();
     if !moves.iter().flat_map(|&used| index.numbering.images(used)).all(|it| moves.contains(&it)) {
         return Err(codes.wrong("its index folds unlike positions together"));
     }
@@ -115,10 +112,8 @@ impl BalancedCheck<'_> {
     /// The planes of its image, with a row for the image of each set of even cells.
     fn reached(&self, (pattern, evens, odds): Reached) -> Result<Vec<Matrix>> {
         let (index, (least, symmetry)) = (self.index, self.index.numbering.least_image(pattern));
-        let is_turned =
-            |colour: &Colour| index.split(index.numbering.images(1 << colour.shift)[symmetry]);
-        let swaps_colours =
-            index.even_cells * index.odd_cells > 0 && is_turned(&self.colours[0]).0 == 0;
+        let (still_even, _) = index.split(index.numbering.images(1 << index.odd_cells)[symmetry]);
+        let swaps_colours = index.even_cells * index.odd_cells > 0 && still_even == 0;
         let class = index.class_of(least);
         let tier = index.stack(class).with_odds(if swaps_colours { evens } else { odds });
         let planes = self.stored(class, *tier.expect("a move keeps a set balanced"))?;
@@ -129,9 +124,8 @@ impl BalancedCheck<'_> {
     fn expected(&self, pattern: u64, tier: Tier) -> Result<Vec<Vec<u64>>> {
         let (index, [even, odd]) = (self.index, &self.colours);
         let local: u64 = (1 << index.local_bits()) - 1;
-        // Moves with one symmetry and one odd cell map columns alike, and so share a transposition.
-        let mut groups = BTreeMap::<(usize, u64), Vec<(Reached, u64)>>::new();
-        let (mut children, mut codes) = (BTreeMap::new(), BTreeSet::new());
+        // Each move as its symmetry, its odd cell, the place of its child, and its even cell.
+        let (mut moves, mut tiers) = (Vec::new(), Vec::new());
         for &used in self.moves.iter().filter(|&&used| used & !(pattern | local) == 0) {
             let (used_even, used_odd) = index.split(used);
             let left = |size: usize, used: u64| size.checked_sub(used.count_ones() as usize);
@@ -139,36 +133,34 @@ impl BalancedCheck<'_> {
             {
                 let reached = (pattern & !used, evens, odds);
                 let (_, symmetry) = index.numbering.least_image(reached.0);
-                groups.entry((symmetry, used_odd)).or_default().push((reached, used_even));
-                children.insert(reached, Vec::new());
+                let child = tiers.iter().position(|&it| it == reached).unwrap_or(tiers.len());
+                tiers.extend((child == tiers.len()).then_some(reached));
+                moves.push((symmetry, used_odd, child, used_even));
             }
         }
-        for (&reached, planes) in &mut children {
-            *planes = self.reached(reached)?;
-            add_codes(planes, &mut codes);
-        }
+        moves.sort_unstable();
+        let children = tiers.into_iter().map(|it| self.reached(it)).collect::<Result<Vec<_>>>()?;
+        let mut codes = BTreeSet::new();
+        children.iter().for_each(|planes| add_codes(planes, &mut codes));
         let reaching = |code: Option<u64>| {
-            let marked = |planes: &[Matrix]| {
+            let marked = |planes: &Vec<Matrix>| {
                 planes[0].with_words(match code {
                     Some(code) => with_code(planes, code),
                     None => vec![!0; planes[0].as_ref().len()],
                 })
             };
-            let marks =
-                BTreeMap::from_iter(children.iter().map(|(it, planes)| (it, marked(planes))));
+            let marks = Vec::from_iter(children.iter().map(marked));
             let mut by_odd = Matrix::empty(tier.columns, tier.rows);
-            for (&(symmetry, used_odd), moves) in &groups {
-                let mut by_even = Matrix::empty(tier.rows, marks[&moves[0].0].columns);
-                for (reached, used_even) in moves {
-                    by_even.add_rows(
-                        &marks[reached],
-                        even.ranks_after(tier.evens, *used_even, symmetry),
-                    );
+            // Moves with one symmetry and one odd cell map columns alike, and share a transposition.
+            for group in moves.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+                let (symmetry, used_odd, child, _) = group[0];
+                let mut by_even = Matrix::empty(tier.rows, marks[child].columns);
+                for &(_, _, child, used_even) in group {
+                    let rows = even.ranks_after(tier.evens, used_even, symmetry);
+                    by_even.add_rows(&marks[child], rows);
                 }
-                by_odd.add_rows(
-                    &by_even.transposed(),
-                    odd.ranks_after(tier.odds, used_odd, symmetry),
-                );
+                let columns = odd.ranks_after(tier.odds, used_odd, symmetry);
+                by_odd.add_rows(&by_even.transposed(), columns);
             }
             by_odd.transposed().into_words()
         };
@@ -191,9 +183,8 @@ impl FullCheck for BalancedCheck<'_> {
         let side = |colour: &Colour| {
             colour.sets[colour.sets.len() / 2].len().next_multiple_of(VECTOR_BITS)
         };
-        let patterns =
-            BTreeSet::from_iter(self.moves.iter().map(|it| it >> self.index.local_bits()));
-        let planes = (patterns.len() + 4) * (usize::from(self.codes.file().header().width) + 1);
+        let patterns = self.moves.chunk_by(|a, b| (a ^ b) >> self.index.local_bits() == 0).count();
+        let planes = (patterns + 4) * (usize::from(self.codes.file().header().width) + 1);
         (planes * side(&self.colours[0]) * side(&self.colours[1]) / 8) as u64
     }
 

@@ -5,13 +5,12 @@ use super::index::{BLOCK_SLOTS, check_size, excess, slab_cells};
 use super::tiers::Stack;
 use crate::bits::Vector;
 use crate::error::Result;
-use crate::game::Metric;
-use crate::game::sets;
-use crate::kernels::subset::Scheme;
+use crate::game::{Board, Metric, sets};
+use crate::kernels::ladder::Climb;
 use crate::slabs::Estimate;
 
-pub(crate) fn estimate(scheme: Scheme, metric: Metric) -> Result<Estimate> {
-    let (board, climb) = (scheme.board, scheme.climb(metric));
+pub(crate) fn estimate(board: Board, metric: Metric) -> Result<Estimate> {
+    let climb = Climb::on_rectangle(metric, board.cells() as u64 / 2);
     check_size(board)?;
     let (cells, slab, symmetries) = (board.cells(), slab_cells(board), board.symmetries() as u64);
     let evens = slab.iter().filter(|&&cell| board.is_even(cell)).count();

@@ -2,16 +2,10 @@
 //!
 //! The sets in one word differ only in their lowest six cells, so seven masks sort them by size.
 
-use std::collections::BTreeMap;
-
 use super::index::SubsetIndex;
-use crate::bits::{
-    Pattern, Planes, Simd, VECTOR_BITS, Vector, VectorWidth, sets_of_size, vectorised, words,
-};
+use crate::bits::{Pattern, Plain, Planes, Vector, VectorWidth, sets_of_size, vectorised, words};
 use crate::error::Result;
-use crate::game::Metric;
-use crate::model::{CountParts, TableIndex, Tally};
-use crate::table::Table;
+use crate::model::{CountParts, Holder, TableIndex, Tally};
 
 /// The sets of one plane of a slab that have one code.
 #[derive(Clone)]
@@ -22,67 +16,46 @@ struct Found {
     by_size: [u64; 64],
 }
 
-struct Counter<'a> {
-    index: &'a SubsetIndex,
-    codes: &'a Table,
-    metric: Metric,
-    /// For each class: how many slab patterns it answers for, by the free cells that they have.
-    patterns: Vec<BTreeMap<u32, u64>>,
-}
-
 /// The stage is the number of free cells, without the knight's. The empty board of a knight game,
 /// which has no plane, is left out.
-pub(crate) fn tally(
-    index: &SubsetIndex,
-    (codes, metric): (&Table, Metric),
-    count_parts: CountParts,
-) -> Result<Tally> {
-    let mut patterns = vec![BTreeMap::new(); index.classes.len()];
-    for number in 0..1u64 << (index.numbering.bits() - index.local_bits) {
+pub(crate) fn tally(table: Holder, count_parts: CountParts) -> Result<Tally> {
+    let (Holder { metric, codes, .. }, index) = (table, table.index.get::<SubsetIndex>());
+    let slab_bits = index.numbering.bits() - index.local_bits;
+    // For each class: how many slab patterns it answers for, by the free cells that they have.
+    let mut patterns = vec![vec![0; slab_bits + 1]; index.classes.len()];
+    for number in 0..1u64 << slab_bits {
         let (class, _) = index.home(number << index.local_bits);
-        *patterns[class].entry(number.count_ones()).or_default() += 1;
+        patterns[class][number.count_ones() as usize] += 1;
     }
-    let census = Counter { index, codes, metric, patterns };
+    // A part is one plane of one slab.
     count_parts((index.classes.len() * index.rules.planes()) as u64, &|part, tally| {
-        census.add(part, tally)
-    })
-}
-
-impl Counter<'_> {
-    /// Adds one plane of one slab.
-    fn add(&self, part: u64, tally: &mut Tally) -> Result<()> {
-        let (index, first) = (self.index, part << self.index.local_bits);
-        let (pattern, plane) = index.spelled_by(first);
-        let patterns = &self.patterns[index.class_of(pattern)];
-        if patterns.is_empty() {
+        let first = part << index.local_bits;
+        let patterns = &patterns[part as usize / index.rules.planes()];
+        if patterns.iter().all(|&copies| copies == 0) {
             return Ok(());
         }
-        let values = index.values(self.codes, first)?;
-        let found = vectorised!(VectorWidth::widest(), |simd| {
-            sort_sets(&values, words(&self.positions(simd, pattern, plane)))
-        });
-        let knight = u64::from(index.rules.has_knight());
+        let (values, mask) = (index.values(codes, first)?, positions(index, first));
+        let found = vectorised!(VectorWidth::widest(), |_simd| sort_sets(&values, words(&mask)));
         for (code, Found { example, by_size }) in (0..).zip(found) {
             let Some(example) = example else { continue };
             let example = index.least_slot(first + example)?;
             for (size, sets) in (0..).zip(by_size).filter(|&(_, sets)| sets > 0) {
-                for (&slab_size, copies) in patterns {
-                    let stage = size + u64::from(slab_size) - knight;
-                    tally.add(stage, self.metric.decode(code), sets * copies, example);
+                for (slab_size, copies) in (0..).zip(patterns).filter(|&(_, &copies)| copies > 0) {
+                    let stage = size + slab_size - u64::from(index.rules.has_knight());
+                    tally.add(stage, metric.decode(code), sets * copies, example);
                 }
             }
         }
         Ok(())
-    }
+    })
+}
 
-    /// A bit for each set of the plane, which is set if that is a position.
-    #[inline(always)]
-    fn positions(&self, simd: impl Simd, pattern: u64, plane: usize) -> Vec<Vector> {
-        let mut mask = vec![Vector::ZEROS; (1 << self.index.local_bits) / VECTOR_BITS];
-        let positions = Pattern { with: self.index.own_bit(plane), without: self.index.padding };
-        positions.set(simd, &mut mask, pattern);
-        mask
-    }
+/// A bit for each set of the plane that starts at slot `first`, which is set if that is a position.
+fn positions(index: &SubsetIndex, first: u64) -> Vec<Vector> {
+    let (pattern, plane) = index.spelled_by(first);
+    let mut mask = vec![Vector::ZEROS; index.plane_vectors()];
+    Pattern { with: index.own_bit(plane), without: index.padding }.set(Plain, &mut mask, pattern);
+    mask
 }
 
 /// The sets in `mask`, by their code.

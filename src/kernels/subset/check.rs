@@ -8,7 +8,7 @@
 //!
 //! Sets here are in the index's numbering by bits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::field::Field;
 use super::index::SubsetIndex;
@@ -39,32 +39,31 @@ struct SubsetCheck<'a> {
     copies: Vec<u64>,
 }
 
-pub(crate) fn bulk_check<'a>(
-    game: &impl Game<Position = Field>,
-    table @ Holder { metric, codes, .. }: Holder<'a>,
-) -> Result<Box<dyn FullCheck + 'a>> {
+pub(crate) fn bulk_check(table: Holder<'_>) -> Result<Box<dyn FullCheck + '_>> {
+    let Holder { metric, rules: game, codes, .. } = table;
     let index: &SubsetIndex = table.index.get();
-    let field = |set, plane| Field { free: index.numbering.cells_of(set), plane: Some(plane) };
+    let field = |set, plane| AnyPosition::new(index.field(set, Some(plane)));
     let every_cell = ((1 << index.numbering.bits()) - 1) & !index.padding;
     let moves_from = |plane: usize| {
-        let as_move = |(_, after): (_, Field)| {
-            (every_cell ^ index.numbering.set_of(&after.free), after.plane.unwrap_or(0))
-        };
-        let mut moves =
-            Vec::from_iter(game.options(&field(every_cell, plane)).into_iter().map(as_move));
+        let mut moves = Vec::new();
+        for (_, after) in game.options(&field(every_cell, plane)) {
+            let Field { free, plane } = after.get();
+            moves.push((every_cell ^ index.numbering.set_of(free), plane.unwrap_or(0)));
+        }
         moves.sort_unstable();
         moves
     };
     let (start, ending) = (game.start(), Outcome::without_move(game.is_misere()));
     let keeps_turn = game.options(&start).iter().any(|(step, _)| game.keeps_turn(&start, step));
-    let opening = table.code(&AnyPosition::of(&start), &|slot| codes.get(slot))?;
+    let has_opening = start.get::<Field>().plane.is_none();
+    let opening = table.code(&start, &|slot| codes.get(slot))?;
     let mut check = SubsetCheck {
         index,
         codes,
         moves: (0..(index.slab_slots() >> index.local_bits) as usize).map(moves_from).collect(),
         backup: BulkBackup { metric, keeps_turn, ending },
         is_tour: game.ending(&field(index.own_bit(0), 0)) != ending,
-        opening: metric.decode(opening).outcome.counted(start.plane.is_none().into()),
+        opening: metric.decode(opening).outcome.counted(has_opening.into()),
         local: (0..index.local_bits).collect(),
         copies: Vec::new(),
     };
@@ -98,6 +97,11 @@ impl SubsetCheck<'_> {
         used | self.index.own_bit(next)
     }
 
+    /// What a move does to the pattern and the plane, and so which part it leads to.
+    fn exit(&self, (used, next): Move) -> Move {
+        (used & !self.local_set(), next)
+    }
+
     /// Fails unless each pattern's home is the same game: the symmetry that leads there must take
     /// its moves to the home's.
     fn count_copies(&self) -> Result<Vec<u64>> {
@@ -124,7 +128,7 @@ impl SubsetCheck<'_> {
 
     /// The planes of the codes that a part stores.
     fn stored_codes(&self, part: u64) -> Result<Vec<Family>> {
-        Family::stored(&self.local, self.codes, part << self.local.len())
+        Family::stored(&self.local, self.codes, self.first_slot(part))
     }
 
     /// The planes of the codes of all the sets of a part. The `stored` ones may be at hand.
@@ -172,18 +176,17 @@ impl SubsetCheck<'_> {
 
     /// The planes of the codes that the moves give the local sets.
     fn expected_codes(&self, pattern: u64, plane: usize) -> Result<Vec<Vec<u64>>> {
-        let mut by_child: BTreeMap<(u64, usize), Vec<u64>> = BTreeMap::new();
-        for (used, next) in self.moves_within(pattern, plane) {
-            by_child.entry((pattern & !used, next)).or_default().push(used);
-        }
-        let children = by_child.keys().map(|&(child, next)| self.codes(child, next));
+        // The moves are sorted, so those that lead to one part stand together.
+        let moves = Vec::from_iter(self.moves_within(pattern, plane));
+        let by_child = || moves.chunk_by(|&a, &b| self.exit(a) == self.exit(b));
+        let children = by_child().map(|moves| self.codes(pattern & !moves[0].0, moves[0].1));
         let (children, mut codes) = (children.collect::<Result<Vec<_>>>()?, BTreeSet::new());
         children.iter().for_each(|child| add_codes(child, &mut codes));
         let reaching = |code: Option<u64>| {
             let mut parents = Family::empty(&self.local);
-            for ((&(_, next), moves), child) in by_child.iter().zip(&children) {
+            for (moves, child) in by_child().zip(&children) {
                 let reached = code.map(|code| Family::with_code(child, code));
-                for &used in moves {
+                for &(used, next) in moves {
                     match &reached {
                         Some(reached) => {
                             parents.add_moves_to(reached, used, self.index.own_bit(next))
@@ -226,11 +229,10 @@ impl FullCheck for SubsetCheck<'_> {
 
     /// The planes of some parts, one for each move out of the slab at most.
     fn part_bytes(&self) -> u64 {
-        let exits =
-            self.moves.iter().flatten().map(|&(used, next)| (used & !self.local_set(), next));
-        let children = BTreeSet::from_iter(exits)
-            .len()
-            .min(self.moves.iter().map(Vec::len).max().unwrap_or(0));
+        let mut exits = Vec::from_iter(self.moves.iter().flatten().map(|&step| self.exit(step)));
+        exits.sort_unstable();
+        exits.dedup();
+        let children = exits.len().min(self.moves.iter().map(Vec::len).max().unwrap_or(0));
         let planes = (children as u64 + 4) * u64::from(self.codes.file().header().width) + 6;
         planes << self.local.len() >> 3
     }

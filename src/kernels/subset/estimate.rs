@@ -1,12 +1,12 @@
 //! What a table of a subset game takes in time, memory and disk.
 
-use super::climb::Climb;
 use super::index::SubsetIndex;
 use super::plan::{Slab, SubsetPlan};
 use super::rules::Play;
 use crate::bits::VECTOR_CELLS;
 use crate::game::Metric;
 use crate::game::sets::members;
+use crate::kernels::ladder::Climb;
 use crate::slabs::{Estimate, peak_cache_bytes};
 use crate::table::Layout;
 

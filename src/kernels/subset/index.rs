@@ -304,7 +304,7 @@ impl SubsetIndex {
         (self.classes[run / planes] + slot % (1 << self.local_bits), run % planes)
     }
 
-    fn field(&self, set: u64, plane: Option<usize>) -> Field {
+    pub(super) fn field(&self, set: u64, plane: Option<usize>) -> Field {
         Field { free: self.numbering.cells_of(set), plane }
     }
 

@@ -18,7 +18,8 @@ use super::plan::{Exit, Slab, SubsetPlan};
 use super::rules::Play;
 use super::sweep::Sweep;
 use crate::bits::{
-    Buffer, Pattern, Permutation, Planes, Simd, VECTOR_BITS, Vector, count_ones, vectorised, words,
+    Buffer, Pattern, Permutation, Planes, Simd, VECTOR_BITS, Vector, VectorWidth, count_ones,
+    vectorised, words,
 };
 use crate::error::Result;
 use crate::game::Metric;
@@ -210,14 +211,13 @@ impl<'a> SubsetKernel<'a> {
     }
 
     /// Turns a tour's wins into losses, or back.
-    #[inline(always)]
-    fn negate(&self, simd: impl Simd, pattern: u64, values: &mut Planes) {
-        for (plane, bits) in self.planes(values.plane_mut(0)) {
+    fn negate(&self, width: VectorWidth, pattern: u64, values: &mut Planes) {
+        vectorised!(width, |simd| for (plane, bits) in self.planes(values.plane_mut(0)) {
             for bits in bits.iter_mut() {
                 *bits = simd.not(*bits);
             }
             self.index.clear_knightless(simd, plane, bits, pattern);
-        }
+        });
     }
 }
 
@@ -247,13 +247,13 @@ impl Kernel for SubsetKernel<'_> {
         values.reset(self.index.slab_slots() as usize);
         let counts = vectorised!(worker.width(), |simd| {
             self.solve_slab(simd, slab, &mut values, scratch, worker)?;
-            if self.is_tour() {
-                self.negate(simd, slab.pattern, &mut values);
-                worker.emit_planes(&values)?;
-                self.negate(simd, slab.pattern, &mut values);
-            }
             Result::<_>::Ok(self.count(simd, number, &values, &mut scratch.exits.marks))
         })?;
+        if self.is_tour() {
+            self.negate(worker.width(), slab.pattern, &mut values);
+            worker.emit_planes(&values)?;
+            self.negate(worker.width(), slab.pattern, &mut values);
+        }
         Ok((values, counts))
     }
 
@@ -273,11 +273,10 @@ impl Kernel for SubsetKernel<'_> {
     }
 
     fn restore(&self, slab: usize, stored: &mut StoredSlab, mut values: Planes) -> Result<Planes> {
-        let pattern = self.plan.slabs[slab].pattern;
         stored.planes(&mut values)?;
         self.index.fill_unstored(stored.width(), &mut values, self.plan.slots[slab].start);
         if self.is_tour() {
-            vectorised!(stored.width(), |simd| self.negate(simd, pattern, &mut values));
+            self.negate(stored.width(), self.plan.slabs[slab].pattern, &mut values);
         }
         Ok(values)
     }

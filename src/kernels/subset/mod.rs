@@ -9,7 +9,6 @@ mod adding;
 mod arrangement;
 mod census;
 mod check;
-mod climb;
 mod estimate;
 mod field;
 mod index;

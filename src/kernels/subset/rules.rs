@@ -56,11 +56,8 @@ impl SubsetRules {
     ) -> Self {
         let mut moves = Vec::new();
         for (from, sets) in sides.iter().enumerate() {
-            moves.extend(sets.iter().map(|&uses| Move {
-                from,
-                to: (from + 1) % sides.len(),
-                uses,
-            }));
+            let to = (from + 1) % sides.len();
+            moves.extend(sets.iter().map(|&uses| Move { from, to, uses }));
         }
         let play = if sides.len() == 1 { Play::Impartial } else { Play::Partizan };
         let symmetries = symmetry::group(places.len(), sides);
@@ -104,16 +101,12 @@ impl SubsetRules {
         }
     }
 
-    /// The cells that must be free for a move: those that it uses, and the square that a knight
-    /// lands on.
-    pub(super) fn needed(&self, step: &Move) -> u64 {
-        step.uses | if self.has_knight() { 1 << step.to } else { 0 }
-    }
-
     /// For each cell, the others that it *touches*: those that some move needs along with it.
     pub(super) fn touching(&self) -> Vec<u64> {
         let mut touching = vec![0; self.cells()];
-        for needed in self.moves.iter().map(|step| self.needed(step)) {
+        for step in &self.moves {
+            // A knight also needs the square that it lands on.
+            let needed = step.uses | if self.has_knight() { 1 << step.to } else { 0 };
             members(needed).for_each(|cell| touching[cell] |= needed ^ 1 << cell);
         }
         touching

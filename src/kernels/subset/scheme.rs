@@ -2,11 +2,9 @@
 
 use std::fmt::Display;
 
-use super::climb::Climb;
 use super::rules::{MOST_CELLS, Move, Play, SubsetRules};
 use super::symmetry::Symmetry;
 use crate::error::{Error, Result};
-use crate::game::Metric;
 use crate::game::grid::Board;
 
 /// Impartial play is Cram here, and partizan play Domineering.
@@ -92,10 +90,5 @@ impl Scheme {
         let (places, symmetries) =
             ((0..board.cells()).collect(), (0..board.symmetries()).map(symmetry).collect());
         SubsetRules { play, is_misere, board, places, moves: Vec::new(), symmetries }
-    }
-
-    /// For a game of dominoes.
-    pub(crate) fn climb(self, metric: Metric) -> Climb {
-        Climb::on_rectangle(metric, self.board.cells() as u64 / 2)
     }
 }

@@ -6,7 +6,6 @@
 //! only needs negating. A knight's move may, but it leads to a plane that is finished first. Where
 //! moves are too dense or too small for that, a run is one vector, which is settled by repetition.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::adding::{Adding, or_moves};
@@ -23,11 +22,14 @@ struct Step {
 
 /// Groups moves by their planes.
 fn steps(moves: impl Iterator<Item = Move>) -> Vec<Step> {
-    let mut by_planes = BTreeMap::<_, Vec<_>>::new();
+    let mut steps: Vec<Step> = Vec::new();
     for Move { from, to, uses } in moves {
-        by_planes.entry((from, to)).or_default().push(Adding::new(uses));
+        match steps.iter_mut().find(|step| (step.from, step.to) == (from, to)) {
+            Some(step) => step.moves.push(Adding::new(uses)),
+            None => steps.push(Step { from, to, moves: vec![Adding::new(uses)] }),
+        }
     }
-    by_planes.into_iter().map(|((from, to), moves)| Step { from, to, moves }).collect()
+    steps
 }
 
 pub(super) struct Sweep<'a> {

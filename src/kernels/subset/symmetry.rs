@@ -72,10 +72,10 @@ fn doubling(group: &[Symmetry], new: &Symmetry) -> Option<Vec<Symmetry>> {
 /// For each two cells, or one taken twice, a number that sums up the moves that use both.
 type Links = Vec<Vec<u64>>;
 
-fn links(cells: usize, sides: impl Iterator<Item = impl AsRef<[u64]>>) -> Links {
+fn links(cells: usize, sides: &[Vec<u64>], swaps_sides: bool) -> Links {
     let mut links = vec![vec![0; cells]; cells];
-    for (side, moves) in sides.enumerate() {
-        for &set in moves.as_ref() {
+    for side in 0..sides.len() {
+        for &set in &sides[side ^ usize::from(swaps_sides)] {
             let weight = u64::from(set.count_ones()).pow(3) << (32 * side);
             for first in members(set) {
                 members(set).for_each(|second| links[first][second] += weight);
@@ -87,7 +87,7 @@ fn links(cells: usize, sides: impl Iterator<Item = impl AsRef<[u64]>>) -> Links 
 
 /// Permutations that keep the [`Links`]. Every symmetry does, but not only symmetries.
 fn candidates(cells: usize, sides: &[Vec<u64>]) -> Vec<Symmetry> {
-    let (own, mut found) = (links(cells, sides.iter()), Vec::new());
+    let (own, mut found) = (links(cells, sides, false), Vec::new());
     // Each cell follows those that it has most links with, so that a wrong image fails soon.
     let mut order: Vec<usize> = Vec::new();
     while let Some(next) = (0..cells)
@@ -96,11 +96,9 @@ fn candidates(cells: usize, sides: &[Vec<u64>]) -> Vec<Symmetry> {
     {
         order.push(next);
     }
-    let swapped = (sides.len() == 2).then(|| links(cells, sides.iter().rev()));
-    for (image_links, swaps_sides) in [(Some(&own), false), (swapped.as_ref(), true)] {
-        let Some(image_links) = image_links else { continue };
+    for swaps_sides in [false, true].into_iter().take(sides.len()) {
         let mut search = PermutationSearch {
-            links: [&own, image_links],
+            links: [&own, &links(cells, sides, swaps_sides)],
             order: &order,
             images: vec![0; cells],
             steps: 0,
