@@ -145,16 +145,13 @@ impl Analysis {
         Ok(None)
     }
 
-    fn cuts_open_to(&self, side: Side, wanted: impl Fn(Method) -> bool) -> Vec<Cut> {
+    fn cuts_open_to(&self, side: Side, wanted: fn(Method) -> bool) -> Vec<Cut> {
         let mut cuts = Vec::new();
         for (index, solved) in self.parts.iter().enumerate().filter(|(_, part)| wanted(part.method))
         {
             let edges = solved.part.edges.iter().enumerate();
-            cuts.extend(
-                edges
-                    .filter(|(_, edge)| edge.colour.is_cut_by(side))
-                    .map(|(place, _)| (index, place)),
-            );
+            let open = edges.filter(|(_, edge)| edge.colour.is_cut_by(side));
+            cuts.extend(open.map(|(place, _)| (index, place)));
         }
         cuts
     }

@@ -10,7 +10,7 @@ use super::parts::{edge_numbers, parts};
 use super::rules::{Hackenbush, Position};
 use crate::error::{Error, Remedy, Result};
 use crate::game::exact::{self, outcome_for};
-use crate::game::ranking::{self, follow, last_move};
+use crate::game::ranking::{self, Choose, follow, last_move};
 use crate::game::{Answer, Metric, Move, Request, Source, Step};
 use crate::model::{Found, Lookup, Theory, best_line, standard_answer};
 use crate::values::{Bounded, Class, Id, Side};
@@ -21,87 +21,97 @@ const MOST_PARTS_LISTED: usize = 100_000;
 /// Above this many edges, a line of play takes any winning cut, which is quicker than the best.
 const MOST_EDGES_RANKED_IN_A_LINE: usize = 200;
 
-pub(super) fn value(
-    game: &Hackenbush,
-    metric: Metric,
-    position: &Position,
-    lookup: &Lookup<Hackenbush>,
-) -> Result<Found> {
-    if game.fits_a_table()
-        && let Some(found) = lookup.stored_or_solved(metric, position)?
-    {
-        return Ok(found);
+impl Theory for Hackenbush {
+    fn value(&self, metric: Metric, position: &Position, lookup: &Lookup<Self>) -> Result<Found> {
+        if self.fits_a_table()
+            && let Some(found) = lookup.stored_or_solved(metric, position)?
+        {
+            return Ok(found);
+        }
+        if !Metric::Nimber.serves(metric) {
+            return lookup.searched(metric, position, || lookup.missing(metric, position));
+        }
+        let mut analysis = Analysis::new(&self.edges_left(position))?;
+        Ok(found_by(&mut analysis, position.side)?)
     }
-    if !Metric::Nimber.serves(metric) {
-        return lookup.searched(metric, position, || lookup.missing(metric, position));
-    }
-    let mut analysis = Analysis::new(&game.edges_left(position))?;
-    Ok(found_by(&mut analysis, position.side)?)
-}
 
-pub(super) fn answer(
-    game: &Hackenbush,
-    position: &Position,
-    request: &Request,
-    lookup: &Lookup<Hackenbush>,
-) -> Result<Answer> {
-    if request.why && position.numbers().len() > MOST_EDGES_LISTED {
-        let message = format!("the defences are listed for at most {MOST_EDGES_LISTED} edges");
-        return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("why")));
-    }
-    let by_table = !Metric::Nimber.serves(request.metric)
-        || (game.fits_a_table() && lookup.stored(request.metric, position)?.is_some());
-    let tabled = by_table.then(|| standard_answer(game, position, request, lookup)).transpose()?;
-    let outcomes_only = |limit: Error| {
-        if !game.fits_a_table() {
-            return Err(limit);
+    fn answer(
+        &self,
+        position: &Position,
+        request: &Request,
+        lookup: &Lookup<Self>,
+    ) -> Result<Answer> {
+        if request.why && position.numbers().len() > MOST_EDGES_LISTED {
+            let message = format!("the defences are listed for at most {MOST_EDGES_LISTED} edges");
+            return Err(Error::bad_input(message).with_remedy(Remedy::LeaveOut("why")));
         }
-        if lookup.stored_or_solved(request.metric, position)?.is_none() {
-            return Err(lookup
-                .missing(request.metric, position)
-                .at("the exact value is out of reach"));
-        }
-        standard_answer(game, position, request, lookup)
-    };
-    let mut answer;
-    match (Analysis::new(&game.edges_left(position)), tabled) {
-        (Ok(mut analysis), Some(tabled)) => {
-            answer = tabled;
-            add_values(&mut answer, &mut analysis)?;
-            add_values_left(&mut answer, position.side, &mut analysis);
-        }
-        (Ok(mut analysis), None) => {
-            answer = Answer::new(game, position, request, found_by(&mut analysis, position.side)?);
-            // First, since the cuts may use up the steps allowed.
-            add_values(&mut answer, &mut analysis)?;
-            if let Err(limit) = add_play(&mut answer, game, position, &mut analysis) {
-                Answer { moves: answer.moves, line: answer.line, .. } = outcomes_only(limit)?;
+        let by_table = !Metric::Nimber.serves(request.metric)
+            || (self.fits_a_table() && lookup.stored(request.metric, position)?.is_some());
+        let tabled =
+            by_table.then(|| standard_answer(self, position, request, lookup)).transpose()?;
+        let outcomes_only = |limit: Error| {
+            if !self.fits_a_table() {
+                return Err(limit);
+            }
+            if lookup.stored_or_solved(request.metric, position)?.is_none() {
+                return Err(lookup
+                    .missing(request.metric, position)
+                    .at("the exact value is out of reach"));
+            }
+            standard_answer(self, position, request, lookup)
+        };
+        let mut answer;
+        match (Analysis::new(&self.edges_left(position)), tabled) {
+            (Ok(mut analysis), Some(tabled)) => {
+                answer = tabled;
+                add_values(&mut answer, &mut analysis)?;
+                add_values_left(&mut answer, position.side, &mut analysis);
+            }
+            (Ok(mut analysis), None) => {
+                answer =
+                    Answer::new(self, position, request, found_by(&mut analysis, position.side)?);
+                // First, since the cuts may use up the steps allowed.
+                add_values(&mut answer, &mut analysis)?;
+                if let Err(limit) = add_play(&mut answer, self, position, &mut analysis) {
+                    Answer { moves: answer.moves, line: answer.line, .. } = outcomes_only(limit)?;
+                }
+            }
+            (Err(limit), tabled) => {
+                let note = format!("no value is given: {limit}");
+                answer = tabled.map_or_else(|| outcomes_only(limit), Ok)?;
+                let turned = Position { side: position.side.other(), ..position.clone() };
+                let for_other = self.value(request.metric, &turned, lookup)?.0.outcome;
+                let class = exact::class_with(position.side, answer.outcome, for_other);
+                add_class(&mut answer, class);
+                answer.notes.push(note);
             }
         }
-        (Err(limit), tabled) => {
-            let note = format!("no value is given: {limit}");
-            answer = tabled.map_or_else(|| outcomes_only(limit), Ok)?;
-            let turned = Position { side: position.side.other(), ..position.clone() };
-            let for_other = game.value(request.metric, &turned, lookup)?.0.outcome;
-            let class = exact::class_with(position.side, answer.outcome, for_other);
-            add_class(&mut answer, class);
-            answer.notes.push(note);
-        }
+        add_loose_edges(&mut answer, self, position);
+        Ok(answer)
     }
-    add_loose_edges(&mut answer, game, position);
-    Ok(answer)
-}
 
-pub(super) fn line(
-    game: &Hackenbush,
-    position: &Position,
-    request: &Request,
-    lookup: &Lookup<Hackenbush>,
-) -> Result<Vec<Step>> {
-    if game.fits_a_table() && lookup.stored_or_solved(request.metric, position)?.is_some() {
-        return best_line(game, position, request, lookup);
+    fn line(
+        &self,
+        position: &Position,
+        request: &Request,
+        lookup: &Lookup<Self>,
+    ) -> Result<Vec<Step>> {
+        if self.fits_a_table() && lookup.stored_or_solved(request.metric, position)?.is_some() {
+            return best_line(self, position, request, lookup);
+        }
+        line_by_values(self, position, request)
     }
-    line_by_values(game, position, request)
+
+    fn chosen_step(&self, position: &Position, choose: Choose) -> Result<Step> {
+        let cuts = self.open_cuts(position);
+        let cut = cuts[choose(&Vec::from_iter(cuts.iter().map(u32::to_string)))?];
+        Ok(Step::new(self, position, (&cut, &self.after_cut(position, cut))))
+    }
+
+    /// The value is given anyway, so asking for it does no harm.
+    fn extras(&self) -> &'static [&'static str] {
+        &["value"]
+    }
 }
 
 fn line_by_values(game: &Hackenbush, start: &Position, request: &Request) -> Result<Vec<Step>> {
@@ -198,7 +208,7 @@ fn add_values(answer: &mut Answer, analysis: &mut Analysis) -> Result<()> {
     }
     let mut listed = Vec::new();
     for solved in parts.iter().take(MOST_PARTS_LISTED) {
-        let numbers = edge_numbers([&solved.part]);
+        let numbers = edge_numbers(std::slice::from_ref(&solved.part));
         let value = arena.value(solved.value).ok().map(|value| value.to_string());
         if parts.len() > 1 && listed.len() < MOST_PARTS_NOTED {
             let value = value.as_deref().unwrap_or("too long to print");

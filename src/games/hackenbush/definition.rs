@@ -1,15 +1,15 @@
 //! Hackenbush as a [`Game`], from its rules and its notation.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::drawing::{Drawing, GROUND, MOST_EDGES_LISTED};
-use super::notation::SIDES;
+use super::notation::{SIDES, edges_in, runs};
 use super::rules::{EdgeSet, Hackenbush, Position, cuts};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{About, Diagram, Edge, Game, Spec, Visit};
+use crate::text::{normalise, quote};
 use crate::values::Side;
 
 impl Game for Hackenbush {
@@ -33,7 +33,7 @@ impl Game for Hackenbush {
         );
 
     fn from_spec(spec: &mut Spec) -> Result<Self> {
-        Ok(Self { drawing: Arc::new(Drawing::named_by(spec)?) })
+        Ok(Self { drawing: Drawing::named_by(spec)? })
     }
 
     fn start(&self) -> Position {
@@ -55,12 +55,39 @@ impl Game for Hackenbush {
         self.open_cuts(position).is_empty()
     }
 
+    /// `start`, `empty` or edge numbers, then `:blue` or `:red`.
     fn parse(&self, text: &str) -> Result<Position> {
-        self.parse_position(text)
+        let text = normalise(text);
+        let (edges, side) = match text.rsplit_once(':').or_else(|| text.rsplit_once(' ')) {
+            Some((edges, side)) if text.contains(':') || SIDES.contains(&side) => {
+                (edges, side.trim())
+            }
+            _ if SIDES.contains(&&*text) => ("start", &*text),
+            _ => (&*text, SIDES[0]),
+        };
+        let side = match side {
+            "blue" | "b" => Side::Left,
+            "red" | "r" => Side::Right,
+            _ => return Err(Error::bad_input(format!("{} is not blue or red", quote(side)))),
+        };
+        let numbers = match normalise(edges).as_str() {
+            "" if text.is_empty() => return Err(Error::bad_input("it is blank")),
+            "start" | "" => (1..=self.edge_count() as u32).collect(),
+            "empty" => Vec::new(),
+            list => edges_in(list, self.edge_count())?,
+        };
+        Ok(self.position(numbers, side))
     }
 
     fn write(&self, position: &Position) -> String {
-        self.write_position(position)
+        let numbers = position.numbers();
+        let edges = match numbers.len() {
+            0 => "empty".to_owned(),
+            count if count == self.edge_count() => "start".to_owned(),
+            _ if self.edge_count() > MOST_EDGES_LISTED => runs(&numbers, 3),
+            _ => runs(&numbers, usize::MAX),
+        };
+        format!("{edges}:{}", SIDES[position.side as usize])
     }
 
     fn write_move(&self, number: &u32, _: &Position) -> String {

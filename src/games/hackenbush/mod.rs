@@ -11,7 +11,6 @@ mod definition;
 mod drawing;
 mod file;
 mod fusion;
-mod index;
 mod kernel;
 mod mirror;
 mod notation;
@@ -26,21 +25,18 @@ mod tree;
 
 use std::sync::Arc;
 
-use self::index::SetIndex;
 use self::kernel::WordKernel;
 pub(crate) use self::mirror::prove_mirror;
 pub(crate) use self::rules::Hackenbush;
-use self::rules::Position;
+use self::rules::{EdgeSet, Position};
 use crate::error::{Error, Result};
-use crate::game::ranking::Choose;
-use crate::game::{Answer, AnyGame, Metric, Request, Step, digest_name};
+use crate::game::{AnyGame, Metric, digest_name};
 use crate::metric::Reason;
-use crate::model::{
-    AnyIndex, Found, Goal, IndexOf, Lookup, Parts, Tabulation, Theory, Tuned, any_index,
-};
+use crate::model::{AnyIndex, Goal, IndexOf, Parts, TableIndex, Tabulation, Tuned, any_index};
 use crate::slabs::{Estimate, Solver};
 use crate::solve::General;
-use crate::values::Colour;
+use crate::table::Layout;
+use crate::values::{Colour, Side};
 
 impl Hackenbush {
     fn has_kernel(&self, metric: Metric) -> bool {
@@ -49,6 +45,29 @@ impl Hackenbush {
 
     fn largest_code(&self, metric: Metric) -> u64 {
         metric.largest_code(self.edge_count() as u64)
+    }
+}
+
+impl Layout for Hackenbush {
+    fn slots(&self) -> u64 {
+        2 << self.edge_count()
+    }
+}
+
+/// A position's slot is its set of edges, followed by one bit for the side to move.
+impl TableIndex for Hackenbush {
+    type Position = Position;
+
+    fn slot(&self, position: &Position) -> Result<Option<u64>> {
+        Ok(match position.edges {
+            EdgeSet::Bits(set) => Some(u64::from(set) << 1 | position.side as u64),
+            EdgeSet::Numbers(_) => None,
+        })
+    }
+
+    fn position(&self, slot: u64) -> Result<Option<Position>> {
+        let (edges, side) = (EdgeSet::Bits((slot >> 1) as u32), Side::BOTH[slot as usize & 1]);
+        Ok(Some(Position { edges, side }))
     }
 }
 
@@ -95,50 +114,14 @@ impl Tabulation for Hackenbush {
 
     fn table_index(self: Arc<Self>, _: IndexOf) -> Result<Arc<dyn AnyIndex>> {
         self.estimate(Metric::Outcome)?;
-        any_index(self.clone(), SetIndex { edges: self.edge_count() }.into())
+        any_index(self.clone(), self)
     }
 
-    fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
-        let index: &SetIndex = index.get();
+    fn solver<'a>(&'a self, Goal { metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
         if self.has_kernel(metric) {
             Box::new(WordKernel::new(self.drawing.edges()))
         } else {
-            Box::new(General::new(self, index, metric, self.largest_code(metric)))
+            Box::new(General::new(self, self, metric, self.largest_code(metric)))
         }
-    }
-}
-
-impl Theory for Hackenbush {
-    fn value(&self, metric: Metric, position: &Position, lookup: &Lookup<Self>) -> Result<Found> {
-        answer::value(self, metric, position, lookup)
-    }
-
-    fn line(
-        &self,
-        position: &Position,
-        request: &Request,
-        lookup: &Lookup<Self>,
-    ) -> Result<Vec<Step>> {
-        answer::line(self, position, request, lookup)
-    }
-
-    fn chosen_step(&self, position: &Position, choose: Choose) -> Result<Step> {
-        let cuts = self.open_cuts(position);
-        let cut = cuts[choose(&Vec::from_iter(cuts.iter().map(u32::to_string)))?];
-        Ok(Step::new(self, position, (&cut, &self.after_cut(position, cut))))
-    }
-
-    fn answer(
-        &self,
-        position: &Position,
-        request: &Request,
-        lookup: &Lookup<Self>,
-    ) -> Result<Answer> {
-        answer::answer(self, position, request, lookup)
-    }
-
-    /// The value is given anyway, so asking for it does no harm.
-    fn extras(&self) -> &'static [&'static str] {
-        &["value"]
     }
 }

@@ -1,53 +1,14 @@
-//! Positions as text: `start`, `empty` or edge numbers such as `1,2,5-9`, then `:blue` or `:red`.
+//! The names of the sides, and lists of edge numbers as text, such as `1,2,5-9`.
 
 use std::fmt::Write;
 
-use super::drawing::MOST_EDGES_LISTED;
-use super::rules::{Hackenbush, Position};
 use crate::error::{Error, Result};
-use crate::text::{normalise, number, quote};
-use crate::values::Side;
+use crate::text::{number, quote};
 
 pub(super) const SIDES: [&str; 2] = ["blue", "red"];
 
-impl Hackenbush {
-    pub(super) fn parse_position(&self, text: &str) -> Result<Position> {
-        let text = normalise(text);
-        let (edges, side) = match text.rsplit_once(':').or_else(|| text.rsplit_once(' ')) {
-            Some((edges, side)) if text.contains(':') || SIDES.contains(&side) => {
-                (edges, side.trim())
-            }
-            _ if SIDES.contains(&&*text) => ("start", &*text),
-            _ => (&*text, SIDES[0]),
-        };
-        let side = match side {
-            "blue" | "b" => Side::Left,
-            "red" | "r" => Side::Right,
-            _ => return Err(Error::bad_input(format!("{} is not blue or red", quote(side)))),
-        };
-        let numbers = match normalise(edges).as_str() {
-            "" if text.is_empty() => return Err(Error::bad_input("it is blank")),
-            "start" | "" => (1..=self.edge_count() as u32).collect(),
-            "empty" => Vec::new(),
-            list => edges_in(list, self.edge_count())?,
-        };
-        Ok(self.position(numbers, side))
-    }
-
-    pub(super) fn write_position(&self, position: &Position) -> String {
-        let numbers = position.numbers();
-        let edges = match numbers.len() {
-            0 => "empty".to_owned(),
-            count if count == self.edge_count() => "start".to_owned(),
-            _ if self.edge_count() > MOST_EDGES_LISTED => runs(&numbers, 3),
-            _ => runs(&numbers, usize::MAX),
-        };
-        format!("{edges}:{}", SIDES[position.side as usize])
-    }
-}
-
 /// The numbers in a list like `1,2,5-9`, rising.
-fn edges_in(list: &str, edge_count: usize) -> Result<Vec<u32>> {
+pub(super) fn edges_in(list: &str, edge_count: usize) -> Result<Vec<u32>> {
     let edge = |text: &str| number(text).ok().filter(|edge| (1..=edge_count as u64).contains(edge));
     let mut is_listed = vec![false; edge_count + 1];
     for word in list.split([',', ';', ' ', '\n']).filter(|word| !word.is_empty()) {

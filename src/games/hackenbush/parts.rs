@@ -47,8 +47,8 @@ impl Part {
 }
 
 /// The numbers of all the edges in these parts, rising.
-pub(super) fn edge_numbers<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Vec<u32> {
-    let edges = parts.into_iter().flat_map(|part| &part.edges);
+pub(super) fn edge_numbers(parts: &[Part]) -> Vec<u32> {
+    let edges = parts.iter().flat_map(|part| &part.edges);
     let mut numbers: Vec<u32> = edges.map(|edge| edge.number).collect();
     numbers.sort_unstable();
     numbers

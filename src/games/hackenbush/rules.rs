@@ -10,9 +10,8 @@ use crate::values::Side;
 /// The most edges of a drawing that has a table.
 pub(super) const MOST_EDGES: usize = 28;
 
-#[derive(Clone)]
 pub(crate) struct Hackenbush {
-    pub(super) drawing: Arc<Drawing>,
+    pub(super) drawing: Drawing,
 }
 
 /// Edges with no path to the ground may be among those left; nobody can cut them.
