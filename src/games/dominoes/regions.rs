@@ -25,17 +25,18 @@ type Spaced = u128;
 /// Any board of this size fits in [`Spaced`].
 pub(super) const MOST_CELLS: usize = 64;
 
-pub(super) struct Regions<'a> {
-    pub(super) arena: &'a mut Arena,
+pub(super) struct Regions {
+    pub(super) arena: Arena,
     columns: usize,
-    pub(super) known: HashMap<Spaced, Id>,
+    known: HashMap<Spaced, Id>,
     /// What is known of regions that were laid out with other numbers of columns.
     known_by_columns: HashMap<usize, HashMap<Spaced, Id>>,
 }
 
-impl<'a> Regions<'a> {
-    pub(super) fn new(arena: &'a mut Arena, columns: usize) -> Self {
-        Self { arena, columns, known: HashMap::default(), known_by_columns: HashMap::default() }
+impl Regions {
+    pub(super) fn new(columns: usize) -> Self {
+        let (known, known_by_columns) = Default::default();
+        Self { arena: Arena::new(), columns, known, known_by_columns }
     }
 
     /// On a board too large for `Spaced`, each region is cut out and laid out by itself.
@@ -179,10 +180,10 @@ mod tests {
             (64, 1, "32"),
             (1, 64, "-32"),
         ] {
-            let mut arena = Arena::new();
+            let mut regions = Regions::new(columns);
             let free = u64::MAX >> (MOST_CELLS - rows * columns);
-            let value = Regions::new(&mut arena, columns).value(free).unwrap();
-            assert_eq!(arena.value(value).unwrap().to_string(), expected, "{rows}x{columns}");
+            let value = regions.value(free).and_then(|value| regions.arena.value(value));
+            assert_eq!(value.unwrap().to_string(), expected, "{rows}x{columns}");
         }
     }
 
@@ -190,14 +191,14 @@ mod tests {
     fn regions_and_mirrors_change_no_value() {
         let mut random = fastrand::Rng::with_seed(5);
         for (rows, columns) in [(4, 4), (3, 6), (9, 2), (5, 5)] {
-            let (mut arena, mut known) = (Arena::new(), HashMap::default());
+            let (mut regions, mut known) = (Regions::new(columns), HashMap::default());
             let mut positions = || random.u64(..) >> (MOST_CELLS - rows * columns);
             let positions: Vec<u64> = (0..500).map(|_| positions()).collect();
-            let mut regions = Regions::new(&mut arena, columns);
             let values: Vec<Id> =
                 positions.iter().map(|&free| regions.value(free).unwrap()).collect();
             for (free, value) in positions.into_iter().zip(values) {
-                assert_eq!(value, plain_value(&mut arena, &mut known, columns, free), "{free:b}");
+                let plain = plain_value(&mut regions.arena, &mut known, columns, free);
+                assert_eq!(value, plain, "{free:b}");
             }
         }
     }

@@ -1,7 +1,5 @@
 //! What a probe of Domineering says: its class, and its exact value. Vertical is Left.
 
-use foldhash::HashMap;
-
 use super::regions::{MOST_CELLS, Regions};
 use super::rules::{Domino, Dominoes, HORIZONTAL, SIDE_NAMES};
 use crate::error::{ErrorKind, Result};
@@ -10,7 +8,7 @@ use crate::game::ranking::{self, BYTES_A_MOVE, check_size, follow};
 use crate::game::{Answer, Game, Metric, Move, Request, Source, exact};
 use crate::kernels::subset::Field;
 use crate::model::{Found, Lookup, Theory, Valuer, standard_answer};
-use crate::values::{self, Arena, Id, Side};
+use crate::values::{self, Id, Side};
 
 /// A region over two cells wide with more cycles than this, as 5x6 has, is valued only on request:
 /// the attempt would take seconds, and fail.
@@ -38,16 +36,16 @@ pub(super) fn can_stand_in(game: &Dominoes, metric: Metric, field: &Field) -> bo
 
 #[cold]
 pub(super) fn outcome(game: &Dominoes, field: &Field) -> Result<Found> {
-    let mut arena = Arena::new();
-    let value = Regions::new(&mut arena, game.board().columns).value_on_board(game, &field.free)?;
-    Ok((exact::worth(&mut arena, value, side_to_move(field))?, Source::Theory))
+    let mut regions = Regions::new(game.board().columns);
+    let value = regions.value_on_board(game, &field.free)?;
+    Ok((exact::worth(&mut regions.arena, value, side_to_move(field))?, Source::Theory))
 }
 
 /// The value of a set of free cells, in canonical form.
 pub(super) fn canonical_form(game: &Dominoes, free: &Cells) -> Result<values::Value> {
-    let mut arena = Arena::new();
-    let value = Regions::new(&mut arena, game.board().columns).value_on_board(game, free)?;
-    Ok(arena.value(value)?)
+    let mut regions = Regions::new(game.board().columns);
+    let value = regions.value_on_board(game, free)?;
+    Ok(regions.arena.value(value)?)
 }
 
 /// For the positions of a table. It keeps the regions that it has solved, since those recur.
@@ -55,13 +53,10 @@ pub(super) fn valuer(game: &Dominoes) -> Option<Valuer<Dominoes>> {
     if !game.has_values() || game.board().cells() > MOST_CELLS {
         return None;
     }
-    let (mut arena, mut known, columns) = (Arena::new(), HashMap::default(), game.board().columns);
+    let mut regions = Regions::new(game.board().columns);
     Some(Box::new(move |field| {
-        let mut regions = Regions::new(&mut arena, columns);
-        regions.known = std::mem::take(&mut known);
-        let value = regions.value(field.free.bits());
-        known = regions.known;
-        Ok(arena.value(value?)?)
+        let value = regions.value(field.free.bits())?;
+        Ok(regions.arena.value(value)?)
     }))
 }
 
@@ -103,15 +98,14 @@ fn answer_with_value(
     request: &Request,
     lookup: &Lookup<Dominoes>,
 ) -> Result<Answer> {
-    let (mut arena, side) = (Arena::new(), side_to_move(field));
-    let mut regions = Regions::new(&mut arena, game.board().columns);
+    let (mut regions, side) = (Regions::new(game.board().columns), side_to_move(field));
     let value = regions.value_on_board(game, &field.free)?;
     let ranked =
         if request.moves { ranked_options(&mut regions, game, field)? } else { Vec::new() };
 
     let mut answer;
     if request.metric == Metric::Outcome {
-        let worth = exact::worth(regions.arena, value, side)?;
+        let worth = exact::worth(&mut regions.arena, value, side)?;
         answer = Answer::new(game, field, request, (worth, Source::Theory));
         let size = ranked.len() as u64 * (BYTES_A_MOVE + answer.position.len() as u64);
         check_size(size, request, "moves")?;
@@ -121,7 +115,7 @@ fn answer_with_value(
         }
         for ((domino, reached), left) in ranked {
             let make = |value| Move::new(game, field, (&domino, &reached), request, value);
-            answer.moves.push(exact::move_leaving(&mut arena, left, side, make)?);
+            answer.moves.push(exact::move_leaving(&mut regions.arena, left, side, make)?);
         }
         ranking::sort(&mut answer.moves);
     } else {
@@ -130,10 +124,10 @@ fn answer_with_value(
             .into_iter()
             .map(|((domino, _), left)| (game.domino_name(&domino), left))
             .collect();
-        exact::add_values_left(&mut answer.moves, &mut arena, &left);
+        exact::add_values_left(&mut answer.moves, &mut regions.arena, &left);
     }
-    answer.extra.insert("class".into(), arena.class(value)?.name(SIDE_NAMES).into());
-    answer.set_exact_value(arena.value(value)?);
+    answer.extra.insert("class".into(), regions.arena.class(value)?.name(SIDE_NAMES).into());
+    answer.set_exact_value(regions.arena.value(value)?);
     Ok(answer)
 }
 
