@@ -65,25 +65,22 @@ impl Knight {
         winning
     }
 
-    pub(super) fn first_move(
-        &self,
-        field: &Field,
-        wanted: impl Fn(usize) -> bool,
-    ) -> Option<usize> {
-        find_move(self, field, |&square, _| wanted(square)).map(|(square, _)| square)
+    /// The first move that wins, if any does.
+    pub(super) fn winning_move(&self, field: &Field) -> Option<usize> {
+        let winning = self.winning_squares(field);
+        find_move(self, field, |&square, _| winning.has(square)).map(|(square, _)| square)
     }
 
     /// Best play to the end: one matching serves the winner for the whole game.
     pub(super) fn matched_line(&self, start: &Field, request: &Request) -> Result<Vec<Step>> {
-        let winning = self.winning_squares(start);
-        let opening = self.first_move(start, |square| winning.has(square));
+        let opening = self.winning_move(start);
         let lost = opening.map_or(start.clone(), |square| Self::moved(start, square));
         let partners = self.partners(&Self::unvisited(&lost));
         let mut is_winners_turn = opening.is_none();
         follow(self, start, request, |field| {
             is_winners_turn = !is_winners_turn;
             let square = match field.plane {
-                _ if !is_winners_turn => self.first_move(field, |_| true),
+                _ if !is_winners_turn => find_move(self, field, |_, _| true).map(|first| first.0),
                 Some(knight) if field != start => partners[knight],
                 _ => opening,
             };

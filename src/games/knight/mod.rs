@@ -87,8 +87,7 @@ impl Theory for Knight {
             Some(found) => Ok(found),
             None if self.is_tour() => self.tour_value(field),
             None if self.can_match(metric) => {
-                let winning = self.winning_squares(field);
-                let wins = self.first_move(field, |square| winning.has(square)).is_some();
+                let wins = self.winning_move(field).is_some();
                 Ok((if wins { Outcome::Win } else { Outcome::Loss }.into(), Source::Theory))
             }
             None => lookup.solved_or_searched(metric, field),

@@ -10,7 +10,6 @@
 //! ```
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -26,7 +25,7 @@ const LONGEST_SIDE: usize = 64;
 pub(crate) struct Knight {
     pub(super) scheme: Scheme,
     /// For each square, those a knight's move away.
-    pub(super) jumps: Arc<[SmallVec<[usize; 8]>]>,
+    pub(super) jumps: Vec<SmallVec<[usize; 8]>>,
 }
 
 impl Knight {

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use smallvec::SmallVec;
 
 use super::rules::Knight;
-use crate::game::grid::Cells;
+use crate::kernels::subset::Field;
 
 pub(super) enum Finding {
     /// The squares in order, after the first.
@@ -37,17 +37,13 @@ pub(super) struct TourSearch<'a> {
 }
 
 impl<'a> TourSearch<'a> {
-    pub(super) fn new(
-        game: &'a Knight,
-        knight: usize,
-        unvisited: &Cells,
-        home: Option<usize>,
-    ) -> Self {
+    /// For a position in which the knight has been placed.
+    pub(super) fn new(game: &'a Knight, field: &Field, home: Option<usize>) -> Self {
         let squares = game.board().cells();
         let (is_open, exits) = (vec![false; squares], vec![0; squares]);
         let mut search = Self {
             game,
-            path: vec![knight],
+            path: Vec::from_iter(field.plane),
             home,
             is_open,
             exits,
@@ -55,7 +51,7 @@ impl<'a> TourSearch<'a> {
             few_exits: [0; 2],
         };
         home.iter().flat_map(|&home| &game.jumps[home]).for_each(|&near| search.exits[near] += 1);
-        unvisited.iter().for_each(|square| search.set_open(square, true));
+        Knight::unvisited(field).iter().for_each(|square| search.set_open(square, true));
         search
     }
 

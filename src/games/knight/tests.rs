@@ -21,8 +21,7 @@ fn for_every_position(spec: &str, check: impl Fn(&Knight, &Field, bool)) {
 fn matching_agrees_with_the_tables() {
     for spec in ["knight:3x3", "knight:3x4", "knight:2x6", "knight:3x5", "knight:4x4"] {
         for_every_position(spec, |game, field, is_won| {
-            let winning = game.winning_squares(field);
-            let has_winning_move = game.first_move(field, |square| winning.has(square)).is_some();
+            let has_winning_move = game.winning_move(field).is_some();
             assert_eq!(has_winning_move, is_won, "{spec} {}", game.write(field));
             if game.board().cells() <= 12 {
                 assert_eq!(

@@ -19,20 +19,14 @@ impl Knight {
     /// The search after the move to `square` from `field`.
     fn search_after(&self, field: &Field, square: usize, closed: bool) -> TourSearch<'_> {
         let home = closed.then_some(field.plane.unwrap_or(square));
-        TourSearch::new(self, square, &Self::unvisited(&Self::moved(field, square)), home)
+        TourSearch::new(self, &Self::moved(field, square), home)
     }
 
     /// The tour has the squares of all moves to come.
     fn find_tour(&self, field: &Field, closed: bool) -> Finding {
         let mut steps = SEARCH_STEPS;
         if let Some(knight) = field.plane {
-            return TourSearch::new(
-                self,
-                knight,
-                &Self::unvisited(field),
-                closed.then_some(knight),
-            )
-            .find(&mut steps);
+            return TourSearch::new(self, field, closed.then_some(knight)).find(&mut steps);
         }
         // A closed tour passes through every square, so any one will do to start from.
         let mut starts: Vec<usize> =
