@@ -16,7 +16,6 @@ use crate::table::Layout;
 
 const MOST_NUMBERS: u64 = 10_000;
 
-#[derive(Clone)]
 pub(crate) struct Blackboard {
     start: Numbers,
 }
@@ -42,6 +41,10 @@ impl Numbers {
 impl Blackboard {
     fn first_is_to_move(&self, numbers: &Numbers) -> bool {
         (self.start.count() - numbers.count()).is_multiple_of(2)
+    }
+
+    fn largest_code(&self, metric: Metric) -> u64 {
+        metric.largest_code(self.start.count())
     }
 }
 
@@ -129,12 +132,6 @@ impl TableIndex for Blackboard {
     fn position(&self, slot: u64) -> Result<Option<Numbers>> {
         let (count, ones) = triangular_cell(slot);
         Ok((count > 0).then_some(Numbers { ones, twos: count - ones }))
-    }
-}
-
-impl Blackboard {
-    fn largest_code(&self, metric: Metric) -> u64 {
-        metric.largest_code(self.start.count())
     }
 }
 

@@ -21,7 +21,6 @@ use crate::table::Layout;
 /// Keeps the code of any distance within 16 bits.
 const MOST_COINS: u64 = 10_000;
 
-#[derive(Clone)]
 pub(crate) struct Coins {
     heap: u64,
 }

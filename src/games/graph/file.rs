@@ -1,9 +1,8 @@
 //! Reads a game from a file with one move a line, `from to`. A line `name = win` or `name = draw`
 //! gives the outcome of a position with no move.
 
-use std::collections::BTreeMap;
-
 use bitvec::{bitvec, vec::BitVec};
+use foldhash::HashMap;
 
 use super::names::{NameList, Names};
 use super::syntax::{FORMAT, ending_in, foreign_format};
@@ -29,8 +28,8 @@ pub(super) struct MoveList {
     starts: Vec<u32>,
     targets: Vec<u32>,
     pub(super) is_misere: bool,
-    /// The endings that are not the usual one: a loss, or in misère play a win.
-    endings: BTreeMap<u32, Outcome>,
+    /// By position. Empty if all are the usual one: a loss, or in misère play a win.
+    endings: Vec<Outcome>,
     /// Names a position that the start cannot reach.
     pub(super) warning: Option<String>,
 }
@@ -46,7 +45,7 @@ struct Reader {
     waiting: NameList,
     waiting_lines: Vec<u64>,
     /// Each with the number of its line.
-    endings: BTreeMap<u32, (Outcome, u64)>,
+    endings: HashMap<u32, (Outcome, u64)>,
     /// Whether the first line is `0,1`, and no later one says that it is a move.
     may_have_pandas_header: bool,
 }
@@ -149,7 +148,7 @@ impl MoveList {
             reading.refuse(|| Some(doubt(1, PANDAS_HEADER, "a move")))?;
         }
         reader.number_moves();
-        let Reader { names, lines, mut moves, endings, .. } = reader;
+        let Reader { names, lines, mut moves, endings: given, .. } = reader;
         if lines.is_empty() {
             return Err(Error::bad_input("the file has no moves; write one a line, as `from to`"));
         }
@@ -159,17 +158,18 @@ impl MoveList {
         moves.iter().for_each(|step| starts[(step >> 32) as usize + 1] += 1);
         (1..starts.len()).for_each(|position| starts[position] += starts[position - 1]);
         let has_moves = |position: u32| starts[position as usize] < starts[position as usize + 1];
-        if let Some((&position, (_, line))) =
-            endings.iter().find(|(position, _)| has_moves(**position))
-        {
+        if let Some(position) = given.keys().copied().filter(|&it| has_moves(it)).min() {
+            let (_, line) = given[&position];
             return Err(Error::bad_input(format!(
                 "line {line}: {} has moves, so the game does not end there; remove them or this line",
                 quote(&names.list[position as usize])
             )));
         }
-        let endings = endings.into_iter().map(|(position, (outcome, _))| (position, outcome));
-        let endings =
-            endings.filter(|&(_, outcome)| outcome != Outcome::without_move(is_misere)).collect();
+        let (usual, mut endings) = (Outcome::without_move(is_misere), Vec::new());
+        for (position, (outcome, _)) in given.into_iter().filter(|(_, it)| it.0 != usual) {
+            endings.resize(names.list.len(), usual);
+            endings[position as usize] = outcome;
+        }
         let targets = moves.into_iter().map(|step| step as u32).collect();
         let mut list = Self { names, starts, targets, is_misere, endings, warning: None };
         let is_reached = list.reached();
@@ -222,7 +222,7 @@ impl MoveList {
 
     /// The outcome for a player who has no move at `position`.
     pub(super) fn ending(&self, position: u32) -> Outcome {
-        self.endings.get(&position).copied().unwrap_or(Outcome::without_move(self.is_misere))
+        *self.endings.get(position as usize).unwrap_or(&Outcome::without_move(self.is_misere))
     }
 
     pub(super) fn move_count(&self) -> usize {

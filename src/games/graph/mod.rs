@@ -23,10 +23,7 @@ use crate::text::{Lines, nearest, quote};
 /// A mistyped name is compared with at most this many.
 const NAMES_SUGGESTED_FROM: usize = 100_000;
 
-#[derive(Clone)]
-pub(crate) struct Graph(Arc<Loaded>);
-
-struct Loaded {
+pub(crate) struct Graph {
     spec: String,
     table_name: String,
     list: MoveList,
@@ -52,7 +49,7 @@ impl Game for Graph {
         let list = MoveList::read(Lines::open(Path::new(&path))?, is_misere)?;
         let name = if is_misere { "misere-graph" } else { "graph" };
         let (spec, table_name) = (format!("{name}:{path}"), digest_name(name, list.digest()));
-        Ok(Self(Arc::new(Loaded { spec, table_name, list, has_cycle: OnceLock::new() })))
+        Ok(Self { spec, table_name, list, has_cycle: OnceLock::new() })
     }
 
     fn start(&self) -> u32 {
@@ -60,19 +57,19 @@ impl Game for Graph {
     }
 
     fn moves(&self, &position: &u32, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        self.0.list.targets(position).iter().try_for_each(|target| visit((), target))
+        self.list.targets(position).iter().try_for_each(|target| visit((), target))
     }
 
     fn is_misere(&self) -> bool {
-        self.0.list.is_misere
+        self.list.is_misere
     }
 
     fn ending(&self, &position: &u32) -> Outcome {
-        self.0.list.ending(position)
+        self.list.ending(position)
     }
 
     fn parse(&self, text: &str) -> Result<u32> {
-        let (names, name) = (&self.0.list.names, text.trim());
+        let (names, name) = (&self.list.names, text.trim());
         let unquoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
         let unquoted = unquoted.map_or_else(|| name.to_owned(), |name| name.replace("\"\"", "\""));
         // An export puts an apostrophe before a name that looks like a formula.
@@ -88,13 +85,13 @@ impl Game for Graph {
     }
 
     fn write(&self, &position: &u32) -> String {
-        self.0.list.names.list[position as usize].to_string()
+        self.list.names.list[position as usize].to_string()
     }
 }
 
 impl Layout for Graph {
     fn slots(&self) -> u64 {
-        self.0.list.len() as u64
+        self.list.len() as u64
     }
 }
 
@@ -116,7 +113,7 @@ impl Network<u64> for Graph {
     }
 
     fn moves(&self, slots: &[u64], moves: &mut Moves<u64>) -> Result<()> {
-        let (list, full) = (&self.0.list, moves.children.len() + Moves::<u64>::BATCH);
+        let (list, full) = (&self.list, moves.children.len() + Moves::<u64>::BATCH);
         for &slot in slots {
             let targets = list.targets(slot as u32);
             let child = |&target: &u32| Child { key: target.into(), ..Child::new(false, 0) };
@@ -145,21 +142,21 @@ impl Network<u64> for Graph {
 
 impl Tuned for Graph {
     fn spec(&self) -> String {
-        self.0.spec.clone()
+        self.spec.clone()
     }
 
     fn table_name(&self) -> Option<String> {
-        Some(self.0.table_name.clone())
+        Some(self.table_name.clone())
     }
 
     fn warnings(&self) -> Vec<String> {
-        Vec::from_iter(self.0.list.warning.clone())
+        Vec::from_iter(self.list.warning.clone())
     }
 }
 
 impl Tabulation for Graph {
     fn refusal(&self, metric: Metric, _: &AnyGame) -> Option<Reason> {
-        let Loaded { list, has_cycle: known, .. } = &*self.0;
+        let Self { list, has_cycle: known, .. } = self;
         let has_cycle = || has_cycle(list.len(), |from, found| found.extend(list.targets(from)));
         match metric.follows_best_move() {
             false if list.has_other_endings() => Some(other_endings(list.is_misere)),
@@ -169,8 +166,8 @@ impl Tabulation for Graph {
     }
 
     fn estimate(&self, _metric: Metric) -> Result<Estimate> {
-        let (positions, moves) = (self.slots(), self.0.list.move_count() as u64);
-        let letters: usize = self.0.list.names.list.iter().map(str::len).sum();
+        let (positions, moves) = (self.slots(), self.list.move_count() as u64);
+        let letters: usize = self.list.names.list.iter().map(str::len).sum();
         Ok(Estimate {
             positions,
             table_bytes: positions,

@@ -7,7 +7,9 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::position::{Heaps, LARGEST_HEAP, check_count, check_line, counters, distinct, heaps_in};
+use super::position::{
+    Heaps, LARGEST_HEAP, check_count, check_line, counters, distinct, heaps_in, joined,
+};
 use crate::error::{Error, Result};
 use crate::game::{
     About, Diagram, Game, Metric, Request, Source, Spec, Step, Value, Visit, misere_option,
@@ -22,7 +24,6 @@ use crate::table::Layout;
 
 const MOST_SLOTS: u64 = 1_000_000_000;
 
-#[derive(Clone)]
 pub(crate) struct Nim {
     /// An emptied heap keeps its place, as 0.
     start: Heaps,
@@ -86,7 +87,7 @@ impl Game for Nim {
     }
 
     fn write(&self, heaps: &Heaps) -> String {
-        heaps.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
+        joined(heaps, ",")
     }
 
     fn write_move(&self, (heap, left): &(u32, u32), _: &Heaps) -> String {

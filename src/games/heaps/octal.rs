@@ -16,6 +16,7 @@ use super::partitions;
 use super::period::Period;
 use super::position::{
     Heaps, LARGEST_HEAP, check_count, check_line, counters, distinct, heap_and_setting, heaps_in,
+    joined,
 };
 use crate::error::Result;
 use crate::game::numbers::within;
@@ -68,11 +69,6 @@ pub(crate) struct Replacement(u32, Heaps);
 
 fn single(heap: u32) -> Heaps {
     if heap == 0 { smallvec![] } else { smallvec![heap] }
-}
-
-fn joined(heaps: &Heaps, separator: &str) -> String {
-    let sizes: Vec<_> = heaps.iter().map(u32::to_string).collect();
-    if sizes.is_empty() { "0".to_owned() } else { sizes.join(separator) }
 }
 
 impl Game for Octal {

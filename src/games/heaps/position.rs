@@ -20,6 +20,12 @@ pub(super) fn heaps_in(text: &str, largest: u32) -> Result<Heaps> {
     heaps.into_iter().map(|heap| Ok(within("a heap", heap, 0, largest.into())? as u32)).collect()
 }
 
+/// A list as it is written, which is `0` if it is empty.
+pub(super) fn joined(heaps: &[u32], separator: &str) -> String {
+    let sizes: Vec<_> = heaps.iter().map(u32::to_string).collect();
+    if sizes.is_empty() { "0".to_owned() } else { sizes.join(separator) }
+}
+
 pub(super) fn check_count(heaps: Heaps) -> Result<Heaps> {
     within("the number of heaps", heaps.len() as u64, 0, MOST_HEAPS).map(|_| heaps)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::period::Period;
-use super::position::heap_and_setting;
+use super::position::{heap_and_setting, joined};
 use crate::error::{Error, Result};
 use crate::game::numbers::{whole_number, within};
 use crate::game::{About, AnyPosition, Diagram, Game, Metric, Spec, Visit, misere_option};
@@ -24,30 +24,31 @@ use crate::text::number;
 const LARGEST_HEAP: u64 = 100_000;
 const MOST_AMOUNTS: usize = 1000;
 
-#[derive(Clone)]
 pub(crate) struct Subtraction {
     heap: u32,
     /// Rising, and not empty.
-    amounts: Arc<[u32]>,
+    amounts: Vec<u32>,
     is_misere: bool,
 }
 
 /// Reads `1+3+4`, `1,3,4` or `1-3+7`.
-fn amounts_in(text: &str) -> Result<Arc<[u32]>> {
+fn amounts_in(text: &str) -> Result<Vec<u32>> {
     let amount = |text| Ok::<_, Error>(within("an amount", number(text)?, 1, LARGEST_HEAP)? as u32);
-    let mut amounts = std::collections::BTreeSet::new();
+    let (mut amounts, mut is_listed) = (Vec::new(), vec![false; LARGEST_HEAP as usize + 1]);
     for item in text.split(['+', ',', ';', ' ']).filter(|item| !item.is_empty()) {
         let range =
             item.split_once('-').filter(|(first, last)| !first.is_empty() && !last.is_empty());
         let (first, last) = range.unwrap_or((item, item));
         let (first, last) = (amount(first)?, amount(last)?);
-        amounts.extend(first.min(last)..=first.max(last));
+        let is_new = |&amount: &u32| !std::mem::replace(&mut is_listed[amount as usize], true);
+        amounts.extend((first.min(last)..=first.max(last)).filter(is_new));
         if amounts.len() > MOST_AMOUNTS {
             break;
         }
     }
     within("the number of amounts", amounts.len() as u64, 1, MOST_AMOUNTS as u64)?;
-    Ok(amounts.into_iter().collect())
+    amounts.sort_unstable();
+    Ok(amounts)
 }
 
 impl Game for Subtraction {
@@ -144,9 +145,8 @@ impl Subtraction {
 
 impl Tuned for Subtraction {
     fn spec(&self) -> String {
-        let amounts: Vec<_> = self.amounts.iter().map(u32::to_string).collect();
-        let play = misere_option(self.is_misere);
-        format!("subtraction:{},take={}{play}", self.heap, amounts.join("+"))
+        let (amounts, play) = (joined(&self.amounts, "+"), misere_option(self.is_misere));
+        format!("subtraction:{},take={amounts}{play}", self.heap)
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {

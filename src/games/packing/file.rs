@@ -13,6 +13,7 @@ const MOST_LINES: usize = 10_000;
 const FORMAT: Format = Format { trim: |row| split_side(row).1, ..Format::new(&[]) };
 
 /// One move.
+#[derive(Clone)]
 pub(super) struct Piece {
     /// In the order of the first line that has them.
     pub(super) cells: Vec<usize>,
@@ -22,7 +23,7 @@ pub(super) struct Piece {
 }
 
 /// Cells are numbered in order of first appearance.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PieceList {
     pub(super) names: Vec<String>,
     pub(super) pieces: Vec<Piece>,

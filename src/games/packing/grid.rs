@@ -8,6 +8,7 @@ use crate::game::{Board, Cell, Diagram};
 const HIGHEST_NUMBER: usize = 36;
 const MOST_SQUARES: usize = 36 * 36;
 
+#[derive(Clone)]
 pub(super) struct Grid {
     layers: usize,
     board: Board,

@@ -29,9 +29,7 @@ use crate::text::Lines;
 
 /// In a [`Field`], the plane is 1 with Right to move, and otherwise 0.
 #[derive(Clone)]
-pub(crate) struct Packing(Arc<Loaded>);
-
-struct Loaded {
+pub(crate) struct Packing {
     spec: String,
     table_name: String,
     is_misere: bool,
@@ -47,18 +45,11 @@ impl Packing {
         let name = if is_misere { "misere-packing" } else { "packing" };
         let (spec, table_name) = (format!("{name}:{path}"), digest_name(name, list.digest()));
         let grid = Grid::of(&list.names);
-        Ok(Self(Arc::new(Loaded {
-            spec,
-            table_name,
-            is_misere,
-            list,
-            grid,
-            rules: OnceLock::new(),
-        })))
+        Ok(Self { spec, table_name, is_misere, list, grid, rules: OnceLock::new() })
     }
 
     fn cells(&self) -> usize {
-        self.0.list.names.len()
+        self.list.names.len()
     }
 
     fn subset_index(&self) -> SubsetIndex {
@@ -66,9 +57,9 @@ impl Packing {
     }
 
     fn subset_rules(&self) -> &SubsetRules {
-        self.0.rules.get_or_init(|| {
+        self.rules.get_or_init(|| {
             let row = (Board { rows: 1, columns: self.cells() }, (0..self.cells()).collect());
-            SubsetRules::packing(row, &self.0.list.sets_by_side(), self.0.is_misere)
+            SubsetRules::packing(row, &self.list.sets_by_side(), self.is_misere)
         })
     }
 }
@@ -103,7 +94,7 @@ impl Game for Packing {
 
     #[inline]
     fn moves(&self, field: &Field, mut visit: impl Visit<Self>) -> ControlFlow<()> {
-        let (list, free, side) = (&self.0.list, field.free.bits(), field.plane.unwrap_or(0));
+        let (list, free, side) = (&self.list, field.free.bits(), field.plane.unwrap_or(0));
         let plane = Some(side ^ usize::from(list.has_sides));
         for (place, piece) in list.pieces.iter().enumerate() {
             if (piece.set & !free == 0) & piece.is_open_to[side] {
@@ -114,7 +105,7 @@ impl Game for Packing {
     }
 
     fn is_misere(&self) -> bool {
-        self.0.is_misere
+        self.is_misere
     }
 
     fn symmetries(&self, field: &Field, mut visit: impl FnMut(&Field)) {
@@ -122,8 +113,8 @@ impl Game for Packing {
     }
 
     fn parse(&self, text: &str) -> Result<Field> {
-        let (free, side) = notation::read(&self.0.list.names, text)?;
-        if side.is_some() && !self.0.list.has_sides {
+        let (free, side) = notation::read(&self.list.names, text)?;
+        if side.is_some() && !self.list.has_sides {
             return Err(Error::bad_input("both sides have the same moves, so none is named"));
         }
         Ok(Field { free: Cells::from_bits(free), plane: side.or(Some(0)) })
@@ -132,7 +123,7 @@ impl Game for Packing {
     /// The free cells, one bit each in order of first appearance. 1 may follow for Right.
     #[inline]
     fn parse_numbers(&self, numbers: &[u64]) -> Result<Field> {
-        let (free, side) = bitboard(numbers, self.cells(), self.0.list.has_sides)?;
+        let (free, side) = bitboard(numbers, self.cells(), self.list.has_sides)?;
         Ok(Field { free, plane: Some(side) })
     }
 
@@ -141,19 +132,19 @@ impl Game for Packing {
     }
 
     fn parse_cells(&self, codes: &[u8], side: usize) -> Result<Field> {
-        let places = self.0.grid.iter().flat_map(|grid| &grid.places);
+        let places = self.grid.iter().flat_map(|grid| &grid.places);
         let free = places.rfold(0, |free, &place| free << 1 | u64::from(codes[place] == 0));
         if free.count_ones() as usize != codes.iter().filter(|&&code| code == 0).count() {
             return Err(Error::bad_input("a place that has no cell is free; write 1 there"));
         }
         Ok(Field {
             free: Cells::from_bits(free),
-            plane: Some(side & usize::from(self.0.list.has_sides)),
+            plane: Some(side & usize::from(self.list.has_sides)),
         })
     }
 
     fn action_count(&self) -> Option<usize> {
-        Some(self.0.list.pieces.len())
+        Some(self.list.pieces.len())
     }
 
     fn action(&self, _: &Field, &place: &usize) -> Option<usize> {
@@ -161,7 +152,7 @@ impl Game for Packing {
     }
 
     fn write(&self, field: &Field) -> String {
-        let free = notation::write(&self.0.list.names, field.free.iter());
+        let free = notation::write(&self.list.names, field.free.iter());
         match self.sides(field) {
             Some([mover, _]) => free + ":" + mover,
             None => free,
@@ -169,16 +160,16 @@ impl Game for Packing {
     }
 
     fn write_move(&self, &place: &usize, _: &Field) -> String {
-        notation::write(&self.0.list.names, self.0.list.pieces[place].cells.iter().copied())
+        notation::write(&self.list.names, self.list.pieces[place].cells.iter().copied())
     }
 
     fn diagram(&self, field: &Field) -> Option<Diagram> {
-        Some(self.0.grid.as_ref()?.diagram(&field.free))
+        Some(self.grid.as_ref()?.diagram(&field.free))
     }
 
     fn cells_touched(&self, _: &Field, &place: &usize) -> Vec<usize> {
-        let Some(grid) = &self.0.grid else { return Vec::new() };
-        self.0.list.pieces[place].cells.iter().map(|&cell| grid.places[cell]).collect()
+        let Some(grid) = &self.grid else { return Vec::new() };
+        self.list.pieces[place].cells.iter().map(|&cell| grid.places[cell]).collect()
     }
 
     fn stage(&self, field: &Field) -> u64 {
@@ -186,18 +177,18 @@ impl Game for Packing {
     }
 
     fn sides(&self, field: &Field) -> Option<[&'static str; 2]> {
-        let side = field.plane.filter(|_| self.0.list.has_sides)?;
+        let side = field.plane.filter(|_| self.list.has_sides)?;
         Some([SIDE_NAMES[side], SIDE_NAMES[1 - side]])
     }
 }
 
 impl Tuned for Packing {
     fn spec(&self) -> String {
-        self.0.spec.clone()
+        self.spec.clone()
     }
 
     fn table_name(&self) -> Option<String> {
-        Some(self.0.table_name.clone())
+        Some(self.table_name.clone())
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {

@@ -43,7 +43,7 @@ fn random_games_equal_the_general_solver() {
         let game = read(&random_file(&mut random, cells, case % 2 == 1), case % 3 == 1).unwrap();
         kernel_agrees_on::<_, SubsetIndex>(&game);
         if cells <= 12 {
-            let metric = if game.0.list.has_sides { Metric::Distance } else { Metric::Nimber };
+            let metric = if game.list.has_sides { Metric::Distance } else { Metric::Nimber };
             every_position_follows_from_its_children(&Model::tuned(game.clone()), metric);
         }
     }
@@ -81,7 +81,7 @@ fn names_may_have_commas_and_spaces() {
         ("\"(0, 1)\" start\nstart a:b\na:b \"say \"\"x\"\"\"", "(0, 1)|start|a:b|say \"x\""),
     ] {
         let game = packing(text);
-        assert_eq!(game.0.list.names.join("|"), names);
+        assert_eq!(game.list.names.join("|"), names);
         for free in (0..1 << game.cells()).map(Cells::from_bits) {
             let field = Field { free, plane: Some(0) };
             assert_eq!(game.parse(&game.write(&field)).unwrap(), field);
@@ -121,7 +121,7 @@ fn lists_and_edges_are_read_as_programs_print_them() {
         ("a A\nA b", "a|A|b"),
         ("a-1 a-2\na-2 a-3", "a-1|a-2|a-3"),
     ] {
-        let list = &packing(text).0.list;
+        let list = &packing(text).list;
         assert_eq!(list.names.join("|"), names, "{text:?}");
         assert_eq!(list.sets_by_side(), [[0b011, 0b110]], "{text:?}");
     }

@@ -26,12 +26,11 @@ use crate::text::{normalise, number};
 
 const LARGEST_LEAD: u64 = 1_000_000_000_000_000_000;
 
-#[derive(Clone)]
 pub(crate) struct Row {
-    coins: Arc<[i64]>,
+    coins: Vec<i64>,
     total: i64,
-    spec: Arc<str>,
-    table_name: Arc<str>,
+    spec: String,
+    table_name: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,8 +68,7 @@ impl Game for Row {
         let listed =
             format!("row:{}", coins.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
         let spec = if values::is_path(&text) { format!("row:{text}") } else { listed.clone() };
-        let (total, table_name) = (coins.iter().sum(), stored_name(listed).into());
-        Ok(Self { coins: coins.into(), total, spec: spec.into(), table_name })
+        Ok(Self { total: coins.iter().sum(), coins, spec, table_name: stored_name(listed) })
     }
 
     fn start(&self) -> Stretch {
@@ -190,11 +188,11 @@ impl TableIndex for Row {
 
 impl Tuned for Row {
     fn spec(&self) -> String {
-        self.spec.to_string()
+        self.spec.clone()
     }
 
     fn table_name(&self) -> Option<String> {
-        Some(self.table_name.to_string())
+        Some(self.table_name.clone())
     }
 
     fn add_parts(parts: Parts<Self>) -> Parts<Self> {
