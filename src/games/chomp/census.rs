@@ -3,13 +3,14 @@
 //! Spelling out billions of shapes would take longer than solving them. But a run of shapes that
 //! share their first rows always ends in the same list of later rows, whose measures are tabulated.
 
-use rayon::prelude::*;
+use std::iter::repeat_with;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::index::ChompIndex;
 use crate::error::Result;
 use crate::game::{Metric, Outcome, Rectangle};
 use crate::model::{CountParts, Holder, Tally};
-use crate::sys::{in_parallel, on_a_pool};
+use crate::sys::{cores, in_parallel};
 use crate::table::{Layout, STRIPE_SLOTS, Table};
 
 /// The longest run whose measures are tabulated.
@@ -136,15 +137,18 @@ impl<'a> Areas<'a> {
     /// Every rectangle of the bar, by rows and then by columns.
     pub(super) fn by_rectangle(&self) -> Result<Vec<Rectangle>> {
         let (bar, stride) = (self.bar, self.bar.rows + 1);
-        let none = || vec![0u64; (bar.columns + 1) * stride];
-        let add = |mut losses: Vec<u64>, part: u64| {
-            self.each_loss(part, |loss| losses[loss.length * stride + loss.height] += 1)?;
-            Result::<_>::Ok(losses)
+        let (mut losses, next) = (vec![0u64; (bar.columns + 1) * stride], AtomicU64::new(0));
+        // The counts can be large, so there is one set for each core and not for each part.
+        let count = |_| {
+            let (mut own, parts) = (vec![0; losses.len()], self.parts());
+            for part in repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&it| it < parts) {
+                self.each_loss(part, |loss| own[loss.length * stride + loss.height] += 1)?;
+            }
+            Ok(own)
         };
-        let sum = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
-        let mut losses = on_a_pool(|| {
-            (0..self.parts()).into_par_iter().try_fold(none, add).try_reduce(none, sum)
-        })?;
+        for own in in_parallel::<Result<Vec<u64>>>(cores(), &count) {
+            losses.iter_mut().zip(own?).for_each(|(all, own)| *all += own);
+        }
 
         (0..losses.len()).filter(|at| at % stride > 0).for_each(|at| losses[at] += losses[at - 1]);
         (stride..losses.len()).for_each(|at| losses[at] += losses[at - stride]);

@@ -12,7 +12,6 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::rules::{Marks, TicTacToe};
@@ -24,7 +23,7 @@ use crate::error::Result;
 use crate::game::sets::members;
 use crate::game::{Game, Metric};
 use crate::model::{Read, TableIndex, back_up};
-use crate::sys::on_a_pool;
+use crate::sys::in_parallel;
 use crate::table::{Keys, Layout, Section, SectionBytes, TableFile};
 
 /// The symmetries of the cube. Another board's are listed over and over.
@@ -35,6 +34,9 @@ const BLOCK_BITS: usize = 16;
 
 /// Positions are counted in runs of two to the power of this many slots.
 const COUNTED_BITS: usize = 16;
+
+/// Classes are listed and counted in parallel, in tasks of so many.
+const CLASSES_A_TASK: usize = 16;
 
 /// A set of cells under every symmetry.
 pub(super) struct Turns(SetMap<u32, TURNS>);
@@ -128,9 +130,12 @@ impl TicTacToeIndex {
         for size in 0..=game.cells().div_ceil(2) {
             if size > 0 {
                 // Every line-free set is a smaller one, up to symmetry, and one more cell.
-                let mark =
-                    |&set: &u32| vectorised!(width, |_simd| turns.mark_larger(game, set, &found));
-                on_a_pool(|| level.par_iter().for_each(mark));
+                let tasks = Vec::from_iter(level.chunks(CLASSES_A_TASK));
+                in_parallel(tasks.len(), &|task| {
+                    vectorised!(width, |_simd| for &set in tasks[task] {
+                        turns.mark_larger(game, set, &found);
+                    });
+                });
                 let sets = found.iter_mut().enumerate().flat_map(|(word, bits)| {
                     members(std::mem::take(bits.get_mut())).map(move |bit| (word * 64 + bit) as u32)
                 });
@@ -204,16 +209,22 @@ impl TicTacToeIndex {
 
     /// The positions in the table, counted without solving any.
     pub(super) fn positions(&self) -> Result<u64> {
-        let of_level = |(size, level): (usize, &Level)| -> Result<u64> {
-            let count = |mask: &mut Vec<Vector>, class: u64| {
-                let x = self.set_of_class(size, class)?;
-                mask.resize((1 << level.bits.min(COUNTED_BITS)) / VECTOR_BITS, Vector::ZEROS);
-                Ok(self.turns.copies(x)
-                    * vectorised!(self.width, |simd| self.count_sets(simd, x, level.bits, mask)))
-            };
-            on_a_pool(|| level.classes.clone().into_par_iter().map_init(Vec::new, count).sum())
-        };
-        self.levels.iter().enumerate().map(of_level).sum()
+        let mut positions = 0;
+        for (size, &Level { ref classes, bits, .. }) in self.levels.iter().enumerate() {
+            let firsts = Vec::from_iter(classes.clone().step_by(CLASSES_A_TASK));
+            let counts = in_parallel(firsts.len(), &|task| {
+                let mut mask = vec![Vector::ZEROS; (1 << bits.min(COUNTED_BITS)) / VECTOR_BITS];
+                let count = |class: u64| {
+                    let x = self.set_of_class(size, class)?;
+                    let sets =
+                        vectorised!(self.width, |simd| self.count_sets(simd, x, bits, &mut mask));
+                    Ok(self.turns.copies(x) * sets)
+                };
+                (firsts[task]..classes.end).take(CLASSES_A_TASK).map(count).sum::<Result<u64>>()
+            });
+            positions += counts.into_iter().sum::<Result<u64>>()?;
+        }
+        Ok(positions)
     }
 
     /// The line-free sets of O that go with `x`, for either side to move.

@@ -55,8 +55,7 @@ impl Tabulation for TicTacToe {
     }
 
     fn solver<'a>(&'a self, Goal { index, metric, .. }: Goal<'a>) -> Box<dyn Solver + 'a> {
-        let index: &TicTacToeIndex = index.get();
-        Box::new(ClassKernel::new(index, metric))
+        Box::new(ClassKernel::new(index.get(), metric))
     }
 }
 
