@@ -3,11 +3,8 @@
 //! The first shape not known to be a win is a loss. A precomputed mask then marks every shape of
 //! the leaf that can bite to it, and so on until none is left.
 
-use bitvec::order::Lsb0;
-use bitvec::view::BitView;
-
 use super::index::ChompIndex;
-use crate::bits::{Plain, Simd, VECTOR_BITS, Vector, words};
+use crate::bits::{Plain, Simd, VECTOR_BITS, Vector, set_bit, words};
 
 /// Bounds [`Masks::sheets`], which is only quick while it stays in the second-level cache.
 const MOST_SHEET_MASKS: u64 = 2048;
@@ -42,9 +39,7 @@ impl Masks {
         let longest_within = |rows: usize, shapes: u64| {
             (1..=index.columns).take_while(|&it| index.shapes(rows, it) <= shapes).count()
         };
-        let set = |mask: &mut Vector, place: u64| {
-            bytemuck::bytes_of_mut(mask).view_bits_mut::<Lsb0>().set(place as usize, true)
-        };
+        let set = |mask: &mut _, place: u64| set_bit(std::slice::from_mut(mask), place as usize);
         let longest = longest_within(rows, VECTOR_BITS as u64);
         let mut parents = vec![Vector::ZEROS; index.shapes(rows, longest) as usize];
         for rank in 0..index.shapes(rows, longest) {

@@ -16,7 +16,7 @@ const MOST_SEARCHED_SETS: usize = 1_500_000;
 /// What has been found out about one board's parts.
 #[derive(Default)]
 pub(super) struct PartValues {
-    pub(super) nimbers: Mutex<HashMap<Cells, u64>>,
+    pub(super) nimbers: Mutex<foldhash::HashMap<Cells, u64>>,
     /// The last long search, which already knows whatever its part can turn into.
     pub(super) last_search: Mutex<Option<NimberSearch>>,
     /// The nimbers of strips, by their length.

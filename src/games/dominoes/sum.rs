@@ -58,11 +58,8 @@ fn cut_out(game: &Dominoes, part: &Cells) -> (Square, Dominoes, Cells) {
         return (game.board().square(0), game.clone(), part.clone());
     }
     let (corner, size) = game.board().bounds(part);
-    let moved = part.iter().map(|cell| {
-        let Square { row, column } = game.board().square(cell);
-        size.cell(Square { row: row - corner.row, column: column - corner.column })
-    });
-    (corner, Dominoes::new(game.scheme.on(size)), Cells::of(size, moved))
+    let (_, place) = game.board().placement(part, size).expect("a part fits its bounding box");
+    (corner, Dominoes::new(game.scheme.on(size)), Cells::of(size, part.iter().map(place)))
 }
 
 /// A part's value and, in Cram, its nimber. The outcome may be known where these are out of reach.

@@ -91,12 +91,7 @@ impl Quixo {
         let lines: Vec<_> =
             lines.map(|(first, step)| set_of((first..).step_by(step).take(side))).collect();
         let images: [_; 8] = std::array::from_fn(|symmetry| {
-            ByBytes::new(cells, |cell| {
-                let Square { row, column } = board.square(cell);
-                let flip = |at, bit: usize| if symmetry & bit == 0 { at } else { side - 1 - at };
-                let (row, column) = (flip(row, 1), flip(column, 2));
-                1 << if symmetry < 4 { row * side + column } else { column * side + row }
-            })
+            ByBytes::new(cells, |cell| 1 << board.image(symmetry, cell))
         });
         let at = |end: fn(&Push) -> u32| {
             ByBytes::new(cells, |cell| {
