@@ -12,7 +12,7 @@
 
 use smallvec::SmallVec;
 
-use crate::bits::{Buffer, Planes, Simd, Vector};
+use crate::bits::{Buffer, Planes, Simd, Vector, VectorWidth, vectorised};
 use crate::error::Result;
 use crate::game::{Metric, Outcome, Value};
 
@@ -46,7 +46,7 @@ impl Rung {
     #[inline(always)]
     pub(crate) fn marks<'a>(
         self,
-        simd: impl Simd,
+        width: VectorWidth,
         values: &'a Planes,
         (first, length): (usize, usize),
         buffer: &'a mut Buffer,
@@ -54,11 +54,17 @@ impl Rung {
         if matches!(self, Self::Lost) && values.width() > 0 {
             return &values.plane(0)[first..first + length];
         }
-        let plane = |plane: usize| &values.plane(plane)[first..first + length];
+        let marks = buffer.room(length);
+        self.mark(width, values, first, marks);
+        marks
+    }
+
+    #[inline(never)]
+    fn mark(self, width: VectorWidth, values: &Planes, first: usize, marks: &mut [Vector]) {
+        let plane = |plane: usize| &values.plane(plane)[first..first + marks.len()];
         let planes = SmallVec::<[_; 8]>::from_iter((0..values.width()).map(plane));
         let (planes, distances) = (&planes[..], planes.get(2..).unwrap_or(&[]));
-        let buffer = buffer.room(length);
-        for (at, marks) in buffer.iter_mut().enumerate() {
+        vectorised!(width, |simd| for (at, marks) in marks.iter_mut().enumerate() {
             let lost = planes.first().map_or(Vector::ZEROS, |plane| plane[at]);
             *marks = match self {
                 Self::Lost => lost,
@@ -68,8 +74,7 @@ impl Rung {
                     simd.or(lost, simd.not(compare(simd, distances, at, moves + 1).0))
                 }
             };
-        }
-        buffer
+        });
     }
 }
 
@@ -103,10 +108,9 @@ impl Ladder {
     /// `mark_positions` clears the bits that are no positions. `pass(rung, found, marks)` gets in
     /// `found` the positions ruled out already and leaves there those it finds. `marks` holds the
     /// marks of these same positions, or is `None` if they are `found` itself.
-    #[inline(always)]
     pub(crate) fn climb(
         &mut self,
-        simd: impl Simd,
+        width: VectorWidth,
         (metric, misere): (Metric, bool),
         (values, length): (&mut Planes, usize),
         mark_positions: impl FnOnce(&mut [Vector]),
@@ -129,16 +133,17 @@ impl Ladder {
             let (rung, target, marks) = if metric == Metric::Outcome {
                 (Rung::Lost, values.plane_mut(0), None)
             } else if metric == Metric::Nimber {
-                for (found, &unsettled) in found.iter_mut().zip(&*unsettled) {
+                vectorised!(width, |simd| for (found, &unsettled) in
+                    found.iter_mut().zip(&*unsettled)
+                {
                     *found = simd.not(unsettled);
-                }
+                });
                 (Rung::Nimber(height), &mut *found, None)
             } else {
                 found.fill(Vector::ZEROS);
                 let rung = if seeks_losses { Rung::NotWonBefore } else { Rung::LostBefore };
                 (rung(height), &mut *found, Some(&*previous))
             };
-            // A pass is most of a kernel's code, so it is inlined in this one place.
             pass(rung, target, marks)?;
             let (outcome, flip) = if seeks_losses {
                 (Outcome::Loss, Vector::ZEROS)
@@ -146,7 +151,7 @@ impl Ladder {
                 (Outcome::Win, Vector::ONES)
             };
             let code = metric.encode(Value { nimber: Some(height), ..outcome.after(height) });
-            settle(simd, values, unsettled, found, flip, code);
+            settle(width, values, unsettled, found, flip, code);
             if unsettled.iter().all(|&positions| positions == Vector::ZEROS) {
                 break;
             }
@@ -159,16 +164,17 @@ impl Ladder {
 }
 
 /// Gives `code` to the unsettled positions among `found ^ flip`.
-#[inline(always)]
 fn settle(
-    simd: impl Simd,
+    width: VectorWidth,
     values: &mut Planes,
     unsettled: &mut [Vector],
     found: &[Vector],
     flip: Vector,
     code: u64,
 ) {
-    for (at, (unsettled, &found)) in unsettled.iter_mut().zip(found).enumerate() {
+    vectorised!(width, |simd| for (at, (unsettled, &found)) in
+        unsettled.iter_mut().zip(found).enumerate()
+    {
         let settled = simd.and(*unsettled, simd.xor(found, flip));
         if simd.differing_words(settled, Vector::ZEROS) == 0 {
             continue;
@@ -180,7 +186,7 @@ fn settle(
             *bits = simd.or(*bits, settled);
             planes &= planes - 1;
         }
-    }
+    });
 }
 
 /// For estimates: roughly what a metric's [`Ladder`] takes, in passes and in bit planes.

@@ -201,6 +201,8 @@ impl TableIndex for Octal {
         Ok(Some(if self.is_misere { partitions::numbered(slot) } else { single(slot as u32) }))
     }
 
+    /// Inlined in the three kinds of move, it would take seconds to compile.
+    #[inline(never)]
     fn look_up(&self, _: &impl Game, _: Metric, heaps: &Heaps, read: Read) -> Result<u64> {
         if self.is_misere {
             return read(partitions::number(heaps));

@@ -165,7 +165,7 @@ impl<'a> ClassKernel<'a> {
                         let packing = &self.packings[size + 1];
                         let class =
                             (exit.place * packing.vectors(), packing.vectors() + SPARE_VECTORS);
-                        if let Some(marks) = wanted.among(simd, reached, class, marks) {
+                        if let Some(marks) = wanted.among(width, reached, class, marks) {
                             // The turn reads in no order that the processor could foresee.
                             marks.iter().for_each(|vector| simd.prefetch(vector));
                             exit.turn.or_into(simd, found.bits(), (packing, marks), tile);
@@ -197,7 +197,7 @@ impl<'a> ClassKernel<'a> {
         let lined = &lined[..2 * vectors];
         let mut gather = |wanted: Wanted, found: &mut Parents| {
             vectorised!(width, |simd| {
-                let mut marks = wanted.among(simd, x_to_move, (place * vectors, vectors), marks);
+                let mut marks = wanted.among(width, x_to_move, (place * vectors, vectors), marks);
                 if self.wants_lines(wanted) {
                     let both = marks_and_lines.zeros(vectors);
                     marks.inspect(|marks| both.copy_from_slice(marks));

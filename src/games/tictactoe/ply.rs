@@ -29,7 +29,7 @@ impl Wanted {
     #[inline(always)]
     pub(super) fn among<'a>(
         self,
-        simd: impl Simd,
+        width: VectorWidth,
         values: &'a Planes,
         (first, length): (usize, usize),
         buffer: &'a mut Buffer,
@@ -37,7 +37,7 @@ impl Wanted {
         let marks = match self {
             Self::Drawn if values.width() <= DRAW_PLANE => return None,
             Self::Drawn => &values.plane(DRAW_PLANE)[first..first + length],
-            Self::Marked(rung) => rung.marks(simd, values, (first, length), buffer),
+            Self::Marked(rung) => rung.marks(width, values, (first, length), buffer),
         };
         words(marks).iter().any(|&word| word != 0).then_some(marks)
     }
@@ -126,24 +126,27 @@ impl PlySolver {
         let counts = vectorised!(width, |simd| ply.sort_outcomes(simd, lost.bits, drawn));
         if ply.metric == Metric::Distance {
             values.reset(vectors * VECTOR_BITS);
-            vectorised!(width, |simd| ladder.climb(
-                simd,
+            let mark_positions = |unsettled: &mut [Vector]| {
+                vectorised!(width, |simd| for (vector, unsettled) in
+                    unsettled.iter_mut().enumerate()
+                {
+                    let drawn = *drawn.get(vector).unwrap_or(&Vector::ZEROS);
+                    *unsettled = simd.xor(ply.sets.all_but(simd, ply.lined, vector), drawn);
+                })
+            };
+            ladder.climb(
+                width,
                 (ply.metric, ply.misere),
                 (values, vectors),
-                #[inline(always)]
-                |unsettled| {
-                    for (vector, unsettled) in unsettled.iter_mut().enumerate() {
-                        let drawn = *drawn.get(vector).unwrap_or(&Vector::ZEROS);
-                        *unsettled = simd.xor(ply.sets.all_but(simd, ply.lined, vector), drawn);
-                    }
-                },
-                #[inline(always)]
+                mark_positions,
                 |rung, found, _| {
                     gather(Wanted::Marked(rung), &mut Parents { bits: found, is_cleared: true });
-                    found.iter_mut().for_each(|found| *found = simd.not(*found));
+                    vectorised!(width, |simd| found
+                        .iter_mut()
+                        .for_each(|found| *found = simd.not(*found)));
                     Ok(())
                 },
-            ))?;
+            )?;
         }
         if counts.draws > 0 {
             values.plane_mut(DRAW_PLANE).copy_from_slice(drawn);

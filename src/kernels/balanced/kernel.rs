@@ -16,7 +16,9 @@ use super::index::BalancedIndex;
 use super::plan::BalancedPlan;
 use super::tiers::{MOST_OF_A_COLOUR, Ranks, Stack, Tier};
 use super::turn::TurnBack;
-use crate::bits::{Buffer, Planes, Simd, VECTOR_BITS, Vector, count_ones, vectorised, words};
+use crate::bits::{
+    Buffer, Planes, Simd, VECTOR_BITS, Vector, VectorWidth, count_ones, vectorised, words,
+};
 use crate::error::Result;
 use crate::game::Metric;
 use crate::game::sets::members;
@@ -95,40 +97,7 @@ impl<'a> BalancedKernel<'a> {
         &self.ranks.sets(tier.evens)[..tier.rows]
     }
 
-    #[inline(always)]
-    fn solve_slab(
-        &self,
-        simd: impl Simd,
-        slab: usize,
-        values: &mut Planes,
-        Scratch { ladder, buffers }: &mut Scratch,
-        worker: &mut Worker<Self>,
-    ) -> Result<()> {
-        let (stack, misere) = (self.stack(slab), self.index.scheme.is_misere);
-        ladder.climb(
-            simd,
-            (self.metric, misere),
-            (values, stack.vectors()),
-            #[inline(always)]
-            |positions| {
-                for tier in &stack.0 {
-                    tier.clear_padding(simd, positions);
-                }
-            },
-            #[inline(always)]
-            |rung, found, marks| {
-                if misere && rung.rules_out_won_endings() {
-                    self.mark_endings(slab, found);
-                }
-                self.take_exits(simd, slab, rung, found, buffers, worker)?;
-                self.sweep(simd, stack, found, marks, &mut buffers.band);
-                Ok(())
-            },
-        )
-    }
-
     /// Marks the positions that have no move.
-    #[inline(always)]
     fn mark_endings(&self, slab: usize, found: &mut [Vector]) {
         for tier in &self.stack(slab).0 {
             for (row, &even) in self.rows(tier).iter().enumerate() {
@@ -145,17 +114,15 @@ impl<'a> BalancedKernel<'a> {
         }
     }
 
-    #[inline(always)]
     fn take_exits(
         &self,
-        simd: impl Simd,
         slab: usize,
         rung: Rung,
         found: &mut [Vector],
         Buffers { band, marks, unturned, transposed }: &mut Buffers,
         worker: &mut Worker<Self>,
     ) -> Result<()> {
-        let (index, exits) = (self.index, self.plan.exits(self.index, slab));
+        let (width, index, exits) = (worker.width(), self.index, self.plan.exits(self.index, slab));
         for group in exits.chunk_by(|a, b| a.symmetry == b.symmetry) {
             let symmetry = group[0].symmetry;
             let image = index.numbering.images(self.pattern(slab))[symmetry];
@@ -164,14 +131,25 @@ impl<'a> BalancedKernel<'a> {
             let target = if symmetry == 0 { &mut *found } else { &mut *unturned };
             for exits in group.chunk_by(|a, b| a.slab == b.slab) {
                 let (values, reached) = (worker.input(exits[0].slab)?, self.stack(exits[0].slab));
-                let marks = rung.marks(simd, &values, (0, reached.vectors()), marks);
-                for exit in exits {
-                    self.take_exit(simd, exit.uses, (stack, target), (reached, marks), band);
-                }
+                let marks = rung.marks(width, &values, (0, reached.vectors()), marks);
+                vectorised!(
+                    width,
+                    with_pext
+                        | simd
+                        | for exit in exits {
+                            self.take_exit(
+                                simd,
+                                exit.uses,
+                                (stack, target),
+                                (reached, marks),
+                                band,
+                            );
+                        }
+                );
             }
             if symmetry != 0 {
                 self.turns[symmetry].or_into(
-                    simd,
+                    width,
                     (self.stack(slab), found),
                     (stack, unturned),
                     transposed,
@@ -272,13 +250,19 @@ impl<'a> BalancedKernel<'a> {
         }
     }
 
-    #[inline(always)]
-    fn count(&self, simd: impl Simd, slab: usize, values: &Planes, buffer: &mut Buffer) -> Counts {
+    fn count(
+        &self,
+        width: VectorWidth,
+        slab: usize,
+        values: &Planes,
+        buffer: &mut Buffer,
+    ) -> Counts {
         let (vectors, positions) = (self.stack(slab).vectors(), self.stack(slab).positions());
-        let marks = Rung::losses(self.metric).marks(simd, values, (0, vectors), buffer);
+        let marks = Rung::losses(self.metric).marks(width, values, (0, vectors), buffer);
         // The padding holds zeros, which as nimbers are losses.
         let padding = (vectors * VECTOR_BITS) as u64 - positions;
-        let losses = count_ones(words(marks)) - u64::from(self.metric == Metric::Nimber) * padding;
+        let losses = vectorised!(width, |_simd| count_ones(words(marks)))
+            - u64::from(self.metric == Metric::Nimber) * padding;
         let copies = self.index.copies_of(self.pattern(slab)).len() as u64;
         Counts::decided(copies * positions, copies * losses)
     }
@@ -299,18 +283,36 @@ impl Kernel for BalancedKernel<'_> {
     fn solve(
         &self,
         slab: usize,
-        scratch: &mut Scratch,
+        Scratch { ladder, buffers }: &mut Scratch,
         worker: &mut Worker<Self>,
     ) -> Result<(Planes, Counts)> {
-        let mut values = worker.spare();
-        values.reset(self.stack(slab).vectors() * VECTOR_BITS);
-        let counts = vectorised!(
-            worker.width(),
-            with_pext | simd | {
-                self.solve_slab(simd, slab, &mut values, scratch, worker)?;
-                Result::<_>::Ok(self.count(simd, slab, &values, &mut scratch.buffers.marks))
-            }
+        let (width, mut values) = (worker.width(), worker.spare());
+        let (stack, misere) = (self.stack(slab), self.index.scheme.is_misere);
+        values.reset(stack.vectors() * VECTOR_BITS);
+        let mark_positions = |positions: &mut [Vector]| {
+            vectorised!(width, |simd| for tier in &stack.0 {
+                tier.clear_padding(simd, positions);
+            })
+        };
+        let room = (&mut values, stack.vectors());
+        ladder.climb(
+            width,
+            (self.metric, misere),
+            room,
+            mark_positions,
+            |rung, found, marks| {
+                if misere && rung.rules_out_won_endings() {
+                    self.mark_endings(slab, found);
+                }
+                self.take_exits(slab, rung, found, buffers, worker)?;
+                vectorised!(
+                    width,
+                    with_pext | simd | self.sweep(simd, stack, found, marks, &mut buffers.band)
+                );
+                Ok(())
+            },
         )?;
+        let counts = self.count(width, slab, &values, &mut buffers.marks);
         Ok((values, counts))
     }
 

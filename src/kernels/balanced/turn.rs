@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::index::BalancedIndex;
 use super::tiers::{Ranks, Stack};
-use crate::bits::{Buffer, Simd, VECTOR_BITS, Vector, transpose, words_mut};
+use crate::bits::{Buffer, VECTOR_BITS, Vector, VectorWidth, transpose, vectorised, words_mut};
 use crate::game::sets;
 
 /// Undoes one symmetry.
@@ -52,10 +52,9 @@ impl TurnBack {
     }
 
     /// ORs into a slab the bits of its `image` under the symmetry.
-    #[inline(always)]
     pub(super) fn or_into(
         &self,
-        simd: impl Simd,
+        width: VectorWidth,
         (stack, slab): (&Stack, &mut [Vector]),
         (image_stack, image): (&Stack, &[Vector]),
         buffer: &mut Buffer,
@@ -64,28 +63,29 @@ impl TurnBack {
             let (target, image) = (&mut slab[tier.vectors()], &image[image_tier.vectors()]);
             let (rows, columns) = (&self.rows[tier.evens], &self.columns[tier.odds]);
             if self.swaps_colours {
-                or_transposed(simd, (target, &rows.original), (image, &columns.image));
+                or_transposed(width, (target, &rows.original), (image, &columns.image));
             } else {
                 // The first transposing puts the rows in order, and the second the columns.
                 let transposed = buffer.zeros(tier.columns * tier.rows.div_ceil(VECTOR_BITS));
-                or_transposed(simd, (transposed, &columns.unchanged), (image, &rows.image));
-                or_transposed(simd, (target, &rows.unchanged), (transposed, &columns.image));
+                or_transposed(width, (transposed, &columns.unchanged), (image, &rows.image));
+                or_transposed(width, (target, &rows.unchanged), (transposed, &columns.image));
             }
         }
     }
 }
 
 /// ORs bit `j` of the source's row `source_rows[i]` into bit `i` of the target's `target_rows[j]`.
-#[inline(always)]
 fn or_transposed(
-    simd: impl Simd,
+    width: VectorWidth,
     (target, target_rows): (&mut [Vector], &[u16]),
     (source, source_rows): (&[Vector], &[u16]),
 ) {
     let target_words = source_rows.len().div_ceil(VECTOR_BITS) * 8;
     let source_vectors = target_rows.len().div_ceil(VECTOR_BITS);
     let (target, mut squares) = (words_mut(target), [Vector::ZEROS; 64]);
-    for (source_vector, target_rows) in target_rows.chunks(VECTOR_BITS).enumerate() {
+    vectorised!(width, |simd| for (source_vector, target_rows) in
+        target_rows.chunks(VECTOR_BITS).enumerate()
+    {
         for (target_word, source_rows) in source_rows.chunks(64).enumerate() {
             for (square_row, &row) in squares.iter_mut().zip(source_rows) {
                 *square_row = source[usize::from(row) * source_vectors + source_vector];
@@ -99,5 +99,5 @@ fn or_transposed(
                 }
             }
         }
-    }
+    });
 }

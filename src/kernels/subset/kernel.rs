@@ -83,56 +83,23 @@ impl<'a> SubsetKernel<'a> {
     }
 
     /// The marks that `rung` gives to one plane of a slab.
-    #[inline(always)]
     fn marks<'b>(
         &self,
-        simd: impl Simd,
+        width: VectorWidth,
         rung: Rung,
         (slab, values, plane): (usize, &'b Planes, usize),
         buffer: &'b mut Buffer,
     ) -> &'b [Vector] {
         let place = (plane * self.plane_vectors, self.plane_vectors);
         if !matches!(rung, Rung::Nimber(0)) {
-            return rung.marks(simd, values, place, buffer);
+            return rung.marks(width, values, place, buffer);
         }
         // What is no position holds a zero too.
-        rung.marks(simd, values, place, buffer);
+        rung.marks(width, values, place, buffer);
         let marks = buffer.room(self.plane_vectors);
-        self.index.clear_knightless(simd, plane, marks, self.plan.slabs[slab].pattern);
+        let pattern = self.plan.slabs[slab].pattern;
+        vectorised!(width, |simd| self.index.clear_knightless(simd, plane, marks, pattern));
         marks
-    }
-
-    #[inline(always)]
-    fn solve_slab(
-        &self,
-        simd: impl Simd,
-        slab: &Slab,
-        values: &mut Planes,
-        scratch: &mut Scratch,
-        worker: &mut Worker<Self>,
-    ) -> Result<()> {
-        let Scratch { ladder, exits: buffers } = scratch;
-        let exits = self.plan.exits(slab.pattern);
-        ladder.climb(
-            simd,
-            (self.metric, self.index.rules.is_misere),
-            (values, self.index.slab_slots() as usize / VECTOR_BITS),
-            #[inline(always)]
-            |positions| {
-                for (plane, bits) in self.planes(positions) {
-                    self.index.clear_knightless(simd, plane, bits, slab.pattern);
-                }
-            },
-            #[inline(always)]
-            |rung, found, marks| {
-                if rung.rules_out_won_endings() {
-                    self.mark_won_endings(simd, slab.pattern, found);
-                }
-                self.take_exits(simd, &exits, rung, found, buffers, worker)?;
-                self.sweep.run(simd, slab.pattern, found, marks);
-                Ok(())
-            },
-        )
     }
 
     /// Marks the positions that are won without a move.
@@ -153,16 +120,15 @@ impl<'a> SubsetKernel<'a> {
         }
     }
 
-    #[inline(always)]
     fn take_exits(
         &self,
-        simd: impl Simd,
         exits: &[Exit],
         rung: Rung,
         found: &mut [Vector],
         ExitBuffers { moves, marks, unturned, tile }: &mut ExitBuffers,
         worker: &mut Worker<Self>,
     ) -> Result<()> {
+        let width = worker.width();
         for group in exits.chunk_by(|a, b| (a.symmetry, a.from) == (b.symmetry, b.from)) {
             let (symmetry, from) = (group[0].symmetry, group[0].from);
             let plane = &mut found[from * self.plane_vectors..][..self.plane_vectors];
@@ -173,26 +139,33 @@ impl<'a> SubsetKernel<'a> {
                 let reached = worker.input(exits[0].slab)?;
                 for exits in exits.chunk_by(|a, b| a.to == b.to) {
                     let marks =
-                        self.marks(simd, rung, (exits[0].slab, &reached, exits[0].to), marks);
+                        self.marks(width, rung, (exits[0].slab, &reached, exits[0].to), marks);
                     moves.clear();
                     moves.extend(exits.iter().map(|exit| Adding::new(exit.uses)));
-                    or_moves(simd, moves, (target, std::mem::take(&mut is_stale)), marks);
+                    let is_stale = std::mem::take(&mut is_stale);
+                    vectorised!(width, |simd| or_moves(simd, moves, (target, is_stale), marks));
                 }
             }
             if symmetry != 0 {
-                self.turns_back[symmetry].or_into(simd, plane, unturned, tile);
+                vectorised!(width, |simd| self.turns_back[symmetry]
+                    .or_into(simd, plane, unturned, tile));
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn count(&self, simd: impl Simd, slab: usize, values: &Planes, buffer: &mut Buffer) -> Counts {
+    fn count(
+        &self,
+        width: VectorWidth,
+        slab: usize,
+        values: &Planes,
+        buffer: &mut Buffer,
+    ) -> Counts {
         let (index, Slab { pattern, weight, .. }) = (self.index, &self.plan.slabs[slab]);
         let (mut positions, mut marked, mut opening_wins) = (0, 0, false);
         for plane in 0..index.rules.planes() {
-            let marks = self.marks(simd, Rung::losses(self.metric), (slab, values, plane), buffer);
-            marked += count_ones(words(marks));
+            let marks = self.marks(width, Rung::losses(self.metric), (slab, values, plane), buffer);
+            marked += vectorised!(width, |_simd| count_ones(words(marks)));
             opening_wins |= marks[marks.len() - 1].0[7] >> 63 == 1;
             let own = index.own_bit(plane);
             positions += if own >> index.local_bits == 0 {
@@ -236,23 +209,42 @@ impl Kernel for SubsetKernel<'_> {
     fn solve(
         &self,
         number: usize,
-        scratch: &mut Scratch,
+        Scratch { ladder, exits: buffers }: &mut Scratch,
         worker: &mut Worker<Self>,
     ) -> Result<(Planes, Counts)> {
         let slab = &self.plan.slabs[number];
         if slab.weight == 0 {
             return Ok(Default::default());
         }
-        let mut values = worker.spare();
-        values.reset(self.index.slab_slots() as usize);
-        let counts = vectorised!(worker.width(), |simd| {
-            self.solve_slab(simd, slab, &mut values, scratch, worker)?;
-            Result::<_>::Ok(self.count(simd, number, &values, &mut scratch.exits.marks))
-        })?;
+        let (width, mut values) = (worker.width(), worker.spare());
+        let (index, exits) = (self.index, self.plan.exits(slab.pattern));
+        values.reset(index.slab_slots() as usize);
+        let mark_positions = |positions: &mut [Vector]| {
+            vectorised!(width, |simd| for (plane, bits) in self.planes(positions) {
+                index.clear_knightless(simd, plane, bits, slab.pattern);
+            })
+        };
+        let (play, length) =
+            ((self.metric, index.rules.is_misere), index.slab_slots() as usize / VECTOR_BITS);
+        ladder.climb(
+            width,
+            play,
+            (&mut values, length),
+            mark_positions,
+            |rung, found, marks| {
+                if rung.rules_out_won_endings() {
+                    vectorised!(width, |simd| self.mark_won_endings(simd, slab.pattern, found));
+                }
+                self.take_exits(&exits, rung, found, buffers, worker)?;
+                vectorised!(width, |simd| self.sweep.run(simd, slab.pattern, found, marks));
+                Ok(())
+            },
+        )?;
+        let counts = self.count(width, number, &values, &mut buffers.marks);
         if self.is_tour() {
-            self.negate(worker.width(), slab.pattern, &mut values);
+            self.negate(width, slab.pattern, &mut values);
             worker.emit_planes(&values)?;
-            self.negate(worker.width(), slab.pattern, &mut values);
+            self.negate(width, slab.pattern, &mut values);
         }
         Ok((values, counts))
     }
