@@ -5,42 +5,22 @@
 //!
 //! A run that resumes goes over the draft once more, for the digest, and writes only what follows.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-use std::time::Instant;
-
-use rayon::prelude::*;
-
-use super::job::{Job, Stage};
-use super::journal::{Journals, SYNC_EVERY};
+use super::job::Stage;
+use super::journal::SYNC_EVERY;
 use super::ledger::Ledger;
 use super::pieces::Pieces;
+use super::shared::Shared;
 use super::status::Status;
 use super::stored::Buffers;
-use super::trace::Trace;
 use crate::error::Result;
 use crate::metric::Counts;
-use crate::sys::thread_seconds;
+use crate::sys::{in_parallel, thread_seconds};
 use crate::table::{Stripes, TableWriter};
 
 const PIECES_A_THREAD: usize = 2;
 /// Journals are deleted whenever this share of all of them is in the draft. Each time costs a wait
 /// for the disk.
 const DELETIONS: u64 = 24;
-
-/// What the threads of a run share, as far as writing needs it.
-#[derive(Clone, Copy)]
-pub(super) struct Sources<'a> {
-    pub(super) job: &'a Job<'a>,
-    pub(super) journals: &'a Journals<'a>,
-    pub(super) status: &'a Status<'a>,
-    pub(super) ledger: Option<&'a Ledger>,
-    pub(super) trace: Option<&'a Trace>,
-    pub(super) drafted_parts: usize,
-    /// Until a run is first synced, a power cut may lose all of it, and so it need not wait for the
-    /// disk. This is when such a run began, if it began with nothing.
-    pub(super) began_afresh: Option<Instant>,
-}
 
 pub(super) struct Assembly<'a> {
     pieces: Pieces<'a>,
@@ -50,7 +30,7 @@ pub(super) struct Assembly<'a> {
 }
 
 struct Output<'a> {
-    sources: Sources<'a>,
+    shared: &'a Shared<'a>,
     writer: TableWriter<'a>,
     /// The stripes that are written.
     stripes: u64,
@@ -63,22 +43,22 @@ struct Output<'a> {
 
 impl<'a> Assembly<'a> {
     /// Writes the table's sections.
-    pub(super) fn begin(sources: Sources<'a>) -> Result<Self> {
-        let Sources { job, journals, status, drafted_parts: freed_parts, .. } = sources;
-        let pieces = Pieces::new(job, journals, status, freed_parts);
+    pub(super) fn begin(shared: &'a Shared) -> Result<Self> {
+        let Shared { job, ref journals, drafted_parts: freed_parts, .. } = *shared;
+        let pieces = Pieces::new(shared);
         let mut writer =
             TableWriter::new(job.output, job.identity.clone(), job.layout, &job.sections)?;
         writer.pass_over(pieces.drafted);
         let freed_slabs = pieces.order.partition_point(|&it| journals.part_of(it) < freed_parts);
         let output =
-            Output { sources, writer, stripes: 0, freed_parts, freed_slabs, unfreed_bytes: 0 };
+            Output { shared, writer, stripes: 0, freed_parts, freed_slabs, unfreed_bytes: 0 };
         Ok(Self { pieces, output, buffers: Buffers::new(job.width), piece: Stripes::default() })
     }
 
     /// Writes one more piece on this thread alone, and returns whether there was one.
     pub(super) fn advance(&mut self) -> Result<bool> {
         let Some(wanted) = self.pieces.starting_at(self.output.stripes) else { return Ok(false) };
-        let timed = self.output.sources.trace.map(|trace| (trace, thread_seconds()));
+        let timed = self.output.shared.trace.as_ref().map(|trace| (trace, thread_seconds()));
         self.pieces.read(wanted.clone(), &mut self.buffers, &mut self.piece)?;
         self.output.write(&self.piece, &self.pieces.order)?;
         if let Some((trace, started)) = timed {
@@ -90,16 +70,12 @@ impl<'a> Assembly<'a> {
 
     /// Writes the rest, once every slab is solved.
     pub(super) fn finish(mut self, report: &dyn Fn(Stage, f64)) -> Result<()> {
-        let Sources { job, journals, status, trace, .. } = self.output.sources;
+        let Shared { job, journals, status, trace, .. } = self.output.shared;
         while trace.is_some() && self.advance()? {}
         let Self { pieces, mut output, .. } = self;
         let (first, left) = (output.stripes, journals.parts.stripes - output.stripes);
         let mut rest =
             std::iter::successors(pieces.starting_at(first), |last| pieces.starting_at(last.end));
-        let read = |buffers: &mut Buffers, wanted: Range<u64>| {
-            let mut piece = Stripes::default();
-            pieces.read(wanted, buffers, &mut piece).map(|()| piece)
-        };
         let mut ready: Vec<Stripes> = Vec::new();
         loop {
             report(Stage::Writing, (output.stripes - first) as f64 / left.max(1) as f64);
@@ -109,15 +85,16 @@ impl<'a> Assembly<'a> {
             if batch.is_empty() && ready.is_empty() {
                 break;
             }
-            let mut next = Ok(Vec::new());
+            let read = |nth: usize| {
+                let (mut buffers, mut piece) = (Buffers::new(job.width), Stripes::default());
+                pieces.read(batch[nth].clone(), &mut buffers, &mut piece).map(|()| piece)
+            };
+            let mut next = Vec::new();
             job.pool.in_place_scope(|scope| {
-                scope.spawn(|_| {
-                    next =
-                        batch.into_par_iter().map_init(|| Buffers::new(job.width), read).collect();
-                });
+                scope.spawn(|_| next = in_parallel(batch.len(), &read));
                 ready.iter().try_for_each(|piece| output.write(piece, &pieces.order))
             })?;
-            ready = next?;
+            ready = next.into_iter().collect::<Result<_>>()?;
         }
         output.writer.finish(sum_counts(status, &pieces.order)?)
     }
@@ -125,7 +102,7 @@ impl<'a> Assembly<'a> {
 
 impl Output<'_> {
     fn write(&mut self, piece: &Stripes, order: &[usize]) -> Result<()> {
-        let Sources { journals, status, ledger, .. } = self.sources;
+        let Shared { journals, status, ledger, .. } = self.shared;
         piece.iter().try_for_each(|stripe| self.writer.push(stripe))?;
         self.stripes = piece.end();
         // The last part keeps its journals until the table has its name.
@@ -147,21 +124,24 @@ impl Output<'_> {
 
     /// Deletes the journals of the first `parts`, once the draft is as safe as they were.
     fn free(&mut self, ledger: &Ledger, parts: usize, order: &[usize]) -> Result<()> {
-        let Sources { job, journals, status, began_afresh, .. } = self.sources;
-        let mut numbers = Vec::new();
+        let Shared { job, journals, status, began_afresh, .. } = self.shared;
+        let mut spent = Vec::new();
         self.writer.flush()?;
         for part in self.freed_parts..parts {
             let rest = &order[self.freed_slabs..];
             let slabs = &rest[..rest.partition_point(|&slab| journals.part_of(slab) == part)];
             ledger.add(part, sum_counts(status, slabs)?)?;
             let entries = slabs.iter().filter_map(|&slab| status.entry(slab));
-            numbers.push((part, entries.map(|entry| entry.journal).collect::<BTreeSet<_>>()));
+            let mut numbers = Vec::from_iter(entries.map(|entry| entry.journal));
+            numbers.sort_unstable();
+            numbers.dedup();
+            spent.push((part, numbers));
             self.freed_slabs += slabs.len();
         }
         if journals.is_shared || began_afresh.is_none_or(|began| began.elapsed() >= SYNC_EVERY) {
             job.output.sync().and_then(|()| ledger.sync())?;
         }
-        numbers.into_iter().for_each(|(part, numbers)| journals.delete(part, numbers));
+        spent.into_iter().for_each(|(part, numbers)| journals.delete(part, numbers));
         (self.freed_parts, self.unfreed_bytes) = (parts, 0);
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! A slab leaves it once its last reader is solved, or sooner if the cache outgrows its budget. It
 //! can always be restored from the journal.
 
+use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,18 +19,16 @@ const FREE_SPARES: usize = 2;
 const MEASURE_EVERY_BYTES: u64 = 1 << 19;
 
 /// A solved slab that the cache can hold. Its default must take no memory.
-pub(crate) trait Cacheable: Default + Send + Sync {
+pub(crate) trait Cacheable: Any + Default + Send + Sync {
     fn bytes(&self) -> u64;
+}
 
-    /// A slab that is nothing but planes can go to another process as it is. Any other is rebuilt
-    /// there from the journal.
-    fn as_planes(&self) -> Option<&Planes> {
-        None
-    }
+/// A solved slab of any kernel.
+pub(super) type AnySlab = Arc<dyn Any + Send + Sync>;
 
-    fn as_planes_mut(&mut self) -> Option<&mut Planes> {
-        None
-    }
+/// The slab as its own type.
+pub(super) fn typed<S: Cacheable>(slab: AnySlab) -> Arc<S> {
+    slab.downcast().expect("the slabs of a run have one type")
 }
 
 impl Cacheable for () {
@@ -41,14 +40,6 @@ impl Cacheable for () {
 impl Cacheable for Planes {
     fn bytes(&self) -> u64 {
         (self.capacity() * size_of::<Vector>()) as u64
-    }
-
-    fn as_planes(&self) -> Option<&Planes> {
-        Some(self)
-    }
-
-    fn as_planes_mut(&mut self) -> Option<&mut Planes> {
-        Some(self)
     }
 }
 
@@ -65,15 +56,15 @@ impl Budget {
 }
 
 /// Each slab has a lock of its own, so that threads can read different slabs without meeting.
-pub(super) struct SlabCache<S> {
-    places: Box<[Mutex<Entry<S>>]>,
+pub(super) struct SlabCache {
+    places: Box<[Mutex<Entry>]>,
     resident_limit: u64,
-    usage: Mutex<Usage<S>>,
+    usage: Mutex<Usage>,
 }
 
 #[derive(Default)]
-struct Entry<S> {
-    slab: Option<Arc<S>>,
+struct Entry {
+    slab: Option<AnySlab>,
     /// Whether it has been read since it was last considered for eviction.
     is_in_use: bool,
     /// The slots read from the journal since it was last in memory.
@@ -81,7 +72,8 @@ struct Entry<S> {
 }
 
 /// What the cache holds, and how much it may.
-struct Usage<S> {
+#[derive(Default)]
+struct Usage {
     /// The number and bytes of each slab held, in the order of eviction: first those whose last
     /// reader is furthest ahead, and among those the one that joined the queue first.
     queue: BTreeMap<(Reverse<usize>, u64), (usize, u64)>,
@@ -92,8 +84,8 @@ struct Usage<S> {
     /// The bytes taken in since the process's resident memory was last measured.
     unmeasured: u64,
     highest_resident: u64,
-    /// Dropped slabs whose memory waits to be used again, since fresh pages are slow to come by.
-    spares: Vec<S>,
+    /// Dropped slabs, with their bytes, that wait to be used again. Fresh pages are slow to come by.
+    spares: Vec<(AnySlab, u64)>,
     spare_bytes: u64,
     /// The most `bytes` so far. Spares only fill the room below that, and so never raise the peak.
     most_bytes: u64,
@@ -101,14 +93,16 @@ struct Usage<S> {
     are_spares_taken: bool,
 }
 
-impl<S: Cacheable> Usage<S> {
+impl Usage {
     fn enqueue(&mut self, last_reader: usize, slab_and_bytes: (usize, u64)) {
         self.arrivals += 1;
         self.queue.insert((Reverse(last_reader), self.arrivals), slab_and_bytes);
     }
 
-    fn take_spare(&mut self) -> Option<S> {
-        self.spares.pop().inspect(|spare| self.spare_bytes -= spare.bytes())
+    fn take_spare(&mut self) -> Option<AnySlab> {
+        let (spare, bytes) = self.spares.pop()?;
+        self.spare_bytes -= bytes;
+        Some(spare)
     }
 
     fn drop_excess_spares(&mut self) {
@@ -119,32 +113,21 @@ impl<S: Cacheable> Usage<S> {
     }
 }
 
-impl<S: Cacheable> SlabCache<S> {
+impl SlabCache {
     pub(super) fn new(slabs: usize, Budget { cache_bytes, resident_bytes }: Budget) -> Self {
-        let usage = Usage {
-            queue: BTreeMap::new(),
-            arrivals: 0,
-            bytes: 0,
-            budget: cache_bytes,
-            unmeasured: 0,
-            highest_resident: 0,
-            spares: Vec::new(),
-            spare_bytes: 0,
-            most_bytes: 0,
-            are_spares_taken: false,
-        };
+        let usage = Usage { budget: cache_bytes, ..Usage::default() };
         let places = (0..slabs).map(|_| Mutex::default()).collect();
         Self { places, resident_limit: resident_bytes, usage: Mutex::new(usage) }
     }
 
-    pub(super) fn get(&self, slab: usize) -> Option<Arc<S>> {
+    pub(super) fn get(&self, slab: usize) -> Option<AnySlab> {
         let mut place = self.places[slab].lock();
         place.is_in_use = true;
         place.slab.clone()
     }
 
     /// The same, for a look that does not count as a use.
-    pub(super) fn peek(&self, slab: usize) -> Option<Arc<S>> {
+    pub(super) fn peek(&self, slab: usize) -> Option<AnySlab> {
         self.places[slab].lock().slab.clone()
     }
 
@@ -159,15 +142,19 @@ impl<S: Cacheable> SlabCache<S> {
         is_often_read || usage.bytes < usage.budget / 8 * 7
     }
 
-    pub(super) fn spare(&self) -> S {
-        let mut usage = self.usage.lock();
-        usage.are_spares_taken = true;
-        usage.take_spare().unwrap_or_default()
+    pub(super) fn spare<S: Cacheable>(&self) -> S {
+        self.take_spare().map(typed).and_then(Arc::into_inner).unwrap_or_default()
     }
 
-    /// Takes in a slab, and evicts others until the cache is within its budget.
-    pub(super) fn insert(&self, slab: usize, last_reader: usize, solved: Arc<S>) {
-        let (mut usage, bytes) = (self.usage.lock(), solved.bytes());
+    fn take_spare(&self) -> Option<AnySlab> {
+        let mut usage = self.usage.lock();
+        usage.are_spares_taken = true;
+        usage.take_spare()
+    }
+
+    /// Takes in a slab of so many `bytes`, and evicts others until the cache is within its budget.
+    pub(super) fn insert(&self, slab: usize, last_reader: usize, solved: AnySlab, bytes: u64) {
+        let mut usage = self.usage.lock();
         let place = Entry { slab: Some(solved), is_in_use: false, slots_read_back: 0 };
         if std::mem::replace(&mut *self.places[slab].lock(), place).slab.is_some() {
             // Two threads restored it at once, and it is counted already.
@@ -195,7 +182,7 @@ impl<S: Cacheable> SlabCache<S> {
 
     /// The allocator holds more than it has handed out, by an amount that only the system knows.
     /// So whenever the process grows past its limit, the budget shrinks by twice that growth.
-    fn measure_resident_memory(&self, usage: &mut Usage<S>) {
+    fn measure_resident_memory(&self, usage: &mut Usage) {
         let resident = resident_bytes().unwrap_or(0);
         let growth = resident.saturating_sub(usage.highest_resident.max(self.resident_limit));
         if growth > 0 {
@@ -216,12 +203,19 @@ impl<S: Cacheable> SlabCache<S> {
         }
     }
 
-    fn evict(&self, usage: &mut Usage<S>, slab: usize, bytes: u64) {
+    /// Gives back all the memory.
+    pub(super) fn clear(&self) {
+        self.release(usize::MAX);
+        let mut usage = self.usage.lock();
+        while usage.take_spare().is_some() {}
+    }
+
+    fn evict(&self, usage: &mut Usage, slab: usize, bytes: u64) {
         usage.bytes -= bytes;
-        let unshared = self.places[slab].lock().slab.take().and_then(Arc::into_inner);
+        let unshared = self.places[slab].lock().slab.take().filter(|it| Arc::strong_count(it) == 1);
         if let Some(spare) = unshared.filter(|_| bytes > 0) {
-            usage.spare_bytes += spare.bytes();
-            usage.spares.push(spare);
+            usage.spare_bytes += bytes;
+            usage.spares.push((spare, bytes));
             usage.drop_excess_spares();
         }
     }
@@ -242,20 +236,20 @@ mod tests {
 
     #[test]
     fn released_slabs_are_all_used_again_but_never_raise_the_peak() {
-        let cache = SlabCache::<Bytes>::new(20, Budget::UNLIMITED);
-        assert_eq!(cache.spare().bytes(), 0);
-        (0..10).for_each(|slab| cache.insert(slab, 10, Arc::new(Bytes(1))));
+        let cache = SlabCache::new(20, Budget::UNLIMITED);
+        assert_eq!(cache.spare::<Bytes>().bytes(), 0);
+        (0..10).for_each(|slab| cache.insert(slab, 10, Arc::new(Bytes(1)), 1));
         cache.release(11);
-        cache.insert(11, 19, Arc::new(Bytes(3)));
-        assert_eq!((0..10).map(|_| cache.spare().bytes()).sum::<u64>(), 7);
+        cache.insert(11, 19, Arc::new(Bytes(3)), 3);
+        assert_eq!((0..10).map(|_| cache.spare::<Bytes>().bytes()).sum::<u64>(), 7);
     }
 
     #[test]
     fn a_slab_in_use_outlasts_newer_ones_and_one_often_read_back_returns() {
         let cache = SlabCache::new(10, Budget { cache_bytes: 3, ..Budget::UNLIMITED });
         for slab in 0..10 {
-            cache.insert(slab, 9, Arc::new(Bytes(1)));
-            cache.insert(slab, 9, Arc::new(Bytes(1)));
+            cache.insert(slab, 9, Arc::new(Bytes(1)), 1);
+            cache.insert(slab, 9, Arc::new(Bytes(1)), 1);
             assert!(cache.get(0).is_some());
         }
         assert_eq!((0..10).filter(|&slab| cache.get(slab).is_some()).count(), 3);

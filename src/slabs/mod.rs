@@ -8,7 +8,7 @@
 //! Those files are all that must survive. A slab that is not in memory, because of a memory cap, a
 //! restart or another machine having solved it, is read back from them.
 //!
-//! To write a kernel, read `kernel.rs`. To follow a run, start at `schedule.rs`.
+//! To write a kernel, read `kernel.rs` and `worker.rs`. To follow a run, start at `schedule.rs`.
 
 mod assemble;
 mod cache;
@@ -27,13 +27,14 @@ mod pieces;
 mod processes;
 mod record;
 mod schedule;
-mod solving;
+mod shared;
 mod status;
 mod stored;
 mod task;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod worker;
 
 pub(crate) use cache::{Budget, Cacheable};
 pub(crate) use estimate::{Estimate, peak_cache_bytes};

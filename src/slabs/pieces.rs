@@ -5,10 +5,8 @@
 
 use std::ops::Range;
 
-use super::job::Job;
-use super::journal::Journals;
 use super::record::stripes_of;
-use super::status::Status;
+use super::shared::Shared;
 use super::stored::Buffers;
 use crate::bits::{Planes, VECTOR_BITS};
 use crate::error::Result;
@@ -18,9 +16,7 @@ use crate::table::{Draft, STRIPE_SLOTS, Stripe, Stripes};
 const PIECE_BYTES: u64 = 256 << 10;
 
 pub(super) struct Pieces<'a> {
-    job: &'a Job<'a>,
-    journals: &'a Journals<'a>,
-    status: &'a Status<'a>,
+    shared: &'a Shared<'a>,
     /// The slabs' numbers, in slot order.
     pub(super) order: Vec<usize>,
     /// An earlier run left the stripes before this one in the draft.
@@ -28,17 +24,12 @@ pub(super) struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
-    pub(super) fn new(
-        job: &'a Job,
-        journals: &'a Journals,
-        status: &'a Status,
-        drafted_parts: usize,
-    ) -> Self {
-        let slabs = journals.records.slabs;
+    pub(super) fn new(shared: &'a Shared) -> Self {
+        let slabs = shared.slabs;
         let mut order: Vec<usize> = (0..slabs.len()).collect();
         order.sort_unstable_by_key(|&slab| (slabs[slab].start, slabs[slab].end));
-        let drafted = journals.parts.stripes_of(drafted_parts).start;
-        Self { job, journals, status, order, drafted }
+        let drafted = shared.journals.parts.stripes_of(shared.drafted_parts).start;
+        Self { shared, order, drafted }
     }
 
     /// The slabs that touch some `stripes`, each with those of them that it touches.
@@ -46,7 +37,7 @@ impl<'a> Pieces<'a> {
         &self,
         stripes: Range<u64>,
     ) -> impl Iterator<Item = (usize, Range<u64>)> {
-        let of = |slab: usize| stripes_of(&self.journals.records.slabs[slab]);
+        let of = |slab: usize| stripes_of(&self.shared.slabs[slab]);
         let first = self.order.partition_point(|&slab| of(slab).end <= stripes.start);
         self.order[first..].iter().map_while(move |&slab| {
             let Range { start, end } = of(slab);
@@ -56,7 +47,7 @@ impl<'a> Pieces<'a> {
 
     /// The piece from stripe `start` on, unless that is unsolved or past the end. It lies in one part.
     pub(super) fn starting_at(&self, start: u64) -> Option<Range<u64>> {
-        let parts = self.journals.parts;
+        let parts = self.shared.journals.parts;
         let (mut end, mut room) = (parts.stripes_of(parts.of_stripe(start)).end, PIECE_BYTES);
         if start < self.drafted {
             return Draft::pieces(start..end).next();
@@ -65,8 +56,8 @@ impl<'a> Pieces<'a> {
             if stripes.start >= end {
                 break;
             }
-            let all = stripes_of(&self.journals.records.slabs[slab]);
-            let Some(entry) = self.status.entry(slab) else {
+            let all = stripes_of(&self.shared.slabs[slab]);
+            let Some(entry) = self.shared.status.entry(slab) else {
                 end = stripes.start;
                 break;
             };
@@ -87,12 +78,13 @@ impl<'a> Pieces<'a> {
         buffers: &mut Buffers,
         piece: &mut Stripes,
     ) -> Result<()> {
-        let (layout, Buffers { coder, values, stripes, .. }) = (self.job.layout, buffers);
+        let Shared { job, slabs, journals, status, .. } = self.shared;
+        let (layout, Buffers { coder, values, stripes, .. }) = (job.layout, buffers);
         let mut joined = Planes::new(STRIPE_SLOTS);
         piece.start_at(wanted.start);
         if wanted.start < self.drafted {
-            let damaged = || self.journals.damaged_draft();
-            self.journals.read_draft(wanted, stripes)?.then_some(()).ok_or_else(damaged)?;
+            let damaged = || journals.damaged_draft();
+            journals.read_draft(wanted, stripes)?.then_some(()).ok_or_else(damaged)?;
             for stripe in stripes.iter() {
                 stripe.decode(coder, layout, values)?.then_some(()).ok_or_else(damaged)?;
                 piece.push(|out| stripe.append_with_hash(values, out));
@@ -100,8 +92,8 @@ impl<'a> Pieces<'a> {
             return Ok(());
         }
         for (slab, touched) in self.slabs_in(wanted) {
-            let (entry, slots) = (self.status.wait_for(slab)?, &self.journals.records.slabs[slab]);
-            self.journals.read(&entry, touched, stripes)?;
+            let (entry, slots) = (status.wait_for(slab)?, &slabs[slab]);
+            journals.read(&entry, touched, stripes)?;
             for stripe in stripes.iter().filter(|_| !slots.is_empty()) {
                 let first = stripe.number * STRIPE_SLOTS as u64;
                 let ends_it = slots.end >= layout.slots().min(first + STRIPE_SLOTS as u64);
@@ -110,7 +102,7 @@ impl<'a> Pieces<'a> {
                     continue;
                 }
                 if !stripe.decode(coder, layout, values)? {
-                    return Err(self.journals.damaged(&entry));
+                    return Err(journals.damaged(&entry));
                 }
                 joined.merge(0, values, 0, STRIPE_SLOTS / VECTOR_BITS);
                 if ends_it {

@@ -53,7 +53,7 @@ pub(super) fn stripes_of(slots: &Range<u64>) -> Range<u64> {
     slots.start / STRIPE_SLOTS as u64..slots.end.div_ceil(STRIPE_SLOTS as u64)
 }
 
-/// The same and one more, which stands for a slab's [notes](super::Worker::emit_notes).
+/// The same and one more, which stands for a slab's [notes](super::worker::AnyWorker::emit_notes).
 fn stripes_and_notes(slots: &Range<u64>) -> Range<u64> {
     stripes_of(slots).start..stripes_of(slots).end + 1
 }

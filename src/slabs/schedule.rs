@@ -6,23 +6,24 @@
 //! processes, one more flushes the journals to disk, and another [writes the table](super::assemble).
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::assemble::{Assembly, Sources};
-use super::earlier::Earlier;
+use super::assemble::Assembly;
+use super::cache::Cacheable;
 use super::job::{Run, Solver, Stage};
-use super::journal::{Journals, SYNC_EVERY};
+use super::journal::SYNC_EVERY;
 use super::kernel::Kernel;
-use super::record::{Entry, Records};
-use super::solving::{Solving, start_solving};
-use super::status::Status;
+use super::record::Entry;
+use super::shared::Shared;
 use super::trace::Trace;
+use super::worker::{AnyKernel, AnyWorker};
+use crate::bits::Planes;
 use crate::error::Result;
 use crate::sys::HAS_THREADS;
-use crate::table::Draft;
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 const WRITE_EVERY: Duration = Duration::from_millis(20);
@@ -32,78 +33,54 @@ const LISTEN_WHILE_WAITING_EVERY: Duration = Duration::from_micros(100);
 
 impl<K: Kernel> Solver for K {
     fn run(&self, run: &Run) -> Result<()> {
-        let schedule = Schedule::open(run, self.slabs())?;
-        let Schedule { journals, status, trace, .. } = &schedule;
-        schedule.run(start_solving(self, &run.job, journals, status, trace.as_ref()))
+        Schedule::run(run, self, self.slabs())
     }
 }
 
 struct Schedule<'a> {
     run: &'a Run<'a>,
-    journals: Journals<'a>,
-    status: Status<'a>,
-    earlier: Earlier,
-    trace: Option<Trace>,
+    kernel: &'a dyn AnyKernel,
+    shared: &'a Shared<'a>,
 }
 
 impl<'a> Schedule<'a> {
-    fn open(run: &'a Run, slabs: &'a [Range<u64>]) -> Result<Self> {
-        let (Run { job, processes, .. }, status) = (run, Status::new(slabs));
-        let records =
-            Records::new(&Draft::describe(job.identity, job.layout, &job.sections), slabs);
-        let mut earlier = Earlier::find(run, records)?;
-        std::mem::take(&mut earlier.entries).into_iter().for_each(|it| status.mark_solved(it));
-        let own_number = earlier.next_journal + processes.rank() as u64;
-        let is_shared = processes.size_on_this_machine() < processes.size();
-        let journals = Journals::new(job, records, own_number, is_shared);
-        Ok(Self { run, journals, status, earlier, trace: Trace::from_environment() })
-    }
-
-    fn run(&self, solving: Box<dyn Solving + '_>) -> Result<()> {
-        let (Run { job, processes, report }, status) = (self.run, &self.status);
+    fn run(run: &Run, kernel: &dyn AnyKernel, slabs: &[Range<u64>]) -> Result<()> {
+        let (Run { processes, report, .. }, shared) = (run, &Shared::open(run, slabs)?);
+        let schedule = Schedule { run, kernel, shared };
         let (finished, unsolved): (Vec<usize>, Vec<usize>) =
-            (0..self.journals.records.slabs.len()).partition(|&slab| status.entry(slab).is_some());
-        let sources = Sources {
-            job,
-            journals: &self.journals,
-            status,
-            ledger: self.earlier.ledger.as_ref(),
-            trace: self.trace.as_ref(),
-            drafted_parts: self.earlier.drafted_parts,
-            began_afresh: (job.folder.is_some() && finished.is_empty()).then(Instant::now),
-        };
-        self.report_solved(&*solving);
-        if !unsolved.is_empty() {
-            solving.take_up(&finished)?;
+            (0..slabs.len()).partition(|&slab| shared.status.entry(slab).is_some());
+        schedule.report_solved();
+        if kernel.holds_everything() && !unsolved.is_empty() {
+            let mut worker = AnyWorker::new(kernel, shared);
+            finished.iter().try_for_each(|&slab| worker.any_input(slab).map(drop))?;
         }
 
         // The processes take the unsolved slabs in turn, and those that are tied together.
         let runs =
-            unsolved.chunk_by(|_, &next| processes.size() > 1 && solving.is_tied_to_previous(next));
+            unsolved.chunk_by(|_, &next| processes.size() > 1 && kernel.is_tied_to_previous(next));
         let own: Vec<_> =
             runs.skip(processes.rank()).step_by(processes.size()).flatten().copied().collect();
-        let assembly = self.solve(&*solving, &own, sources);
-        drop(solving);
-        status.check()?;
+        let assembly = schedule.solve(&own);
+        shared.cache.clear();
+        shared.status.check()?;
         if processes.rank() > 0 {
             return Ok(());
         }
-        assembly.map_or_else(|| Assembly::begin(sources), Ok)?.finish(report)?;
-        self.trace.as_ref().map_or(Ok(()), Trace::save)
+        assembly.map_or_else(|| Assembly::begin(shared), Ok)?.finish(report)?;
+        shared.trace.as_ref().map_or(Ok(()), Trace::save)
     }
 
     /// Solves this process's `own` slabs. Returns once all processes are done, or the run has
     /// failed, with the assembly if that has begun.
-    fn solve<'s>(
-        &self,
-        solving: &dyn Solving,
-        own: &[usize],
-        sources: Sources<'s>,
-    ) -> Option<Assembly<'s>> {
-        let (Sources { job, status, .. }, taken) = (sources, AtomicUsize::new(0));
-        let next = &|| own.get(taken.fetch_add(1, Relaxed)).copied();
+    fn solve(&self, own: &[usize]) -> Option<Assembly<'a>> {
+        let Self { kernel, shared, .. } = *self;
+        let (Shared { job, status, .. }, taken) = (shared, AtomicUsize::new(0));
+        let next = &|| {
+            let slab = own.get(taken.fetch_add(1, Relaxed)).filter(|_| status.check().is_ok());
+            slab.map(|&slab| job.cancel.check().map(|()| slab)).transpose()
+        };
         if !HAS_THREADS {
-            status.guard(|| solving.work(next, &drop));
+            status.guard(|| kernel.work(shared, next, &drop));
             return None;
         }
         let ((sender, receiver), announces) = (mpsc::channel(), self.run.processes.size() > 1);
@@ -112,35 +89,34 @@ impl<'a> Schedule<'a> {
             // Each thread owns a sender, so the channel closes when the last thread ends.
             for sender in vec![sender; job.pool.current_num_threads()] {
                 let announce = move |entry| _ = announces.then(|| sender.send(entry));
-                scope.spawn(move |_| status.guard(|| solving.work(next, &announce)));
+                scope.spawn(move |_| status.guard(|| kernel.work(shared, next, &announce)));
             }
             let assembly = &mut assembly;
             thread::scope(|threads| {
                 let [(_ends_syncing, syncing), (_ends_writing, writing)] =
                     [(); 2].map(|()| mpsc::channel());
                 if job.folder.is_some() {
-                    threads.spawn(move || status.guard(|| sync_until(&syncing, sources)));
+                    threads.spawn(move || status.guard(|| sync_until(&syncing, shared)));
                 }
-                if sources.ledger.is_some() {
-                    threads
-                        .spawn(move || status.guard(|| write_until(&writing, sources, assembly)));
+                if shared.ledger.is_some() {
+                    threads.spawn(move || status.guard(|| write_until(&writing, shared, assembly)));
                 }
-                status.guard(|| self.coordinate(solving, &receiver));
+                status.guard(|| self.coordinate(&receiver));
             });
         });
         assembly
     }
 
-    fn report_solved(&self, solving: &dyn Solving) {
-        let solved = self.status.solved_slots().max(solving.slots_solved_ahead());
+    fn report_solved(&self) {
+        let solved = self.shared.status.solved_slots().max(self.kernel.slots_solved_ahead());
         let share = solved as f64 / self.run.job.layout.slots().max(1) as f64;
         (self.run.report)(Stage::Solving, share.min(1.0));
     }
 
     /// Reports progress, and trades word of solved slabs with the other processes. Returns when
     /// this process's threads have ended and every slab is accounted for.
-    fn coordinate(&self, solving: &dyn Solving, solved_here: &Receiver<Entry>) -> Result<()> {
-        let (Run { job, processes, .. }, status) = (self.run, &self.status);
+    fn coordinate(&self, solved_here: &Receiver<Entry>) -> Result<()> {
+        let (processes, Shared { job, journals, status, .. }) = (self.run.processes, self.shared);
         let (mut reported, mut talked) = (Instant::now(), Instant::now());
         loop {
             // The solving threads cannot look while they wait for another process.
@@ -164,18 +140,34 @@ impl<'a> Schedule<'a> {
                 }
             };
             // Another machine can read only what has reached the shared disk.
-            if self.journals.is_shared && !news.is_empty() {
-                self.journals.sync()?;
+            if journals.is_shared && !news.is_empty() {
+                journals.sync()?;
             }
-            solving.exchange(*processes, &news);
+            self.exchange(&news);
             if !news.is_empty() {
                 talked = Instant::now();
             }
             if reported.elapsed() >= REPORT_EVERY {
                 reported = Instant::now();
-                self.report_solved(solving);
+                self.report_solved();
             }
         }
+    }
+
+    /// Tells the other processes of slabs that were `solved` here, and takes note of theirs.
+    fn exchange(&self, solved: &[Entry]) {
+        let cache = &self.shared.cache;
+        let held: Vec<_> = solved.iter().map(|entry| cache.peek(entry.slab())).collect();
+        let planes: Vec<_> = held.iter().map(|slab| slab.as_deref()?.downcast_ref()).collect();
+        self.run.processes.exchange(solved, &planes, &mut |entry, fill| {
+            if let Some(fill) = fill {
+                let mut planes: Planes = cache.spare();
+                fill(&mut planes);
+                let (slab, bytes) = (entry.slab(), planes.bytes());
+                cache.insert(slab, self.kernel.last_reader(slab), Arc::new(planes), bytes);
+            }
+            self.shared.note_solved(entry);
+        });
     }
 }
 
@@ -184,7 +176,7 @@ fn goes_on(ended: &Receiver<()>, pause: Duration) -> bool {
     ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout)
 }
 
-fn sync_until(ended: &Receiver<()>, Sources { job, journals, ledger, .. }: Sources) -> Result<()> {
+fn sync_until(ended: &Receiver<()>, Shared { job, journals, ledger, .. }: &Shared) -> Result<()> {
     while goes_on(ended, SYNC_EVERY) {
         journals.sync()?;
         if let Some(ledger) = ledger {
@@ -196,10 +188,10 @@ fn sync_until(ended: &Receiver<()>, Sources { job, journals, ledger, .. }: Sourc
 
 fn write_until<'a>(
     ended: &Receiver<()>,
-    sources: Sources<'a>,
+    shared: &'a Shared,
     assembly: &mut Option<Assembly<'a>>,
 ) -> Result<()> {
-    let (assembly, mut pause) = (assembly.insert(Assembly::begin(sources)?), WRITE_EVERY);
+    let (assembly, mut pause) = (assembly.insert(Assembly::begin(shared)?), WRITE_EVERY);
     while goes_on(ended, pause) {
         pause = if assembly.advance()? { Duration::ZERO } else { WRITE_EVERY };
     }

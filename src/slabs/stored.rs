@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
-use super::job::Job;
-use super::journal::Journals;
 use super::record::{Entry, stripes_of};
+use super::shared::Shared;
 use crate::bits::{Planes, VECTOR_BITS, VectorWidth, ones, vectorised};
 use crate::error::Result;
 use crate::table::{Coder, STRIPE_SLOTS, Stripes};
+
+type Visit<'a> = dyn FnMut(Range<u64>, &Planes) -> Result<()> + 'a;
 
 /// One thread's memory for coding and decoding stripes.
 pub(super) struct Buffers {
@@ -55,14 +56,13 @@ pub(super) fn vector_places(slots: &Range<u64>, first: u64) -> (usize, usize, us
 pub(crate) struct StoredSlab<'a> {
     pub(super) entry: Entry,
     pub(super) slots: Range<u64>,
-    pub(super) journals: &'a Journals<'a>,
-    pub(super) job: &'a Job<'a>,
+    pub(super) shared: &'a Shared<'a>,
     pub(super) buffers: &'a mut Buffers,
 }
 
 impl StoredSlab<'_> {
     pub(crate) fn width(&self) -> VectorWidth {
-        self.job.width
+        self.shared.job.width
     }
 
     /// Calls `visit` for each stripe that the slab touches, with the slab's slots in that stripe and
@@ -71,11 +71,15 @@ impl StoredSlab<'_> {
         &mut self,
         mut visit: impl FnMut(Range<u64>, &Planes) -> Result<()>,
     ) -> Result<()> {
+        self.visit_stripes(&mut visit)
+    }
+
+    fn visit_stripes(&mut self, visit: &mut Visit) -> Result<()> {
         let Buffers { coder, values, stripes, .. } = self.buffers;
-        self.journals.read(&self.entry, stripes_of(&self.slots), stripes)?;
+        self.shared.journals.read(&self.entry, stripes_of(&self.slots), stripes)?;
         for stripe in stripes.iter() {
-            if !stripe.decode(coder, self.job.layout, values)? {
-                return Err(self.journals.damaged(&self.entry));
+            if !stripe.decode(coder, self.shared.job.layout, values)? {
+                return Err(self.shared.journals.damaged(&self.entry));
             }
             values.keep_only(places_in_stripe(&self.slots, stripe.number));
             visit(within_stripe(&self.slots, stripe.number), values)?;
@@ -83,13 +87,13 @@ impl StoredSlab<'_> {
         Ok(())
     }
 
-    /// What was given to [`Worker::emit_notes`](super::Worker::emit_notes), up to a byte a slot.
+    /// What was given to [`emit_notes`](super::worker::AnyWorker::emit_notes), up to a byte a slot.
     pub(crate) fn notes(&mut self) -> Result<Vec<u8>> {
         let (number, stripes) = (stripes_of(&self.slots).end, &mut self.buffers.stripes);
-        self.journals.read(&self.entry, number..number + 1, stripes)?;
+        self.shared.journals.read(&self.entry, number..number + 1, stripes)?;
         let most = (self.slots.end - self.slots.start) as usize;
         let notes = stripes.iter().find_map(|it| zstd::bulk::decompress(it.bytes, most).ok());
-        notes.ok_or_else(|| self.journals.damaged(&self.entry))
+        notes.ok_or_else(|| self.shared.journals.damaged(&self.entry))
     }
 
     /// Replaces `values` by all the slab's. Its ends must fall between vectors.
@@ -111,7 +115,7 @@ impl StoredSlab<'_> {
         mut visit: impl FnMut(u64, &[u32]),
     ) -> Result<()> {
         let Buffers { coder, values, stripes, places } = self.buffers;
-        self.journals.read(&self.entry, stripes_of(wanted), stripes)?;
+        self.shared.journals.read(&self.entry, stripes_of(wanted), stripes)?;
         for stripe in stripes.iter() {
             let own = places_in_stripe(&self.slots, stripe.number);
             let mut visit = |all: &[u32]| {
@@ -121,13 +125,18 @@ impl StoredSlab<'_> {
                     &all[before(own.start)..before(own.end)],
                 );
             };
-            if let Some(listed) = stripe.listed_ones(coder, self.job.layout) {
+            if let Some(listed) = stripe.listed_ones(coder, self.shared.job.layout) {
                 visit(listed);
-            } else if stripe.decode(coder, self.job.layout, values)? {
-                vectorised!(self.job.width, |simd| ones(simd, values.plane_mut(0), 0, places));
+            } else if stripe.decode(coder, self.shared.job.layout, values)? {
+                vectorised!(self.shared.job.width, |simd| ones(
+                    simd,
+                    values.plane_mut(0),
+                    0,
+                    places
+                ));
                 visit(places);
             } else {
-                return Err(self.journals.damaged(&self.entry));
+                return Err(self.shared.journals.damaged(&self.entry));
             }
         }
         Ok(())
