@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::progress::Cancel;
 use crate::slabs::{Job, OneProcess, Run, Task};
 use crate::store::{GameTable, identity};
-use crate::sys::{HAS_THREADS, catch_out_of_memory, thread_pool};
+use crate::sys::{HAS_THREADS, catch_out_of_memory, thread_pool, within_pool};
 use crate::table::{Medium, TableFile};
 
 /// How many slow solves a process runs at once. Each may take half a gigabyte.
@@ -64,7 +64,7 @@ pub(crate) fn solve_at_once(
 
 fn solve(game: &Arc<Model>, metric: Metric, cancel: Cancel) -> Result<GameTable> {
     let (pool, medium, identity) = (thread_pool(0)?, Medium::memory(), identity(game, metric));
-    let index = pool.install(|| game.new_index(&Task::unlimited(), metric))?;
+    let index = within_pool(&pool, || game.new_index(&Task::unlimited(), metric))?;
     let layout = index.layout();
     let job =
         Job { cancel, ..Job::in_memory(&identity, &*layout, index.sections(), &medium, &pool) };

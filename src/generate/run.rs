@@ -11,7 +11,7 @@ use crate::game::Game;
 use crate::model::{Kind, Model};
 use crate::progress::Event;
 use crate::store::{Candidate, Folder, GameTable, Info, check_bytes, file_name};
-use crate::sys::{catch_out_of_memory, thread_pool};
+use crate::sys::{catch_out_of_memory, thread_pool, within_pool};
 use crate::table::TableFile;
 
 /// What came of generating a table.
@@ -57,7 +57,7 @@ fn run(
     let stored = || -> Result<Option<Info>> {
         let Some(file) = TableFile::open_unmapped(&path)? else { return Ok(None) };
         let table = GameTable::new(game, metric, file.clone())?;
-        pool.install(|| check_bytes(&file, cancel))?;
+        within_pool(&pool, || check_bytes(&file, cancel))?;
         table.check_rules(false)?;
         Ok(Some(Info::new(&file, game.spec.clone())))
     };

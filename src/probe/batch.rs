@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::query::Query;
 use crate::game::{AnyGame, AnyPosition, Game};
-use crate::sys::{on_a_pool, on_threads};
+use crate::sys::{in_parallel, on_a_pool, on_threads};
 
 /// The positions that a thread takes at a time. A smaller batch gains nothing from being sorted.
 const RUN_LENGTH: usize = 256;
@@ -28,7 +28,8 @@ pub(super) fn visit_sorted(
     locate: &(dyn Fn(Query) -> Option<(u64, AnyPosition)> + Sync),
     visit: &VisitRun,
 ) {
-    let locate_some = |(list, queries): (usize, &[Query])| {
+    let locate_some = |list: usize| {
+        let queries = &queries[list * LIST_LENGTH..queries.len().min((list + 1) * LIST_LENGTH)];
         let (mut slots, mut positions) = (Vec::new(), Vec::with_capacity(queries.len()));
         for (number, &query) in (list * LIST_LENGTH..).zip(queries) {
             let located = locate(query);
@@ -38,13 +39,11 @@ pub(super) fn visit_sorted(
         }
         (slots, game.list(&positions))
     };
-    let (order, lists) = on_a_pool(|| {
-        let (slots, lists): (Vec<_>, Vec<_>) =
-            queries.par_chunks(LIST_LENGTH).enumerate().map(locate_some).unzip();
-        let mut order: Vec<_> = slots.into_par_iter().flatten_iter().collect();
-        order.par_sort_unstable_by_key(|&(slot, _)| slot);
-        (order, lists)
-    });
+    let (slots, lists): (Vec<_>, Vec<_>) =
+        in_parallel(queries.len().div_ceil(LIST_LENGTH), &locate_some).into_iter().unzip();
+    let mut order = Vec::with_capacity(slots.iter().map(Vec::len).sum());
+    slots.into_iter().for_each(|mut slots| order.append(&mut slots));
+    on_a_pool(|| order.par_sort_unstable_by_key(|&(slot, _)| slot));
     let runs = Mutex::new(order.chunks(RUN_LENGTH));
     let next_run = || runs.lock().next();
     on_threads(order.len() / RUN_LENGTH, &|| {

@@ -1,11 +1,9 @@
 //! The probes of one game, in every form that a position can take, singly and in batches.
 
 use std::borrow::Cow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwap;
-use parking_lot::Mutex;
 
 use super::batch::{VisitRun, find_each, visit_sorted};
 use super::query::Query;
@@ -22,7 +20,7 @@ use crate::model::{Kind, Model};
 use crate::progress::Cancel;
 use crate::search::{Allowance, Limits};
 use crate::store::{GameTable, Store, gathered};
-use crate::sys::{on_threads, thread_count};
+use crate::sys::{each_on_threads, thread_count};
 use crate::text::quote;
 
 /// Of a batch's positions that no table holds, so many are given a thread each at a time.
@@ -225,21 +223,12 @@ impl GameProber {
         count: usize,
         find: &(dyn Fn(usize, &Limits) -> Option<T> + Sync),
     ) -> Vec<Option<T>> {
-        let (own, found) =
-            (&self.searches.limits, Vec::from_iter((0..count).map(|_| Mutex::new(None))));
-        let limits = Limits { threads: 1, time: own.time / 4, report: None, ..own.clone() };
-        let next = AtomicUsize::new(0);
-        if count >= FEWEST_SHARED_OUT && !self.tables.load().store().fetches() {
-            on_threads(thread_count(own.threads).unwrap_or(1), &|| {
-                while let nth = next.fetch_add(1, Relaxed)
-                    && nth < count
-                {
-                    let Some(it) = find(nth, &limits) else { return next.store(count, Relaxed) };
-                    *found[nth].lock() = Some(it);
-                }
-            });
+        if count < FEWEST_SHARED_OUT || self.tables.load().store().fetches() {
+            return (0..count).map(|_| None).collect();
         }
-        found.into_iter().map(Mutex::into_inner).collect()
+        let own = &self.searches.limits;
+        let limits = Limits { threads: 1, time: own.time / 4, report: None, ..own.clone() };
+        each_on_threads(thread_count(own.threads).unwrap_or(1), count, &|nth| find(nth, &limits))
     }
 
     /// Visits the queries on all cores, in the order of the game's own table. It passes over those that

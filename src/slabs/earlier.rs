@@ -12,7 +12,7 @@ use super::parts::{Parts, delete_journal, journal_path, journals_in};
 use super::record::{Entry, Records};
 use crate::error::Result;
 use crate::metric::Counts;
-use crate::sys::in_parallel;
+use crate::sys::{in_parallel, within_pool};
 use crate::table::{Draft, Medium, Stripes};
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Earlier {
                 &format!("{:016x}", records.fingerprint),
                 job.may_discard,
             )?;
-            job.pool.install(|| {
+            within_pool(job.pool, || {
                 earlier.take_up_draft(job, folder, records)?;
                 earlier.take_up_journals(job, folder, records)
             })?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Cancel;
-use crate::sys::{HAS_THREADS, ThreadPool, resident_bytes};
+use crate::sys::{HAS_THREADS, ThreadPool, Work, resident_bytes, run_by};
 
 /// Even the least memory cap leaves this much to spare.
 const SMALL_BYTES: u64 = 1 << 18;
@@ -55,20 +55,23 @@ impl Task {
         work: impl FnOnce() -> T + Send,
         report: impl Fn(u64),
     ) -> T {
+        run_by(work, |work| self.run_and_report(pool, work, &report))
+    }
+
+    fn run_and_report(&self, pool: &ThreadPool, work: Work, report: &dyn Fn(u64)) {
         if !HAS_THREADS {
             return work();
         }
-        let (sender, receiver) = mpsc::channel();
-        let result = pool.in_place_scope(|scope| {
-            scope.spawn(move |_| _ = sender.send(work()));
-            loop {
-                match receiver.recv_timeout(REPORT_EVERY) {
-                    Err(RecvTimeoutError::Timeout) => report(self.solved_slots()),
-                    ended => break ended.ok(),
-                }
+        let (sender, ended) = mpsc::channel::<()>();
+        pool.in_place_scope(|scope| {
+            scope.spawn(move |_| {
+                work();
+                drop(sender);
+            });
+            while ended.recv_timeout(REPORT_EVERY) == Err(RecvTimeoutError::Timeout) {
+                report(self.solved_slots());
             }
         });
-        result.expect("the scope passes on a panic")
     }
 
     /// The bytes of memory that are left.

@@ -1,14 +1,13 @@
 //! Reading from a site in few round trips: run against the bytes at hand, fetch all that was lacked
 //! at once, and run again.
 
-use std::thread;
-
 use parking_lot::Mutex;
 
 use super::interface::Store;
 use super::merging::merged;
 use super::partial_table::{Lack, noting_lacks};
 use crate::error::{ErrorKind, Result};
+use crate::sys::on_so_many_threads;
 
 /// The most requests that one reader has under way.
 pub(crate) const CONNECTIONS: usize = 32;
@@ -37,22 +36,15 @@ pub(crate) fn gathered<T>(store: &dyn Store, work: &dyn Fn() -> Result<T>) -> Re
 
 /// The threads only wait, so they are not taken from a pool that is sized by cores.
 fn fetch_together(lacks: Vec<Lack>) -> Result<()> {
-    let helpers = lacks.len().min(CONNECTIONS) - 1;
+    let threads = lacks.len().min(CONNECTIONS);
     let left = Mutex::new(Ok(lacks));
     let next = || left.lock().as_mut().ok()?.pop();
-    let fetch_some = || {
+    on_so_many_threads(threads, &|| {
         while let Some(lack) = next() {
             if let Err(error) = lack.fetch() {
                 *left.lock() = Err(error);
             }
         }
-    };
-    thread::scope(|scope| {
-        for _ in 0..helpers {
-            // If the system refuses a thread, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, fetch_some);
-        }
-        fetch_some();
     });
     left.into_inner().map(drop)
 }

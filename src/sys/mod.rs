@@ -23,6 +23,7 @@ pub(crate) use lock::Lock;
 pub(crate) use memory::{fit_allocator_to_limits, idle_stack_bytes, resident_bytes, usable_memory};
 pub(crate) use per_process::PerProcess;
 pub(crate) use threads::{
-    HAS_THREADS, ThreadPool, cores, in_parallel, on_a_pool, on_threads, thread_count, thread_pool,
-    thread_seconds,
+    HAS_THREADS, ThreadPool, Work, cores, each_on_threads, in_parallel, on_a_pool,
+    on_so_many_threads, on_threads, run_by, thread_count, thread_pool, thread_seconds,
+    try_in_parallel, within_pool,
 };

@@ -1,5 +1,7 @@
 //! The cores, and pools of threads to run on them.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use rayon::ThreadPool;
 
@@ -32,6 +34,17 @@ impl ThreadPool {
     pub(crate) fn in_place_scope<'a, T>(&self, work: impl FnOnce(&rayon::Scope<'a>) -> T) -> T {
         rayon::in_place_scope(work)
     }
+}
+
+/// Work of any type, to be called once. Code that moves work between threads is slow to compile, and
+/// so takes this in place of a type parameter.
+pub(crate) type Work<'a> = &'a mut (dyn FnMut() + Send);
+
+/// The result of `work`, which `run` must call.
+pub(crate) fn run_by<T: Send>(work: impl FnOnce() -> T + Send, run: impl FnOnce(Work)) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    run(&mut || result = work.take().map(|work| work()));
+    result.expect("the work has run")
 }
 
 /// The cores that this process may use.
@@ -71,11 +84,16 @@ pub(crate) fn thread_count(asked: usize) -> Result<usize> {
     }
 }
 
+/// `pool.install(work)`, which this compiles only once.
+pub(crate) fn within_pool<T: Send>(pool: &ThreadPool, work: impl FnOnce() -> T + Send) -> T {
+    run_by(work, |work| pool.install(work))
+}
+
 /// Runs `work` on the pool that this thread is of, or else on one that the process shares. All that
 /// may call on rayon from outside a pool comes through here, since rayon's own shared pool has no
 /// threads after a fork.
 pub(crate) fn on_a_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    fn run(work: &mut (dyn FnMut() + Send)) {
+    fn run(work: Work) {
         static SHARED: PerProcess<rayon::ThreadPool> = PerProcess::new();
         let is_outside = HAS_THREADS && rayon::current_thread_index().is_none();
         match is_outside.then(|| SHARED.get(|| rayon::ThreadPoolBuilder::new().build())) {
@@ -83,21 +101,28 @@ pub(crate) fn on_a_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
             _ => work(),
         }
     }
-    let (mut work, mut result) = (Some(work), None);
-    run(&mut || result = work.take().map(|work| work()));
-    result.expect("the work has run")
+    run_by(work, run)
+}
+
+/// Runs the tasks numbered from 0 [on a pool](on_a_pool), as far as the first that fails.
+///
+/// Other code should come through here or [`in_parallel`], since rayon's own iterators are slow to
+/// compile, and this holds just one copy of them.
+pub(crate) fn try_in_parallel(
+    tasks: usize,
+    task: &(dyn Fn(usize) -> Result<()> + Sync),
+) -> Result<()> {
+    let failure = |number| task(number).err();
+    on_a_pool(|| (0..tasks).into_par_iter().find_map_first(failure)).map_or(Ok(()), Err)
 }
 
 /// The results of the tasks numbered from 0, in order, made [on a pool](on_a_pool).
-///
-/// Code that is compiled for every game should come through here, since rayon's own iterators are
-/// slow to compile, and this holds just one copy of them.
 pub(crate) fn in_parallel<T: Send>(tasks: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
-    fn for_each(tasks: usize, task: &(dyn Fn(usize) + Sync)) {
-        on_a_pool(|| (0..tasks).into_par_iter().for_each(task));
-    }
     let results: Vec<_> = (0..tasks).map(|_| Mutex::new(None)).collect();
-    for_each(tasks, &|number| *results[number].lock() = Some(task(number)));
+    let _ = try_in_parallel(tasks, &|number| {
+        *results[number].lock() = Some(task(number));
+        Ok(())
+    });
     results.into_iter().filter_map(Mutex::into_inner).collect()
 }
 
@@ -107,6 +132,11 @@ pub(crate) fn in_parallel<T: Send>(tasks: usize, task: &(dyn Fn(usize) -> T + Sy
 /// other probes meanwhile, and could then wait for its own lock.
 pub(crate) fn on_threads(most: usize, work: &(dyn Fn() + Sync)) {
     let threads = if most > 1 { on_a_pool(rayon::current_num_threads).min(most) } else { 1 };
+    on_so_many_threads(threads, work);
+}
+
+/// The same, however few cores there are.
+pub(crate) fn on_so_many_threads(threads: usize, work: &(dyn Fn() + Sync)) {
     std::thread::scope(|scope| {
         for _ in 1..threads {
             // If the system refuses a thread, the others do its share.
@@ -114,6 +144,26 @@ pub(crate) fn on_threads(most: usize, work: &(dyn Fn() + Sync)) {
         }
         work();
     });
+}
+
+/// The results of the tasks numbered from 0, made [on threads](on_threads). Once one has given
+/// `None`, no more are begun.
+pub(crate) fn each_on_threads<T: Send>(
+    most_threads: usize,
+    tasks: usize,
+    task: &(dyn Fn(usize) -> Option<T> + Sync),
+) -> Vec<Option<T>> {
+    let (results, next) =
+        (Vec::from_iter((0..tasks).map(|_| Mutex::new(None))), AtomicUsize::new(0));
+    on_threads(most_threads, &|| {
+        while let number = next.fetch_add(1, Relaxed)
+            && number < tasks
+        {
+            let Some(result) = task(number) else { return next.store(tasks, Relaxed) };
+            *results[number].lock() = Some(result);
+        }
+    });
+    results.into_iter().map(Mutex::into_inner).collect()
 }
 
 /// A pool of `threads` threads, or of one for each core if that is 0.

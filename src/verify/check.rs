@@ -20,7 +20,7 @@ use crate::metric::Counts;
 use crate::model::{FullCheck, Holder};
 use crate::progress::{Cancel, Event};
 use crate::store::{GameTable, Info, check_bytes};
-use crate::sys::{ThreadPool, catch_out_of_memory, in_parallel, thread_pool};
+use crate::sys::{ThreadPool, catch_out_of_memory, in_parallel, thread_pool, within_pool};
 use crate::table::{Table, TableFile};
 use crate::text::Sha256;
 
@@ -98,9 +98,9 @@ impl Checker<'_> {
         if sample.is_some() && !settings.leads() {
             return Ok(None);
         }
-        let (sound, sha256) = self
-            .pool
-            .install(|| rayon::join(|| check_bytes(file, cancel), || sha256(file, cancel)));
+        let (sound, sha256) = within_pool(&self.pool, || {
+            rayon::join(|| check_bytes(file, cancel), || sha256(file, cancel))
+        });
         let (sha256, slots) = (sound.and(sha256)?, file.header().slots);
         let (mut checked, mut stored_values) = (vec!["checksums"], 0);
         if sample.is_none() {
@@ -143,7 +143,9 @@ impl Checker<'_> {
             let done = first * SAMPLES_A_TASK;
             (self.report)(Event::Progress { stage: "sampling", unit: "positions", done, total });
             let count = (tasks - first).min(batch as u64) as usize;
-            for found in self.pool.install(|| in_parallel(count, &|it| check(first + it as u64))) {
+            for found in
+                within_pool(&self.pool, || in_parallel(count, &|it| check(first + it as u64)))
+            {
                 counts = counts + found?;
             }
         }

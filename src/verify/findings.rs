@@ -4,12 +4,9 @@
 //! digest, and each of the rest a run of the check's parts. A slab's counts are those that it found,
 //! and its first word is how many stored values it checked.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-
-use parking_lot::Mutex;
 
 use super::plain::PlainCheck;
 use crate::bits::{words, words_mut};
@@ -19,7 +16,7 @@ use crate::metric::Counts;
 use crate::model::{Finding, FullCheck};
 use crate::progress::{Cancel, Event};
 use crate::slabs::{Kernel, StoredSlab, Worker};
-use crate::sys::{ThreadPool, on_threads};
+use crate::sys::{ThreadPool, each_on_threads};
 use crate::table::{Identity, Layout, STRIPE_SLOTS, Table, TableFile, ValuesDigest};
 
 /// Enough to keep a cluster busy, and few enough that keeping track of them takes little memory.
@@ -123,16 +120,11 @@ impl<'a> Findings<'a> {
         let stripes = header.slots.div_ceil(STRIPE_SLOTS as u64);
         let mut digest = ValuesDigest::new(header.slots);
         for first in (0..stripes).step_by(STRIPES_HASHED_TOGETHER as usize) {
-            let numbers = first..stripes.min(first + STRIPES_HASHED_TOGETHER);
-            let (numbers, hashes) = (Mutex::new(numbers), Mutex::new(BTreeMap::new()));
+            let count = STRIPES_HASHED_TOGETHER.min(stripes - first) as usize;
+            let threads = rayon::current_num_threads().div_ceil(THREADS_A_HASHER);
             // On the pool, this thread could take on another's slabs, and leave that one idle.
-            on_threads(rayon::current_num_threads().div_ceil(THREADS_A_HASHER), &|| {
-                for number in std::iter::from_fn(|| numbers.lock().next()) {
-                    let hash = hash(number);
-                    hashes.lock().insert(number, hash);
-                }
-            });
-            for hash in hashes.into_inner().into_values() {
+            let hashes = each_on_threads(threads, count, &|nth| Some(hash(first + nth as u64)));
+            for hash in hashes.into_iter().flatten() {
                 digest.push(&hash?);
             }
         }
