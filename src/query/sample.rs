@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::positions::Positions;
@@ -36,11 +37,12 @@ pub(super) struct Sampler<'a> {
 impl Sampler<'_> {
     /// In slot order. There are fewer than `size` only if no more meet the filters.
     pub(super) fn sample(&self, size: usize) -> Result<Vec<Row>> {
-        let rows = match self.by_drawing(size)? {
+        let mut rows = match self.by_drawing(size)? {
             Some(rows) => rows,
             None => self.by_tickets(size)?,
         };
-        Ok(rows.into_values().collect())
+        rows.sort_unstable_by_key(|&(address, _)| address);
+        Ok(rows.into_iter().map(|(_, row)| row).collect())
     }
 
     fn random(&self, numbers: [u64; 2]) -> u64 {
@@ -61,7 +63,7 @@ impl Sampler<'_> {
         })
     }
 
-    fn by_drawing(&self, size: usize) -> Result<Option<BTreeMap<RowAddress, Row>>> {
+    fn by_drawing(&self, size: usize) -> Result<Option<Vec<(RowAddress, Row)>>> {
         let slots = self.positions.slots();
         let most = if self.selection.stage.is_some() { MOST_DRAWS_BY_STAGE } else { u64::MAX };
         let tasks = (slots / SLOTS_A_DRAW).min(most) / DRAWS_A_TASK;
@@ -79,14 +81,14 @@ impl Sampler<'_> {
             }
             Ok(drawn)
         };
-        let (mut chosen, mut done) = (BTreeMap::new(), 0);
+        let (mut chosen, mut done) = (HashMap::default(), 0);
         while done < tasks {
             // Batches grow, so that a small sample stops early and a rare one seldom waits.
             let batch = (done / 4 + 2).min(64 * self.workers.batch() as u64).min(tasks - done);
             let drawn = self.workers.run(batch as usize, &|task| draw(done + task as u64))?;
             for (place, row) in drawn.into_iter().flatten() {
                 if chosen.len() == size {
-                    return Ok(Some(chosen));
+                    return Ok(Some(chosen.into_iter().collect()));
                 }
                 chosen.insert(place, row);
             }
@@ -95,7 +97,7 @@ impl Sampler<'_> {
         Ok(None)
     }
 
-    fn by_tickets(&self, size: usize) -> Result<BTreeMap<RowAddress, Row>> {
+    fn by_tickets(&self, size: usize) -> Result<Vec<(RowAddress, Row)>> {
         let Self { positions, selection, workers } = *self;
         let mut runs = Runs::new(positions.slots(), selection.stage.clone());
         let mut lowest: BTreeMap<(u64, RowAddress), Row> = BTreeMap::new();

@@ -78,11 +78,12 @@ impl Mirror {
     ) -> Result<Self> {
         let place = place.trim_end_matches('/').to_owned();
         let manifest = Manifest::from_json(manifest, &format!("{place}/{MANIFEST}"))?;
-        let tables = manifest.tables.into_iter().map(|entry| {
+        let mut tables = BTreeMap::new();
+        for entry in manifest.tables {
             let (file, name) = (entry.file.clone(), format!("{place}/{}", entry.file));
-            (file, Arc::new(PartialTable::new(entry, name, origin.clone())))
-        });
-        Ok(Self { tables: Arc::new(tables.collect()), place })
+            tables.insert(file, Arc::new(PartialTable::new(entry, name, origin.clone())));
+        }
+        Ok(Self { tables: tables.into(), place })
     }
 
     /// Runs `work`, which probes this mirror on this thread. If it read any byte that is not at

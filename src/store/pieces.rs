@@ -1,19 +1,17 @@
 //! The stretches of one table that have been fetched.
 
-use std::collections::BTreeMap;
-
-/// By their offsets. They may overlap, but none lies within another, so the last to start at or
+/// Sorted by their offsets. They may overlap, but none lies within another, so the last to start at or
 /// before an offset reaches furthest beyond it.
 #[derive(Default)]
 pub(super) struct Pieces {
-    pieces: BTreeMap<u64, Vec<u8>>,
+    pieces: Vec<(u64, Vec<u8>)>,
     bytes: usize,
 }
 
 impl Pieces {
     /// The bytes held from `offset` on, within one piece. Empty if that byte is not held.
     pub(super) fn starting_at(&self, offset: u64) -> &[u8] {
-        let before = self.pieces.range(..=offset).next_back();
+        let before = self.pieces[..self.pieces.partition_point(|it| it.0 <= offset)].last();
         let rest =
             before.and_then(|(start, piece)| piece.get(usize::try_from(offset - start).ok()?..));
         rest.unwrap_or_default()
@@ -24,14 +22,11 @@ impl Pieces {
             return;
         }
         let end = offset + piece.len() as u64;
-        while let Some((&start, within)) = self.pieces.range(offset..end).next()
-            && start + within.len() as u64 <= end
-        {
-            self.bytes -= within.len();
-            self.pieces.remove(&start);
-        }
+        let first = self.pieces.partition_point(|it| it.0 < offset);
+        let count = self.pieces[first..].partition_point(|it| it.0 + it.1.len() as u64 <= end);
+        self.bytes -= self.pieces.drain(first..first + count).map(|it| it.1.len()).sum::<usize>();
         self.bytes += piece.len();
-        self.pieces.insert(offset, piece);
+        self.pieces.insert(first, (offset, piece));
     }
 
     pub(super) fn bytes(&self) -> usize {
