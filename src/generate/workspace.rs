@@ -2,6 +2,7 @@
 //! being assembled. Only a whole table leaves it, by a rename, so no crash can leave a part of one
 //! under a table's name or harm the table it replaces.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::PathBuf;
 
@@ -31,8 +32,8 @@ impl Workspace {
 
     /// Takes the lock that lets one run work on the table. If another has it, reports that once.
     pub(super) fn lock(&self, cancel: &Cancel, report: &dyn Fn(Event)) -> Result<FolderLock> {
-        let mut unreported = Some(Event::Waiting);
-        FolderLock::acquire(&self.folder, || {
+        let unreported = Cell::new(Some(Event::Waiting));
+        FolderLock::acquire(&self.folder, &|| {
             unreported.take().into_iter().for_each(report);
             cancel.check()
         })
@@ -55,7 +56,7 @@ impl Workspace {
     pub(super) fn clear_if_finished(&self) {
         let give_up = || Err(Error::new(ErrorKind::Cancelled, "another run is at work"));
         if self.folder.exists()
-            && let Ok(lock) = FolderLock::acquire(&self.folder, give_up)
+            && let Ok(lock) = FolderLock::acquire(&self.folder, &give_up)
             && !self.draft().exists()
         {
             self.clear(lock);

@@ -20,10 +20,16 @@ pub(crate) fn gathered<T>(store: &dyn Store, work: &dyn Fn() -> Result<T>) -> Re
     if !store.fetches() {
         return work();
     }
+    let mut result = None;
+    run_in_rounds(&mut || result = Some(work()))?;
+    result.expect("there is a round at least")
+}
+
+fn run_in_rounds(work: &mut dyn FnMut()) -> Result<()> {
     for _ in 0..MOST_ROUNDS {
-        let (result, lacks) = noting_lacks(work);
+        let ((), lacks) = noting_lacks(&mut *work);
         if lacks.is_empty() {
-            return result;
+            return Ok(());
         }
         match fetch_together(merged(lacks, CONNECTIONS)) {
             // The work must meet the damage itself, since it may have another table to turn to.
@@ -31,7 +37,8 @@ pub(crate) fn gathered<T>(store: &dyn Store, work: &dyn Fn() -> Result<T>) -> Re
             fetched => fetched?,
         }
     }
-    work()
+    work();
+    Ok(())
 }
 
 /// The threads only wait, so they are not taken from a pool that is sized by cores.

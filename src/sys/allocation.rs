@@ -3,6 +3,7 @@
 //! They are made deep inside kernels, where returning a `Result` would clutter every caller. So a
 //! failure unwinds, without a panic's message, as far as [`catch_out_of_memory`].
 
+use std::any::Any;
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicI8, AtomicU64};
@@ -23,14 +24,16 @@ fn out_of_memory(bytes: usize) -> ! {
 
 /// Runs `work`, and turns the failure of a large allocation within it into an error.
 pub(crate) fn catch_out_of_memory<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let Some(OutOfMemory { bytes }) = panic.downcast_ref() else { resume_unwind(panic) };
-        let message = format!(
-            "the system refused {} MB more of memory. Give it more room, or set a lower memory cap",
-            bytes.div_ceil(1_000_000)
-        );
-        Err(Error::new(ErrorKind::TooLarge, message))
-    })
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(error_or_resume(panic)))
+}
+
+fn error_or_resume(panic: Box<dyn Any + Send>) -> Error {
+    let Some(OutOfMemory { bytes }) = panic.downcast_ref() else { resume_unwind(panic) };
+    let message = format!(
+        "the system refused {} MB more of memory. Give it more room, or set a lower memory cap",
+        bytes.div_ceil(1_000_000)
+    );
+    Error::new(ErrorKind::TooLarge, message)
 }
 
 /// Makes room in `items` for exactly `more`.

@@ -31,10 +31,10 @@ pub(crate) struct FolderLock {
 impl FolderLock {
     /// While another run holds the lock, `waiting` is called again and again, and may give up by
     /// failing.
-    pub(crate) fn acquire(folder: &Path, mut waiting: impl FnMut() -> Result<()>) -> Result<Self> {
+    pub(crate) fn acquire(folder: &Path, waiting: &dyn Fn() -> Result<()>) -> Result<Self> {
         let path = folder.join(format!("{PREFIX}{:016x}", xxh3_64(this_machine().as_bytes())));
         let lock = loop {
-            let lock = Lock::acquire(&path, &mut waiting)?;
+            let lock = Lock::acquire(&path, waiting)?;
             let now = lock.touch().map_err(|cause| Error::io("lock", &path, cause))?;
             if !lock_files(folder).any(|other| other != path && is_alive(&other, now)) {
                 break Arc::new(lock);
@@ -112,7 +112,7 @@ mod tests {
     #[test]
     fn another_machine_is_waited_for_until_it_is_both_silent_and_unlocked() {
         let folder = tempfile::tempdir().unwrap();
-        let attempt = || FolderLock::acquire(folder.path(), || Err(Error::bad_input("given up")));
+        let attempt = || FolderLock::acquire(folder.path(), &|| Err(Error::bad_input("given up")));
         let other = File::create(folder.path().join("lock-elsewhere")).unwrap();
         assert!(attempt().is_err());
         other.set_modified(SystemTime::now() - 2 * EXPIRY).unwrap();
@@ -130,10 +130,10 @@ mod tests {
     #[cfg(unix)]
     fn a_run_that_was_taken_for_dead_can_tell() {
         let folder = tempfile::tempdir().unwrap();
-        let lock = FolderLock::acquire(folder.path(), || Ok(())).unwrap();
+        let lock = FolderLock::acquire(folder.path(), &|| Ok(())).unwrap();
         lock.check().unwrap();
         lock_files(folder.path()).for_each(|file| fs::remove_file(file).unwrap());
-        let next = FolderLock::acquire(folder.path(), || Ok(())).unwrap();
+        let next = FolderLock::acquire(folder.path(), &|| Ok(())).unwrap();
         assert!(lock.check().unwrap_err().to_string().contains("another took over"));
         drop(lock);
         next.check().unwrap();
