@@ -5,20 +5,8 @@ use std::io::Cursor;
 use std::path::Path;
 
 use crate::bits::{Planes, VectorWidth};
-use crate::table::{Coder, Layout, STRIPE_SLOTS, Stripe};
+use crate::table::{Coder, STRIPE_SLOTS, Stripe, WholeStripes};
 use crate::text::{Batch, Entry, Lines};
-
-struct OneStripe;
-
-impl Layout for OneStripe {
-    fn slots(&self) -> u64 {
-        STRIPE_SLOTS as u64
-    }
-
-    fn block_slots(&self) -> usize {
-        STRIPE_SLOTS
-    }
-}
 
 /// One stripe of values, to pack and unpack again and again.
 pub struct Packing {
@@ -41,17 +29,14 @@ impl Packing {
     /// Codes and hashes the values, and returns the coded length.
     pub fn pack(&mut self) -> crate::Result<usize> {
         self.bytes.clear();
-        Stripe::encode(&mut self.coder, &OneStripe, 0, &mut self.values, &mut self.bytes)?;
+        Stripe::encode(&mut self.coder, &WholeStripes(1), 0, &mut self.values, &mut self.bytes)?;
         Ok(self.bytes.len())
     }
 
     /// Decodes what was last packed, and returns whether it was well formed.
     pub fn unpack(&mut self) -> crate::Result<bool> {
-        Stripe { number: 0, bytes: &self.bytes }.decode(
-            &mut self.coder,
-            &OneStripe,
-            &mut self.values,
-        )
+        let stripe = Stripe { number: 0, bytes: &self.bytes };
+        stripe.decode(&mut self.coder, &WholeStripes(1), &mut self.values)
     }
 }
 

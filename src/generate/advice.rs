@@ -13,13 +13,11 @@ use crate::store::{Store, file_name, missing_table};
 
 /// The error for a table that `store` lacks, with the way to make it or the reason why there is none.
 pub(crate) fn advise_on_missing(store: &dyn Store, game: &Arc<Model>, metric: Metric) -> Error {
-    match Plan::new(game, &Settings { metric, ..Settings::default() }) {
-        Ok(plan) => advise(store, &game.table_name, metric, plan),
-        Err(too_large) => too_large,
-    }
-}
-
-fn advise(store: &dyn Store, name: &str, metric: Metric, plan: Plan) -> Error {
+    let plan = match Plan::new(game, &Settings { metric, ..Settings::default() }) {
+        Ok(plan) => plan,
+        Err(too_large) => return too_large,
+    };
+    let name = &game.table_name;
     let missing = missing_table(store, &plan.game, name, metric);
     // A site's table would be made in the working folder.
     let place = if store.fetches() { ".".to_owned() } else { store.place() };

@@ -52,7 +52,7 @@ pub(crate) use reader::Table;
 pub(crate) use section::{Section, SectionBytes};
 pub(crate) use sizes::{MOST_SLOTS, STRIPE_SLOTS};
 pub(crate) use source::{Medium, ReadAt};
-pub(crate) use stripe::{Stripe, Stripes, ValuesDigest};
+pub(crate) use stripe::{Stripe, Stripes, ValuesDigest, WholeStripes};
 pub(crate) use writer::TableWriter;
 
 #[cfg(test)]

@@ -195,6 +195,19 @@ impl Stripes {
     }
 }
 
+/// The layout of so many stripes, each of which is one block.
+pub(crate) struct WholeStripes(pub(crate) u64);
+
+impl Layout for WholeStripes {
+    fn slots(&self) -> u64 {
+        self.0 * STRIPE_SLOTS as u64
+    }
+
+    fn block_slots(&self) -> usize {
+        STRIPE_SLOTS
+    }
+}
+
 /// Whether stripe `number` is a single, whole block that stores every slot.
 pub(super) fn is_one_block(layout: &dyn Layout, number: u64) -> bool {
     layout.block_slots() == STRIPE_SLOTS

@@ -5,8 +5,6 @@
 //! That argument trusts the index to fold only equal positions together, so random positions are
 //! also checked as a user would type them: unfolded, and reached by play.
 
-use std::path::{Path, PathBuf};
-
 use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -105,7 +103,9 @@ impl Checker<'_> {
         let (mut checked, mut stored_values) = (vec!["checksums"], 0);
         if sample.is_none() {
             let needs_journal = slots >= FEWEST_SLOTS_RESUMED || settings.processes.size() > 1;
-            let path = file.path().filter(|_| needs_journal).map(findings_path);
+            // The journals of `NAME.tb` then lie in `NAME.check.tb.partial`.
+            let path =
+                file.path().filter(|_| needs_journal).map(|it| it.with_extension("check.tb"));
             let findings = Findings::new(self.codes, full, self.plain);
             match findings.gather((&sha256, path), settings, &self.pool, self.report)? {
                 Some(stored) => stored_values = stored,
@@ -151,9 +151,4 @@ impl Checker<'_> {
         }
         Ok(counts)
     }
-}
-
-/// The journals of `NAME.tb` then lie in `NAME.check.tb.partial`.
-fn findings_path(table: &Path) -> PathBuf {
-    table.with_extension("check.tb")
 }

@@ -17,7 +17,7 @@ use crate::model::{Finding, FullCheck};
 use crate::progress::{Cancel, Event};
 use crate::slabs::{Kernel, StoredSlab, Worker};
 use crate::sys::{ThreadPool, each_on_threads};
-use crate::table::{Identity, Layout, STRIPE_SLOTS, Table, TableFile, ValuesDigest};
+use crate::table::{Identity, STRIPE_SLOTS, Table, TableFile, ValuesDigest, WholeStripes};
 
 /// Enough to keep a cluster busy, and few enough that keeping track of them takes little memory.
 const MOST_SLABS: u64 = 1 << 14;
@@ -25,24 +25,12 @@ const STRIPES_HASHED_TOGETHER: u64 = 1 << 10;
 /// The digest takes no more than this share of a check.
 const THREADS_A_HASHER: usize = 8;
 
-/// The slots of the findings: a stripe for each of so many slabs.
-struct Stripes(u64);
-
-impl Layout for Stripes {
-    fn slots(&self) -> u64 {
-        self.0 * STRIPE_SLOTS as u64
-    }
-
-    fn block_slots(&self) -> usize {
-        STRIPE_SLOTS
-    }
-}
-
 pub(super) struct Findings<'a> {
     codes: &'a Table,
     check: &'a dyn FullCheck,
     plain: &'a PlainCheck<'a>,
     parts_a_slab: u64,
+    /// A stripe each.
     slabs: Vec<Range<u64>>,
 }
 
@@ -53,7 +41,7 @@ impl<'a> Findings<'a> {
         plain: &'a PlainCheck<'a>,
     ) -> Self {
         let parts_a_slab = check.parts().div_ceil(MOST_SLABS).max(1);
-        let slots = |slab| Stripes(slab).slots()..Stripes(slab + 1).slots();
+        let slots = |slab| slab * STRIPE_SLOTS as u64..(slab + 1) * STRIPE_SLOTS as u64;
         let slabs = (0..=check.parts().div_ceil(parts_a_slab)).map(slots).collect();
         Self { codes, check, plain, parts_a_slab, slabs }
     }
@@ -67,7 +55,7 @@ impl<'a> Findings<'a> {
         pool: &ThreadPool,
         report: &dyn Fn(Event),
     ) -> Result<Option<u64>> {
-        let (header, layout) = (self.codes.file().header(), Stripes(self.slabs.len() as u64));
+        let (header, layout) = (self.codes.file().header(), WholeStripes(self.slabs.len() as u64));
         let game = format!("{} parts of {sha256}", self.check.parts());
         let identity = Identity { game, ..header.identity.clone() };
         let report_share = |share: f64| {
