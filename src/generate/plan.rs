@@ -101,12 +101,8 @@ impl Plan {
             estimate.fixed_bytes.saturating_add(PROGRAM_BYTES + settings.processes.library_bytes()),
             estimate.thread_bytes + THREAD_BYTES + sys::idle_stack_bytes(),
         );
-        let threads = match settings.threads {
-            0 => sys::cores()
-                .min((limit.saturating_sub(fixed).saturating_sub(SLACK_BYTES) / each).max(1)
-                    as usize),
-            asked => sys::thread_count(asked)?,
-        };
+        let room = limit.saturating_sub(fixed).saturating_sub(SLACK_BYTES);
+        let threads = settings.threads_within(room, each)?;
         let in_use = fixed.saturating_add(each * threads as u64);
         let least = in_use.saturating_add(SLACK_BYTES);
         // Both leave room for what the threads allocate between two looks at the budget.

@@ -1,6 +1,7 @@
 //! The options of a run.
 
 use crate::bits::VectorWidth;
+use crate::error::Result;
 use crate::game::Metric;
 use crate::progress::Cancel;
 use crate::slabs::{OneProcess, Processes};
@@ -39,6 +40,14 @@ impl Settings<'_> {
     /// The highest cap that the machine allows this process.
     pub(crate) fn usable_bytes(&self) -> u64 {
         self.held_bytes() + sys::usable_memory() / self.processes.size_on_this_machine() as u64
+    }
+
+    /// The threads that were asked for, or else one for each core as far as they fit in `room`.
+    pub(crate) fn threads_within(&self, room: u64, bytes_each: u64) -> Result<usize> {
+        match self.threads {
+            0 => Ok((room / bytes_each).clamp(1, sys::cores() as u64) as usize),
+            asked => sys::thread_count(asked),
+        }
     }
 }
 

@@ -29,7 +29,7 @@ impl Room {
         part_bytes: u64,
         settings: &Settings,
     ) -> Result<Self> {
-        let Settings { processes, memory, threads, .. } = *settings;
+        let Settings { processes, memory, .. } = *settings;
         let (held, usable) = (settings.held_bytes(), settings.usable_bytes());
         let limit = memory.unwrap_or(usable).min(usable);
         // An index that is stored with the table keeps some of its keys decoded.
@@ -38,10 +38,7 @@ impl Room {
             + tables * KEY_CACHE_BYTES.min(keys * size_of::<u128>() as u64)
             + LEAST_DECODED_BYTES;
         let each = part_bytes + THREAD_BYTES + sys::idle_stack_bytes();
-        let threads = match threads {
-            0 => (limit.saturating_sub(fixed) / each).clamp(1, sys::cores() as u64) as usize,
-            asked => sys::thread_count(asked)?,
-        };
+        let threads = settings.threads_within(limit.saturating_sub(fixed), each)?;
         let least = fixed + each * threads as u64;
         if let Some(spare) = limit.checked_sub(least) {
             return Ok(Self { threads, decoded_bytes: LEAST_DECODED_BYTES + spare / 8 * 7 });
