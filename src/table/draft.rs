@@ -35,7 +35,8 @@ impl<'a> Draft<'a> {
         sections: &[SectionBytes],
     ) -> String {
         let header = blank_header(identity.clone(), layout, sections);
-        format!("{} {}", header.format, serde_json::json!(header))
+        let json = serde_json::to_string(&header).expect("it has only text and numbers");
+        format!("{} {json}", header.format)
     }
 
     /// The fewest stripes that fill whole pages of the directory. No other page has been written.
