@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use foldhash::HashMap;
+use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::positions::Positions;
@@ -81,16 +81,16 @@ impl Sampler<'_> {
             }
             Ok(drawn)
         };
-        let (mut chosen, mut done) = (HashMap::default(), 0);
+        let (mut chosen, mut seen, mut done) = (Vec::new(), HashSet::default(), 0);
         while done < tasks {
             // Batches grow, so that a small sample stops early and a rare one seldom waits.
             let batch = (done / 4 + 2).min(64 * self.workers.batch() as u64).min(tasks - done);
             let drawn = self.workers.run(batch as usize, &|task| draw(done + task as u64))?;
             for (place, row) in drawn.into_iter().flatten() {
                 if chosen.len() == size {
-                    return Ok(Some(chosen.into_iter().collect()));
+                    return Ok(Some(chosen));
                 }
-                chosen.insert(place, row);
+                chosen.extend(seen.insert(place).then_some((place, row)));
             }
             done += batch;
         }

@@ -84,7 +84,7 @@ struct Usage {
     /// The bytes taken in since the process's resident memory was last measured.
     unmeasured: u64,
     highest_resident: u64,
-    /// Dropped slabs, with their bytes, that wait to be used again. Fresh pages are slow to come by.
+    /// Dropped slabs and their bytes, kept to be used again, since fresh pages are slow to come by.
     spares: Vec<(AnySlab, u64)>,
     spare_bytes: u64,
     /// The most `bytes` so far. Spares only fill the room below that, and so never raise the peak.

@@ -21,8 +21,8 @@ pub(super) struct Shared<'a> {
     pub(super) status: Status<'a>,
     pub(super) cache: SlabCache,
     pub(super) trace: Option<Trace>,
-    /// This and the next are as [`Earlier`] has them.
     pub(super) ledger: Option<Ledger>,
+    /// So many parts were in the draft when the run began.
     pub(super) drafted_parts: usize,
     /// Until a run is first synced, a power cut may lose all of it, and so it need not wait for the
     /// disk. This is when such a run began, if it began with nothing.

@@ -1,7 +1,7 @@
 //! The stretches of one table that have been fetched.
 
-/// Sorted by their offsets. They may overlap, but none lies within another, so the last to start at or
-/// before an offset reaches furthest beyond it.
+/// Sorted by their offsets. They may overlap, but none lies within another, so the last to start at
+/// or before an offset reaches furthest beyond it.
 #[derive(Default)]
 pub(super) struct Pieces {
     pieces: Vec<(u64, Vec<u8>)>,

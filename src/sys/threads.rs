@@ -36,8 +36,8 @@ impl ThreadPool {
     }
 }
 
-/// Work of any type, to be called once. Code that moves work between threads is slow to compile, and
-/// so takes this in place of a type parameter.
+/// Work of any type, to be called once. Code that moves work between threads is slow to compile,
+/// and so takes this in place of a type parameter.
 pub(crate) type Work<'a> = &'a mut (dyn FnMut() + Send);
 
 /// The result of `work`, which `run` must call.
