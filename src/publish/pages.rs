@@ -15,7 +15,7 @@ const MOST_MOVES_NAMED: usize = 24;
 const UNKNOWN_SITE: &str = "URL";
 
 #[derive(Template)]
-#[template(path = "index.html", config = "src/publish/askama.toml")]
+#[template(path = "index.html")]
 struct Index<'a> {
     rows: Vec<(&'a Entry, &'a Summary)>,
     site: &'a str,
@@ -28,7 +28,7 @@ impl Index<'_> {
 }
 
 #[derive(Template)]
-#[template(path = "table.html", config = "src/publish/askama.toml")]
+#[template(path = "table.html")]
 struct Page<'a> {
     entry: &'a Entry,
     about: Option<&'static About>,

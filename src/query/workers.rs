@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::progress::Cancel;
-use crate::sys::{ThreadPool, in_parallel, thread_pool, within_pool};
+use crate::sys::{ThreadPool, thread_pool, try_in_parallel, within_pool};
 
 pub(crate) struct Workers {
     pool: ThreadPool,
@@ -27,6 +27,6 @@ impl Workers {
         task: &(dyn Fn(usize) -> Result<T> + Sync),
     ) -> Result<Vec<T>> {
         let run = |number| self.cancel.check().and_then(|()| task(number));
-        within_pool(&self.pool, || in_parallel(tasks, &run)).into_iter().collect()
+        within_pool(&self.pool, || try_in_parallel(tasks, &run))
     }
 }

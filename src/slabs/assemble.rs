@@ -14,7 +14,7 @@ use super::status::Status;
 use super::stored::Buffers;
 use crate::error::Result;
 use crate::metric::Counts;
-use crate::sys::{in_parallel, thread_seconds};
+use crate::sys::{thread_seconds, try_in_parallel};
 use crate::table::{Stripes, TableWriter};
 
 const PIECES_A_THREAD: usize = 2;
@@ -89,12 +89,12 @@ impl<'a> Assembly<'a> {
                 let (mut buffers, mut piece) = (Buffers::new(job.width), Stripes::default());
                 pieces.read(batch[nth].clone(), &mut buffers, &mut piece).map(|()| piece)
             };
-            let mut next = Vec::new();
+            let mut next = Ok(Vec::new());
             job.pool.in_place_scope(|scope| {
-                scope.spawn(|_| next = in_parallel(batch.len(), &read));
+                scope.spawn(|_| next = try_in_parallel(batch.len(), &read));
                 ready.iter().try_for_each(|piece| output.write(piece, &pieces.order))
             })?;
-            ready = next.into_iter().collect::<Result<_>>()?;
+            ready = next?;
         }
         output.writer.finish(sum_counts(status, &pieces.order)?)
     }

@@ -12,7 +12,7 @@ use super::parts::{Parts, delete_journal, journal_path, journals_in};
 use super::record::{Entry, Records};
 use crate::error::Result;
 use crate::metric::Counts;
-use crate::sys::{in_parallel, within_pool};
+use crate::sys::{in_parallel, try_in_parallel, within_pool};
 use crate::table::{Draft, Medium, Stripes};
 
 #[derive(Default)]
@@ -69,7 +69,7 @@ impl Earlier {
             }
             Ok(true)
         };
-        let sound = in_parallel(counts.len(), &is_sound).into_iter().collect::<Result<Vec<_>>>()?;
+        let sound = try_in_parallel(counts.len(), &is_sound)?;
         counts.truncate(sound.iter().take_while(|&&is_sound| is_sound).count());
         ledger.keep(counts.len())?;
         for (slab, slots) in records.slabs.iter().enumerate() {

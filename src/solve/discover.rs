@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::sys::{cores, in_parallel, on_a_pool, reserve_large};
+use crate::sys::{cores, in_parallel, on_a_pool, reserve_large, try_in_parallel};
 
 /// Positions expanded by one task: few enough that their children are sorted in cache.
 const TASK: usize = 1 << 9;
@@ -95,7 +95,7 @@ impl<P: Ord + Clone + Send + Sync> Discovery<P> {
                 Ok(())
             };
             let tasks = batch.lock().0.len().min(cores());
-            in_parallel(tasks, &expand).into_iter().collect::<Result<()>>()?;
+            try_in_parallel(tasks, &expand)?;
         }
         drop(found);
         Ok(self.seen.into_sorted())

@@ -12,5 +12,5 @@ pub(crate) fn check_bytes(file: &Arc<TableFile>, cancel: &Cancel) -> Result<()> 
     (0..file.header().sections.len())
         .try_for_each(|number| Section::open(file, number)?.check())?;
     let check = |page: usize| cancel.check().and_then(|()| file.check_page(page as u64));
-    try_in_parallel(file.directory_pages() as usize, &check)
+    try_in_parallel(file.directory_pages() as usize, &check).map(drop)
 }

@@ -104,26 +104,30 @@ pub(crate) fn on_a_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     run_by(work, run)
 }
 
-/// Runs the tasks numbered from 0 [on a pool](on_a_pool), as far as the first that fails.
+/// The results of the tasks numbered from 0, in order, or else the first failure. They are run
+/// [on a pool](on_a_pool).
 ///
-/// Other code should come through here or [`in_parallel`], since rayon's own iterators are slow to
-/// compile, and this holds just one copy of them.
-pub(crate) fn try_in_parallel(
+/// Other code should come through here, since rayon's own iterators are slow to compile, and this
+/// holds just one copy of them.
+pub(crate) fn try_in_parallel<T: Send>(
     tasks: usize,
-    task: &(dyn Fn(usize) -> Result<()> + Sync),
-) -> Result<()> {
-    let failure = |number| task(number).err();
-    on_a_pool(|| (0..tasks).into_par_iter().find_map_first(failure)).map_or(Ok(()), Err)
+    task: &(dyn Fn(usize) -> Result<T> + Sync),
+) -> Result<Vec<T>> {
+    fn first_failure(
+        tasks: usize,
+        task: &(dyn Fn(usize) -> Option<Error> + Sync),
+    ) -> Option<Error> {
+        on_a_pool(|| (0..tasks).into_par_iter().with_max_len(1).find_map_first(task))
+    }
+    let results: Vec<_> = (0..tasks).map(|_| Mutex::new(None)).collect();
+    let run = |number| task(number).map(|result| *results[number].lock() = Some(result)).err();
+    first_failure(tasks, &run).map_or(Ok(()), Err)?;
+    Ok(results.into_iter().filter_map(Mutex::into_inner).collect())
 }
 
-/// The results of the tasks numbered from 0, in order, made [on a pool](on_a_pool).
+/// The same for tasks that cannot fail.
 pub(crate) fn in_parallel<T: Send>(tasks: usize, task: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
-    let results: Vec<_> = (0..tasks).map(|_| Mutex::new(None)).collect();
-    let _ = try_in_parallel(tasks, &|number| {
-        *results[number].lock() = Some(task(number));
-        Ok(())
-    });
-    results.into_iter().filter_map(Mutex::into_inner).collect()
+    try_in_parallel(tasks, &|number| Ok(task(number))).unwrap_or_default()
 }
 
 /// Runs `work` on this thread, and on as many others as make at `most` so many in all.

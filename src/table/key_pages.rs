@@ -178,7 +178,9 @@ pub(crate) struct KeyPages<K> {
     searched: Box<[AtomicUsize]>,
 }
 
+/// A user's crate links to this crate's copy of a method that is never inlined, and compiles none.
 impl<K: Unsigned> KeyPages<K> {
+    #[inline(never)]
     pub(crate) fn open(file: &Arc<TableFile>) -> Result<Self> {
         let pages = file.header().slots / PAGE_KEYS as u64;
         let fits = matches!(file.header().sections[..], [_, heads]
@@ -204,11 +206,13 @@ impl<K: Unsigned> KeyPages<K> {
         (self.pages * PAGE_KEYS) as u64
     }
 
+    #[inline(never)]
     pub(crate) fn key(&self, slot: u64) -> Result<Option<K>> {
         let (page, place) = (slot / PAGE_KEYS as u64, slot % PAGE_KEYS as u64);
         self.with_page(page as usize, |keys| keys.get(place as usize).copied())
     }
 
+    #[inline(never)]
     pub(crate) fn slot(&self, address: Address<K>) -> Result<Option<u64>> {
         let (mut group, mut span) = (0, self.groups.len());
         while span > 1 {

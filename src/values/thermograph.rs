@@ -136,7 +136,7 @@ impl Wall {
         other: &'a Self,
     ) -> impl Iterator<Item = ([Segment; 2], Option<Dyadic>)> + 'a {
         let mut taxes: Vec<&Dyadic> = self.0.iter().chain(&other.0).map(|it| &it.tax).collect();
-        taxes.sort();
+        taxes.sort_unstable();
         taxes.dedup();
         (0..taxes.len()).map(move |place| {
             (
@@ -148,9 +148,9 @@ impl Wall {
 
     fn max(&self, other: &Self) -> Self {
         let mut segments = Vec::new();
-        for (mut pair, end) in self.beside(other) {
-            pair.sort_by(|one, other| (&one.gain, !one.falls).cmp(&(&other.gain, !other.falls)));
-            let [low, high] = pair;
+        for ([one, other], end) in self.beside(other) {
+            let is_lower = (&one.gain, !one.falls) <= (&other.gain, !other.falls);
+            let [low, high] = if is_lower { [one, other] } else { [other, one] };
             let crossing = &high.tax + &(&high.gain - &low.gain);
             let crosses = high.falls && !low.falls && end.is_none_or(|end| crossing < end);
             segments.push(high);

@@ -21,7 +21,7 @@ use crate::progress::Cancel;
 use crate::search::{Allowance, Limits, Search};
 use crate::slabs::{Estimate, Solver, Task};
 use crate::solve::whole::Whole;
-use crate::sys::in_parallel;
+use crate::sys::try_in_parallel;
 use crate::table::{Layout, SectionBytes};
 use crate::text::quote;
 
@@ -154,10 +154,9 @@ impl BookIndex {
                 let code = self.code(metric, &sorted[ply[nth]], code_of, limits)?;
                 task.advance(1).map(|()| code)
             };
-            let solved = in_parallel(ply.len(), &solve);
-            ply.iter()
-                .zip(solved)
-                .try_for_each(|(&slot, code)| code.map(|it| codes[slot] = Some(it)))?;
+            for (&slot, code) in ply.iter().zip(try_in_parallel(ply.len(), &solve)?) {
+                codes[slot] = Some(code);
+            }
         }
         Ok(codes.into_iter().flatten().collect())
     }

@@ -5,10 +5,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::sys::try_in_parallel;
 use crate::table::{Keys, Section, SectionBytes, TableFile};
 use crate::text::quote;
 
@@ -82,15 +81,13 @@ impl<Position: Ord + Clone + Sync> Sorted<Position> {
 fn coded(pages: usize, texts: &(dyn Fn(usize) -> Result<Vec<u8>> + Sync)) -> Result<[Vec<u8>; 2]> {
     let (mut frames, mut offsets) = (Vec::new(), 0_u64.to_le_bytes().to_vec());
     for first in (0..pages).step_by(PAGES_AT_ONCE) {
-        let new_coder = || zstd::bulk::Compressor::new(ZSTD_LEVEL).expect("the level is valid");
-        let pages = (first..pages.min(first + PAGES_AT_ONCE)).into_par_iter();
-        let coded = pages.map_init(new_coder, |coder, page| {
-            let mut frame = coder.compress(&texts(page)?)?;
+        let code = |nth: usize| {
+            let mut frame = zstd::bulk::compress(&texts(first + nth)?, ZSTD_LEVEL)?;
             frame.shrink_to_fit();
             Ok(frame)
-        });
-        for frame in coded.collect::<Vec<Result<_>>>() {
-            frames.extend(frame?);
+        };
+        for frame in try_in_parallel(PAGES_AT_ONCE.min(pages - first), &code)? {
+            frames.extend(frame);
             offsets.extend((frames.len() as u64).to_le_bytes());
         }
     }

@@ -23,7 +23,7 @@ use crate::game::{AnyPosition, Game, Metric, wins_at_once};
 use crate::metric::{Counts, DRAW, DRAWN_EXIT, at_most};
 use crate::model::{Goal, Holder, Smaller};
 use crate::slabs::{Budget, Job, Kernel, Run, Solver, StoredSlab, Task, Worker};
-use crate::sys::thread_pool;
+use crate::sys::{thread_pool, within_pool};
 use crate::table::STRIPE_SLOTS;
 
 /// An open tier gets a thread for so many slots.
@@ -205,7 +205,7 @@ impl<K: Unsigned> Tiers<'_, '_, K> {
 
 fn on_new_pool(threads: usize, solve: &(dyn Fn() -> Result<Codes> + Sync)) -> Result<Codes> {
     let pool = thread_pool(threads)?;
-    std::thread::scope(|threads| threads.spawn(|| pool.install(solve)).join())
+    std::thread::scope(|threads| threads.spawn(|| within_pool(&pool, solve)).join())
         .unwrap_or_else(|panic| resume_unwind(panic))
 }
 

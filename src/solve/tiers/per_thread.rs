@@ -1,11 +1,6 @@
 //! Buffers that each thread of a rayon pool keeps from task to task, since fresh memory is slow.
 
-use std::sync::OnceLock;
-
 use parking_lot::{Mutex, MutexGuard};
-
-use crate::error::Result;
-use crate::sys::in_parallel;
 
 pub(super) struct PerThread<T>(Vec<Mutex<T>>);
 
@@ -23,17 +18,4 @@ impl<T> PerThread<T> {
     pub(super) fn get(&self) -> MutexGuard<'_, T> {
         self.0[rayon::current_thread_index().unwrap_or(0)].lock()
     }
-}
-
-/// The same for tasks that can fail. None is begun after one has.
-pub(super) fn try_in_parallel<T: Send>(
-    tasks: usize,
-    task: &(dyn Fn(usize) -> Result<T> + Sync),
-) -> Result<Vec<T>> {
-    let failure = OnceLock::new();
-    let results = in_parallel(tasks, &|number| match failure.get() {
-        Some(_) => None,
-        None => task(number).map_err(|error| failure.set(error)).ok(),
-    });
-    failure.into_inner().map_or_else(|| Ok(results.into_iter().flatten().collect()), Err)
 }

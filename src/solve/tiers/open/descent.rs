@@ -12,8 +12,7 @@ use super::graph::{Cursor, Graph, Wanted};
 use crate::error::{Error, Result};
 use crate::slabs::Task;
 use crate::solve::tiers::links::{Link, Valuation};
-use crate::solve::tiers::per_thread::try_in_parallel;
-use crate::sys::collect_large;
+use crate::sys::{collect_large, try_in_parallel};
 
 const UNSEEN: u32 = u32::MAX;
 /// Words below this are codes; the rest are `UNSEEN` and one mark for each thread.

@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::slabs::Task;
 use crate::solve::tiers::links::{Link, Tally};
 use crate::solve::tiers::network::Portion;
-use crate::solve::tiers::per_thread::{PerThread, try_in_parallel};
-use crate::sys::collect_large;
+use crate::solve::tiers::per_thread::PerThread;
+use crate::sys::{collect_large, try_in_parallel};
 
 /// Set in every byte of a distance but the last.
 const MORE: u8 = 0x80;

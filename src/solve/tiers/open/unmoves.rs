@@ -12,7 +12,7 @@ use crate::solve::tiers::network::{Child, Lists, Moves, Portion, wrong_part};
 use crate::solve::tiers::reader::{Inputs, Reader, Source};
 use crate::solve::tiers::repeats::Repeats;
 use crate::solve::tiers::spot_checks::Checks;
-use crate::sys::in_parallel;
+use crate::sys::try_in_parallel;
 
 const SLOTS_A_CHECK: u64 = 256;
 const CHECKS_A_TASK: usize = 256;
@@ -181,8 +181,5 @@ pub(super) fn check_unmoves<K: Unsigned>(
         let numbers = checks.numbers().skip(nth * CHECKS_A_TASK).take(CHECKS_A_TASK);
         numbers.map(|number| checks.pick(number)).try_for_each(check)
     };
-    // Every task is run, so that a game is always told of the same fault.
-    in_parallel((checks.numbers().end as usize).div_ceil(CHECKS_A_TASK), &task)
-        .into_iter()
-        .collect()
+    try_in_parallel((checks.numbers().end as usize).div_ceil(CHECKS_A_TASK), &task).map(drop)
 }

@@ -16,7 +16,8 @@ use crate::slabs::Task;
 use crate::solve::discover::Discovery;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::network::{Child, Moves, Network, falling_tier};
-use crate::solve::tiers::per_thread::{PerThread, try_in_parallel};
+use crate::solve::tiers::per_thread::PerThread;
+use crate::sys::try_in_parallel;
 use crate::table::{Address, FRAME_KEYS};
 
 /// The fewest keys that one task takes, given room: few enough that their children are sorted in cache.

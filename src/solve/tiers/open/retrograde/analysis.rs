@@ -14,8 +14,8 @@ use crate::slabs::Task;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::links::Tally;
 use crate::solve::tiers::open::states::States;
-use crate::solve::tiers::per_thread::{PerThread, try_in_parallel};
-use crate::sys::in_parallel;
+use crate::solve::tiers::per_thread::PerThread;
+use crate::sys::{in_parallel, try_in_parallel};
 
 pub(super) const CHUNK_PLACES: u64 = 1 << 12;
 /// The chunks whose moves are counted between two chances to save.

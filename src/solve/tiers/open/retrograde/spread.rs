@@ -10,7 +10,7 @@ use crate::metric::decided;
 use crate::slabs::Task;
 use crate::solve::tiers::checkpoint::Checkpoint;
 use crate::solve::tiers::network::Portion;
-use crate::solve::tiers::per_thread::try_in_parallel;
+use crate::sys::try_in_parallel;
 
 /// States are widened once the counts that were too large for them are one for so many places.
 const PLACES_AN_OVERFLOW: u64 = 16;
