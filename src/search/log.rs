@@ -40,7 +40,7 @@ impl Log {
             let (known, position) =
                 content.split_once(' ').filter(|_| checksum == self.checksum(content))?;
             Some((
-                serde_json::from_str(position).ok()?,
+                serde_json::from_slice(position.as_bytes()).ok()?,
                 Known(u32::from_str_radix(known, 16).ok()?),
             ))
         })

@@ -64,8 +64,11 @@ fn without_attributes(row: &str) -> &str {
 /// The name of the format that starts with this line, if it is one that is not read.
 pub(super) fn foreign_format(first_line: &str) -> Option<&'static str> {
     let first_word = first_line.split([' ', '\t', '{']).next()?.to_lowercase();
-    let starts_json =
-        || serde_json::from_str::<IgnoredAny>(first_line).err().is_none_or(|it| it.is_eof());
+    let starts_json = || {
+        serde_json::from_slice::<IgnoredAny>(first_line.as_bytes())
+            .err()
+            .is_none_or(|it| it.is_eof())
+    };
     let is_dot = ["digraph", "strict", "graph"].contains(&&*first_word) && first_line.contains('{');
     if is_dot || first_word == "digraph" {
         Some("DOT")

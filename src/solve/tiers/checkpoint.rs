@@ -61,15 +61,15 @@ impl Checkpoint {
         &self,
         read_bytes: impl FnOnce(Notes, u64, Take) -> Option<T>,
     ) -> Option<T> {
-        let (mut file, mut head) = (BufReader::new(File::open(&self.path).ok()?), String::new());
+        let (mut file, mut head) = (BufReader::new(File::open(&self.path).ok()?), Vec::new());
         let (length, mut checksum) =
             (file.get_ref().metadata().ok()?.len(), Xxh3::with_seed(self.seed));
-        file.read_line(&mut head).ok()?;
-        checksum.update(head.as_bytes());
+        file.read_until(b'\n', &mut head).ok()?;
+        checksum.update(&head);
         let mut take =
             |bytes: &mut [u8]| file.read_exact(bytes).ok().map(|()| checksum.update(bytes));
         let (loaded, mut stored) =
-            (read_bytes(serde_json::from_str(&head).ok()?, length, &mut take)?, [0; 8]);
+            (read_bytes(serde_json::from_slice(&head).ok()?, length, &mut take)?, [0; 8]);
         file.read_exact(&mut stored).ok()?;
         (stored == checksum.digest().to_le_bytes()).then_some(loaded)
     }
