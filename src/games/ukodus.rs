@@ -35,21 +35,22 @@ fn can_write(grid: &Grid, cell: usize, number: u8) -> bool {
     grid[cell] == 0 && !(0..16).any(|other| grid[other] == number && meets(other))
 }
 
-/// The shuffled grid with its numbers renamed in order of first appearance, cell by cell.
-fn renamed(grid: &Grid, shuffle: &[u8; 16]) -> impl Iterator<Item = u8> {
-    let (mut names, mut named) = ([0; 5], 0);
-    shuffle.iter().map(move |&source| {
-        let number = usize::from(grid[usize::from(source)]);
+/// The shuffled grid with its numbers renamed in order of first appearance, unless that comes after `most`.
+fn renamed(grid: &Grid, shuffle: &[u8; 16], most: &Grid) -> Option<Grid> {
+    let (mut image, mut names, mut named, mut is_less) = ([0; 16], [0; 5], 0, false);
+    for cell in 0..16 {
+        let number = usize::from(grid[usize::from(shuffle[cell])]);
         if number != 0 && names[number] == 0 {
             named += 1;
             names[number] = named;
         }
-        names[number]
-    })
-}
-
-fn grid_of(mut cells: impl Iterator<Item = u8>) -> Grid {
-    std::array::from_fn(|_| cells.next().unwrap_or(0))
+        image[cell] = names[number];
+        is_less |= image[cell] < most[cell];
+        if !is_less && image[cell] > most[cell] {
+            return None;
+        }
+    }
+    Some(image)
 }
 
 impl Game for Ukodus {
@@ -151,24 +152,26 @@ impl Game for Ukodus {
         let namings =
             (0..=255_u8).map(|digits| [0, 2, 4, 6].map(|shift| (digits >> shift & 3) + 1));
         let namings = namings.filter(|names| (1..=4).all(|name| names.contains(&name)));
-        let image = |[a, b, c, d]: [u8; 4], shuffle: &[u8; 16]| {
-            shuffle.map(|source| [0, a, b, c, d][usize::from(grid[usize::from(source)])])
-        };
-        namings
-            .flat_map(|names| SHUFFLES.iter().map(move |shuffle| image(names, shuffle)))
-            .for_each(|image| visit(&image));
+        for [a, b, c, d] in namings {
+            let (named, mut image) =
+                (grid.map(|number| [0, a, b, c, d][usize::from(number)]), *grid);
+            for shuffle in &*SHUFFLES {
+                (0..16).for_each(|cell| image[cell] = named[usize::from(shuffle[cell])]);
+                visit(&image);
+            }
+        }
     }
 
     fn canonical(&self, grid: &Grid) -> Grid {
-        SHUFFLES.iter().fold(*grid, |least, shuffle| {
-            if renamed(grid, shuffle).lt(least) { grid_of(renamed(grid, shuffle)) } else { least }
-        })
+        SHUFFLES
+            .iter()
+            .fold(*grid, |least, shuffle| renamed(grid, shuffle, &least).unwrap_or(least))
     }
 
     fn class_size(&self, grid: &Grid) -> u64 {
-        let own = grid_of(renamed(grid, &SHUFFLES[0]));
-        let keeping_it = SHUFFLES.iter().filter(|shuffle| renamed(grid, shuffle).eq(own)).count();
-        let numbers_used = own.into_iter().max().unwrap_or(0);
+        let least = self.canonical(grid);
+        let keeping_it = SHUFFLES.iter().filter_map(|it| renamed(&least, it, &least)).count();
+        let numbers_used = least.into_iter().max().unwrap_or(0);
         let namings: u64 = (0..numbers_used).map(|named| u64::from(4 - named)).product();
         (SHUFFLES.len() / keeping_it) as u64 * namings
     }

@@ -59,6 +59,26 @@ fn assert_refused((status, body): (u16, Value), expected: u16, saying: &str) {
 }
 
 #[test]
+fn head_is_answered_as_get_is_and_another_method_is_told_what_is_allowed() {
+    let server = Server::start(&Folder::new());
+    for (path, allowed) in
+        [("", "GET,HEAD"), ("api/games", "GET,HEAD"), ("api/probe?game=nim:3", "GET,HEAD,POST")]
+    {
+        let url = server.url.clone() + path;
+        let [got, head] =
+            [server.agent.get(&url), server.agent.head(&url)].map(|it| it.call().unwrap());
+        assert_eq!([got.status(), head.status()], [200; 2], "{path}");
+        for name in ["content-type", "content-length"] {
+            assert_eq!(got.headers()[name], head.headers()[name], "{path}");
+        }
+        let refused = server.agent.delete(&url).call().unwrap();
+        assert_eq!(refused.headers()["allow"], allowed);
+        assert_refused(reply(refused), 405, "no such route");
+    }
+    assert_refused(server.get("explorer/../Cargo.toml"), 404, "no such route");
+}
+
+#[test]
 fn the_api_answers_as_the_command_line_does() {
     let folder = Folder::with_tables(&["chomp:5x5"]);
     let server = Server::start(&folder);
