@@ -9,6 +9,8 @@
 //!
 //! So taking counters and splitting a heap both lead to a lower number.
 
+use std::cmp::Reverse;
+
 use super::position::Heaps;
 
 /// The lists with up to this total are 1.6 billion.
@@ -48,12 +50,12 @@ pub(super) fn below(total: u32) -> u64 {
 
 /// The number of a list with no empty heap.
 pub(super) fn number(heaps: &[u32]) -> u64 {
-    let mut rising = [0; MOST_COUNTERS as usize];
-    let rising = &mut rising[..heaps.len()];
-    rising.iter_mut().zip(heaps).for_each(|(copy, &heap)| *copy = heap as u8);
-    rising.sort_unstable();
+    let mut falling = [0; MOST_COUNTERS as usize];
+    let falling = &mut falling[..heaps.len()];
+    falling.iter_mut().zip(heaps).for_each(|(copy, &heap)| *copy = heap as u8);
+    falling.sort_unstable_by_key(|&heap| Reverse(heap));
     let (mut total, mut earlier) = (0, 0);
-    for &heap in &*rising {
+    for &heap in falling.iter().rev() {
         total += usize::from(heap);
         earlier += u64::from(WAYS[total][usize::from(heap) - 1]);
     }
