@@ -10,7 +10,7 @@ use super::scale::Known;
 use super::space::Space;
 use super::transpositions::Key;
 use super::walk::{MOST_MOVES_HELD, Stop, Stopped, Walk};
-use crate::bits::{Simd, with_bit_instructions};
+use crate::bits::{Simd, vectorised};
 use crate::game::{Bounds, Metric, has_no};
 use crate::metric::Reason;
 
@@ -99,7 +99,7 @@ impl<'a, S: Space> Nimbers<'a, S> {
     }
 
     fn is(&mut self, part: &Part<S::Position>, nimber: i32) -> Result<bool, Stopped> {
-        with_bit_instructions!(self.walk.width, |simd| self.visit(simd, part, nimber))
+        vectorised!(self.walk.width, |simd| self.visit(simd, part, nimber))
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::scale::{Known, Scale};
 use super::space::{Child, Space};
 use super::transpositions::Key;
 use super::walk::{MOST_MOVES_HELD, Stop, Stopped, Walk};
-use crate::bits::{Simd, with_bit_instructions};
+use crate::bits::{Simd, vectorised};
 use crate::error::Error;
 use crate::game::{Bounds, Metric, has_no};
 use crate::metric::{MOST_POINTS, OUT_OF_RANGE};
@@ -87,12 +87,7 @@ impl<'a, S: Space> Ordered<'a, S> {
         bounds: Bounds,
         bar: i32,
     ) -> Result<i32, Stopped> {
-        with_bit_instructions!(self.walk.width, |simd| self.visit(
-            simd,
-            position,
-            (key, bounds),
-            bar
-        ))
+        vectorised!(self.walk.width, |simd| self.visit(simd, position, (key, bounds), bar))
     }
 
     #[inline(always)]

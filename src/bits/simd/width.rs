@@ -70,19 +70,6 @@ impl VectorWidth {
         None::<Plain>
     }
 
-    /// AVX2, if this width includes it.
-    #[inline(always)]
-    pub(crate) fn avx2(self) -> Option<impl Simd> {
-        #[cfg(target_arch = "x86_64")]
-        return match self {
-            Self::Avx512(simd) => Some(*simd),
-            Self::Avx2(simd) | Self::Avx2WithoutPext(simd) => Some(simd),
-            Self::Plain(_) => None,
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        None::<Plain>
-    }
-
     /// The name that `--vectors` takes.
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -99,20 +86,16 @@ impl VectorWidth {
     }
 }
 
-/// As [`vectorised`], for a scalar `body`. That gains from the processor's instructions for bits but
-/// not from AVX-512, and so is not compiled for it.
-macro_rules! with_bit_instructions {
-    ($width:expr, |$simd:ident| $body:expr) => {
-        match $width.avx2() {
-            Some($simd) => $crate::bits::vectorised!(@run $simd, $body),
-            None => {
-                let $simd = $crate::bits::Plain;
-                $crate::bits::vectorised!(@run $simd, $body)
-            }
-        }
-    };
+/// Runs scalar `work`, which must be `#[inline(always)]`, with the processor's instructions for bits.
+/// Such code gains nothing from AVX-512, and so is not compiled for it.
+#[inline(always)]
+pub(crate) fn with_bit_instructions<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = pulp::x86::V3::try_new() {
+        return Simd::run(avx2, work);
+    }
+    work()
 }
-pub(crate) use with_bit_instructions;
 
 /// `vectorised!(width, |simd| body)` runs `body` compiled for that [`VectorWidth`].
 ///

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::index::ChompIndex;
 use super::rules::{Chomp, Shape};
-use crate::bits::{VectorWidth, with_bit_instructions};
+use crate::bits::with_bit_instructions;
 use crate::error::Result;
 use crate::game::{Metric, ending_of};
 use crate::metric::Counts;
@@ -96,6 +96,9 @@ impl FullCheck for BiteCheck<'_> {
 
     fn check(&self, part: u64) -> Result<Finding> {
         let slots = self.first_slot(part).max(1)..self.index.slots().min(self.first_slot(part + 1));
-        with_bit_instructions!(VectorWidth::widest(), |_simd| self.check_slots(slots))
+        with_bit_instructions(
+            #[inline(always)]
+            || self.check_slots(slots),
+        )
     }
 }

@@ -9,7 +9,7 @@ use num_traits::{Bounded, Zero};
 
 use super::checked::{ByIndex, ByKey};
 use super::shared::Plain;
-use crate::bits::{Unsigned, VectorWidth, with_bit_instructions};
+use crate::bits::{Unsigned, with_bit_instructions};
 use crate::error::Result;
 use crate::game::{
     Absent, AnyPosition, Game, Index, Key, Metric, at_number, at_position, has_no, stored_form,
@@ -291,11 +291,17 @@ impl<G: Game, I: Index<G::Position>, K: Key<G::Position>> Network<K::Bits>
     }
 
     fn moves(&self, keys: &[K::Bits], moves: &mut Moves<K::Bits>) -> Result<()> {
-        with_bit_instructions!(VectorWidth::widest(), |_simd| self.make_moves(keys, moves))
+        with_bit_instructions(
+            #[inline(always)]
+            || self.make_moves(keys, moves),
+        )
     }
 
     fn unmoves(&self, keys: &[K::Bits], parents: &mut Lists<K::Bits>) {
-        with_bit_instructions!(VectorWidth::widest(), |_simd| self.make_unmoves(keys, parents))
+        with_bit_instructions(
+            #[inline(always)]
+            || self.make_unmoves(keys, parents),
+        )
     }
 
     fn portion(&self, parent: K::Bits) -> Result<Portion> {
@@ -311,8 +317,10 @@ impl<G: Game, I: Index<G::Position>, K: Key<G::Position>> Network<K::Bits>
     }
 
     fn count(&self, keys: &[K::Bits], codes: &[u32], metric: Metric) -> Counts {
-        with_bit_instructions!(VectorWidth::widest(), |_simd| self
-            .count_outcomes(keys, codes, metric))
+        with_bit_instructions(
+            #[inline(always)]
+            || self.count_outcomes(keys, codes, metric),
+        )
     }
 
     fn audit(&self) -> Option<&dyn Audit> {
