@@ -10,7 +10,7 @@ use super::index::ChompIndex;
 use crate::error::Result;
 use crate::game::{Metric, Outcome, Rectangle};
 use crate::model::{CountParts, Holder, Tally};
-use crate::sys::{cores, in_parallel};
+use crate::sys::{cores, in_parallel, try_in_parallel};
 use crate::table::{Layout, STRIPE_SLOTS, Table};
 
 /// The longest run whose measures are tabulated.
@@ -142,12 +142,13 @@ impl<'a> Areas<'a> {
         let count = |_| {
             let (mut own, parts) = (vec![0; losses.len()], self.parts());
             for part in repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&it| it < parts) {
-                self.each_loss(part, |loss| own[loss.length * stride + loss.height] += 1)?;
+                self.each_loss(part, |loss| own[loss.length * stride + loss.height] += 1)
+                    .inspect_err(|_| next.store(parts, Relaxed))?;
             }
             Ok(own)
         };
-        for own in in_parallel::<Result<Vec<u64>>>(cores(), &count) {
-            losses.iter_mut().zip(own?).for_each(|(all, own)| *all += own);
+        for own in try_in_parallel(cores(), &count)? {
+            losses.iter_mut().zip(own).for_each(|(all, own)| *all += own);
         }
 
         (0..losses.len()).filter(|at| at % stride > 0).for_each(|at| losses[at] += losses[at - 1]);
